@@ -1,0 +1,192 @@
+//! Reads the four layers and applies them, weakest first.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use toml::de::{DeTable, DeValue};
+
+use crate::keys::KEYS;
+use crate::value::Value;
+use crate::{PROJECT_FILE, Settings, SettingsError, root};
+
+const LARGEST_SETTINGS_FILE: u64 = 1 << 20;
+
+/// The settings that have a flag.
+#[derive(Clone, Debug, Default)]
+pub struct Flags {
+    /// `--root`
+    pub root: Option<PathBuf>,
+    /// `--state-dir`
+    pub state_dir: Option<PathBuf>,
+    /// `--ttl`
+    pub ttl: Option<Duration>,
+    /// `--timeout`
+    pub timeout: Option<Duration>,
+}
+
+/// What the settings take from the process.
+#[derive(Clone, Debug, Default)]
+pub struct Environment {
+    /// The folder that relative flags start from, and the root is looked for from.
+    pub current_dir: PathBuf,
+    /// The user's home folder.
+    pub home: Option<PathBuf>,
+    /// The user's settings file, which need not exist.
+    pub user_file: Option<PathBuf>,
+    /// The environment variables.
+    pub variables: BTreeMap<String, String>,
+}
+
+impl Environment {
+    /// The environment of this process.
+    pub fn of_process() -> Self {
+        let text = |raw: std::ffi::OsString| raw.to_string_lossy().into_owned();
+        let variables = std::env::vars_os().map(|(name, value)| (text(name), text(value)));
+        Self {
+            current_dir: std::env::current_dir().unwrap_or_else(|_| ".".into()),
+            home: dirs::home_dir(),
+            user_file: dirs::config_dir().map(|folder| folder.join("intel-query/config.toml")),
+            variables: variables.collect(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Author {
+    User,
+    Project,
+}
+
+impl Settings {
+    /// Finds the root and applies every layer.
+    pub fn load(flags: &Flags, environment: &Environment) -> Result<Self, SettingsError> {
+        let mut settings = Self::defaults(root::find(flags.root.as_deref(), environment)?);
+        if let Some(file) = &environment.user_file {
+            settings.apply_file(file, Author::User)?;
+        }
+        settings.apply_file(&settings.root.join(PROJECT_FILE), Author::Project)?;
+        settings.apply_variables(&environment.variables);
+        if let Some(folder) = &flags.state_dir {
+            settings.state_dir = Some(environment.current_dir.join(folder));
+        }
+        if let Some(ttl) = flags.ttl {
+            settings.set_ttl(ttl);
+        }
+        if let Some(timeout) = flags.timeout {
+            settings.timeout = timeout;
+            settings.timeout_is_firm = true;
+        }
+        Ok(settings)
+    }
+
+    fn apply_variables(&mut self, variables: &BTreeMap<String, String>) {
+        for key in KEYS {
+            let name = key.variable();
+            if let Some(text) = variables.get(&name).filter(|text| !text.is_empty())
+                && let Err(problem) = (key.apply)(self, &Value::Variable(text.clone()))
+            {
+                let warning = format!("{name} is not applied: {problem}");
+                self.environment_warnings.push(warning);
+            }
+        }
+    }
+
+    fn apply_file(&mut self, file: &Path, author: Author) -> Result<(), SettingsError> {
+        let inside = (author == Author::Project).then_some(&*self.root);
+        let text = read_text(file, inside).map_err(|error| SettingsError::Unreadable {
+            file: file.to_owned(),
+            cause: error.to_string(),
+        })?;
+        let line_at = |offset| text.bytes().take(offset).filter(|&b| b == b'\n').count() + 1;
+        let invalid = |offset, problem| SettingsError::Invalid {
+            file: file.to_owned(),
+            line: line_at(offset),
+            problem,
+        };
+        let table = DeTable::parse(&text).map_err(|error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            let line = text.lines().nth(line_at(offset) - 1).unwrap_or_default();
+            let problem = match line.split_once('=') {
+                Some((key, _)) => format!("{}: {}", key.trim(), error.message()),
+                None => error.message().to_owned(),
+            };
+            invalid(offset, problem)
+        })?;
+        let mut entries = BTreeMap::new();
+        flatten("", table.get_ref(), &mut entries);
+
+        let mut unapplied = Vec::new();
+        for key in KEYS {
+            let Some((offset, value)) = entries.remove(key.name) else {
+                continue;
+            };
+            if author == Author::Project && !key.open_to_projects {
+                let advice = format!("set {}, or put it in your user settings", key.variable());
+                unapplied.push((
+                    offset,
+                    format!("a project may not set `{}`; {advice}", key.name),
+                ));
+            } else if let Err(problem) = (key.apply)(self, &value) {
+                return Err(invalid(offset, format!("{}: {problem}", key.name)));
+            }
+        }
+        for (name, (offset, _)) in entries {
+            unapplied.push((offset, unknown_key(&name)));
+        }
+        unapplied.sort();
+        for (offset, problem) in unapplied {
+            let warning = format!("{}:{}: {problem}", file.display(), line_at(offset));
+            self.file_warnings.push(warning);
+        }
+        Ok(())
+    }
+}
+
+fn unknown_key(name: &str) -> String {
+    let likeness = |key: &&str| {
+        let part_is_equal = key
+            .split('.')
+            .any(|part| name.rsplit('.').next() == Some(part));
+        strsim::normalized_levenshtein(key, &name.to_lowercase()) + f64::from(part_is_equal) / 2.0
+    };
+    let names = KEYS.iter().map(|key| key.name);
+    let nearest = names.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    match nearest.filter(|key| likeness(key) > 0.6) {
+        Some(key) => format!("unknown key `{name}` is not applied; did you mean `{key}`?"),
+        None => format!("unknown key `{name}` is not applied"),
+    }
+}
+
+/// Collects each value under its dotted key, with the offset of that key.
+fn flatten(prefix: &str, table: &DeTable<'_>, entries: &mut BTreeMap<String, (usize, Value)>) {
+    for (key, value) in table {
+        let name = format!("{prefix}{}", key.get_ref());
+        match value.get_ref() {
+            DeValue::Table(inner) if KEYS.iter().all(|key| key.name != name) => {
+                flatten(&format!("{name}."), inner, entries);
+            }
+            value => drop(entries.insert(name, (key.span().start, Value::from_toml(value)))),
+        }
+    }
+}
+
+/// The text of `file`, empty if there is none. A link must stay `inside` the given folder.
+fn read_text(file: &Path, inside: Option<&Path>) -> io::Result<String> {
+    use io::ErrorKind::{NotADirectory, NotFound};
+    let metadata = match fs::metadata(file) {
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => return Ok(String::new()),
+        other => other?,
+    };
+    if !metadata.is_file() || metadata.len() > LARGEST_SETTINGS_FILE {
+        return Err(io::Error::other("it is not a plain file of at most 1 MiB"));
+    }
+    if let Some(root) = inside
+        && !fs::canonicalize(file)?.starts_with(root)
+    {
+        return Err(io::Error::other("it is a link that leaves the root"));
+    }
+    Ok(staleness::decode_text(&fs::read(file)?))
+}

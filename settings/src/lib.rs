@@ -1,0 +1,116 @@
+//! The settings of one repository, from four layers: flags beat the environment, which beats the
+//! project's `intel.toml`, which beats the user's `config.toml`.
+
+mod error;
+mod keys;
+mod layers;
+mod path_filter;
+mod root;
+mod value;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use staleness::Class;
+
+pub use error::SettingsError;
+pub use layers::{Environment, Flags};
+pub use path_filter::{Globs, PathFilter};
+pub use value::parse_duration;
+
+/// The name of the project's settings file, in the root.
+pub const PROJECT_FILE: &str = "intel.toml";
+
+/// Everything that can be set, with the layers applied.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    /// The folder that is indexed: absolute, with links resolved.
+    pub root: PathBuf,
+    /// This repository's name.
+    pub name: String,
+    /// Where state is kept, if not in the usual place.
+    pub state_dir: Option<PathBuf>,
+    /// How long a stale class is served before a query refreshes it.
+    pub freshness_ttl: Duration,
+    /// Exceptions to `freshness_ttl`.
+    pub class_ttls: BTreeMap<Class, Duration>,
+    /// One deadline for all of a query's waiting.
+    pub timeout: Duration,
+    /// Whether the timeout holds even when there is nothing to serve yet.
+    pub timeout_is_firm: bool,
+    /// Whether a query may start a detached refresh.
+    pub background: bool,
+    /// The age in days past which a result that can age is flagged. Zero turns that off.
+    pub stale_threshold_days: u64,
+    /// Where the graph is kept.
+    pub backend: Backend,
+    /// If not empty, only paths that match one of these globs are indexed.
+    pub include: Vec<String>,
+    /// Paths that match one of these globs are not indexed.
+    pub exclude: Vec<String>,
+    /// Larger files are skipped.
+    pub max_file_size: u64,
+    /// What was wrong with the environment, and not applied. For stderr.
+    #[serde(skip)]
+    pub environment_warnings: Vec<String>,
+    /// Keys in settings files that were not applied. For the answer.
+    #[serde(skip)]
+    pub file_warnings: Vec<String>,
+}
+
+/// Where the graph is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Backend {
+    /// In files under the state folder.
+    Sqlite,
+}
+
+impl Backend {
+    /// The name used in settings and answers.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Sqlite => "sqlite",
+        }
+    }
+}
+
+impl Settings {
+    /// The defaults for the repository at `root`, which must be absolute.
+    pub fn defaults(root: PathBuf) -> Self {
+        let name = root.file_name().unwrap_or("root".as_ref());
+        Self {
+            name: name.to_string_lossy().into_owned(),
+            root,
+            state_dir: None,
+            freshness_ttl: Duration::ZERO,
+            class_ttls: BTreeMap::new(),
+            timeout: Duration::from_secs(5),
+            timeout_is_firm: false,
+            background: true,
+            stale_threshold_days: 30,
+            backend: Backend::Sqlite,
+            include: Vec::new(),
+            exclude: Vec::new(),
+            max_file_size: 2 << 20,
+            environment_warnings: Vec::new(),
+            file_warnings: Vec::new(),
+        }
+    }
+
+    /// The TTL of `class`.
+    pub fn ttl(&self, class: Class) -> Duration {
+        *self.class_ttls.get(&class).unwrap_or(&self.freshness_ttl)
+    }
+
+    /// Sets the TTL of every class.
+    pub fn set_ttl(&mut self, ttl: Duration) {
+        self.freshness_ttl = ttl;
+        self.class_ttls.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests;

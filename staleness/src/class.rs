@@ -1,0 +1,72 @@
+//! The classes of derived data, each with a freshness of its own.
+
+use std::fmt;
+use std::str::FromStr;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A kind of derived data that goes stale, and heals, as a unit.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Class {
+    /// Files, symbols, imports, calls and types.
+    Code,
+    /// Plans, all other Markdown, and their links to code.
+    Plan,
+    /// Vectors.
+    Embedding,
+    /// Control and data flow.
+    Cpg,
+}
+
+/// Whether a query can afford to wait for a class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Latency {
+    /// Healed inline by the query that finds it stale.
+    Low,
+    /// Served stale with a flag, and refreshed out of band.
+    High,
+}
+
+impl Class {
+    /// The classes of the graph, each after those it depends on: the order to heal and lock in.
+    pub const ALL: [Self; 4] = [Self::Code, Self::Plan, Self::Embedding, Self::Cpg];
+
+    /// The name used in flags, settings, file names and JSON.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Code => "code",
+            Self::Plan => "plan",
+            Self::Embedding => "embedding",
+            Self::Cpg => "cpg",
+        }
+    }
+
+    /// How costly a refresh is.
+    pub const fn latency(self) -> Latency {
+        match self {
+            Self::Code | Self::Plan => Latency::Low,
+            Self::Embedding | Self::Cpg => Latency::High,
+        }
+    }
+}
+
+impl fmt::Display for Class {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+impl FromStr for Class {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Self::ALL
+            .into_iter()
+            .find(|class| class.name() == text)
+            .ok_or_else(|| format!("use one of {}", Self::ALL.map(Self::name).join(", ")))
+    }
+}

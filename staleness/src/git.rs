@@ -1,0 +1,229 @@
+//! Reads the few things we need from `.git`, without running git or writing there.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use gix_config::Source;
+use gix_config::file::Metadata;
+use serde::{Deserialize, Serialize};
+
+use crate::ScanError;
+use crate::ignore_rules::Patterns;
+use crate::reading::read_regular;
+use crate::stamp::{Stamp, StatKey};
+
+/// More than any ignore file or pointer file that a person wrote.
+pub(crate) const RULES_SIZE_LIMIT: u64 = 4 << 20;
+const SYMBOLIC_REF_DEPTH: usize = 5;
+
+/// A git work tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WorkTree {
+    top: PathBuf,
+    git_dir: PathBuf,
+    /// Differs from `git_dir` in a linked work tree.
+    common_dir: PathBuf,
+}
+
+impl WorkTree {
+    /// The nearest work tree that holds `folder`.
+    pub fn enclosing(folder: &Path) -> Option<Self> {
+        folder.ancestors().find_map(Self::at)
+    }
+
+    /// The work tree whose top is exactly `top`.
+    pub(crate) fn at(top: &Path) -> Option<Self> {
+        let dot_git = top.join(".git");
+        let git_dir = if fs::metadata(&dot_git).ok()?.is_dir() {
+            dot_git
+        } else {
+            top.join(read_line(&dot_git)?.strip_prefix("gitdir:")?.trim())
+        };
+        fs::symlink_metadata(git_dir.join("HEAD")).ok()?;
+        let common_dir = read_line(&git_dir.join("commondir"))
+            .map_or_else(|| git_dir.clone(), |common| git_dir.join(common));
+        Some(Self {
+            top: top.to_owned(),
+            git_dir,
+            common_dir,
+        })
+    }
+
+    /// The folder that holds `.git`.
+    pub fn top(&self) -> &Path {
+        &self.top
+    }
+
+    pub(crate) fn is_linked(&self) -> bool {
+        self.git_dir != self.common_dir
+    }
+
+    /// The commit that is checked out. `None` before the first commit, and where refs are kept in
+    /// a reftable.
+    pub fn head_commit(&self) -> Option<String> {
+        let mut value = read_line(&self.git_dir.join("HEAD"))?;
+        for _ in 0..SYMBOLIC_REF_DEPTH {
+            let Some(name) = value.strip_prefix("ref:").map(str::trim) else {
+                let is_hash = value.len() >= 40 && value.bytes().all(|b| b.is_ascii_hexdigit());
+                return is_hash.then_some(value);
+            };
+            value = read_line(&self.common_dir.join(name)).or_else(|| self.packed_ref(name))?;
+        }
+        None
+    }
+
+    fn packed_ref(&self, name: &str) -> Option<String> {
+        let packed = fs::read_to_string(self.common_dir.join("packed-refs")).ok()?;
+        let mut entries = packed.lines().filter_map(|line| line.split_once(' '));
+        let (hash, _) = entries.find(|(_, entry)| *entry == name)?;
+        Some(hash.to_owned())
+    }
+
+    /// The repository's settings, then the user's, then the system's.
+    fn configs(&self) -> Vec<gix_config::File> {
+        let files = [
+            Some(self.common_dir.join("config")),
+            Source::User.storage_location(&mut environment),
+            Source::Git.storage_location(&mut environment),
+            Source::System.storage_location(&mut environment),
+        ];
+        let parse = |bytes: Vec<u8>| {
+            gix_config::File::from_bytes_no_includes(&bytes, Metadata::api(), Default::default())
+                .ok()
+        };
+        let texts = files.into_iter().flatten().filter_map(read_linked);
+        texts.filter_map(parse).collect()
+    }
+
+    /// What the manifest keeps of this work tree, for a walk that starts at `folder` in it.
+    pub(crate) fn record(&self, folder: &Path) -> RepositoryRecord {
+        let read_at = SystemTime::now();
+        let index = fs::metadata(self.git_dir.join("index")).ok();
+        let configs = self.configs();
+        let setting = |key: &str| configs.iter().find_map(|config| config.string(key));
+        let folds_case = configs
+            .iter()
+            .find_map(|config| config.boolean("core.ignoreCase").ok().flatten());
+        let prefix = path_from(&self.top, folder);
+
+        let excludes_file = self.excludes_file(setting("core.excludesFile").map(|p| p.to_string()));
+        let whole_tree = [excludes_file, Some(self.common_dir.join("info/exclude"))];
+        let texts = whole_tree.into_iter().flatten().filter_map(read_linked);
+        let mut outer_rules: Vec<_> = texts.map(|text| (String::new(), text)).collect();
+        let above = folder.ancestors().skip(1);
+        let above: Vec<_> = above.take_while(|up| up.starts_with(&self.top)).collect();
+        for up in above.into_iter().rev() {
+            if let Ok(text) = read_regular(&up.join(".gitignore"), RULES_SIZE_LIMIT) {
+                outer_rules.push((path_from(&self.top, up), text));
+            }
+        }
+
+        let mut rules = RepositoryRules {
+            prefix,
+            outer_rules,
+            folds_case: folds_case.unwrap_or(false),
+            uses_sha256: setting("extensions.objectFormat").is_some_and(|kind| kind == "sha256"),
+        };
+        // Someone who names an ignored folder as the root wants its files.
+        if Patterns::outer(&rules).ignores_the_root() {
+            rules.outer_rules.clear();
+        }
+        RepositoryRecord {
+            rules,
+            index: index.map(|metadata| Stamp::new(StatKey::of(&metadata), read_at)),
+        }
+    }
+
+    fn excludes_file(&self, configured: Option<String>) -> Option<PathBuf> {
+        let home = || environment("HOME").map(PathBuf::from);
+        match configured {
+            Some(path) => match path.strip_prefix("~/") {
+                Some(rest) => Some(home()?.join(rest)),
+                None => Some(self.top.join(path)),
+            },
+            None => {
+                let config_home = environment("XDG_CONFIG_HOME").map(PathBuf::from);
+                Some((config_home.or_else(|| Some(home()?.join(".config")))?).join("git/ignore"))
+            }
+        }
+    }
+
+    /// Loads the index. A repository with none yet tracks nothing.
+    pub(crate) fn tracked_paths(&self, rules: &RepositoryRules) -> Result<TrackedPaths, ScanError> {
+        let location = self.git_dir.join("index");
+        let hash = if rules.uses_sha256 {
+            gix_hash::Kind::Sha256
+        } else {
+            gix_hash::Kind::Sha1
+        };
+        let options = gix_index::decode::Options {
+            thread_limit: Some(1),
+            ..Default::default()
+        };
+        gix_index::File::at_or_default(&location, hash, true, options)
+            .map(TrackedPaths)
+            .map_err(|error| ScanError::new(&location, std::io::Error::other(error.to_string())))
+    }
+}
+
+/// The ignore rules that a repository brings from outside the folders we walk.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct RepositoryRules {
+    /// The path from the work tree's top to the folder that has this record.
+    pub prefix: String,
+    /// Each text with the folder it applies from, weakest first.
+    pub outer_rules: Vec<(String, Vec<u8>)>,
+    pub folds_case: bool,
+    pub uses_sha256: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct RepositoryRecord {
+    pub rules: RepositoryRules,
+    pub index: Option<Stamp>,
+}
+
+impl RepositoryRecord {
+    /// Whether the index is still the one that `earlier` saw.
+    pub fn has_index_of(&self, earlier: &Self) -> bool {
+        match (earlier.index, self.index) {
+            (Some(earlier), Some(now)) => earlier.vouches_for(now.key()),
+            (earlier, now) => earlier == now,
+        }
+    }
+}
+
+/// The paths in git's index.
+pub(crate) struct TrackedPaths(gix_index::File);
+
+impl TrackedPaths {
+    /// Whether `path`, from the work tree's top, is tracked or holds something that is.
+    pub fn covers(&self, path: &str) -> bool {
+        self.0.entry_index_by_path(path.into()).is_ok() || self.0.path_is_directory(path.into())
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.entries().len()
+    }
+}
+
+fn environment(name: &str) -> Option<std::ffi::OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
+}
+
+fn path_from(top: &Path, folder: &Path) -> String {
+    let relative = folder.strip_prefix(top).unwrap_or(folder);
+    relative.to_string_lossy().into_owned()
+}
+
+/// Reads a file that people often keep behind a link, such as one in a dotfiles repository.
+fn read_linked(location: PathBuf) -> Option<Vec<u8>> {
+    fs::metadata(&location).ok().filter(fs::Metadata::is_file)?;
+    fs::read(location).ok()
+}
+
+fn read_line(location: &Path) -> Option<String> {
+    let bytes = read_regular(location, RULES_SIZE_LIMIT).ok()?;
+    Some(String::from_utf8(bytes).ok()?.trim().to_owned())
+}

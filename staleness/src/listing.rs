@@ -1,0 +1,279 @@
+//! Lists one folder under git's rules: which files count, and which folders to enter.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs::{self, FileType};
+use std::io;
+use std::path::Path;
+use std::time::SystemTime;
+
+use crate::git::{RULES_SIZE_LIMIT, RepositoryRecord, TrackedPaths, WorkTree};
+use crate::ignore_rules::Patterns;
+use crate::manifest::{Content, FileEntry, Folder, IgnoreFile, Manifest, SkipReason, join, parent};
+use crate::reading::{is_gone, is_refused, lstat, read_regular};
+use crate::stamp::{Stamp, StatKey};
+use crate::{Role, ScanError, Selector};
+
+/// A folder as it is now, but for the files that still have to be read.
+pub(crate) struct Listing {
+    pub folder: Folder,
+    /// The subfolders to enter, and whether an ignore rule covers each.
+    pub subfolders: Vec<(String, bool)>,
+    /// The paths of the files whose stamps don't vouch for a stored hash.
+    pub unread: Vec<String>,
+}
+
+pub(crate) struct Lister<'a> {
+    pub root: &'a Path,
+    pub selector: &'a dyn Selector,
+    /// Whether stored hashes may be used again. Not when another selector chose them.
+    pub trusts_stamps: bool,
+    pub patterns: HashMap<String, Patterns>,
+    pub indexes: HashMap<String, TrackedPaths>,
+}
+
+impl Lister<'_> {
+    /// Lists the folder at `path`, whose parents in `manifest` are up to date. `None` if it is gone.
+    pub fn list(
+        &mut self,
+        manifest: &Manifest,
+        path: &str,
+        ignored: bool,
+    ) -> Result<Option<Listing>, ScanError> {
+        let location = self.root.join(path);
+        let read_at = SystemTime::now();
+        // `Path::join` adds a slash for the root's empty path only, so no link is followed here.
+        let Some(metadata) = lstat(&location)?.filter(fs::Metadata::is_dir) else {
+            return Ok(None);
+        };
+        let mut listing = Listing {
+            folder: Folder {
+                stamp: Stamp::new(StatKey::of(&metadata), read_at),
+                files: Vec::new(),
+                skipped: None,
+                ignored,
+                ignore_file: None,
+                repository: None,
+                tracked: Vec::new(),
+            },
+            subfolders: Vec::new(),
+            unread: Vec::new(),
+        };
+        let entries = match read_entries(&location) {
+            Ok(entries) => entries,
+            Err(error) if is_gone(&error) => return Ok(None),
+            Err(error) if is_refused(&error) && !path.is_empty() => {
+                listing.folder.skipped = Some(SkipReason::Unreadable);
+                return Ok(Some(listing));
+            }
+            Err(error) => return Err(ScanError::new(&location, error)),
+        };
+        let has = |wanted: &str| entries.iter().any(|(name, _)| name == wanted);
+        if path.is_empty() || has(".git") {
+            self.enter_repository(manifest, path, &mut listing.folder)?;
+        }
+        if listing.folder.skipped.is_none() {
+            if has(".gitignore") {
+                listing.folder.ignore_file = read_ignore_file(&location.join(".gitignore"))?;
+            }
+            self.choose(manifest, path, entries, &mut listing)?;
+        }
+        Ok(Some(listing))
+    }
+
+    /// Notes the repository that starts at `path`, or skips the folder as another root's.
+    fn enter_repository(
+        &mut self,
+        manifest: &Manifest,
+        path: &str,
+        folder: &mut Folder,
+    ) -> Result<(), ScanError> {
+        let Some(work_tree) = work_tree_for(self.root, path) else {
+            return Ok(());
+        };
+        let belongs = match parent(path) {
+            None => true,
+            Some(outer) => match repository_of(manifest, outer) {
+                // A folder that merely holds clones is the root of them all.
+                None => !work_tree.is_linked(),
+                Some(repository) => {
+                    let is_submodule = self.is_tracked(repository, path)?;
+                    folder.tracked.push((String::new(), is_submodule));
+                    is_submodule
+                }
+            },
+        };
+        if belongs {
+            folder.repository = Some(Box::new(work_tree.record(&self.root.join(path))));
+            folder.ignored = false;
+            // An index loaded earlier may be older than the stamp just taken.
+            self.indexes.remove(path);
+        } else {
+            folder.skipped = Some(SkipReason::OtherRepository);
+        }
+        Ok(())
+    }
+
+    fn choose(
+        &mut self,
+        manifest: &Manifest,
+        path: &str,
+        entries: Vec<(OsString, FileType)>,
+        listing: &mut Listing,
+    ) -> Result<(), ScanError> {
+        let Listing {
+            folder,
+            subfolders,
+            unread,
+        } = listing;
+        let patterns = self.patterns_in(manifest, path, folder);
+        let own_repository = folder.repository.clone();
+        let repository = match &own_repository {
+            Some(record) => Some((path, &**record)),
+            None => parent(path).and_then(|outer| repository_of(manifest, outer)),
+        };
+        let stored = manifest.folders.get(path).filter(|_| self.trusts_stamps);
+
+        for (raw_name, file_type) in entries {
+            let name = raw_name.to_string_lossy().into_owned();
+            let entry_path = join(path, &name);
+            let is_folder = file_type.is_dir();
+            let role = match is_folder {
+                true => self.selector.enters(&entry_path).then_some(Role::Read),
+                false => self.selector.role(&entry_path),
+            };
+            let Some(role) = role.filter(|_| name != ".git") else {
+                continue;
+            };
+            let ignored = folder.ignored || patterns.ignores(&entry_path, is_folder);
+            if ignored {
+                let Some(repository) = repository else {
+                    continue;
+                };
+                let tracked = self.is_tracked(repository, &entry_path)?;
+                folder.tracked.push((name.clone(), tracked));
+                if !tracked {
+                    continue;
+                }
+            }
+            let (stamp, content) = match role {
+                Role::Read if raw_name.to_str().is_none() => {
+                    (None, Content::Skipped(SkipReason::NameNotUtf8))
+                }
+                Role::Read if is_folder => {
+                    subfolders.push((entry_path, ignored));
+                    continue;
+                }
+                Role::Read => match self.vouched(stored, &name, &entry_path)? {
+                    Some(entry) => (entry.stamp, entry.content),
+                    None => {
+                        unread.push(entry_path);
+                        (None, Content::Noted)
+                    }
+                },
+                Role::Name => (None, Content::Named),
+                Role::Note => (None, Content::Noted),
+            };
+            folder.files.push(FileEntry {
+                name,
+                stamp,
+                content,
+            });
+        }
+        folder.files.sort_by(|a, b| a.name.cmp(&b.name));
+        folder.tracked.sort();
+        Ok(())
+    }
+
+    fn vouched<'m>(
+        &self,
+        stored: Option<&'m Folder>,
+        name: &str,
+        path: &str,
+    ) -> Result<Option<&'m FileEntry>, ScanError> {
+        let Some(entry) = stored.and_then(|folder| folder.file(name)) else {
+            return Ok(None);
+        };
+        let key = lstat(&self.root.join(path))?.map(|metadata| StatKey::of(&metadata));
+        let holds = (entry.stamp.zip(key)).is_some_and(|(stamp, key)| stamp.vouches_for(key));
+        Ok(holds.then_some(entry))
+    }
+
+    /// The rules in force inside `folder`, which lies at `path`.
+    fn patterns_in(&mut self, manifest: &Manifest, path: &str, folder: &Folder) -> Patterns {
+        let outer = parent(path).and_then(|outer| manifest.folders.get_key_value(outer));
+        let inherited = match (&folder.repository, outer) {
+            (Some(repository), _) => Patterns::of_repository(path, &repository.rules),
+            (None, Some((outer, outer_folder))) => match self.patterns.get(outer) {
+                Some(patterns) => patterns.clone(),
+                None => self.patterns_in(manifest, outer, outer_folder),
+            },
+            (None, None) => Patterns::default(),
+        };
+        let patterns = inherited.with_ignore_file(path, folder.ignore_text());
+        self.patterns.insert(path.to_owned(), patterns.clone());
+        patterns
+    }
+
+    /// Whether `repository`, given with the folder that holds it, tracks `path` or anything below.
+    pub fn is_tracked(
+        &mut self,
+        (start, repository): (&str, &RepositoryRecord),
+        path: &str,
+    ) -> Result<bool, ScanError> {
+        if !self.indexes.contains_key(start) {
+            let Some(work_tree) = work_tree_for(self.root, start) else {
+                return Ok(false);
+            };
+            let tracked = work_tree.tracked_paths(&repository.rules)?;
+            self.indexes.insert(start.to_owned(), tracked);
+        }
+        let in_repository = crate::manifest::relative_to(start, path);
+        let in_repository = join(&repository.rules.prefix, in_repository);
+        Ok((self.indexes.get(start)).is_some_and(|tracked| tracked.covers(&in_repository)))
+    }
+}
+
+/// The work tree that starts at the folder `path`. The root may also lie deeper in one.
+pub(crate) fn work_tree_for(root: &Path, path: &str) -> Option<WorkTree> {
+    match path {
+        "" => WorkTree::enclosing(root),
+        _ => WorkTree::at(&root.join(path)),
+    }
+}
+
+/// The nearest repository at or above the folder `path`, with the folder that holds it.
+pub(crate) fn repository_of<'m>(
+    manifest: &'m Manifest,
+    path: &'m str,
+) -> Option<(&'m str, &'m RepositoryRecord)> {
+    let mut lineage = manifest.lineage(path);
+    lineage.find_map(|(path, folder)| Some((path, folder.repository.as_deref()?)))
+}
+
+fn read_entries(location: &Path) -> io::Result<Vec<(OsString, FileType)>> {
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(location)? {
+        let entry = entry?;
+        match entry.file_type() {
+            Ok(file_type) => entries.push((entry.file_name(), file_type)),
+            Err(error) if is_gone(&error) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(entries)
+}
+
+fn read_ignore_file(location: &Path) -> Result<Option<IgnoreFile>, ScanError> {
+    let read_at = SystemTime::now();
+    let Some(metadata) = lstat(location)? else {
+        return Ok(None);
+    };
+    let text = match read_regular(location, RULES_SIZE_LIMIT) {
+        Ok(text) => text,
+        Err(error) if is_gone(&error) || is_refused(&error) => Vec::new(),
+        Err(error) => return Err(ScanError::new(location, error)),
+    };
+    let stamp = Stamp::new(StatKey::of(&metadata), read_at);
+    Ok(Some(IgnoreFile { stamp, text }))
+}
