@@ -1,0 +1,161 @@
+//! Ends an extraction: resolves local names, and keeps only the expressions that are needed.
+
+use graph::{EdgeKind, Name};
+use rustc_hash::FxHashMap;
+
+use super::{Builder, Draft, DraftStatement};
+use crate::declaration::{self, Statement};
+use crate::facts::{Expr, ExprId, Facts, Reference, Spaces, Term};
+use crate::{Extraction, SourceFacts};
+
+/// Longer chains of operands and locals are unknown.
+const DEEPEST_EXPRESSION: usize = 80;
+/// A declaration copies what it needs, so each is bounded to keep a file's summary linear.
+const LARGEST_TERM: usize = 200;
+
+/// Copies drafts into a list of their own, with names resolved and equal expressions shared.
+struct Copier<'a> {
+    builder: &'a Builder,
+    exprs: Vec<Expr>,
+    positions: FxHashMap<Expr, ExprId>,
+    copied: FxHashMap<ExprId, ExprId>,
+    limit: usize,
+}
+
+impl<'a> Copier<'a> {
+    fn new(builder: &'a Builder, limit: usize) -> Self {
+        Self {
+            builder,
+            exprs: Vec::new(),
+            positions: FxHashMap::default(),
+            copied: FxHashMap::default(),
+            limit,
+        }
+    }
+
+    fn copy(&mut self, draft: ExprId, depth: usize) -> ExprId {
+        let Some(index) = draft.index() else {
+            return ExprId::UNKNOWN;
+        };
+        if let Some(copied) = self.copied.get(&draft) {
+            return *copied;
+        }
+        if depth > DEEPEST_EXPRESSION || self.copied.len() > self.limit {
+            return ExprId::UNKNOWN;
+        }
+        // A name that leads back to itself finds this, and is unknown.
+        self.copied.insert(draft, ExprId::UNKNOWN);
+        let builder = self.builder;
+        let copy = match &builder.drafts[index] {
+            Draft::Expr(expr) => self.copy_operands(expr, depth),
+            Draft::Name(used) => {
+                let resolution = builder.scopes.resolve(used);
+                let name = || used.name.clone();
+                let mut options = Vec::new();
+                for glob in resolution.globs {
+                    options.push(self.copy_operands(&Expr::Glob(glob, name()), depth));
+                }
+                options.push(match resolution.linked_module {
+                    Some(module) => self.add(Expr::Free {
+                        module,
+                        name: name(),
+                    }),
+                    None => self.copy_operands(&Expr::Either(resolution.bound_to), depth),
+                });
+                let first = Expr::First(options).map_operands(|option| option);
+                first.map_or(ExprId::UNKNOWN, |first| self.add(first))
+            }
+        };
+        self.copied.insert(draft, copy);
+        copy
+    }
+
+    fn copy_operands(&mut self, expr: &Expr, depth: usize) -> ExprId {
+        let copy = expr.map_operands(|operand| self.copy(operand, depth + 1));
+        copy.map_or(ExprId::UNKNOWN, |copy| self.add(copy))
+    }
+
+    fn add(&mut self, expr: Expr) -> ExprId {
+        if let Expr::Either(options) | Expr::First(options) = &expr
+            && let [only] = options[..]
+        {
+            return only;
+        }
+        *self.positions.entry(expr).or_insert_with_key(|expr| {
+            self.exprs.push(expr.clone());
+            ExprId::at(self.exprs.len() - 1)
+        })
+    }
+}
+
+impl Builder {
+    pub fn finish(mut self, language: &'static str) -> Extraction {
+        let statements = std::mem::take(&mut self.statements).into_iter();
+        let statements = statements.filter_map(|(key, draft)| Some((key, self.statement(draft)?)));
+        let declarations = declaration::group(statements);
+
+        let mut references = std::mem::take(&mut self.references);
+        let mut copier = Copier::new(&self, usize::MAX);
+        references.retain_mut(|reference| self.resolve(reference, &mut copier));
+        let owners = self.symbols.all.iter();
+        let facts = Facts {
+            owners: owners.map(|symbol| symbol.id.symbol.clone()).collect(),
+            exprs: copier.exprs,
+            references,
+        };
+        Extraction {
+            declarations,
+            source: Some(SourceFacts {
+                language,
+                symbols: self.symbols.all,
+                facts,
+            }),
+            is_partial: self.is_partial,
+        }
+    }
+
+    /// Resolves the local names of `reference`, and says whether it is still worth keeping.
+    fn resolve(&self, reference: &mut Reference, copier: &mut Copier<'_>) -> bool {
+        if self.names_a_local(reference.target) {
+            if reference.kind == EdgeKind::References {
+                return false;
+            }
+            // The call is tied to the local, whatever that turns out to hold.
+            reference.name = Name::default();
+        }
+        reference.subject = copier.copy(reference.subject, 0);
+        reference.target = copier.copy(reference.target, 0);
+        reference.target != ExprId::UNKNOWN || !reference.name.is_empty()
+    }
+
+    fn names_a_local(&self, id: ExprId) -> bool {
+        let draft = |id: ExprId| self.drafts.get(id.index()?);
+        let Some(Draft::Name(used)) = draft(id) else {
+            return false;
+        };
+        let bound_to = self.scopes.resolve(used).bound_to;
+        let is_local = |id: &ExprId| matches!(draft(*id), Some(Draft::Expr(Expr::Local(_))));
+        !bound_to.is_empty() && bound_to.iter().all(is_local)
+    }
+
+    fn statement(&self, draft: DraftStatement) -> Option<Statement> {
+        let known = |id| Some(self.term(id)).filter(|term| !term.0.is_empty());
+        Some(match draft {
+            DraftStatement::Ready(statement) => statement,
+            DraftStatement::Means(spaces, id) => Statement::Means(spaces, self.term(id)),
+            DraftStatement::Describes(id) => Statement::Means(Spaces::ALL, known(id)?),
+            DraftStatement::Attached { to, rank, term } => Statement::Attached {
+                to: known(to)?,
+                rank,
+                term: known(term)?,
+            },
+        })
+    }
+
+    fn term(&self, draft: ExprId) -> Term {
+        let mut copier = Copier::new(self, LARGEST_TERM);
+        let root = copier.copy(draft, 0);
+        copier.exprs.truncate(root.0 as usize);
+        Term(copier.exprs)
+    }
+}

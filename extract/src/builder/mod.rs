@@ -1,0 +1,181 @@
+//! Collects one file's symbols, scopes, references and declarations as a language walks it.
+
+mod finish;
+mod scopes;
+mod symbols;
+pub(crate) mod text;
+
+use graph::{EdgeKind, Name};
+
+pub(crate) use scopes::{Binding, ScopeKind, Scopes};
+pub(crate) use symbols::{Container, Defined, Definition, Owner, Symbols};
+
+use crate::declaration::{Key, Slot, Statement};
+use crate::facts::{Expr, ExprId, Reference, Space, Spaces};
+
+/// An expression as first written down. Names are resolved at the end, when hoisting is known.
+enum Draft {
+    Expr(Expr),
+    Name(scopes::Use),
+}
+
+enum DraftStatement {
+    Ready(Statement),
+    Means(Spaces, ExprId),
+    /// Like `Means`, but worth keeping only if it is known.
+    Describes(ExprId),
+    Attached {
+        to: ExprId,
+        rank: u8,
+        term: ExprId,
+    },
+}
+
+pub(crate) struct Builder {
+    pub path: Name,
+    pub symbols: Symbols,
+    pub scopes: Scopes,
+    /// Whether a limit left something out.
+    pub is_partial: bool,
+    drafts: Vec<Draft>,
+    references: Vec<Reference>,
+    statements: Vec<(u64, DraftStatement)>,
+}
+
+impl Builder {
+    /// `module` and `separator` make qualified names.
+    pub fn new(path: &str, module: String, separator: &'static str, top: ScopeKind) -> Self {
+        let mut builder = Self {
+            path: path.into(),
+            symbols: Symbols::new(path, module, separator),
+            scopes: Scopes::new(top),
+            is_partial: false,
+            drafts: Vec::new(),
+            references: Vec::new(),
+            statements: Vec::new(),
+        };
+        builder.state(Key::of_file(path, Slot::Exists), Statement::Present);
+        builder
+    }
+
+    pub fn expr(&mut self, expr: Expr) -> ExprId {
+        match expr.map_operands(|operand| operand) {
+            Some(expr) => self.draft(Draft::Expr(expr)),
+            None => ExprId::UNKNOWN,
+        }
+    }
+
+    fn draft(&mut self, draft: Draft) -> ExprId {
+        self.drafts.push(draft);
+        ExprId::at(self.drafts.len() - 1)
+    }
+
+    pub fn member(&mut self, base: ExprId, name: &str) -> ExprId {
+        self.expr(Expr::Member(base, text::name(name)))
+    }
+
+    /// A use of `name` here.
+    pub fn name(&mut self, name: &str, space: Space) -> ExprId {
+        let used = self.scopes.use_here(text::name(name), space);
+        self.draft(Draft::Name(used))
+    }
+
+    /// Adds a symbol inside the current owner.
+    pub fn define(&mut self, definition: Definition<'_>) -> Defined {
+        let kind = definition.kind;
+        let mut defined = self.symbols.define(definition);
+        if defined.id.is_empty() {
+            self.is_partial = true;
+        } else {
+            defined.expr = self.expr(Expr::Symbol(defined.id.clone(), kind));
+        }
+        defined
+    }
+
+    /// Binds a local variable, parameter or type parameter.
+    pub fn bind_local(&mut self, name: &str, spaces: Spaces, value: ExprId, binding: Binding) {
+        let local = self.local(value);
+        self.scopes.bind(name, spaces, local, binding);
+    }
+
+    /// Marks `value` as held by a local. The mark stays even if the value is unknown.
+    pub fn local(&mut self, value: ExprId) -> ExprId {
+        self.draft(Draft::Expr(Expr::Local(value)))
+    }
+
+    /// Notes a reference from the current owner.
+    pub fn refer(&mut self, kind: EdgeKind, target: ExprId, space: Space, line: u32) {
+        self.refer_from(ExprId::UNKNOWN, kind, target, space, line);
+    }
+
+    /// Notes a reference from whatever `subject` resolves to, else from the current owner.
+    pub fn refer_from(
+        &mut self,
+        subject: ExprId,
+        kind: EdgeKind,
+        target: ExprId,
+        space: Space,
+        line: u32,
+    ) {
+        if target != ExprId::UNKNOWN {
+            let reference = self.reference(kind, target, space, line);
+            self.references.push(Reference {
+                subject,
+                ..reference
+            });
+        }
+    }
+
+    /// Notes a call of `callee`, whose last name is `name`.
+    pub fn call(&mut self, callee: ExprId, name: &str, space: Space, line: u32) {
+        let reference = self.reference(EdgeKind::Calls, callee, space, line);
+        let name = text::name(name);
+        self.references.push(Reference { name, ..reference });
+    }
+
+    fn reference(&self, kind: EdgeKind, target: ExprId, space: Space, line: u32) -> Reference {
+        Reference {
+            kind,
+            owner: self.symbols.owner().0,
+            subject: ExprId::UNKNOWN,
+            target,
+            space,
+            line,
+            name: Name::default(),
+        }
+    }
+
+    /// Declares that `owner` has `name` in `slot`. This hides inherited ones even if it is unknown.
+    pub fn declare(&mut self, owner: &str, slot: Slot, name: &str, spaces: Spaces, term: ExprId) {
+        let key = Key::new(&self.path, owner, slot, &text::name(name)).hash();
+        self.statements
+            .push((key, DraftStatement::Means(spaces, term)));
+    }
+
+    /// Declares something about `owner`, such as what it returns, unless that is unknown.
+    pub fn describe(&mut self, owner: &str, slot: Slot, name: &str, term: ExprId) {
+        let key = Key::new(&self.path, owner, slot, &text::name(name)).hash();
+        self.statements.push((key, DraftStatement::Describes(term)));
+    }
+
+    /// Declares `term` under a shared key, for whatever `to` resolves to.
+    pub fn attach(&mut self, key: Key<'_>, to: ExprId, rank: u8, term: ExprId) {
+        let statement = DraftStatement::Attached { to, rank, term };
+        self.statements.push((key.hash(), statement));
+    }
+
+    pub fn state(&mut self, key: Key<'_>, statement: Statement) {
+        self.statements
+            .push((key.hash(), DraftStatement::Ready(statement)));
+    }
+
+    /// Declares the names of the current scope as the members of `owner`.
+    pub fn declare_scope(&mut self, owner: &str) {
+        for (name, spaces, value) in self.scopes.final_bindings() {
+            self.declare(owner, Slot::Member, &name, spaces, value);
+        }
+        for glob in self.scopes.globs().to_vec() {
+            self.describe(owner, Slot::Globs, "", glob);
+        }
+    }
+}

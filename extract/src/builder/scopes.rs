@@ -1,0 +1,270 @@
+//! Lexical scopes: which bindings a use of a name can see.
+
+use graph::Name;
+use rustc_hash::FxHashMap;
+
+use super::text;
+use crate::facts::{ExprId, Space, Spaces};
+
+/// A name with more possible bindings than this is unknown.
+const MOST_ALTERNATIVES: usize = 8;
+/// How many of a name's bindings in one scope are examined for a use.
+const MOST_EXAMINED: usize = 64;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum ScopeKind {
+    /// Runs in line with the code around it.
+    Block,
+    /// Runs later, so it sees outer names as they end up. Python's locals hide outer names even
+    /// before they are bound.
+    Function,
+    /// A Python class body, whose names the functions in it don't see.
+    Class,
+    /// A module, by its id, whose names only the linker can look up. It sees nothing outside.
+    Linked(Name),
+}
+
+/// How a binding relates to others of its name in its scope.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Binding {
+    /// Visible in the whole scope, beside the others.
+    Hoisted,
+    /// Visible from here on, in place of earlier ones wherever it surely ran.
+    Replacing,
+    /// Visible from here on, beside earlier ones.
+    Adding,
+    /// Has a declared type, which holds whatever is assigned later.
+    Declared,
+}
+
+/// A use of a name, to be resolved when the whole file is known.
+#[derive(Clone, Debug)]
+pub(super) struct Use {
+    pub name: Name,
+    space: Space,
+    scope: usize,
+    moment: u32,
+}
+
+/// What a use may mean.
+#[derive(Default)]
+pub(super) struct Resolution {
+    /// The glob imports of the scopes that were passed on the way, nearest first.
+    pub globs: Vec<ExprId>,
+    pub bound_to: Vec<ExprId>,
+    /// The module to look in, if the search reached one that only the linker can search.
+    pub linked_module: Option<Name>,
+}
+
+struct Bound {
+    spaces: Spaces,
+    value: ExprId,
+    binding: Binding,
+    moment: u32,
+    branch: usize,
+}
+
+struct Scope {
+    kind: ScopeKind,
+    parent: Option<usize>,
+    /// The branch that the scope began in. What is bound there surely runs.
+    branch: usize,
+    names: FxHashMap<Name, Vec<Bound>>,
+    /// Names that Python's `global` or `nonlocal` keeps from being bound here.
+    outer_names: Vec<Name>,
+    globs: Vec<ExprId>,
+}
+
+pub(crate) struct Scopes {
+    scopes: Vec<Scope>,
+    current: usize,
+    /// Counts bindings and branch ends, to put uses and bindings in order.
+    moment: u32,
+    /// The moment at which each branch ended.
+    branch_ends: Vec<u32>,
+    branch: usize,
+}
+
+impl Scopes {
+    pub fn new(top: ScopeKind) -> Self {
+        let mut scopes = Self {
+            scopes: Vec::new(),
+            current: 0,
+            moment: 0,
+            branch_ends: vec![u32::MAX],
+            branch: 0,
+        };
+        scopes.enter(top);
+        scopes
+    }
+
+    pub fn enter(&mut self, kind: ScopeKind) {
+        self.scopes.push(Scope {
+            kind,
+            parent: (!self.scopes.is_empty()).then_some(self.current),
+            branch: self.branch,
+            names: FxHashMap::default(),
+            outer_names: Vec::new(),
+            globs: Vec::new(),
+        });
+        self.current = self.scopes.len() - 1;
+    }
+
+    pub fn leave(&mut self) {
+        self.current = self.scopes[self.current].parent.unwrap_or(0);
+    }
+
+    /// Begins code that may not run. Pass the result to [`Scopes::leave_branch`].
+    pub fn enter_branch(&mut self) -> usize {
+        self.branch_ends.push(u32::MAX);
+        std::mem::replace(&mut self.branch, self.branch_ends.len() - 1)
+    }
+
+    pub fn leave_branch(&mut self, outer: usize) {
+        self.branch_ends[self.branch] = self.moment;
+        self.moment += 1;
+        self.branch = outer;
+    }
+
+    pub fn bind(&mut self, name: &str, spaces: Spaces, value: ExprId, binding: Binding) {
+        self.bind_in(self.current, name, spaces, value, binding);
+    }
+
+    /// The nearest scope that `is_home` accepts, given its kind and whether it binds `name`.
+    pub fn home_of(&self, name: &str, is_home: impl Fn(&ScopeKind, bool) -> bool) -> Option<usize> {
+        self.chain(self.current).find(|&index| {
+            let scope = &self.scopes[index];
+            is_home(&scope.kind, scope.names.contains_key(name))
+        })
+    }
+
+    pub fn bind_in(
+        &mut self,
+        scope: usize,
+        name: &str,
+        spaces: Spaces,
+        value: ExprId,
+        binding: Binding,
+    ) {
+        let (name, scope) = (text::name(name), &mut self.scopes[scope]);
+        if !scope.outer_names.contains(&name) {
+            self.moment += 1;
+            scope.names.entry(name).or_default().push(Bound {
+                spaces,
+                value,
+                binding,
+                moment: self.moment,
+                branch: self.branch,
+            });
+        }
+    }
+
+    pub fn is_bound_here(&self, name: &str) -> bool {
+        self.scopes[self.current].names.contains_key(name)
+    }
+
+    pub fn keep_outer(&mut self, name: &str) {
+        let outer_names = &mut self.scopes[self.current].outer_names;
+        if outer_names.len() < MOST_EXAMINED {
+            outer_names.push(text::name(name));
+        }
+    }
+
+    /// Makes every name of `module` visible here.
+    pub fn add_glob(&mut self, module: ExprId) {
+        self.scopes[self.current].globs.push(module);
+    }
+
+    pub(super) fn globs(&self) -> &[ExprId] {
+        &self.scopes[self.current].globs
+    }
+
+    pub(super) fn use_here(&self, name: Name, space: Space) -> Use {
+        Use {
+            name,
+            space,
+            scope: self.current,
+            moment: self.moment,
+        }
+    }
+
+    /// The bindings of the current scope that can be in force when it ends.
+    pub(super) fn final_bindings(&self) -> Vec<(Name, Spaces, ExprId)> {
+        let scope = &self.scopes[self.current];
+        let mut bindings = Vec::new();
+        for (name, all) in &scope.names {
+            let in_force = self.in_force(scope, all, None, None);
+            bindings.extend(in_force.map(|bound| (name.clone(), bound.spaces, bound.value)));
+        }
+        bindings
+    }
+
+    fn chain(&self, innermost: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(innermost), |&index| self.scopes[index].parent)
+    }
+
+    pub(super) fn resolve(&self, used: &Use) -> Resolution {
+        let mut resolution = Resolution::default();
+        let mut moment = Some(used.moment);
+        for scope in self.chain(used.scope).map(|index| &self.scopes[index]) {
+            match &scope.kind {
+                ScopeKind::Linked(module) => {
+                    resolution.linked_module = Some(module.clone());
+                    break;
+                }
+                ScopeKind::Class if moment.is_none() => continue,
+                _ => {}
+            }
+            if let Some(all) = scope.names.get(&used.name) {
+                let in_force = self.in_force(scope, all, Some(used.space), moment);
+                resolution.bound_to = in_force.map(|bound| bound.value).collect();
+                let hides = scope.kind == ScopeKind::Function
+                    && all
+                        .first()
+                        .is_some_and(|bound| bound.spaces.contains(used.space));
+                if hides || !resolution.bound_to.is_empty() {
+                    break;
+                }
+            }
+            resolution
+                .globs
+                .extend(scope.globs.iter().rev().take(MOST_EXAMINED));
+            if scope.kind == ScopeKind::Function {
+                moment = None;
+            }
+        }
+        if resolution.bound_to.len() > MOST_ALTERNATIVES {
+            resolution.bound_to = vec![ExprId::UNKNOWN];
+        }
+        resolution
+    }
+
+    /// Which of a name's bindings can be in force at `moment`, or when the scope ends.
+    fn in_force<'a>(
+        &self,
+        scope: &Scope,
+        all: &'a [Bound],
+        space: Option<Space>,
+        moment: Option<u32>,
+    ) -> impl Iterator<Item = &'a Bound> + use<'a> {
+        let fits = |bound: &&Bound| space.is_none_or(|space| bound.spaces.contains(space));
+        let made = moment.map_or(all.len(), |now| all.partition_point(|b| b.moment <= now));
+        let (earlier, later) = all.split_at(made);
+        let mut found = Vec::new();
+        let mut first_few = all.iter().take(MOST_EXAMINED).filter(fits);
+        if let Some(declared) = first_few.find(|bound| bound.binding == Binding::Declared) {
+            return vec![declared].into_iter().rev();
+        }
+        for bound in earlier.iter().rev().take(MOST_EXAMINED).filter(fits) {
+            found.push(bound);
+            let surely_ran = bound.branch == scope.branch
+                || moment.is_some_and(|now| now <= self.branch_ends[bound.branch]);
+            if bound.binding == Binding::Replacing && surely_ran {
+                return found.into_iter().rev();
+            }
+        }
+        let later = later.iter().take(MOST_EXAMINED).filter(fits);
+        found.splice(..0, later.filter(|bound| bound.binding == Binding::Hoisted));
+        found.into_iter().rev()
+    }
+}

@@ -1,0 +1,195 @@
+//! A file's definitions, and their ids.
+
+use graph::{Name, NodeId, Symbol, SymbolKind};
+use rustc_hash::FxHashMap;
+
+use super::text;
+use crate::facts::ExprId;
+use crate::syntax::Node;
+
+/// An id repeats those of its parents, so definitions nested past this length are left out.
+const LONGEST_PARENT_ID: usize = 1000;
+
+/// A symbol, counting from 1, or 0 for the file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Owner(pub u32);
+
+/// A symbol to add.
+pub(crate) struct Definition<'a> {
+    pub name: &'a str,
+    pub kind: SymbolKind,
+    pub start_line: u32,
+    pub line: u32,
+    pub end_line: u32,
+    /// The source text before the body.
+    pub head: &'a str,
+    pub doc: String,
+    /// A type that it belongs to without being written inside it.
+    pub container: Option<&'a Container>,
+    /// It has no body, and the next definition of its name is the same symbol.
+    pub is_overload: bool,
+}
+
+impl<'a> Definition<'a> {
+    /// A definition named by `name` that spans `whole`, and has no doc.
+    pub fn new(name: Node<'a>, kind: SymbolKind, whole: Node<'a>, head: &'a str) -> Self {
+        Self {
+            name: name.text(),
+            kind,
+            start_line: whole.line(),
+            line: name.line(),
+            end_line: whole.end_line(),
+            head,
+            doc: String::new(),
+            container: None,
+            is_overload: false,
+        }
+    }
+}
+
+/// The type of a Rust `impl` block, or the constructor of a prototype's method.
+#[derive(Clone)]
+pub(crate) struct Container {
+    /// For qualified names.
+    pub name: Name,
+    /// For ids. It also names the trait, so that adding an `impl` moves no other's ids.
+    pub label: Name,
+}
+
+/// A symbol that was added. The id is empty if it was left out.
+#[derive(Clone)]
+pub(crate) struct Defined {
+    pub id: Name,
+    pub owner: Owner,
+    pub expr: ExprId,
+    /// False if it continues an overload.
+    pub is_new: bool,
+}
+
+pub(crate) struct Symbols {
+    path: Name,
+    module: String,
+    separator: &'static str,
+    pub(super) all: Vec<Symbol>,
+    times_used: FxHashMap<Name, u32>,
+    owner: Owner,
+    /// The id, before numbering, of an overload that the next definition may continue.
+    open_overload: Option<(Name, Owner)>,
+}
+
+impl Symbols {
+    pub fn new(path: &str, module: String, separator: &'static str) -> Self {
+        Self {
+            path: path.into(),
+            module,
+            separator,
+            all: Vec::new(),
+            times_used: FxHashMap::default(),
+            owner: Owner::default(),
+            open_overload: None,
+        }
+    }
+
+    /// The symbol that new symbols and references belong to.
+    pub fn owner(&self) -> Owner {
+        self.owner
+    }
+
+    /// Makes `owner` current, and returns the one to restore afterwards.
+    pub fn set_owner(&mut self, owner: Owner) -> Owner {
+        std::mem::replace(&mut self.owner, owner)
+    }
+
+    fn get(&self, owner: Owner) -> Option<&Symbol> {
+        self.all.get((owner.0 as usize).checked_sub(1)?)
+    }
+
+    pub fn owner_id(&self) -> Name {
+        self.get(self.owner)
+            .map(|owner| owner.id.symbol.clone())
+            .unwrap_or_default()
+    }
+
+    /// Extends a symbol upward over decorators that stand beside it, and their doc comment.
+    pub fn start_at(&mut self, owner: Owner, line: u32, doc: String) {
+        if let Some(symbol) = (owner.0 as usize)
+            .checked_sub(1)
+            .and_then(|at| self.all.get_mut(at))
+        {
+            symbol.start_line = symbol.start_line.min(line);
+            if symbol.doc.is_empty() {
+                symbol.doc = doc;
+            }
+        }
+    }
+
+    /// `base`, numbered if it was used before.
+    pub fn unique_id(&mut self, base: Name) -> Name {
+        let times = self.times_used.entry(base.clone()).or_default();
+        *times += 1;
+        match *times {
+            1 => base,
+            times => format!("{base}~{times}").into(),
+        }
+    }
+
+    pub(super) fn define(&mut self, definition: Definition<'_>) -> Defined {
+        let name = text::name(definition.name);
+        let parent = self.owner_id();
+        if parent.len() > LONGEST_PARENT_ID || name.is_empty() {
+            return Defined {
+                id: Name::default(),
+                owner: self.owner,
+                expr: ExprId::UNKNOWN,
+                is_new: false,
+            };
+        }
+        let container = definition.container;
+        let label = container.map_or("", |container| &container.label);
+        // `~` marks a duplicate, and a quoted JavaScript name could hold one.
+        let base: Name = join([&parent, label, &name], ".").replace('~', "-").into();
+        let continued = self.open_overload.take().filter(|(open, _)| *open == base);
+        let owner = match &continued {
+            Some((_, owner)) => *owner,
+            None => {
+                let outer = self
+                    .get(self.owner)
+                    .map_or(&self.module, |o| &o.qualified_name);
+                let container = container.map_or("", |container| &container.name);
+                let qualified_name = join([outer, container, &name], self.separator);
+                let id = self.unique_id(base.clone());
+                self.all.push(Symbol {
+                    id: NodeId::new(self.path.clone(), id),
+                    name,
+                    qualified_name,
+                    kind: definition.kind,
+                    parent,
+                    start_line: definition.start_line.min(definition.line),
+                    line: definition.line,
+                    end_line: 0,
+                    signature: String::new(),
+                    doc: String::new(),
+                });
+                Owner(self.all.len() as u32)
+            }
+        };
+        self.open_overload = definition.is_overload.then_some((base, owner));
+        let symbol = &mut self.all[owner.0 as usize - 1];
+        symbol.end_line = definition.end_line.max(symbol.line);
+        symbol.signature = text::signature(definition.head);
+        if !definition.doc.is_empty() {
+            symbol.doc = definition.doc;
+        }
+        Defined {
+            id: symbol.id.symbol.clone(),
+            owner,
+            expr: ExprId::UNKNOWN,
+            is_new: continued.is_none(),
+        }
+    }
+}
+
+fn join(parts: [&str; 3], separator: &str) -> String {
+    let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+    parts.join(separator)
+}

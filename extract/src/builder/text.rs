@@ -1,0 +1,59 @@
+//! Names, signatures and doc comments, tidied and bounded.
+
+use graph::Name;
+
+const LONGEST_NAME: usize = 200;
+const LONGEST_SIGNATURE: usize = 400;
+const LONGEST_DOC: usize = 4000;
+
+fn prefix(text: &str, length: usize) -> &str {
+    &text[..text.floor_char_boundary(length)]
+}
+
+pub(crate) fn name(text: &str) -> Name {
+    prefix(text, LONGEST_NAME).into()
+}
+
+/// The head of a definition on one line, without what opens its body.
+pub(crate) fn signature(head: &str) -> String {
+    let mut line = String::new();
+    for word in prefix(head, 4 * LONGEST_SIGNATURE).split_whitespace() {
+        if word.starts_with([')', ']']) {
+            line.truncate(line.trim_end_matches(',').len());
+        } else if !line.is_empty() && !line.ends_with(['(', '[']) {
+            line.push(' ');
+        }
+        line.push_str(word);
+    }
+    shorten(
+        line.trim_end_matches([':', ';', '{', '=', ',', ' ']),
+        LONGEST_SIGNATURE,
+    )
+}
+
+/// The text of a comment or docstring, without the indent that its lines share.
+pub(crate) fn doc(text: &str) -> String {
+    let text = prefix(text, 2 * LONGEST_DOC);
+    let indent_of = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let later_lines = text.lines().skip(1).filter(|line| !line.trim().is_empty());
+    let indent = later_lines.map(indent_of).min().unwrap_or(0);
+    let lines = text
+        .lines()
+        .map(|line| line[indent.min(indent_of(line))..].trim_end());
+    shorten(lines.collect::<Vec<_>>().join("\n").trim(), LONGEST_DOC)
+}
+
+/// The inside of a `/** … */` comment, without its stars.
+pub(crate) fn block_doc(comment: &str) -> Option<String> {
+    let inside = comment.strip_prefix("/**")?.strip_suffix("*/")?;
+    let lines = prefix(inside, 2 * LONGEST_DOC).lines();
+    let lines = lines.map(|line| line.trim_start().strip_prefix('*').unwrap_or(line));
+    Some(doc(&lines.collect::<Vec<_>>().join("\n")))
+}
+
+fn shorten(text: &str, length: usize) -> String {
+    match prefix(text, length) {
+        kept if kept.len() < text.len() => format!("{kept}…"),
+        all => all.to_owned(),
+    }
+}

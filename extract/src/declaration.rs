@@ -1,0 +1,128 @@
+//! What files tell the linker about themselves: values under keys.
+//!
+//! This is the only way that one file's content reaches another's edges. Comparing a file's
+//! declarations before and after an edit therefore gives exactly the keys that changed.
+
+use std::collections::BTreeMap;
+
+use graph::Name;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::facts::{Spaces, Term};
+use crate::languages::ProjectFact;
+
+/// What a key says about its owner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Slot {
+    /// The file is there.
+    Exists,
+    /// A name bound in a module, or a member of a type's instances.
+    Member,
+    /// A member of the type itself, in languages that keep those apart.
+    Static,
+    /// An attribute that a method assigns to its receiver.
+    Assigned,
+    /// A name that a module exports.
+    Export,
+    /// The modules from which a module takes every name.
+    Globs,
+    /// A type's bases, in order.
+    Bases,
+    /// What calling a function gives.
+    Returns,
+    /// What a variable, field or alias stands for.
+    Holds,
+    /// What a project file says.
+    Project,
+    /// The module that declares a module.
+    Parent,
+    /// Shared: a folder holds Python files.
+    PythonFolder,
+    /// Shared: the Python packages of a name.
+    PythonPackage,
+    /// Shared: the npm packages of a name.
+    NpmPackage,
+    /// Shared: the crates of a name.
+    Crate,
+    /// Shared: the `macro_rules!` macros of a name.
+    Macro,
+    /// Shared: the items of `impl` blocks, by the names of the type and the item.
+    ImplItem,
+    /// Shared: the traits implemented for the types of a name.
+    ImplTrait,
+}
+
+/// The address of a declaration.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Key<'a> {
+    /// The one file that may declare it. Empty for a shared key, which any file may.
+    pub path: &'a str,
+    pub owner: &'a str,
+    pub slot: Slot,
+    pub name: &'a str,
+}
+
+impl<'a> Key<'a> {
+    pub fn new(path: &'a str, owner: &'a str, slot: Slot, name: &'a str) -> Self {
+        Self {
+            path,
+            owner,
+            slot,
+            name,
+        }
+    }
+
+    pub fn of_file(path: &'a str, slot: Slot) -> Self {
+        Self::new(path, "", slot, "")
+    }
+
+    pub fn shared(slot: Slot, owner: &'a str, name: &'a str) -> Self {
+        Self::new("", owner, slot, name)
+    }
+
+    pub fn hash(self) -> u64 {
+        let parts = [self.path, self.owner, self.name].into_iter();
+        parts.fold(self.slot as u64, |seed, part| {
+            xxh3_64_with_seed(part.as_bytes(), seed)
+        })
+    }
+}
+
+/// One value under a key.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Declaration(pub(crate) Statement);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Statement {
+    /// The key itself says it all.
+    Present,
+    /// The key means this term, in these namespaces.
+    Means(Spaces, Term),
+    /// The key means `term` for whatever `to` resolves to. Shared keys hold only a spelling, which
+    /// other things may have too. Of several, the lowest `rank` counts.
+    Attached { to: Term, rank: u8, term: Term },
+    /// A list of names.
+    Names(Vec<Name>),
+    /// The content of a project file.
+    Project(Box<ProjectFact>),
+}
+
+/// A declaration, and the file that made it.
+pub type Declared = (Name, Declaration);
+
+/// Groups `statements` by key, keeping their order and dropping repeats.
+pub(crate) fn group(
+    statements: impl IntoIterator<Item = (u64, Statement)>,
+) -> Vec<(u64, Vec<Declaration>)> {
+    /// No real key has more from one file, and the cap keeps this loop linear.
+    const MOST_PER_KEY: usize = 1000;
+    let mut grouped = BTreeMap::<u64, Vec<Declaration>>::new();
+    for (key, statement) in statements {
+        let (values, declaration) = (grouped.entry(key).or_default(), Declaration(statement));
+        if values.len() < MOST_PER_KEY && !values.contains(&declaration) {
+            values.push(declaration);
+        }
+    }
+    grouped.into_iter().collect()
+}

@@ -1,0 +1,140 @@
+//! What a file refers to, in one small form that every language is lowered to.
+
+use graph::{EdgeKind, Name, SymbolKind};
+use serde::{Deserialize, Serialize};
+
+/// The position of an expression in its list. Operands come before the expressions that use them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct ExprId(pub u32);
+
+impl ExprId {
+    /// Something we know nothing about. It is in no list.
+    pub const UNKNOWN: Self = Self(0);
+
+    pub fn at(index: usize) -> Self {
+        Self(index as u32 + 1)
+    }
+
+    pub fn index(self) -> Option<usize> {
+        (self.0 as usize).checked_sub(1)
+    }
+}
+
+/// A namespace. One name can mean a different thing in each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Space {
+    Value = 1,
+    Type = 2,
+    Macro = 4,
+}
+
+/// The namespaces in which a name is bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Spaces(u8);
+
+impl Spaces {
+    pub const VALUE: Self = Self(Space::Value as u8);
+    pub const TYPE: Self = Self(Space::Type as u8);
+    pub const MACRO: Self = Self(Space::Macro as u8);
+    pub const VALUE_AND_TYPE: Self = Self(Self::VALUE.0 | Self::TYPE.0);
+    /// An import, which brings whatever the name means at its source.
+    pub const ALL: Self = Self(Self::VALUE_AND_TYPE.0 | Self::MACRO.0);
+
+    pub fn contains(self, space: Space) -> bool {
+        self.0 & space as u8 != 0
+    }
+}
+
+/// How a value or type is reached. Local names are already replaced by what they are bound to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Expr {
+    /// A definition in this file, by its id.
+    Symbol(Name, SymbolKind),
+    /// An object literal in this file, by the id under which its members are declared.
+    Object(Name),
+    /// A name that only the linker can look up, and the id of the module that it is used in.
+    Free { module: Name, name: Name },
+    /// The module that a specifier names, from this file.
+    Import(Name),
+    /// `value.name`
+    Member(ExprId, Name),
+    /// `Type::name` or `module::name`: the base is looked up as a type.
+    Path(ExprId, Name),
+    /// `name`, if importing everything from the module brings it.
+    Glob(ExprId, Name),
+    /// What calling the operand returns.
+    Call(ExprId),
+    /// Some value of the operand, a type.
+    Instance(ExprId),
+    /// `self` or `this` in a method of the operand.
+    Receiver(ExprId),
+    /// `super` in a method of the operand.
+    Super(ExprId),
+    /// A local variable or type parameter that stands for the operand.
+    Local(ExprId),
+    /// Any of these.
+    Either(Vec<ExprId>),
+    /// The first of these that means something.
+    First(Vec<ExprId>),
+}
+
+impl Expr {
+    /// The same expression over other operands. `None` if it is then unknown.
+    pub fn map_operands(&self, mut map: impl FnMut(ExprId) -> ExprId) -> Option<Self> {
+        let mut known = |id: &ExprId| Some(map(*id)).filter(|id| *id != ExprId::UNKNOWN);
+        Some(match self {
+            Self::Symbol(..) | Self::Object(_) | Self::Free { .. } | Self::Import(_) => {
+                self.clone()
+            }
+            Self::Member(base, name) => Self::Member(known(base)?, name.clone()),
+            Self::Path(base, name) => Self::Path(known(base)?, name.clone()),
+            Self::Glob(base, name) => Self::Glob(known(base)?, name.clone()),
+            Self::Call(operand) => Self::Call(known(operand)?),
+            Self::Instance(operand) => Self::Instance(known(operand)?),
+            Self::Receiver(operand) => Self::Receiver(known(operand)?),
+            Self::Super(operand) => Self::Super(known(operand)?),
+            Self::Local(operand) => Self::Local(known(operand)?),
+            Self::Either(options) | Self::First(options) => {
+                let options: Vec<_> = options.iter().filter_map(known).collect();
+                match self {
+                    _ if options.is_empty() => return None,
+                    Self::Either(_) => Self::Either(options),
+                    _ => Self::First(options),
+                }
+            }
+        })
+    }
+}
+
+/// An expression that stands alone: the last of the list, or unknown if that is empty.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Term(pub Vec<Expr>);
+
+impl Term {
+    pub fn root(&self) -> ExprId {
+        ExprId(self.0.len() as u32)
+    }
+}
+
+/// A place that may become an edge.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Reference {
+    pub kind: EdgeKind,
+    /// The symbol that holds it, counting from 1 in [`Facts::owners`]; 0 for the file.
+    pub owner: u32,
+    /// What the edge starts from, where that is not the owner: the type of a Rust `impl` block.
+    pub subject: ExprId,
+    pub target: ExprId,
+    pub space: Space,
+    pub line: u32,
+    /// For a call, the name to list it under if it stays unresolved.
+    pub name: Name,
+}
+
+/// One file's references.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Facts {
+    pub(crate) owners: Vec<Name>,
+    pub(crate) exprs: Vec<Expr>,
+    pub(crate) references: Vec<Reference>,
+}

@@ -1,0 +1,237 @@
+//! Functions in all their forms, and object literals.
+
+use graph::SymbolKind;
+
+use super::{This, Walker, doc, is_function, plain_name, unwrapped};
+use crate::builder::{Binding, Container, Defined, Definition, ScopeKind};
+use crate::declaration::Slot;
+use crate::facts::{Expr, ExprId, Spaces};
+use crate::syntax::Node;
+
+/// How a function becomes a symbol.
+pub(super) struct Naming<'t> {
+    /// `None` for an anonymous default export.
+    pub name: Option<Node<'t>>,
+    pub kind: SymbolKind,
+    /// The statement or member that holds the function.
+    pub whole: Node<'t>,
+    pub container: Option<&'t Container>,
+    /// What `this` is inside, unless it is an arrow function.
+    pub this: This,
+}
+
+impl<'t> Naming<'t> {
+    pub fn function(name: Option<Node<'t>>, whole: Node<'t>) -> Self {
+        Self {
+            name,
+            kind: SymbolKind::Function,
+            whole,
+            container: None,
+            this: This::UNKNOWN,
+        }
+    }
+
+    pub fn method(name: Node<'t>, whole: Node<'t>, this: This) -> Self {
+        Self {
+            kind: SymbolKind::Method,
+            this,
+            ..Self::function(Some(name), whole)
+        }
+    }
+}
+
+impl Walker {
+    /// A definition that spans `whole`, with its head ending at `body`.
+    pub(super) fn definition<'t>(
+        name: Option<Node<'t>>,
+        kind: SymbolKind,
+        whole: Node<'t>,
+        body: Option<Node<'t>>,
+    ) -> Definition<'t> {
+        let start = whole
+            .tokens()
+            .find(|token| token.kind() != "decorator")
+            .unwrap_or(whole);
+        let head = match body {
+            Some(body) => start.text_before(Some(body)),
+            None => start.text_through(whole),
+        };
+        Definition {
+            name: name.map_or("default", Node::text),
+            doc: doc(whole),
+            ..Definition::new(name.unwrap_or(whole), kind, whole, head)
+        }
+    }
+
+    pub(super) fn named_function(&mut self, node: Node<'_>, naming: Naming<'_>) -> Defined {
+        let body = node.field("body");
+        let defined = self.out.define(Definition {
+            container: naming.container,
+            is_overload: body.is_none() && naming.kind != SymbolKind::Property,
+            ..Self::definition(naming.name, naming.kind, naming.whole, body)
+        });
+        let mut this = naming.this;
+        if let Some(name) = naming.name.filter(|_| naming.kind == SymbolKind::Function) {
+            self.constructors
+                .insert(name.text().into(), defined.clone());
+            if name.text().starts_with(char::is_uppercase) {
+                this = self.instance_of(&defined);
+            }
+        }
+        let outer_owner = self.out.symbols.set_owner(defined.owner);
+        let returned = self.function_body(node, this, defined.expr);
+        self.out.symbols.set_owner(outer_owner);
+        if defined.is_new {
+            let is_getter = naming.kind == SymbolKind::Property;
+            let slot = if is_getter {
+                Slot::Holds
+            } else {
+                Slot::Returns
+            };
+            self.out.describe(&defined.id, slot, "", returned);
+        }
+        defined
+    }
+
+    /// `this` in the methods of `class`.
+    pub(super) fn instance_of(&mut self, class: &Defined) -> This {
+        This {
+            value: self.out.expr(Expr::Receiver(class.expr)),
+            class: class.expr,
+            assigns_to: Some(class.id.clone()),
+        }
+    }
+
+    /// A function in the middle of an expression. It is a symbol only if it has a name.
+    pub(super) fn function_expression(&mut self, node: Node<'_>) -> ExprId {
+        if let Some(name) = node.field("name") {
+            return self
+                .named_function(node, Naming::function(Some(name), node))
+                .expr;
+        }
+        let owner = self.initialized.unwrap_or(self.out.symbols.owner());
+        let outer_owner = self.out.symbols.set_owner(owner);
+        self.function_body(node, This::UNKNOWN, ExprId::UNKNOWN);
+        self.out.symbols.set_owner(outer_owner);
+        ExprId::UNKNOWN
+    }
+
+    /// Walks parameters and body, and returns what the function is declared to return.
+    pub(super) fn function_body(&mut self, node: Node<'_>, this: This, itself: ExprId) -> ExprId {
+        let this = if node.kind() == "arrow_function" {
+            self.this.clone()
+        } else {
+            this
+        };
+        let outer_this = std::mem::replace(&mut self.this, this);
+        let was_top_level = std::mem::replace(&mut self.is_top_level, false);
+        let initialized = self.initialized.take();
+        self.out.scopes.enter(ScopeKind::Block);
+        if let Some(name) = node.field("name").filter(|_| is_function(node)) {
+            self.out
+                .scopes
+                .bind(name.text(), Spaces::VALUE, itself, Binding::Hoisted);
+        }
+        self.out.scopes.enter(ScopeKind::Function);
+        self.type_parameters(node);
+        let parameters = node
+            .field("parameters")
+            .into_iter()
+            .flat_map(Node::children);
+        for parameter in parameters.chain(node.field("parameter")) {
+            self.parameter(parameter);
+        }
+        let returned = self.value_of_type(node.field("return_type"));
+        match node.field("body") {
+            Some(block) if block.kind() == "statement_block" => self.visit_all(block.children()),
+            expression => self.visit_all(expression),
+        }
+        self.out.scopes.leave();
+        self.out.scopes.leave();
+        self.initialized = initialized;
+        self.is_top_level = was_top_level;
+        self.this = outer_this;
+        returned
+    }
+
+    fn parameter(&mut self, parameter: Node<'_>) {
+        let Some(pattern) = parameter.field("pattern") else {
+            return self.bind_pattern(parameter, ExprId::UNKNOWN, Binding::Hoisted);
+        };
+        self.visit_all(parameter.fields("decorator"));
+        let default = self.visit_field(parameter, "value");
+        let (value, binding) = match parameter.field("type") {
+            Some(declared) => (self.value_of_type(Some(declared)), Binding::Declared),
+            None => (default, Binding::Hoisted),
+        };
+        if pattern.kind() == "this" {
+            self.this.value = value;
+        }
+        let is_property = parameter.has("accessibility_modifier") || parameter.has("readonly");
+        if let Some(class) = self.this.assigns_to.clone().filter(|_| is_property) {
+            self.out
+                .describe(&class, Slot::Assigned, pattern.text(), value);
+        }
+        self.bind_pattern(pattern, value, binding);
+    }
+
+    /// The value of `node`, which is being given a name, so an object's members can be reached.
+    pub(super) fn kept_value(&mut self, node: Node<'_>) -> ExprId {
+        match (node.kind(), node.first_child()) {
+            ("object", _) => self.object(node, true),
+            ("as_expression" | "satisfies_expression", Some(inner)) => {
+                let value = self.kept_value(inner);
+                self.asserted(node, value)
+            }
+            _ => self.visit(node),
+        }
+    }
+
+    /// An object literal. Only one that `is_kept` declares its members.
+    pub(super) fn object(&mut self, node: Node<'_>, is_kept: bool) -> ExprId {
+        let owner = self.initialized.unwrap_or(self.out.symbols.owner());
+        let outer_owner = self.out.symbols.set_owner(owner);
+        let id = is_kept.then(|| {
+            let base = format!("{}{{}}", self.out.symbols.owner_id());
+            self.out.symbols.unique_id(base.into())
+        });
+        self.out.symbols.set_owner(outer_owner);
+        let object = id
+            .clone()
+            .map_or(ExprId::UNKNOWN, |id| self.out.expr(Expr::Object(id)));
+        let this = This {
+            value: object,
+            ..This::UNKNOWN
+        };
+
+        for member in node.children() {
+            let key = member.field("key").or(member.field("name"));
+            self.visit_all(key.filter(|key| key.kind() == "computed_property_name"));
+            let name = key.and_then(plain_name);
+            let function = match member.field("value").map(unwrapped) {
+                None if member.kind() == "method_definition" => Some(member),
+                value => value.filter(|value| is_kept && is_function(*value)),
+            };
+            let value = match (function, name, member.field("value")) {
+                (Some(function), Some(name), _) => {
+                    let outer_owner = self.out.symbols.set_owner(owner);
+                    let naming = Naming::method(name, member, this.clone());
+                    let method = self.named_function(function, naming);
+                    self.out.symbols.set_owner(outer_owner);
+                    method.expr
+                }
+                (Some(function), None, _) => {
+                    self.function_body(function, this.clone(), ExprId::UNKNOWN);
+                    ExprId::UNKNOWN
+                }
+                (None, _, Some(value)) if is_kept => self.kept_value(value),
+                (None, _, value) => self.visit(value.unwrap_or(member)),
+            };
+            let is_shorthand = member.kind() == "shorthand_property_identifier";
+            if let (Some(id), Some(name)) = (&id, name.or(is_shorthand.then_some(member))) {
+                self.out.describe(id, Slot::Member, name.text(), value);
+            }
+        }
+        object
+    }
+}

@@ -1,0 +1,158 @@
+//! `import`, `export` and namespaces.
+
+use graph::{EdgeKind, Name, SymbolKind};
+
+use super::{WHOLE_MODULE, Walker, plain_name};
+use crate::builder::{Defined, ScopeKind};
+use crate::declaration::Slot;
+use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::syntax::Node;
+
+impl Walker {
+    /// The module that `specifier` names, noted as imported.
+    pub(super) fn imported_module(&mut self, specifier: Node<'_>) -> ExprId {
+        let module = self.out.expr(Expr::Import(specifier.text().into()));
+        self.out
+            .refer(EdgeKind::Imports, module, Space::Value, specifier.line());
+        module
+    }
+
+    pub(super) fn own_module(&mut self) -> ExprId {
+        self.out
+            .expr(Expr::Symbol(Name::default(), SymbolKind::File))
+    }
+
+    fn source_of(&mut self, statement: Node<'_>) -> Option<ExprId> {
+        let specifier = plain_name(statement.field("source")?)?;
+        Some(self.imported_module(specifier))
+    }
+
+    pub(super) fn import(&mut self, node: Node<'_>) {
+        if let Some(clause) = node.child_of_kind("import_require_clause") {
+            let module = self.source_of(clause).unwrap_or(ExprId::UNKNOWN);
+            let value = self.required(module);
+            self.bind(
+                clause.first_child().map_or("", Node::text),
+                Spaces::ALL,
+                value,
+            );
+            return;
+        }
+        let module = self.source_of(node).unwrap_or(ExprId::UNKNOWN);
+        for part in node
+            .child_of_kind("import_clause")
+            .into_iter()
+            .flat_map(Node::children)
+        {
+            match part.kind() {
+                "identifier" => {
+                    let default = self.out.member(module, "default");
+                    self.bind(part.text(), Spaces::ALL, default);
+                }
+                "namespace_import" => {
+                    self.bind(
+                        part.first_child().map_or("", Node::text),
+                        Spaces::ALL,
+                        module,
+                    );
+                }
+                _ => {
+                    for (original, local) in part.children().map(specifier_names) {
+                        let imported = self.out.member(module, original);
+                        self.bind(local, Spaces::ALL, imported);
+                    }
+                }
+            }
+        }
+    }
+
+    /// What `require` gives for `module`: the value it exports as a whole, and its named exports.
+    pub(super) fn required(&mut self, module: ExprId) -> ExprId {
+        let whole = self.out.member(module, WHOLE_MODULE);
+        self.out.expr(Expr::Either(vec![whole, module]))
+    }
+
+    pub(super) fn export(&mut self, node: Node<'_>) {
+        self.visit_all(node.fields("decorator"));
+        let source = self.source_of(node);
+        if let Some(declaration) = node.field("declaration") {
+            for (name, spaces, value) in self.declaration(declaration, node).unwrap_or_default() {
+                self.add_export(
+                    if node.has("default") {
+                        "default"
+                    } else {
+                        &name
+                    },
+                    spaces,
+                    value,
+                );
+            }
+        } else if let Some(clause) = node.child_of_kind("export_clause") {
+            for (original, exported) in clause.children().map(specifier_names) {
+                match source {
+                    Some(module) => {
+                        let value = self.out.member(module, original);
+                        self.add_export(exported, Spaces::ALL, value);
+                    }
+                    None => self.export_name(original, exported),
+                }
+            }
+        } else if let Some(module) = source {
+            match node
+                .child_of_kind("namespace_export")
+                .and_then(Node::first_child)
+            {
+                Some(name) => self.add_export(name.text(), Spaces::ALL, module),
+                None => self
+                    .out
+                    .describe(&self.namespace.clone(), Slot::Globs, "", module),
+            }
+        } else if let Some(value) = node.children().last().filter(|_| !node.has("as")) {
+            let exported = if node.has("=") {
+                WHOLE_MODULE
+            } else {
+                "default"
+            };
+            if value.kind() == "identifier" {
+                return self.export_name(value.text(), exported);
+            }
+            let value = self.exported_value(value, value.field("name"), node);
+            self.add_export(exported, Spaces::ALL, value);
+        }
+    }
+
+    /// Exports what `local` means as a value, and what it means as a type.
+    fn export_name(&mut self, local: &str, exported: &str) {
+        for (space, spaces) in [(Space::Value, Spaces::VALUE), (Space::Type, Spaces::TYPE)] {
+            let value = self.out.name(local, space);
+            self.add_export(exported, spaces, value);
+        }
+    }
+
+    fn add_export(&mut self, name: &str, spaces: Spaces, value: ExprId) {
+        self.out
+            .declare(&self.namespace.clone(), Slot::Export, name, spaces, value);
+    }
+
+    pub(super) fn namespace(&mut self, node: Node<'_>, whole: Node<'_>) -> Defined {
+        let (name, body) = (node.field("name").and_then(plain_name), node.field("body"));
+        let defined = self
+            .out
+            .define(Self::definition(name, SymbolKind::Module, whole, body));
+        let outer_owner = self.out.symbols.set_owner(defined.owner);
+        let outer_namespace = std::mem::replace(&mut self.namespace, defined.id.clone());
+        self.out.scopes.enter(ScopeKind::Function);
+        self.visit_all(body.into_iter().flat_map(Node::children));
+        self.out.scopes.leave();
+        self.namespace = outer_namespace;
+        self.out.symbols.set_owner(outer_owner);
+        defined
+    }
+}
+
+/// The two names of `original as renamed`, which are the same if there is no `as`.
+fn specifier_names(specifier: Node<'_>) -> (&str, &str) {
+    let name_in = |field| specifier.field(field).and_then(plain_name).map(Node::text);
+    let original = name_in("name").unwrap_or_default();
+    (original, name_in("alias").unwrap_or(original))
+}

@@ -1,0 +1,120 @@
+//! `package.json` and `tsconfig.json`, as far as they say where imports lead.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::paths;
+
+/// Patterns with at most one `*`, each with the paths that it may lead to.
+pub(super) type PathMap = Vec<(String, Vec<String>)>;
+
+/// Conditions in `exports` nest no deeper in practice.
+const DEEPEST_CONDITION: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Package {
+    pub name: String,
+    /// `exports` by subpath, such as `./util`, and `imports`, such as `#util`.
+    pub(super) subpaths: PathMap,
+    pub(super) entry_points: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct TsConfig {
+    pub(super) extends: Vec<String>,
+    pub(super) references: Vec<String>,
+    pub(super) base_url: Option<String>,
+    pub(super) paths: Option<PathMap>,
+}
+
+/// Whether the JSON file at `path` is one of the two, or something a tsconfig could extend.
+pub(crate) fn is_project_file(path: &str, bytes: &[u8]) -> bool {
+    let name = paths::file_name(path);
+    let text = String::from_utf8_lossy(bytes);
+    name == "package.json"
+        || name.starts_with("tsconfig")
+        || name.starts_with("jsconfig")
+        || (["\"compilerOptions\"", "\"extends\""]
+            .iter()
+            .any(|key| text.contains(key))
+            && TsConfig::read(&text).is_some_and(|config| {
+                !config.extends.is_empty() || config.base_url.is_some() || config.paths.is_some()
+            }))
+}
+
+/// Reads JSON with comments and trailing commas, as TypeScript does.
+fn parse(text: &str) -> Option<Value> {
+    jsonc_parser::parse_to_serde_value(text, &Default::default()).ok()
+}
+
+/// The strings in a string, a list, or an object of conditions.
+fn strings(value: &Value, depth: usize) -> Vec<String> {
+    let inner = |value| strings(value, depth + 1);
+    match value {
+        Value::String(text) => vec![text.clone()],
+        Value::Array(items) if depth < DEEPEST_CONDITION => items.iter().flat_map(inner).collect(),
+        Value::Object(map) if depth < DEEPEST_CONDITION => map.values().flat_map(inner).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn path_map(value: &Value) -> Option<PathMap> {
+    let entries = value.as_object()?.iter();
+    Some(
+        entries
+            .map(|(pattern, targets)| (pattern.clone(), strings(targets, 0)))
+            .collect(),
+    )
+}
+
+impl Package {
+    /// `None` if `text` is not JSON.
+    pub fn read(text: &str) -> Option<Self> {
+        let json = parse(text)?;
+        let by_subpath = path_map(&json["exports"])
+            .filter(|map| map.iter().any(|(subpath, _)| subpath.starts_with('.')));
+        let mut subpaths =
+            by_subpath.unwrap_or_else(|| vec![(".".into(), strings(&json["exports"], 0))]);
+        subpaths.extend(path_map(&json["imports"]).unwrap_or_default());
+        let entry_points = ["source", "module", "main", "types"].map(|key| strings(&json[key], 0));
+        Some(Self {
+            name: json["name"].as_str().unwrap_or_default().to_owned(),
+            subpaths,
+            entry_points: entry_points.concat(),
+        })
+    }
+}
+
+impl TsConfig {
+    /// `None` if `text` is not JSON.
+    pub fn read(text: &str) -> Option<Self> {
+        let json = parse(text)?;
+        let options = &json["compilerOptions"];
+        Some(Self {
+            extends: strings(&json["extends"], 0),
+            references: strings(&json["references"], 0),
+            base_url: options["baseUrl"].as_str().map(str::to_owned),
+            paths: path_map(&options["paths"]),
+        })
+    }
+}
+
+/// Where `map` sends `specifier`: by an exact entry, else by the pattern with the longest prefix.
+pub(super) fn mapped(map: &PathMap, specifier: &str) -> Vec<String> {
+    let matches = map
+        .iter()
+        .filter_map(|(pattern, targets)| match pattern.split_once('*') {
+            None => (pattern == specifier).then_some((usize::MAX, "", targets)),
+            Some((prefix, suffix)) => {
+                let rest = specifier.strip_prefix(prefix)?.strip_suffix(suffix)?;
+                Some((prefix.len(), rest, targets))
+            }
+        });
+    let Some((_, rest, targets)) = matches.max_by_key(|(strength, _, _)| *strength) else {
+        return Vec::new();
+    };
+    targets
+        .iter()
+        .map(|target| target.replace('*', rest))
+        .collect()
+}

@@ -1,0 +1,54 @@
+//! How TypeScript and JavaScript find exports and members.
+
+use super::{WHOLE_MODULE, specifiers};
+use crate::declaration::Slot;
+use crate::facts::Space;
+use crate::link::{Form, Item, Resolver, Rules, Value, Values};
+
+pub(super) struct EcmaScriptRules;
+
+impl Rules for EcmaScriptRules {
+    fn import(&self, resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item> {
+        specifiers::resolve(resolver, from, specifier)
+    }
+
+    fn module_member(
+        &self,
+        resolver: &mut Resolver<'_>,
+        module: &Item,
+        name: &str,
+        space: Space,
+    ) -> Values {
+        if let Some(exported) = resolver.declared(module, Slot::Export, name, space) {
+            return exported;
+        }
+        let whole = resolver.declared(module, Slot::Export, WHOLE_MODULE, Space::Value);
+        match (name, whole) {
+            (WHOLE_MODULE, _) => Vec::new(),
+            // The default import of a CommonJS module is the module.
+            ("default", whole) => whole.unwrap_or_else(|| vec![module.clone().into()]),
+            (_, Some(whole)) => {
+                let whole = resolver.settle(whole);
+                resolver.members(whole, name, space)
+            }
+            (_, None) => resolver.through_globs(module, name, space),
+        }
+    }
+
+    fn member(
+        &self,
+        resolver: &mut Resolver<'_>,
+        value: &Value,
+        name: &str,
+        space: Space,
+    ) -> Values {
+        match value.form {
+            Form::Itself if name == "prototype" => vec![Value {
+                form: Form::Instance,
+                ..value.clone()
+            }],
+            Form::Itself => resolver.inherited(value, Slot::Static, name, space),
+            Form::Instance | Form::Super => resolver.inherited(value, Slot::Member, name, space),
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! The languages we read. Each is one module, and one row in [`LANGUAGES`].
+
+mod ecmascript;
+mod python;
+mod rust;
+
+use serde::{Deserialize, Serialize};
+
+use crate::builder::Builder;
+use crate::declaration::{self, Key, Slot, Statement};
+use crate::link::Rules;
+use crate::syntax::{LazyGrammar, Node, Parser};
+use crate::{Extraction, paths};
+
+/// One grammar, and how to read files written in it.
+struct Language {
+    name: &'static str,
+    extensions: &'static [&'static str],
+    grammar: &'static LazyGrammar,
+    /// Walks a file, given its path and its root node. There is none if parsing was given up.
+    walk: fn(&mut Parser, &str, Option<Node<'_>>) -> Builder,
+    rules: &'static dyn Rules,
+}
+
+static LANGUAGES: [&Language; 5] = [
+    &python::PYTHON,
+    &rust::RUST,
+    &ecmascript::TYPESCRIPT,
+    &ecmascript::TSX,
+    &ecmascript::JAVASCRIPT,
+];
+
+/// Languages that we recognise and don't read, so that an empty answer can say why it may be.
+const UNREAD_LANGUAGES: &[(&str, &[&str])] = &[
+    ("C", &["c", "h"]),
+    ("C++", &["cc", "cpp", "cxx", "hh", "hpp"]),
+    ("C#", &["cs"]),
+    ("Dart", &["dart"]),
+    ("Elixir", &["ex", "exs"]),
+    ("Go", &["go"]),
+    ("Haskell", &["hs"]),
+    ("Java", &["java"]),
+    ("Kotlin", &["kt", "kts"]),
+    ("Lua", &["lua"]),
+    ("Objective-C", &["m", "mm"]),
+    ("OCaml", &["ml"]),
+    ("Perl", &["pl", "pm"]),
+    ("PHP", &["php"]),
+    ("Ruby", &["rb"]),
+    ("Scala", &["scala"]),
+    ("Shell", &["sh", "bash"]),
+    ("Svelte", &["svelte"]),
+    ("Swift", &["swift"]),
+    ("Vue", &["vue"]),
+    ("Zig", &["zig"]),
+];
+
+/// What a file is to the code class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    /// Code in a language that we read.
+    Source,
+    /// A file that may say how imports resolve, such as `Cargo.toml`.
+    Project,
+}
+
+/// What a project file says.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum ProjectFact {
+    Cargo(rust::Manifest),
+    Npm(ecmascript::Package),
+    TsConfig(ecmascript::TsConfig),
+}
+
+fn language_of(path: &str) -> Option<&'static Language> {
+    let extension = paths::extension(path);
+    LANGUAGES
+        .into_iter()
+        .find(|language| language.extensions.contains(&extension))
+}
+
+pub(crate) fn rules_for(path: &str) -> Option<&'static dyn Rules> {
+    language_of(path).map(|language| language.rules)
+}
+
+/// What the file at `path` is, going by its name.
+pub fn classify(path: &str) -> Option<FileKind> {
+    if language_of(path).is_some() {
+        return Some(FileKind::Source);
+    }
+    let is_project_file =
+        paths::file_name(path) == "Cargo.toml" || paths::extension(path) == "json";
+    is_project_file.then_some(FileKind::Project)
+}
+
+/// Whether a file that [`classify`] knows really matters. Any JSON file can be the target of a
+/// tsconfig's `extends`, so only its content tells.
+pub fn is_input(path: &str, bytes: &[u8]) -> bool {
+    paths::extension(path) != "json" || ecmascript::is_project_file(path, bytes)
+}
+
+/// The language of the file at `path`, if it is one that we don't read.
+pub fn unread_language(path: &str) -> Option<&'static str> {
+    let extension = paths::extension(path);
+    let known = UNREAD_LANGUAGES
+        .iter()
+        .find(|(_, all)| all.contains(&extension));
+    known.map(|(name, _)| *name)
+}
+
+pub(crate) fn extract(parser: &mut Parser, path: &str, text: &str) -> Option<Extraction> {
+    let Some(language) = language_of(path) else {
+        return classify(path).map(|_| extract_project_file(path, text));
+    };
+    let tree = parser.parse(language.grammar, text, 1);
+    let mut builder = (language.walk)(parser, path, tree.root());
+    builder.is_partial |= tree.is_partial;
+    Some(builder.finish(language.name))
+}
+
+fn extract_project_file(path: &str, text: &str) -> Extraction {
+    let fact = match paths::file_name(path) {
+        "Cargo.toml" => rust::Manifest::read(path, text).map(ProjectFact::Cargo),
+        "package.json" => ecmascript::Package::read(text).map(ProjectFact::Npm),
+        _ => ecmascript::TsConfig::read(text).map(ProjectFact::TsConfig),
+    };
+    let names = match &fact {
+        Some(ProjectFact::Cargo(manifest)) => manifest.names().map(|n| (Slot::Crate, n)).collect(),
+        Some(ProjectFact::Npm(package)) => vec![(Slot::NpmPackage, &*package.name)],
+        _ => Vec::new(),
+    };
+    let mut statements: Vec<_> = (names.into_iter())
+        .map(|(slot, name)| (Key::shared(slot, name, "").hash(), Statement::Present))
+        .collect();
+    let is_partial = fact.is_none();
+    let key = Key::of_file(path, Slot::Project).hash();
+    statements.extend(fact.map(|fact| (key, Statement::Project(Box::new(fact)))));
+    Extraction {
+        declarations: declaration::group(statements),
+        source: None,
+        is_partial,
+    }
+}
+
+/// The dotted name of the module at `path`, without a leading `src` or a last part of `index_name`.
+fn dotted_module_name(path: &str, index_name: &str) -> String {
+    let stem = paths::without_extension(path.strip_prefix("src/").unwrap_or(path));
+    let stem = match paths::file_name(stem) == index_name && stem.contains('/') {
+        true => paths::folder_of(stem),
+        false => stem,
+    };
+    stem.replace('/', ".")
+}
+
+/// Of several files that offer one name, the one that shares the most folders with `from`. A tie
+/// is no answer.
+fn nearest<'a>(from: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let shared = |path: &str| {
+        let pairs = from.split('/').zip(path.split('/'));
+        pairs.take_while(|(left, right)| left == right).count()
+    };
+    let mut ranked: Vec<_> = candidates.map(|path| (shared(path), path)).collect();
+    ranked.sort_unstable();
+    match ranked[..] {
+        [.., (second, _), (first, _)] if first == second => None,
+        [.., (_, path)] => Some(path),
+        [] => None,
+    }
+}

@@ -1,0 +1,114 @@
+//! Type annotations.
+
+use graph::EdgeKind;
+
+use super::{GRAMMAR, Walker, last_name, string_content};
+use crate::facts::{Expr, ExprId, Space};
+use crate::syntax::Node;
+
+/// Longer strings in annotations are not parsed as types.
+const LONGEST_QUOTED_TYPE: usize = 200;
+
+impl Walker<'_> {
+    /// A value that has the type `annotation`.
+    pub(super) fn annotation(&mut self, annotation: Node<'_>) -> ExprId {
+        let inner = match annotation.kind() {
+            "type" => annotation.first_child().unwrap_or(annotation),
+            _ => annotation,
+        };
+        if let Some((base, arguments)) = generic_parts(inner)
+            && last_name(base).is_some_and(|name| matches!(name.text(), "type" | "Type"))
+        {
+            let classes = arguments
+                .into_iter()
+                .map(|class| self.type_named(class))
+                .collect();
+            return self.out.expr(Expr::Either(classes));
+        }
+        let class = self.type_named(inner);
+        self.out.expr(Expr::Instance(class))
+    }
+
+    /// The classes that the type `node` stands for.
+    pub(super) fn type_named(&mut self, node: Node<'_>) -> ExprId {
+        if let Some((base, arguments)) = generic_parts(node) {
+            return self.generic(base, &arguments);
+        }
+        match node.kind() {
+            "type" | "union_type" | "binary_operator" | "parenthesized_expression" => {
+                let options = node
+                    .children()
+                    .map(|option| self.type_named(option))
+                    .collect();
+                self.out.expr(Expr::Either(options))
+            }
+            "member_type" => {
+                let base = node
+                    .first_child()
+                    .map_or(ExprId::UNKNOWN, |b| self.type_named(b));
+                let named = self
+                    .out
+                    .member(base, node.children().last().map_or("", Node::text));
+                self.out
+                    .refer(EdgeKind::References, named, Space::Value, node.line());
+                named
+            }
+            "string" => self.quoted_type(node),
+            _ if last_name(node).is_some_and(|name| name.text() == "Self") => self
+                .context
+                .class
+                .as_ref()
+                .map_or(ExprId::UNKNOWN, |class| class.expr),
+            _ => self.visit(node),
+        }
+    }
+
+    fn generic(&mut self, base: Node<'_>, arguments: &[Node<'_>]) -> ExprId {
+        let class = self.visit(base);
+        let name = last_name(base).map_or("", Node::text);
+        let type_count = match name {
+            "Literal" => 0,
+            "Annotated" => arguments.len().min(1),
+            _ => arguments.len(),
+        };
+        let (types, values) = arguments.split_at(type_count);
+        let types = types
+            .iter()
+            .map(|argument| self.type_named(*argument))
+            .collect();
+        self.visit_all(values.iter().copied());
+        match name {
+            "Optional" | "Union" | "Annotated" | "Final" | "ClassVar" => {
+                self.out.expr(Expr::Either(types))
+            }
+            _ => class,
+        }
+    }
+
+    fn quoted_type(&mut self, string: Node<'_>) -> ExprId {
+        let content = string_content(string).map_or("", Node::text).trim();
+        if content.len() > LONGEST_QUOTED_TYPE {
+            return ExprId::UNKNOWN;
+        }
+        let tree = self.parser.parse(&GRAMMAR, content, string.line());
+        let statement = tree
+            .root()
+            .and_then(Node::first_child)
+            .filter(|_| !tree.is_partial);
+        let statement = statement.filter(|first| first.kind() == "expression_statement");
+        match statement.and_then(Node::first_child) {
+            Some(expression) if expression.kind() != "assignment" => self.type_named(expression),
+            _ => ExprId::UNKNOWN,
+        }
+    }
+}
+
+/// The two parts of `Base[A, B]`.
+fn generic_parts(node: Node<'_>) -> Option<(Node<'_>, Vec<Node<'_>>)> {
+    let arguments = match node.kind() {
+        "subscript" => node.fields("subscript").collect(),
+        "generic_type" => node.child_of_kind("type_parameter")?.children().collect(),
+        _ => return None,
+    };
+    Some((node.first_child()?, arguments))
+}

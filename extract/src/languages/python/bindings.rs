@@ -1,0 +1,216 @@
+//! Everything but `def` and `class` that binds a name: imports, assignments and patterns.
+
+use graph::{EdgeKind, Name, SymbolKind};
+
+use super::{Body, Walker, string_content};
+use crate::builder::{Binding, Definition};
+use crate::declaration::Slot;
+use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::syntax::Node;
+
+impl Walker<'_> {
+    pub(super) fn bind(&mut self, name: &str, value: ExprId) {
+        self.out
+            .scopes
+            .bind(name, Spaces::ALL, value, Binding::Replacing);
+    }
+
+    pub(super) fn bind_local(&mut self, name: &str, value: ExprId, binding: Binding) {
+        self.out.bind_local(name, Spaces::ALL, value, binding);
+    }
+
+    /// The module named by `node`, noted as imported.
+    fn imported_module(&mut self, node: Node<'_>) -> ExprId {
+        let specifier: String = node.text().split([' ', '\\', '\n', '\t']).collect();
+        let module = self.out.expr(Expr::Import(specifier.into()));
+        self.out
+            .refer(EdgeKind::Imports, module, Space::Value, node.line());
+        module
+    }
+
+    pub(super) fn import(&mut self, node: Node<'_>) {
+        for item in node.fields("name") {
+            let module = self.imported_module(item.field("name").unwrap_or(item));
+            if let Some(alias) = item.field("alias") {
+                self.bind(alias.text(), module);
+            } else if let Some(top) = item.first_child() {
+                let package = self.out.expr(Expr::Import(top.text().into()));
+                self.bind(top.text(), package);
+            }
+        }
+    }
+
+    pub(super) fn import_from(&mut self, node: Node<'_>) {
+        let Some(module) = node.field("module_name") else {
+            return;
+        };
+        let module = self.imported_module(module);
+        if node.has("wildcard_import") {
+            self.out.scopes.add_glob(module);
+        }
+        for item in node.fields("name") {
+            let name = item.field("name").unwrap_or(item).text();
+            let imported = self.out.member(module, name);
+            // It may be a submodule.
+            self.out
+                .refer(EdgeKind::Imports, imported, Space::Value, node.line());
+            self.bind(item.field("alias").map_or(name, Node::text), imported);
+        }
+    }
+
+    pub(super) fn assignment(&mut self, node: Node<'_>) -> ExprId {
+        let declared = node
+            .field("type")
+            .map(|annotation| self.annotation(annotation));
+        let assigned = self.visit_field(node, "right");
+        let Some(target) = node.field("left") else {
+            return assigned;
+        };
+        if self.is_export_list(target) {
+            self.exported_names = node.field("right").and_then(literal_names);
+        }
+        match declared {
+            Some(declared) => {
+                // `Alias: TypeAlias = Other` and `x: Final = Other()` declare nothing of use.
+                let says_nothing = ["TypeAlias", "Final", "ClassVar"]
+                    .iter()
+                    .any(|marker| node.field_text("type").ends_with(marker));
+                let value = if says_nothing { assigned } else { declared };
+                self.assign(target, value, node, Binding::Declared);
+            }
+            None => self.assign(target, assigned, node, Binding::Replacing),
+        }
+        assigned
+    }
+
+    pub(super) fn augmented_assignment(&mut self, node: Node<'_>) {
+        if node
+            .field("left")
+            .is_some_and(|target| self.is_export_list(target))
+        {
+            let more = node.field("right").and_then(literal_names);
+            let names = self.exported_names.take().zip(more);
+            self.exported_names = names.map(|(names, more)| [names, more].concat());
+        }
+        self.visit_all(node.children());
+    }
+
+    fn is_export_list(&self, target: Node<'_>) -> bool {
+        self.context.body == Body::Module && target.text() == "__all__"
+    }
+
+    pub(super) fn assign_field(&mut self, node: Node<'_>, field: &str, value: ExprId) {
+        if let Some(target) = node.field(field) {
+            self.assign(target, value, node, Binding::Replacing);
+        }
+    }
+
+    fn assign(&mut self, target: Node<'_>, value: ExprId, whole: Node<'_>, binding: Binding) {
+        match target.kind() {
+            "identifier" if whole.kind() == "assignment" && self.context.body != Body::Function => {
+                self.variable(target, value, whole);
+            }
+            "identifier" => self.bind_local(target.text(), value, binding),
+            "attribute" => {
+                self.visit(target);
+                if let Some(class) = &self.context.class
+                    && self.context.receiver.as_deref() == Some(target.field_text("object"))
+                {
+                    let (class, held) = (class.id.clone(), self.out.expr(Expr::Local(value)));
+                    self.out
+                        .describe(&class, Slot::Assigned, target.field_text("attribute"), held);
+                }
+            }
+            "as_pattern_target" | "parenthesized_expression" => {
+                for inner in target.children() {
+                    self.assign(inner, value, whole, binding);
+                }
+            }
+            "pattern_list" | "tuple_pattern" | "list_pattern" | "list_splat_pattern" | "tuple"
+            | "list" | "list_splat" => {
+                for part in target.children() {
+                    self.assign(part, ExprId::UNKNOWN, whole, binding);
+                }
+            }
+            _ => drop(self.visit(target)),
+        }
+    }
+
+    /// An assignment in a module or class body. The first one defines a symbol.
+    fn variable(&mut self, name: Node<'_>, value: ExprId, assignment: Node<'_>) {
+        let key = (self.out.symbols.owner_id(), Name::from(name.text()));
+        if let Some(id) = self.variables.get(&key).cloned() {
+            return self.out.describe(&id, Slot::Holds, "", value);
+        }
+        if self.out.scopes.is_bound_here(name.text()) {
+            // As in `f = wrap(f)`, or `f = None` after an import that failed.
+            return self.bind_local(name.text(), value, Binding::Adding);
+        }
+        let kind = match self.context.body {
+            Body::Class => SymbolKind::Field,
+            _ if name.text().contains(char::is_lowercase) => SymbolKind::Variable,
+            _ => SymbolKind::Constant,
+        };
+        let is_short = assignment.line() == assignment.end_line();
+        let head = assignment.text_before(assignment.field("right").filter(|_| !is_short));
+        let defined = self
+            .out
+            .define(Definition::new(name, kind, assignment, head));
+        self.out.describe(&defined.id, Slot::Holds, "", value);
+        self.bind(name.text(), defined.expr);
+        self.variables.insert(key, defined.id);
+    }
+
+    /// `with manager as name`
+    pub(super) fn with_target(&mut self, node: Node<'_>) {
+        let manager = node
+            .first_child()
+            .map_or(ExprId::UNKNOWN, |first| self.visit(first));
+        let entered = ["__enter__", "__aenter__"].map(|method| {
+            let method = self.out.member(manager, method);
+            self.out.expr(Expr::Call(method))
+        });
+        let value = self.out.expr(Expr::First(entered.to_vec()));
+        self.assign_field(node, "alias", value);
+    }
+
+    /// `except Class as name`
+    pub(super) fn caught_exception(&mut self, node: Node<'_>) {
+        let class = node
+            .first_child()
+            .map_or(ExprId::UNKNOWN, |first| self.visit(first));
+        let caught = self.out.expr(Expr::Instance(class));
+        self.assign_field(node, "alias", caught);
+    }
+
+    pub(super) fn case_pattern(&mut self, node: Node<'_>) {
+        let is_class = node.kind() == "class_pattern";
+        let skipped_keyword = usize::from(node.kind() == "keyword_pattern");
+        for part in node.children().skip(skipped_keyword) {
+            match part.kind() {
+                "dotted_name" if is_class || part.has(".") => {
+                    let mut names = part.children().map(Node::text);
+                    let first = self
+                        .out
+                        .name(names.next().unwrap_or_default(), Space::Value);
+                    let named = names.fold(first, |base, name| self.out.member(base, name));
+                    self.out
+                        .refer(EdgeKind::References, named, Space::Value, part.line());
+                }
+                "dotted_name" | "identifier" => {
+                    self.bind_local(part.text(), ExprId::UNKNOWN, Binding::Replacing);
+                }
+                _ => self.case_pattern(part),
+            }
+        }
+    }
+}
+
+/// The strings of a list or tuple that holds nothing else.
+fn literal_names(list: Node<'_>) -> Option<Vec<Name>> {
+    let is_list = matches!(list.kind(), "list" | "tuple" | "expression_list");
+    let names = list
+        .children()
+        .map(|item| Some(string_content(item)?.text().into()));
+    is_list.then(|| names.collect())?
+}

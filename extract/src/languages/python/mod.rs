@@ -1,0 +1,113 @@
+//! Python.
+
+mod annotations;
+mod bindings;
+mod definitions;
+mod expressions;
+mod rules;
+
+use graph::Name;
+use rustc_hash::FxHashMap;
+
+use super::{Language, dotted_module_name};
+use crate::builder::{Builder, ScopeKind};
+use crate::declaration::{Key, Slot, Statement};
+use crate::facts::ExprId;
+use crate::paths;
+use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
+
+static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_python::LANGUAGE));
+
+pub(super) static PYTHON: Language = Language {
+    name: "python",
+    extensions: &["py", "pyi", "pyw"],
+    grammar: &GRAMMAR,
+    walk,
+    rules: &rules::PythonRules,
+};
+
+#[derive(Clone)]
+struct Class {
+    id: Name,
+    expr: ExprId,
+    bases: Vec<ExprId>,
+}
+
+/// The kind of body that the walk is directly in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Body {
+    Module,
+    Class,
+    Function,
+}
+
+/// What changes as the walk enters a class or function.
+#[derive(Clone)]
+struct Context {
+    body: Body,
+    /// The nearest class.
+    class: Option<Class>,
+    /// The name of the nearest method's `self`.
+    receiver: Option<Name>,
+}
+
+struct Walker<'a> {
+    out: Builder,
+    parser: &'a mut Parser,
+    context: Context,
+    /// The ids of module and class variables, by their owner's id and their name.
+    variables: FxHashMap<(Name, Name), Name>,
+    /// `__all__`, while it is a plain list.
+    exported_names: Option<Vec<Name>>,
+}
+
+fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
+    let module = dotted_module_name(path, "__init__");
+    let mut walker = Walker {
+        out: Builder::new(path, module, ".", ScopeKind::Block),
+        parser,
+        context: Context {
+            body: Body::Module,
+            class: None,
+            receiver: None,
+        },
+        variables: FxHashMap::default(),
+        exported_names: None,
+    };
+    walker.visit_all(root.into_iter().flat_map(Node::children));
+
+    let mut out = walker.out;
+    out.declare_scope("");
+    if let Some(names) = walker.exported_names {
+        out.state(Key::of_file(path, Slot::Export), Statement::Names(names));
+    }
+    for folder in paths::folders_above(path).filter(|folder| !folder.is_empty()) {
+        out.state(
+            Key::shared(Slot::PythonFolder, folder, ""),
+            Statement::Present,
+        );
+    }
+    if paths::file_name(path) == "__init__.py" {
+        let package = paths::file_name(paths::folder_of(path));
+        out.state(
+            Key::shared(Slot::PythonPackage, package, ""),
+            Statement::Present,
+        );
+    }
+    out
+}
+
+/// The inside of a plain string literal.
+fn string_content(node: Node<'_>) -> Option<Node<'_>> {
+    let is_plain = node.kind() == "string" && !node.has("interpolation");
+    node.child_of_kind("string_content").filter(|_| is_plain)
+}
+
+/// The node that holds the last name of `name` or `a.b.name`.
+fn last_name(node: Node<'_>) -> Option<Node<'_>> {
+    match node.kind() {
+        "identifier" => Some(node),
+        "attribute" => node.field("attribute"),
+        _ => None,
+    }
+}

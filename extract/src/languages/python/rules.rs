@@ -1,0 +1,130 @@
+//! How Python finds modules and members.
+
+use crate::declaration::{Key, Slot, Statement};
+use crate::facts::Space;
+use crate::languages::nearest;
+use crate::link::{Item, Resolver, Rules, Value, Values};
+use crate::paths;
+
+pub(super) struct PythonRules;
+
+impl Rules for PythonRules {
+    fn import(&self, resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item> {
+        let dotted = specifier.trim_start_matches('.');
+        let relative = dotted.replace('.', "/");
+        if let Some(levels_up) = (specifier.len() - dotted.len()).checked_sub(1) {
+            let package = paths::folders_above(from).nth(levels_up)?;
+            return match dotted {
+                "" => package_at(resolver, package).or(Some(Item::folder(package))),
+                _ => module_or_namespace(resolver, &paths::child(package, &relative)),
+            };
+        }
+        let roots = import_roots(resolver, from);
+        let places: Vec<_> = roots
+            .iter()
+            .map(|root| paths::child(root, &relative))
+            .collect();
+        (places.iter().find_map(|place| module_at(resolver, place)))
+            .or_else(|| in_another_project(resolver, from, &relative))
+            .or_else(|| {
+                places
+                    .iter()
+                    .find_map(|place| namespace_at(resolver, place))
+            })
+    }
+
+    fn module_member(
+        &self,
+        resolver: &mut Resolver<'_>,
+        module: &Item,
+        name: &str,
+        space: Space,
+    ) -> Values {
+        let (bound, folder) = if module.is_folder() {
+            (None, Some(&*module.path))
+        } else {
+            let is_package = paths::without_extension(paths::file_name(&module.path)) == "__init__";
+            let bound = resolver.declared(module, Slot::Member, name, space);
+            (bound, is_package.then(|| paths::folder_of(&module.path)))
+        };
+        let found = match bound {
+            Some(values) => values,
+            None if module.is_folder() => Vec::new(),
+            None => resolver.through_globs(module, name, space),
+        };
+        match folder {
+            // This also ends the circle of `from . import name` in an `__init__.py`.
+            Some(folder) if found.is_empty() => {
+                let submodule = module_or_namespace(resolver, &paths::child(folder, name));
+                Vec::from_iter(submodule.map(Value::from))
+            }
+            _ => found,
+        }
+    }
+
+    fn member(
+        &self,
+        resolver: &mut Resolver<'_>,
+        value: &Value,
+        name: &str,
+        space: Space,
+    ) -> Values {
+        resolver.inherited(value, Slot::Member, name, space)
+    }
+
+    fn glob_brings(&self, resolver: &mut Resolver<'_>, module: &Item, name: &str) -> bool {
+        let export_list = resolver.lookup(Key::of_file(&module.path, Slot::Export));
+        match export_list.first().map(|(_, declaration)| &declaration.0) {
+            Some(Statement::Names(names)) => names.iter().any(|listed| listed == name),
+            _ => !name.starts_with('_') && !module.is_folder(),
+        }
+    }
+}
+
+/// The folders that absolute imports in `from` may start at, likeliest first: those above it that
+/// are not inside a package, each with its `src`.
+fn import_roots(resolver: &mut Resolver<'_>, from: &str) -> Vec<String> {
+    let above: Vec<_> = paths::folders_above(from).collect();
+    let outermost_package = above.iter().rposition(|folder| {
+        !folder.is_empty()
+            && resolver
+                .file(&paths::child(folder, "__init__.py"))
+                .is_some()
+    });
+    let outside = &above[outermost_package.map_or(0, |position| position + 1)..];
+    let with_src = |folder: &&str| [(*folder).to_owned(), paths::child(folder, "src")];
+    outside.iter().flat_map(with_src).collect()
+}
+
+/// A module of a top-level package elsewhere in the repository, as in a monorepo.
+fn in_another_project(resolver: &mut Resolver<'_>, from: &str, relative: &str) -> Option<Item> {
+    let top = relative.split('/').next()?;
+    let packages = resolver.lookup(Key::shared(Slot::PythonPackage, top, ""));
+    let roots = packages
+        .iter()
+        .map(|(init, _)| paths::folder_of(paths::folder_of(init)));
+    let mut is_in_a_package = |root: &str| {
+        let inside = paths::child(root, top);
+        paths::folders_above(&inside).any(|folder| package_at(resolver, folder).is_some())
+    };
+    let root = nearest(from, roots.filter(|root| !is_in_a_package(root)))?;
+    module_at(resolver, &paths::child(root, relative))
+}
+
+fn module_or_namespace(resolver: &mut Resolver<'_>, place: &str) -> Option<Item> {
+    module_at(resolver, place).or_else(|| namespace_at(resolver, place))
+}
+
+fn package_at(resolver: &mut Resolver<'_>, folder: &str) -> Option<Item> {
+    resolver.file(&paths::child(folder, "__init__.py"))
+}
+
+fn module_at(resolver: &mut Resolver<'_>, place: &str) -> Option<Item> {
+    let mut endings = ["/__init__.py", ".py", "/__init__.pyi", ".pyi"].into_iter();
+    endings.find_map(|ending| resolver.file(&[place, ending].concat()))
+}
+
+fn namespace_at(resolver: &mut Resolver<'_>, folder: &str) -> Option<Item> {
+    let files = resolver.lookup(Key::shared(Slot::PythonFolder, folder, ""));
+    (!files.is_empty()).then(|| Item::folder(folder))
+}

@@ -1,0 +1,264 @@
+//! Functions, types, traits and constants.
+
+use graph::{EdgeKind, SymbolKind};
+
+use super::{Holder, Walker, identifier};
+use crate::builder::{Binding, Defined, Definition, ScopeKind, text};
+use crate::declaration::{Key, Slot, Statement};
+use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::syntax::Node;
+
+/// An item, and the attributes before it.
+#[derive(Clone, Copy)]
+pub(super) struct Item<'a, 't> {
+    pub node: Node<'t>,
+    pub attributes: &'a [Node<'t>],
+}
+
+/// Calls `visit` with each child of `list` that is no attribute.
+fn for_each_item<'t>(list: Node<'t>, mut visit: impl FnMut(Item<'_, 't>)) {
+    let mut attributes = Vec::new();
+    for node in list.children() {
+        if node.kind() == "attribute_item" {
+            attributes.push(node);
+        } else {
+            let attributes = &std::mem::take(&mut attributes);
+            visit(Item { node, attributes });
+        }
+    }
+}
+
+impl Walker<'_> {
+    /// Walks the items and statements of `list`, and returns the value of the last.
+    pub(super) fn statements(&mut self, list: Node<'_>) -> ExprId {
+        let mut last = ExprId::UNKNOWN;
+        for_each_item(list, |item| last = self.item(item));
+        last
+    }
+
+    fn item(&mut self, item: Item<'_, '_>) -> ExprId {
+        match item.node.kind() {
+            "function_item" | "function_signature_item" => self.function(item),
+            "struct_item" | "union_item" => self.data_type(item, SymbolKind::Struct),
+            "enum_item" => self.data_type(item, SymbolKind::Enum),
+            "trait_item" => self.trait_item(item),
+            "impl_item" => self.impl_block(item.node),
+            "type_item" | "associated_type" => self.type_alias(item),
+            "const_item" => self.constant(item, SymbolKind::Constant),
+            "static_item" => self.constant(item, SymbolKind::Variable),
+            "mod_item" => self.module(item),
+            "macro_definition" => self.macro_definition(item),
+            "use_declaration" => self.use_declaration(item.node),
+            "extern_crate_declaration" => self.extern_crate(item.node),
+            "foreign_mod_item" => drop(item.node.field("body").map(|body| self.statements(body))),
+            "inner_attribute_item" => {}
+            "ERROR" => drop(self.statements(item.node)),
+            _ => return self.visit(item.node),
+        }
+        ExprId::UNKNOWN
+    }
+
+    /// Adds the symbol of `item`, without binding its name.
+    pub(super) fn define(&mut self, item: Item<'_, '_>, kind: SymbolKind) -> Option<Defined> {
+        let Item { node, attributes } = item;
+        let name = node.field("name").filter(|name| name.text() != "_")?;
+        let is_short = node.line() == node.end_line();
+        let body = match kind {
+            SymbolKind::Macro => node
+                .tokens()
+                .find(|token| matches!(token.kind(), "{" | "(")),
+            SymbolKind::Constant | SymbolKind::Variable => {
+                node.field("value").filter(|_| !is_short)
+            }
+            _ => node
+                .field("body")
+                .filter(|body| !body.text().starts_with('(')),
+        };
+        let container = match &self.holder {
+            Holder::Impl(block) => Some(&block.container),
+            _ => None,
+        };
+        Some(self.out.define(Definition {
+            name: identifier(name),
+            start_line: attributes.first().unwrap_or(&node).line(),
+            doc: doc(attributes.iter().chain([&node])),
+            container,
+            ..Definition::new(name, kind, node, node.text_before(body))
+        }))
+    }
+
+    /// Adds the symbol of `item` and makes it reachable, then runs `inside` within it.
+    fn member(
+        &mut self,
+        item: Item<'_, '_>,
+        kind: SymbolKind,
+        spaces: Spaces,
+        inside: impl FnOnce(&mut Self, &Defined),
+    ) {
+        let (Some(defined), Some(name)) = (self.define(item, kind), item.node.field("name")) else {
+            return self.visit_all(item.node.fields("value"));
+        };
+        let holder = std::mem::replace(&mut self.holder, Holder::Scope);
+        let outer_owner = self.out.symbols.set_owner(defined.owner);
+        match &holder {
+            Holder::Scope => {
+                (self.out.scopes).bind(identifier(name), spaces, defined.expr, Binding::Hoisted);
+            }
+            Holder::Trait(id) => {
+                (self.out).declare(id, Slot::Member, identifier(name), spaces, defined.expr);
+            }
+            Holder::Impl(block) => self.impl_member(block, name, kind, defined.expr),
+        }
+        self.out.scopes.enter(ScopeKind::Block);
+        self.generics(item.node);
+        inside(self, &defined);
+        self.out.scopes.leave();
+        self.out.symbols.set_owner(outer_owner);
+        self.holder = holder;
+    }
+
+    fn function(&mut self, item: Item<'_, '_>) {
+        let kind = match self.holder {
+            Holder::Scope => SymbolKind::Function,
+            _ => SymbolKind::Method,
+        };
+        self.member(item, kind, Spaces::VALUE, |this, defined| {
+            this.parameters(item.node);
+            let returned = this.value_of_type(item.node.field("return_type"));
+            this.out.describe(&defined.id, Slot::Returns, "", returned);
+            this.visit_field(item.node, "body");
+        });
+    }
+
+    fn data_type(&mut self, item: Item<'_, '_>, kind: SymbolKind) {
+        let body = item.node.field("body");
+        let is_constructor = body.is_none_or(|body| body.kind().starts_with("ordered"));
+        let spaces = if is_constructor {
+            Spaces::VALUE_AND_TYPE
+        } else {
+            Spaces::TYPE
+        };
+        self.member(item, kind, spaces, |this, defined| {
+            let outer_self = std::mem::replace(&mut this.self_type, defined.expr);
+            for attribute in item.attributes {
+                this.derives(*attribute, item.node.field("name").map_or("", identifier));
+            }
+            if let Some(body) = body {
+                this.fields(body, defined);
+            }
+            this.self_type = outer_self;
+        });
+    }
+
+    /// Walks the fields of a struct or variant, or the variants of an enum.
+    fn fields(&mut self, list: Node<'_>, holder: &Defined) {
+        for (position, field_type) in list.fields("type").enumerate() {
+            let held = self.value_of_type(Some(field_type));
+            self.out.describe(
+                &holder.id,
+                Slot::Member,
+                &field_name(&position.to_string()),
+                held,
+            );
+        }
+        for_each_item(list, |item| {
+            let name = item.node.field("name").map_or("", identifier);
+            let (kind, name) = match item.node.kind() {
+                "field_declaration" => (SymbolKind::Field, field_name(name)),
+                "enum_variant" => (SymbolKind::Variant, name.to_owned()),
+                _ => return,
+            };
+            let Some(defined) = self.define(item, kind) else {
+                return;
+            };
+            self.out.declare(
+                &holder.id,
+                Slot::Member,
+                &name,
+                Spaces::VALUE_AND_TYPE,
+                defined.expr,
+            );
+            let held = match kind {
+                SymbolKind::Field => self.value_of_type(item.node.field("type")),
+                _ => self.out.expr(Expr::Instance(holder.expr)),
+            };
+            self.out.describe(&defined.id, Slot::Holds, "", held);
+            self.visit_field(item.node, "value");
+            for payload in item.node.field("body").into_iter().flat_map(Node::children) {
+                self.type_named(
+                    payload
+                        .field("type")
+                        .filter(|_| payload.has(":"))
+                        .unwrap_or(payload),
+                );
+            }
+        });
+    }
+
+    fn trait_item(&mut self, item: Item<'_, '_>) {
+        self.member(item, SymbolKind::Trait, Spaces::TYPE, |this, defined| {
+            for bound in item
+                .node
+                .field("bounds")
+                .into_iter()
+                .flat_map(Node::children)
+            {
+                let base = this.type_path(bound);
+                this.out
+                    .refer(EdgeKind::Extends, base, Space::Type, bound.line());
+                this.out.describe(&defined.id, Slot::Bases, "", base);
+            }
+            let outer_self = std::mem::replace(&mut this.self_type, defined.expr);
+            this.holder = Holder::Trait(defined.id.clone());
+            if let Some(body) = item.node.field("body") {
+                this.statements(body);
+            }
+            this.self_type = outer_self;
+        });
+    }
+
+    fn type_alias(&mut self, item: Item<'_, '_>) {
+        self.member(item, SymbolKind::Type, Spaces::TYPE, |this, defined| {
+            let aliased = item.node.field("type").or(item.node.field("bounds"));
+            let aliased = aliased.map_or(ExprId::UNKNOWN, |aliased| this.type_named(aliased));
+            this.out.describe(&defined.id, Slot::Holds, "", aliased);
+        });
+    }
+
+    fn constant(&mut self, item: Item<'_, '_>, kind: SymbolKind) {
+        let outer_owner = self.out.symbols.owner();
+        self.member(item, kind, Spaces::VALUE, |this, defined| {
+            let held = this.value_of_type(item.node.field("type"));
+            this.out.describe(&defined.id, Slot::Holds, "", held);
+            // A call in the value is made by what is around it, as in the other languages.
+            this.out.symbols.set_owner(outer_owner);
+            this.visit_field(item.node, "value");
+        });
+    }
+
+    fn macro_definition(&mut self, item: Item<'_, '_>) {
+        let name = item.node.field("name").map_or("", identifier);
+        self.member(item, SymbolKind::Macro, Spaces::MACRO, |this, defined| {
+            let key = Key::shared(Slot::Macro, name, "");
+            this.out
+                .state(key, Statement::Names(vec![defined.id.clone()]));
+        });
+    }
+}
+
+/// The name under which a field is declared and looked up: apart from methods, which may share it.
+pub(super) fn field_name(name: &str) -> String {
+    format!(".{name}")
+}
+
+/// The doc comments above any of `nodes`.
+fn doc<'a>(nodes: impl Iterator<Item = &'a Node<'a>>) -> String {
+    let mut lines = Vec::new();
+    for comment in nodes.flat_map(|node| node.comments_above()) {
+        match comment.strip_prefix("///") {
+            Some(line) if !line.starts_with('/') => lines.push(line.trim_end().to_owned()),
+            _ => lines.extend(text::block_doc(comment)),
+        }
+    }
+    text::doc(&format!("\n{}", lines.join("\n")))
+}

@@ -1,0 +1,98 @@
+//! Macro calls. We expand none, but most take ordinary code, which we parse where it stands.
+
+use super::{GRAMMAR, Walker, identifier};
+use crate::facts::Space;
+use crate::syntax::Node;
+
+/// Each level parses its text again, so deeper calls are not looked into.
+const DEEPEST_MACRO: usize = 8;
+/// Their input is text to be produced, not code that runs here.
+const QUOTING_MACROS: [&str; 6] = [
+    "quote",
+    "quote_spanned",
+    "parse_quote",
+    "parse_quote_spanned",
+    "stringify",
+    "cfg",
+];
+
+impl Walker<'_> {
+    pub(super) fn macro_call(&mut self, node: Node<'_>) {
+        let Some(path) = node.field("macro") else {
+            return;
+        };
+        let name = path.field("name").unwrap_or(path);
+        let called = self.named(path, Space::Macro);
+        self.out
+            .call(called, identifier(name), Space::Macro, name.line());
+
+        let Some(input) = node.child_of_kind("token_tree") else {
+            return;
+        };
+        let names_something = input
+            .descendants()
+            .any(|t| matches!(t.kind(), "identifier" | "self"));
+        if !names_something || QUOTING_MACROS.contains(&name.text()) {
+            return;
+        }
+        if self.macro_depth == DEEPEST_MACRO {
+            self.out.is_partial = true;
+            return;
+        }
+        self.macro_depth += 1;
+        if name.text() == "cfg_if" {
+            let branches = input.children().filter(|part| part.text().starts_with('{'));
+            branches.for_each(|branch| self.as_statements(branch));
+        } else if !self.as_arguments(input) {
+            self.as_statements(input);
+        }
+        self.macro_depth -= 1;
+    }
+
+    /// Walks `input` as a list of expressions, if it is one.
+    fn as_arguments(&mut self, input: Node<'_>) -> bool {
+        if input.text().starts_with('{') {
+            return false;
+        }
+        let text = format!("[{}];", inside(input));
+        let tree = self.parser.parse(&GRAMMAR, &text, input.line());
+        if !tree.is_partial {
+            self.visit_all(tree.root());
+        }
+        !tree.is_partial
+    }
+
+    /// Walks `input` as items and statements. Where it isn't, as in `select!`, its commas and
+    /// arrows are read as the ends of statements.
+    fn as_statements(&mut self, input: Node<'_>) {
+        let text = format!("{};", inside(input));
+        let mut tree = self.parser.parse(&GRAMMAR, &text, input.line());
+        let mut split = text.clone();
+        let has_items = input
+            .tokens()
+            .any(|t| matches!(t.kind(), "fn" | "struct" | "impl" | "enum"));
+        if tree.is_partial && !has_items {
+            for token in input
+                .tokens()
+                .filter(|token| matches!(token.kind(), "," | "=>"))
+            {
+                let start = token.range().start.saturating_sub(input.range().start + 1);
+                let place = start..start + token.text().len();
+                if split.get(place.clone()) == Some(token.text()) {
+                    split.replace_range(place, &";;"[..token.text().len()]);
+                }
+            }
+            tree = self.parser.parse(&GRAMMAR, &split, input.line());
+        }
+        if let Some(root) = tree.root() {
+            self.statements(root);
+        }
+    }
+}
+
+/// The text between the brackets of a token tree.
+fn inside(tokens: Node<'_>) -> &str {
+    let text = tokens.text();
+    text.get(1..text.len().saturating_sub(1))
+        .unwrap_or_default()
+}

@@ -1,0 +1,77 @@
+//! `Cargo.toml`: which crates there are, and what each calls its dependencies.
+
+use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
+
+use crate::paths;
+
+const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Manifest {
+    /// The package's name and its library's, with `_` for `-`. Empty for a bare workspace.
+    names: Vec<String>,
+    /// The library's root file, which need not exist.
+    pub(super) library: Option<String>,
+    pub(super) dependencies: Vec<Dependency>,
+    pub(super) workspace_dependencies: Vec<Dependency>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Dependency {
+    /// Its name in code.
+    pub name: String,
+    pub package: String,
+    /// Its `Cargo.toml`, if it is given by a path inside the root.
+    pub manifest: Option<String>,
+    pub is_inherited: bool,
+}
+
+impl Manifest {
+    /// `None` if `text` is not TOML.
+    pub fn read(path: &str, text: &str) -> Option<Self> {
+        let (root, folder) = (
+            Value::Table(text.parse::<Table>().ok()?),
+            paths::folder_of(path),
+        );
+        let string_at = |table: &str, key: &str| root.get(table)?.get(key)?.as_str();
+        let names = [string_at("package", "name"), string_at("lib", "name")];
+        let targets = root.get("target").and_then(Value::as_table).into_iter();
+        let sections = [&root].into_iter().chain(targets.flat_map(Table::values));
+        Some(Self {
+            names: names.into_iter().flatten().map(crate_name).collect(),
+            library: paths::follow(folder, string_at("lib", "path").unwrap_or("src/lib.rs")),
+            dependencies: sections
+                .flat_map(|section| dependencies(folder, section))
+                .collect(),
+            workspace_dependencies: (root.get("workspace"))
+                .map(|workspace| dependencies(folder, workspace))
+                .unwrap_or_default(),
+        })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(String::as_str)
+    }
+}
+
+fn dependencies(folder: &str, section: &Value) -> Vec<Dependency> {
+    let tables = DEPENDENCY_TABLES
+        .iter()
+        .filter_map(|name| section.get(name)?.as_table());
+    let read = |(name, details): (&String, &Value)| {
+        let string_at = |key| details.get(key).and_then(Value::as_str);
+        let path = string_at("path").and_then(|path| paths::follow(folder, path));
+        Dependency {
+            name: crate_name(name),
+            package: crate_name(string_at("package").unwrap_or(name)),
+            manifest: path.map(|path| paths::child(&path, "Cargo.toml")),
+            is_inherited: details.get("workspace").is_some(),
+        }
+    };
+    tables.flatten().map(read).collect()
+}
+
+fn crate_name(package: &str) -> String {
+    package.replace('-', "_")
+}

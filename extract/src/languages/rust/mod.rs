@@ -1,0 +1,90 @@
+//! Rust.
+
+mod expressions;
+mod impls;
+mod items;
+mod macros;
+mod manifest;
+mod modules;
+mod rules;
+mod types;
+
+use graph::Name;
+
+pub(crate) use manifest::Manifest;
+
+use super::Language;
+use crate::builder::{Builder, ScopeKind};
+use crate::facts::ExprId;
+use crate::paths;
+use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
+
+static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_rust::LANGUAGE));
+
+pub(super) static RUST: Language = Language {
+    name: "rust",
+    extensions: &["rs"],
+    grammar: &GRAMMAR,
+    walk,
+    rules: &rules::RustRules,
+};
+
+/// What the items being walked are part of.
+#[derive(Clone)]
+enum Holder {
+    /// A module or a block, which binds their names.
+    Scope,
+    /// The trait with this id.
+    Trait(Name),
+    Impl(impls::Impl),
+}
+
+struct Walker<'a> {
+    out: Builder,
+    parser: &'a mut Parser,
+    holder: Holder,
+    /// What `Self` means.
+    self_type: ExprId,
+    /// The inline modules around this point, outermost first: each one's id and folder name.
+    modules: Vec<(Name, Name)>,
+    /// The original names of what `use … as` has renamed.
+    renames: rustc_hash::FxHashMap<Name, Name>,
+    /// How many macro calls are being looked into.
+    macro_depth: usize,
+}
+
+fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
+    let top = ScopeKind::Linked(Name::default());
+    let mut walker = Walker {
+        out: Builder::new(path, module_path(path), "::", top),
+        parser,
+        holder: Holder::Scope,
+        self_type: ExprId::UNKNOWN,
+        modules: Vec::new(),
+        renames: Default::default(),
+        macro_depth: 0,
+    };
+    if let Some(root) = root {
+        walker.statements(root);
+    }
+    walker.out.declare_scope("");
+    walker.out
+}
+
+/// The module path that the file's place suggests: `crates/tea/src/pot/mod.rs` is `tea::pot`.
+fn module_path(path: &str) -> String {
+    let mut parts: Vec<_> = paths::without_extension(path).split('/').collect();
+    if matches!(parts.last(), Some(&("mod" | "lib" | "main"))) {
+        parts.pop();
+    }
+    if let Some(src) = parts.iter().position(|part| *part == "src") {
+        parts.remove(src);
+        parts.drain(..src.saturating_sub(1));
+    }
+    parts.join("::").replace('-', "_")
+}
+
+/// An identifier without the `r#` that lets it be a keyword.
+fn identifier(node: Node<'_>) -> &str {
+    node.text().strip_prefix("r#").unwrap_or(node.text())
+}

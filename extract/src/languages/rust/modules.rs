@@ -1,0 +1,178 @@
+//! `mod`, `use` and `extern crate`.
+
+use graph::{EdgeKind, Name, SymbolKind};
+
+use super::items::Item;
+use super::{Walker, identifier};
+use crate::builder::{Binding, ScopeKind, text};
+use crate::declaration::{Key, Slot};
+use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::paths;
+use crate::syntax::Node;
+
+/// The part of a `use` path that has been read, and its last name.
+type Prefix<'t> = Option<(ExprId, &'t str)>;
+
+impl Walker<'_> {
+    fn current_module(&mut self) -> ExprId {
+        self.out.expr(match self.modules.last() {
+            Some((id, _)) => Expr::Symbol(id.clone(), SymbolKind::Module),
+            None => Expr::Symbol(Name::default(), SymbolKind::File),
+        })
+    }
+
+    pub(super) fn module(&mut self, item: Item<'_, '_>) {
+        let name = item.node.field("name").map_or("", identifier);
+        let written_paths: Vec<_> = item.attributes.iter().filter_map(path_attribute).collect();
+        let Some(body) = item.node.field("body") else {
+            return self.file_module(name, &written_paths, item.node.line());
+        };
+        let Some(defined) = self.define(item, SymbolKind::Module) else {
+            return;
+        };
+        self.out
+            .scopes
+            .bind(name, Spaces::TYPE, defined.expr, Binding::Hoisted);
+        let parent = self.current_module();
+        self.out.describe(&defined.id, Slot::Parent, "", parent);
+
+        let folder = written_paths.first().unwrap_or(&name);
+        self.modules.push((defined.id.clone(), text::name(folder)));
+        let outer_owner = self.out.symbols.set_owner(defined.owner);
+        self.out.scopes.enter(ScopeKind::Linked(defined.id.clone()));
+        self.statements(body);
+        self.out.declare_scope(&defined.id);
+        self.out.scopes.leave();
+        self.out.symbols.set_owner(outer_owner);
+        self.modules.pop();
+    }
+
+    /// `mod name;`
+    fn file_module(&mut self, name: &str, written_paths: &[&str], line: u32) {
+        let own_path = self.out.path.clone();
+        let (beside, below) = (
+            paths::folder_of(&own_path),
+            paths::without_extension(&own_path),
+        );
+        // Whether this file is a crate's root, which keeps its modules beside it, can't be told
+        // from here. Then there is no folder named after it, and the second choice applies.
+        let folders = match paths::file_name(below) {
+            "mod" | "lib" | "main" => vec![beside],
+            _ if !written_paths.is_empty() && self.modules.is_empty() => vec![beside],
+            _ => vec![below, beside],
+        };
+        let inline: String = self
+            .modules
+            .iter()
+            .map(|(_, name)| format!("{name}/"))
+            .collect();
+        let usual = [format!("{name}.rs"), format!("{name}/mod.rs")];
+        let mut files = Vec::new();
+        for folder in folders {
+            let choices = written_paths
+                .iter()
+                .copied()
+                .chain(usual.iter().map(|file| &**file));
+            files.extend(
+                choices.filter_map(|file| paths::follow(folder, &[&inline, file].concat())),
+            );
+        }
+
+        let options = files
+            .iter()
+            .map(|file| self.out.expr(Expr::Import(file.into())))
+            .collect();
+        let module = self.out.expr(Expr::First(options));
+        let parent = self.current_module();
+        for file in &files {
+            self.out
+                .attach(Key::shared(Slot::Parent, file, ""), module, 0, parent);
+        }
+        self.out
+            .scopes
+            .bind(name, Spaces::TYPE, module, Binding::Hoisted);
+        self.out.refer(EdgeKind::Imports, module, Space::Type, line);
+    }
+
+    pub(super) fn extern_crate(&mut self, node: Node<'_>) {
+        if let (Some(name), Some(alias)) = (node.field("name"), node.field("alias")) {
+            let original = if name.text() == "self" {
+                "crate"
+            } else {
+                identifier(name)
+            };
+            let library = self.out.name(original, Space::Type);
+            self.out
+                .scopes
+                .bind(identifier(alias), Spaces::TYPE, library, Binding::Hoisted);
+        }
+    }
+
+    pub(super) fn use_declaration(&mut self, node: Node<'_>) {
+        if let Some(tree) = node.field("argument") {
+            self.use_tree(tree, None);
+        }
+    }
+
+    fn use_tree<'t>(&mut self, node: Node<'t>, prefix: Prefix<'t>) {
+        let (path, alias) = match node.kind() {
+            "use_list" => return node.children().for_each(|tree| self.use_tree(tree, prefix)),
+            "scoped_use_list" => {
+                let prefix = self.use_path(node.field("path"), prefix);
+                return node
+                    .fields("list")
+                    .for_each(|list| self.use_tree(list, prefix));
+            }
+            "use_wildcard" => (node.first_child(), None),
+            "use_as_clause" => (node.field("path"), node.field("alias").map(identifier)),
+            _ => (Some(node), None),
+        };
+        let Some((imported, name)) = self.use_path(path, prefix) else {
+            return;
+        };
+        self.out
+            .refer(EdgeKind::Imports, imported, Space::Type, node.line());
+        if node.kind() == "use_wildcard" {
+            return self.out.scopes.add_glob(imported);
+        }
+        if let Some(alias) = alias {
+            self.renames.insert(text::name(alias), text::name(name));
+        }
+        let is_module_only = path.is_some_and(|path| path.kind() == "self");
+        let spaces = if is_module_only {
+            Spaces::TYPE
+        } else {
+            Spaces::ALL
+        };
+        self.out
+            .scopes
+            .bind(alias.unwrap_or(name), spaces, imported, Binding::Hoisted);
+    }
+
+    fn use_path<'t>(&mut self, node: Option<Node<'t>>, prefix: Prefix<'t>) -> Prefix<'t> {
+        let Some(node) = node else {
+            return prefix;
+        };
+        match (node.kind(), prefix) {
+            ("scoped_identifier", _) => {
+                let prefix = self.use_path(node.field("path"), prefix);
+                self.use_path(node.field("name"), prefix)
+            }
+            ("self", Some(_)) => prefix,
+            (_, Some((base, _))) => Some((self.path(base, identifier(node)), identifier(node))),
+            (_, None) => Some((
+                self.out.name(identifier(node), Space::Type),
+                identifier(node),
+            )),
+        }
+    }
+}
+
+/// The file named by `#[path = "…"]`, also inside a `cfg_attr`.
+fn path_attribute<'t>(attribute: &Node<'t>) -> Option<&'t str> {
+    let mut parts = attribute.descendants();
+    parts.find(|part| part.kind() == "identifier" && part.text() == "path")?;
+    parts
+        .find(|part| part.kind() == "string_content")
+        .map(Node::text)
+}

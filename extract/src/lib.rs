@@ -1,0 +1,63 @@
+//! Source text to facts, and facts to edges.
+//!
+//! [`Extractor`] sees one file and leaves every name that it can't settle there unresolved.
+//! [`Linker`] turns one file's facts into edges. It learns of other files only by looking up
+//! their [`Declaration`]s, and records each key it asks for, so the caller knows exactly which
+//! files to link again. Nothing here does I/O.
+
+mod builder;
+mod declaration;
+mod facts;
+mod languages;
+mod link;
+pub mod paths;
+mod syntax;
+
+use graph::Symbol;
+
+pub use declaration::{Declaration, Declared};
+pub use facts::Facts;
+pub use languages::{FileKind, classify, is_input, unread_language};
+pub use link::{Declarations, Linked, Linker};
+
+/// A digest of the code and grammars that decide what a stored graph holds.
+pub const FINGERPRINT: &str = env!("EXTRACTOR_FINGERPRINT");
+
+/// All that one file says.
+#[derive(Debug)]
+pub struct Extraction {
+    /// What it offers to the linker, by key, sorted. This is the file's summary: it has no
+    /// positions and no bodies.
+    pub declarations: Vec<(u64, Vec<Declaration>)>,
+    /// `None` for a project file, such as `Cargo.toml`.
+    pub source: Option<SourceFacts>,
+    /// Whether a syntax error or a limit may have left part of it out.
+    pub is_partial: bool,
+}
+
+/// What a source file adds to the graph.
+#[derive(Debug)]
+pub struct SourceFacts {
+    /// The language, in lower case.
+    pub language: &'static str,
+    /// Its definitions, in source order.
+    pub symbols: Vec<Symbol>,
+    /// Its references, to be linked.
+    pub facts: Facts,
+}
+
+/// Extracts files, one after another. Use one for each thread.
+#[derive(Default)]
+pub struct Extractor {
+    parser: syntax::Parser,
+}
+
+impl Extractor {
+    /// Extracts the file at `path`. `None` if [`classify`] doesn't know it.
+    pub fn extract(&mut self, path: &str, text: &str) -> Option<Extraction> {
+        languages::extract(&mut self.parser, path, text)
+    }
+}
+
+#[cfg(test)]
+mod tests;

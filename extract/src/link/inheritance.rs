@@ -1,0 +1,66 @@
+//! Members found through base classes.
+
+use super::{Form, Item, Question, Resolver, Value, Values, merge};
+use crate::declaration::Slot;
+use crate::facts::Space;
+
+/// Bases past this many are not searched.
+const LONGEST_LINEAGE: usize = 64;
+
+impl Resolver<'_> {
+    /// `class` and its bases, in the order in which members are looked for.
+    pub fn lineage(&mut self, class: &Item) -> Values {
+        self.ask(Question::Lineage(class.clone()), |this| {
+            let bases = this.each_declared(class, Slot::Bases, "", Space::Type);
+            let bases = bases.into_iter().take(LONGEST_LINEAGE).flatten().collect();
+            let mut bases = this.settle(bases);
+            bases.retain(|base| base.is_symbol() && base.item != *class);
+            let mut orders: Vec<_> = bases.iter().map(|base| this.lineage(&base.item)).collect();
+            orders.push(bases);
+            linearize(class, orders)
+        })
+    }
+
+    /// The member `name` of `value`, from `slot` of the first class in its lineage that has it.
+    /// An instance also has the attributes that methods assign to it.
+    pub fn inherited(&mut self, value: &Value, slot: Slot, name: &str, space: Space) -> Values {
+        let lineage = self.lineage(&value.item).into_iter();
+        let mut assigned = Vec::new();
+        for class in lineage.skip(usize::from(value.form == Form::Super)) {
+            if value.form == Form::Instance && assigned.is_empty() {
+                let found = self.declared(&class.item, Slot::Assigned, name, space);
+                assigned = found.unwrap_or_default();
+            }
+            if let Some(members) = self.declared(&class.item, slot, name, space) {
+                if members.iter().any(|member| member.item.kind.is_function()) {
+                    return members;
+                }
+                return merge(members, assigned);
+            }
+        }
+        assigned
+    }
+}
+
+/// Python's C3 order. Where the bases allow none, the first order wins.
+fn linearize(class: &Item, mut orders: Vec<Values>) -> Values {
+    let mut lineage = vec![Value::from(class.clone())];
+    while lineage.len() < LONGEST_LINEAGE {
+        let last = &lineage[lineage.len() - 1].item;
+        orders.retain_mut(|order| {
+            order.retain(|value| value.item != *last);
+            !order.is_empty()
+        });
+        let comes_later = |item: &Item| {
+            let mut tails = orders.iter().flat_map(|order| &order[1..]);
+            tails.any(|value| value.item == *item)
+        };
+        let mut heads = orders.iter().map(|order| &order[0]);
+        let next = heads.find(|head| !comes_later(&head.item));
+        match next.or(orders.first().map(|order| &order[0])) {
+            Some(next) => lineage.push(next.clone()),
+            None => break,
+        }
+    }
+    lineage
+}

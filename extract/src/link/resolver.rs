@@ -1,0 +1,259 @@
+//! The state of linking one file: recorded lookups, remembered answers, and limits on work.
+
+use std::rc::Rc;
+
+use graph::Name;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Declarations, Item, Value, Values, merge};
+use crate::Declared;
+use crate::declaration::{Key, Slot, Statement};
+use crate::facts::{ExprId, Space};
+use crate::languages::ProjectFact;
+
+/// Steps allowed for one reference. A count and not a time, so that every run stops alike.
+const FUEL_PER_REFERENCE: u32 = 20_000;
+const DEEPEST_QUESTION: usize = 100;
+
+/// What differs between languages in linking.
+pub(crate) trait Rules: Sync {
+    /// The module that `specifier` names in the file at `from`.
+    fn import(&self, resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item>;
+
+    /// What `module.name` means.
+    fn module_member(
+        &self,
+        resolver: &mut Resolver<'_>,
+        module: &Item,
+        name: &str,
+        space: Space,
+    ) -> Values;
+
+    /// What `value.name` means, where `value` is no module.
+    fn member(
+        &self,
+        resolver: &mut Resolver<'_>,
+        value: &Value,
+        name: &str,
+        space: Space,
+    ) -> Values;
+
+    /// What a bare `name` means inside `module`.
+    fn free_name(
+        &self,
+        resolver: &mut Resolver<'_>,
+        module: &Item,
+        name: &str,
+        space: Space,
+    ) -> Values {
+        self.module_member(resolver, module, name, space)
+    }
+
+    /// Whether importing everything from `module` brings `name`, if the module has it.
+    fn glob_brings(&self, _resolver: &mut Resolver<'_>, _module: &Item, _name: &str) -> bool {
+        true
+    }
+}
+
+/// Something whose answer is remembered while one file is linked.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Question {
+    /// One of the file's own expressions.
+    Expression(ExprId, Space),
+    /// The declaration at a position under a key.
+    Declaration(u64, usize, Space),
+    Import(Name, Name),
+    /// What a module has under a name.
+    ModuleMember(Item, Name, Space),
+    /// What a variable or alias stands for in the end.
+    Holds(Item),
+    /// A type and its bases, in the order that members are looked for.
+    Lineage(Item),
+}
+
+pub(crate) struct Resolver<'a> {
+    declarations: &'a dyn Declarations,
+    cache: &'a mut FxHashMap<u64, Rc<[Declared]>>,
+    pub(super) rules: &'static dyn Rules,
+    /// The file being linked.
+    pub(super) path: &'a Name,
+    lookups: FxHashSet<u64>,
+    answers: FxHashMap<Question, Values>,
+    open: Vec<Question>,
+    /// The outermost open question that an inner one has run into. Answers given below it lack
+    /// what it will turn out to be, and are not remembered.
+    outermost_cycle: usize,
+    fuel: u32,
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn new(
+        declarations: &'a dyn Declarations,
+        cache: &'a mut FxHashMap<u64, Rc<[Declared]>>,
+        rules: &'static dyn Rules,
+        path: &'a Name,
+    ) -> Self {
+        Self {
+            declarations,
+            cache,
+            rules,
+            path,
+            lookups: FxHashSet::default(),
+            answers: FxHashMap::default(),
+            open: Vec::new(),
+            outermost_cycle: usize::MAX,
+            fuel: 0,
+        }
+    }
+
+    pub(super) fn refuel(&mut self) {
+        self.fuel = FUEL_PER_REFERENCE;
+    }
+
+    /// Takes one step. False once the reference has had its share.
+    pub fn step(&mut self) -> bool {
+        self.fuel = self.fuel.saturating_sub(1);
+        self.fuel > 0
+    }
+
+    pub(super) fn into_lookups(self) -> Vec<u64> {
+        let mut lookups: Vec<_> = self.lookups.into_iter().collect();
+        lookups.sort_unstable();
+        lookups
+    }
+
+    /// What is declared under `key`, by file path. Every read of another file passes through here.
+    pub fn lookup(&mut self, key: Key<'_>) -> Rc<[Declared]> {
+        let hash = key.hash();
+        // A file is linked again whenever it changes, so its own keys need no record.
+        if key.path != self.path {
+            self.lookups.insert(hash);
+        }
+        let declared = self.cache.entry(hash).or_insert_with(|| {
+            let mut declared = self.declarations.lookup(hash);
+            declared.sort_by(|left, right| left.0.cmp(&right.0));
+            declared.into()
+        });
+        Rc::clone(declared)
+    }
+
+    /// The source file at `path`, if there is one.
+    pub fn file(&mut self, path: &str) -> Option<Item> {
+        let exists = !path.is_empty() && !self.lookup(Key::of_file(path, Slot::Exists)).is_empty();
+        exists.then(|| Item::file(path))
+    }
+
+    /// What `read` takes from the project file at `path`.
+    pub fn project_file<T>(
+        &mut self,
+        path: &str,
+        read: impl Fn(&ProjectFact) -> Option<T>,
+    ) -> Option<T> {
+        let declared = self.lookup(Key::of_file(path, Slot::Project));
+        declared
+            .iter()
+            .find_map(|(_, declaration)| match &declaration.0 {
+                Statement::Project(fact) => read(fact),
+                _ => None,
+            })
+    }
+
+    /// Answers `question` once. One that depends on itself is unknown at the inner occurrence.
+    pub fn ask(&mut self, question: Question, answer: impl FnOnce(&mut Self) -> Values) -> Values {
+        if let Some(known) = self.answers.get(&question) {
+            return known.clone();
+        }
+        if self.runs_into(&question) || self.open.len() >= DEEPEST_QUESTION || !self.step() {
+            return Vec::new();
+        }
+        let depth = self.open.len();
+        let outer_cycle = std::mem::replace(&mut self.outermost_cycle, usize::MAX);
+        self.open.push(question.clone());
+        let values = answer(self);
+        self.open.pop();
+        // Out of fuel, even a poor answer is kept: the next reference would only run out again.
+        if self.outermost_cycle >= depth || self.fuel == 0 {
+            self.answers.insert(question, values.clone());
+        }
+        self.outermost_cycle = self.outermost_cycle.min(outer_cycle);
+        values
+    }
+
+    fn runs_into(&mut self, question: &Question) -> bool {
+        let position = self.open.iter().position(|open| open == question);
+        self.outermost_cycle = self.outermost_cycle.min(position.unwrap_or(usize::MAX));
+        position.is_some()
+    }
+
+    /// What `item` declares for `name` in `slot`. `None` if it declares nothing in that namespace.
+    pub fn declared(
+        &mut self,
+        item: &Item,
+        slot: Slot,
+        name: &str,
+        space: Space,
+    ) -> Option<Values> {
+        let each = self.each_declared(item, slot, name, space);
+        each.into_iter().reduce(merge)
+    }
+
+    /// The meaning of each declaration, in order. It stops at one that is being worked out, so a
+    /// glob import can rest on earlier ones and no set of them can multiply the work.
+    pub fn each_declared(
+        &mut self,
+        item: &Item,
+        slot: Slot,
+        name: &str,
+        space: Space,
+    ) -> Vec<Values> {
+        let key = Key::new(&item.path, &item.id, slot, name);
+        let mut each = Vec::new();
+        for (position, (path, declaration)) in self.lookup(key).iter().enumerate() {
+            if let Statement::Means(spaces, term) = &declaration.0
+                && spaces.contains(space)
+            {
+                let question = Question::Declaration(key.hash(), position, space);
+                if self.runs_into(&question) {
+                    break;
+                }
+                each.push(self.ask(question, |this| this.evaluate_term(path, term, space)));
+            }
+        }
+        each
+    }
+
+    /// What is attached to `item` under the shared `key`, at the best rank, and that rank.
+    pub fn attached(&mut self, key: Key<'_>, item: &Item, space: Space) -> Option<(u8, Values)> {
+        let mut best: Option<(u8, Values)> = None;
+        for (position, (path, declaration)) in self.lookup(key).iter().enumerate() {
+            let Statement::Attached { to, rank, term } = &declaration.0 else {
+                continue;
+            };
+            let question = Question::Declaration(key.hash(), position, Space::Type);
+            let subjects = self.ask(question, |this| {
+                let subjects = this.evaluate_term(path, to, Space::Type);
+                this.settle(subjects)
+            });
+            if subjects.iter().any(|subject| subject.item == *item) {
+                let values = self.evaluate_term(path, term, space);
+                match &mut best {
+                    Some((best_rank, _)) if *best_rank < *rank => {}
+                    Some((best_rank, found)) if best_rank == rank => found.extend(values),
+                    _ => best = Some((*rank, values)),
+                }
+            }
+        }
+        best
+    }
+
+    /// What `name` means in the first module that `module` takes every name from.
+    pub fn through_globs(&mut self, module: &Item, name: &str, space: Space) -> Values {
+        for sources in self.each_declared(module, Slot::Globs, "", Space::Type) {
+            let found = self.glob_member(sources, name, space);
+            if !found.is_empty() {
+                return found;
+            }
+        }
+        Vec::new()
+    }
+}

@@ -1,0 +1,112 @@
+//! What an expression can turn out to mean.
+
+use graph::{Name, NodeId, SymbolKind};
+
+/// An expression with more possible meanings than this keeps only the first ones.
+const MOST_VALUES: usize = 8;
+
+/// Something that can have members: a symbol, an object literal, a file or a folder.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Item {
+    pub path: Name,
+    /// The id within the file; empty for a file or folder.
+    pub id: Name,
+    pub kind: SymbolKind,
+}
+
+impl Item {
+    pub fn new(path: impl Into<Name>, id: impl Into<Name>, kind: SymbolKind) -> Self {
+        Self {
+            path: path.into(),
+            id: id.into(),
+            kind,
+        }
+    }
+
+    pub fn file(path: impl Into<Name>) -> Self {
+        Self::new(path, "", SymbolKind::File)
+    }
+
+    /// A module that has no file, such as a Python namespace package.
+    pub fn folder(path: impl Into<Name>) -> Self {
+        Self::new(path, "", SymbolKind::Module)
+    }
+
+    /// The module `id` of the file at `path`, or that file if `id` is empty.
+    pub fn module(path: &Name, id: &Name) -> Self {
+        match id.is_empty() {
+            true => Self::file(path.clone()),
+            false => Self::new(path.clone(), id.clone(), SymbolKind::Module),
+        }
+    }
+
+    pub fn is_module(&self) -> bool {
+        matches!(self.kind, SymbolKind::File | SymbolKind::Module)
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.kind == SymbolKind::Module && self.id.is_empty()
+    }
+
+    /// The name that its definition has.
+    pub fn name(&self) -> &str {
+        let last = self.id.rsplit('.').next().unwrap_or_default();
+        last.split('~').next().unwrap_or_default()
+    }
+
+    pub fn node(&self) -> NodeId {
+        NodeId::new(self.path.clone(), self.id.clone())
+    }
+}
+
+/// How a value relates to its item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Form {
+    Itself,
+    Instance,
+    /// An instance, with the item's own members passed over.
+    Super,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Value {
+    pub item: Item,
+    pub form: Form,
+    /// Whether it was reached through the type or content of a value.
+    pub is_inferred: bool,
+}
+
+impl Value {
+    pub fn is_symbol(&self) -> bool {
+        self.form == Form::Itself && !self.item.id.is_empty()
+    }
+
+    pub fn inferred_if(mut self, is_inferred: bool) -> Self {
+        self.is_inferred |= is_inferred;
+        self
+    }
+}
+
+impl From<Item> for Value {
+    fn from(item: Item) -> Self {
+        Self {
+            item,
+            form: Form::Itself,
+            is_inferred: false,
+        }
+    }
+}
+
+/// The possible meanings of an expression. Empty if it is unknown or outside the repository.
+pub(crate) type Values = Vec<Value>;
+
+/// Adds those of `more` that `values` lacks.
+pub(crate) fn merge(mut values: Values, more: impl IntoIterator<Item = Value>) -> Values {
+    for value in more {
+        let is_new = !(values.iter()).any(|old| old.item == value.item && old.form == value.form);
+        if is_new && values.len() < MOST_VALUES {
+            values.push(value);
+        }
+    }
+    values
+}

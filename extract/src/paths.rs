@@ -1,0 +1,57 @@
+//! Paths from the root, with forward slashes. The root itself is the empty path.
+
+/// The folder that holds `path`.
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The last part of `path`.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// What follows the last dot of the file name, if anything.
+pub fn extension(path: &str) -> &str {
+    file_name(path)
+        .rsplit_once('.')
+        .map_or("", |(_, extension)| extension)
+}
+
+/// `path` without its extension.
+pub fn without_extension(path: &str) -> &str {
+    match extension(path) {
+        "" => path,
+        extension => &path[..path.len() - extension.len() - 1],
+    }
+}
+
+/// The folders that hold `path`, nearest first, down to the root.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder_of(path)), |folder| {
+        (!folder.is_empty()).then(|| folder_of(folder))
+    })
+}
+
+/// The path of `name` inside `folder`.
+pub fn child(folder: &str, name: &str) -> String {
+    match folder {
+        "" => name.to_owned(),
+        _ => [folder, "/", name].concat(),
+    }
+}
+
+/// Follows `relative` from `folder`. `None` if it is absolute or leaves the root.
+pub fn follow(folder: &str, relative: &str) -> Option<String> {
+    if relative.starts_with('/') {
+        return None;
+    }
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(relative.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            name => parts.push(name),
+        }
+    }
+    Some(parts.join("/"))
+}

@@ -1,0 +1,265 @@
+//! A flat copy of a tree-sitter tree.
+//!
+//! One cursor pass, with no recursion, copies the nodes into an array and drops what is nested too
+//! deeply. Walkers can then recurse safely, and reach children without calls into C.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::LazyLock;
+
+/// Deeper nodes are left out. Written code stays far below this.
+const MAX_DEPTH: usize = 1500;
+/// tree-sitter reports progress every hundred steps. Sound code takes about one step for each
+/// byte, and error recovery can take far more, so a parse is given up at fifty.
+const BYTES_PER_PROGRESS_REPORT: usize = 2;
+const SPARE_PROGRESS_REPORTS: usize = 1000;
+
+/// A grammar, with the names of its node kinds and fields.
+pub(crate) struct Grammar {
+    language: tree_sitter::Language,
+    kinds: Vec<String>,
+    fields: Vec<String>,
+}
+
+pub(crate) type LazyGrammar = LazyLock<Grammar>;
+
+impl Grammar {
+    pub fn new(language: impl Into<tree_sitter::Language>) -> Self {
+        let language = language.into();
+        let owned = |name: Option<&str>| name.unwrap_or_default().to_owned();
+        let kinds = (0..language.node_kind_count() as u16).map(|id| language.node_kind_for_id(id));
+        let fields = (0..=language.field_count() as u16).map(|id| language.field_name_for_id(id));
+        Self {
+            kinds: kinds.map(owned).collect(),
+            fields: fields.map(owned).collect(),
+            language,
+        }
+    }
+}
+
+struct Slot {
+    kind: &'static str,
+    field: &'static str,
+    is_named: bool,
+    bytes: Range<u32>,
+    line: u32,
+    end_line: u32,
+    /// The index just past this node's descendants.
+    after: u32,
+}
+
+/// A parsed text. Comments are kept apart from the nodes.
+pub(crate) struct Tree<'text> {
+    text: &'text str,
+    slots: Vec<Slot>,
+    comments: Vec<Range<usize>>,
+    /// Whether there is a syntax error, or a limit was hit.
+    pub is_partial: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Parser(tree_sitter::Parser);
+
+impl Parser {
+    /// Parses `text`, whose first line has the number `first_line`.
+    pub fn parse<'text>(
+        &mut self,
+        grammar: &'static Grammar,
+        text: &'text str,
+        first_line: u32,
+    ) -> Tree<'text> {
+        let mut tree = Tree {
+            text,
+            slots: Vec::new(),
+            comments: Vec::new(),
+            is_partial: true,
+        };
+        let mut reports_left = text.len() / BYTES_PER_PROGRESS_REPORT + SPARE_PROGRESS_REPORTS;
+        let mut count_down = |_: &tree_sitter::ParseState| {
+            reports_left = reports_left.saturating_sub(1);
+            match reports_left {
+                0 => ControlFlow::Break(()),
+                _ => ControlFlow::Continue(()),
+            }
+        };
+        let options = tree_sitter::ParseOptions::new().progress_callback(&mut count_down);
+        let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
+        // Setting the language also clears a parse that was given up.
+        if self.0.set_language(&grammar.language).is_ok()
+            && let Some(parsed) = self.0.parse_with_options(&mut read, None, Some(options))
+        {
+            tree.is_partial = parsed.root_node().has_error();
+            tree.copy(&parsed, grammar, first_line);
+        }
+        tree
+    }
+}
+
+impl<'text> Tree<'text> {
+    fn copy(&mut self, parsed: &tree_sitter::Tree, grammar: &'static Grammar, first_line: u32) {
+        let mut cursor = parsed.walk();
+        let mut open = Vec::new();
+        self.slots.reserve(parsed.root_node().descendant_count());
+        loop {
+            let node = cursor.node();
+            let kind = grammar.kinds.get(usize::from(node.kind_id()));
+            let kind = kind.map_or("ERROR", String::as_str);
+            if kind.ends_with("comment") {
+                self.comments.push(node.byte_range());
+            } else {
+                let field = cursor.field_id().map_or(0, |id| usize::from(id.get()));
+                let (start, end) = (node.start_position(), node.end_position());
+                let ends_with_its_line = end.column == 0 && end.row > start.row;
+                let index = self.slots.len();
+                self.slots.push(Slot {
+                    kind,
+                    field: grammar.fields.get(field).map_or("", String::as_str),
+                    is_named: node.is_named(),
+                    bytes: node.start_byte() as u32..node.end_byte() as u32,
+                    line: first_line + start.row as u32,
+                    end_line: first_line + end.row as u32 - u32::from(ends_with_its_line),
+                    after: index as u32 + 1,
+                });
+                if node.child_count() > 0 {
+                    if open.len() < MAX_DEPTH && cursor.goto_first_child() {
+                        open.push(index);
+                        continue;
+                    }
+                    self.is_partial = true;
+                }
+            }
+            while !cursor.goto_next_sibling() {
+                let Some(finished) = open.pop() else {
+                    return;
+                };
+                self.slots[finished].after = self.slots.len() as u32;
+                cursor.goto_parent();
+            }
+        }
+    }
+
+    /// `None` if the parse was given up.
+    pub fn root(&self) -> Option<Node<'_>> {
+        self.slots.first().map(|_| Node {
+            tree: self,
+            index: 0,
+        })
+    }
+
+    fn slice(&self, range: Range<usize>) -> &'text str {
+        self.text.get(range).unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'tree> {
+    tree: &'tree Tree<'tree>,
+    index: u32,
+}
+
+impl<'tree> Node<'tree> {
+    fn slot(self) -> &'tree Slot {
+        &self.tree.slots[self.index as usize]
+    }
+
+    pub fn kind(self) -> &'static str {
+        self.slot().kind
+    }
+
+    /// The name of the field that this node fills in its parent, or nothing.
+    pub fn role(self) -> &'static str {
+        self.slot().field
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.slot().bytes.start as usize..self.slot().bytes.end as usize
+    }
+
+    pub fn text(self) -> &'tree str {
+        self.tree.slice(self.range())
+    }
+
+    /// The text from this node's start up to `end`, or all of it.
+    pub fn text_before(self, end: Option<Self>) -> &'tree str {
+        let end = end.map_or(self.range().end, |end| end.range().start);
+        self.tree.slice(self.range().start..end)
+    }
+
+    /// The text from this node's start to the end of `last`.
+    pub fn text_through(self, last: Self) -> &'tree str {
+        self.tree.slice(self.range().start..last.range().end)
+    }
+
+    pub fn line(self) -> u32 {
+        self.slot().line
+    }
+
+    pub fn end_line(self) -> u32 {
+        self.slot().end_line
+    }
+
+    /// All children, keywords and punctuation included.
+    pub fn tokens(self) -> impl Iterator<Item = Self> {
+        let (tree, end) = (self.tree, self.slot().after);
+        let within = move |index: u32| (index < end).then_some(Self { tree, index });
+        std::iter::successors(within(self.index + 1), move |node| {
+            within(node.slot().after)
+        })
+    }
+
+    /// The named children.
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        self.tokens().filter(|node| node.slot().is_named)
+    }
+
+    pub fn descendants(self) -> impl Iterator<Item = Self> {
+        let tree = self.tree;
+        (self.index + 1..self.slot().after).map(move |index| Self { tree, index })
+    }
+
+    pub fn first_child(self) -> Option<Self> {
+        self.children().next()
+    }
+
+    pub fn field(self, name: &str) -> Option<Self> {
+        self.tokens().find(|node| node.role() == name)
+    }
+
+    pub fn fields(self, name: &str) -> impl Iterator<Item = Self> {
+        self.children().filter(move |node| node.role() == name)
+    }
+
+    /// The text of a field, empty if there is none.
+    pub fn field_text(self, name: &str) -> &'tree str {
+        self.field(name).map_or("", Self::text)
+    }
+
+    pub fn child_of_kind(self, kind: &str) -> Option<Self> {
+        self.tokens().find(|node| node.kind() == kind)
+    }
+
+    pub fn has(self, kind: &str) -> bool {
+        self.child_of_kind(kind).is_some()
+    }
+
+    /// The comments directly above this node, with no blank line among them, nearest last.
+    pub fn comments_above(self) -> Vec<&'tree str> {
+        let mut edge = self.range().start;
+        let before = self
+            .tree
+            .comments
+            .partition_point(|comment| comment.end <= edge);
+        let mut comments = Vec::new();
+        for comment in self.tree.comments[..before].iter().rev() {
+            let text = self.tree.slice(comment.clone());
+            let gap = self.tree.slice(comment.start + text.trim_end().len()..edge);
+            if !gap.bytes().all(|byte| byte.is_ascii_whitespace()) || gap.matches('\n').count() > 1
+            {
+                break;
+            }
+            comments.push(text);
+            edge = comment.start;
+        }
+        comments.reverse();
+        comments
+    }
+}

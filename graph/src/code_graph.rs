@@ -1,0 +1,72 @@
+//! The reads that every store answers.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{Edge, EdgeKind, File, Links, Name, NodeId, Result, Symbol, UnresolvedCall};
+
+/// The size of a code graph.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Counts {
+    /// Source files.
+    pub files: u64,
+    /// Definitions.
+    pub symbols: u64,
+    /// Resolved references of every kind.
+    pub edges: u64,
+    /// Calls tied to no definition.
+    pub unresolved_calls: u64,
+}
+
+/// The part of the graph that one file owns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileGraph {
+    /// The file.
+    pub file: File,
+    /// Its definitions, in source order.
+    pub symbols: Vec<Symbol>,
+    /// The references that it holds.
+    pub links: Links,
+}
+
+/// One consistent state of a code graph.
+///
+/// Reads take batches, so that a store behind a network answers each in one round trip. They leave
+/// out what doesn't exist, and promise no order unless they say so.
+pub trait CodeGraph {
+    /// How much it holds.
+    fn counts(&self) -> Result<Counts>;
+
+    /// Every source file, sorted by path.
+    fn all_files(&self) -> Result<Vec<File>>;
+
+    /// The files at `paths`.
+    fn files(&self, paths: &[Name]) -> Result<Vec<File>>;
+
+    /// The text of a file as it was indexed.
+    fn source(&self, path: &str) -> Result<Option<String>>;
+
+    /// Every symbol name, once.
+    fn symbol_names(&self) -> Result<Vec<Name>>;
+
+    /// The symbols that have exactly one of these names.
+    fn symbols_named(&self, names: &[Name]) -> Result<Vec<Symbol>>;
+
+    /// The symbols of the files at `paths`.
+    fn symbols_in(&self, paths: &[Name]) -> Result<Vec<Symbol>>;
+
+    /// The symbols with these ids.
+    fn symbols(&self, ids: &[NodeId]) -> Result<Vec<Symbol>>;
+
+    /// The edges of these kinds that end at one of `targets`: callers, importers and so on.
+    fn edges_into(&self, targets: &[NodeId], kinds: &[EdgeKind]) -> Result<Vec<Edge>>;
+
+    /// The calls that `callers` make.
+    fn calls_from(&self, callers: &[NodeId]) -> Result<Links>;
+
+    /// The calls of `name` that are tied to nothing.
+    fn unresolved_calls_named(&self, name: &str) -> Result<Vec<UnresolvedCall>>;
+
+    /// All that the files at `paths` own, in the order given.
+    fn file_graphs(&self, paths: &[Name]) -> Result<Vec<FileGraph>>;
+}

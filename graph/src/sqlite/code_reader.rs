@@ -1,0 +1,236 @@
+//! Answers [`CodeGraph`] reads from a snapshot of `code.db`.
+
+use std::collections::BTreeSet;
+
+use rusqlite::{Connection, OptionalExtension, Row, ToSql};
+use rustc_hash::FxHashSet;
+
+use super::blob::{Blob, decode};
+use super::code_rows::{
+    EdgeRow, LINKS, LinkRows, Posting, SOURCES, SYMBOLS, UnresolvedRow, posting_of_target,
+    posting_of_unresolved,
+};
+use super::database::{Snapshot, time_from_nanos};
+use crate::{
+    CodeGraph, Counts, Edge, EdgeKind, File, FileGraph, Links, Name, NodeId, Result, Symbol,
+    UnresolvedCall,
+};
+
+const FILES: &str =
+    "SELECT path, language, indexed_at, line_count FROM files WHERE language IS NOT NULL";
+
+/// The code graph in a snapshot that was opened with [`super::CODE_SCHEMA`].
+#[derive(Debug)]
+pub struct SqliteCodeGraph(pub Box<Snapshot>);
+
+impl SqliteCodeGraph {
+    /// The files of which a syntax error or a limit may have left part out, sorted.
+    pub fn partial_files(&self) -> Result<Vec<Name>> {
+        let select = "SELECT path FROM files WHERE is_partial = ?";
+        Ok(paths_for(self.connection(), select, [true])?
+            .into_iter()
+            .collect())
+    }
+
+    fn connection(&self) -> &Connection {
+        &self.0.connection
+    }
+
+    /// The links of the file at `path` that pass the filters.
+    fn links(
+        &self,
+        path: &Name,
+        keep_edge: impl Fn(&EdgeRow<'_>) -> bool,
+        keep_call: impl Fn(&UnresolvedRow<'_>) -> bool,
+        into: &mut Links,
+    ) -> Result<()> {
+        let Some(blob) = file_blob(self.connection(), LINKS, path)? else {
+            return Ok(());
+        };
+        let bytes = blob.open()?;
+        let rows: LinkRows<'_> = decode(&bytes)?;
+        let edges = rows.edges.iter().filter(|row| keep_edge(row));
+        into.edges.extend(edges.map(|row| row.to_edge(path)));
+        let calls = rows.unresolved.iter().filter(|row| keep_call(row));
+        into.unresolved.extend(calls.map(|row| row.to_call(path)));
+        Ok(())
+    }
+
+    fn symbols_where<'p>(
+        &self,
+        paths: impl IntoIterator<Item = &'p Name>,
+        keep: impl Fn(&Symbol) -> bool,
+    ) -> Result<Vec<Symbol>> {
+        let mut found = Vec::new();
+        for path in paths.into_iter().collect::<BTreeSet<_>>() {
+            if let Some(blob) = file_blob(self.connection(), SYMBOLS, path)? {
+                found.extend(blob.unpack::<Vec<Symbol>>()?.into_iter().filter(&keep));
+            }
+        }
+        Ok(found)
+    }
+}
+
+impl CodeGraph for SqliteCodeGraph {
+    fn counts(&self) -> Result<Counts> {
+        let sums = "SELECT count(language), total(symbols), total(edges), total(unresolved_calls)
+                    FROM files";
+        Ok(self.connection().query_row(sums, [], |row| {
+            let count = |column| row.get::<_, f64>(column).map(|count| count as u64);
+            Ok(Counts {
+                files: count(0)?,
+                symbols: count(1)?,
+                edges: count(2)?,
+                unresolved_calls: count(3)?,
+            })
+        })?)
+    }
+
+    fn all_files(&self) -> Result<Vec<File>> {
+        let mut statement = self
+            .connection()
+            .prepare(&format!("{FILES} ORDER BY path"))?;
+        Ok(statement
+            .query_map([], file_of)?
+            .collect::<rusqlite::Result<_>>()?)
+    }
+
+    fn files(&self, paths: &[Name]) -> Result<Vec<File>> {
+        let mut statement = self
+            .connection()
+            .prepare_cached(&format!("{FILES} AND path = ?"))?;
+        let mut files = Vec::new();
+        for path in paths {
+            files.extend(statement.query_row([&**path], file_of).optional()?);
+        }
+        Ok(files)
+    }
+
+    fn source(&self, path: &str) -> Result<Option<String>> {
+        let blob = file_blob(self.connection(), SOURCES, path)?;
+        blob.map(|blob| blob.unpack()).transpose()
+    }
+
+    fn symbol_names(&self) -> Result<Vec<Name>> {
+        let mut statement = self
+            .connection()
+            .prepare("SELECT DISTINCT name FROM names")?;
+        let names = statement.query_map([], |row| name_at(row, 0))?;
+        Ok(names.collect::<rusqlite::Result<_>>()?)
+    }
+
+    fn symbols_named(&self, names: &[Name]) -> Result<Vec<Symbol>> {
+        let select = "SELECT path FROM names JOIN files ON id = file WHERE name = ?";
+        let wanted: FxHashSet<&str> = names.iter().map(|name| &**name).collect();
+        let paths = paths_for(self.connection(), select, wanted.iter())?;
+        self.symbols_where(&paths, |symbol| wanted.contains(&*symbol.name))
+    }
+
+    fn symbols_in(&self, paths: &[Name]) -> Result<Vec<Symbol>> {
+        self.symbols_where(paths, |_| true)
+    }
+
+    fn symbols(&self, ids: &[NodeId]) -> Result<Vec<Symbol>> {
+        let wanted: FxHashSet<_> = ids.iter().filter(|id| !id.is_file()).collect();
+        let paths = wanted.iter().map(|id| &id.path);
+        self.symbols_where(paths, |symbol| wanted.contains(&symbol.id))
+    }
+
+    fn edges_into(&self, targets: &[NodeId], kinds: &[EdgeKind]) -> Result<Vec<Edge>> {
+        let wanted: FxHashSet<_> = targets.iter().map(|id| (&*id.path, &*id.symbol)).collect();
+        let mut found = Links::default();
+        for owner in posted_paths(self.connection(), targets.iter().map(posting_of_target))? {
+            let ends_at_a_target = |row: &EdgeRow<'_>| {
+                let path = if row.to.0.is_empty() {
+                    &*owner
+                } else {
+                    row.to.0
+                };
+                kinds.contains(&row.kind) && wanted.contains(&(path, row.to.1))
+            };
+            self.links(&owner, ends_at_a_target, |_| false, &mut found)?;
+        }
+        Ok(found.edges)
+    }
+
+    fn calls_from(&self, callers: &[NodeId]) -> Result<Links> {
+        let wanted: FxHashSet<_> = callers.iter().map(|id| (&*id.path, &*id.symbol)).collect();
+        let mut found = Links::default();
+        for owner in callers.iter().map(|id| &id.path).collect::<BTreeSet<_>>() {
+            let is_wanted = |symbol: &str| wanted.contains(&(&**owner, symbol));
+            self.links(
+                owner,
+                |row| row.kind == EdgeKind::Calls && is_wanted(row.from.1),
+                |row| is_wanted(row.from),
+                &mut found,
+            )?;
+        }
+        Ok(found)
+    }
+
+    fn unresolved_calls_named(&self, name: &str) -> Result<Vec<UnresolvedCall>> {
+        let mut found = Links::default();
+        for owner in posted_paths(self.connection(), [posting_of_unresolved(name)])? {
+            self.links(&owner, |_| false, |row| row.name == name, &mut found)?;
+        }
+        Ok(found.unresolved)
+    }
+
+    fn file_graphs(&self, paths: &[Name]) -> Result<Vec<FileGraph>> {
+        let part_of = |file: File| {
+            let mut links = Links::default();
+            self.links(&file.path, |_| true, |_| true, &mut links)?;
+            let symbols = self.symbols_where([&file.path], |_| true)?;
+            Ok(FileGraph {
+                file,
+                symbols,
+                links,
+            })
+        };
+        self.files(paths)?.into_iter().map(part_of).collect()
+    }
+}
+
+/// The row of `table` for the file at `path`.
+pub(crate) fn file_blob(connection: &Connection, table: &str, path: &str) -> Result<Option<Blob>> {
+    let select = format!("SELECT value FROM {table} JOIN files ON id = file WHERE path = ?");
+    let mut statement = connection.prepare_cached(&select)?;
+    Ok(statement.query_row([path], |row| row.get(0)).optional()?)
+}
+
+/// The files that posted one of `keys`.
+pub(crate) fn posted_paths(
+    connection: &Connection,
+    keys: impl IntoIterator<Item = Posting>,
+) -> Result<BTreeSet<Name>> {
+    let select = "SELECT path FROM postings JOIN files ON id = file WHERE key = ?";
+    paths_for(connection, select, keys)
+}
+
+fn paths_for(
+    connection: &Connection,
+    select: &str,
+    keys: impl IntoIterator<Item = impl ToSql>,
+) -> Result<BTreeSet<Name>> {
+    let mut statement = connection.prepare_cached(select)?;
+    let mut paths = BTreeSet::new();
+    for key in keys {
+        for path in statement.query_map([key], |row| name_at(row, 0))? {
+            paths.insert(path?);
+        }
+    }
+    Ok(paths)
+}
+
+pub(crate) fn name_at(row: &Row<'_>, column: usize) -> rusqlite::Result<Name> {
+    Ok(row.get_ref(column)?.as_str()?.into())
+}
+
+fn file_of(row: &Row<'_>) -> rusqlite::Result<File> {
+    Ok(File {
+        path: name_at(row, 0)?,
+        language: name_at(row, 1)?,
+        line_count: row.get(3)?,
+        indexed_at: time_from_nanos(row.get(2)?),
+    })
+}

@@ -1,0 +1,149 @@
+//! The tables of the code class, and the form in which a file's part of the graph is stored.
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::Schema;
+use crate::{Confidence, Edge, EdgeKind, Links, Name, NodeId, UnresolvedCall};
+
+/// The schema of `code.db`.
+pub static CODE_SCHEMA: Schema = Schema {
+    version: 1,
+    // `language` is null for a project file such as `Cargo.toml`, which only declares things.
+    tables: "
+        CREATE TABLE files (
+            id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, language TEXT, line_count INTEGER,
+            indexed_at INTEGER NOT NULL, is_partial INTEGER NOT NULL, symbols INTEGER NOT NULL,
+            edges INTEGER NOT NULL DEFAULT 0, unresolved_calls INTEGER NOT NULL DEFAULT 0
+        );
+        CREATE TABLE sources (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
+        CREATE TABLE symbols (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
+        CREATE TABLE facts (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
+        CREATE TABLE links (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
+        CREATE TABLE declared_keys (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
+        CREATE TABLE posted_keys (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
+        CREATE TABLE names (name TEXT, file INTEGER, PRIMARY KEY (name, file)) WITHOUT ROWID;
+        CREATE TABLE postings (key INTEGER, file INTEGER, PRIMARY KEY (key, file)) WITHOUT ROWID;
+        CREATE TABLE declarations (
+            key INTEGER, file INTEGER, value BLOB NOT NULL, PRIMARY KEY (key, file)
+        ) WITHOUT ROWID;",
+    blobs: &[
+        ("folders", "record"),
+        (SOURCES, "value"),
+        (SYMBOLS, "value"),
+        (FACTS, "value"),
+        (LINKS, "value"),
+        (DECLARED_KEYS, "value"),
+        (POSTED_KEYS, "value"),
+        ("declarations", "value"),
+    ],
+};
+
+pub(crate) const SOURCES: &str = "sources";
+pub(crate) const SYMBOLS: &str = "symbols";
+pub(crate) const FACTS: &str = "facts";
+pub(crate) const LINKS: &str = "links";
+/// Each key that the file declares, with a hash of the value: its summary, for comparing.
+pub(crate) const DECLARED_KEYS: &str = "declared_keys";
+/// The file's rows in `postings`, so that they can be removed without a second index.
+pub(crate) const POSTED_KEYS: &str = "posted_keys";
+
+/// A key of `postings`, which says which files are worth opening for something. It is short: a
+/// collision only costs opening, or linking, one file more.
+pub(crate) type Posting = i32;
+
+pub(crate) fn posting_of_target(target: &NodeId) -> Posting {
+    let path = xxh3_64_with_seed(target.path.as_bytes(), 1);
+    xxh3_64_with_seed(target.symbol.as_bytes(), path) as Posting
+}
+
+pub(crate) fn posting_of_unresolved(name: &str) -> Posting {
+    xxh3_64_with_seed(name.as_bytes(), 2) as Posting
+}
+
+pub(crate) fn posting_of_lookup(key: u64) -> Posting {
+    key as Posting
+}
+
+/// A file's links. They borrow their text, so a read allocates only for the rows that it keeps.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct LinkRows<'a> {
+    #[serde(borrow)]
+    pub edges: Vec<EdgeRow<'a>>,
+    pub unresolved: Vec<UnresolvedRow<'a>>,
+}
+
+/// A path and a symbol id. The path is empty for the file that owns the row.
+pub(crate) type NodeRow<'a> = (&'a str, &'a str);
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct EdgeRow<'a> {
+    #[serde(borrow)]
+    pub from: NodeRow<'a>,
+    pub kind: EdgeKind,
+    pub to: NodeRow<'a>,
+    confidence: Confidence,
+    line: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct UnresolvedRow<'a> {
+    pub from: &'a str,
+    pub name: &'a str,
+    line: u32,
+}
+
+impl<'a> LinkRows<'a> {
+    pub fn new(owner: &str, links: &'a Links) -> Self {
+        let edges = links.edges.iter().map(|edge| EdgeRow {
+            from: node_row(owner, &edge.from),
+            kind: edge.kind,
+            to: node_row(owner, &edge.to),
+            confidence: edge.confidence,
+            line: edge.line,
+        });
+        let unresolved = links.unresolved.iter().map(|call| UnresolvedRow {
+            from: &call.from.symbol,
+            name: &call.name,
+            line: call.line,
+        });
+        Self {
+            edges: edges.collect(),
+            unresolved: unresolved.collect(),
+        }
+    }
+}
+
+pub(crate) fn node_row<'a>(owner: &str, node: &'a NodeId) -> NodeRow<'a> {
+    (
+        if node.path == owner { "" } else { &node.path },
+        &node.symbol,
+    )
+}
+
+impl EdgeRow<'_> {
+    pub fn to_edge(&self, owner: &Name) -> Edge {
+        let node = |(path, symbol): NodeRow<'_>| match path {
+            "" => NodeId::new(owner.clone(), symbol),
+            path => NodeId::new(path, symbol),
+        };
+        Edge {
+            from: node(self.from),
+            path: owner.clone(),
+            line: self.line,
+            kind: self.kind,
+            to: node(self.to),
+            confidence: self.confidence,
+        }
+    }
+}
+
+impl UnresolvedRow<'_> {
+    pub fn to_call(&self, owner: &Name) -> UnresolvedCall {
+        UnresolvedCall {
+            from: NodeId::new(owner.clone(), self.from),
+            line: self.line,
+            name: self.name.into(),
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! The embedded store: one SQLite file for each class.
+//!
+//! A file's symbols, edges and facts are one row each, and small index tables say which files to
+//! open for a name or a target. An edit therefore rewrites a handful of rows.
+
+mod blob;
+mod code_reader;
+mod code_rows;
+mod code_writer;
+mod database;
+
+pub use blob::Blob;
+pub use code_reader::SqliteCodeGraph;
+pub use code_rows::CODE_SCHEMA;
+pub use code_writer::{CodeWriter, PackedFile, PackedLinks};
+pub use database::{Opened, Revision, Schema, Snapshot, Transaction};
