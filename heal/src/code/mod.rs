@@ -1,0 +1,126 @@
+//! The `code` class.
+
+mod extraction;
+mod linking;
+
+use std::borrow::Cow;
+
+use extract::FileKind;
+use graph::CodeGraph;
+use graph::sqlite::{CODE_SCHEMA, CodeWriter, Revision, Snapshot, SqliteCodeGraph};
+use staleness::{Class, Manifest, Role, Selector};
+
+use crate::file_store::{Bounds, FileStore, Survey, stored_manifest};
+use crate::target::{Comparison, Found, Job, Refreshed, Target};
+use crate::{HealError, Healer, Work};
+
+/// One state of the code graph, as the heal entry returned it.
+pub struct CodeView {
+    local: SqliteCodeGraph,
+    survey: Option<Survey>,
+}
+
+impl CodeView {
+    /// The graph.
+    pub fn graph(&self) -> &dyn CodeGraph {
+        &self.local
+    }
+
+    /// The files of which a syntax error or a limit may have left part out.
+    pub fn partial_files(&self) -> graph::Result<Vec<graph::Name>> {
+        self.local.partial_files()
+    }
+
+    /// The files of the work tree as last seen, with those that were skipped or can't be read.
+    pub fn manifest(&self) -> graph::Result<Cow<'_, Manifest>> {
+        Ok(match &self.survey {
+            Some(survey) => Cow::Borrowed(survey.scan.manifest()),
+            None => Cow::Owned(stored_manifest(&self.local.0)?),
+        })
+    }
+}
+
+struct CodeSelector(Bounds);
+
+impl Selector for CodeSelector {
+    fn role(&self, path: &str) -> Option<Role> {
+        let filter = &self.0.filter;
+        match extract::classify(path) {
+            Some(FileKind::Source) => filter.admits(path).then_some(Role::Read),
+            // `include = ["src"]` must not lose the `tsconfig.json` that `src` depends on.
+            Some(FileKind::Project) => (!filter.excludes(path)).then_some(Role::Read),
+            None => extract::unread_language(path).and(filter.admits(path).then_some(Role::Note)),
+        }
+    }
+
+    fn enters(&self, path: &str) -> bool {
+        self.0.enters(path)
+    }
+
+    fn is_input(&self, path: &str, bytes: &[u8]) -> bool {
+        extract::is_input(path, bytes)
+    }
+
+    fn size_limit(&self) -> u64 {
+        self.0.size_limit
+    }
+}
+
+pub(crate) struct CodeTarget<'a>(FileStore<'a>);
+
+impl<'a> CodeTarget<'a> {
+    pub fn new(healer: &'a Healer<'a>) -> Self {
+        Self(FileStore::new(healer, Class::Code, &CODE_SCHEMA, ""))
+    }
+
+    fn selector(&self) -> Result<CodeSelector, HealError> {
+        self.0.bounds().map(CodeSelector)
+    }
+}
+
+impl Target for CodeTarget<'_> {
+    type Stored = Box<Snapshot>;
+    type Detail = Survey;
+    type View = CodeView;
+
+    fn class(&self) -> Class {
+        Class::Code
+    }
+
+    fn open(&self) -> Result<Found<Self::Stored>, HealError> {
+        self.0.open()
+    }
+
+    fn compare(&self, stored: &Self::Stored) -> Result<Comparison<Survey>, HealError> {
+        self.0.compare(stored, &self.selector()?)
+    }
+
+    fn discard(&self) -> Result<(), HealError> {
+        self.0.discard()
+    }
+
+    fn refresh(&self, mut job: Job<'_, Survey>) -> Result<Refreshed, HealError> {
+        let (previous, pace) = (job.previous, job.pace);
+        let (selector, mut spare) = (self.selector()?, None);
+        let begun = self.0.begin(&mut job, &mut spare, &selector)?;
+        let mut writer = CodeWriter::new(begun.transaction);
+        let root = &self.0.settings().root;
+        let scan = &mut begun.survey.scan;
+        let work = Work {
+            extracted_files: extraction::store_changes(root, scan, &selector, &mut writer, pace)?,
+            linked_files: linking::link_affected(&mut writer, pace)?,
+        };
+        self.0.commit(writer.finish()?, previous, begun.survey)?;
+        let warning = begun.warning;
+        Ok(Refreshed { work, warning })
+    }
+
+    fn tidy(&self, stored: &Revision, survey: &Survey) -> Result<(), HealError> {
+        self.0.tidy(stored, survey)
+    }
+
+    fn view(&self, stored: Self::Stored, survey: Option<Survey>) -> CodeView {
+        let local = SqliteCodeGraph(stored);
+        CodeView { local, survey }
+    }
+}

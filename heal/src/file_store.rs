@@ -1,0 +1,228 @@
+//! What all classes that are built from files share: a database with a manifest in it.
+
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use graph::sqlite::{Opened, Revision, Schema, Snapshot, Transaction};
+use settings::{PathFilter, Settings};
+use staleness::{Class, Digest, Manifest, Scan, Selector, WorkTree};
+
+use crate::state::FOLDER_NAME;
+use crate::target::{Comparison, Found, Job};
+use crate::{HealError, Healer};
+
+/// Several times what a refresh costs on a slow core, so that what is tried inline fits.
+const COST_PER_REFRESH: Duration = Duration::from_millis(20);
+const COST_PER_FILE: Duration = Duration::from_micros(500);
+const COST_PER_KILOBYTE: Duration = Duration::from_millis(1);
+
+/// The settings that choose files, in the form that a [`Selector`] needs.
+pub(crate) struct Bounds {
+    pub filter: PathFilter,
+    pub size_limit: u64,
+    /// The state folder's path, if it is inside the root.
+    state_folder: Option<String>,
+}
+
+impl Bounds {
+    pub fn enters(&self, folder: &str) -> bool {
+        extract::paths::file_name(folder) != FOLDER_NAME
+            && self.state_folder.as_deref() != Some(folder)
+            && !self.filter.excludes(folder)
+    }
+}
+
+/// A scan, and when it began.
+pub(crate) struct Survey {
+    pub scan: Scan,
+    began: SystemTime,
+}
+
+/// A refresh that has begun.
+pub(crate) struct Begun<'job> {
+    pub transaction: Transaction,
+    pub survey: &'job mut Survey,
+    pub warning: Option<String>,
+}
+
+pub(crate) struct FileStore<'a> {
+    healer: &'a Healer<'a>,
+    class: Class,
+    schema: &'static Schema,
+    path: PathBuf,
+    /// A digest of the settings that choose this class's files.
+    selection: String,
+}
+
+impl<'a> FileStore<'a> {
+    /// `more_settings` stands for those that only this class's selection depends on.
+    pub fn new(
+        healer: &'a Healer<'a>,
+        class: Class,
+        schema: &'static Schema,
+        more_settings: &str,
+    ) -> Self {
+        let Settings {
+            include,
+            exclude,
+            max_file_size,
+            ..
+        } = healer.workspace.settings();
+        let selection = format!("{include:?} {exclude:?} {max_file_size} {more_settings}");
+        Self {
+            healer,
+            class,
+            schema,
+            path: healer.workspace.state.file(class, "db"),
+            selection: Digest::of(selection.as_bytes()).to_string(),
+        }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        self.healer.workspace.settings()
+    }
+
+    pub fn bounds(&self) -> Result<Bounds, HealError> {
+        let settings = self.settings();
+        let inside = self
+            .healer
+            .workspace
+            .state_folder()
+            .strip_prefix(&settings.root);
+        Ok(Bounds {
+            filter: PathFilter::new(settings).map_err(HealError::Other)?,
+            size_limit: settings.max_file_size,
+            state_folder: inside.ok().map(|path| path.to_string_lossy().into_owned()),
+        })
+    }
+
+    pub fn open(&self) -> Result<Found<Box<Snapshot>>, HealError> {
+        Ok(match Snapshot::open(&self.path, self.schema)? {
+            Opened::Empty => Found::Nothing,
+            Opened::OtherFormat(_) => Found::OtherFormat,
+            Opened::Ready(snapshot) => {
+                if self.healer.suspects_damage {
+                    snapshot.check_integrity()?;
+                }
+                let revision = snapshot.revision().clone();
+                Found::Stored(snapshot, revision)
+            }
+        })
+    }
+
+    pub fn discard(&self) -> Result<(), HealError> {
+        Ok(Transaction::discard_damaged(&self.path)?)
+    }
+
+    pub fn compare(
+        &self,
+        stored: &Snapshot,
+        selector: &dyn Selector,
+    ) -> Result<Comparison<Survey>, HealError> {
+        let (began, root) = (SystemTime::now(), &self.settings().root);
+        let has_other_extractor = stored.revision().extractor != extract::FINGERPRINT;
+        let has_other_selection = stored.revision().selection != self.selection;
+        let manifest = match stored_manifest(stored) {
+            // Another version may write folders differently, and its manifest is not needed.
+            Err(_) if has_other_extractor => Manifest::default(),
+            manifest => manifest?,
+        };
+        let scan = match has_other_selection {
+            true => Scan::run_afresh(root, manifest, selector)?,
+            false => Scan::run(root, manifest, selector)?,
+        };
+        let changes = scan.changes();
+        let sizes: Vec<_> = match has_other_extractor {
+            true => scan.manifest().input_sizes().collect(),
+            false => changes.iter().map(|change| change.size).collect(),
+        };
+        let cost_of = |size: u64| COST_PER_FILE + COST_PER_KILOBYTE * (size >> 10) as u32;
+        Ok(Comparison {
+            cost: COST_PER_REFRESH + sizes.into_iter().map(cost_of).sum(),
+            changes,
+            is_outdated: has_other_extractor || has_other_selection,
+            is_untidy: scan.is_worth_storing(),
+            detail: Survey { scan, began },
+        })
+    }
+
+    /// Begins the transaction of `job`. A build from nothing walks the tree into `spare`, so the
+    /// survey's changes are always what the transaction lacks.
+    pub fn begin<'job>(
+        &self,
+        job: &'job mut Job<'_, Survey>,
+        spare: &'job mut Option<Survey>,
+        selector: &dyn Selector,
+    ) -> Result<Begun<'job>, HealError> {
+        let is_foreign = job
+            .previous
+            .is_some_and(|old| old.extractor != extract::FINGERPRINT);
+        let warning = is_foreign.then(|| {
+            format!(
+                "the {} store came from another version, so it is rebuilt",
+                self.class
+            )
+        });
+        let (transaction, survey) = match job.comparison.as_mut().filter(|_| !is_foreign) {
+            Some(comparison) => (Transaction::begin(&self.path)?, &mut comparison.detail),
+            None => {
+                let began = SystemTime::now();
+                let scan = Scan::run(&self.settings().root, Manifest::default(), selector)?;
+                let transaction = Transaction::begin_empty(&self.path, self.schema)?;
+                (transaction, spare.insert(Survey { scan, began }))
+            }
+        };
+        Ok(Begun {
+            transaction,
+            survey,
+            warning,
+        })
+    }
+
+    /// Commits a refresh, with the manifest of `survey`.
+    pub fn commit(
+        &self,
+        transaction: Transaction,
+        previous: Option<&Revision>,
+        survey: &Survey,
+    ) -> Result<(), HealError> {
+        let work_tree = WorkTree::enclosing(&self.settings().root);
+        let revision = Revision {
+            serial: previous.map_or(0, |previous| previous.serial.wrapping_add(1)),
+            generation: previous
+                .map_or(0, |previous| previous.generation)
+                .saturating_add(1),
+            head: survey.scan.manifest().head().to_string(),
+            git_sha: work_tree.and_then(|tree| tree.head_commit()),
+            indexed_at: survey.began,
+            extractor: extract::FINGERPRINT.to_owned(),
+            selection: self.selection.clone(),
+        };
+        store_manifest(transaction, survey, &revision)
+    }
+
+    /// Stores the stamps of a survey that found no change.
+    pub fn tidy(&self, stored: &Revision, survey: &Survey) -> Result<(), HealError> {
+        let revision = Revision {
+            serial: stored.serial.wrapping_add(1),
+            ..stored.clone()
+        };
+        store_manifest(Transaction::begin(&self.path)?, survey, &revision)
+    }
+}
+
+/// The manifest that `snapshot` was built from.
+pub(crate) fn stored_manifest(snapshot: &Snapshot) -> graph::Result<Manifest> {
+    Ok(snapshot.folders()?.into_iter().collect())
+}
+
+fn store_manifest(
+    transaction: Transaction,
+    survey: &Survey,
+    revision: &Revision,
+) -> Result<(), HealError> {
+    for (path, folder) in survey.scan.folders_to_store() {
+        transaction.put_folder(path, folder)?;
+    }
+    Ok(transaction.commit(revision)?)
+}

@@ -1,0 +1,143 @@
+//! What a heal reports.
+
+use std::borrow::Cow;
+use std::time::SystemTime;
+
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+use staleness::{Change, StaleReason};
+
+/// A time, written as RFC 3339 in UTC.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Timestamp(pub SystemTime);
+
+impl std::fmt::Display for Timestamp {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        humantime::format_rfc3339_millis(self.0.max(SystemTime::UNIX_EPOCH)).fmt(formatter)
+    }
+}
+
+impl Serialize for Timestamp {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl JsonSchema for Timestamp {
+    fn schema_name() -> Cow<'static, str> {
+        "Timestamp".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "type": "string", "format": "date-time" })
+    }
+}
+
+/// Whether a class matches the work tree, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    /// It reflects every change that was complete when the query began.
+    Fresh,
+    /// It may not; `reason` says why.
+    Stale,
+    /// It has not been built.
+    Missing,
+}
+
+/// What this very call did to a class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    /// Nothing.
+    None,
+    /// Brought it up to date.
+    Refreshed,
+    /// Built it from nothing.
+    Generated,
+}
+
+/// How much a refresh did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Work {
+    /// Files that were parsed.
+    pub extracted_files: usize,
+    /// Files whose references were resolved.
+    pub linked_files: usize,
+}
+
+/// How fresh one class is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Freshness {
+    /// Whether it matches the work tree.
+    pub state: State,
+    /// What this call did about it.
+    pub action: Action,
+    /// Goes up by one with each refresh. Only a counter: `head` is the identity.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub generation: Option<u64>,
+    /// A digest of the indexed content, equal in any clone of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub head: Option<String>,
+    /// The commit that was checked out at the last refresh.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub git_sha: Option<String>,
+    /// When the last refresh was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub indexed_at: Option<Timestamp>,
+    /// Why it is not fresh.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<StaleReason>,
+    /// What went wrong, with `refresh_failed`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// When it stopped being fresh.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stale_since: Option<Timestamp>,
+    /// How many files differ from what was indexed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changed_files: Option<usize>,
+    /// What the refresh did, if this process ran one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub work: Option<Work>,
+}
+
+impl Freshness {
+    /// A class that has not been built.
+    pub const MISSING: Self = Self {
+        state: State::Missing,
+        action: Action::None,
+        generation: None,
+        head: None,
+        git_sha: None,
+        indexed_at: None,
+        reason: None,
+        error: None,
+        stale_since: None,
+        changed_files: None,
+        work: None,
+    };
+}
+
+/// What the heal entry returns: something to read, and how far to trust it.
+#[derive(Debug)]
+pub struct Healed<View> {
+    /// `None` if the class is missing.
+    pub view: Option<View>,
+    /// How fresh the view is.
+    pub freshness: Freshness,
+    /// The files that differ from the view, sorted by path. Empty if it is fresh.
+    pub changes: Vec<Change>,
+    /// What the user should know besides, such as that a damaged store was rebuilt.
+    pub warnings: Vec<String>,
+}
+
+impl<View> Healed<View> {
+    /// How the file at `path` differs from the view, if it does.
+    pub fn change_of(&self, path: &str) -> Option<&Change> {
+        let position = self
+            .changes
+            .binary_search_by(|change| (*change.path).cmp(path));
+        self.changes.get(position.ok()?)
+    }
+}

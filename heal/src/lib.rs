@@ -1,0 +1,30 @@
+//! The one entry that generates or refreshes what a query reads.
+//!
+//! A [`Healer`] looks at a class, decides, takes the class's lock if there is work, looks again,
+//! and does it. What it returns, a [`Healed`], is the only way to read a graph, and always says how
+//! fresh that graph is. Each class only supplies how to open, compare and refresh itself.
+
+mod code;
+mod entry;
+mod error;
+mod file_store;
+mod freshness;
+mod lock;
+mod look;
+mod notes;
+mod progress;
+mod state;
+mod target;
+mod worker;
+mod workspace;
+
+pub use code::CodeView;
+pub use entry::{Demand, Healer};
+pub use error::HealError;
+pub use freshness::{Action, Freshness, Healed, State, Timestamp, Work};
+pub use progress::{Phase, Progress};
+pub use worker::{WorkerCommand, run_worker};
+pub use workspace::{BUILDABLE_CLASSES, Workspace};
+
+#[cfg(test)]
+mod tests;

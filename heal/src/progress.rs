@@ -1,0 +1,26 @@
+//! How a front end hears of a long heal.
+
+/// A stretch of a heal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// Another process is doing the work.
+    Waiting,
+    /// Parsing files.
+    Extracting,
+    /// Resolving references.
+    Linking,
+}
+
+/// Receives progress. The unit type ignores it.
+pub trait Progress: Send + Sync {
+    /// A phase of `steps` steps begins, and any earlier one ends. A wait has no steps.
+    fn begin(&self, _phase: Phase, _steps: usize) {}
+
+    /// One step is done.
+    fn advance(&self) {}
+
+    /// The heal is over.
+    fn end(&self) {}
+}
+
+impl Progress for () {}

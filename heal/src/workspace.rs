@@ -1,0 +1,113 @@
+//! One repository, and the classes that can be healed in it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use settings::Settings;
+use staleness::Class;
+
+use crate::code::CodeTarget;
+use crate::lock::Lock;
+use crate::state::StateFolder;
+use crate::{CodeView, Demand, Freshness, Healed, Healer, Progress, WorkerCommand};
+
+/// The classes that this version can build. The others are always missing.
+pub const BUILDABLE_CLASSES: &[Class] = &[Class::Code];
+
+/// A repository with its settings. It holds nothing open, so it never goes out of date.
+#[derive(Clone)]
+pub struct Workspace {
+    settings: Settings,
+    pub(crate) state: StateFolder,
+    worker: Option<WorkerCommand>,
+    pub(crate) progress: Arc<dyn Progress>,
+}
+
+impl std::fmt::Debug for Workspace {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Workspace({})", self.settings.root.display())
+    }
+}
+
+impl Workspace {
+    /// A workspace whose refreshes all run in this process, and report no progress.
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            state: StateFolder::locate(&settings),
+            settings,
+            worker: None,
+            progress: Arc::new(()),
+        }
+    }
+
+    /// Lets queries hand large refreshes to a detached process, if the settings allow it.
+    pub fn with_worker(mut self, command: WorkerCommand) -> Self {
+        self.worker = Some(command);
+        self
+    }
+
+    /// Reports the progress of heals to `progress`.
+    pub fn with_progress(mut self, progress: Arc<dyn Progress>) -> Self {
+        self.progress = progress;
+        self
+    }
+
+    /// The same repository with its state in `folder`, for a rebuild aside.
+    pub fn with_state_in(&self, folder: &Path) -> Self {
+        let mut settings = self.settings.clone();
+        settings.state_dir = Some(folder.to_owned());
+        Self::new(settings).with_progress(Arc::clone(&self.progress))
+    }
+
+    /// The settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Where stores and locks are kept.
+    pub fn state_folder(&self) -> &Path {
+        self.state.path()
+    }
+
+    /// A healer for one request. Its deadline starts now.
+    pub fn healer(&self, demand: Demand) -> Healer<'_> {
+        Healer::new(self, demand)
+    }
+
+    pub(crate) fn detached_worker(&self) -> Option<&WorkerCommand> {
+        self.worker.as_ref().filter(|_| self.settings.background)
+    }
+}
+
+impl Healer<'_> {
+    /// Heals the `code` class.
+    pub fn code(&self) -> Healed<CodeView> {
+        self.heal(&CodeTarget::new(self), None)
+    }
+
+    /// Heals `class`, for a caller that reads nothing from it.
+    pub fn class(&self, class: Class) -> Healed<()> {
+        self.heal_class(class, None)
+    }
+
+    pub(crate) fn heal_class(&self, class: Class, lock: Option<Lock>) -> Healed<()> {
+        match class {
+            Class::Code => without_view(self.heal(&CodeTarget::new(self), lock)),
+            Class::Plan | Class::Embedding | Class::Cpg => Healed {
+                view: None,
+                freshness: Freshness::MISSING,
+                changes: Vec::new(),
+                warnings: Vec::new(),
+            },
+        }
+    }
+}
+
+fn without_view<View>(healed: Healed<View>) -> Healed<()> {
+    Healed {
+        view: healed.view.map(drop),
+        freshness: healed.freshness,
+        changes: healed.changes,
+        warnings: healed.warnings,
+    }
+}

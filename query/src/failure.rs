@@ -1,0 +1,70 @@
+//! Why a query stopped short of an answer.
+
+use graph::StoreError;
+use heal::{BUILDABLE_CLASSES, Freshness, Healed};
+use staleness::{Class, StaleReason};
+
+use crate::Unavailable;
+
+pub(crate) type Result<T> = std::result::Result<T, Failure>;
+
+#[derive(Debug)]
+pub(crate) enum Failure {
+    /// Kept apart, because damage is worth a heal and a second try.
+    Store(StoreError),
+    Unavailable(Unavailable),
+}
+
+impl From<StoreError> for Failure {
+    fn from(error: StoreError) -> Self {
+        Self::Store(error)
+    }
+}
+
+impl From<Unavailable> for Failure {
+    fn from(unavailable: Unavailable) -> Self {
+        Self::Unavailable(unavailable)
+    }
+}
+
+impl From<Failure> for Unavailable {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Unavailable(unavailable) => unavailable,
+            Failure::Store(error) => Self::new(
+                format!("the graph can't be read: {error}"),
+                "try again, or rebuild it with `intel-query refresh --force`",
+            ),
+        }
+    }
+}
+
+/// What there is to read in `healed`, stale or not.
+pub(crate) fn view_of<View>(class: Class, healed: &Healed<View>) -> Result<&View> {
+    healed
+        .view
+        .as_ref()
+        .ok_or_else(|| not_ready(class, &healed.freshness).into())
+}
+
+/// Why `class` could not be made fresh.
+pub(crate) fn not_ready(class: Class, freshness: &Freshness) -> Unavailable {
+    match (&freshness.error, freshness.reason) {
+        _ if !BUILDABLE_CLASSES.contains(&class) => Unavailable::new(
+            format!("this version can't build the {class} class"),
+            "`intel-query refresh --all` builds those that it can",
+        ),
+        (Some(error), _) => Unavailable::new(
+            format!("the {class} graph could not be built: {error}"),
+            "remove that cause, or keep the state elsewhere with --state-dir",
+        ),
+        (None, Some(StaleReason::LockBusy | StaleReason::Timeout)) => Unavailable::new(
+            format!("the {class} graph is still being built"),
+            "ask again in a moment, or leave out --timeout to wait for it",
+        ),
+        (None, _) => Unavailable::new(
+            format!("the {class} class has not been built"),
+            format!("intel-query refresh --class {class}"),
+        ),
+    }
+}

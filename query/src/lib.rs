@@ -1,0 +1,31 @@
+//! The query service: one typed request in, one envelope out. Every front end calls it.
+
+mod code;
+mod envelope;
+mod export;
+mod failure;
+mod page;
+mod request;
+mod results;
+mod schemas;
+mod service;
+mod status;
+mod verify;
+
+pub use envelope::{Answer, Data, Envelope, SCHEMA_VERSION, Unavailable, json_line};
+pub use export::ExportError;
+pub use graph::{Confidence, Counts, EdgeKind, SymbolKind};
+pub use heal::{
+    Action, BUILDABLE_CLASSES, Freshness, Phase, Progress, State, Timestamp, WorkerCommand,
+    Workspace, run_worker,
+};
+pub use page::{List, Page};
+pub use request::{Command, Request, Traversal};
+pub use results::{
+    Call, Calls, Definition, Hit, Mark, Matches, StaleCause, UnresolvedSite, Use, Uses,
+};
+pub use schemas::schemas;
+pub use service::Service;
+pub use staleness::{Class, SkipReason, StaleReason};
+pub use status::{Refreshed, Skipped, Status};
+pub use verify::{Difference, Side, Verification};

@@ -1,0 +1,68 @@
+//! What can be asked.
+
+use graph::SymbolKind;
+use staleness::Class;
+
+use crate::Page;
+
+/// One question.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Request {
+    /// What is asked.
+    pub command: Command,
+    /// Which part of a list to return.
+    pub page: Page,
+    /// The repositories to ask, by name. Empty for the current one.
+    pub repos: Vec<String>,
+}
+
+impl From<Command> for Request {
+    fn from(command: Command) -> Self {
+        Self {
+            command,
+            page: Page::default(),
+            repos: Vec::new(),
+        }
+    }
+}
+
+/// A walk along edges from a symbol.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Traversal {
+    /// `name`, `Type.name`, `Type::name`, `path:name`, `path:line`, or an id.
+    pub symbol: String,
+    /// How many edges to follow at most.
+    pub depth: usize,
+    /// If not empty, only results in files that match one of these globs are listed.
+    pub paths: Vec<String>,
+}
+
+/// The questions. Each is the command of the same name, and takes that command's arguments.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the command reference describes them")]
+pub enum Command {
+    Status,
+    Refresh {
+        classes: Vec<Class>,
+        force: bool,
+    },
+    Verify,
+    Symbols {
+        text: String,
+        kind: Option<SymbolKind>,
+    },
+    FileSymbols {
+        fragment: String,
+    },
+    Show {
+        symbol: String,
+    },
+    Callers(Traversal),
+    Callees(Traversal),
+    References(Traversal),
+    Implementations(Traversal),
+    Importers {
+        path: String,
+    },
+}

@@ -1,0 +1,171 @@
+//! The results of questions about code.
+
+use graph::{Confidence, EdgeKind, SymbolKind};
+use heal::Timestamp;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::List;
+
+/// Why one result may be out of date.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum StaleCause {
+    /// Its file has been edited since it was indexed.
+    Changed,
+    /// Its file is gone.
+    Deleted,
+}
+
+/// Where a result comes from, and how fresh that is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Mark {
+    /// Its file, from the root, with forward slashes.
+    pub path: String,
+    /// When that file was last really processed.
+    pub indexed_at: Timestamp,
+    /// Whether this result may be out of date.
+    pub stale: bool,
+    /// Why, if it is stale.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stale_reason: Option<StaleCause>,
+}
+
+/// A symbol, or a file where code at top level is meant.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Hit {
+    /// Stays the same when lines move. Commands accept it as a symbol.
+    pub id: String,
+    /// Its name as written.
+    pub name: String,
+    /// Its name after those of its module and parents.
+    pub qualified_name: String,
+    /// What it is.
+    pub kind: SymbolKind,
+    /// The line of its name, from 1.
+    pub line: u32,
+    /// Its last line.
+    pub end_line: u32,
+    /// Its head, on one line. Empty for a file.
+    pub signature: String,
+    /// Its file and freshness.
+    #[serde(flatten)]
+    pub mark: Mark,
+}
+
+/// What a name or text matched.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "{T}Matches")]
+pub struct Matches<T> {
+    /// The matches.
+    #[serde(flatten)]
+    pub list: List<T>,
+    /// Similar names, given only when the name matched nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suggestions: Option<Vec<String>>,
+}
+
+/// A symbol with its text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Definition {
+    /// The symbol.
+    #[serde(flatten)]
+    pub hit: Hit,
+    /// Its doc comment, or nothing.
+    pub doc: String,
+    /// Its text as it was indexed, with its decorators.
+    pub source: String,
+    /// The line at which `source` starts.
+    pub source_line: u32,
+    /// Whether `source` was cut.
+    pub source_truncated: bool,
+}
+
+/// A caller or callee.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Call {
+    /// The symbol at the other end.
+    #[serde(flatten)]
+    pub hit: Hit,
+    /// The file that the calls are written in.
+    pub call_path: String,
+    /// The lines of the calls: the first hundred.
+    pub call_lines: Vec<u32>,
+    /// The text of those lines.
+    pub call_text: Vec<String>,
+    /// How many lines have such a call.
+    pub call_count: usize,
+    /// How the surest of the calls was resolved.
+    pub confidence: Confidence,
+    /// How many calls away from a target it is.
+    pub depth: usize,
+    /// The ids of the symbols, one step nearer to the target, that it was reached from.
+    pub via: Vec<String>,
+}
+
+/// A call that could not be tied to a definition.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct UnresolvedSite {
+    /// The name that is called.
+    pub name: String,
+    /// The id of the symbol or file that calls it.
+    pub caller: String,
+    /// The line of the call.
+    pub line: u32,
+    /// The text of that line.
+    pub text: String,
+    /// Its file and freshness.
+    #[serde(flatten)]
+    pub mark: Mark,
+}
+
+/// The callers or callees of a symbol.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Calls {
+    /// One result for each symbol.
+    #[serde(flatten)]
+    pub matches: Matches<Call>,
+    /// The definitions that the name matched: the first fifty.
+    pub targets: Vec<Hit>,
+    /// How many it matched.
+    pub target_count: usize,
+    /// For `callers`, the calls of that name that are tied to nothing; for `callees`, those that
+    /// the targets make. Paged like the results.
+    pub unresolved: Vec<UnresolvedSite>,
+    /// How many of those there are.
+    pub unresolved_count: usize,
+}
+
+/// A symbol or file that uses, implements or imports something.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Use {
+    /// The symbol or file.
+    #[serde(flatten)]
+    pub hit: Hit,
+    /// How it relates to the target.
+    pub relations: Vec<EdgeKind>,
+    /// The file that the uses are written in.
+    pub use_path: String,
+    /// The lines of the uses: the first hundred.
+    pub use_lines: Vec<u32>,
+    /// The text of those lines.
+    pub use_text: Vec<String>,
+    /// How many lines have such a use.
+    pub use_count: usize,
+    /// How the surest of the uses was resolved.
+    pub confidence: Confidence,
+    /// How many steps away from a target it is.
+    pub depth: usize,
+}
+
+/// The references, implementations or importers of something.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Uses {
+    /// One result for each symbol or file.
+    #[serde(flatten)]
+    pub matches: Matches<Use>,
+    /// What the name or path matched: the first fifty.
+    pub targets: Vec<Hit>,
+    /// How many it matched.
+    pub target_count: usize,
+}

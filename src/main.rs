@@ -1,0 +1,95 @@
+//! The command line. It parses and prints; the `query` service does the rest.
+
+mod arguments;
+mod output;
+mod progress;
+mod text;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::{CommandFactory, Parser};
+use query::{ExportError, Request, Service, Unavailable, WorkerCommand, Workspace};
+use settings::{Environment, Settings};
+
+use crate::arguments::{Arguments, Task, WORKER_COMMAND};
+use crate::output::Output;
+
+fn main() -> ExitCode {
+    let words: Vec<OsString> = std::env::args_os().collect();
+    let mut output = Output::chosen_by(&words);
+    let arguments = match Arguments::try_parse_from(&words) {
+        Ok(arguments) => arguments,
+        Err(error) => return output.usage_error(&error),
+    };
+    start_logging();
+    run(arguments, &mut output).unwrap_or_else(|unavailable| output.unavailable(unavailable))
+}
+
+fn run(
+    Arguments { command, global }: Arguments,
+    output: &mut Output,
+) -> Result<ExitCode, Unavailable> {
+    let runtime = tokio::runtime::Builder::new_current_thread().build();
+    let runtime = runtime.map_err(|error| Unavailable::new(error.to_string(), "try again"))?;
+    let mut open = || open_service(&global.flags(), output);
+    match command.into_task() {
+        Task::Ask(command) => {
+            let request = Request {
+                command,
+                page: global.page(),
+                repos: global.repo.clone(),
+            };
+            let envelope = runtime.block_on(open()?.answer(request));
+            Ok(output.envelope(&envelope, global.page()))
+        }
+        Task::Export(class) => match runtime.block_on(open()?.export(class, io::stdout())) {
+            Ok(()) => Ok(ExitCode::SUCCESS),
+            Err(ExportError::Output(error)) => Ok(output::after_failed_write(&error)),
+            Err(ExportError::Unavailable(unavailable)) => Err(unavailable),
+        },
+        Task::Complete(shell) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "intel-query", &mut script);
+            Ok(output::print(&script, ExitCode::SUCCESS))
+        }
+        Task::Work => Ok(ExitCode::from(u8::from(!query::run_worker()))),
+    }
+}
+
+fn open_service(flags: &settings::Flags, output: &mut Output) -> Result<Service, Unavailable> {
+    let environment = Environment::of_process();
+    let settings = Settings::load(flags, &environment)?;
+    for warning in &settings.environment_warnings {
+        output::warn(warning);
+    }
+    output.locate(&settings.root, &environment.current_dir);
+    let mut workspace = Workspace::new(settings);
+    if let Ok(program) = std::env::current_exe() {
+        let arguments = vec![WORKER_COMMAND.into()];
+        workspace = workspace.with_worker(WorkerCommand { program, arguments });
+    }
+    if io::stderr().is_terminal() {
+        workspace = workspace.with_progress(Arc::new(progress::Bar::default()));
+    }
+    Ok(Service::new(workspace))
+}
+
+/// Logs go to stderr, at the level in `INTEL_QUERY_LOG`.
+fn start_logging() {
+    let Some(level) = std::env::var("INTEL_QUERY_LOG")
+        .ok()
+        .filter(|level| !level.is_empty())
+    else {
+        return;
+    };
+    match level.parse::<tracing_subscriber::filter::LevelFilter>() {
+        Ok(level) => tracing_subscriber::fmt()
+            .with_max_level(level)
+            .with_writer(io::stderr)
+            .init(),
+        Err(error) => output::warn(&format!("INTEL_QUERY_LOG is not applied: {error}")),
+    }
+}
