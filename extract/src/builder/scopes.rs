@@ -204,8 +204,18 @@ impl Scopes {
     }
 
     pub(super) fn resolve(&self, used: &Use) -> Resolution {
+        let resolution = self.resolve_at(used, Some(used.moment));
+        let is_unbound = resolution.bound_to.is_empty() && resolution.linked_module.is_none();
+        // A type may be named before it is defined.
+        if is_unbound && used.space == Space::Type {
+            return self.resolve_at(used, None);
+        }
+        resolution
+    }
+
+    /// Resolves `used` at `moment`, or as the scopes end up.
+    fn resolve_at(&self, used: &Use, mut moment: Option<u32>) -> Resolution {
         let mut resolution = Resolution::default();
-        let mut moment = Some(used.moment);
         for scope in self.chain(used.scope).map(|index| &self.scopes[index]) {
             match &scope.kind {
                 ScopeKind::Linked(module) => {

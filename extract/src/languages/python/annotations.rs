@@ -35,6 +35,11 @@ impl Walker<'_> {
             return self.generic(base, &arguments);
         }
         match node.kind() {
+            _ if last_name(node).is_some_and(|name| name.text() == "Self") => self
+                .context
+                .class
+                .as_ref()
+                .map_or(ExprId::UNKNOWN, |class| class.expr),
             "type" | "union_type" | "binary_operator" | "parenthesized_expression" => {
                 let options = node
                     .children()
@@ -42,7 +47,7 @@ impl Walker<'_> {
                     .collect();
                 self.out.expr(Expr::Either(options))
             }
-            "member_type" => {
+            "member_type" | "attribute" => {
                 let base = node
                     .first_child()
                     .map_or(ExprId::UNKNOWN, |b| self.type_named(b));
@@ -54,17 +59,18 @@ impl Walker<'_> {
                 named
             }
             "string" => self.quoted_type(node),
-            _ if last_name(node).is_some_and(|name| name.text() == "Self") => self
-                .context
-                .class
-                .as_ref()
-                .map_or(ExprId::UNKNOWN, |class| class.expr),
+            "identifier" => {
+                let named = self.out.name(node.text(), Space::Type);
+                self.out
+                    .refer(EdgeKind::References, named, Space::Value, node.line());
+                named
+            }
             _ => self.visit(node),
         }
     }
 
     fn generic(&mut self, base: Node<'_>, arguments: &[Node<'_>]) -> ExprId {
-        let class = self.visit(base);
+        let class = self.type_named(base);
         let name = last_name(base).map_or("", Node::text);
         let type_count = match name {
             "Literal" => 0,

@@ -1,0 +1,138 @@
+//! State that is missing, foreign, damaged or read-only.
+
+use std::fs;
+
+use crate::support::{REFUND, Repo, SHOP, answer, code, column, many_callers};
+
+#[track_caller]
+fn assert_rebuilt_with_warning(repo: &Repo, warning: &str) {
+    let answer = repo.ask("callers tax --limit 1");
+    assert_eq!(answer["stale"], false, "{answer}");
+    assert_eq!(column(&answer["data"]["results"], "name"), ["bill"]);
+    assert!(
+        answer["warnings"][0]
+            .as_str()
+            .is_some_and(|text| text.contains(warning)),
+        "{answer}"
+    );
+    assert_eq!(repo.ask("callers tax")["warnings"], serde_json::json!([]));
+}
+
+fn tamper(repo: &Repo, statement: &str) {
+    let store = rusqlite::Connection::open(repo.root.join(".intel/code.db")).unwrap();
+    store.execute_batch(statement).unwrap();
+}
+
+#[test]
+fn a_store_of_another_version_is_rebuilt_with_a_warning() {
+    let repo = Repo::indexed(SHOP);
+    tamper(
+        &repo,
+        "UPDATE revision SET extractor = '0'; DELETE FROM links",
+    );
+    assert_rebuilt_with_warning(&repo, "another version");
+    tamper(&repo, "PRAGMA user_version = 999");
+    assert_rebuilt_with_warning(&repo, "another format");
+}
+
+#[test]
+fn a_truncated_or_garbled_store_is_rebuilt_with_a_warning() {
+    let repo = Repo::indexed(&format!("{SHOP}//- more.py\n{}", many_callers("f", 500)));
+    let path = repo.root.join(".intel/code.db");
+    let damages: [fn(&mut Vec<u8>); 5] = [
+        Vec::clear,
+        |bytes| bytes.truncate(50),
+        |bytes| bytes.truncate(bytes.len() / 2),
+        |bytes| bytes.fill(0xAB),
+        |bytes| bytes[8192..].fill(0xAB),
+    ];
+    for damage in damages {
+        let mut bytes = fs::read(&path).unwrap();
+        damage(&mut bytes);
+        fs::write(&path, bytes).unwrap();
+        assert_rebuilt_with_warning(&repo, "damaged");
+    }
+}
+
+#[test]
+fn damage_that_only_a_read_or_a_refresh_meets_is_healed_too() {
+    let repo = Repo::indexed(SHOP);
+    tamper(&repo, "UPDATE links SET value = x'0011223344556677'");
+    assert_rebuilt_with_warning(&repo, "damaged");
+    tamper(&repo, "UPDATE declarations SET value = x'0011223344556677'");
+    repo.sh("echo '#' >>app.py");
+    assert_rebuilt_with_warning(&repo, "damaged");
+}
+
+#[test]
+fn verify_finds_a_graph_that_has_drifted() {
+    let repo = Repo::indexed(SHOP);
+    assert_eq!(repo.ask("verify")["data"]["equal"], true);
+    tamper(&repo, "DELETE FROM links");
+    let data = &repo.ask("verify")["data"];
+    assert_eq!(data["equal"], false);
+    assert_eq!(
+        column(&data["differences"], "only_in"),
+        ["rebuilt", "rebuilt"]
+    );
+}
+
+#[test]
+fn a_deleted_state_folder_is_built_again() {
+    let repo = Repo::indexed(SHOP);
+    repo.sh("rm -r .intel");
+    assert_eq!(code(&repo.ask("callers tax"))["action"], "generated");
+}
+
+#[test]
+fn a_read_only_state_folder_serves_what_is_stored() {
+    let repo = Repo::indexed(SHOP);
+    repo.sh("chmod -R a-w .intel");
+    let ask = |arguments| answer(&repo.unprivileged(arguments).output().unwrap());
+    assert_eq!(ask("callers tax")["stale"], false);
+    repo.write("refund.py", REFUND);
+    // The window can't be recorded either, so the refresh is due whatever the TTL.
+    for arguments in ["callers tax", "callers tax --ttl 1h"] {
+        let served = ask(arguments);
+        assert_eq!(code(&served)["reason"], "refresh_failed", "{served}");
+        assert_eq!(column(&served["data"]["results"], "name"), ["bill"]);
+    }
+    assert_eq!(
+        repo.unprivileged("export").output().unwrap().status.code(),
+        Some(1)
+    );
+}
+
+#[test]
+fn a_store_that_cannot_be_read_is_not_replaced() {
+    let repo = Repo::indexed(SHOP);
+    repo.sh("chmod -R a+w .intel; chmod 0 .intel/code.db");
+    let output = repo.unprivileged("callers tax").output().unwrap();
+    assert!(crate::support::refusal(&output, 1).contains("--state-dir"));
+    repo.sh("chmod 644 .intel/code.db");
+    assert_eq!(code(&repo.ask("callers tax"))["action"], "none");
+}
+
+#[test]
+fn a_read_only_root_keeps_its_state_in_the_cache() {
+    let repo = Repo::new(SHOP);
+    repo.sh("chmod a-w .");
+    let ask = |arguments| answer(&repo.unprivileged(arguments).output().unwrap());
+    assert_eq!(ask("callers tax")["data"]["total"], 1);
+    assert!(
+        ask("status")["data"]["state_dir"]
+            .as_str()
+            .unwrap()
+            .contains("/home/")
+    );
+}
+
+#[test]
+fn links_in_a_cloned_state_folder_steer_no_write() {
+    let repo = Repo::new(SHOP);
+    repo.sh("mkdir ../elsewhere; echo precious >../file; ln -s ../elsewhere .intel");
+    assert_eq!(repo.names("callers tax"), ["bill"]);
+    repo.sh("rm .intel; mkdir .intel; ln -s ../../file .intel/code.db");
+    assert!(crate::support::refusal(&repo.run("callers tax"), 1).contains("not a plain file"));
+    assert_eq!(repo.sh("ls -A ../elsewhere; cat ../file"), "precious\n");
+}

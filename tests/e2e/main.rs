@@ -1,0 +1,16 @@
+//! The binary, end to end, on real folders and git repositories. One test program, to link once.
+#![allow(
+    clippy::unwrap_used,
+    clippy::panic,
+    reason = "helpers of tests fail as tests do"
+)]
+
+mod commands;
+mod concurrency;
+mod damage;
+mod files;
+mod freshness;
+mod interface;
+mod random_edits;
+mod support;
+mod wrapper;

@@ -1,0 +1,131 @@
+//! Templates of code with few names, so that files keep defining, hiding and losing what others use.
+
+use fastrand::Rng;
+
+pub struct Family {
+    pub paths: &'static [&'static str],
+    /// What `$M` may become.
+    modules: &'static [&'static str],
+    pub imports: &'static [&'static str],
+    pub definitions: &'static [&'static str],
+    /// Fixtures of project files. The first is there from the start.
+    pub configurations: &'static [&'static str],
+}
+
+impl Family {
+    /// One of `templates`, with each `$` placeholder chosen anew.
+    pub fn fill(&self, templates: &[&str], random: &mut Rng) -> String {
+        let mut text = (*random.choice(templates).unwrap()).to_owned();
+        let placeholders = [
+            ("$M", self.modules),
+            ("$P", self.paths),
+            ("$f", &["f", "g"]),
+            ("$T", &["A", "B"]),
+            ("$m", &["m", "n"]),
+        ];
+        for (placeholder, choices) in placeholders {
+            while text.contains(placeholder) {
+                text = text.replacen(placeholder, random.choice(choices).unwrap(), 1);
+            }
+        }
+        text
+    }
+}
+
+pub const FAMILIES: &[Family] = &[
+    Family {
+        paths: &[
+            "a.py",
+            "b.py",
+            "p/__init__.py",
+            "p/a.py",
+            "b/__init__.py",
+            "src/c.py",
+        ],
+        modules: &["a", "b", "p", "p.a", "c"],
+        imports: &[
+            "from $M import $f, $T",
+            "from $M import $f as $f",
+            "from $M import *",
+            "from . import a as mod",
+            "import $M as mod",
+        ],
+        definitions: &[
+            "def $f(): $f(); mod.$f()",
+            "def $f(x: $T) -> $T: x.$m(); $f().$m()",
+            "class $T($T):\n  def $m(self): self.$m(); self.held.$m()",
+            "class $T(mod.$T):\n  def $m(self): self.held = $T(); super().$m()",
+            "$f = mod.$f",
+            "$T().$m(); $f()",
+            "__all__ = ['$f']",
+        ],
+        configurations: &[
+            "//- .gitignore\n",
+            "//- .gitignore\n$P\n",
+            "//- intel.toml\nexclude = ['$P']\n",
+        ],
+    },
+    Family {
+        paths: &[
+            "a.ts",
+            "b.js",
+            "b.ts",
+            "p/index.ts",
+            "p/a.tsx",
+            "q/src/index.ts",
+        ],
+        modules: &["./a", "./b.js", "./p", "../a", "@/a", "pkg"],
+        imports: &[
+            "import { $f, $T } from '$M';",
+            "import * as mod from '$M';",
+            "export * from '$M';",
+            "export { $f as $f, $T } from '$M';",
+            "const mod = require('$M');",
+        ],
+        definitions: &[
+            "export function $f() { $f(); mod.$f(); }",
+            "export function $f(x: $T): $T { x.$m(); $f().$m(); }",
+            "export class $T extends $T { $m() { this.$m(); super.$m(); } }",
+            "export class $T extends mod.$T { held = new $T(); $m() { this.held.$m(); } }",
+            "new $T().$m(); $f();",
+            "module.exports = { $f };",
+        ],
+        configurations: &[
+            "//- tsconfig.json\n{\"extends\": \"./base\"}\n//- q/package.json\n{\"name\": \"pkg\"}",
+            "//- base.json\n{\"compilerOptions\": {\"paths\": {\"@/*\": [\"./p/*\"]}}}",
+            "//- base.json\n{\"compilerOptions\": {\"paths\": {\"@/*\": [\"./*\"]}}}",
+            "//- base.json\n{}",
+            "//- p/package.json\n{\"name\": \"pkg\"}",
+        ],
+    },
+    Family {
+        paths: &[
+            "src/lib.rs",
+            "src/a.rs",
+            "src/b.rs",
+            "src/b/mod.rs",
+            "src/a/b.rs",
+            "q/src/lib.rs",
+        ],
+        modules: &["crate", "crate::a", "crate::b", "super", "b", "dep"],
+        imports: &[
+            "pub mod a; pub mod b;",
+            "pub mod a; pub mod b; pub use $M::*;",
+            "pub use $M::{$f, $T};",
+            "pub use $M::$f as $f;",
+        ],
+        definitions: &[
+            "pub fn $f() { $f(); $M::$f(); twice!($f()); }",
+            "pub fn $f<X: $M::Tr>(x: $T, y: X) -> $T { x.$m(); y.$m(); $f().$m() }",
+            "pub struct $T { held: $M::$T }",
+            "impl $M::$T { fn $m(&self) { self.$m(); self.held.$m(); } }",
+            "pub trait Tr { fn $m(&self) {} } impl $M::Tr for $T { fn $m(&self) {} }",
+            "macro_rules! twice { () => {} }",
+        ],
+        configurations: &[
+            "//- Cargo.toml\n[package]\nname = 'top'\n//- q/Cargo.toml\n[package]\nname = 'dep'",
+            "//- q/Cargo.toml\n[package]\nname = 'other'",
+            "//- Cargo.toml\n[package]\nname = 'top'\n[dependencies]\ndep = { path = 'q' }",
+        ],
+    },
+];

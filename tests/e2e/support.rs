@@ -1,0 +1,271 @@
+//! A scratch repository, and ways to run the binary in it.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_intel-query");
+
+/// `lib.py` defines `tax`, and `bill` in `app.py` calls it.
+pub const SHOP: &str = "//- lib.py
+def tax(amount):
+    return amount
+//- app.py
+from lib import tax
+def bill():
+    return tax(1)
+";
+
+/// A second caller of `tax`.
+pub const REFUND: &str = "from lib import tax\ndef refund():\n    tax(2)\n";
+
+pub struct Repo {
+    /// Holds the root, and beside it a home folder.
+    scratch: tempfile::TempDir,
+    pub root: PathBuf,
+}
+
+impl Repo {
+    /// A folder with the files of `fixture`, each starting at a `//- path` line, and no git.
+    pub fn plain(fixture: &str) -> Self {
+        let scratch = tempfile::tempdir().unwrap();
+        let root = fs::canonicalize(scratch.path()).unwrap().join("repo");
+        let repo = Self { scratch, root };
+        fs::create_dir(&repo.root).unwrap();
+        fs::create_dir(repo.home()).unwrap();
+        repo.write_all(fixture);
+        repo
+    }
+
+    /// The same, committed to a new git repository.
+    pub fn new(fixture: &str) -> Self {
+        let repo = Self::plain(fixture);
+        repo.sh("git init -q -b main; git add -A; git commit -q --allow-empty -m first");
+        repo
+    }
+
+    /// The same, with its graph built.
+    pub fn indexed(fixture: &str) -> Self {
+        let repo = Self::new(fixture);
+        repo.ask("refresh --class code");
+        repo
+    }
+
+    pub fn outside(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    pub fn home(&self) -> PathBuf {
+        self.outside().join("home")
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn write_all(&self, fixture: &str) {
+        for file in fixture.split("//- ").skip(1) {
+            let (path, text) = file.split_once('\n').unwrap();
+            self.write(path, text);
+        }
+    }
+
+    /// `program` in the root, with none of this machine's settings.
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command
+            .current_dir(&self.root)
+            .stdin(Stdio::null())
+            .env_clear();
+        command
+            .env("PATH", std::env::var_os("PATH").unwrap())
+            .env("HOME", self.home());
+        for role in ["AUTHOR", "COMMITTER"] {
+            command.env(format!("GIT_{role}_NAME"), "test");
+            command.env(format!("GIT_{role}_EMAIL"), "test@example.invalid");
+        }
+        command
+            .env("GIT_CONFIG_NOSYSTEM", "1")
+            .env("BINARY", BINARY);
+        command
+    }
+
+    /// Runs a shell script, in which `$BINARY` is the program, and returns what it printed.
+    #[track_caller]
+    pub fn sh(&self, script: &str) -> String {
+        let output = self.command("sh").args(["-ec", script]).output().unwrap();
+        assert!(output.status.success(), "{script}: {output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// The program with these arguments, split at spaces.
+    pub fn program(&self, arguments: &str) -> Command {
+        let mut command = self.command(BINARY);
+        command.args(arguments.split_whitespace());
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Output {
+        self.program(arguments).output().unwrap()
+    }
+
+    /// The envelope of an answer.
+    #[track_caller]
+    pub fn ask(&self, arguments: &str) -> Value {
+        answer(&self.run(arguments))
+    }
+
+    /// The names in a fresh answer.
+    #[track_caller]
+    pub fn names(&self, arguments: &str) -> Vec<String> {
+        self.fresh(arguments, "name")
+    }
+
+    /// One field of each result of a fresh answer.
+    #[track_caller]
+    pub fn fresh(&self, arguments: &str, field: &str) -> Vec<String> {
+        let answer = self.ask(arguments);
+        assert_eq!(answer["stale"], false, "{answer}");
+        column(&answer["data"]["results"], field)
+    }
+
+    #[track_caller]
+    pub fn text(&self, arguments: &str) -> String {
+        let output = self.run(arguments);
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Asserts that the healed `class` equals one built from nothing, and returns its export.
+    #[track_caller]
+    pub fn assert_equals_rebuild(&self, class: &str) -> String {
+        let aside = tempfile::tempdir().unwrap();
+        let rebuilt = format!(
+            "export --class {class} --state-dir {}",
+            aside.path().display()
+        );
+        let (healed, rebuilt) = (
+            self.text(&format!("export --class {class}")),
+            self.text(&rebuilt),
+        );
+        let lacks = |a: &str, b: &str| {
+            let lines = a.lines().filter(|line| !b.contains(line));
+            lines.collect::<Vec<_>>().join("\n")
+        };
+        let (extra, missing) = (lacks(&healed, &rebuilt), lacks(&rebuilt, &healed));
+        assert!(
+            healed == rebuilt,
+            "only healed:\n{extra}\nonly rebuilt:\n{missing}"
+        );
+        healed
+    }
+
+    /// Holds a class's lock as another process would, until the result is dropped.
+    pub fn hold_lock(&self, class: &str) -> HeldLock {
+        let file = File::create(self.root.join(format!(".intel/{class}.lock"))).unwrap();
+        fs4::FileExt::lock(&file).unwrap();
+        HeldLock(file)
+    }
+
+    /// The program as a user whom file permissions bind, which they don't for root.
+    pub fn unprivileged(&self, arguments: &str) -> Command {
+        use std::os::unix::process::CommandExt;
+        if self.sh("id -u").trim() != "0" {
+            return self.program(arguments);
+        }
+        // `cp`, so that no thread here has the copy open for writing when it runs.
+        self.sh("[ -e ../copy ] || cp \"$BINARY\" ../copy; chmod 755 ..; chmod 777 ../home");
+        let mut command = self.command(self.outside().join("copy"));
+        command
+            .args(arguments.split_whitespace())
+            .uid(65534)
+            .gid(65534);
+        command
+    }
+}
+
+impl Drop for Repo {
+    fn drop(&mut self) {
+        drop(
+            Command::new("chmod")
+                .arg("-R")
+                .arg("u+rwX")
+                .arg(&self.root)
+                .output(),
+        );
+    }
+}
+
+pub struct HeldLock(File);
+
+impl Drop for HeldLock {
+    /// Closing is not enough while another test's child, between fork and exec, shares the file.
+    fn drop(&mut self) {
+        drop(fs4::FileExt::unlock(&self.0));
+    }
+}
+
+/// The one line of JSON that `output` printed.
+#[track_caller]
+pub fn envelope(output: &Output) -> Value {
+    let text = String::from_utf8_lossy(&output.stdout);
+    assert_eq!(text.lines().count(), 1, "{output:?}");
+    serde_json::from_str(&text).unwrap()
+}
+
+#[track_caller]
+pub fn answer(output: &Output) -> Value {
+    let envelope = envelope(output);
+    assert_eq!(envelope["status"], "ok", "{envelope}");
+    assert!(output.status.success(), "{output:?}");
+    envelope
+}
+
+/// The reason and hint of a refusal that ended with `code`.
+#[track_caller]
+pub fn refusal(output: &Output, code: i32) -> String {
+    let envelope = envelope(output);
+    assert_eq!(envelope["status"], "unavailable", "{envelope}");
+    assert_eq!(output.status.code(), Some(code), "{envelope}");
+    format!(
+        "{}; {}",
+        envelope["reason"].as_str().unwrap(),
+        envelope["hint"].as_str().unwrap()
+    )
+}
+
+/// One field of each item of `list`, as text.
+#[track_caller]
+pub fn column(list: &Value, field: &str) -> Vec<String> {
+    let values = list.as_array().unwrap().iter().map(|item| &item[field]);
+    values
+        .map(|value| value.as_str().map_or(value.to_string(), str::to_owned))
+        .collect()
+}
+
+/// The freshness of the code class in `answer`.
+pub fn code(answer: &Value) -> &Value {
+    &answer["freshness"]["code"]
+}
+
+/// Waits for `condition`. The limit only keeps a failure from hanging.
+#[track_caller]
+pub fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
+    let give_up = Instant::now() + Duration::from_secs(120);
+    while !condition() {
+        assert!(Instant::now() < give_up, "never happened: {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// A Python file with `count` functions that call `tax`.
+pub fn many_callers(prefix: &str, count: usize) -> String {
+    let functions =
+        (0..count).map(|number| format!("def {prefix}{number}():\n    tax({number})\n"));
+    "from lib import tax\n".to_owned() + &functions.collect::<String>()
+}
