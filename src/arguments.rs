@@ -86,7 +86,7 @@ pub enum Verb {
         #[command(flatten)]
         around: Around,
         /// Go down at most this many levels [default: all]
-        #[arg(long, value_name = "N")]
+        #[arg(long, value_name = "N", value_parser = at_least_one)]
         depth: Option<NonZeroUsize>,
     },
     /// List the files that import a file
@@ -157,7 +157,7 @@ pub struct Walk {
     #[command(flatten)]
     around: Around,
     /// Follow calls this many steps
-    #[arg(long, value_name = "N", default_value = "1")]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = at_least_one)]
     depth: NonZeroUsize,
 }
 
@@ -209,6 +209,10 @@ impl Verb {
             Self::Worker => return Task::Work,
         })
     }
+}
+
+fn at_least_one(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().map_err(|_| "give a whole number of 1 or more")
 }
 
 /// Accepts the names of `values`, and offers them to help and completions.

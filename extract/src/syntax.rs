@@ -12,6 +12,7 @@ const MAX_DEPTH: usize = 1500;
 /// byte, and error recovery can take far more, so a parse is given up at fifty.
 const BYTES_PER_PROGRESS_REPORT: usize = 2;
 const SPARE_PROGRESS_REPORTS: usize = 1000;
+const LONGEST_HEAD: usize = 4000;
 
 /// A grammar, with the names of its node kinds and fields.
 pub(crate) struct Grammar {
@@ -178,15 +179,26 @@ impl<'tree> Node<'tree> {
         self.tree.slice(self.range())
     }
 
-    /// The text from this node's start up to `end`, or all of it.
-    pub fn text_before(self, end: Option<Self>) -> &'tree str {
-        let end = end.map_or(self.range().end, |end| end.range().start);
-        self.tree.slice(self.range().start..end)
+    /// The text from this node's start up to `body`, or all of it, without comments.
+    pub fn head(self, body: Option<Self>) -> String {
+        self.code_until(body.map_or(self.range().end, |body| body.range().start))
     }
 
-    /// The text from this node's start to the end of `last`.
-    pub fn text_through(self, last: Self) -> &'tree str {
-        self.tree.slice(self.range().start..last.range().end)
+    /// The text from this node's start up to the offset `end`, without comments. It is cut short
+    /// past the length of any signature.
+    pub fn code_until(self, end: usize) -> String {
+        let (comments, mut start) = (&self.tree.comments, self.range().start);
+        let end = self
+            .tree
+            .text
+            .floor_char_boundary(end.min(start + LONGEST_HEAD));
+        let later = &comments[comments.partition_point(|comment| comment.start < start)..];
+        let mut code = String::new();
+        for comment in later.iter().take_while(|comment| comment.start < end) {
+            code += self.tree.slice(start..comment.start);
+            start = comment.end;
+        }
+        code + self.tree.slice(start..end)
     }
 
     pub fn line(self) -> u32 {

@@ -110,7 +110,7 @@ impl<'a> Writer<'a> {
 
     pub fn page_end(&mut self, shown: usize, total: usize) {
         let next = self.page.offset.saturating_add(shown);
-        if next < total {
+        if next < total && shown > 0 {
             self.put(
                 DIM,
                 &format!("{shown} of {total} shown; --offset {next} goes on"),

@@ -172,6 +172,11 @@ fn a_syntax_error_never_leaves_old_facts() {
     let repo = Repo::indexed(SHOP);
     repo.write("lib.py", "def other(): pass\n)))\n");
     assert_eq!(repo.names("file-symbols lib.py"), ["other"]);
+    assert!(
+        repo.ask("callers other")["warnings"][0]
+            .to_string()
+            .contains("syntax error")
+    );
     assert_eq!(
         repo.ask("status")["data"]["partial"],
         serde_json::json!(["lib.py"])

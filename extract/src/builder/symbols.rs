@@ -22,7 +22,7 @@ pub(crate) struct Definition<'a> {
     pub line: u32,
     pub end_line: u32,
     /// The source text before the body.
-    pub head: &'a str,
+    pub head: String,
     pub doc: String,
     /// A type that it belongs to without being written inside it.
     pub container: Option<&'a Container>,
@@ -32,7 +32,7 @@ pub(crate) struct Definition<'a> {
 
 impl<'a> Definition<'a> {
     /// A definition named by `name` that spans `whole`, and has no doc.
-    pub fn new(name: Node<'a>, kind: SymbolKind, whole: Node<'a>, head: &'a str) -> Self {
+    pub fn new(name: Node<'a>, kind: SymbolKind, whole: Node<'a>, head: String) -> Self {
         Self {
             name: name.text(),
             kind,
@@ -176,7 +176,7 @@ impl Symbols {
         self.open_overload = definition.is_overload.then_some((base, owner));
         let symbol = &mut self.all[owner.0 as usize - 1];
         symbol.end_line = definition.end_line.max(symbol.line);
-        symbol.signature = text::signature(definition.head);
+        symbol.signature = text::signature(&definition.head);
         if !definition.doc.is_empty() {
             symbol.doc = definition.doc;
         }

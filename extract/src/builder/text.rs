@@ -17,7 +17,7 @@ pub(crate) fn name(text: &str) -> Name {
 /// The head of a definition on one line, without what opens its body.
 pub(crate) fn signature(head: &str) -> String {
     let mut line = String::new();
-    for word in prefix(head, 4 * LONGEST_SIGNATURE).split_whitespace() {
+    for word in head.split_whitespace() {
         if word.starts_with([')', ']']) {
             line.truncate(line.trim_end_matches(',').len());
         } else if !line.is_empty() && !line.ends_with(['(', '[']) {

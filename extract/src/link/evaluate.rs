@@ -76,7 +76,7 @@ impl Resolver<'_> {
             }
             Expr::Glob(module, name) => {
                 let modules = self.evaluate(frame, *module, Space::Type);
-                self.glob_member(modules, name, space)
+                self.glob_member(&Item::file(path.clone()), modules, name, space)
             }
             Expr::Call(callee) => {
                 let callees = self.operand(frame, *callee, Space::Value).into_iter();
@@ -187,10 +187,16 @@ impl Resolver<'_> {
         })
     }
 
-    pub(super) fn glob_member(&mut self, modules: Values, name: &str, space: Space) -> Values {
+    pub(super) fn glob_member(
+        &mut self,
+        importer: &Item,
+        modules: Values,
+        name: &str,
+        space: Space,
+    ) -> Values {
         let rules = self.rules;
         let mut modules = self.settle(modules);
-        modules.retain(|module| rules.glob_brings(self, &module.item, name));
+        modules.retain(|module| rules.glob_brings(self, importer, &module.item, name));
         self.members(modules, name, space)
     }
 }

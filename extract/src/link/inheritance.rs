@@ -12,10 +12,28 @@ impl Resolver<'_> {
     pub fn lineage(&mut self, class: &Item) -> Values {
         self.ask(Question::Lineage(class.clone()), |this| {
             let bases = this.each_declared(class, Slot::Bases, "", Space::Type);
-            let bases = bases.into_iter().take(LONGEST_LINEAGE).flatten().collect();
+            // A base from outside the repository may hide any member of those after it.
+            let first_outside = bases.iter().position(Vec::is_empty).unwrap_or(usize::MAX);
+            let bases = bases
+                .into_iter()
+                .take(LONGEST_LINEAGE)
+                .enumerate()
+                .flat_map(|(at, values)| {
+                    values
+                        .into_iter()
+                        .map(move |base| base.inferred_if(at > first_outside))
+                });
+            let bases = bases.collect();
             let mut bases = this.settle(bases);
             bases.retain(|base| base.is_symbol() && base.item != *class);
-            let mut orders: Vec<_> = bases.iter().map(|base| this.lineage(&base.item)).collect();
+            let mut orders: Vec<_> = (bases.iter())
+                .map(|base| {
+                    let lineage = this.lineage(&base.item).into_iter();
+                    lineage
+                        .map(|class| class.inferred_if(base.is_inferred))
+                        .collect()
+                })
+                .collect();
             orders.push(bases);
             linearize(class, orders)
         })
@@ -25,17 +43,26 @@ impl Resolver<'_> {
     /// An instance also has the attributes that methods assign to it.
     pub fn inherited(&mut self, value: &Value, slot: Slot, name: &str, space: Space) -> Values {
         let lineage = self.lineage(&value.item).into_iter();
-        let mut assigned = Vec::new();
+        let (mut assigned, mut is_assigned) = (Vec::new(), false);
         for class in lineage.skip(usize::from(value.form == Form::Super)) {
-            if value.form == Form::Instance && assigned.is_empty() {
-                let found = self.declared(&class.item, Slot::Assigned, name, space);
-                assigned = found.unwrap_or_default();
+            let is_hidden = is_assigned;
+            if value.form == Form::Instance
+                && assigned.is_empty()
+                && let Some(found) = self.declared(&class.item, Slot::Assigned, name, space)
+            {
+                (assigned, is_assigned) = (found, true);
             }
             if let Some(members) = self.declared(&class.item, slot, name, space) {
-                if members.iter().any(|member| member.item.kind.is_function()) {
-                    return members;
-                }
-                return merge(members, assigned);
+                let is_method = members.iter().any(|member| member.item.kind.is_function());
+                let members = members
+                    .into_iter()
+                    .map(|found| found.inferred_if(class.is_inferred));
+                // Beside its own method, an assignment mostly wraps or binds that method.
+                return match (is_method, is_hidden) {
+                    (true, true) => assigned,
+                    (true, false) => members.collect(),
+                    (false, _) => merge(members.collect(), assigned),
+                };
             }
         }
         assigned

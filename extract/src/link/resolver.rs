@@ -49,8 +49,14 @@ pub(crate) trait Rules: Sync {
         self.module_member(resolver, module, name, space)
     }
 
-    /// Whether importing everything from `module` brings `name`, if the module has it.
-    fn glob_brings(&self, _resolver: &mut Resolver<'_>, _module: &Item, _name: &str) -> bool {
+    /// Whether importing everything from `module` brings `name` to `importer`, if the module has it.
+    fn glob_brings(
+        &self,
+        _resolver: &mut Resolver<'_>,
+        _importer: &Item,
+        _module: &Item,
+        _name: &str,
+    ) -> bool {
         true
     }
 }
@@ -249,7 +255,7 @@ impl<'a> Resolver<'a> {
     /// What `name` means in the first module that `module` takes every name from.
     pub fn through_globs(&mut self, module: &Item, name: &str, space: Space) -> Values {
         for sources in self.each_declared(module, Slot::Globs, "", Space::Type) {
-            let found = self.glob_member(sources, name, space);
+            let found = self.glob_member(module, sources, name, space);
             if !found.is_empty() {
                 return found;
             }

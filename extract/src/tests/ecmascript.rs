@@ -210,3 +210,26 @@ function generic<Id>(id: Id) {}",
          b.ts#valued references a.ts#Id~2",
     );
 }
+
+#[test]
+fn functions_assigned_to_objects_are_their_methods() {
+    check_calls(
+        "//- app.js
+var app = module.exports = {};
+app.set = function () {};
+app.init = function () { this.set(); };
+function Old() { this.own = () => {}; }
+Old.prototype = { a: function () { this.b(); }, b() { this.own(); } };
+//- button.jsx
+function Button() {}
+export default React.memo(Button);
+//- main.jsx
+import Button from './button';
+require('./app').init(<Button />);",
+        "app.js#app.init calls app.js#app.set
+         app.js#Old.a calls app.js#Old.b
+         app.js#Old.b calls app.js#Old.own?
+         main.jsx calls app.js#app.init?
+         main.jsx calls button.jsx#Button?",
+    );
+}

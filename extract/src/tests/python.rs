@@ -235,3 +235,24 @@ def hidden(LIMIT): return LIMIT",
          a.py#use references a.py#LIMIT",
     );
 }
+
+#[test]
+fn what_may_hide_an_inherited_method_is_respected() {
+    check_calls(
+        "//- a.py
+class Base:
+    def run(self): pass
+type Alias = Base
+class Assigning(Base):
+    def __init__(self, run): self.run = run
+    def go(self): self.run()
+class Mixed(dict, Base):
+    def go(self): self.run()
+class Plain(Base, dict):
+    def go(self): type(self).run(self)
+def aliased(x: Alias): x.run()",
+        "a.py#Mixed.go calls a.py#Base.run?
+         a.py#Plain.go calls a.py#Base.run
+         a.py#aliased calls a.py#Base.run?",
+    );
+}

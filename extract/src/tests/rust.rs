@@ -13,7 +13,7 @@ pub struct Pot { size: u8 }
 impl<T> From<T> for Pot {
     // Not a doc.
     fn from(
-        tea: T,
+        tea: T, // Any.
     ) -> Self { Pot { size: 1 } }
 }
 pub trait Brew { fn brew(&self); }
@@ -198,5 +198,46 @@ fn generic<T>(t: T) -> Option<B> { None }",
         "src/lib.rs#Holder references src/lib.rs#A
          src/lib.rs#Holder references src/lib.rs#N
          src/lib.rs#generic references src/lib.rs#B",
+    );
+}
+
+#[test]
+fn a_glob_import_brings_only_what_is_visible() {
+    check_calls(
+        "//- src/lib.rs
+mod a { fn helper() {} fn drop() {} use crate::c::*; }
+mod b { pub fn helper() {} }
+mod c { pub fn hidden() {} }
+use a::*; use b::*;
+fn main() { helper(); drop(1); hidden(); }",
+        "src/lib.rs#main calls src/lib.rs#b.helper",
+    );
+}
+
+#[test]
+fn deref_passes_on_methods_that_the_wrapper_lacks() {
+    check_calls(
+        "//- src/lib.rs
+struct Inner;
+impl Inner { fn both(&self) {} fn only(&self) {} }
+impl Clone for Inner { fn clone(&self) -> Self {} }
+#[derive(Clone)] struct Outer(Inner);
+impl Deref for Outer { type Target = Inner; }
+impl Outer { fn both(&self) { (**self).both(); self.only(); self.clone(); } }",
+        "src/lib.rs#Outer.both calls src/lib.rs#Inner.both?
+         src/lib.rs#Outer.both calls src/lib.rs#Inner.only?",
+    );
+}
+
+#[test]
+fn macros_with_patterns_or_keys_are_read_as_such() {
+    check_calls(
+        r#"//- src/lib.rs
+enum E { A(u8) }
+fn size() {}
+fn pattern() { matches!(size(), E::A(_)); }
+fn object() { json!({ "a": { "b": size() } }); }"#,
+        "src/lib.rs#pattern calls src/lib.rs#size
+         src/lib.rs#object calls src/lib.rs#size",
     );
 }

@@ -16,6 +16,7 @@ pub static CODE_SCHEMA: Schema = Schema {
             indexed_at INTEGER NOT NULL, is_partial INTEGER NOT NULL, symbols INTEGER NOT NULL,
             edges INTEGER NOT NULL DEFAULT 0, unresolved_calls INTEGER NOT NULL DEFAULT 0
         );
+        CREATE INDEX partial_files ON files (is_partial);
         CREATE TABLE sources (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
         CREATE TABLE symbols (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
         CREATE TABLE facts (file INTEGER PRIMARY KEY, value BLOB NOT NULL);

@@ -48,6 +48,7 @@ impl Reader<'_> {
 
     pub fn file_symbols(&self, fragment: &str) -> Result<Matches<Hit>> {
         let fragment = self.relative_path(argument("path", fragment)?);
+        self.warn_of_partial_files(&fragment)?;
         let mut paths = all_paths(self.graph)?;
         paths.retain(|path| path.contains(&fragment));
         let mut symbols = self.graph.symbols_in(&paths)?;

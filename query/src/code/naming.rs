@@ -40,6 +40,16 @@ impl Reader<'_> {
                 let in_file = self.graph.symbols_in(std::slice::from_ref(&path))?;
                 match innermost(in_file, line) {
                     Some(symbol) => targets.symbols.push(symbol),
+                    None if self
+                        .graph
+                        .files(std::slice::from_ref(&path))?
+                        .iter()
+                        .all(|file| file.line_count < line) =>
+                    {
+                        self.warnings
+                            .borrow_mut()
+                            .push(format!("{path} has no line {line}"));
+                    }
                     None => targets.files.push(path),
                 }
             }
@@ -65,6 +75,9 @@ impl Reader<'_> {
         }
         if targets.symbols.is_empty() && text.contains('.') {
             targets.files = self.files_named(text)?;
+        }
+        if let Some(name) = &targets.name {
+            self.warn_of_partial_files(name)?;
         }
         sort_by_place(&mut targets.symbols);
         Ok(targets)

@@ -1,5 +1,6 @@
-//! What to say when a name or path matches nothing.
+//! What to say when a name or path matches nothing, or may match too little.
 
+use extract::paths::{file_name, without_extension};
 use graph::Name;
 use graph::export::all_paths;
 
@@ -8,6 +9,8 @@ use super::{Reader, unread_languages};
 use crate::failure::Result;
 
 const MOST_SUGGESTIONS: usize = 5;
+/// How many partly read files are searched for a name, which bounds the cost of every query.
+const MOST_PARTIAL_FILES: usize = 30;
 const LEAST_LIKENESS: f64 = 0.6;
 /// From one file in this many on, languages that we don't read are worth a warning.
 const UNREAD_SHARE: u64 = 5;
@@ -34,12 +37,37 @@ impl Reader<'_> {
     /// Paths whose file names are like that of `text`.
     pub fn suggest_paths(&self, text: &str) -> Result<Vec<String>> {
         self.warn_of_unread_languages()?;
-        let name_of = extract::paths::file_name;
-        Ok(most_alike(
-            name_of(text),
-            all_paths(self.graph)?.iter(),
-            name_of,
-        ))
+        fn stem(path: &str) -> &str {
+            without_extension(file_name(path))
+        }
+        Ok(most_alike(stem(text), all_paths(self.graph)?.iter(), stem))
+    }
+
+    /// Warns of the files that were read only in part and have `name` in their text or path.
+    pub fn warn_of_partial_files(&self, name: &str) -> Result<()> {
+        let mut suspects = Vec::new();
+        for path in self
+            .view
+            .partial_files()?
+            .into_iter()
+            .take(MOST_PARTIAL_FILES)
+        {
+            let mentions = |text: String| {
+                text.split(|c: char| !c.is_alphanumeric() && c != '_')
+                    .any(|word| word == name)
+            };
+            if path.contains(name) || self.graph.source(&path)?.is_some_and(mentions) {
+                suspects.push(path);
+            }
+        }
+        if !suspects.is_empty() {
+            suspects.truncate(MOST_SUGGESTIONS);
+            self.warnings.borrow_mut().push(format!(
+                "a syntax error or a limit may hide part of the answer in {}",
+                suspects.join(", ")
+            ));
+        }
+        Ok(())
     }
 
     fn warn_of_unread_languages(&self) -> Result<()> {

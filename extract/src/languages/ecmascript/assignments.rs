@@ -3,7 +3,7 @@
 use graph::SymbolKind;
 
 use super::functions::Naming;
-use super::{WHOLE_MODULE, Walker, is_function, unwrapped};
+use super::{WHOLE_MODULE, Walker, is_function, plain_name, unwrapped};
 use crate::builder::{Binding, Container, Defined};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Spaces};
@@ -28,14 +28,24 @@ impl Walker {
             self.out.describe("", Slot::Export, name, value);
             return value;
         }
-        if let Some(property) = property.filter(|_| is_function(unwrapped(source)))
-            && object != "this"
-            && let Some(method) = self.assigned_method(node, object, property, unwrapped(source))
-        {
-            return method.expr;
+        if name == "prototype" && source.kind() == "object" {
+            self.prototype(target.text(), source);
+            return ExprId::UNKNOWN;
         }
-
-        let value = self.visit(source);
+        let method = property
+            .filter(|_| is_function(unwrapped(source)))
+            .and_then(|name| match object {
+                "this" => Some(self.named_function(
+                    unwrapped(source),
+                    Naming::method(name, node, self.this.clone()),
+                )),
+                _ => self.assigned_method(node, object, name, unwrapped(source)),
+            });
+        let value = match method {
+            Some(method) if object != "this" => return method.expr,
+            Some(method) => method.expr,
+            None => self.visit(source),
+        };
         self.visit(target);
         if object == "this"
             && let Some(class) = self.this.assigns_to.clone()
@@ -70,6 +80,24 @@ impl Walker {
         }
     }
 
+    /// `Name.prototype = { … }`
+    fn prototype(&mut self, target: &str, members: Node<'_>) {
+        for member in members.children() {
+            let name = member
+                .field("key")
+                .or(member.field("name"))
+                .and_then(plain_name);
+            let function = member.field("value").unwrap_or(member);
+            let name = name.filter(|_| function.field("parameters").is_some());
+            if name
+                .and_then(|name| self.assigned_method(member, target, name, function))
+                .is_none()
+            {
+                self.visit(member);
+            }
+        }
+    }
+
     /// `Name.method = function…` or `Name.prototype.method = function…`
     fn assigned_method(
         &mut self,
@@ -83,6 +111,11 @@ impl Walker {
             None => (object, Slot::Static),
         };
         let constructor = self.constructors.get(holder).cloned();
+        let variable = self
+            .variables
+            .get(holder)
+            .cloned()
+            .filter(|_| constructor.is_none());
         let is_plain_name = holder
             .chars()
             .all(|c| c.is_alphanumeric() || matches!(c, '_' | '$'));
@@ -101,7 +134,16 @@ impl Walker {
                 (naming.this.value, naming.this.assigns_to) = (constructor.expr, None);
             }
         }
+        if let Some(id) = &variable {
+            // Besides its value, the variable holds an object with the methods added to it.
+            naming.this.value = self.out.expr(Expr::Object(id.clone()));
+            self.out.describe(id, Slot::Holds, "", naming.this.value);
+        }
         let method = self.named_function(function, naming);
+        if let Some(id) = &variable {
+            self.out
+                .describe(id, Slot::Member, name.text(), method.expr);
+        }
         if let Some(constructor) = constructor {
             self.out.declare(
                 &constructor.id,

@@ -7,6 +7,9 @@ use crate::builder::ScopeKind;
 use crate::facts::{Expr, ExprId, Space};
 use crate::syntax::Node;
 
+/// React's functions whose result renders the component that they are given.
+const COMPONENT_WRAPPERS: [&str; 2] = ["memo", "forwardRef"];
+
 impl Walker {
     pub(super) fn visit_all<'t>(&mut self, nodes: impl IntoIterator<Item = Node<'t>>) {
         for node in nodes {
@@ -142,7 +145,7 @@ impl Walker {
     /// Notes a call of `function`, and returns what is called.
     fn callee(&mut self, function: Node<'_>) -> ExprId {
         let (function, name) = match (function.kind(), function.field("property")) {
-            ("identifier", _) => (function, Some(function)),
+            ("identifier" | "this", _) => (function, Some(function)),
             // `f.call(…)` and `f.apply(…)` call `f`, unless it has a method of that name.
             ("member_expression", Some(property))
                 if matches!(property.text(), "call" | "apply") =>
@@ -161,7 +164,13 @@ impl Walker {
                 (function, property.filter(|_| !is_on_a_literal))
             }
             // The grammar reads `await f<T>()` as a call of `await f`.
-            ("non_null_expression" | "await_expression" | "parenthesized_expression", _) => {
+            (
+                "non_null_expression"
+                | "await_expression"
+                | "parenthesized_expression"
+                | "as_expression",
+                _,
+            ) => {
                 return function
                     .first_child()
                     .map_or(ExprId::UNKNOWN, |inner| self.callee(inner));
@@ -191,8 +200,24 @@ impl Walker {
         } else {
             self.callee(function)
         };
+        let result = self.out.expr(Expr::Call(callee));
+        let name = function.field("property").unwrap_or(function).text();
+        if let Some(arguments) = node
+            .field("arguments")
+            .filter(|_| COMPONENT_WRAPPERS.contains(&name))
+        {
+            self.visit_field(node, "type_arguments");
+            let values: Vec<_> = arguments
+                .children()
+                .map(|argument| self.visit(argument))
+                .collect();
+            let wrapped = self
+                .out
+                .expr(Expr::Local(*values.first().unwrap_or(&ExprId::UNKNOWN)));
+            return self.out.expr(Expr::First(vec![result, wrapped]));
+        }
         self.visit_all(node.children().skip(1));
-        self.out.expr(Expr::Call(callee))
+        result
     }
 
     /// `<Component …>` calls the component. A name in lower case is an HTML tag.

@@ -52,10 +52,7 @@ impl Walker {
             .tokens()
             .find(|token| token.kind() != "decorator")
             .unwrap_or(whole);
-        let head = match body {
-            Some(body) => start.text_before(Some(body)),
-            None => start.text_through(whole),
-        };
+        let head = start.code_until(body.map_or(whole.range().end, |body| body.range().start));
         Definition {
             name: name.map_or("default", Node::text),
             doc: doc(whole),
@@ -179,6 +176,10 @@ impl Walker {
     pub(super) fn kept_value(&mut self, node: Node<'_>) -> ExprId {
         match (node.kind(), node.first_child()) {
             ("object", _) => self.object(node, true),
+            ("call_expression", Some(function)) if function.text() == "Object.freeze" => {
+                let frozen = node.field("arguments").and_then(Node::first_child);
+                frozen.map_or(ExprId::UNKNOWN, |frozen| self.kept_value(frozen))
+            }
             ("as_expression" | "satisfies_expression", Some(inner)) => {
                 let value = self.kept_value(inner);
                 self.asserted(node, value)

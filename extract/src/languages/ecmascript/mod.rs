@@ -83,6 +83,8 @@ struct Walker {
     initialized: Option<Owner>,
     /// The functions and classes by name, for `Name.prototype.method = …`.
     constructors: FxHashMap<Name, Defined>,
+    /// The ids of top-level variables by name, for `name.method = …`.
+    variables: FxHashMap<Name, Name>,
 }
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
@@ -98,6 +100,7 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         is_top_level: true,
         initialized: None,
         constructors: FxHashMap::default(),
+        variables: FxHashMap::default(),
     };
     walker.visit_all(root.into_iter().flat_map(Node::children));
     walker.out

@@ -4,7 +4,7 @@ use graph::{Name, SymbolKind};
 
 use super::expressions::required_specifier;
 use super::functions::Naming;
-use super::{Walker, is_function, plain_name, unwrapped};
+use super::{WHOLE_MODULE, Walker, is_function, plain_name, unwrapped};
 use crate::builder::{Binding, ScopeKind};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Spaces};
@@ -126,6 +126,14 @@ impl Walker {
                 .define(Self::definition(Some(name), kind, whole, body))
         };
         let symbol = (is_symbol && is_simple).then(|| define(self, pattern));
+        if let Some(symbol) = &symbol {
+            self.variables.insert(name, symbol.id.clone());
+            let mut chain = std::iter::successors(value, |link| link.field("right"));
+            if chain.any(|link| link.field_text("left") == "module.exports") {
+                self.out
+                    .declare("", Slot::Export, WHOLE_MODULE, Spaces::ALL, symbol.expr);
+            }
+        }
         let initialized = self.initialized;
         self.initialized = symbol.as_ref().map(|symbol| symbol.owner).or(initialized);
         let mut held = value.map_or(ExprId::UNKNOWN, |value| self.kept_value(value));

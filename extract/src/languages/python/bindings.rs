@@ -117,8 +117,9 @@ impl Walker<'_> {
                     && self.context.receiver.as_deref() == Some(target.field_text("object"))
                 {
                     let (class, held) = (class.id.clone(), self.out.expr(Expr::Local(value)));
+                    let name = target.field_text("attribute");
                     self.out
-                        .describe(&class, Slot::Assigned, target.field_text("attribute"), held);
+                        .declare(&class, Slot::Assigned, name, Spaces::ALL, held);
                 }
             }
             "as_pattern_target" | "parenthesized_expression" => {
@@ -152,7 +153,7 @@ impl Walker<'_> {
             _ => SymbolKind::Constant,
         };
         let is_short = assignment.line() == assignment.end_line();
-        let head = assignment.text_before(assignment.field("right").filter(|_| !is_short));
+        let head = assignment.head(assignment.field("right").filter(|_| !is_short));
         let defined = self
             .out
             .define(Definition::new(name, kind, assignment, head));

@@ -5,7 +5,7 @@ use graph::{EdgeKind, SymbolKind};
 use super::{Body, Class, Context, Walker, last_name, string_content};
 use crate::builder::{Binding, Definition, ScopeKind, text};
 use crate::declaration::Slot;
-use crate::facts::{Expr, ExprId, Space};
+use crate::facts::{Expr, ExprId, Space, Spaces};
 use crate::syntax::Node;
 
 impl Walker<'_> {
@@ -185,7 +185,10 @@ impl Walker<'_> {
             );
             self.out
                 .refer(EdgeKind::Extends, base, Space::Value, argument.line());
-            self.out.describe(&defined.id, Slot::Bases, "", base);
+            if argument.kind() != "keyword_argument" {
+                self.out
+                    .declare(&defined.id, Slot::Bases, "", Spaces::ALL, base);
+            }
             bases.push(base);
         }
 
@@ -216,9 +219,12 @@ impl Walker<'_> {
         let Some(name) = parts.find(|part| part.kind() == "identifier") else {
             return;
         };
-        let defined = self
-            .out
-            .define(Definition::new(name, SymbolKind::Type, node, node.text()));
+        let defined = self.out.define(Definition::new(
+            name,
+            SymbolKind::Type,
+            node,
+            node.head(None),
+        ));
         self.bind(name.text(), defined.expr);
         let outer_owner = self.out.symbols.set_owner(defined.owner);
         let aliased = node
@@ -252,8 +258,8 @@ fn decorators(whole: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     decorators.filter_map(Node::first_child)
 }
 
-fn head(definition: Node<'_>) -> &str {
-    definition.text_before(definition.child_of_kind(":"))
+fn head(definition: Node<'_>) -> String {
+    definition.head(definition.child_of_kind(":"))
 }
 
 fn docstring(definition: Node<'_>) -> String {

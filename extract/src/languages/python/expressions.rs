@@ -105,10 +105,20 @@ impl Walker<'_> {
             "identifier" => self.out.name(node.text(), Space::Value),
             "attribute" => {
                 let object = self.visit_field(node, "object");
+                if node.field_text("attribute") == "__class__" {
+                    return self.class_of(node.field("object"));
+                }
                 self.out.member(object, node.field_text("attribute"))
             }
             _ => self.visit(node),
         }
+    }
+
+    /// The class of `object`, if that is the receiver.
+    fn class_of(&self, object: Option<Node<'_>>) -> ExprId {
+        let is_receiver = object.map(Node::text) == self.context.receiver.as_deref();
+        let class = self.context.class.as_ref().filter(|_| is_receiver);
+        class.map_or(ExprId::UNKNOWN, |class| class.expr)
     }
 
     /// Notes a call of `function`, and returns what is called.
@@ -144,6 +154,10 @@ impl Walker<'_> {
                         .map_or(ExprId::UNKNOWN, |c| c.expr),
                 };
                 self.out.expr(Expr::Super(class))
+            }
+            ("type", Some(object)) if arguments.children().count() == 1 => {
+                self.visit(object);
+                self.class_of(Some(object))
             }
             ("cast" | "typing.cast" | "t.cast", Some(annotation)) => {
                 let declared = self.annotation(annotation);

@@ -72,7 +72,13 @@ impl Rules for PythonRules {
         resolver.inherited(value, Slot::Member, name, space)
     }
 
-    fn glob_brings(&self, resolver: &mut Resolver<'_>, module: &Item, name: &str) -> bool {
+    fn glob_brings(
+        &self,
+        resolver: &mut Resolver<'_>,
+        _: &Item,
+        module: &Item,
+        name: &str,
+    ) -> bool {
         let export_list = resolver.lookup(Key::of_file(&module.path, Slot::Export));
         match export_list.first().map(|(_, declaration)| &declaration.0) {
             Some(Statement::Names(names)) => names.iter().any(|listed| listed == name),

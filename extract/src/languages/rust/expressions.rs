@@ -3,6 +3,7 @@
 use graph::EdgeKind;
 
 use super::items::field_name;
+use super::rules::DEREF;
 use super::{Walker, identifier};
 use crate::builder::{Binding, ScopeKind};
 use crate::facts::{Expr, ExprId, Space, Spaces};
@@ -40,6 +41,13 @@ impl Walker<'_> {
                 return self.out.expr(Expr::Call(callee.unwrap_or(ExprId::UNKNOWN)));
             }
             "struct_expression" => return self.struct_literal(node),
+            // One star takes off the reference, so a second goes through `Deref`.
+            "unary_expression" if node.text().starts_with("**") => {
+                let inner = node
+                    .first_child()
+                    .map_or(ExprId::UNKNOWN, |inner| self.visit(inner));
+                return self.out.member(inner, DEREF);
+            }
             "reference_expression"
             | "parenthesized_expression"
             | "unary_expression"

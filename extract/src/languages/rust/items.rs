@@ -3,7 +3,7 @@
 use graph::{EdgeKind, SymbolKind};
 
 use super::{Holder, Walker, identifier};
-use crate::builder::{Binding, Defined, Definition, ScopeKind, text};
+use crate::builder::{Defined, Definition, ScopeKind, text};
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Space, Spaces};
 use crate::syntax::Node;
@@ -83,7 +83,7 @@ impl Walker<'_> {
             start_line: attributes.first().unwrap_or(&node).line(),
             doc: doc(attributes.iter().chain([&node])),
             container,
-            ..Definition::new(name, kind, node, node.text_before(body))
+            ..Definition::new(name, kind, node, node.head(body))
         }))
     }
 
@@ -102,7 +102,7 @@ impl Walker<'_> {
         let outer_owner = self.out.symbols.set_owner(defined.owner);
         match &holder {
             Holder::Scope => {
-                (self.out.scopes).bind(identifier(name), spaces, defined.expr, Binding::Hoisted);
+                self.bind_item(item.node, identifier(name), spaces, defined.expr);
             }
             Holder::Trait(id) => {
                 (self.out).declare(id, Slot::Member, identifier(name), spaces, defined.expr);

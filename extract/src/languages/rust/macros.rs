@@ -43,18 +43,28 @@ impl Walker<'_> {
         if name.text() == "cfg_if" {
             let branches = input.children().filter(|part| part.text().starts_with('{'));
             branches.for_each(|branch| self.as_statements(branch));
-        } else if !self.as_arguments(input) {
+        } else if !self.as_arguments(name.text(), input) {
             self.as_statements(input);
         }
         self.macro_depth -= 1;
     }
 
     /// Walks `input` as a list of expressions, if it is one.
-    fn as_arguments(&mut self, input: Node<'_>) -> bool {
+    fn as_arguments(&mut self, name: &str, input: Node<'_>) -> bool {
         if input.text().starts_with('{') {
             return false;
         }
-        let text = format!("[{}];", inside(input));
+        let comma = input
+            .child_of_kind(",")
+            .filter(|_| name.ends_with("matches"));
+        let parts = comma.and_then(|comma| inside(input).split_at_checked(offset_in(input, comma)));
+        let text = match parts {
+            Some((value, rest)) => {
+                let pattern = rest.trim_matches(|c| c == ',' || c == ' ');
+                format!("match {value} {{ {pattern} => () }}")
+            }
+            None => format!("[{}];", inside(input)),
+        };
         let tree = self.parser.parse(&GRAMMAR, &text, input.line());
         if !tree.is_partial {
             self.visit_all(tree.root());
@@ -62,8 +72,8 @@ impl Walker<'_> {
         !tree.is_partial
     }
 
-    /// Walks `input` as items and statements. Where it isn't, as in `select!`, its commas and
-    /// arrows are read as the ends of statements.
+    /// Walks `input` as items and statements. Where it isn't, as in `select!` or `json!`, its
+    /// commas, colons and arrows are read as the ends of statements.
     fn as_statements(&mut self, input: Node<'_>) {
         let text = format!("{};", inside(input));
         let mut tree = self.parser.parse(&GRAMMAR, &text, input.line());
@@ -72,11 +82,16 @@ impl Walker<'_> {
             .tokens()
             .any(|t| matches!(t.kind(), "fn" | "struct" | "impl" | "enum"));
         if tree.is_partial && !has_items {
-            for token in input
-                .tokens()
-                .filter(|token| matches!(token.kind(), "," | "=>"))
+            let is_braced =
+                |part: &Node<'_>| part.kind() == "token_tree" && part.text().starts_with('{');
+            let lists = [input]
+                .into_iter()
+                .chain(input.descendants().filter(is_braced));
+            for token in lists
+                .flat_map(Node::tokens)
+                .filter(|token| matches!(token.kind(), "," | ":" | "=>"))
             {
-                let start = token.range().start.saturating_sub(input.range().start + 1);
+                let start = offset_in(input, token);
                 let place = start..start + token.text().len();
                 if split.get(place.clone()) == Some(token.text()) {
                     split.replace_range(place, &";;"[..token.text().len()]);
@@ -88,6 +103,11 @@ impl Walker<'_> {
             self.statements(root);
         }
     }
+}
+
+/// Where `token` starts in the text inside `tokens`.
+fn offset_in(tokens: Node<'_>, token: Node<'_>) -> usize {
+    token.range().start.saturating_sub(tokens.range().start + 1)
 }
 
 /// The text between the brackets of a token tree.

@@ -5,7 +5,7 @@ use graph::{EdgeKind, Name, SymbolKind};
 use super::items::Item;
 use super::{Walker, identifier};
 use crate::builder::{Binding, ScopeKind, text};
-use crate::declaration::{Key, Slot};
+use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Space, Spaces};
 use crate::paths;
 use crate::syntax::Node;
@@ -21,18 +21,34 @@ impl Walker<'_> {
         })
     }
 
+    /// Binds `name` for the item or `use` declaration `node`.
+    pub(super) fn bind_item(&mut self, node: Node<'_>, name: &str, spaces: Spaces, value: ExprId) {
+        self.out.scopes.bind(name, spaces, value, Binding::Hoisted);
+        self.export(node, name);
+    }
+
+    /// Lets glob imports from other modules take `name`, if `node` is public.
+    fn export(&mut self, node: Node<'_>, name: &str) {
+        if node.has("visibility_modifier") {
+            let path = self.out.path.clone();
+            let module = self.modules.last().map_or("", |(id, _)| id);
+            self.out.state(
+                Key::new(&path, module, Slot::Export, name),
+                Statement::Present,
+            );
+        }
+    }
+
     pub(super) fn module(&mut self, item: Item<'_, '_>) {
         let name = item.node.field("name").map_or("", identifier);
         let written_paths: Vec<_> = item.attributes.iter().filter_map(path_attribute).collect();
         let Some(body) = item.node.field("body") else {
-            return self.file_module(name, &written_paths, item.node.line());
+            return self.file_module(name, &written_paths, item.node);
         };
         let Some(defined) = self.define(item, SymbolKind::Module) else {
             return;
         };
-        self.out
-            .scopes
-            .bind(name, Spaces::TYPE, defined.expr, Binding::Hoisted);
+        self.bind_item(item.node, name, Spaces::TYPE, defined.expr);
         let parent = self.current_module();
         self.out.describe(&defined.id, Slot::Parent, "", parent);
 
@@ -48,7 +64,7 @@ impl Walker<'_> {
     }
 
     /// `mod name;`
-    fn file_module(&mut self, name: &str, written_paths: &[&str], line: u32) {
+    fn file_module(&mut self, name: &str, written_paths: &[&str], node: Node<'_>) {
         let own_path = self.out.path.clone();
         let (beside, below) = (
             paths::folder_of(&own_path),
@@ -88,10 +104,9 @@ impl Walker<'_> {
             self.out
                 .attach(Key::shared(Slot::Parent, file, ""), module, 0, parent);
         }
+        self.bind_item(node, name, Spaces::TYPE, module);
         self.out
-            .scopes
-            .bind(name, Spaces::TYPE, module, Binding::Hoisted);
-        self.out.refer(EdgeKind::Imports, module, Space::Type, line);
+            .refer(EdgeKind::Imports, module, Space::Type, node.line());
     }
 
     pub(super) fn extern_crate(&mut self, node: Node<'_>) {
@@ -102,26 +117,28 @@ impl Walker<'_> {
                 identifier(name)
             };
             let library = self.out.name(original, Space::Type);
-            self.out
-                .scopes
-                .bind(identifier(alias), Spaces::TYPE, library, Binding::Hoisted);
+            self.bind_item(node, identifier(alias), Spaces::TYPE, library);
         }
     }
 
     pub(super) fn use_declaration(&mut self, node: Node<'_>) {
         if let Some(tree) = node.field("argument") {
-            self.use_tree(tree, None);
+            self.use_tree(node, tree, None);
         }
     }
 
-    fn use_tree<'t>(&mut self, node: Node<'t>, prefix: Prefix<'t>) {
+    fn use_tree<'t>(&mut self, whole: Node<'_>, node: Node<'t>, prefix: Prefix<'t>) {
         let (path, alias) = match node.kind() {
-            "use_list" => return node.children().for_each(|tree| self.use_tree(tree, prefix)),
+            "use_list" => {
+                return node
+                    .children()
+                    .for_each(|tree| self.use_tree(whole, tree, prefix));
+            }
             "scoped_use_list" => {
                 let prefix = self.use_path(node.field("path"), prefix);
                 return node
                     .fields("list")
-                    .for_each(|list| self.use_tree(list, prefix));
+                    .for_each(|list| self.use_tree(whole, list, prefix));
             }
             "use_wildcard" => (node.first_child(), None),
             "use_as_clause" => (node.field("path"), node.field("alias").map(identifier)),
@@ -133,6 +150,7 @@ impl Walker<'_> {
         self.out
             .refer(EdgeKind::Imports, imported, Space::Type, node.line());
         if node.kind() == "use_wildcard" {
+            self.export(whole, "*");
             return self.out.scopes.add_glob(imported);
         }
         if let Some(alias) = alias {
@@ -144,9 +162,7 @@ impl Walker<'_> {
         } else {
             Spaces::ALL
         };
-        self.out
-            .scopes
-            .bind(alias.unwrap_or(name), spaces, imported, Binding::Hoisted);
+        self.bind_item(whole, alias.unwrap_or(name), spaces, imported);
     }
 
     fn use_path<'t>(&mut self, node: Option<Node<'t>>, prefix: Prefix<'t>) -> Prefix<'t> {

@@ -15,6 +15,11 @@ const DEEPEST_MODULE: usize = 64;
 /// How many `Deref` impls a method call passes through.
 const MOST_DEREFS: usize = 4;
 
+/// A wrapper mostly has these itself, by a `derive` of a standard trait that we can't see.
+const DERIVABLE_METHODS: [&str; 7] = ["clone", "cmp", "eq", "fmt", "hash", "ne", "partial_cmp"];
+/// The member that stands for what a value dereferences to.
+pub(super) const DEREF: &str = "*";
+
 pub(super) struct RustRules;
 
 impl Rules for RustRules {
@@ -75,6 +80,17 @@ impl Rules for RustRules {
         space: Space,
     ) -> Values {
         let mut receiver = value.item.clone();
+        if name == DEREF {
+            let target = deref_target(resolver, &receiver);
+            return Vec::from_iter(target.map(|item| {
+                Value {
+                    item,
+                    ..value.clone()
+                }
+                .inferred_if(true)
+            }));
+        }
+        let may_deref = value.form == Form::Instance && !DERIVABLE_METHODS.contains(&name);
         for derefs in 0..=MOST_DEREFS {
             if let Some(found) = own_member(resolver, &receiver, name, space) {
                 return found
@@ -82,12 +98,34 @@ impl Rules for RustRules {
                     .map(|member| member.inferred_if(derefs > 0))
                     .collect();
             }
-            match deref_target(resolver, &receiver).filter(|_| value.form == Form::Instance) {
+            match deref_target(resolver, &receiver).filter(|_| may_deref) {
                 Some(target) => receiver = target,
                 None => break,
             }
         }
         Vec::new()
+    }
+
+    fn glob_brings(
+        &self,
+        resolver: &mut Resolver<'_>,
+        importer: &Item,
+        module: &Item,
+        name: &str,
+    ) -> bool {
+        let mut has = |slot, name| {
+            !resolver
+                .lookup(Key::new(&module.path, &module.id, slot, name))
+                .is_empty()
+        };
+        let is_public = !module.is_module()
+            || has(Slot::Export, name)
+            || (has(Slot::Export, "*") && !has(Slot::Member, name));
+        // Private items are visible in their module and below it.
+        let around = std::iter::successors(Some(importer.clone()), |inner| {
+            parent_module(resolver, inner)
+        });
+        is_public || around.take(DEEPEST_MODULE).any(|outer| outer == *module)
     }
 }
 
