@@ -30,7 +30,9 @@ else
     fi
     hint="run 'cargo install --path .' in its checkout, or set INTEL_QUERY_BIN"
 fi
-[ -f "$binary" ] && [ -x "$binary" ] || unavailable "the intel-query binary was not found" "$hint"
+if [ ! -f "$binary" ] || [ ! -x "$binary" ]; then
+    unavailable "the intel-query binary was not found" "$hint"
+fi
 
 # Only an answer in JSON is held back and checked. All else streams through.
 verb='' is_value='' is_checked=yes
