@@ -4,9 +4,11 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-const INPUTS: [&str; 5] = [
+const INPUTS: [&str; 7] = [
     "src",
     "../graph/src/model.rs",
+    "../graph/src/naming.rs",
+    "../graph/src/plan_model.rs",
     "../graph/src/sqlite",
     "../staleness/src/text.rs",
     "../Cargo.toml",

@@ -9,6 +9,8 @@ use clap::{Args, Parser, Subcommand};
 use query::{Class, Command, Page, SymbolKind, Traversal};
 use settings::{Flags, parse_duration};
 
+use crate::plan_arguments::PlanVerb;
+
 pub const WORKER_COMMAND: &str = "internal-worker";
 
 const NAMING: &str = "A symbol is named as name, Type.name, Type::name, path:name or path:line.";
@@ -47,8 +49,8 @@ pub struct Global {
     /// The repositories to ask, by name
     #[arg(long, global = true, value_name = "NAMES", value_delimiter = ',')]
     pub repo: Vec<String>,
-    /// The most results to list [default: 50]
-    #[arg(long, global = true, value_name = "N")]
+    /// The most results to list [default: 50; 10 for ranked lists]
+    #[arg(long, global = true, value_name = "N", visible_alias = "top")]
     limit: Option<usize>,
     /// How many results to pass over first
     #[arg(long, global = true, value_name = "N")]
@@ -112,11 +114,13 @@ pub enum Verb {
         #[arg(help = NAMING)]
         symbol: String,
     },
+    #[command(flatten)]
+    Plan(PlanVerb),
     /// Report how fresh each class is, without refreshing
     Status,
     /// Refresh now, whatever the TTL
     Refresh {
-        /// A class to refresh; may be repeated [default: code]
+        /// A class to refresh; may be repeated [default: code and plan]
         #[arg(long, value_parser = one_of(&Class::ALL, Class::name), value_delimiter = ',')]
         class: Vec<Class>,
         /// Refresh every class
@@ -131,7 +135,7 @@ pub enum Verb {
     /// Print the whole graph as JSON Lines
     Export {
         /// The class to print
-        #[arg(long, default_value = "code", value_parser = one_of(&[Class::Code], Class::name))]
+        #[arg(long, default_value = "code", value_parser = one_of(&[Class::Code, Class::Plan], Class::name))]
         class: Class,
     },
     /// Print a completion script for a shell
@@ -194,6 +198,7 @@ impl Verb {
             Self::Symbols { text, kind } => Command::Symbols { text, kind },
             Self::FileSymbols { fragment } => Command::FileSymbols { fragment },
             Self::Show { symbol } => Command::Show { symbol },
+            Self::Plan(verb) => verb.into_command(),
             Self::Status => Command::Status,
             Self::Refresh { class, all, force } => Command::Refresh {
                 classes: if all {
@@ -216,7 +221,10 @@ fn at_least_one(text: &str) -> Result<NonZeroUsize, &'static str> {
 }
 
 /// Accepts the names of `values`, and offers them to help and completions.
-fn one_of<T>(values: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> + use<T>
+pub fn one_of<T>(
+    values: &[T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> + use<T>
 where
     T: Copy + Send + Sync + std::str::FromStr<Err = String> + 'static,
 {

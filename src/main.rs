@@ -2,6 +2,7 @@
 
 mod arguments;
 mod output;
+mod plan_arguments;
 mod progress;
 mod text;
 
@@ -14,7 +15,7 @@ use clap::{CommandFactory, Parser};
 use query::{ExportError, Request, Service, Unavailable, WorkerCommand, Workspace};
 use settings::{Environment, Settings};
 
-use crate::arguments::{Arguments, Task, WORKER_COMMAND};
+use crate::arguments::{Arguments, Task, Verb, WORKER_COMMAND};
 use crate::output::Output;
 
 fn main() -> ExitCode {
@@ -24,6 +25,11 @@ fn main() -> ExitCode {
         Ok(arguments) => arguments,
         Err(error) => return output.usage_error(&error),
     };
+    if let Verb::Plan(verb) = &arguments.command
+        && let Some(is_json) = verb.asks_for_json()
+    {
+        output.is_json = is_json;
+    }
     start_logging();
     run(arguments, &mut output).unwrap_or_else(|unavailable| output.unavailable(unavailable))
 }

@@ -13,7 +13,7 @@ const UNAVAILABLE: u8 = 1;
 const USAGE_ERROR: u8 = 2;
 
 pub struct Output {
-    is_json: bool,
+    pub is_json: bool,
     /// The path from the root to the current folder.
     current_folder: String,
 }

@@ -7,18 +7,24 @@
 
 mod builder;
 mod declaration;
+mod documents;
 mod facts;
 mod languages;
 mod link;
 pub mod paths;
+mod plans;
 mod syntax;
 
 use graph::Symbol;
 
 pub use declaration::{Declaration, Declared};
+pub use documents::{
+    DocumentFacts, MentionResolver, Outline, Pointers, extract_document, is_document,
+};
 pub use facts::Facts;
 pub use languages::{FileKind, classify, is_input, unread_language};
 pub use link::{Declarations, Linked, Linker};
+pub use plans::{Assembly, PlanFolders};
 
 /// A digest of the code and grammars that decide what a stored graph holds.
 pub const FINGERPRINT: &str = env!("EXTRACTOR_FINGERPRINT");

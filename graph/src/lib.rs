@@ -1,16 +1,25 @@
 //! The graph model, and its stores behind one trait.
 //!
-//! [`CodeGraph`] holds the reads that a store must answer. [`sqlite`] implements it, and also
-//! keeps what healing needs: the manifest, each file's facts, and the linker's lookups.
+//! [`CodeGraph`] and [`PlanGraph`] hold the reads that a store must answer. [`sqlite`] implements
+//! them, and also keeps what healing needs: the manifest, each file's facts, and the linker's lookups.
 
 mod code_graph;
 mod error;
 pub mod export;
 mod model;
+pub mod naming;
+pub mod plan_export;
+mod plan_graph;
+mod plan_model;
 pub mod sqlite;
 
 pub use code_graph::{CodeGraph, Counts, FileGraph};
 pub use error::{Result, StoreError};
 pub use model::{
     Confidence, Edge, EdgeKind, File, Links, Name, NodeId, Symbol, SymbolKind, UnresolvedCall,
+};
+pub use plan_graph::{DocumentGraph, Place, PlanGraph, PlanIndex};
+pub use plan_model::{
+    Bug, Dependency, DependencyKind, Document, DocumentEdge, DocumentLinks, EdgeClass, Layout,
+    Mention, Plan, Problem, Section, Stage, WorkItem,
 };

@@ -62,7 +62,6 @@ pub struct File {
 }
 
 /// Declares a plain enum whose variants have one name in flags, JSON and stores.
-#[macro_export]
 macro_rules! named_enum {
     ($(#[$meta:meta])* $type:ident { $($(#[$doc:meta])* $variant:ident = $name:literal,)+ }) => {
         $(#[$meta])*
@@ -98,6 +97,8 @@ macro_rules! named_enum {
         }
     };
 }
+
+pub(crate) use named_enum;
 
 named_enum! {
     /// What sort of thing a node is.

@@ -29,7 +29,7 @@ pub enum Demand {
 }
 
 /// Heals classes for one request, within one deadline.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Healer<'a> {
     pub(crate) workspace: &'a Workspace,
     pub(crate) demand: Demand,
@@ -232,7 +232,8 @@ impl<T: Target> Heal<'_, T> {
         };
         let command = self.healer.workspace.detached_worker();
         let detachable = command.zip(self.deadline(&look));
-        let mut detachable = detachable.filter(|_| self.healer.demand == Demand::Query);
+        let mut detachable = detachable
+            .filter(|_| self.healer.demand == Demand::Query && self.target.is_detachable());
         let mut is_too_large = detachable.is_some_and(|(_, deadline)| {
             let left = deadline.saturating_duration_since(Instant::now());
             look.failure.is_none() && look.comparison.as_ref().is_none_or(|c| c.cost > left)
@@ -291,6 +292,7 @@ impl<T: Target> Heal<'_, T> {
         let outcome = self.target.refresh(Job {
             previous: look.revision.as_ref(),
             comparison: look.comparison.as_mut(),
+            stale_since: self.stale_since,
             pace: Pace {
                 deadline,
                 progress: &*self.healer.workspace.progress,

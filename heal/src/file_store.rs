@@ -7,8 +7,9 @@ use graph::sqlite::{Opened, Revision, Schema, Snapshot, Transaction};
 use settings::{PathFilter, Settings};
 use staleness::{Class, Digest, Manifest, Scan, Selector, WorkTree};
 
+use crate::package::SIDECAR_ENDING;
 use crate::state::FOLDER_NAME;
-use crate::target::{Comparison, Found, Job};
+use crate::target::{Comparison, Found, Job, SOME_TIME_AGO};
 use crate::{HealError, Healer};
 
 /// Several times what a refresh costs on a slow core, so that what is tried inline fits.
@@ -25,6 +26,11 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
+    /// Whether no class may even look at the file at `path`. Our own output must change no head.
+    pub fn shuts_out(&self, path: &str) -> bool {
+        path.ends_with(SIDECAR_ENDING) || self.filter.excludes(path)
+    }
+
     pub fn enters(&self, folder: &str) -> bool {
         extract::paths::file_name(folder) != FOLDER_NAME
             && self.state_folder.as_deref() != Some(folder)
@@ -52,15 +58,16 @@ pub(crate) struct FileStore<'a> {
     path: PathBuf,
     /// A digest of the settings that choose this class's files.
     selection: String,
+    /// The settings of this class alone that change what it holds. They are part of its head.
+    own_settings: String,
 }
 
 impl<'a> FileStore<'a> {
-    /// `more_settings` stands for those that only this class's selection depends on.
     pub fn new(
         healer: &'a Healer<'a>,
         class: Class,
         schema: &'static Schema,
-        more_settings: &str,
+        own_settings: String,
     ) -> Self {
         let Settings {
             include,
@@ -68,18 +75,24 @@ impl<'a> FileStore<'a> {
             max_file_size,
             ..
         } = healer.workspace.settings();
-        let selection = format!("{include:?} {exclude:?} {max_file_size} {more_settings}");
+        let selection = format!("{include:?} {exclude:?} {max_file_size} {own_settings}");
         Self {
             healer,
             class,
             schema,
             path: healer.workspace.state.file(class, "db"),
             selection: Digest::of(selection.as_bytes()).to_string(),
+            own_settings,
         }
     }
 
     pub fn settings(&self) -> &Settings {
         self.healer.workspace.settings()
+    }
+
+    /// Whether `stored` was built under today's settings.
+    pub fn has_selection_of(&self, stored: &Revision) -> bool {
+        stored.selection == self.selection
     }
 
     pub fn bounds(&self) -> Result<Bounds, HealError> {
@@ -121,7 +134,7 @@ impl<'a> FileStore<'a> {
     ) -> Result<Comparison<Survey>, HealError> {
         let (began, root) = (SystemTime::now(), &self.settings().root);
         let has_other_extractor = stored.revision().extractor != extract::FINGERPRINT;
-        let has_other_selection = stored.revision().selection != self.selection;
+        let has_other_selection = !self.has_selection_of(stored.revision());
         let manifest = match stored_manifest(stored) {
             // Another version may write folders differently, and its manifest is not needed.
             Err(_) if has_other_extractor => Manifest::default(),
@@ -140,7 +153,7 @@ impl<'a> FileStore<'a> {
         Ok(Comparison {
             cost: COST_PER_REFRESH + sizes.into_iter().map(cost_of).sum(),
             changes,
-            is_outdated: has_other_extractor || has_other_selection,
+            outdated_since: (has_other_extractor || has_other_selection).then_some(SOME_TIME_AGO),
             is_untidy: scan.is_worth_storing(),
             detail: Survey { scan, began },
         })
@@ -172,11 +185,22 @@ impl<'a> FileStore<'a> {
                 (transaction, spare.insert(Survey { scan, began }))
             }
         };
+        if let Some((previous, since)) = job.previous.zip(job.stale_since) {
+            // A refresh that only follows another class leaves the head where it was.
+            if previous.head != self.head_of(survey) {
+                transaction.put_departure(&previous.head, since)?;
+            }
+        }
         Ok(Begun {
             transaction,
             survey,
             warning,
         })
+    }
+
+    fn head_of(&self, survey: &Survey) -> String {
+        let content = survey.scan.manifest().head();
+        Digest::of(format!("{content}{}", self.own_settings).as_bytes()).to_string()
     }
 
     /// Commits a refresh, with the manifest of `survey`.
@@ -185,6 +209,7 @@ impl<'a> FileStore<'a> {
         transaction: Transaction,
         previous: Option<&Revision>,
         survey: &Survey,
+        basis: String,
     ) -> Result<(), HealError> {
         let work_tree = WorkTree::enclosing(&self.settings().root);
         let revision = Revision {
@@ -192,11 +217,12 @@ impl<'a> FileStore<'a> {
             generation: previous
                 .map_or(0, |previous| previous.generation)
                 .saturating_add(1),
-            head: survey.scan.manifest().head().to_string(),
+            head: self.head_of(survey),
             git_sha: work_tree.and_then(|tree| tree.head_commit()),
             indexed_at: survey.began,
             extractor: extract::FINGERPRINT.to_owned(),
             selection: self.selection.clone(),
+            basis,
         };
         store_manifest(transaction, survey, &revision)
     }

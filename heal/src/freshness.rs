@@ -133,6 +133,48 @@ pub struct Healed<View> {
 }
 
 impl<View> Healed<View> {
+    /// A class that can't be looked at, because one that it depends on is missing.
+    pub(crate) fn lacking(dependency: &Freshness) -> Self {
+        Self {
+            view: None,
+            freshness: Freshness {
+                reason: dependency.reason,
+                error: dependency.error.clone(),
+                ..Freshness::MISSING
+            },
+            changes: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Nothing is fresh while what it depends on is stale.
+    pub(crate) fn resting_on<Other>(mut self, dependency: &Healed<Other>) -> Self {
+        let (own, other) = (&mut self.freshness, &dependency.freshness);
+        if own.state == State::Missing || other.state == State::Fresh {
+            return self;
+        }
+        if own.state == State::Fresh {
+            (own.state, own.reason, own.error) = (State::Stale, other.reason, other.error.clone());
+        }
+        own.stale_since = own.stale_since.into_iter().chain(other.stale_since).min();
+        self.changes.extend(dependency.changes.iter().cloned());
+        self.changes
+            .sort_by(|left, right| left.path.cmp(&right.path));
+        self.changes.dedup_by(|later, kept| later.path == kept.path);
+        own.changed_files = Some(self.changes.len());
+        self
+    }
+
+    /// The report alone.
+    pub(crate) fn without_view(&self) -> Healed<()> {
+        Healed {
+            view: self.view.as_ref().map(drop),
+            freshness: self.freshness.clone(),
+            changes: self.changes.clone(),
+            warnings: self.warnings.clone(),
+        }
+    }
+
     /// How the file at `path` differs from the view, if it does.
     pub fn change_of(&self, path: &str) -> Option<&Change> {
         let position = self

@@ -4,27 +4,36 @@
 //! and does it. What it returns, a [`Healed`], is the only way to read a graph, and always says how
 //! fresh that graph is. Each class only supplies how to open, compare and refresh itself.
 
+mod classes;
 mod code;
 mod entry;
 mod error;
 mod file_store;
 mod freshness;
+mod ingest;
 mod lock;
 mod look;
 mod notes;
+mod package;
+mod plan;
 mod progress;
 mod state;
 mod target;
 mod worker;
 mod workspace;
 
+pub use classes::BUILDABLE_CLASSES;
 pub use code::CodeView;
 pub use entry::{Demand, Healer};
 pub use error::HealError;
 pub use freshness::{Action, Freshness, Healed, State, Timestamp, Work};
+pub use package::{
+    HealedPackage, Package, PackageChange, PackageError, Sidecar, content, heal_section_package,
+};
+pub use plan::PlanView;
 pub use progress::{Phase, Progress};
 pub use worker::{WorkerCommand, run_worker};
-pub use workspace::{BUILDABLE_CLASSES, Workspace};
+pub use workspace::Workspace;
 
 #[cfg(test)]
 mod tests;

@@ -67,6 +67,8 @@ pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
     let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
     let mut builder = tempfile::Builder::new();
+    // Named like the file, so that whatever passes over that passes over its draft too.
+    builder.suffix(path.file_name().unwrap_or_default());
     let mut draft = builder
         .permissions(fs::Permissions::from_mode(0o666))
         .tempfile_in(folder)?;

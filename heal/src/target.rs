@@ -7,6 +7,9 @@ use staleness::{Change, Class};
 
 use crate::{HealError, Progress, Work};
 
+/// Before any refresh, so a window that opens then counts from the last one.
+pub(crate) const SOME_TIME_AGO: SystemTime = SystemTime::UNIX_EPOCH;
+
 /// What is stored for a class.
 pub(crate) enum Found<Stored> {
     Nothing,
@@ -19,8 +22,9 @@ pub(crate) enum Found<Stored> {
 pub(crate) struct Comparison<Detail> {
     /// Sorted by path.
     pub changes: Vec<Change>,
-    /// Stale for another cause than changed files, such as new settings.
-    pub is_outdated: bool,
+    /// Since when it is stale for another cause than its own files, such as new settings or a
+    /// change in what it depends on. [`SOME_TIME_AGO`] if that is not known.
+    pub outdated_since: Option<SystemTime>,
     /// A generous guess at how long a refresh takes.
     pub cost: Duration,
     /// Not stale, but [`Target::tidy`] would make later comparisons cheaper.
@@ -30,13 +34,13 @@ pub(crate) struct Comparison<Detail> {
 
 impl<Detail> Comparison<Detail> {
     pub fn is_current(&self) -> bool {
-        self.changes.is_empty() && !self.is_outdated
+        self.changes.is_empty() && self.outdated_since.is_none()
     }
 
     /// `None` where the time of a change is not known.
     pub fn earliest_change(&self) -> Option<SystemTime> {
         let times = self.changes.iter().map(|change| change.at);
-        times.min().flatten().filter(|_| !self.is_outdated)
+        times.chain(self.outdated_since.map(Some)).min().flatten()
     }
 }
 
@@ -46,6 +50,8 @@ pub(crate) struct Job<'a, Detail> {
     pub previous: Option<&'a Revision>,
     /// How that state compares with the inputs. `None` asks for a build from nothing.
     pub comparison: Option<&'a mut Comparison<Detail>>,
+    /// When that state stopped being fresh.
+    pub stale_since: Option<SystemTime>,
     pub pace: Pace<'a>,
 }
 
@@ -82,6 +88,11 @@ pub(crate) trait Target {
     type View;
 
     fn class(&self) -> Class;
+
+    /// Whether a detached worker, which knows only the class, can carry out a refresh.
+    fn is_detachable(&self) -> bool {
+        true
+    }
 
     fn open(&self) -> Result<Found<Self::Stored>, HealError>;
 

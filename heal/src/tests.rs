@@ -60,6 +60,7 @@ impl Target for Recorder {
             indexed_at: SystemTime::UNIX_EPOCH,
             extractor: String::new(),
             selection: String::new(),
+            basis: String::new(),
         };
         Ok((self.generation.get())
             .map_or(Found::Nothing, |stored| Found::Stored((), revision(stored))))
@@ -68,7 +69,7 @@ impl Target for Recorder {
     fn compare(&self, (): &()) -> Result<Comparison<()>, HealError> {
         Ok(Comparison {
             changes: Vec::new(),
-            is_outdated: self.is_stale.get(),
+            outdated_since: self.is_stale.get().then_some(SystemTime::UNIX_EPOCH),
             cost: Duration::ZERO,
             is_untidy: false,
             detail: (),

@@ -96,9 +96,5 @@ pub fn run_worker() -> bool {
     let lock = inherited.and_then(|file| Lock::adopt(file.into(), &lock_path));
     let mut healer = workspace.healer(Demand::Fresh);
     healer.suspects_damage = job.suspects_damage;
-    healer
-        .heal_class(job.class, lock.ok().flatten())
-        .freshness
-        .state
-        == State::Fresh
+    healer.heal_for_worker(job.class, lock.ok().flatten()) == State::Fresh
 }

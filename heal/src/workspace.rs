@@ -4,15 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use settings::Settings;
-use staleness::Class;
 
-use crate::code::CodeTarget;
-use crate::lock::Lock;
 use crate::state::StateFolder;
-use crate::{CodeView, Demand, Freshness, Healed, Healer, Progress, WorkerCommand};
-
-/// The classes that this version can build. The others are always missing.
-pub const BUILDABLE_CLASSES: &[Class] = &[Class::Code];
+use crate::{Demand, Healer, Progress, WorkerCommand};
 
 /// A repository with its settings. It holds nothing open, so it never goes out of date.
 #[derive(Clone)]
@@ -76,38 +70,5 @@ impl Workspace {
 
     pub(crate) fn detached_worker(&self) -> Option<&WorkerCommand> {
         self.worker.as_ref().filter(|_| self.settings.background)
-    }
-}
-
-impl Healer<'_> {
-    /// Heals the `code` class.
-    pub fn code(&self) -> Healed<CodeView> {
-        self.heal(&CodeTarget::new(self), None)
-    }
-
-    /// Heals `class`, for a caller that reads nothing from it.
-    pub fn class(&self, class: Class) -> Healed<()> {
-        self.heal_class(class, None)
-    }
-
-    pub(crate) fn heal_class(&self, class: Class, lock: Option<Lock>) -> Healed<()> {
-        match class {
-            Class::Code => without_view(self.heal(&CodeTarget::new(self), lock)),
-            Class::Plan | Class::Embedding | Class::Cpg => Healed {
-                view: None,
-                freshness: Freshness::MISSING,
-                changes: Vec::new(),
-                warnings: Vec::new(),
-            },
-        }
-    }
-}
-
-fn without_view<View>(healed: Healed<View>) -> Healed<()> {
-    Healed {
-        view: healed.view.map(drop),
-        freshness: healed.freshness,
-        changes: healed.changes,
-        warnings: healed.warnings,
     }
 }

@@ -8,7 +8,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use staleness::Class;
 
-use crate::{Calls, Definition, Hit, Matches, Refreshed, Status, Uses, Verification};
+use crate::plans::results::{
+    Blocks, BugEntry, Dag, PackageEntry, PlanStatus, PlanSummary, SectionPackage, StaleReport,
+    SymbolPlans, Touch,
+};
+use crate::{Calls, Definition, Hit, List, Matches, Refreshed, Status, Uses, Verification};
 
 /// The version of the envelope and its results. Adding a field doesn't change it.
 pub const SCHEMA_VERSION: u32 = 1;
@@ -105,6 +109,18 @@ pub enum Data {
     Definitions(Matches<Definition>),
     Calls(Calls),
     Uses(Uses),
+    /// The name of a plan or section matched nothing.
+    NoMatch(Matches<()>),
+    Plans(List<PlanSummary>),
+    PlanStatus(PlanStatus),
+    Blocks(Blocks),
+    Bugs(List<BugEntry>),
+    SymbolPlans(SymbolPlans),
+    Dag(Dag),
+    Package(Box<SectionPackage>),
+    Packages(List<PackageEntry>),
+    Stale(StaleReport),
+    Touching(List<Touch>),
 }
 
 /// `value` as one line of JSON, with no character in it that a terminal would act on.

@@ -4,7 +4,9 @@ use std::io::{self, Write};
 
 use graph::StoreError;
 use graph::export::{for_each_file, records};
+use graph::plan_export::all_records;
 use heal::{Demand, Workspace};
+use serde::Serialize;
 use staleness::Class;
 
 use crate::failure::Failure;
@@ -37,21 +39,35 @@ pub(crate) fn write(
     class: Class,
     out: &mut dyn Write,
 ) -> Result<(), ExportError> {
-    if class != Class::Code {
-        let refusal = Unavailable::usage(
-            format!("the {class} class has no export"),
-            "use --class code",
-        );
-        return Err(ExportError::Unavailable(refusal));
-    }
     let mut healer = workspace.healer(Demand::Fresh);
     // Damage that shows halfway through could not be healed any more.
     healer.suspect_damage();
-    let code = healer.code();
-    let mut out = io::BufWriter::with_capacity(1 << 16, out);
-    for_each_file(fresh(class, &code)?.graph(), |part| {
-        let written = records(part).try_for_each(|record| writeln!(out, "{}", json_line(&record)?));
-        written.map_err(ExportError::Output)
-    })?;
+    let out = &mut io::BufWriter::with_capacity(1 << 16, out);
+    match class {
+        Class::Code => for_each_file(fresh(class, &healer.code())?.graph(), |part| {
+            lines(out, records(part))
+        })?,
+        Class::Plan => lines(
+            out,
+            all_records(fresh(class, &healer.plan(&healer.code()))?.graph())?,
+        )?,
+        _ => {
+            let refusal = Unavailable::usage(
+                format!("the {class} class has no export"),
+                "use --class code or plan",
+            );
+            return Err(ExportError::Unavailable(refusal));
+        }
+    }
     out.flush().map_err(ExportError::Output)
+}
+
+fn lines(
+    out: &mut impl Write,
+    records: impl IntoIterator<Item = impl Serialize>,
+) -> Result<(), ExportError> {
+    let written = records
+        .into_iter()
+        .try_for_each(|record| writeln!(out, "{}", json_line(&record)?));
+    written.map_err(ExportError::Output)
 }

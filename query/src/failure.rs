@@ -50,16 +50,16 @@ pub(crate) fn view_of<View>(class: Class, healed: &Healed<View>) -> Result<&View
 /// Why `class` could not be made fresh.
 pub(crate) fn not_ready(class: Class, freshness: &Freshness) -> Unavailable {
     match (&freshness.error, freshness.reason) {
-        _ if !BUILDABLE_CLASSES.contains(&class) => Unavailable::new(
+        _ if !BUILDABLE_CLASSES.contains(&class) && class != Class::Package => Unavailable::new(
             format!("this version can't build the {class} class"),
             "`intel-query refresh --all` builds those that it can",
         ),
         (Some(error), _) => Unavailable::new(
-            format!("the {class} graph could not be built: {error}"),
+            format!("the {class} class could not be built: {error}"),
             "remove that cause, or keep the state elsewhere with --state-dir",
         ),
         (None, Some(StaleReason::LockBusy | StaleReason::Timeout)) => Unavailable::new(
-            format!("the {class} graph is still being built"),
+            format!("the {class} class is still being built"),
             "ask again in a moment, or leave out --timeout to wait for it",
         ),
         (None, _) => Unavailable::new(

@@ -5,6 +5,7 @@ mod envelope;
 mod export;
 mod failure;
 mod page;
+mod plans;
 mod request;
 mod results;
 mod schemas;
@@ -15,17 +16,20 @@ mod verify;
 pub use envelope::{Answer, Data, Envelope, SCHEMA_VERSION, Unavailable, json_line};
 pub use export::ExportError;
 pub use graph::{Confidence, Counts, EdgeKind, SymbolKind};
+pub use graph::{EdgeClass, Stage};
 pub use heal::{
     Action, BUILDABLE_CLASSES, Freshness, Phase, Progress, State, Timestamp, WorkerCommand,
     Workspace, run_worker,
 };
+pub use heal::{Package, PackageChange, content};
 pub use page::{List, Page};
-pub use request::{Command, Request, Traversal};
+pub use plans::results::*;
+pub use request::{Command, DiagramFormat, Request, StaleOptions, Traversal};
 pub use results::{
     Call, Calls, Definition, Hit, Mark, Matches, StaleCause, UnresolvedSite, Use, Uses,
 };
 pub use schemas::schemas;
 pub use service::Service;
 pub use staleness::{Class, SkipReason, StaleReason};
-pub use status::{Refreshed, Skipped, Status};
+pub use status::{PlanCounts, Refreshed, Skipped, Status};
 pub use verify::{Difference, Side, Verification};

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 const DEFAULT_LIMIT: usize = 50;
+const DEFAULT_RANKED_LIMIT: usize = 10;
 
 /// Which part of a list to return.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,6 +30,14 @@ pub struct List<T> {
 impl Page {
     pub(crate) fn limit(self) -> usize {
         self.limit.unwrap_or(DEFAULT_LIMIT)
+    }
+
+    /// The same page of a ranked list, which is shorter by default.
+    pub(crate) fn ranked(self) -> Self {
+        Self {
+            limit: self.limit.or(Some(DEFAULT_RANKED_LIMIT)),
+            ..self
+        }
     }
 
     pub(crate) fn cut<T>(self, all: Vec<T>) -> List<T> {

@@ -1,6 +1,6 @@
 //! What can be asked.
 
-use graph::SymbolKind;
+use graph::{EdgeClass, SymbolKind};
 use staleness::Class;
 
 use crate::Page;
@@ -37,6 +37,28 @@ pub struct Traversal {
     pub paths: Vec<String>,
 }
 
+/// How a diagram is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DiagramFormat {
+    /// An indented tree.
+    Ascii,
+    /// For Graphviz.
+    Dot,
+    /// For Mermaid.
+    Mermaid,
+}
+
+/// Which stale pages to list.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct StaleOptions {
+    /// If not empty, only edges of these classes.
+    pub classes: Vec<EdgeClass>,
+    /// The lowest score to list.
+    pub min: usize,
+    /// Count only the commits that touched the named symbol or lines.
+    pub precise: bool,
+}
+
 /// The questions. Each is the command of the same name, and takes that command's arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -64,5 +86,32 @@ pub enum Command {
     Implementations(Traversal),
     Importers {
         path: String,
+    },
+    Plans,
+    PlanStatus {
+        plan: String,
+    },
+    Blocks {
+        id: String,
+    },
+    BugsFor {
+        plan: String,
+        only_open: bool,
+    },
+    SymbolPlans {
+        symbol: String,
+    },
+    Dag {
+        plan: String,
+        format: DiagramFormat,
+    },
+    Package {
+        plan: String,
+        section: Option<String>,
+    },
+    Stale(StaleOptions),
+    Touching {
+        paths: Vec<String>,
+        since: Option<String>,
     },
 }

@@ -1,9 +1,12 @@
 //! The results of questions about code.
 
+use std::time::SystemTime;
+
 use graph::{Confidence, EdgeKind, SymbolKind};
 use heal::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
+use staleness::Change;
 
 use crate::List;
 
@@ -29,6 +32,32 @@ pub struct Mark {
     /// Why, if it is stale.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stale_reason: Option<StaleCause>,
+}
+
+impl Mark {
+    /// The mark of a result from the file at `path`, which `change` may have outdated.
+    pub(crate) fn new(path: &str, indexed_at: SystemTime, change: Option<&Change>) -> Self {
+        let cause = |change: &Change| {
+            if change.is_deleted {
+                StaleCause::Deleted
+            } else {
+                StaleCause::Changed
+            }
+        };
+        Self {
+            path: path.to_owned(),
+            indexed_at: Timestamp(indexed_at),
+            stale: change.is_some(),
+            stale_reason: change.map(cause),
+        }
+    }
+
+    /// Flags the result if `change` is one to another file that it also rests on.
+    pub(crate) fn also_resting_on(&mut self, change: Option<&Change>) {
+        if change.is_some() && !self.stale {
+            (self.stale, self.stale_reason) = (true, Some(StaleCause::Changed));
+        }
+    }
 }
 
 /// A symbol, or a file where code at top level is meant.

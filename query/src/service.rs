@@ -9,8 +9,9 @@ use staleness::Class;
 
 use crate::code::Reader;
 use crate::failure::{Failure, Result};
+use crate::plans::PlanReader;
 use crate::{Answer, Command, Data, Envelope, ExportError, Request, Unavailable};
-use crate::{export, status, verify};
+use crate::{export, plans, status, verify};
 
 /// Answers questions about one repository. Cloning is cheap, and clones may run at once.
 #[derive(Clone, Debug)]
@@ -97,7 +98,22 @@ fn dispatch(workspace: &Workspace, healer: &Healer<'_>, request: &Request) -> Re
             warnings,
         ))
     };
+    let about_plans =
+        |ask: &dyn Fn(&PlanReader<'_>) -> Result<Data>| plans::answer(workspace, healer, page, ask);
     match &request.command {
+        Command::Plans => about_plans(&|plans| plans.list()),
+        Command::PlanStatus { plan } => about_plans(&|plans| plans.status(plan)),
+        Command::Blocks { id } => about_plans(&|plans| plans.blocks(id)),
+        Command::BugsFor { plan, only_open } => about_plans(&|plans| plans.bugs(plan, *only_open)),
+        Command::SymbolPlans { symbol } => about_plans(&|plans| plans.symbol_plans(symbol)),
+        Command::Dag { plan, format } => about_plans(&|plans| plans.dag(plan, *format)),
+        Command::Package { plan, section } => {
+            about_plans(&|plans| plans.package(plan, section.as_deref()))
+        }
+        Command::Stale(options) => about_plans(&|plans| plans.stale(options)),
+        Command::Touching { paths, since } => {
+            about_plans(&|plans| plans.touching(paths, since.as_deref()))
+        }
         Command::Status => status::report(workspace, healer, page),
         Command::Refresh { classes, .. } => status::refresh(healer, classes),
         Command::Verify => verify::compare_with_rebuild(workspace, healer, page),

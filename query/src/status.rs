@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use graph::Counts;
-use heal::{Action, Freshness, Healer, State, Workspace};
+use heal::{Action, Freshness, Healer, PlanView, State, Workspace};
 use schemars::JsonSchema;
 use serde::Serialize;
 use staleness::{Class, SkipReason, StaleReason};
@@ -27,6 +27,8 @@ pub struct Status {
     pub freshness: BTreeMap<Class, Freshness>,
     /// The size of the stored code graph.
     pub counts: Counts,
+    /// The size of the stored plan graph.
+    pub plan_counts: PlanCounts,
     /// Files and folders that are left out. Paged like a list.
     pub skipped: Vec<Skipped>,
     /// How many there are.
@@ -37,6 +39,17 @@ pub struct Status {
     pub partial_count: usize,
     /// How many files there are in each language that is not read.
     pub unread_languages: BTreeMap<String, usize>,
+}
+
+/// The size of a plan graph.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct PlanCounts {
+    /// Markdown files and `plan.json` files.
+    pub documents: usize,
+    /// Plans.
+    pub plans: usize,
+    /// Their sections.
+    pub sections: usize,
 }
 
 /// A file or folder that is left out.
@@ -57,9 +70,12 @@ pub struct Refreshed {
 
 pub(crate) fn report(workspace: &Workspace, healer: &Healer<'_>, page: Page) -> Result<Answer> {
     let (settings, code) = (workspace.settings(), healer.code());
-    let others = Class::ALL.into_iter().filter(|class| *class != Class::Code);
-    let mut freshness: BTreeMap<_, _> = others.map(|c| (c, healer.class(c).freshness)).collect();
-    freshness.insert(Class::Code, code.freshness.clone());
+    let plan = healer.plan(&code);
+    let mut freshness = BTreeMap::from(Class::ALL.map(|class| (class, Freshness::MISSING)));
+    freshness.extend([
+        (Class::Code, code.freshness.clone()),
+        (Class::Plan, plan.freshness.clone()),
+    ]);
     let mut status = Status {
         name: settings.name.clone(),
         root: settings.root.display().to_string(),
@@ -67,6 +83,7 @@ pub(crate) fn report(workspace: &Workspace, healer: &Healer<'_>, page: Page) -> 
         backend: settings.backend.name().to_owned(),
         freshness: freshness.clone(),
         counts: Counts::default(),
+        plan_counts: PlanCounts::default(),
         skipped: Vec::new(),
         skipped_count: 0,
         partial: Vec::new(),
@@ -75,7 +92,12 @@ pub(crate) fn report(workspace: &Workspace, healer: &Healer<'_>, page: Page) -> 
     };
     if let Some(view) = &code.view {
         let manifest = view.manifest()?;
-        let skipped = manifest.skipped().into_iter();
+        let skipped_documents = plan.view.as_ref().map(PlanView::skipped).transpose()?;
+        let skipped = manifest
+            .skipped()
+            .into_iter()
+            .chain(skipped_documents.into_iter().flatten());
+        let skipped = skipped.collect::<BTreeMap<_, _>>().into_iter();
         let skipped = page.cut(
             skipped
                 .map(|(path, reason)| Skipped { path, reason })
@@ -92,18 +114,26 @@ pub(crate) fn report(workspace: &Workspace, healer: &Healer<'_>, page: Page) -> 
         (status.partial, status.partial_count) = (partial.results, partial.total);
         status.unread_languages = unread_languages(&manifest);
     }
+    if let Some(view) = &plan.view {
+        let plans = view.graph().plans()?;
+        status.plan_counts = PlanCounts {
+            documents: view.graph().documents()?.len(),
+            plans: plans.len(),
+            sections: plans.iter().map(|plan| plan.sections.len()).sum(),
+        };
+    }
     Ok(Answer::new(Data::Status(status), freshness, code.warnings))
 }
 
 /// Refreshes `classes`, or if there are none those that heal inline.
 pub(crate) fn refresh(healer: &Healer<'_>, classes: &[Class]) -> Result<Answer> {
-    let is_wanted = |class: &Class| match classes {
-        [] => *class == Class::Code,
-        _ => classes.contains(class),
+    let classes = if classes.is_empty() {
+        &[Class::Code, Class::Plan]
+    } else {
+        classes
     };
     let (mut freshness, mut warnings, mut refreshed) = (BTreeMap::new(), Vec::new(), Vec::new());
-    for class in Class::ALL.into_iter().filter(is_wanted) {
-        let healed = healer.class(class);
+    for (class, healed) in healer.classes(classes) {
         let is_busy = healed.freshness.reason == Some(StaleReason::LockBusy);
         if healed.freshness.state == State::Missing && !is_busy {
             return Err(not_ready(class, &healed.freshness).into());

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use graph::export::{all_paths, records};
-use graph::{CodeGraph, FileGraph, Name};
-use heal::{Demand, Healed, Healer, State, Workspace};
+use graph::plan_export::all_records;
+use graph::{CodeGraph, FileGraph, Name, PlanGraph};
+use heal::{CodeView, Demand, Healed, Healer, PlanView, State, Workspace};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -61,32 +62,45 @@ pub(crate) fn compare_with_rebuild(
     })?;
     let aside = workspace.with_state_in(scratch.path());
     for _ in 0..ATTEMPTS {
-        let stored = healer.code();
-        let rebuilt = aside.healer(Demand::Refresh { force: true }).code();
-        let (stored_view, rebuilt_view) =
-            (fresh(Class::Code, &stored)?, fresh(Class::Code, &rebuilt)?);
+        let stored = heal_both(healer);
+        let rebuilt = heal_both(&aside.healer(Demand::Refresh { force: true }));
+        let code = [
+            fresh(Class::Code, &stored.0)?,
+            fresh(Class::Code, &rebuilt.0)?,
+        ];
+        let plans = [
+            fresh(Class::Plan, &stored.1)?,
+            fresh(Class::Plan, &rebuilt.1)?,
+        ];
+        let heads = [&stored, &rebuilt].map(|(code, plan)| {
+            vec![json!({"type": "head", "code": code.freshness.head, "plan": plan.freshness.head})]
+        });
         // Unequal heads are a finding, unless the files really changed meanwhile.
-        let heads = [&stored, &rebuilt].map(|side| side.freshness.head.clone());
         if heads[0] != heads[1]
-            && workspace.healer(Demand::Look).code().freshness.state != State::Fresh
+            && heal_both(&workspace.healer(Demand::Look)).1.freshness.state != State::Fresh
         {
             continue;
         }
-        let [stored_head, rebuilt_head] =
-            heads.map(|head| vec![json!({"type": "head", "head": head})]);
-        let mut differences = one_sided(stored_head, rebuilt_head);
-        differences.extend(code_differences(stored_view.graph(), rebuilt_view.graph())?);
+        let [stored_heads, rebuilt_heads] = heads;
+        let mut differences = one_sided(stored_heads, rebuilt_heads);
+        differences.extend(code_differences(code[0].graph(), code[1].graph())?);
+        differences.extend(one_sided(
+            plan_records(plans[0].graph())?,
+            plan_records(plans[1].graph())?,
+        ));
         let differences = page.cut(differences);
         let verification = Verification {
             equal: differences.total == 0,
             differences: differences.results,
             difference_count: differences.total,
         };
-        let freshness = BTreeMap::from([(Class::Code, stored.freshness)]);
+        let (code, plan) = stored;
+        let freshness =
+            BTreeMap::from([(Class::Code, code.freshness), (Class::Plan, plan.freshness)]);
         return Ok(Answer::new(
             Data::Verification(verification),
             freshness,
-            stored.warnings,
+            [code.warnings, plan.warnings].concat(),
         ));
     }
     Err(Unavailable::new(
@@ -94,6 +108,25 @@ pub(crate) fn compare_with_rebuild(
         "try again when they rest",
     )
     .into())
+}
+
+fn heal_both(healer: &Healer<'_>) -> (Healed<CodeView>, Healed<PlanView>) {
+    let code = healer.code();
+    let plan = healer.plan(&code);
+    (code, plan)
+}
+
+/// The export, and the parts of document edges that it leaves out.
+fn plan_records(graph: &dyn PlanGraph) -> Result<Vec<Value>> {
+    let exported = all_records(graph)?.into_iter().map(|record| json!(record));
+    Ok(exported
+        .chain(
+            graph
+                .document_edges(None)?
+                .into_iter()
+                .map(|edge| json!(edge)),
+        )
+        .collect())
 }
 
 /// The view of `healed`, which must be fresh.

@@ -83,6 +83,28 @@ pub(crate) const KEYS: &[Key] = &[
             .ok_or("it must be between 1 byte and 256MiB")?;
         Ok(())
     }),
+    Key::open("ttl.package", |to, value| {
+        class_ttl(to, Class::Package, value)
+    }),
+    Key::open("plans.dirs", |settings, value| {
+        settings.plan_dirs = value
+            .list()?
+            .iter()
+            .map(|dir| inner_folder(dir))
+            .collect::<Result<_, _>>()?;
+        Ok(())
+    }),
+    Key::open("packages.beside_plans", |settings, value| {
+        value
+            .boolean()
+            .map(|beside| settings.packages_beside_plans = beside)
+    }),
+    Key::open("stale.archival", |settings, value| {
+        globs(value).map(|globs| settings.archival_pages = globs)
+    }),
+    Key::open("stale.generated", |settings, value| {
+        globs(value).map(|globs| settings.generated_targets = globs)
+    }),
     Key::open("state_dir", |settings, value| {
         settings.state_dir = Some(settings.root.join(Path::new(value.text()?)));
         Ok(())
@@ -93,6 +115,19 @@ pub(crate) const KEYS: &[Key] = &[
 fn class_ttl(settings: &mut Settings, class: Class, value: &Value) -> Result<(), String> {
     settings.class_ttls.insert(class, value.duration()?);
     Ok(())
+}
+
+/// `path` with forward slashes only between its parts, if it names a folder below the root.
+fn inner_folder(path: &str) -> Result<String, String> {
+    let parts: Vec<_> = path
+        .trim()
+        .split(['/', '\\'])
+        .filter(|part| !matches!(*part, "" | "."))
+        .collect();
+    if parts.is_empty() || parts.contains(&"..") || path.starts_with('/') {
+        return Err(format!("`{path}` is not a folder below the root"));
+    }
+    Ok(parts.join("/"))
 }
 
 fn globs(value: &Value) -> Result<Vec<String>, String> {

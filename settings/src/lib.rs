@@ -52,6 +52,14 @@ pub struct Settings {
     pub exclude: Vec<String>,
     /// Larger files are skipped.
     pub max_file_size: u64,
+    /// Folders that hold plans, besides those found by convention.
+    pub plan_dirs: Vec<String>,
+    /// Whether a section's package is written into its plan's folder.
+    pub packages_beside_plans: bool,
+    /// Globs of pages that record the past, and so can't go stale.
+    pub archival_pages: Vec<String>,
+    /// Globs of generated files, whose commits say nothing about a page.
+    pub generated_targets: Vec<String>,
     /// What was wrong with the environment, and not applied. For stderr.
     #[serde(skip)]
     pub environment_warnings: Vec<String>,
@@ -95,6 +103,10 @@ impl Settings {
             include: Vec::new(),
             exclude: Vec::new(),
             max_file_size: 2 << 20,
+            plan_dirs: Vec::new(),
+            packages_beside_plans: false,
+            archival_pages: Vec::new(),
+            generated_targets: Vec::new(),
             environment_warnings: Vec::new(),
             file_warnings: Vec::new(),
         }

@@ -16,7 +16,7 @@ pub fn symbol<'w, 'a>(out: &'w mut Writer<'a>, hit: &Hit) -> &'w mut Writer<'a> 
         .put(BOLD, &hit.qualified_name)
 }
 
-fn ending<T>(out: &mut Writer<'_>, matches: &Matches<T>) {
+pub fn ending<T>(out: &mut Writer<'_>, matches: &Matches<T>) {
     match matches.suggestions.as_deref() {
         Some([]) => out.line("Nothing has that name."),
         Some(names) => out.line(&format!(
@@ -60,7 +60,7 @@ pub fn definitions(out: &mut Writer<'_>, matches: &Matches<Definition>) {
     ending(out, matches);
 }
 
-fn targets(out: &mut Writer<'_>, targets: &[Hit], count: usize) {
+pub fn targets(out: &mut Writer<'_>, targets: &[Hit], count: usize) {
     for target in targets.iter().take(TARGETS_SHOWN) {
         symbol(out, target).end();
     }

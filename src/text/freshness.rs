@@ -101,6 +101,13 @@ pub fn status(out: &mut Writer<'_>, status: &Status) {
             .map(|(count, noun)| counted(count as usize, noun))
             .join(", "),
     );
+    let plans = status.plan_counts;
+    let sizes = [
+        (plans.documents, "document"),
+        (plans.plans, "plan"),
+        (plans.sections, "section"),
+    ];
+    out.line(&sizes.map(|(count, noun)| counted(count, noun)).join(", "));
     if !status.unread_languages.is_empty() {
         let unread = status.unread_languages.iter();
         let unread: Vec<_> = unread

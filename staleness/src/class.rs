@@ -20,6 +20,8 @@ pub enum Class {
     Embedding,
     /// Control and data flow.
     Cpg,
+    /// A plan section's package. It is a file beside the graph, and heals by the same rules.
+    Package,
 }
 
 /// Whether a query can afford to wait for a class.
@@ -42,13 +44,23 @@ impl Class {
             Self::Plan => "plan",
             Self::Embedding => "embedding",
             Self::Cpg => "cpg",
+            Self::Package => "package",
+        }
+    }
+
+    /// The classes that must be fresh for this one to be.
+    pub const fn dependencies(self) -> &'static [Self] {
+        match self {
+            Self::Code => &[],
+            Self::Plan | Self::Cpg => &[Self::Code],
+            Self::Embedding | Self::Package => &[Self::Code, Self::Plan],
         }
     }
 
     /// How costly a refresh is.
     pub const fn latency(self) -> Latency {
         match self {
-            Self::Code | Self::Plan => Latency::Low,
+            Self::Code | Self::Plan | Self::Package => Latency::Low,
             Self::Embedding | Self::Cpg => Latency::High,
         }
     }

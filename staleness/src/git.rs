@@ -55,6 +55,11 @@ impl WorkTree {
         &self.top
     }
 
+    /// Whether older history was left out of the clone.
+    pub fn is_shallow(&self) -> bool {
+        fs::metadata(self.common_dir.join("shallow")).is_ok_and(|list| list.len() > 0)
+    }
+
     pub(crate) fn is_linked(&self) -> bool {
         self.git_dir != self.common_dir
     }

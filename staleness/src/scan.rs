@@ -39,6 +39,8 @@ pub struct Change {
     pub path: String,
     /// Whether it has ceased to be an input.
     pub is_deleted: bool,
+    /// Whether it has only now become one.
+    pub is_new: bool,
     /// Its size now, in bytes.
     pub size: u64,
     /// Its ctime, or that of the nearest folder if it is gone.
@@ -287,6 +289,7 @@ impl Scan {
                     changes.push(Change {
                         path: join(path, &file.name),
                         is_deleted: false,
+                        is_new: !before.is_some_and(|old| old.content.is_input()),
                         size: file.stamp.map_or(0, |stamp| stamp.key().size),
                         at: file.stamp.map(|stamp| stamp.changed_at()).or(folder_time),
                     });
@@ -298,6 +301,7 @@ impl Scan {
                     changes.push(Change {
                         path: join(path, &file.name),
                         is_deleted: true,
+                        is_new: false,
                         size: 0,
                         at: folder_time,
                     });

@@ -40,8 +40,19 @@ impl Blob {
         open(&self.0)
     }
 
+    /// The packed bytes, to keep in a file.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+
     pub(crate) fn hash(&self) -> u64 {
         xxh3_64(&self.0)
+    }
+}
+
+impl From<Vec<u8>> for Blob {
+    fn from(packed: Vec<u8>) -> Self {
+        Self(packed)
     }
 }
 

@@ -24,6 +24,15 @@ const FILES: &str =
 pub struct SqliteCodeGraph(pub Box<Snapshot>);
 
 impl SqliteCodeGraph {
+    /// A hash of which symbols there are. Edits that only change bodies or move lines keep it.
+    pub fn outline(&self) -> Result<u64> {
+        let mut statement = self
+            .connection()
+            .prepare("SELECT outline FROM files WHERE symbols > 0")?;
+        let mut hashes = statement.query_map([], |row| row.get::<_, i64>(0))?;
+        hashes.try_fold(0_u64, |sum, hash| Ok(sum.wrapping_add(hash? as u64)))
+    }
+
     /// The files of which a syntax error or a limit may have left part out, sorted.
     pub fn partial_files(&self) -> Result<Vec<Name>> {
         let select = "SELECT path FROM files WHERE is_partial = ?";
@@ -207,7 +216,7 @@ pub(crate) fn posted_paths(
     paths_for(connection, select, keys)
 }
 
-fn paths_for(
+pub(crate) fn paths_for(
     connection: &Connection,
     select: &str,
     keys: impl IntoIterator<Item = impl ToSql>,

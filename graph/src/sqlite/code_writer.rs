@@ -26,6 +26,8 @@ pub struct PackedFile {
     is_partial: bool,
     symbol_count: usize,
     line_count: usize,
+    /// A hash of the symbols' ids.
+    outline: u64,
     names: BTreeSet<Name>,
     declarations: Vec<(u64, Blob)>,
     rows: Vec<(&'static str, Blob)>,
@@ -42,6 +44,7 @@ impl PackedFile {
             is_partial,
             symbol_count: 0,
             line_count: 0,
+            outline: 0,
             names: BTreeSet::new(),
             declarations: packed.collect::<Result<_>>()?,
             rows: Vec::new(),
@@ -58,6 +61,8 @@ impl PackedFile {
     ) -> Result<Self> {
         self.language = Some(language);
         self.symbol_count = symbols.len();
+        self.outline =
+            Blob::pack(&symbols.iter().map(|symbol| &symbol.id).collect::<Vec<_>>())?.hash();
         self.line_count = text.lines().count();
         self.names = symbols.iter().map(|symbol| symbol.name.clone()).collect();
         self.rows = vec![
@@ -128,9 +133,10 @@ impl CodeWriter {
     pub fn put_file(&mut self, path: &str, file: PackedFile, indexed_at: SystemTime) -> Result<()> {
         let row = (self.transaction.connection)
             .prepare_cached(
-                "INSERT INTO files (path, language, indexed_at, is_partial, symbols, line_count)
-                 VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (path) DO UPDATE
-                 SET language = ?2, indexed_at = ?3, is_partial = ?4, symbols = ?5, line_count = ?6
+                "INSERT INTO files (path, language, indexed_at, is_partial, symbols, line_count, outline)
+                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (path) DO UPDATE
+                 SET language = ?2, indexed_at = ?3, is_partial = ?4, symbols = ?5, line_count = ?6,
+                     outline = ?7
                  RETURNING id",
             )?
             .query_row(
@@ -140,7 +146,7 @@ impl CodeWriter {
                     nanos_of(indexed_at),
                     file.is_partial,
                     file.symbol_count as i64,
-                    file.line_count as i64
+                    file.line_count as i64, file.outline as i64
                 ],
                 |row| row.get(0),
             )?;

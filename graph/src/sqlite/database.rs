@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, OpenFlags, params};
+use rusqlite::{Connection, OpenFlags, OptionalExtension, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -18,11 +18,15 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 /// Each new process reads the whole log first, so it is kept short. Emptying it costs an fsync.
 const LONGEST_LOG: u64 = 1 << 20;
 
+const DEPARTURES_KEPT: i64 = 1000;
+
 const COMMON_TABLES: &str = "
     CREATE TABLE revision (
         serial INTEGER NOT NULL, generation INTEGER NOT NULL, head TEXT NOT NULL, git_sha TEXT,
-        indexed_at INTEGER NOT NULL, extractor TEXT NOT NULL, selection TEXT NOT NULL
+        indexed_at INTEGER NOT NULL, extractor TEXT NOT NULL, selection TEXT NOT NULL,
+        basis TEXT NOT NULL
     );
+    CREATE TABLE departures (head TEXT NOT NULL UNIQUE, at INTEGER NOT NULL);
     CREATE TABLE folders (path TEXT PRIMARY KEY, record BLOB NOT NULL) WITHOUT ROWID;";
 
 /// The tables of one class.
@@ -52,6 +56,8 @@ pub struct Revision {
     pub extractor: String,
     /// The fingerprint of the settings that chose its files.
     pub selection: String,
+    /// What it took from the classes that it depends on.
+    pub basis: String,
 }
 
 /// What was found at a store's path.
@@ -104,6 +110,7 @@ impl Snapshot {
                 indexed_at: time_from_nanos(row.get(4)?),
                 extractor: row.get(5)?,
                 selection: row.get(6)?,
+                basis: row.get(7)?,
             })
         })?;
         Ok(Opened::Ready(Box::new(Self {
@@ -130,6 +137,13 @@ impl Snapshot {
             folders.push((row.get(0)?, blob::unpack(record)?));
         }
         Ok(folders)
+    }
+
+    /// When the content first moved on from the earlier `head`, if that is still known.
+    pub fn departure_from(&self, head: &str) -> Result<Option<SystemTime>> {
+        let select = "SELECT at FROM departures WHERE head = ?";
+        let at = self.connection.query_row(select, [head], |row| row.get(0));
+        Ok(at.optional()?.map(time_from_nanos))
     }
 
     /// Reads every page and record, to prove or rule out damage.
@@ -243,11 +257,23 @@ impl Transaction {
         Ok(())
     }
 
+    /// Records when the content moved on from `head`, for what was derived from that.
+    pub fn put_departure(&self, head: &str, at: SystemTime) -> Result<()> {
+        let connection = &self.connection;
+        connection.execute(
+            "INSERT OR REPLACE INTO departures VALUES (?, ?)",
+            params![head, nanos_of(at)],
+        )?;
+        let oldest_kept = connection.last_insert_rowid() - DEPARTURES_KEPT;
+        connection.execute("DELETE FROM departures WHERE rowid < ?", [oldest_kept])?;
+        Ok(())
+    }
+
     /// Commits everything as `revision`.
     pub fn commit(self, revision: &Revision) -> Result<()> {
         self.connection.execute_batch("DELETE FROM revision")?;
         self.connection.execute(
-            "INSERT INTO revision VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO revision VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 revision.serial,
                 i64::try_from(revision.generation).unwrap_or(i64::MAX),
@@ -256,6 +282,7 @@ impl Transaction {
                 nanos_of(revision.indexed_at),
                 revision.extractor,
                 revision.selection,
+                revision.basis,
             ],
         )?;
         self.connection.execute_batch("COMMIT")?;

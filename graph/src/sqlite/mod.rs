@@ -8,9 +8,13 @@ mod code_reader;
 mod code_rows;
 mod code_writer;
 mod database;
+mod plan_reader;
+mod plan_writer;
 
 pub use blob::Blob;
 pub use code_reader::SqliteCodeGraph;
 pub use code_rows::CODE_SCHEMA;
 pub use code_writer::{CodeWriter, PackedFile, PackedLinks};
 pub use database::{Opened, Revision, Schema, Snapshot, Transaction};
+pub use plan_reader::{PLAN_SCHEMA, SqlitePlanGraph};
+pub use plan_writer::{PackedDocument, PlanWriter};

@@ -1,22 +1,23 @@
 //! The `code` class.
 
-mod extraction;
 mod linking;
 
 use std::borrow::Cow;
+use std::time::SystemTime;
 
-use extract::FileKind;
+use extract::{Extractor, FileKind};
 use graph::CodeGraph;
-use graph::sqlite::{CODE_SCHEMA, CodeWriter, Revision, Snapshot, SqliteCodeGraph};
+use graph::sqlite::{CODE_SCHEMA, CodeWriter, PackedFile, Revision, Snapshot, SqliteCodeGraph};
 use staleness::{Class, Manifest, Role, Selector};
 
 use crate::file_store::{Bounds, FileStore, Survey, stored_manifest};
+use crate::ingest::ingest;
 use crate::target::{Comparison, Found, Job, Refreshed, Target};
 use crate::{HealError, Healer, Work};
 
 /// One state of the code graph, as the heal entry returned it.
 pub struct CodeView {
-    local: SqliteCodeGraph,
+    pub(crate) local: SqliteCodeGraph,
     survey: Option<Survey>,
 }
 
@@ -48,7 +49,7 @@ impl Selector for CodeSelector {
         match extract::classify(path) {
             Some(FileKind::Source) => filter.admits(path).then_some(Role::Read),
             // `include = ["src"]` must not lose the `tsconfig.json` that `src` depends on.
-            Some(FileKind::Project) => (!filter.excludes(path)).then_some(Role::Read),
+            Some(FileKind::Project) => (!self.0.shuts_out(path)).then_some(Role::Read),
             None => extract::unread_language(path).and(filter.admits(path).then_some(Role::Note)),
         }
     }
@@ -70,7 +71,12 @@ pub(crate) struct CodeTarget<'a>(FileStore<'a>);
 
 impl<'a> CodeTarget<'a> {
     pub fn new(healer: &'a Healer<'a>) -> Self {
-        Self(FileStore::new(healer, Class::Code, &CODE_SCHEMA, ""))
+        Self(FileStore::new(
+            healer,
+            Class::Code,
+            &CODE_SCHEMA,
+            String::new(),
+        ))
     }
 
     fn selector(&self) -> Result<CodeSelector, HealError> {
@@ -106,11 +112,18 @@ impl Target for CodeTarget<'_> {
         let mut writer = CodeWriter::new(begun.transaction);
         let root = &self.0.settings().root;
         let scan = &mut begun.survey.scan;
-        let work = Work {
-            extracted_files: extraction::store_changes(root, scan, &selector, &mut writer, pace)?,
-            linked_files: linking::link_affected(&mut writer, pace)?,
-        };
-        self.0.commit(writer.finish()?, previous, begun.survey)?;
+        let work =
+            Work {
+                extracted_files: ingest(root, scan, &selector, pace, pack, |path, packed| {
+                    match packed {
+                        Some(packed) => writer.put_file(path, packed, SystemTime::now()),
+                        None => writer.remove_file(path),
+                    }
+                })?,
+                linked_files: linking::link_affected(&mut writer, pace)?,
+            };
+        self.0
+            .commit(writer.finish()?, previous, begun.survey, String::new())?;
         let warning = begun.warning;
         Ok(Refreshed { work, warning })
     }
@@ -123,4 +136,17 @@ impl Target for CodeTarget<'_> {
         let local = SqliteCodeGraph(stored);
         CodeView { local, survey }
     }
+}
+
+fn pack(extractor: &mut Extractor, path: &str, text: &str) -> graph::Result<Option<PackedFile>> {
+    let Some(extraction) = extractor.extract(path, text) else {
+        return Ok(None);
+    };
+    let packed = PackedFile::project_file(&extraction.declarations, extraction.is_partial)?;
+    Ok(Some(match extraction.source {
+        Some(source) => {
+            packed.with_source(source.language, text, &source.symbols, &source.facts)?
+        }
+        None => packed,
+    }))
 }

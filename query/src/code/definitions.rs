@@ -1,9 +1,10 @@
 //! `symbols`, `file-symbols` and `show`.
 
 use graph::export::all_paths;
+use graph::naming::segments;
 use graph::{Symbol, SymbolKind};
 
-use super::naming::{segments, sort_by_place};
+use super::naming::sort_by_place;
 use super::{Reader, argument};
 use crate::failure::Result;
 use crate::{Definition, Hit, Matches};

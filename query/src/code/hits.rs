@@ -3,11 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use graph::{File, Name, NodeId, StoreError, Symbol, SymbolKind};
-use heal::Timestamp;
 
 use super::Reader;
 use crate::failure::Result;
-use crate::{Hit, Mark, StaleCause};
+use crate::{Hit, Mark};
 
 const LONGEST_LINE_TEXT: usize = 200;
 
@@ -60,17 +59,6 @@ impl Reader<'_> {
         };
         ids.iter().map(hit).collect()
     }
-
-    /// Flags `mark` if the file at `path`, which the result also rests on, has changed.
-    pub fn also_rests_on(&self, path: &str, mark: &mut Mark) {
-        if let Some(change) = self.healed.change_of(path).filter(|_| !mark.stale) {
-            mark.stale = true;
-            mark.stale_reason = Some(match change.is_deleted && mark.path == path {
-                true => StaleCause::Deleted,
-                false => StaleCause::Changed,
-            });
-        }
-    }
 }
 
 impl Files<'_> {
@@ -80,14 +68,11 @@ impl Files<'_> {
     }
 
     pub fn mark(&self, path: &str) -> Result<Mark> {
-        let mut mark = Mark {
-            path: path.to_owned(),
-            indexed_at: Timestamp(self.get(path)?.indexed_at),
-            stale: false,
-            stale_reason: None,
-        };
-        self.reader.also_rests_on(path, &mut mark);
-        Ok(mark)
+        Ok(Mark::new(
+            path,
+            self.get(path)?.indexed_at,
+            self.reader.healed.change_of(path),
+        ))
     }
 
     fn symbol_hit(&self, symbol: &Symbol) -> Result<Hit> {

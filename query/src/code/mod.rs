@@ -15,6 +15,9 @@ use graph::CodeGraph;
 use heal::{CodeView, Healed, Workspace};
 use staleness::{Class, Content, Manifest};
 
+pub(crate) use naming::relative_path;
+pub(crate) use suggestions::most_alike;
+
 use crate::failure::{Result, view_of};
 use crate::{Page, Unavailable};
 

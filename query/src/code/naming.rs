@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use graph::export::all_paths;
+use graph::naming::{best_qualified, segments};
 use graph::{Name, NodeId, Symbol};
 
 use super::{Reader, argument};
@@ -144,32 +145,6 @@ fn split_path(text: &str) -> (Option<&str>, &str) {
         Some(at) => (Some(&text[..at]), &text[at + 1..]),
         None => (None, text),
     }
-}
-
-pub(crate) fn segments(qualified: &str) -> Vec<&str> {
-    let parts = qualified
-        .strip_prefix("crate::")
-        .unwrap_or(qualified)
-        .split(['.', ':']);
-    parts.filter(|part| !part.is_empty()).collect()
-}
-
-/// The symbols whose qualified names end with `wanted`. Failing that, those that have its parts
-/// in order, which is how a re-export such as `db.Model` relates to `db.base.Model`.
-fn best_qualified(symbols: Vec<Symbol>, wanted: &[&str]) -> Vec<Symbol> {
-    let (exact, mut others): (Vec<_>, _) = symbols
-        .into_iter()
-        .partition(|symbol| segments(&symbol.qualified_name).ends_with(wanted));
-    if !exact.is_empty() {
-        return exact;
-    }
-    others.retain(|symbol| {
-        let mut parts = segments(&symbol.qualified_name).into_iter();
-        wanted
-            .iter()
-            .all(|wanted| parts.any(|part| part == *wanted))
-    });
-    others
 }
 
 /// The smallest of `symbols` that spans `line`; of equals, the first.

@@ -202,7 +202,7 @@ impl Reader<'_> {
         })
     }
 
-    fn target_hits(&self, ids: Vec<NodeId>) -> Result<(Vec<Hit>, usize)> {
+    pub fn target_hits(&self, ids: Vec<NodeId>) -> Result<(Vec<Hit>, usize)> {
         Ok((self.hits(&ids[..ids.len().min(MOST_TARGETS)])?, ids.len()))
     }
 
@@ -226,7 +226,8 @@ impl Reader<'_> {
             )?;
             let sources = self.sources(page.iter().map(|found| &found.path))?;
             let result = |(reached, mut hit): (Reached, Hit)| {
-                self.also_rests_on(&reached.path, &mut hit.mark);
+                hit.mark
+                    .also_resting_on(self.healed.change_of(&reached.path));
                 let lines: Vec<_> = reached.lines.iter().copied().take(MOST_LINES).collect();
                 let text = lines
                     .iter()

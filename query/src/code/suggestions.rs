@@ -3,8 +3,9 @@
 use extract::paths::{file_name, without_extension};
 use graph::Name;
 use graph::export::all_paths;
+use graph::naming::segments;
 
-use super::naming::{segments, sort_by_place};
+use super::naming::sort_by_place;
 use super::{Reader, unread_languages};
 use crate::failure::Result;
 

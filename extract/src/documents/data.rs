@@ -1,0 +1,221 @@
+//! YAML front matter and JSON, read leniently into one tree that keeps lines.
+//!
+//! Scalars stay text: `07` and `1.10` are ids, and would not survive being read as numbers.
+
+use jsonc_parser::ast;
+use jsonc_parser::common::Ranged;
+use saphyr_parser::{Event, Parser, ScalarStyle};
+use serde::{Deserialize, Serialize};
+
+use super::LineStarts;
+
+/// Plans nest three deep. What is deeper than this is left out.
+const DEEPEST: usize = 8;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Data {
+    pub line: u32,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) enum Shape {
+    #[default]
+    Nothing,
+    Text(String),
+    List(Vec<Data>),
+    Map(Vec<(String, Data)>),
+}
+
+static NOTHING: Data = Data {
+    line: 0,
+    shape: Shape::Nothing,
+};
+
+impl Data {
+    /// The last value of `key`, in any case and with `-` or `_` or neither between its words.
+    pub fn get(&self, key: &str) -> &Self {
+        let letters = |key: &'_ str| key.to_lowercase().replace(['-', '_', ' '], "");
+        let wanted = letters(key);
+        let found = self
+            .entries()
+            .iter()
+            .rev()
+            .find(|(key, _)| letters(key) == wanted);
+        found.map_or(&NOTHING, |(_, value)| value)
+    }
+
+    pub fn entries(&self) -> &[(String, Self)] {
+        match &self.shape {
+            Shape::Map(entries) => entries,
+            _ => &[],
+        }
+    }
+
+    /// A scalar that is not blank.
+    pub fn text(&self) -> Option<&str> {
+        match &self.shape {
+            Shape::Text(text) => Some(text.trim()).filter(|text| !text.is_empty()),
+            _ => None,
+        }
+    }
+
+    pub fn is_nothing(&self) -> bool {
+        matches!(self.shape, Shape::Nothing)
+    }
+
+    /// The items of a list. A lone value is a list of one.
+    pub fn items(&self) -> &[Self] {
+        match &self.shape {
+            Shape::Nothing => &[],
+            Shape::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// The scalars of a list with their lines, where a lone scalar may have commas in it.
+    pub fn words(&self) -> Vec<(u32, &str)> {
+        let is_list = matches!(self.shape, Shape::List(_));
+        let scalars = self
+            .items()
+            .iter()
+            .filter_map(|item| Some((item.line, item.text()?)));
+        let split = scalars.flat_map(|(line, text)| {
+            text.split(move |c| c == ',' && !is_list)
+                .map(move |word| (line, word.trim()))
+        });
+        split.filter(|(_, word)| !word.is_empty()).collect()
+    }
+
+    pub fn from_json(text: &str, problems: &mut Vec<(u32, String)>) -> Self {
+        let lines = LineStarts::new(text);
+        match jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default()) {
+            Ok(parsed) => match parsed.value {
+                Some(value @ ast::Value::Object(_)) => return json_data(&value, &lines, 0),
+                _ => problems.push((1, "it holds no JSON object".to_owned())),
+            },
+            Err(error) => {
+                problems.push((
+                    lines.line_at(error.range().start),
+                    format!("bad JSON: {}", error.kind()),
+                ));
+            }
+        }
+        Self::default()
+    }
+
+    /// Reads front matter that begins at `first_line`. Where it is no valid YAML, each top-level
+    /// key is read alone, so that one bad line loses no other.
+    pub fn from_yaml(text: &str, first_line: u32, problems: &mut Vec<(u32, String)>) -> Self {
+        if let Ok(data) = yaml_data(text, first_line) {
+            return data;
+        }
+        let mut chunks: Vec<(u32, String)> = Vec::new();
+        for (number, line) in (first_line..).zip(text.lines()) {
+            let starts_a_key = line.starts_with(char::is_alphabetic);
+            // Tabs are the commonest fault.
+            let line = line.replace('\t', "  ") + "\n";
+            match chunks.last_mut().filter(|_| !starts_a_key) {
+                Some((_, chunk)) => *chunk += &line,
+                None => chunks.push((number, line)),
+            }
+        }
+        let mut entries = Vec::new();
+        for (line, chunk) in chunks {
+            match yaml_data(&chunk, line) {
+                Ok(data) if !data.entries().is_empty() || data.is_nothing() => {
+                    entries.extend_from_slice(data.entries())
+                }
+                outcome => {
+                    let (key, value) = chunk.split_once(':').unwrap_or((&chunk, ""));
+                    let cause = outcome
+                        .err()
+                        .unwrap_or_else(|| "expected `key: value`".to_owned());
+                    problems.push((
+                        line,
+                        format!(
+                            "bad YAML at `{}`, which is read as plain text: {cause}",
+                            key.trim()
+                        ),
+                    ));
+                    let value = value.trim().trim_matches(['[', ']']).replace('"', "");
+                    entries.push((
+                        key.trim().to_owned(),
+                        Self {
+                            line,
+                            shape: Shape::Text(value),
+                        },
+                    ));
+                }
+            }
+        }
+        Self {
+            line: first_line,
+            shape: Shape::Map(entries),
+        }
+    }
+}
+
+fn json_data(value: &ast::Value<'_>, lines: &LineStarts, depth: usize) -> Data {
+    let inner = |value| json_data(value, lines, depth + 1);
+    let shape = match value {
+        ast::Value::StringLit(text) => Shape::Text(text.value.to_string()),
+        ast::Value::NumberLit(number) => Shape::Text(number.value.to_owned()),
+        ast::Value::BooleanLit(flag) => Shape::Text(flag.value.to_string()),
+        ast::Value::Array(list) if depth < DEEPEST => {
+            Shape::List(list.elements.iter().map(inner).collect())
+        }
+        ast::Value::Object(object) if depth < DEEPEST => {
+            let entries = object.properties.iter();
+            Shape::Map(
+                entries
+                    .map(|entry| (entry.name.as_str().to_owned(), inner(&entry.value)))
+                    .collect(),
+            )
+        }
+        _ => Shape::Nothing,
+    };
+    Data {
+        line: lines.line_at(value.range().start),
+        shape,
+    }
+}
+
+fn yaml_data(text: &str, first_line: u32) -> Result<Data, String> {
+    let (mut open, mut top): (Vec<(u32, Vec<Data>)>, _) = (Vec::new(), Data::default());
+    for event in Parser::new_from_str(text) {
+        let (event, span) = event.map_err(|error| error.info().to_owned())?;
+        let mut line = first_line + (span.start.line() as u32).saturating_sub(1);
+        let shape = match event {
+            Event::SequenceStart(..) | Event::MappingStart(..) => {
+                open.push((line, Vec::new()));
+                continue;
+            }
+            Event::SequenceEnd | Event::MappingEnd => {
+                let items;
+                (line, items) = open.pop().unwrap_or_default();
+                match event {
+                    _ if open.len() >= DEEPEST => Shape::Nothing,
+                    Event::SequenceEnd => Shape::List(items),
+                    _ => {
+                        let entry = |[key, value]: &[Data; 2]| {
+                            (key.text().unwrap_or_default().to_owned(), value.clone())
+                        };
+                        Shape::Map(items.as_chunks().0.iter().map(entry).collect())
+                    }
+                }
+            }
+            Event::Scalar(text, ScalarStyle::Plain, ..) if matches!(&*text, "~" | "null" | "") => {
+                Shape::Nothing
+            }
+            Event::Scalar(text, ..) => Shape::Text(text.into_owned()),
+            Event::Alias(_) => return Err("aliases are not followed".to_owned()),
+            _ => continue,
+        };
+        match open.last_mut() {
+            Some((_, items)) => items.push(Data { line, shape }),
+            None => top = Data { line, shape },
+        }
+    }
+    Ok(top)
+}

@@ -1,0 +1,128 @@
+//! Markdown and `plan.json` to facts. As with code, one file is read alone and nothing is resolved.
+
+mod data;
+mod lines;
+mod markdown;
+mod mention;
+mod resolver;
+mod tags;
+
+use graph::{DependencyKind, EdgeClass, Stage};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use data::Data;
+pub use resolver::MentionResolver;
+pub(crate) use tags::Tag;
+
+use crate::paths;
+
+pub(crate) const PLAN_JSON: &str = "plan.json";
+
+/// Whether the file at `path` is read for the plan class.
+pub fn is_document(path: &str) -> bool {
+    let extension = paths::extension(path).to_ascii_lowercase();
+    matches!(&*extension, "md" | "markdown" | "mdx") || paths::file_name(path) == PLAN_JSON
+}
+
+/// All that one document says.
+#[derive(Debug, Default)]
+pub struct DocumentFacts {
+    /// Its title, or nothing.
+    pub title: String,
+    /// Its structure.
+    pub outline: Outline,
+    /// What it points at.
+    pub pointers: Pointers,
+}
+
+/// A document's structure, from which plans are assembled.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Outline {
+    /// The front matter, or all of a `plan.json`.
+    pub(crate) data: Data,
+    pub(crate) headings: Vec<Heading>,
+    pub(crate) tasks: Vec<Task>,
+    /// The `{% work %}` or like tag that wraps it.
+    pub(crate) wrapper: Option<Tag>,
+    pub(crate) relations: Vec<Relation>,
+    /// The lines that begin with `Goal:` or `Purpose:`, without that.
+    pub(crate) goals: Vec<(u32, String)>,
+    pub(crate) line_count: u32,
+    pub(crate) problems: Vec<(u32, String)>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Heading {
+    pub level: u8,
+    pub text: String,
+    pub line: u32,
+}
+
+/// A list item with a checkbox, or with the id of a `plan.json` work item.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Task {
+    /// `None` if it has no checkbox.
+    pub stage: Option<Stage>,
+    pub indent: u32,
+    pub text: String,
+    pub line: u32,
+}
+
+/// A dependency as written.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Relation {
+    pub kind: DependencyKind,
+    /// Whether the other part depends on this one.
+    pub is_reversed: bool,
+    pub other: String,
+    pub line: u32,
+}
+
+/// What a document points at, unresolved.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Pointers {
+    /// Code spans and other mentions, each with its line.
+    pub(crate) mentions: Vec<(u32, String)>,
+    pub(crate) files: Vec<FilePointer>,
+    /// A generated page changes with its sources or not at all, so it gets no edges.
+    pub(crate) is_generated: bool,
+}
+
+/// A path that is given in so many words.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct FilePointer {
+    pub class: EdgeClass,
+    /// The paths from the root that it may mean, likeliest first.
+    pub choices: Vec<String>,
+    pub range: Option<(u32, u32)>,
+    pub line: u32,
+}
+
+/// Reads the document at `path`.
+pub fn extract_document(path: &str, text: &str) -> DocumentFacts {
+    let mut facts = DocumentFacts::default();
+    facts.outline.line_count = text.lines().count().max(1) as u32;
+    if paths::file_name(path) == PLAN_JSON {
+        facts.outline.data = Data::from_json(text, &mut facts.outline.problems);
+    } else {
+        markdown::read(path, text, &mut facts);
+    }
+    facts
+}
+
+/// Turns offsets in a text into line numbers.
+pub(crate) struct LineStarts(Vec<usize>);
+
+impl LineStarts {
+    pub fn new(text: &str) -> Self {
+        Self(
+            [0].into_iter()
+                .chain(text.match_indices('\n').map(|(at, _)| at + 1))
+                .collect(),
+        )
+    }
+
+    pub fn line_at(&self, offset: usize) -> u32 {
+        self.0.partition_point(|start| *start <= offset) as u32
+    }
+}

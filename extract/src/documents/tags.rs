@@ -1,0 +1,127 @@
+//! Markdoc tags: `{% name key="value" %}`.
+
+use graph::{DependencyKind, EdgeClass};
+use serde::{Deserialize, Serialize};
+
+use super::mention::parse_range;
+use super::{DocumentFacts, FilePointer, Heading, LineStarts, Relation};
+use crate::paths;
+
+const LONGEST_TAG: usize = 4000;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Tag {
+    pub name: String,
+    /// A value with no key has the empty one.
+    attributes: Vec<(String, String)>,
+    pub line: u32,
+}
+
+impl Tag {
+    pub fn get(&self, key: &str) -> Option<&str> {
+        let found = self.attributes.iter().find(|(name, _)| name == key);
+        found
+            .map(|(_, value)| value.trim())
+            .filter(|value| !value.is_empty())
+    }
+
+    /// Reads what stands between `{%` and `%}`.
+    fn parse(inside: &str, line: u32) -> Self {
+        let inside = inside.trim().trim_end_matches('/');
+        let (name, mut rest) = inside
+            .split_once(char::is_whitespace)
+            .unwrap_or((inside, ""));
+        let mut attributes = Vec::new();
+        while !rest.trim().is_empty() {
+            rest = rest.trim_start();
+            let is_key = |key: &str| {
+                key.trim_end()
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'))
+            };
+            let (key, value) = rest
+                .split_once('=')
+                .filter(|(key, _)| is_key(key))
+                .unwrap_or(("", rest));
+            let value = value.trim_start();
+            let quoted = [('"', '"'), ('\'', '\''), ('“', '”')]
+                .into_iter()
+                .find_map(|(open, close)| value.strip_prefix(open)?.split_once(close));
+            let (value, after) = quoted
+                .or(value.split_once(char::is_whitespace))
+                .unwrap_or((value, ""));
+            attributes.push((key.trim_end().to_owned(), value.to_owned()));
+            rest = after;
+        }
+        Self {
+            name: name.to_owned(),
+            attributes,
+            line,
+        }
+    }
+}
+
+pub(super) fn read(
+    text: &str,
+    starts: &LineStarts,
+    is_live: &dyn Fn(usize) -> bool,
+    facts: &mut DocumentFacts,
+) {
+    for (offset, _) in text
+        .match_indices("{%")
+        .filter(|(offset, _)| is_live(*offset))
+    {
+        let rest = &text[offset + 2..text.floor_char_boundary(offset + LONGEST_TAG)];
+        let Some((inside, _)) = rest.split("{%").next().and_then(|own| own.split_once("%}")) else {
+            continue;
+        };
+        let tag = Tag::parse(inside, starts.line_at(offset));
+        match &*tag.name {
+            "work" | "spec" | "bug" | "decision" | "milestone" => {
+                drop(facts.outline.wrapper.get_or_insert(tag))
+            }
+            "snippet" | "file-ref" | "expand" => {
+                let path = tag
+                    .get("path")
+                    .and_then(|path| paths::follow("", path.trim_start_matches('/')));
+                facts.pointers.files.extend(path.map(|path| FilePointer {
+                    class: EdgeClass::Embedded,
+                    choices: vec![path],
+                    range: tag.get("lines").and_then(parse_range),
+                    line: tag.line,
+                }));
+            }
+            "ref" | "xref" => {
+                let is_reversed = dependency_direction(&facts.outline.headings, tag.line);
+                let relation = is_reversed
+                    .zip(tag.get(""))
+                    .map(|(is_reversed, other)| Relation {
+                        kind: DependencyKind::DependsOn,
+                        is_reversed,
+                        other: other.to_owned(),
+                        line: tag.line,
+                    });
+                facts.outline.relations.extend(relation);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Whether a reference at `line` is under `Blocks` (true), under `Blocked by` (false) or neither.
+fn dependency_direction(headings: &[Heading], line: u32) -> Option<bool> {
+    let above = &headings[..headings.partition_point(|heading| heading.line <= line)];
+    let mut level = u8::MAX;
+    let mut enclosing = above.iter().rev().take(100).filter(|heading| {
+        let encloses = heading.level < level;
+        level = level.min(heading.level);
+        encloses
+    });
+    enclosing.find_map(
+        |heading| match heading.text.to_lowercase().trim_end_matches(':') {
+            "blocked by" | "dependencies" | "depends on" => Some(false),
+            "blocks" => Some(true),
+            _ => None,
+        },
+    )
+}

@@ -1,0 +1,379 @@
+//! A plan being read, with what all layouts do alike.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use graph::{Bug, DependencyKind, Name, Plan, Problem, Section, Stage, WorkItem};
+
+use super::folders::Located;
+use super::{Outlines, status};
+use crate::Outline;
+use crate::documents::{Data, Relation, Task};
+
+/// A dependency as written, with the id of the part that states it and its file.
+pub(super) type Stated = (Name, Name, Relation);
+
+pub(super) struct Draft<'a> {
+    pub plan: Plan,
+    pub items: Vec<WorkItem>,
+    pub stated: Vec<Stated>,
+    /// The ids of things that can be referred to and are no part of the plan, such as decisions.
+    pub outside_ids: Vec<String>,
+    pub outlines: &'a Outlines,
+    times_used: BTreeMap<String, u32>,
+    has_status: bool,
+}
+
+/// A section as its layout finds it.
+pub(super) struct SectionDraft<'a> {
+    pub key: &'a str,
+    pub title: &'a str,
+    /// As written, with the file and line.
+    pub status: Option<(&'a str, &'a Name, u32)>,
+    pub path: &'a Name,
+    pub lines: RangeInclusive<u32>,
+    pub aliases: Vec<String>,
+    /// The front matter of a file that holds only this section.
+    pub data: Option<&'a Data>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(
+        name: Name,
+        located: &Located,
+        documents: Vec<Name>,
+        outlines: &'a Outlines,
+    ) -> Self {
+        let mut problems = Vec::new();
+        for path in &documents {
+            let own = outlines
+                .get(path)
+                .into_iter()
+                .flat_map(|outline| &outline.problems);
+            problems.extend(own.map(|(line, message)| Problem {
+                path: path.clone(),
+                line: *line,
+                message: message.clone(),
+            }));
+        }
+        Self {
+            plan: Plan {
+                title: name.to_string(),
+                name,
+                aliases: Vec::new(),
+                layout: located.layout,
+                status: String::new(),
+                stage: Stage::NotStarted,
+                location: located.location.clone(),
+                path: located.path.clone(),
+                documents,
+                sections: Vec::new(),
+                bugs: Vec::new(),
+                dependencies: Vec::new(),
+                problems,
+            },
+            items: Vec::new(),
+            stated: Vec::new(),
+            outside_ids: Vec::new(),
+            outlines,
+            times_used: BTreeMap::new(),
+            has_status: false,
+        }
+    }
+
+    /// The plan's documents with their outlines.
+    pub fn documents(&self) -> Vec<(&'a Name, &'a Outline)> {
+        self.plan
+            .documents
+            .iter()
+            .filter_map(|path| self.outlines.get_key_value(path))
+            .collect()
+    }
+
+    pub fn complain(&mut self, path: &Name, line: u32, message: String) {
+        self.plan.problems.push(Problem {
+            path: path.clone(),
+            line: line.max(1),
+            message,
+        });
+    }
+
+    /// Reads a status. One that we don't know is kept, and counts as in progress.
+    pub fn status(&mut self, written: &str, path: &Name, line: u32) -> (String, Stage) {
+        let (status, stage) = status::read(written);
+        if stage.is_none() {
+            self.complain(
+                path,
+                line,
+                format!("the status `{written}` is not known, and counts as in progress"),
+            );
+        }
+        (status, stage.unwrap_or(Stage::InProgress))
+    }
+
+    /// Takes the plan's title, names and status from its main file.
+    pub fn describe(&mut self, path: &Name, outline: &Outline) {
+        let data = &outline.data;
+        let titles = ["full_name", "title", "name"].map(|key| data.get(key).text());
+        if let Some(title) = titles
+            .into_iter()
+            .flatten()
+            .next()
+            .or(first_heading(outline))
+        {
+            title.clone_into(&mut self.plan.title);
+        }
+        let names = ["name", "plan_id"]
+            .into_iter()
+            .filter_map(|key| data.get(key).text());
+        self.plan.aliases = names.map(str::to_owned).collect();
+        self.plan.path = path.clone();
+        if let Some(written) = data.get("status").text() {
+            (self.plan.status, self.plan.stage) =
+                self.status(written, path, data.get("status").line);
+            self.has_status = true;
+        }
+        self.state_dependencies(self.plan.name.clone(), path, data);
+    }
+
+    /// `id`, numbered if the plan has used it before.
+    fn unique(&mut self, id: String) -> (Name, bool) {
+        let times = self.times_used.entry(id.clone()).or_default();
+        *times += 1;
+        match *times {
+            1 => (id.into(), false),
+            times => (format!("{id}~{times}").into(), true),
+        }
+    }
+
+    /// Adds a section with the bugs and dependencies in its lines, and returns its id.
+    pub fn add_section(&mut self, draft: SectionDraft<'_>) -> Name {
+        let (id, is_repeat) = self.unique(format!("{}#{}", self.plan.name, draft.key));
+        let (path, line) = (draft.path, *draft.lines.start());
+        if is_repeat {
+            self.complain(
+                path,
+                line,
+                format!(
+                    "another section has the id `{}`, so this one is {id}",
+                    draft.key
+                ),
+            );
+        }
+        let status = draft
+            .status
+            .map(|(written, path, line)| self.status(written, path, line));
+        let (status, stage) = status.unwrap_or((String::new(), Stage::NotStarted));
+        let mut section = Section {
+            key: id[self.plan.name.len() + 1..].to_owned(),
+            id: id.clone(),
+            aliases: draft.aliases,
+            title: draft.title.to_owned(),
+            status,
+            stage,
+            goal: String::new(),
+            success_criteria: Vec::new(),
+            path: path.clone(),
+            line,
+            end_line: *draft.lines.end(),
+            item_count: 0,
+            open_items: 0,
+        };
+        if let Some(outline) = self.outlines.get(path) {
+            let goal = within(&outline.goals, |goal| goal.0, &draft.lines).first();
+            section.goal = goal.map(|goal| goal.1.clone()).unwrap_or_default();
+            for task in within(&outline.tasks, |task| task.line, &draft.lines) {
+                self.add_if_bug(&id, path, task);
+            }
+            let relations = outline
+                .relations
+                .iter()
+                .filter(|r| draft.lines.contains(&r.line));
+            self.stated
+                .extend(relations.map(|relation| (id.clone(), path.clone(), relation.clone())));
+        }
+        if let Some(data) = draft.data {
+            section.goal = data.get("goal").text().map_or(section.goal, str::to_owned);
+            let criteria = data
+                .get("success_criteria")
+                .items()
+                .iter()
+                .filter_map(Data::text);
+            section.success_criteria = criteria.map(str::to_owned).collect();
+            self.state_dependencies(id.clone(), path, data);
+        }
+        self.plan.sections.push(section);
+        id
+    }
+
+    fn state_dependencies(&mut self, id: Name, path: &Name, data: &Data) {
+        let listed = data.get("depends_on");
+        for unreadable in listed
+            .items()
+            .iter()
+            .filter(|item| item.text().is_none() && !item.is_nothing())
+        {
+            self.complain(
+                path,
+                unreadable.line,
+                "`depends_on` holds something that is no id".to_owned(),
+            );
+        }
+        for (line, other) in listed.words() {
+            let (kind, other) = (DependencyKind::DependsOn, other.to_owned());
+            self.stated.push((
+                id.clone(),
+                path.clone(),
+                Relation {
+                    kind,
+                    is_reversed: false,
+                    other,
+                    line,
+                },
+            ));
+        }
+    }
+
+    /// Adds the checkboxes in `lines` of the file at `path`, other than bugs, as work items.
+    pub fn add_checkboxes(&mut self, section: &Name, path: &Name, lines: &RangeInclusive<u32>) {
+        let tasks = self
+            .outlines
+            .get(path)
+            .map_or(&[][..], |outline| &outline.tasks);
+        let checkboxes = within(tasks, |task| task.line, lines)
+            .iter()
+            .filter(|task| bug_label(&task.text).is_none());
+        for (number, (stage, task)) in
+            (1..).zip(checkboxes.filter_map(|task| Some((task.stage?, task))))
+        {
+            let key =
+                task_label(&task.text).map_or(number.to_string(), |(label, _)| label.to_owned());
+            self.add_item(section, key, &task.text, stage, (path, task.line));
+        }
+    }
+
+    pub fn add_item(
+        &mut self,
+        section: &Name,
+        key: String,
+        text: &str,
+        stage: Stage,
+        (path, line): (&Name, u32),
+    ) -> Name {
+        let (id, _) = self.unique(format!("{section}/{key}"));
+        self.items.push(WorkItem {
+            id: id.clone(),
+            key,
+            section: section.clone(),
+            text: text.to_owned(),
+            stage,
+            path: path.clone(),
+            line,
+        });
+        id
+    }
+
+    pub fn add_if_bug(&mut self, section: &Name, path: &Name, task: &Task) {
+        if let (Some(stage), Some((key, severity, title))) = (task.stage, bug_label(&task.text)) {
+            self.add_bug(section, [key, severity, title], stage, (path, task.line));
+        }
+    }
+
+    pub fn add_bug(
+        &mut self,
+        section: &Name,
+        [key, severity, title]: [&str; 3],
+        stage: Stage,
+        (path, line): (&Name, u32),
+    ) {
+        let (id, _) = self.unique(format!("{}!{key}", self.plan.name));
+        self.plan.bugs.push(Bug {
+            id,
+            key: key.to_owned(),
+            section: section.clone(),
+            title: title.replace("**", ""),
+            severity: severity.to_lowercase(),
+            is_open: stage.is_open(),
+            path: path.clone(),
+            line,
+        });
+    }
+
+    /// Counts the items, and works out the statuses that nobody wrote.
+    pub fn conclude(&mut self, is_archived: bool) {
+        let mut stages = BTreeMap::<&Name, Vec<Stage>>::new();
+        for item in &self.items {
+            stages.entry(&item.section).or_default().push(item.stage);
+        }
+        for section in &mut self.plan.sections {
+            let own = stages.remove(&section.id).unwrap_or_default();
+            section.item_count = own.len() as u32;
+            section.open_items = own.iter().filter(|stage| stage.is_open()).count() as u32;
+            if section.status.is_empty() {
+                section.stage = status::overall(own.into_iter());
+                section.status = section.stage.name().to_owned();
+            }
+        }
+        if !self.has_status {
+            let sections = self.plan.sections.iter().map(|section| section.stage);
+            self.plan.stage = status::overall(sections.chain(stages.into_values().flatten()));
+        }
+        if is_archived && self.plan.stage.is_open() {
+            self.plan.stage = Stage::Complete;
+        }
+        if !self.has_status {
+            self.plan.status = self.plan.stage.name().to_owned();
+        }
+    }
+}
+
+/// The part of `sorted` that lies in `lines`.
+fn within<'t, T>(
+    sorted: &'t [T],
+    line_of: impl Fn(&T) -> u32,
+    lines: &RangeInclusive<u32>,
+) -> &'t [T] {
+    let rest = &sorted[sorted.partition_point(|item| line_of(item) < *lines.start())..];
+    &rest[..rest.partition_point(|item| line_of(item) <= *lines.end())]
+}
+
+pub(super) fn first_heading(outline: &Outline) -> Option<&str> {
+    outline
+        .headings
+        .iter()
+        .find(|heading| heading.level == 1)
+        .map(|heading| &*heading.text)
+}
+
+/// The `T012`, `1.1` or `2.` that a task or heading starts with, and the rest.
+pub(super) fn task_label(text: &str) -> Option<(&str, &str)> {
+    let (word, rest) = text
+        .trim_start_matches('*')
+        .split_once(char::is_whitespace)?;
+    let label = word.trim_end_matches(['.', ':', ')', '*']);
+    let number = label.strip_prefix('T').unwrap_or(label);
+    let is_number = number
+        .split('.')
+        .all(|part| part.starts_with(|c: char| c.is_ascii_digit()) && part.len() <= 4);
+    // A bare number, as in "3 tests", is no label.
+    (is_number && word.contains(['T', '.', ':', ')'])).then(|| (label, rest.trim()))
+}
+
+/// The id, severity and title of `[BUG-04-074][high] title` or `**BUG-01.1**: title`.
+fn bug_label(text: &str) -> Option<(&str, &str, &str)> {
+    let marked = text.trim_start_matches(['`', '*', '[']);
+    let is_marked =
+        marked.len() < text.len() && text[..text.len() - marked.len()].contains(['[', '*']);
+    let end = marked
+        .find([']', '*', ':'])
+        .filter(|_| is_marked && marked.starts_with("BUG-"))?;
+    let (key, rest) = marked.split_at(end);
+    let with_severity = rest
+        .strip_prefix(']')
+        .and_then(|rest| rest.trim_start().strip_prefix('[')?.split_once(']'));
+    let (severity, title) = with_severity.unwrap_or(("", rest));
+    let title = title
+        .trim_start_matches([']', '`', '*', ':'])
+        .trim_start_matches([' ', '—', '-']);
+    (!key.contains(' ')).then_some((key, severity, title))
+}

@@ -1,0 +1,44 @@
+//! What names mean: in questions, in documents, and for telling tests from other code.
+
+use crate::{NodeId, Symbol};
+
+/// The parts of a name that is qualified with `.` or `::`.
+pub fn segments(qualified: &str) -> Vec<&str> {
+    let parts = qualified
+        .strip_prefix("crate::")
+        .unwrap_or(qualified)
+        .split(['.', ':']);
+    parts.filter(|part| !part.is_empty()).collect()
+}
+
+/// The symbols whose qualified names end with `wanted`. Failing that, those that have its parts
+/// in order, which is how a re-export such as `db.Model` relates to `db.base.Model`.
+pub fn best_qualified(symbols: Vec<Symbol>, wanted: &[&str]) -> Vec<Symbol> {
+    let (exact, mut others): (Vec<_>, _) = symbols
+        .into_iter()
+        .partition(|symbol| segments(&symbol.qualified_name).ends_with(wanted));
+    if !exact.is_empty() {
+        return exact;
+    }
+    others.retain(|symbol| {
+        let mut parts = segments(&symbol.qualified_name).into_iter();
+        wanted
+            .iter()
+            .all(|wanted| parts.any(|part| part == *wanted))
+    });
+    others
+}
+
+/// Whether `node` is test code, going by the conventions for paths and names.
+pub fn is_test(node: &NodeId) -> bool {
+    let marks_tests = |word: &str| matches!(word, "test" | "tests" | "spec" | "conftest");
+    let (folders, file) = node.path.rsplit_once('/').unwrap_or(("", &node.path));
+    folders
+        .split('/')
+        .any(|folder| matches!(folder, "test" | "tests" | "__tests__"))
+        || file.split(['.', '_', '-']).any(marks_tests)
+        || node
+            .symbol
+            .split('.')
+            .any(|part| part == "tests" || part.starts_with("test_"))
+}

@@ -1,0 +1,223 @@
+//! The reads of plans and documents that every store answers.
+
+use std::collections::BTreeMap;
+
+use crate::{
+    Dependency, DependencyKind, Document, DocumentEdge, DocumentLinks, Mention, Name, Plan, Result,
+    Section, Stage, WorkItem,
+};
+
+/// The part of the plan graph that one document owns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DocumentGraph {
+    /// The document.
+    pub document: Document,
+    /// What it points at.
+    pub links: DocumentLinks,
+}
+
+/// One consistent state of a plan graph. As in [`crate::CodeGraph`], reads take batches.
+pub trait PlanGraph {
+    /// Every plan, sorted by name.
+    fn plans(&self) -> Result<Vec<Plan>>;
+
+    /// The work items of the plan with this name, in order.
+    fn work_items(&self, plan: &str) -> Result<Vec<WorkItem>>;
+
+    /// Every document, sorted by path.
+    fn documents(&self) -> Result<Vec<Document>>;
+
+    /// The mentions in the documents at `paths`, which are sorted, by document and in order.
+    fn mentions_in(&self, paths: &[Name]) -> Result<Vec<Mention>>;
+
+    /// The mentions of the files at `paths` and of their symbols, by document and in order.
+    fn mentions_of(&self, paths: &[Name]) -> Result<Vec<Mention>>;
+
+    /// The edges into the files at `targets`, or all edges, sorted by referrer and target.
+    fn document_edges(&self, targets: Option<&[Name]>) -> Result<Vec<DocumentEdge>>;
+
+    /// All that each document owns, sorted by path.
+    fn document_graphs(&self) -> Result<Vec<DocumentGraph>>;
+}
+
+/// Where in a plan something is.
+#[derive(Clone, Copy, Debug)]
+pub struct Place<'a> {
+    /// The plan.
+    pub plan: &'a Plan,
+    /// The section, unless it is the plan as a whole.
+    pub section: Option<&'a Section>,
+}
+
+impl<'a> Place<'a> {
+    /// The section's id, else the plan's name.
+    pub fn id(&self) -> &'a Name {
+        self.section.map_or(&self.plan.name, |section| &section.id)
+    }
+
+    /// Its title.
+    pub fn title(&self) -> &str {
+        self.section
+            .map_or(&self.plan.title, |section| &section.title)
+    }
+
+    /// Its status.
+    pub fn status(&self) -> &str {
+        self.section
+            .map_or(&self.plan.status, |section| &section.status)
+    }
+
+    /// What that comes down to.
+    pub fn stage(&self) -> Stage {
+        self.section
+            .map_or(self.plan.stage, |section| section.stage)
+    }
+
+    /// Whether work remains there.
+    pub fn is_open(&self) -> bool {
+        self.stage().is_open()
+    }
+
+    /// Its file and first line.
+    pub fn position(&self) -> (&Name, u32) {
+        self.section.map_or((&self.plan.path, 1), |section| {
+            (&section.path, section.line)
+        })
+    }
+}
+
+/// Finds the parts of some plans by id or by position.
+#[derive(Debug)]
+pub struct PlanIndex<'a> {
+    /// The plans.
+    pub plans: &'a [Plan],
+    by_id: BTreeMap<&'a str, Place<'a>>,
+    by_path: BTreeMap<&'a str, Vec<Place<'a>>>,
+}
+
+impl<'a> PlanIndex<'a> {
+    /// Indexes `plans`.
+    pub fn new(plans: &'a [Plan]) -> Self {
+        let (mut by_id, mut by_path) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
+        for plan in plans {
+            let whole = Place {
+                plan,
+                section: None,
+            };
+            by_id.insert(&*plan.name, whole);
+            for section in &plan.sections {
+                let place = Place {
+                    plan,
+                    section: Some(section),
+                };
+                by_id.insert(&*section.id, place);
+                by_path.entry(&*section.path).or_default().push(place);
+            }
+            for path in &plan.documents {
+                by_path.entry(&**path).or_default().push(whole);
+            }
+        }
+        Self {
+            plans,
+            by_id,
+            by_path,
+        }
+    }
+
+    /// The plan or section with exactly this id.
+    pub fn get(&self, id: &str) -> Option<Place<'a>> {
+        self.by_id.get(id).copied()
+    }
+
+    /// The section that spans `line` of the file at `path`, else the plan that has the file.
+    pub fn at(&self, path: &str, line: u32) -> Option<Place<'a>> {
+        let spans = |section: &Section| (section.line..=section.end_line).contains(&line);
+        let mut places = self.by_path.get(path)?.iter().copied();
+        places.find(|place| place.section.is_none_or(spans))
+    }
+
+    /// The plans that `text` names: by name, by a name they give themselves, or by a path.
+    pub fn plans_named(&self, text: &str) -> Vec<&'a Plan> {
+        let path = text.trim_end_matches('/');
+        let tests: [&dyn Fn(&Plan) -> bool; 3] = [
+            &|plan| plan.name == path || plan.location == path || plan.path == path,
+            &|plan| {
+                [&*plan.name, &plan.title]
+                    .into_iter()
+                    .chain(plan.aliases.iter().map(|alias| &**alias))
+                    .any(|name| name.eq_ignore_ascii_case(text))
+            },
+            &|plan| plan.location.ends_with(&format!("/{path}")),
+        ];
+        let matches = tests.map(|test| {
+            self.plans
+                .iter()
+                .filter(|plan| test(plan))
+                .collect::<Vec<_>>()
+        });
+        matches
+            .into_iter()
+            .find(|found| !found.is_empty())
+            .unwrap_or_default()
+    }
+
+    /// Every dependency that blocks, each pair once.
+    pub fn blocking(&self) -> Vec<&'a Dependency> {
+        let all = self.plans.iter().flat_map(|plan| &plan.dependencies);
+        let mut pairs = std::collections::BTreeSet::new();
+        all.filter(|d| d.kind == DependencyKind::DependsOn && pairs.insert((&d.from, &d.to)))
+            .collect()
+    }
+}
+
+impl Plan {
+    /// The section that `key` names: by its id however it is padded, its slug, the id of one of
+    /// its subsections, or its file.
+    pub fn section_named(&self, key: &str) -> Option<&Section> {
+        let wanted = Section::folded_key(key);
+        let with_key = |wanted: &str| {
+            self.sections
+                .iter()
+                .find(|s| Section::folded_key(&s.key) == wanted)
+        };
+        let has_alias = |section: &&Section| {
+            section
+                .aliases
+                .iter()
+                .any(|alias| Section::folded_key(alias) == wanted)
+        };
+        let is_in_file =
+            |section: &&Section| section.path == key || section.path.ends_with(&format!("/{key}"));
+        (self.sections.iter().find(|section| section.key == key))
+            .or_else(|| with_key(&wanted))
+            .or_else(|| self.sections.iter().find(has_alias))
+            .or_else(|| {
+                self.sections
+                    .iter()
+                    .find(|s| is_in_file(s) && s.path != self.path)
+            })
+            .or_else(|| with_key(wanted.split_once('.')?.0))
+    }
+}
+
+impl Section {
+    /// `key` without what differs between spellings of one id: `Section 07a` and `7A` fold alike.
+    pub fn folded_key(key: &str) -> String {
+        let key = key.trim().to_lowercase();
+        let words = ["section", "phase", "task", "§"];
+        let rest = words.iter().find_map(|word| key.strip_prefix(word));
+        let rest = rest.map(|rest| rest.trim_start_matches([' ', '-', '_']));
+        let key = rest
+            .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+            .unwrap_or(&key);
+        let mut folded = String::new();
+        let mut characters = key.chars().peekable();
+        while let Some(character) = characters.next() {
+            let is_padding = character == '0'
+                && !folded.ends_with(|before: char| before.is_ascii_alphanumeric())
+                && characters.peek().is_some_and(char::is_ascii_digit);
+            folded.extend((!is_padding).then_some(character));
+        }
+        folded
+    }
+}

@@ -1,0 +1,154 @@
+//! The tables of the plan class, and [`PlanGraph`] reads from a snapshot of them.
+
+use rusqlite::{Connection, OptionalExtension};
+use rustc_hash::FxHashSet;
+use serde::de::DeserializeOwned;
+
+use super::code_reader::{name_at, paths_for};
+use super::database::time_from_nanos;
+use super::{Blob, Schema, Snapshot};
+use crate::{
+    Document, DocumentEdge, DocumentGraph, DocumentLinks, Mention, Name, Plan, PlanGraph, Result,
+    WorkItem,
+};
+
+/// The schema of `plan.db`.
+pub static PLAN_SCHEMA: Schema = Schema {
+    version: 1,
+    // `targets` is the index read backwards: the documents that point at a path.
+    tables: "
+        CREATE TABLE documents (
+            path TEXT PRIMARY KEY, title TEXT NOT NULL, indexed_at INTEGER NOT NULL
+        ) WITHOUT ROWID;
+        CREATE TABLE parts (kind TEXT, name TEXT, value BLOB NOT NULL, UNIQUE (kind, name));
+        CREATE TABLE targets (target TEXT, path TEXT, PRIMARY KEY (target, path)) WITHOUT ROWID;",
+    blobs: &[("folders", "record"), ("parts", "value")],
+};
+
+// The kinds of parts. Those of a document are named by its path, those of a plan by its name.
+pub(super) const SOURCE: &str = "source";
+pub(super) const OUTLINE: &str = "outline";
+pub(super) const POINTERS: &str = "pointers";
+pub(super) const MENTIONS: &str = "mentions";
+pub(super) const EDGES: &str = "edges";
+pub(super) const PLAN: &str = "plan";
+pub(super) const ITEMS: &str = "items";
+
+/// The plan graph in a snapshot that was opened with [`PLAN_SCHEMA`].
+#[derive(Debug)]
+pub struct SqlitePlanGraph(pub Box<Snapshot>);
+
+pub(super) fn part_blob(connection: &Connection, kind: &str, name: &str) -> Result<Option<Blob>> {
+    let mut select =
+        connection.prepare_cached("SELECT value FROM parts WHERE kind = ? AND name = ?")?;
+    Ok(select
+        .query_row([kind, name], |row| row.get(0))
+        .optional()?)
+}
+
+pub(super) fn part<T: DeserializeOwned + Default>(
+    connection: &Connection,
+    kind: &str,
+    name: &str,
+) -> Result<T> {
+    part_blob(connection, kind, name)?.map_or_else(|| Ok(T::default()), |blob| blob.unpack())
+}
+
+impl SqlitePlanGraph {
+    /// The text of the document at `path` as it was indexed; empty if there is none.
+    pub fn source(&self, path: &str) -> Result<String> {
+        part(&self.0.connection, SOURCE, path)
+    }
+
+    fn all_parts<T: DeserializeOwned>(&self, kind: &str) -> Result<Vec<T>> {
+        let mut select = self
+            .0
+            .connection
+            .prepare("SELECT value FROM parts WHERE kind = ? ORDER BY name")?;
+        let blobs = select.query_map([kind], |row| row.get::<_, Blob>(0))?;
+        blobs.map(|blob| blob?.unpack()).collect()
+    }
+
+    /// The rows of this `kind` whose target is one of `targets`.
+    fn pointing_at<T: DeserializeOwned>(
+        &self,
+        kind: &str,
+        targets: &[Name],
+        target_of: impl Fn(&T) -> Option<&Name>,
+    ) -> Result<Vec<T>> {
+        let wanted: FxHashSet<&str> = targets.iter().map(|target| &**target).collect();
+        let select = "SELECT path FROM targets WHERE target = ?";
+        let mut found = Vec::new();
+        for path in paths_for(&self.0.connection, select, wanted.iter())? {
+            let rows = part::<Vec<T>>(&self.0.connection, kind, &path)?.into_iter();
+            found.extend(rows.filter(|row| target_of(row).is_some_and(|t| wanted.contains(&**t))));
+        }
+        Ok(found)
+    }
+}
+
+impl PlanGraph for SqlitePlanGraph {
+    fn plans(&self) -> Result<Vec<Plan>> {
+        self.all_parts(PLAN)
+    }
+
+    fn work_items(&self, plan: &str) -> Result<Vec<WorkItem>> {
+        part(&self.0.connection, ITEMS, plan)
+    }
+
+    fn documents(&self) -> Result<Vec<Document>> {
+        let mut select = self
+            .0
+            .connection
+            .prepare("SELECT * FROM documents ORDER BY path")?;
+        let documents = select.query_map([], |row| {
+            Ok(Document {
+                path: name_at(row, 0)?,
+                title: row.get(1)?,
+                indexed_at: time_from_nanos(row.get(2)?),
+            })
+        })?;
+        Ok(documents.collect::<rusqlite::Result<_>>()?)
+    }
+
+    fn mentions_in(&self, paths: &[Name]) -> Result<Vec<Mention>> {
+        let each = paths
+            .iter()
+            .map(|path| part::<Vec<Mention>>(&self.0.connection, MENTIONS, path));
+        Ok(each
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .collect())
+    }
+
+    fn mentions_of(&self, paths: &[Name]) -> Result<Vec<Mention>> {
+        self.pointing_at(MENTIONS, paths, |mention: &Mention| {
+            Some(&mention.target.as_ref()?.path)
+        })
+    }
+
+    fn document_edges(&self, targets: Option<&[Name]>) -> Result<Vec<DocumentEdge>> {
+        match targets {
+            Some(targets) => {
+                self.pointing_at(EDGES, targets, |edge: &DocumentEdge| Some(&edge.target))
+            }
+            None => Ok(self
+                .all_parts::<Vec<DocumentEdge>>(EDGES)?
+                .into_iter()
+                .flatten()
+                .collect()),
+        }
+    }
+
+    fn document_graphs(&self) -> Result<Vec<DocumentGraph>> {
+        let with_links = |document: Document| {
+            let links = DocumentLinks {
+                mentions: part(&self.0.connection, MENTIONS, &document.path)?,
+                edges: part(&self.0.connection, EDGES, &document.path)?,
+            };
+            Ok(DocumentGraph { document, links })
+        };
+        self.documents()?.into_iter().map(with_links).collect()
+    }
+}

@@ -1,0 +1,189 @@
+//! Section packages. They go through the same entry and decision as the graph's classes.
+
+pub mod content;
+mod generator;
+mod library;
+mod sidecar;
+
+use std::cell::Cell;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use graph::sqlite::Revision;
+use graph::{Plan, PlanIndex, Section};
+use schemars::JsonSchema;
+use serde::Serialize;
+use staleness::Class;
+
+pub use content::Package;
+pub use library::{PackageError, heal_section_package};
+pub(crate) use sidecar::SIDECAR_ENDING;
+pub use sidecar::Sidecar;
+
+use crate::target::{Comparison, Found, Job, Refreshed, SOME_TIME_AGO, Target};
+use crate::{CodeView, HealError, Healed, Healer, PlanView, Work};
+use generator::Generator;
+use sidecar::{SidecarFile, graph_head};
+
+/// What a heal did to a sidecar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum PackageChange {
+    /// It was not written.
+    Nothing,
+    /// The graph had moved on, but the package came out the same.
+    Stamp,
+    /// The package is new or different.
+    Content,
+}
+
+/// A section's package, as the heal entry returned it.
+#[derive(Clone, Debug)]
+pub struct HealedPackage {
+    /// The sidecar file.
+    pub path: PathBuf,
+    /// What it holds.
+    pub sidecar: Sidecar,
+    /// What this call did to it.
+    pub change: PackageChange,
+}
+
+struct PackageTarget<'a> {
+    generator: Generator<'a>,
+    code: &'a CodeView,
+    plan: &'a PlanView,
+    file: SidecarFile,
+    change: Cell<PackageChange>,
+}
+
+impl Healer<'_> {
+    /// Heals the package of a section of `plan`, against the two classes as they were just healed.
+    /// [`heal_section_package`] is this with the settings loaded and the section looked up.
+    pub fn heal_section_package(
+        &self,
+        (code, plans): (&Healed<CodeView>, &Healed<PlanView>),
+        index: &PlanIndex<'_>,
+        plan: &Plan,
+        section: &Section,
+    ) -> Healed<HealedPackage> {
+        let (Some(code_view), Some(plan_view)) = (&code.view, &plans.view) else {
+            return Healed::lacking(&plans.freshness);
+        };
+        let target = PackageTarget {
+            generator: Generator {
+                code: code_view.graph(),
+                graph: plan_view.graph(),
+                index,
+                plan,
+                section,
+            },
+            code: code_view,
+            plan: plan_view,
+            file: SidecarFile::of(self.workspace, plan, section),
+            change: Cell::new(PackageChange::Nothing),
+        };
+        let mut healed = self.heal(&target, None).resting_on(plans);
+        // A sidecar can come from another clone, so it counts nothing.
+        (healed.freshness.generation, healed.freshness.work) = (None, None);
+        healed
+    }
+}
+
+impl PackageTarget<'_> {
+    fn heads(&self) -> (&str, &str) {
+        (
+            &self.code.local.0.revision().head,
+            &self.plan.local.0.revision().head,
+        )
+    }
+}
+
+impl Target for PackageTarget<'_> {
+    type Stored = Sidecar;
+    type Detail = ();
+    type View = HealedPackage;
+
+    fn class(&self) -> Class {
+        Class::Package
+    }
+
+    fn is_detachable(&self) -> bool {
+        false
+    }
+
+    fn open(&self) -> Result<Found<Sidecar>, HealError> {
+        let is_ours = |sidecar: &Sidecar| sidecar.package.section.id == self.generator.section.id;
+        let Some((sidecar, written_at)) = self.file.read().filter(|(found, _)| is_ours(found))
+        else {
+            return Ok(Found::Nothing);
+        };
+        let revision = Revision {
+            serial: 0,
+            generation: 0,
+            head: sidecar.generated_at_sha.clone(),
+            git_sha: None,
+            indexed_at: written_at,
+            extractor: String::new(),
+            selection: String::new(),
+            basis: String::new(),
+        };
+        Ok(Found::Stored(sidecar, revision))
+    }
+
+    fn compare(&self, stored: &Sidecar) -> Result<Comparison<()>, HealError> {
+        let (code_head, plan_head) = self.heads();
+        let classes = [
+            (&self.code.local.0, &stored.code_head),
+            (&self.plan.local.0, &stored.plan_head),
+        ];
+        let moved = classes
+            .into_iter()
+            .filter(|(now, then)| now.revision().head != **then);
+        let first_move = moved
+            .map(|(now, then)| now.departure_from(then).ok().flatten())
+            .min()
+            .flatten();
+        let is_outdated = stored.generated_at_sha != graph_head(code_head, plan_head);
+        Ok(Comparison {
+            changes: Vec::new(),
+            outdated_since: is_outdated.then_some(first_move.unwrap_or(SOME_TIME_AGO)),
+            cost: Duration::ZERO,
+            is_untidy: false,
+            detail: (),
+        })
+    }
+
+    /// An unreadable sidecar is simply written over. Damage can only be that of a graph.
+    fn discard(&self) -> Result<(), HealError> {
+        Err(HealError::Other(
+            "the graph is damaged; run `intel-query refresh --force`".to_owned(),
+        ))
+    }
+
+    fn refresh(&self, _: Job<'_, ()>) -> Result<Refreshed, HealError> {
+        let (code_head, plan_head) = self.heads();
+        let new = Sidecar::new(self.generator.generate()?, code_head, plan_head);
+        let is_same = self
+            .file
+            .read()
+            .is_some_and(|(old, _)| old.package == new.package);
+        self.file.write(&new)?;
+        self.change.set(if is_same {
+            PackageChange::Stamp
+        } else {
+            PackageChange::Content
+        });
+        Ok(Refreshed {
+            work: Work::default(),
+            warning: None,
+        })
+    }
+
+    fn view(&self, sidecar: Sidecar, _: Option<()>) -> HealedPackage {
+        HealedPackage {
+            path: self.file.path.clone(),
+            sidecar,
+            change: self.change.get(),
+        }
+    }
+}

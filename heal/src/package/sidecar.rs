@@ -1,0 +1,130 @@
+//! The file that a package is kept in.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use graph::{Plan, Section};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use staleness::{Digest, decode_text};
+
+use super::Package;
+use crate::state::write_atomically;
+use crate::{HealError, Workspace};
+
+/// The ending of a sidecar beside its plan. No class indexes such a file.
+pub(crate) const SIDECAR_ENDING: &str = ".intel-package.json";
+const FORMAT_VERSION: u32 = 1;
+const LARGEST_SIDECAR: u64 = 8 << 20;
+const LONGEST_NAME: usize = 80;
+
+/// A package with its stamp. It holds no time or machine, so any clone can use it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Sidecar {
+    /// The version of this format.
+    pub format_version: u32,
+    /// The head of the graph that it was made from: a digest of the two below.
+    pub generated_at_sha: String,
+    /// The head of the `code` class then.
+    #[serde(default)]
+    pub code_head: String,
+    /// The head of the `plan` class then.
+    #[serde(default)]
+    pub plan_head: String,
+    /// The package.
+    pub package: Package,
+}
+
+pub(super) fn graph_head(code_head: &str, plan_head: &str) -> String {
+    Digest::of(format!("{code_head} {plan_head}").as_bytes()).to_string()
+}
+
+impl Sidecar {
+    pub(super) fn new(package: Package, code_head: &str, plan_head: &str) -> Self {
+        Self {
+            format_version: FORMAT_VERSION,
+            generated_at_sha: graph_head(code_head, plan_head),
+            code_head: code_head.to_owned(),
+            plan_head: plan_head.to_owned(),
+            package,
+        }
+    }
+}
+
+/// Where one section's sidecar is.
+pub(super) struct SidecarFile {
+    /// The folder that the file must stay below, links resolved.
+    base: PathBuf,
+    pub path: PathBuf,
+}
+
+impl SidecarFile {
+    pub fn of(workspace: &Workspace, plan: &Plan, section: &Section) -> Self {
+        let (settings, key) = (workspace.settings(), file_safe(&section.key));
+        if !settings.packages_beside_plans {
+            let base = workspace.state_folder().to_owned();
+            let path = base
+                .join("packages")
+                .join(file_safe(&plan.name))
+                .join(key + ".json");
+            return Self { base, path };
+        }
+        let location = settings.root.join(&*plan.location);
+        let path = match location.file_stem().filter(|_| plan.location == plan.path) {
+            Some(stem) => location.with_file_name(format!(
+                "{}.{key}{SIDECAR_ENDING}",
+                file_safe(&stem.to_string_lossy())
+            )),
+            None => location.join(key + SIDECAR_ENDING),
+        };
+        Self {
+            base: settings.root.clone(),
+            path,
+        }
+    }
+
+    /// The sidecar and when it was written. `None` if it is missing or can't be read.
+    pub fn read(&self) -> Option<(Sidecar, SystemTime)> {
+        let metadata = fs::symlink_metadata(&self.path).ok()?;
+        let is_plain = metadata.is_file() && metadata.len() <= LARGEST_SIDECAR;
+        let text = decode_text(&is_plain.then(|| fs::read(&self.path))?.ok()?);
+        let sidecar = serde_json::from_str::<Sidecar>(&text).ok()?;
+        (sidecar.format_version == FORMAT_VERSION).then_some((sidecar, metadata.modified().ok()?))
+    }
+
+    pub fn write(&self, sidecar: &Sidecar) -> Result<(), HealError> {
+        let write = || -> io::Result<()> {
+            let folder = self.path.parent().unwrap_or(&self.base);
+            // A clone can bring links with it.
+            let mut inner = folder.ancestors().take_while(|above| *above != self.base);
+            if inner.any(Path::is_symlink) {
+                return Err(io::Error::other("a folder on the way is a symbolic link"));
+            }
+            fs::create_dir_all(folder)?;
+            write_atomically(
+                &self.path,
+                (serde_json::to_string_pretty(sidecar)? + "\n").as_bytes(),
+            )
+        };
+        write().map_err(HealError::state(&self.path))
+    }
+}
+
+/// `name` if it is a harmless file name, else a harmless one that no other name maps to.
+fn file_safe(name: &str) -> String {
+    let is_harmless = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.');
+    if name.chars().all(is_harmless)
+        && !name.starts_with('.')
+        && (1..=LONGEST_NAME).contains(&name.len())
+    {
+        return name.to_owned();
+    }
+    let readable: String = name
+        .chars()
+        .filter(char::is_ascii_alphanumeric)
+        .take(LONGEST_NAME / 2)
+        .collect();
+    format!("{readable}+{:.12}", Digest::of(name.as_bytes()).to_string())
+}

@@ -1,0 +1,12 @@
+//! What git's history says of files. This is the only crate that runs git.
+//!
+//! [`History`] comes from one pass over the whole log. [`narrow`] looks inside commits, for the
+//! questions that a list of file names can't answer.
+
+mod git;
+mod log;
+mod precise;
+
+pub use git::{HistoryError, Repository};
+pub use log::{Commit, History};
+pub use precise::{Question, narrow};

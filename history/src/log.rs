@@ -1,0 +1,185 @@
+//! Which commits touched which files, from one pass of `git log`.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::Path;
+
+use graph::sqlite::Blob;
+use serde::{Deserialize, Serialize};
+
+use crate::{HistoryError, Repository};
+
+/// Of the kept scan. One of another version is made again.
+const FORMAT_VERSION: u32 = 1;
+
+/// A commit that is no merge.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Commit {
+    /// Its hash.
+    pub sha: String,
+    /// Its author time, in seconds since 1970.
+    pub at: i64,
+    /// Its place in the log, oldest first, which orders commits made within one second.
+    position: usize,
+    /// The first line of its message.
+    pub subject: String,
+}
+
+impl Commit {
+    /// Orders commits by when they were written.
+    pub fn moment(&self) -> (i64, usize) {
+        (self.at, self.position)
+    }
+}
+
+/// The history of the files under one root, up to the commit that is checked out.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct History {
+    version: u32,
+    head: String,
+    prefix: String,
+    commits: Vec<Commit>,
+    /// The positions of the commits that touched each path.
+    touches: BTreeMap<String, Vec<usize>>,
+}
+
+impl History {
+    /// Reads the history of `repository`. The scan is kept in the file `kept`, if that can be
+    /// written, and is used again or extended while HEAD stays or moves forward.
+    pub fn read(repository: &Repository, kept: &Path) -> Result<Self, HistoryError> {
+        if repository.work_tree.is_shallow() {
+            return Err(HistoryError::Shallow);
+        }
+        let head = match repository.work_tree.head_commit() {
+            Some(head) => head,
+            None => repository
+                .commit_named("HEAD")?
+                .ok_or(HistoryError::NoCommits)?,
+        };
+        let earlier = Self::load(kept).filter(|earlier| earlier.prefix == repository.prefix);
+        let is_ancestor = |old: &str| {
+            repository
+                .run(&[
+                    "merge-base",
+                    "--is-ancestor",
+                    "--end-of-options",
+                    old,
+                    &head,
+                ])
+                .is_ok()
+        };
+        let (mut history, range) = match earlier {
+            Some(earlier) if earlier.head == head => return Ok(earlier),
+            Some(earlier) if is_ancestor(&earlier.head) => {
+                let range = format!("{}..{head}", earlier.head);
+                (earlier, range)
+            }
+            _ => (Self::default(), head.clone()),
+        };
+        // No pathspec, not even the root: with one, git drops whole branches that a merge discarded.
+        // No renames: finding them would need blobs, which a partial clone lacks.
+        let log = repository.run(&[
+            "log",
+            "--name-only",
+            "--full-history",
+            "--no-merges",
+            "--no-renames",
+            "--root",
+            "--date-order",
+            "--reverse",
+            "--encoding=UTF-8",
+            "--no-color",
+            "-z",
+            "--format=%x00%H %at %s",
+            &range,
+            "--",
+        ])?;
+        history.extend(&log, &repository.prefix);
+        (history.version, history.head, history.prefix) =
+            (FORMAT_VERSION, head, repository.prefix.clone());
+        history.keep(kept);
+        Ok(history)
+    }
+
+    fn load(kept: &Path) -> Option<Self> {
+        std::fs::symlink_metadata(kept)
+            .ok()
+            .filter(std::fs::Metadata::is_file)?;
+        let history: Self = Blob::from(std::fs::read(kept).ok()?).unpack().ok()?;
+        (history.version == FORMAT_VERSION).then_some(history)
+    }
+
+    fn keep(&self, kept: &Path) -> Option<()> {
+        let mut draft = tempfile::NamedTempFile::new_in(kept.parent()?).ok()?;
+        draft.write_all(Blob::pack(self).ok()?.as_bytes()).ok()?;
+        draft.persist(kept).ok().map(drop)
+    }
+
+    /// Adds the commits of `log`. No path is empty, so an empty field announces a commit.
+    fn extend(&mut self, log: &str, prefix: &str) {
+        let (mut expects_commit, mut expects_first_path) = (false, false);
+        for field in log.split('\0') {
+            if field.is_empty() {
+                expects_commit = true;
+            } else if std::mem::take(&mut expects_commit) {
+                let mut parts = field.splitn(3, ' ');
+                let [sha, at, subject] = [(); 3].map(|()| parts.next().unwrap_or_default());
+                self.commits.push(Commit {
+                    sha: sha.to_owned(),
+                    at: at.parse().unwrap_or(0),
+                    position: self.commits.len(),
+                    subject: subject.to_owned(),
+                });
+                expects_first_path = true;
+            } else {
+                let separated = field
+                    .strip_prefix('\n')
+                    .filter(|_| std::mem::take(&mut expects_first_path));
+                if let Some(path) = separated.unwrap_or(field).strip_prefix(prefix) {
+                    let positions = self.touches.entry(path.to_owned()).or_default();
+                    positions.extend(self.commits.len().checked_sub(1));
+                }
+            }
+        }
+    }
+
+    /// The commits that touched `path`, newest first. A path that ends in a slash is a folder.
+    pub fn commits_to(&self, path: &str) -> Vec<&Commit> {
+        let from_path = self
+            .touches
+            .range::<str, _>((std::ops::Bound::Included(path), std::ops::Bound::Unbounded));
+        let touched = from_path.take_while(|(other, _)| {
+            *other == path || (path.ends_with('/') && other.starts_with(path))
+        });
+        let positions = touched.flat_map(|(_, positions)| positions);
+        let mut commits: Vec<_> = positions
+            .filter_map(|position| self.commits.get(*position))
+            .collect();
+        commits.sort_by_key(|commit| std::cmp::Reverse(commit.moment()));
+        commits.dedup_by_key(|commit| commit.position);
+        commits
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn odd_paths_and_empty_commits_are_read() {
+        let mut history = History::default();
+        let log = "\0a 1 first\0\nsub/\u{e9} x\0other\0\0b 2 \0\0c 3 third one\0\nsub/\u{e9} x\0sub/\nline\0";
+        history.extend(log, "sub/");
+        let subjects = |path| {
+            Vec::from_iter(
+                history
+                    .commits_to(path)
+                    .iter()
+                    .map(|commit| &*commit.subject),
+            )
+        };
+        assert_eq!(subjects("\u{e9} x"), ["third one", "first"]);
+        assert_eq!(subjects("\nline"), ["third one"]);
+        assert!(subjects("other").is_empty());
+    }
+}

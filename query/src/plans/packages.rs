@@ -1,0 +1,93 @@
+//! `package`.
+
+use graph::{Place, Plan, Section};
+use heal::{Action, Freshness, HealedPackage, State, Timestamp};
+use staleness::Class;
+
+use super::PlanReader;
+use super::results::{PackageEntry, SectionPackage, SidecarReport};
+use crate::Data;
+use crate::failure::{Result, not_ready};
+
+impl PlanReader<'_> {
+    pub fn package(&self, plan: &str, section: Option<&str>) -> Result<Data> {
+        if section.is_none()
+            && let Some(Place {
+                plan,
+                section: Some(section),
+            }) = self.place_named(plan)?
+        {
+            return self.one_package(plan, section);
+        }
+        self.about_plan(plan, |plan| {
+            let Some(key) = section else {
+                return self.open_packages(plan);
+            };
+            let key = self.path_from_root(key);
+            match plan.section_named(key.strip_prefix(&format!("{}#", plan.name)).unwrap_or(&key)) {
+                Some(section) => self.one_package(plan, section),
+                None => Ok(self.no_match(&key, plan.sections.iter().map(|section| &section.id))),
+            }
+        })
+    }
+
+    fn one_package(&self, plan: &Plan, section: &Section) -> Result<Data> {
+        let (healed, _) = self.heal_package(plan, section)?;
+        let sidecar = self.report(&healed);
+        Ok(Data::Package(Box::new(SectionPackage {
+            sidecar,
+            package: healed.sidecar.package,
+        })))
+    }
+
+    /// Heals the package of every open section, whichever page is listed.
+    fn open_packages(&self, plan: &Plan) -> Result<Data> {
+        let mut entries = Vec::new();
+        for section in plan
+            .sections
+            .iter()
+            .filter(|section| section.stage.is_open())
+        {
+            let (healed, freshness) = self.heal_package(plan, section)?;
+            entries.push(PackageEntry {
+                id: section.id.to_string(),
+                sidecar: self.report(&healed),
+                state: freshness.state,
+                stale: freshness.state != State::Fresh,
+                indexed_at: freshness
+                    .indexed_at
+                    .unwrap_or(Timestamp(std::time::UNIX_EPOCH)),
+            });
+        }
+        Ok(Data::Packages(self.page.cut(entries)))
+    }
+
+    fn heal_package(&self, plan: &Plan, section: &Section) -> Result<(HealedPackage, Freshness)> {
+        let healed =
+            self.healer
+                .heal_section_package((self.code, self.healed), &self.index, plan, section);
+        let package = healed
+            .view
+            .ok_or_else(|| not_ready(Class::Package, &healed.freshness))?;
+        // The answer's entry is the worst of them, and of fresh ones the one that did most.
+        let badness =
+            |freshness: &Freshness| -> (State, Action) { (freshness.state, freshness.action) };
+        let worst = self
+            .packages
+            .take()
+            .into_iter()
+            .chain([healed.freshness.clone()])
+            .max_by_key(badness);
+        self.packages.replace(worst);
+        Ok((package, healed.freshness))
+    }
+
+    fn report(&self, healed: &HealedPackage) -> SidecarReport {
+        let inside = healed.path.strip_prefix(&self.workspace.settings().root);
+        SidecarReport {
+            path: inside.unwrap_or(&healed.path).display().to_string(),
+            generated_at_sha: healed.sidecar.generated_at_sha.clone(),
+            changed: healed.change,
+        }
+    }
+}
