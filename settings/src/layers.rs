@@ -188,5 +188,6 @@ fn read_text(file: &Path, inside: Option<&Path>) -> io::Result<String> {
     {
         return Err(io::Error::other("it is a link that leaves the root"));
     }
-    Ok(staleness::decode_text(&fs::read(file)?))
+    // Text pasted from a web page has no-break spaces, which TOML refuses.
+    Ok(staleness::decode_text(&fs::read(file)?).replace('\u{a0}', " "))
 }

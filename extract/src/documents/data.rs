@@ -107,6 +107,9 @@ impl Data {
     /// Reads front matter that begins at `first_line`. Where it is no valid YAML, each top-level
     /// key is read alone, so that one bad line loses no other.
     pub fn from_yaml(text: &str, first_line: u32, problems: &mut Vec<(u32, String)>) -> Self {
+        // Pasted text brings these, and YAML takes neither.
+        let is_stray = |character: char| character.is_control() && !character.is_whitespace();
+        let text = &text.replace('\u{a0}', " ").replace(is_stray, "");
         if let Ok(data) = yaml_data(text, first_line) {
             return data;
         }

@@ -202,6 +202,8 @@ impl Reader<'_> {
             "resolves" => (DependencyKind::Resolves, false),
             _ => return,
         };
+        // A remark in brackets may follow the ids.
+        let others = others.split('(').next().unwrap_or(others);
         for other in others
             .split(',')
             .map(str::trim)

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use graph::naming::{best_qualified, segments};
-use graph::{DocumentEdge, DocumentLinks, EdgeClass, Mention, Name, NodeId, Symbol};
+use graph::{DocumentEdge, DocumentLinks, EdgeClass, Mention, Name, NodeId, Symbol, SymbolKind};
 use rustc_hash::FxHashMap;
 
 use super::Pointers;
@@ -12,7 +12,8 @@ use crate::paths;
 
 const MOST_CANDIDATES: usize = 8;
 
-/// What mentions can mean. Links depend on these paths and on the symbols' ids, never on lines.
+/// What mentions can mean. Links depend on these paths and on the symbols' ids and
+/// kinds, never on lines.
 pub struct MentionResolver {
     /// Every file, and every folder with a slash at its end, by its last name.
     places: FxHashMap<String, Vec<String>>,
@@ -182,8 +183,15 @@ impl MentionResolver {
                 let is_in_place = |symbol: &&Symbol| {
                     !spelling.is_in_path || places.iter().any(|place| **place == symbol.id.path)
                 };
-                let found =
+                let mut found =
                     best_qualified(namesakes.filter(is_in_place).cloned().collect(), &wanted);
+                // A field and its getter are one thing to a reader.
+                if let [first, second] = &found[..]
+                    && first.qualified_name == second.qualified_name
+                    && first.kind != second.kind
+                {
+                    found.retain(|symbol| symbol.kind != SymbolKind::Field);
+                }
                 found.into_iter().map(|symbol| symbol.id).collect()
             }
             None => places

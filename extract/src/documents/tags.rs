@@ -78,7 +78,7 @@ pub(super) fn read(
         let tag = Tag::parse(inside, starts.line_at(offset));
         match &*tag.name {
             "work" | "spec" | "bug" | "decision" | "milestone" => {
-                drop(facts.outline.wrapper.get_or_insert(tag))
+                facts.outline.wrapper.get_or_insert(tag);
             }
             "snippet" | "file-ref" | "expand" => {
                 let path = tag

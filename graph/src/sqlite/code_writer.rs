@@ -26,7 +26,7 @@ pub struct PackedFile {
     is_partial: bool,
     symbol_count: usize,
     line_count: usize,
-    /// A hash of the symbols' ids.
+    /// A hash of the symbols' ids and kinds.
     outline: u64,
     names: BTreeSet<Name>,
     declarations: Vec<(u64, Blob)>,
@@ -61,8 +61,13 @@ impl PackedFile {
     ) -> Result<Self> {
         self.language = Some(language);
         self.symbol_count = symbols.len();
-        self.outline =
-            Blob::pack(&symbols.iter().map(|symbol| &symbol.id).collect::<Vec<_>>())?.hash();
+        self.outline = Blob::pack(
+            &symbols
+                .iter()
+                .map(|symbol| (&symbol.id, symbol.kind))
+                .collect::<Vec<_>>(),
+        )?
+        .hash();
         self.line_count = text.lines().count();
         self.names = symbols.iter().map(|symbol| symbol.name.clone()).collect();
         self.rows = vec![

@@ -148,3 +148,17 @@ fn after_each_step_of_a_random_edit_sequence_the_export_equals_a_clean_builds() 
         );
     }
 }
+
+#[test]
+fn after_each_step_of_a_random_edit_sequence_the_plan_class_equals_a_clean_builds() {
+    let run = |seed| {
+        let repo = Repo::new("");
+        edit_at_random(&repo, &project::PLANS, seed, || {
+            repo.assert_equals_rebuild("plan")
+        })
+    };
+    assert!(
+        seeds().map(run).sum::<usize>() >= 5,
+        "too few edits reach other files"
+    );
+}

@@ -129,3 +129,38 @@ pub const FAMILIES: &[Family] = &[
         ],
     },
 ];
+
+/// Plans and pages among code. Every file gets lines of both, and reads those that it can.
+pub const PLANS: Family = Family {
+    paths: &[
+        "a.py",
+        "p/a.py",
+        "p/b.py",
+        "p/a.md",
+        "plans/x/section-01-a.md",
+        "plans/x/section-02-b.md",
+        "plans/y/section-01-a.md",
+        "specs/x/tasks.md",
+    ],
+    modules: &["01", "02", "y#01", "x#2", "x"],
+    imports: &[
+        "---\ndepends_on: ['$M']\nstatus: complete\n---",
+        "<!-- blocked-by:$M -->",
+        "<!-- unblocks:$M -->",
+    ],
+    definitions: &[
+        "def $f(): pass",
+        "class $T:\n  def $m(self): pass",
+        "# `$f` `$T.$m` `$P` `a.py`",
+        "## Phase 1: `$P:$f`",
+        "- [ ] `$T` and $P",
+        "- [x] **BUG-1**: [see](/$P) `$m()`",
+    ],
+    configurations: &[
+        "//- .gitignore\n",
+        "//- .gitignore\n$P\n",
+        "//- intel.toml\nplans.dirs = ['p']\n",
+        "//- intel.toml\nexclude = ['$P']\n",
+        "//- plans/y/plan.json\n{\"sections\": [{\"id\": \"01\", \"body_ref\": \"section-01-a.md\"}]}",
+    ],
+};
