@@ -7,6 +7,7 @@ with one of `git status`, so that both see the same load.
 
 import argparse
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -50,7 +51,7 @@ class Bench:
         )
 
 
-def measure_code(bench: Bench, symbol: str, edited: str, rounds: int) -> None:
+def measure_code(bench: Bench, symbol: str, edited: str, rounds: int, on_server: bool) -> None:
     def callers(expected_action: str) -> float:
         seconds, answer = bench.ask("callers", symbol)
         if answer["freshness"]["code"]["action"] != expected_action:
@@ -59,6 +60,8 @@ def measure_code(bench: Bench, symbol: str, edited: str, rounds: int) -> None:
 
     def first_answer(_: int) -> float:
         shutil.rmtree(bench.root / ".intel", ignore_errors=True)
+        if on_server:
+            os.environ["INTEL_QUERY_NAME"] = f"benchmark-{time.time_ns()}"
         return callers("generated")
 
     bench.row("First answer, with no index", 3, first_answer)
@@ -90,8 +93,14 @@ def main() -> None:
     parser.add_argument("--symbol", default="get_object_or_404", help="whose callers to ask for")
     parser.add_argument("--edit", default="django.urls.base.reverse", help="a Python function")
     parser.add_argument("--rounds", type=int, default=30)
+    parser.add_argument(
+        "--neo4j",
+        action="store_true",
+        help="use the server at NEO4J_URI; it keeps three copies of the graph afterwards",
+    )
     options = parser.parse_args()
 
+    os.environ["INTEL_QUERY_BACKEND"] = "neo4j" if options.neo4j else "sqlite"
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch) / options.repository.resolve().name
         shutil.copytree(options.repository, root, symlinks=True)
@@ -100,7 +109,7 @@ def main() -> None:
         time.sleep(1)
         bench.timed("git", "status")
         print("| Work | Median | `git status` | Ratio |\n| --- | --- | --- | --- |")
-        measure_code(bench, options.symbol, options.edit, options.rounds)
+        measure_code(bench, options.symbol, options.edit, options.rounds, options.neo4j)
 
 
 if __name__ == "__main__":

@@ -79,8 +79,8 @@ def main() -> None:
         def ask(*arguments: str) -> Any:
             command = [options.binary.resolve(), "--json", "--timeout", "10m", *arguments]
             answer = json.loads(subprocess.check_output(command, cwd=root))
-            if answer["stale"]:
-                sys.exit(f"not fresh: {answer['freshness']}")
+            if answer["stale"] or answer["warnings"]:
+                sys.exit(f"not plainly fresh: {answer['freshness']} {answer['warnings']}")
             return answer
 
         ask("refresh")

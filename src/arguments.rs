@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use query::{Class, Command, Page, SymbolKind, Traversal};
+use query::{Class, Command, Page, ReposChange, SymbolKind, Traversal};
 use settings::{Flags, parse_duration};
 
 use crate::plan_arguments::PlanVerb;
@@ -46,7 +46,7 @@ pub struct Global {
     /// How long to wait for locks and refreshes; a bare number is seconds [default: 5s]
     #[arg(long, global = true, value_name = "DURATION", value_parser = parse_duration)]
     timeout: Option<Duration>,
-    /// The repositories to ask, by name
+    /// The repositories to ask, by name, or `all`
     #[arg(long, global = true, value_name = "NAMES", value_delimiter = ',')]
     pub repo: Vec<String>,
     /// The most results to list [default: 50; 10 for ranked lists]
@@ -129,6 +129,9 @@ pub enum Verb {
         /// Process every file anew, changed or not
         #[arg(long)]
         force: bool,
+        /// Claim this repository's name on the server from the checkout that has it
+        #[arg(long)]
+        take_over: bool,
     },
     /// Rebuild the graph aside and compare it with the stored one
     Verify,
@@ -138,6 +141,19 @@ pub enum Verb {
         #[arg(long, default_value = "code", value_parser = one_of(&[Class::Code, Class::Plan], Class::name))]
         class: Class,
     },
+    /// Run a read-only Cypher query on the Neo4j back end
+    Cypher {
+        /// The query; $repo is this repository's name
+        query: String,
+        /// A parameter; the value is JSON, or else text
+        #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+        param: Vec<(String, String)>,
+    },
+    /// Keep the list of repositories that --repo can name
+    Repos {
+        #[command(subcommand)]
+        verb: Option<ReposVerb>,
+    },
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -145,6 +161,16 @@ pub enum Verb {
     },
     #[command(name = WORKER_COMMAND, hide = true)]
     Worker,
+}
+
+#[derive(Subcommand)]
+pub enum ReposVerb {
+    /// List a checkout under a name
+    Add { name: String, path: PathBuf },
+    /// Show the list, and what else the server has
+    List,
+    /// Take a name off the list. Its files and graph stay.
+    Remove { name: String },
 }
 
 #[derive(Args)]
@@ -200,20 +226,40 @@ impl Verb {
             Self::Show { symbol } => Command::Show { symbol },
             Self::Plan(verb) => verb.into_command(),
             Self::Status => Command::Status,
-            Self::Refresh { class, all, force } => Command::Refresh {
+            Self::Refresh {
+                class,
+                all,
+                force,
+                take_over,
+            } => Command::Refresh {
                 classes: if all {
                     query::BUILDABLE_CLASSES.to_vec()
                 } else {
                     class
                 },
                 force,
+                take_over,
             },
+            Self::Cypher { query, param } => Command::Cypher {
+                query,
+                parameters: param,
+            },
+            Self::Repos { verb } => Command::Repos(match verb {
+                Some(ReposVerb::Add { name, path }) => Some(ReposChange::Add { name, path }),
+                Some(ReposVerb::Remove { name }) => Some(ReposChange::Remove { name }),
+                Some(ReposVerb::List) | None => None,
+            }),
             Self::Verify => Command::Verify,
             Self::Export { class } => return Task::Export(class),
             Self::Completions { shell } => return Task::Complete(shell),
             Self::Worker => return Task::Work,
         })
     }
+}
+
+fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
+    Ok((name.trim_start_matches('$').to_owned(), value.to_owned()))
 }
 
 fn at_least_one(text: &str) -> Result<NonZeroUsize, &'static str> {

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{CommandFactory, Parser};
-use query::{ExportError, Request, Service, Unavailable, WorkerCommand, Workspace};
+use query::{Command, ExportError, Request, Service, Unavailable, WorkerCommand, Workspace};
 use settings::{Environment, Settings};
 
 use crate::arguments::{Arguments, Task, Verb, WORKER_COMMAND};
@@ -40,19 +40,27 @@ fn run(
 ) -> Result<ExitCode, Unavailable> {
     let runtime = tokio::runtime::Builder::new_current_thread().build();
     let runtime = runtime.map_err(|error| Unavailable::new(error.to_string(), "try again"))?;
-    let mut open = || open_service(&global.flags(), output);
+    let mut open = |needs_a_root| open_service(global.flags(), needs_a_root, output);
     match command.into_task() {
         Task::Ask(command) => {
+            let needs_a_root = global.repo.is_empty() && !matches!(command, Command::Repos(_));
             let request = Request {
                 command,
                 page: global.page(),
                 repos: global.repo.clone(),
             };
-            let envelope = runtime.block_on(open()?.answer(request));
+            let envelope = runtime.block_on(open(needs_a_root)?.answer(request));
             Ok(output.envelope(&envelope, global.page()))
         }
-        Task::Export(class) => match runtime.block_on(open()?.export(class, io::stdout())) {
-            Ok(()) => Ok(ExitCode::SUCCESS),
+        Task::Export(_) if !global.repo.is_empty() => Err(Unavailable::usage(
+            "an export is of one checkout",
+            "name it with --root, not --repo",
+        )),
+        Task::Export(class) => match runtime.block_on(open(true)?.export(class, io::stdout())) {
+            Ok(warnings) => {
+                warnings.iter().for_each(|warning| output::warn(warning));
+                Ok(ExitCode::SUCCESS)
+            }
             Err(ExportError::Output(error)) => Ok(output::after_failed_write(&error)),
             Err(ExportError::Unavailable(unavailable)) => Err(unavailable),
         },
@@ -65,9 +73,18 @@ fn run(
     }
 }
 
-fn open_service(flags: &settings::Flags, output: &mut Output) -> Result<Service, Unavailable> {
+fn open_service(
+    flags: settings::Flags,
+    needs_a_root: bool,
+    output: &mut Output,
+) -> Result<Service, Unavailable> {
     let environment = Environment::of_process();
-    let settings = Settings::load(flags, &environment)?;
+    let load = if needs_a_root {
+        Settings::load
+    } else {
+        Settings::load_anywhere
+    };
+    let settings = load(&flags, &environment)?;
     for warning in &settings.environment_warnings {
         output::warn(warning);
     }
@@ -80,7 +97,7 @@ fn open_service(flags: &settings::Flags, output: &mut Output) -> Result<Service,
     if io::stderr().is_terminal() {
         workspace = workspace.with_progress(Arc::new(progress::Bar::default()));
     }
-    Ok(Service::new(workspace))
+    Ok(Service::new(workspace).with_sources(flags, environment))
 }
 
 /// Logs go to stderr, at the level in `INTEL_QUERY_LOG`.

@@ -25,6 +25,7 @@ impl Progress for Bar {
             Phase::Waiting => "{spinner} waiting for a refresh in another process",
             _ if steps < FEWEST_STEPS => return,
             Phase::Extracting => "parsing {bar:30} {pos}/{len} files, {eta} left",
+            Phase::Sending => "sending {bar:30} {percent}%, {eta} left",
             Phase::Linking => "linking {bar:30} {pos}/{len} files, {eta} left",
         };
         let bar = ProgressBar::new(steps as u64);

@@ -11,6 +11,9 @@ pub enum StoreError {
     /// The stored bytes are provably wrong. Only this justifies replacing a store.
     #[error("the store is damaged ({0})")]
     Damaged(String),
+    /// A server failed. A checkout can still be answered from its local store.
+    #[error("{0}")]
+    Server(String),
     /// Anything else: permissions, a full disk, a busy database.
     #[error("{0}")]
     Failed(String),

@@ -104,7 +104,8 @@ pub fn all_records(graph: &dyn PlanGraph) -> Result<Vec<PlanRecord>> {
     Ok(records)
 }
 
-fn plan_records(plan: &Plan, items: &[WorkItem]) -> Vec<PlanRecord> {
+/// The records of one plan. Each section, item and bug is followed by the edge to it.
+pub fn plan_records(plan: &Plan, items: &[WorkItem]) -> Vec<PlanRecord> {
     let mut records = vec![PlanRecord::Plan {
         id: plan.name.to_string(),
         title: plan.title.clone(),
@@ -158,7 +159,8 @@ fn plan_records(plan: &Plan, items: &[WorkItem]) -> Vec<PlanRecord> {
     records
 }
 
-fn document_records(part: DocumentGraph, index: &PlanIndex<'_>) -> Vec<PlanRecord> {
+/// The records of one document: its own, then what it points at.
+pub fn document_records(part: DocumentGraph, index: &PlanIndex<'_>) -> Vec<PlanRecord> {
     let path = part.document.path.to_string();
     let mut records = vec![PlanRecord::Doc {
         id: path.clone(),

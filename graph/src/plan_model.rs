@@ -1,5 +1,6 @@
 //! The nodes and edges of the plan graph: plans, documents, and their links to code.
 
+use std::collections::BTreeSet;
 use std::time::SystemTime;
 
 use schemars::JsonSchema;
@@ -261,4 +262,17 @@ pub struct DocumentLinks {
     pub mentions: Vec<Mention>,
     /// Sorted by target.
     pub edges: Vec<DocumentEdge>,
+}
+
+impl DocumentLinks {
+    /// The path of every file and folder that is pointed at.
+    pub fn targets(&self) -> BTreeSet<&str> {
+        let mentioned = self
+            .mentions
+            .iter()
+            .filter_map(|mention| Some(&*mention.target.as_ref()?.path));
+        mentioned
+            .chain(self.edges.iter().map(|edge| &*edge.target))
+            .collect()
+    }
 }

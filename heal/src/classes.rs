@@ -7,6 +7,8 @@ use staleness::Class;
 use crate::code::CodeTarget;
 use crate::lock::Lock;
 use crate::plan::PlanTarget;
+use crate::server::MirrorTarget;
+use crate::stores::Stores;
 use crate::{CodeView, Demand, Freshness, Healed, Healer, PlanView, State};
 
 /// The classes that this version can build. The others are always missing.
@@ -15,17 +17,43 @@ pub const BUILDABLE_CLASSES: &[Class] = &[Class::Code, Class::Plan];
 impl Healer<'_> {
     /// Heals the `code` class.
     pub fn code(&self) -> Healed<CodeView> {
-        self.heal(&CodeTarget::new(self), None)
+        if !self.workspace.settings().has_checkout {
+            return self.unverified(Class::Code, |server| CodeView {
+                stores: Stores::Remote(server),
+                survey: None,
+            });
+        }
+        let mut healed = self.heal(&CodeTarget::new(self), None);
+        healed.view = healed.view.map(|CodeView { stores, survey }| {
+            let server = stores.local().and_then(|local| {
+                self.mirror_of(Class::Code, local.0.revision(), healed.freshness.action)
+            });
+            CodeView {
+                stores: stores.mirrored_on(server),
+                survey,
+            }
+        });
+        healed
     }
 
     /// Heals the `plan` class against `code`, which was healed first.
     pub fn plan(&self, code: &Healed<CodeView>) -> Healed<PlanView> {
-        match &code.view {
-            Some(view) => self
-                .heal(&PlanTarget::new(self, view), None)
-                .resting_on(code),
+        let mut healed = match code.view.as_ref().map(|view| view.stores.local()) {
+            Some(Some(local)) => self.heal(&PlanTarget::new(self, local), None),
+            Some(None) => self.unverified(Class::Plan, |server| PlanView {
+                stores: Stores::Remote(server),
+            }),
             None => Healed::lacking(&code.freshness),
-        }
+        };
+        healed.view = healed.view.map(|PlanView { stores }| {
+            let server = stores.local().and_then(|local| {
+                self.mirror_of(Class::Plan, local.0.revision(), healed.freshness.action)
+            });
+            PlanView {
+                stores: stores.mirrored_on(server),
+            }
+        });
+        healed.resting_on(code)
     }
 
     /// Heals `classes` and what they depend on, for a caller that reads nothing from them.
@@ -56,7 +84,7 @@ impl Healer<'_> {
         all
     }
 
-    fn demanding(&self, demand: Demand) -> Self {
+    pub(crate) fn demanding(&self, demand: Demand) -> Self {
         let mut healer = self.clone();
         healer.demand = demand;
         healer
@@ -64,11 +92,24 @@ impl Healer<'_> {
 
     /// Heals `class` alone, whose lock the worker holds. The query that started it has healed the
     /// classes below, and taking their locks now would break the order of locks.
-    pub(crate) fn heal_for_worker(&self, class: Class, lock: Option<Lock>) -> State {
+    pub(crate) fn heal_for_worker(
+        &self,
+        class: Class,
+        is_mirror: bool,
+        lock: Option<Lock>,
+    ) -> State {
+        if is_mirror {
+            return self
+                .heal(&MirrorTarget::new(self, class), lock)
+                .freshness
+                .state;
+        }
         if class == Class::Code {
             return self.heal(&CodeTarget::new(self), lock).freshness.state;
         }
-        match (class, &self.demanding(Demand::Look).code().view) {
+        let looker = self.demanding(Demand::Look);
+        let code = looker.heal(&CodeTarget::new(&looker), None).view;
+        match (class, code.as_ref().and_then(|view| view.stores.local())) {
             (Class::Plan, Some(code)) => {
                 self.heal(&PlanTarget::new(self, code), lock)
                     .freshness

@@ -1,13 +1,16 @@
 //! The heal entry. Every class, missing or stale, from every front end, comes through
 //! [`Healer::heal`].
 
-use std::time::{Instant, SystemTime};
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::{Duration, Instant, SystemTime};
 
 use staleness::{Class, Decision, Latency, Observation, StaleReason, decide, window_start};
 
 use crate::lock::{Lock, retry_until};
 use crate::look::{Ending, Look};
 use crate::notes::Notes;
+use crate::server::SharedContact;
 use crate::target::{Job, Pace, Refreshed, Target};
 use crate::worker::Worker;
 use crate::{Action, HealError, Healed, Phase, Timestamp, Workspace};
@@ -35,7 +38,9 @@ pub struct Healer<'a> {
     pub(crate) demand: Demand,
     /// A read hit damage, so every record is checked before a store is trusted.
     pub(crate) suspects_damage: bool,
-    deadline: Instant,
+    /// Shared with the healers derived from this one, as is the contact.
+    deadline: Rc<Cell<Instant>>,
+    pub(crate) contact: SharedContact,
 }
 
 impl<'a> Healer<'a> {
@@ -44,8 +49,23 @@ impl<'a> Healer<'a> {
             workspace,
             demand,
             suspects_damage: false,
-            deadline: Instant::now() + workspace.settings().timeout,
+            deadline: Rc::new(Cell::new(Instant::now() + workspace.settings().timeout)),
+            contact: SharedContact::default(),
         }
+    }
+
+    /// Counts the timeout from `start`, for a request that began with another repository.
+    pub fn count_from(&self, start: Instant) {
+        self.deadline.set(start + self.workspace.settings().timeout);
+    }
+
+    /// Starts the timeout anew, after a wait that it did not bound.
+    pub(crate) fn restart_clock(&self) {
+        self.count_from(Instant::now());
+    }
+
+    pub(crate) fn deadline(&self) -> Instant {
+        self.deadline.get()
     }
 
     /// Call this after a read failed with [`graph::StoreError::Damaged`], then heal again.
@@ -58,7 +78,7 @@ impl<'a> Healer<'a> {
         let mut heal = Heal {
             healer: self,
             target,
-            notes: Notes::new(&self.workspace.state, target.class()),
+            notes: Notes::new(&self.workspace.state, target.name()),
             stale_since: None,
             warnings: Vec::new(),
         };
@@ -86,6 +106,14 @@ struct Heal<'a, T: Target> {
 impl<T: Target> Heal<'_, T> {
     fn class(&self) -> Class {
         self.target.class()
+    }
+
+    fn ttl(&self) -> Duration {
+        if self.target.is_mirror() {
+            Duration::ZERO
+        } else {
+            self.healer.workspace.settings().ttl(self.class())
+        }
     }
 
     fn run(&mut self, mut lock: Option<Lock>) -> (Look<T>, Ending) {
@@ -119,8 +147,10 @@ impl<T: Target> Heal<'_, T> {
     fn ending_without_work(&mut self, look: &Look<T>, holds_lock: bool) -> Option<Ending> {
         let (demand, now) = (self.healer.demand, SystemTime::now());
         let observation = self.observe(look, now);
-        let ttl = self.healer.workspace.settings().ttl(self.class());
+        let ttl = self.ttl();
         match (demand, decide(self.class(), observation, ttl, now)) {
+            // The local store can serve, so a server that can't be read is not tried twice.
+            (_, Decision::Generate) if self.target.is_mirror() => Some(Ending::Missing),
             (Demand::Refresh { force: true }, _) => None,
             (_, Decision::Serve) => {
                 if demand != Demand::Look && !holds_lock {
@@ -163,8 +193,7 @@ impl<T: Target> Heal<'_, T> {
         self.stale_since = Some(since);
         // With no TTL nothing rests on the window, so a heal that follows at once is spared a write.
         let is_known = look.failure.is_none()
-            && (self.healer.workspace.settings().ttl(self.class()).is_zero()
-                || self.notes.keep_window(revision, since));
+            && (self.ttl().is_zero() || self.notes.keep_window(revision, since));
         Observation::Stale {
             since: is_known.then_some(since),
         }
@@ -179,13 +208,13 @@ impl<T: Target> Heal<'_, T> {
                 look.revision.is_some() || self.healer.workspace.settings().timeout_is_firm
             }
         };
-        is_bounded.then_some(self.healer.deadline)
+        is_bounded.then(|| self.healer.deadline())
     }
 
     fn try_lock(&self) -> Result<Option<Lock>, HealError> {
         let state = &self.healer.workspace.state;
         state.create()?;
-        let path = state.file(self.class(), "lock");
+        let path = state.file(self.target.name(), "lock");
         Lock::try_take(&path).map_err(HealError::state(&path))
     }
 
@@ -217,7 +246,7 @@ impl<T: Target> Heal<'_, T> {
         if let Some(command) = self.healer.workspace.detached_worker()
             && self.notes.slow_failure(now).is_none()
             && let Ok(Some(lock)) = self.try_lock()
-            && let Err(error) = Worker::start(command, self.healer, self.class(), &lock)
+            && let Err(error) = Worker::start(command, self.healer, self.target, &lock)
         {
             tracing::warn!(%error, "no background refresh could be started");
         }
@@ -241,7 +270,7 @@ impl<T: Target> Heal<'_, T> {
         let started = (Instant::now(), SystemTime::now());
         let outcome = loop {
             if let Some((command, deadline)) = detachable.filter(|_| is_too_large) {
-                match Worker::start(command, self.healer, self.class(), &lock) {
+                match Worker::start(command, self.healer, self.target, &lock) {
                     Ok(worker) => {
                         drop(lock);
                         self.note_replacement(&look);

@@ -39,6 +39,8 @@ impl JsonSchema for Timestamp {
 pub enum State {
     /// It reflects every change that was complete when the query began.
     Fresh,
+    /// There is no checkout here to compare it with.
+    Unverified,
     /// It may not; `reason` says why.
     Stale,
     /// It has not been built.
@@ -103,6 +105,11 @@ pub struct Freshness {
 }
 
 impl Freshness {
+    /// The order in which one entry stands for several: by state, and of equals the one that did most.
+    pub fn is_worse_than(&self, other: &Self) -> bool {
+        (self.state, self.action) > (other.state, other.action)
+    }
+
     /// A class that has not been built.
     pub const MISSING: Self = Self {
         state: State::Missing,
@@ -130,6 +137,8 @@ pub struct Healed<View> {
     pub changes: Vec<Change>,
     /// What the user should know besides, such as that a damaged store was rebuilt.
     pub warnings: Vec<String>,
+    /// For an unverified view: what was indexed before this time is stale by age.
+    pub aged_before: Option<SystemTime>,
 }
 
 impl<View> Healed<View> {
@@ -144,16 +153,17 @@ impl<View> Healed<View> {
             },
             changes: Vec::new(),
             warnings: Vec::new(),
+            aged_before: None,
         }
     }
 
     /// Nothing is fresh while what it depends on is stale.
     pub(crate) fn resting_on<Other>(mut self, dependency: &Healed<Other>) -> Self {
         let (own, other) = (&mut self.freshness, &dependency.freshness);
-        if own.state == State::Missing || other.state == State::Fresh {
+        if own.state == State::Missing || other.state <= State::Unverified {
             return self;
         }
-        if own.state == State::Fresh {
+        if own.state <= State::Unverified {
             (own.state, own.reason, own.error) = (State::Stale, other.reason, other.error.clone());
         }
         own.stale_since = own.stale_since.into_iter().chain(other.stale_since).min();
@@ -172,6 +182,7 @@ impl<View> Healed<View> {
             freshness: self.freshness.clone(),
             changes: self.changes.clone(),
             warnings: self.warnings.clone(),
+            aged_before: self.aged_before,
         }
     }
 

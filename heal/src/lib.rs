@@ -17,7 +17,9 @@ mod notes;
 mod package;
 mod plan;
 mod progress;
+mod server;
 mod state;
+mod stores;
 mod target;
 mod worker;
 mod workspace;
@@ -32,6 +34,7 @@ pub use package::{
 };
 pub use plan::PlanView;
 pub use progress::{Phase, Progress};
+pub use server::ServerTrouble;
 pub use worker::{WorkerCommand, run_worker};
 pub use workspace::Workspace;
 

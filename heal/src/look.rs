@@ -123,6 +123,7 @@ impl<T: Target> Look<T> {
             freshness,
             changes: changes.unwrap_or_default(),
             warnings: Vec::new(),
+            aged_before: None,
         }
     }
 }

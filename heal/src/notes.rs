@@ -7,7 +7,6 @@ use std::time::{Duration, SystemTime};
 use graph::sqlite::Revision;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use staleness::Class;
 
 use crate::state::{StateFolder, write_atomically};
 
@@ -38,10 +37,10 @@ pub(crate) struct Notes {
 }
 
 impl Notes {
-    pub fn new(state: &StateFolder, class: Class) -> Self {
+    pub fn new(state: &StateFolder, name: &str) -> Self {
         Self {
-            window: state.file(class, "stale"),
-            failure: state.file(class, "failed"),
+            window: state.file(name, "stale"),
+            failure: state.file(name, "failed"),
         }
     }
 
@@ -98,13 +97,13 @@ impl Notes {
     }
 }
 
-fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
+pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
     fs::symlink_metadata(path)
         .ok()
         .filter(fs::Metadata::is_file)?;
     serde_json::from_slice(&fs::read(path).ok()?).ok()
 }
 
-fn write(path: &Path, note: &impl Serialize) -> bool {
+pub(crate) fn write(path: &Path, note: &impl Serialize) -> bool {
     serde_json::to_vec(note).is_ok_and(|json| write_atomically(path, &json).is_ok())
 }

@@ -4,29 +4,37 @@ use std::collections::BTreeSet;
 use std::time::SystemTime;
 
 use extract::{MentionResolver, PlanFolders, Pointers, extract_document, is_document};
-use graph::sqlite::{PLAN_SCHEMA, PackedDocument, PlanWriter, Revision, Snapshot, SqlitePlanGraph};
+use graph::sqlite::{
+    PLAN_SCHEMA, PackedDocument, PlanWriter, Revision, Snapshot, SqliteCodeGraph, SqlitePlanGraph,
+};
 use graph::{CodeGraph, Name, PlanGraph};
 use staleness::{Class, Manifest, Role, Selector, SkipReason, parallel};
 
 use crate::file_store::{Bounds, FileStore, Survey, stored_manifest};
 use crate::ingest::ingest;
+use crate::stores::Stores;
 use crate::target::{Comparison, Found, Job, Pace, Refreshed, SOME_TIME_AGO, Target};
-use crate::{CodeView, HealError, Healer, Phase, Work};
+use crate::{HealError, Healer, Phase, Work};
 
 /// One state of the plan graph, as the heal entry returned it.
 pub struct PlanView {
-    pub(crate) local: SqlitePlanGraph,
+    pub(crate) stores: Stores<SqlitePlanGraph>,
 }
 
 impl PlanView {
     /// The graph.
     pub fn graph(&self) -> &dyn PlanGraph {
-        &self.local
+        match &self.stores {
+            Stores::Local(local) => local,
+            Stores::Mirrored(_, server) | Stores::Remote(server) => server,
+        }
     }
 
     /// The documents and folders that were left out.
     pub fn skipped(&self) -> graph::Result<Vec<(String, SkipReason)>> {
-        Ok(stored_manifest(&self.local.0)?.skipped())
+        self.stores.local().map_or(Ok(Vec::new()), |local| {
+            Ok(stored_manifest(&local.0)?.skipped())
+        })
     }
 }
 
@@ -74,11 +82,11 @@ impl<'a> Basis<'a> {
 
 pub(crate) struct PlanTarget<'a> {
     store: FileStore<'a>,
-    code: &'a CodeView,
+    code: &'a SqliteCodeGraph,
 }
 
 impl<'a> PlanTarget<'a> {
-    pub fn new(healer: &'a Healer<'a>, code: &'a CodeView) -> Self {
+    pub fn new(healer: &'a Healer<'a>, code: &'a SqliteCodeGraph) -> Self {
         let folders = healer.workspace.settings().plan_dirs.join("\n");
         Self {
             store: FileStore::new(healer, Class::Plan, &PLAN_SCHEMA, folders),
@@ -118,7 +126,7 @@ impl<'a> PlanTarget<'a> {
             .iter()
             .flat_map(|(pointers, _)| pointers.names())
             .collect();
-        let symbols = self.code.local.symbols_named(&Vec::from_iter(names))?;
+        let symbols = self.code.symbols_named(&Vec::from_iter(names))?;
         let inputs = files.files().filter(|(_, content)| content.is_input());
         let resolver = MentionResolver::new(inputs.map(|(path, _)| path).collect(), symbols);
         pace.progress.begin(Phase::Linking, documents.len());
@@ -150,7 +158,7 @@ impl Target for PlanTarget<'_> {
 
     fn compare(&self, stored: &Self::Stored) -> Result<Comparison<Survey>, HealError> {
         let mut comparison = self.store.compare(stored, &self.selector()?)?;
-        let (basis, code) = (Basis::of(stored.revision()), &self.code.local.0);
+        let (basis, code) = (Basis::of(stored.revision()), &self.code.0);
         if (basis.head, basis.extractor) != (&code.revision().head, &code.revision().extractor) {
             let since = code
                 .departure_from(basis.head)
@@ -196,8 +204,8 @@ impl Target for PlanTarget<'_> {
             self.assemble(&writer, &folders)?;
         }
 
-        let code = self.code.local.0.revision();
-        let outline = self.code.local.outline()?.to_string();
+        let code = self.code.0.revision();
+        let outline = self.code.outline()?.to_string();
         let has_other_symbols = previous
             .map(Basis::of)
             .is_none_or(|old| (old.outline, old.extractor) != (&outline, &code.extractor));
@@ -228,7 +236,7 @@ impl Target for PlanTarget<'_> {
 
     fn view(&self, stored: Self::Stored, _: Option<Survey>) -> PlanView {
         PlanView {
-            local: SqlitePlanGraph(stored),
+            stores: Stores::Local(SqlitePlanGraph(stored)),
         }
     }
 }

@@ -9,6 +9,8 @@ pub enum Phase {
     Extracting,
     /// Resolving references.
     Linking,
+    /// Sending files to the server.
+    Sending,
 }
 
 /// Receives progress. The unit type ignores it.

@@ -44,9 +44,9 @@ impl StateFolder {
         &self.0
     }
 
-    /// The file `<class>.<extension>`.
-    pub fn file(&self, class: Class, extension: &str) -> PathBuf {
-        self.0.join(format!("{class}.{extension}"))
+    /// The file `<name>.<extension>`.
+    pub fn file(&self, name: impl std::fmt::Display, extension: &str) -> PathBuf {
+        self.0.join(format!("{name}.{extension}"))
     }
 
     pub fn create(&self) -> Result<(), HealError> {

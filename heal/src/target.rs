@@ -10,6 +10,8 @@ use crate::{HealError, Progress, Work};
 /// Before any refresh, so a window that opens then counts from the last one.
 pub(crate) const SOME_TIME_AGO: SystemTime = SystemTime::UNIX_EPOCH;
 
+pub(crate) const MIRROR_NAME: &str = "neo4j";
+
 /// What is stored for a class.
 pub(crate) enum Found<Stored> {
     Nothing,
@@ -92,6 +94,21 @@ pub(crate) trait Target {
     /// Whether a detached worker, which knows only the class, can carry out a refresh.
     fn is_detachable(&self) -> bool {
         true
+    }
+
+    /// Whether it is the server's copy of the class. A copy has no TTL, and a lock of its own, so
+    /// that a long load holds up no local heal.
+    fn is_mirror(&self) -> bool {
+        false
+    }
+
+    /// The name of its lock and notes in the state folder.
+    fn name(&self) -> &'static str {
+        if self.is_mirror() {
+            MIRROR_NAME
+        } else {
+            self.class().name()
+        }
     }
 
     fn open(&self) -> Result<Found<Self::Stored>, HealError>;

@@ -53,14 +53,8 @@ impl Target for Recorder {
 
     fn open(&self) -> Result<Found<()>, HealError> {
         let revision = |generation| Revision {
-            serial: 0,
             generation,
-            head: String::new(),
-            git_sha: None,
-            indexed_at: SystemTime::UNIX_EPOCH,
-            extractor: String::new(),
-            selection: String::new(),
-            basis: String::new(),
+            ..Revision::bare(String::new(), SystemTime::UNIX_EPOCH)
         };
         Ok((self.generation.get())
             .map_or(Found::Nothing, |stored| Found::Stored((), revision(stored))))

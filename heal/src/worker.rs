@@ -16,6 +16,7 @@ use settings::Settings;
 use staleness::{Class, Latency};
 
 use crate::lock::Lock;
+use crate::target::{MIRROR_NAME, Target};
 use crate::{Demand, Healer, State, Workspace};
 
 /// Not an argument, which other users could read: settings can hold credentials.
@@ -35,6 +36,7 @@ pub struct WorkerCommand {
 struct WorkerJob {
     settings: Settings,
     class: Class,
+    is_mirror: bool,
     suspects_damage: bool,
 }
 
@@ -44,14 +46,15 @@ impl Worker {
     pub fn start(
         command: &WorkerCommand,
         healer: &Healer<'_>,
-        class: Class,
+        target: &impl Target,
         lock: &Lock,
     ) -> io::Result<Self> {
         let mut settings = healer.workspace.settings().clone();
         settings.state_dir = Some(healer.workspace.state_folder().to_owned());
         let job = WorkerJob {
             settings,
-            class,
+            class: target.class(),
+            is_mirror: target.is_mirror(),
             suspects_damage: healer.suspects_damage,
         };
         let mut child = Command::new(&command.program)
@@ -92,9 +95,16 @@ pub fn run_worker() -> bool {
     }
     let workspace = Workspace::new(job.settings);
     let inherited = io::stdin().as_fd().try_clone_to_owned();
-    let lock_path = workspace.state.file(job.class, "lock");
+    let lock_path = workspace.state.file(
+        if job.is_mirror {
+            MIRROR_NAME
+        } else {
+            job.class.name()
+        },
+        "lock",
+    );
     let lock = inherited.and_then(|file| Lock::adopt(file.into(), &lock_path));
     let mut healer = workspace.healer(Demand::Fresh);
     healer.suspects_damage = job.suspects_damage;
-    healer.heal_for_worker(job.class, lock.ok().flatten()) == State::Fresh
+    healer.heal_for_worker(job.class, job.is_mirror, lock.ok().flatten()) == State::Fresh
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use settings::Settings;
+use settings::{Backend, Settings};
 
 use crate::state::StateFolder;
 use crate::{Demand, Healer, Progress, WorkerCommand};
@@ -46,11 +46,20 @@ impl Workspace {
         self
     }
 
-    /// The same repository with its state in `folder`, for a rebuild aside.
+    /// The same repository with its state in `folder` and no server, for a rebuild aside.
     pub fn with_state_in(&self, folder: &Path) -> Self {
         let mut settings = self.settings.clone();
-        settings.state_dir = Some(folder.to_owned());
+        (settings.state_dir, settings.backend) = (Some(folder.to_owned()), Backend::Sqlite);
         Self::new(settings).with_progress(Arc::clone(&self.progress))
+    }
+
+    /// Another repository, with the same worker and progress.
+    pub fn for_other(&self, settings: Settings) -> Self {
+        Self {
+            state: StateFolder::locate(&settings),
+            settings,
+            ..self.clone()
+        }
     }
 
     /// The settings.

@@ -12,7 +12,10 @@ use crate::plans::results::{
     Blocks, BugEntry, Dag, PackageEntry, PlanStatus, PlanSummary, SectionPackage, StaleReport,
     SymbolPlans, Touch,
 };
-use crate::{Calls, Definition, Hit, List, Matches, Refreshed, Status, Uses, Verification};
+use crate::{
+    Across, Calls, Definition, Hit, List, Matches, Refreshed, RepoEntry, Status, Table, Uses,
+    Verification,
+};
 
 /// The version of the envelope and its results. Adding a field doesn't change it.
 pub const SCHEMA_VERSION: u32 = 1;
@@ -39,6 +42,9 @@ pub struct Answer {
     pub stale: bool,
     /// Each class that the answer drew on.
     pub freshness: BTreeMap<Class, Freshness>,
+    /// Across repositories: the detail for each. `freshness` then has the worst of them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub repos: BTreeMap<String, BTreeMap<Class, Freshness>>,
     /// What else the reader should know.
     pub warnings: Vec<String>,
 }
@@ -55,6 +61,7 @@ impl Answer {
             schema_version: SCHEMA_VERSION,
             stale: freshness.values().any(is_flagged),
             freshness,
+            repos: BTreeMap::new(),
             warnings,
         }
     }
@@ -97,6 +104,12 @@ impl From<settings::SettingsError> for Unavailable {
     }
 }
 
+impl From<heal::ServerTrouble> for Unavailable {
+    fn from(trouble: heal::ServerTrouble) -> Self {
+        Self::new(trouble.reason, trouble.hint)
+    }
+}
+
 /// The `data` of each command.
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
@@ -109,6 +122,9 @@ pub enum Data {
     Definitions(Matches<Definition>),
     Calls(Calls),
     Uses(Uses),
+    Table(Table),
+    Repos(List<RepoEntry>),
+    Across(Across),
     /// The name of a plan or section matched nothing.
     NoMatch(Matches<()>),
     Plans(List<PlanSummary>),

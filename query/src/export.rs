@@ -10,6 +10,7 @@ use serde::Serialize;
 use staleness::Class;
 
 use crate::failure::Failure;
+use crate::service::answered_locally;
 use crate::verify::fresh;
 use crate::{Unavailable, json_line};
 
@@ -34,11 +35,12 @@ impl From<StoreError> for ExportError {
     }
 }
 
+/// Returns the warnings.
 pub(crate) fn write(
     workspace: &Workspace,
     class: Class,
     out: &mut dyn Write,
-) -> Result<(), ExportError> {
+) -> Result<Vec<String>, ExportError> {
     let mut healer = workspace.healer(Demand::Fresh);
     // Damage that shows halfway through could not be healed any more.
     healer.suspect_damage();
@@ -59,7 +61,17 @@ pub(crate) fn write(
             return Err(ExportError::Unavailable(refusal));
         }
     }
-    out.flush().map_err(ExportError::Output)
+    if !healer.reads_hold() {
+        let why = Unavailable::new(
+            "the graph changed on the server while it was being read",
+            "discard the output and export again",
+        );
+        return Err(ExportError::Unavailable(why));
+    }
+    out.flush().map_err(ExportError::Output)?;
+    Ok(Vec::from_iter(
+        healer.server_trouble().map(answered_locally),
+    ))
 }
 
 fn lines(

@@ -27,6 +27,12 @@ impl From<Unavailable> for Failure {
     }
 }
 
+impl From<heal::ServerTrouble> for Failure {
+    fn from(trouble: heal::ServerTrouble) -> Self {
+        Self::Unavailable(trouble.into())
+    }
+}
+
 impl From<Failure> for Unavailable {
     fn from(failure: Failure) -> Self {
         match failure {

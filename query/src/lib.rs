@@ -1,11 +1,14 @@
 //! The query service: one typed request in, one envelope out. Every front end calls it.
 
+mod across;
 mod code;
+mod cypher;
 mod envelope;
 mod export;
 mod failure;
 mod page;
 mod plans;
+mod repos;
 mod request;
 mod results;
 mod schemas;
@@ -13,6 +16,8 @@ mod service;
 mod status;
 mod verify;
 
+pub use across::Across;
+pub use cypher::Table;
 pub use envelope::{Answer, Data, Envelope, SCHEMA_VERSION, Unavailable, json_line};
 pub use export::ExportError;
 pub use graph::{Confidence, Counts, EdgeKind, SymbolKind};
@@ -24,7 +29,8 @@ pub use heal::{
 pub use heal::{Package, PackageChange, content};
 pub use page::{List, Page};
 pub use plans::results::*;
-pub use request::{Command, DiagramFormat, Request, StaleOptions, Traversal};
+pub use repos::RepoEntry;
+pub use request::{Command, DiagramFormat, ReposChange, Request, StaleOptions, Traversal};
 pub use results::{
     Call, Calls, Definition, Hit, Mark, Matches, StaleCause, UnresolvedSite, Use, Uses,
 };

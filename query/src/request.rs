@@ -37,6 +37,19 @@ pub struct Traversal {
     pub paths: Vec<String>,
 }
 
+/// A change to the user's list of repositories.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum ReposChange {
+    Add {
+        name: String,
+        path: std::path::PathBuf,
+    },
+    Remove {
+        name: String,
+    },
+}
+
 /// How a diagram is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DiagramFormat {
@@ -68,6 +81,7 @@ pub enum Command {
     Refresh {
         classes: Vec<Class>,
         force: bool,
+        take_over: bool,
     },
     Verify,
     Symbols {
@@ -87,6 +101,11 @@ pub enum Command {
     Importers {
         path: String,
     },
+    Cypher {
+        query: String,
+        parameters: Vec<(String, String)>,
+    },
+    Repos(Option<ReposChange>),
     Plans,
     PlanStatus {
         plan: String,

@@ -3,7 +3,7 @@
 use std::time::SystemTime;
 
 use graph::{Confidence, EdgeKind, SymbolKind};
-use heal::Timestamp;
+use heal::{Healed, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
 use staleness::Change;
@@ -18,6 +18,8 @@ pub enum StaleCause {
     Changed,
     /// Its file is gone.
     Deleted,
+    /// It can't be checked here, and was indexed longer ago than `search.stale_threshold_days`.
+    Age,
 }
 
 /// Where a result comes from, and how fresh that is.
@@ -35,20 +37,21 @@ pub struct Mark {
 }
 
 impl Mark {
-    /// The mark of a result from the file at `path`, which `change` may have outdated.
-    pub(crate) fn new(path: &str, indexed_at: SystemTime, change: Option<&Change>) -> Self {
-        let cause = |change: &Change| {
-            if change.is_deleted {
-                StaleCause::Deleted
-            } else {
-                StaleCause::Changed
-            }
+    /// The mark of a result from the file at `path` in `healed`.
+    pub(crate) fn new<View>(path: &str, indexed_at: SystemTime, healed: &Healed<View>) -> Self {
+        let stale_reason = match healed.change_of(path) {
+            Some(change) if change.is_deleted => Some(StaleCause::Deleted),
+            Some(_) => Some(StaleCause::Changed),
+            None => healed
+                .aged_before
+                .filter(|cutoff| indexed_at < *cutoff)
+                .map(|_| StaleCause::Age),
         };
         Self {
             path: path.to_owned(),
             indexed_at: Timestamp(indexed_at),
-            stale: change.is_some(),
-            stale_reason: change.map(cause),
+            stale: stale_reason.is_some(),
+            stale_reason,
         }
     }
 

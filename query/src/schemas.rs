@@ -56,6 +56,8 @@ pub fn schemas() -> Vec<(&'static str, &'static [&'static str], Schema)> {
         ),
         ("stale", &["stale"], of::<StaleReport>()),
         ("touching", &["touching"], of::<List<Touch>>()),
+        ("cypher", &["cypher"], of::<crate::Table>()),
+        ("repos", &["repos"], of::<List<crate::RepoEntry>>()),
         ("status", &["status"], of::<Status>()),
         ("refresh", &["refresh"], of::<Refreshed>()),
         ("verify", &["verify"], of::<Verification>()),

@@ -2,33 +2,57 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::sync::Arc;
+use std::time::Instant;
 
 use graph::StoreError;
-use heal::{Demand, Healer, Workspace};
+use heal::{Demand, Healer, ServerTrouble, Workspace};
+use settings::{Environment, Flags};
 use staleness::Class;
 
 use crate::code::Reader;
 use crate::failure::{Failure, Result};
 use crate::plans::PlanReader;
-use crate::{Answer, Command, Data, Envelope, ExportError, Request, Unavailable};
-use crate::{export, plans, status, verify};
+use crate::{Answer, Command, Data, Envelope, ExportError, Page, Request, Unavailable};
+use crate::{cypher, export, plans, status, verify};
 
-/// Answers questions about one repository. Cloning is cheap, and clones may run at once.
+const RETRIES: usize = 2;
+
+/// Answers questions about a repository, and those listed beside it. Cloning is cheap, and clones may run at once.
 #[derive(Clone, Debug)]
 pub struct Service {
-    workspace: Workspace,
+    pub(crate) workspace: Workspace,
+    /// What the settings of other repositories are loaded with.
+    pub(crate) sources: Option<Arc<(Flags, Environment)>>,
 }
 
 impl Service {
     /// A service for `workspace`.
     pub fn new(workspace: Workspace) -> Self {
-        Self { workspace }
+        Self {
+            workspace,
+            sources: None,
+        }
+    }
+
+    /// Gives it the flags and environment to open other repositories with.
+    pub fn with_sources(mut self, flags: Flags, environment: Environment) -> Self {
+        self.sources = Some(Arc::new((flags, environment)));
+        self
+    }
+
+    fn answer_now(&self, request: &Request) -> std::result::Result<Answer, Unavailable> {
+        match &request.command {
+            Command::Repos(change) => self.repos(change.as_ref(), request.page),
+            _ if !request.repos.is_empty() => self.answer_across(request),
+            command => answer_in(&self.workspace, command, request.page, Instant::now()),
+        }
     }
 
     /// Answers `request`. The work runs on tokio's blocking pool.
     pub async fn answer(&self, request: Request) -> Envelope {
-        let workspace = self.workspace.clone();
-        let answered = tokio::task::spawn_blocking(move || answer(&workspace, &request)).await;
+        let service = self.clone();
+        let answered = tokio::task::spawn_blocking(move || service.answer_now(&request)).await;
         match answered.unwrap_or_else(|error| Err(crashed(&error))) {
             Ok(answer) => Envelope::Ok(Box::new(answer)),
             Err(unavailable) => Envelope::Unavailable(unavailable),
@@ -36,11 +60,12 @@ impl Service {
     }
 
     /// Heals `class`, whatever the TTL and timeout, and writes it to `out` as JSON Lines.
+    /// Returns any warnings.
     pub async fn export(
         &self,
         class: Class,
         mut out: impl Write + Send + 'static,
-    ) -> std::result::Result<(), ExportError> {
+    ) -> std::result::Result<Vec<String>, ExportError> {
         let workspace = self.workspace.clone();
         let work = move || export::write(&workspace, class, &mut out);
         let written = tokio::task::spawn_blocking(work).await;
@@ -53,40 +78,97 @@ fn crashed(error: &tokio::task::JoinError) -> Unavailable {
     Unavailable::new(format!("internal error: {error}"), hint)
 }
 
-fn answer(workspace: &Workspace, request: &Request) -> std::result::Result<Answer, Unavailable> {
+/// Answers in one repository, within the timeout counted from `started`.
+pub(crate) fn answer_in(
+    workspace: &Workspace,
+    command: &Command,
+    page: Page,
+    started: Instant,
+) -> std::result::Result<Answer, Unavailable> {
     let settings = workspace.settings();
-    if let Some(other) = request
-        .repos
-        .iter()
-        .find(|name| **name != settings.name && *name != "all")
-    {
-        let hint = format!("this repository is named `{}`", settings.name);
+    let needs_files = matches!(
+        command,
+        Command::Refresh { .. }
+            | Command::Verify
+            | Command::Package { .. }
+            | Command::Stale(_)
+            | Command::Touching { .. }
+    );
+    if needs_files && !settings.has_checkout {
         return Err(Unavailable::new(
-            format!("no repository is named `{other}`"),
-            hint,
+            format!("this needs a checkout of `{}`", settings.name),
+            "clone it, and list it with `intel-query repos add`",
         ));
     }
-    let mut healer = workspace.healer(match request.command {
+    let mut healer = workspace.healer(match *command {
         Command::Status => Demand::Look,
         Command::Refresh { force, .. } => Demand::Refresh { force },
         Command::Verify => Demand::Fresh,
         _ => Demand::Query,
     });
-    let mut answer = match dispatch(workspace, &healer, request) {
-        Err(Failure::Store(StoreError::Damaged(_))) => {
-            healer.suspect_damage();
-            dispatch(workspace, &healer, request)
+    healer.count_from(started);
+    if let Command::Refresh {
+        take_over: true, ..
+    } = command
+    {
+        healer.take_over();
+    }
+    let mut answer = with_retries(workspace, &mut healer, command, page)?;
+    if let Some(trouble) = healer.server_trouble() {
+        if trouble.is_conflict && matches!(command, Command::Refresh { .. }) {
+            return Err(trouble.into());
         }
-        outcome => outcome,
-    }?;
+        answer.warnings.push(answered_locally(trouble));
+    }
     answer
         .warnings
         .splice(..0, settings.file_warnings.iter().cloned());
     Ok(answer)
 }
 
-fn dispatch(workspace: &Workspace, healer: &Healer<'_>, request: &Request) -> Result<Answer> {
-    let page = request.page;
+pub(crate) fn answered_locally(trouble: ServerTrouble) -> String {
+    format!(
+        "{}. This answer is from the local store; {}",
+        trouble.reason, trouble.hint
+    )
+}
+
+/// Heals and reads again if a read met damage, or a server that failed or moved on meanwhile.
+fn with_retries(
+    workspace: &Workspace,
+    healer: &mut Healer<'_>,
+    command: &Command,
+    page: Page,
+) -> Result<Answer> {
+    let mut outcome = dispatch(workspace, healer, command, page);
+    for _ in 0..RETRIES {
+        match &outcome {
+            Err(Failure::Store(StoreError::Server(cause))) => drop(healer.give_up_server(cause)),
+            Err(Failure::Unavailable(_)) => return outcome,
+            _ if !healer.reads_hold() => {
+                healer.avoid_server(!matches!(command, Command::Cypher { .. }))
+            }
+            Err(Failure::Store(StoreError::Damaged(_))) => healer.suspect_damage(),
+            _ => return outcome,
+        }
+        outcome = dispatch(workspace, healer, command, page);
+    }
+    outcome.and_then(|answer| match healer.reads_hold() {
+        true => Ok(answer),
+        false => Err(Unavailable::new(
+            "the graph on the server keeps changing",
+            "ask again in a moment",
+        )
+        .into()),
+    })
+}
+
+fn dispatch(
+    workspace: &Workspace,
+    healer: &Healer<'_>,
+    command: &Command,
+    page: Page,
+) -> Result<Answer> {
     let about_code = |ask: &dyn Fn(&Reader<'_>) -> Result<Data>| {
         let healed = healer.code();
         let reader = Reader::new(workspace, &healed, page)?;
@@ -100,7 +182,13 @@ fn dispatch(workspace: &Workspace, healer: &Healer<'_>, request: &Request) -> Re
     };
     let about_plans =
         |ask: &dyn Fn(&PlanReader<'_>) -> Result<Data>| plans::answer(workspace, healer, page, ask);
-    match &request.command {
+    match command {
+        Command::Cypher { query, parameters } => {
+            cypher::run(workspace, healer, query, parameters, page)
+        }
+        Command::Repos(_) => {
+            Err(Unavailable::usage("`repos` is about no one repository", "leave out --repo").into())
+        }
         Command::Plans => about_plans(&|plans| plans.list()),
         Command::PlanStatus { plan } => about_plans(&|plans| plans.status(plan)),
         Command::Blocks { id } => about_plans(&|plans| plans.blocks(id)),

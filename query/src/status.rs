@@ -109,7 +109,7 @@ pub(crate) fn report(workspace: &Workspace, healer: &Healer<'_>, page: Page) -> 
                 .map(ToString::to_string)
                 .collect(),
         );
-        status.counts = view.graph().counts()?;
+        status.counts = view.nearest().counts()?;
         (status.skipped, status.skipped_count) = (skipped.results, skipped.total);
         (status.partial, status.partial_count) = (partial.results, partial.total);
         status.unread_languages = unread_languages(&manifest);

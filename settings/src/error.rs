@@ -27,6 +27,14 @@ pub enum SettingsError {
         /// Why not.
         cause: String,
     },
+    /// The user's settings file can't be changed.
+    #[error("cannot change {}: {cause}", file.display())]
+    Unwritable {
+        /// The file.
+        file: PathBuf,
+        /// Why not.
+        cause: String,
+    },
     /// A settings file holds bad syntax or a bad value.
     #[error("{}:{line}: {problem}", file.display())]
     Invalid {
@@ -46,6 +54,7 @@ impl SettingsError {
             Self::BadRoot { .. } => "pass an existing folder to --root",
             Self::BroadRoot { .. } => "go into a project, or name the folder with --root",
             Self::Unreadable { .. } => "make it a readable file, or remove it",
+            Self::Unwritable { .. } => "make it writable, or edit its [repos] table yourself",
             Self::Invalid { .. } => "correct that line, or remove it to use the default",
         }
     }

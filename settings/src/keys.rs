@@ -5,7 +5,7 @@ use std::path::Path;
 use staleness::Class;
 
 use crate::value::Value;
-use crate::{Backend, Globs, Settings};
+use crate::{Backend, Globs, Secret, Settings};
 
 /// The largest `max_file_size`. Positions in a file are 32 bits wide, and its tree is in memory.
 const LARGEST_FILE: u64 = 256 << 20;
@@ -32,6 +32,21 @@ impl Key {
     const fn private(mut self) -> Self {
         self.open_to_projects = false;
         self
+    }
+
+    /// The variables that set it, weakest first. Neo4j's own tools use the short ones.
+    pub fn variables(&self) -> Vec<String> {
+        let own = self.variable();
+        let short = own
+            .strip_prefix("INTEL_QUERY_")
+            .filter(|name| name.starts_with("NEO4J_"));
+        let older = (self.name == "neo4j.password").then_some("NEO4J_PASS");
+        older
+            .into_iter()
+            .chain(short)
+            .chain([&*own])
+            .map(str::to_owned)
+            .collect()
     }
 
     pub fn variable(&self) -> String {
@@ -64,7 +79,12 @@ pub(crate) const KEYS: &[Key] = &[
     Key::open("backend", |settings, value| {
         settings.backend = match &*value.text()?.to_ascii_lowercase() {
             "sqlite" => Backend::Sqlite,
-            other => return Err(format!("`{other}` is not a back end; use \"sqlite\"")),
+            "neo4j" => Backend::Neo4j,
+            other => {
+                return Err(format!(
+                    "`{other}` is not a back end; use \"sqlite\" or \"neo4j\""
+                ));
+            }
         };
         Ok(())
     }),
@@ -105,6 +125,30 @@ pub(crate) const KEYS: &[Key] = &[
     Key::open("stale.generated", |settings, value| {
         globs(value).map(|globs| settings.generated_targets = globs)
     }),
+    Key::open("neo4j.uri", |settings, value| {
+        value
+            .text()
+            .map(|uri| settings.neo4j.uri = Some(Secret::new(uri)))
+    })
+    .private(),
+    Key::open("neo4j.user", |settings, value| {
+        value
+            .text()
+            .map(|user| user.clone_into(&mut settings.neo4j.user))
+    })
+    .private(),
+    Key::open("neo4j.password", |settings, value| {
+        value
+            .exact_text()
+            .map(|text| settings.neo4j.password = Secret::new(text))
+    })
+    .private(),
+    Key::open("neo4j.database", |settings, value| {
+        value
+            .text()
+            .map(|name| settings.neo4j.database = Some(name.to_owned()))
+    })
+    .private(),
     Key::open("state_dir", |settings, value| {
         settings.state_dir = Some(settings.root.join(Path::new(value.text()?)));
         Ok(())

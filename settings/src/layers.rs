@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use toml::de::{DeTable, DeValue};
 
-use crate::keys::KEYS;
+use crate::keys::{KEYS, Key};
 use crate::value::Value;
 use crate::{PROJECT_FILE, Settings, SettingsError, root};
 
@@ -67,6 +67,13 @@ impl Settings {
         if let Some(file) = &environment.user_file {
             settings.apply_file(file, Author::User)?;
         }
+        if let Some((name, _)) = settings
+            .repos
+            .iter()
+            .find(|(_, path)| **path == settings.root)
+        {
+            settings.name = name.clone();
+        }
         settings.apply_file(&settings.root.join(PROJECT_FILE), Author::Project)?;
         settings.apply_variables(&environment.variables);
         if let Some(folder) = &flags.state_dir {
@@ -82,9 +89,30 @@ impl Settings {
         Ok(settings)
     }
 
+    /// Like [`Settings::load`], for a request that may be about other repositories only, and so can
+    /// be made from a folder that is no root.
+    pub fn load_anywhere(flags: &Flags, environment: &Environment) -> Result<Self, SettingsError> {
+        match Self::load(flags, environment) {
+            Err(SettingsError::BroadRoot { path }) => {
+                let settings = Self::load(
+                    &Flags {
+                        root: Some(path),
+                        ..flags.clone()
+                    },
+                    environment,
+                )?;
+                Ok(Self {
+                    has_checkout: false,
+                    ..settings
+                })
+            }
+            loaded => loaded,
+        }
+    }
+
     fn apply_variables(&mut self, variables: &BTreeMap<String, String>) {
-        for key in KEYS {
-            let name = key.variable();
+        let named = |key: &'static Key| key.variables().into_iter().map(move |name| (key, name));
+        for (key, name) in KEYS.iter().flat_map(named) {
             if let Some(text) = variables.get(&name).filter(|text| !text.is_empty())
                 && let Err(problem) = (key.apply)(self, &Value::Variable(text.clone()))
             {
@@ -133,8 +161,21 @@ impl Settings {
                 return Err(invalid(offset, format!("{}: {problem}", key.name)));
             }
         }
-        for (name, (offset, _)) in entries {
-            unapplied.push((offset, unknown_key(&name)));
+        for (name, (offset, value)) in entries {
+            match name.strip_prefix("repos.") {
+                Some(repo) if author == Author::User => {
+                    let path = value
+                        .text()
+                        .map_err(|problem| invalid(offset, format!("{name}: {problem}")))?;
+                    self.repos
+                        .insert(repo.to_owned(), file.with_file_name(path));
+                }
+                Some(_) => unapplied.push((
+                    offset,
+                    "a project may not list repositories; use `intel-query repos add`".to_owned(),
+                )),
+                None => unapplied.push((offset, unknown_key(&name))),
+            }
         }
         unapplied.sort();
         for (offset, problem) in unapplied {
@@ -174,7 +215,7 @@ fn flatten(prefix: &str, table: &DeTable<'_>, entries: &mut BTreeMap<String, (us
 }
 
 /// The text of `file`, empty if there is none. A link must stay `inside` the given folder.
-fn read_text(file: &Path, inside: Option<&Path>) -> io::Result<String> {
+pub(crate) fn read_text(file: &Path, inside: Option<&Path>) -> io::Result<String> {
     use io::ErrorKind::{NotADirectory, NotFound};
     let metadata = match fs::metadata(file) {
         Err(error) if matches!(error.kind(), NotFound | NotADirectory) => return Ok(String::new()),

@@ -5,7 +5,9 @@ mod error;
 mod keys;
 mod layers;
 mod path_filter;
+mod registry;
 mod root;
+mod server;
 mod value;
 
 use std::collections::BTreeMap;
@@ -18,6 +20,8 @@ use staleness::Class;
 pub use error::SettingsError;
 pub use layers::{Environment, Flags};
 pub use path_filter::{Globs, PathFilter};
+pub use registry::{add_repo, is_repo_name, remove_repo};
+pub use server::{Secret, ServerSettings};
 pub use value::parse_duration;
 
 /// The name of the project's settings file, in the root.
@@ -46,6 +50,12 @@ pub struct Settings {
     pub stale_threshold_days: u64,
     /// Where the graph is kept.
     pub backend: Backend,
+    /// The server, for the `neo4j` back end.
+    pub neo4j: ServerSettings,
+    /// The user's list of repositories, by name.
+    pub repos: BTreeMap<String, PathBuf>,
+    /// False for a repository that is only on the server. `root` then means nothing.
+    pub has_checkout: bool,
     /// If not empty, only paths that match one of these globs are indexed.
     pub include: Vec<String>,
     /// Paths that match one of these globs are not indexed.
@@ -74,6 +84,8 @@ pub struct Settings {
 pub enum Backend {
     /// In files under the state folder.
     Sqlite,
+    /// There, and mirrored to a Neo4j server, which answers the queries.
+    Neo4j,
 }
 
 impl Backend {
@@ -81,6 +93,7 @@ impl Backend {
     pub const fn name(self) -> &'static str {
         match self {
             Self::Sqlite => "sqlite",
+            Self::Neo4j => "neo4j",
         }
     }
 }
@@ -100,6 +113,9 @@ impl Settings {
             background: true,
             stale_threshold_days: 30,
             backend: Backend::Sqlite,
+            neo4j: ServerSettings::default(),
+            repos: BTreeMap::new(),
+            has_checkout: true,
             include: Vec::new(),
             exclude: Vec::new(),
             max_file_size: 2 << 20,

@@ -53,6 +53,14 @@ impl Value {
         }
     }
 
+    /// The text with any spaces around it.
+    pub fn exact_text(&self) -> Result<&str, String> {
+        match self {
+            Self::Scalar(text) | Self::Variable(text) => Ok(text),
+            _ => self.text(),
+        }
+    }
+
     pub fn list(&self) -> Result<Vec<String>, String> {
         match self {
             Self::Scalar(text) => Ok(vec![text.clone()]),

@@ -13,6 +13,12 @@ pub fn caveat(out: &mut Writer<'_>, classes: &BTreeMap<Class, Freshness>) {
         out.gap();
         out.stale_tag(true)
             .line(&format!("{class}: {}", explanation(*class, freshness)));
+    } else if classes
+        .values()
+        .any(|class| class.state == State::Unverified)
+    {
+        out.gap();
+        out.put(DIM, "Unverified: there is no checkout here. A [stale] result is old; only `refresh --force` in its checkout clears that.").end();
     }
 }
 
@@ -56,6 +62,7 @@ pub fn classes(out: &mut Writer<'_>, classes: &BTreeMap<Class, Freshness>) {
             (State::Fresh, Action::None) => out.put(PLAIN, "fresh"),
             (State::Fresh, Action::Refreshed) => out.put(PLAIN, "fresh, just refreshed"),
             (State::Fresh, Action::Generated) => out.put(PLAIN, "fresh, just built"),
+            (State::Unverified, _) => out.put(PLAIN, "unverified: there is no checkout here"),
             (State::Stale, _) => out
                 .stale_tag(true)
                 .put(PLAIN, &explanation(*class, freshness)),

@@ -4,17 +4,42 @@ mod code;
 mod freshness;
 mod package;
 mod plans;
+mod team;
 mod writer;
 
-use query::{Answer, Data};
+use std::collections::BTreeMap;
+
+use query::{Across, Answer, Class, Data, Freshness};
+
+use writer::BOLD;
 
 pub use writer::{Writer, printable};
 
 pub fn write_answer(out: &mut Writer<'_>, answer: &Answer) {
-    match &answer.data {
+    let Data::Across(Across(each)) = &answer.data else {
+        return write_data(out, &answer.data, &answer.freshness);
+    };
+    // Paths are those of each repository, wherever the current folder is.
+    out.leave_current_folder();
+    for (repo, data) in each {
+        out.gap();
+        out.put(BOLD, &format!("== {repo}")).end();
+        write_data(
+            out,
+            data,
+            answer.repos.get(repo).unwrap_or(&answer.freshness),
+        );
+    }
+}
+
+fn write_data(out: &mut Writer<'_>, data: &Data, classes: &BTreeMap<Class, Freshness>) {
+    match data {
         // These two are about freshness, so they need no note on it.
         Data::Status(status) => return freshness::status(out, status),
-        Data::Refreshed(_) => return freshness::classes(out, &answer.freshness),
+        Data::Refreshed(_) => return freshness::classes(out, classes),
+        Data::Across(_) => {}
+        Data::Table(table) => team::table(out, table),
+        Data::Repos(repos) => team::repos(out, repos),
         Data::Verification(verification) => freshness::verification(out, verification),
         Data::Symbols(matches) => code::symbols(out, matches),
         Data::Definitions(matches) => code::definitions(out, matches),
@@ -32,5 +57,5 @@ pub fn write_answer(out: &mut Writer<'_>, answer: &Answer) {
         Data::Stale(report) => plans::stale(out, report),
         Data::Touching(list) => plans::touching(out, list),
     }
-    freshness::caveat(out, &answer.freshness);
+    freshness::caveat(out, classes);
 }

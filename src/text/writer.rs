@@ -44,6 +44,10 @@ impl<'a> Writer<'a> {
         }
     }
 
+    pub fn leave_current_folder(&mut self) {
+        self.current_folder = "";
+    }
+
     pub fn into_text(self) -> String {
         self.text
     }

@@ -26,6 +26,8 @@ pub struct Repo {
     /// Holds the root, and beside it a home folder.
     scratch: tempfile::TempDir,
     pub root: PathBuf,
+    /// Set for every run of the program.
+    pub variables: Vec<(String, String)>,
 }
 
 impl Repo {
@@ -33,7 +35,15 @@ impl Repo {
     pub fn plain(fixture: &str) -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let root = fs::canonicalize(scratch.path()).unwrap().join("repo");
-        let repo = Self { scratch, root };
+        let mut repo = Self {
+            scratch,
+            root,
+            variables: Vec::new(),
+        };
+        // CI runs the suites about the store a second time this way.
+        if std::env::var("TEST_BACKEND").is_ok_and(|backend| backend == "neo4j") {
+            repo = crate::server::Neo4j::find().unwrap().backing(repo);
+        }
         fs::create_dir(&repo.root).unwrap();
         fs::create_dir(repo.home()).unwrap();
         repo.write_all(fixture);
@@ -92,6 +102,7 @@ impl Repo {
         command
             .env("GIT_CONFIG_NOSYSTEM", "1")
             .env("BINARY", BINARY);
+        command.envs(self.variables.iter().cloned());
         command
     }
 
@@ -114,10 +125,17 @@ impl Repo {
         self.program(arguments).output().unwrap()
     }
 
-    /// The envelope of an answer.
+    /// The envelope of an answer that came from the configured back end.
     #[track_caller]
     pub fn ask(&self, arguments: &str) -> Value {
-        answer(&self.run(arguments))
+        let answer = answer(&self.run(arguments));
+        assert!(
+            !answer["warnings"]
+                .to_string()
+                .contains("from the local store"),
+            "{answer}"
+        );
+        answer
     }
 
     /// The names in a fresh answer.
@@ -137,7 +155,8 @@ impl Repo {
     #[track_caller]
     pub fn text(&self, arguments: &str) -> String {
         let output = self.run(arguments);
-        assert!(output.status.success(), "{output:?}");
+        let fell_back = String::from_utf8_lossy(&output.stderr).contains("from the local store");
+        assert!(output.status.success() && !fell_back, "{output:?}");
         String::from_utf8(output.stdout).unwrap()
     }
 
@@ -151,7 +170,14 @@ impl Repo {
         );
         let (healed, rebuilt) = (
             self.text(&format!("export --class {class}")),
-            self.text(&rebuilt),
+            String::from_utf8(
+                self.program(&rebuilt)
+                    .env("INTEL_QUERY_BACKEND", "sqlite")
+                    .output()
+                    .unwrap()
+                    .stdout,
+            )
+            .unwrap(),
         );
         let lacks = |a: &str, b: &str| {
             let lines = a.lines().filter(|line| !b.contains(line));

@@ -299,8 +299,17 @@ impl<'a> Draft<'a> {
         });
     }
 
-    /// Counts the items, and works out the statuses that nobody wrote.
+    /// Orders and counts the items, and works out the statuses that nobody wrote.
     pub fn conclude(&mut self, is_archived: bool) {
+        let order: BTreeMap<_, _> = self
+            .plan
+            .sections
+            .iter()
+            .enumerate()
+            .map(|(at, s)| (&s.id, at))
+            .collect();
+        self.items
+            .sort_by_key(|item| order.get(&item.section).copied().unwrap_or(usize::MAX));
         let mut stages = BTreeMap::<&Name, Vec<Stage>>::new();
         for item in &self.items {
             stages.entry(&item.section).or_default().push(item.stage);

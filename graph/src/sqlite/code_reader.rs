@@ -24,6 +24,16 @@ const FILES: &str =
 pub struct SqliteCodeGraph(pub Box<Snapshot>);
 
 impl SqliteCodeGraph {
+    /// For each source file, in path order: a number that differs whenever it has been parsed
+    /// again, and a hash of its links. A mirror compares these.
+    pub fn digests(&self) -> Result<Vec<(Name, [i64; 2])>> {
+        let select = "SELECT path, indexed_at, links_hash FROM files WHERE language IS NOT NULL ORDER BY path";
+        let mut statement = self.connection().prepare(select)?;
+        let rows =
+            statement.query_map([], |row| Ok((name_at(row, 0)?, [row.get(1)?, row.get(2)?])))?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+
     /// A hash of which symbols there are. Edits that only change bodies or move lines keep it.
     pub fn outline(&self) -> Result<u64> {
         let mut statement = self

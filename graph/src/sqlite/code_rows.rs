@@ -14,7 +14,7 @@ pub static CODE_SCHEMA: Schema = Schema {
         CREATE TABLE files (
             id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, language TEXT, line_count INTEGER,
             indexed_at INTEGER NOT NULL, is_partial INTEGER NOT NULL, symbols INTEGER NOT NULL,
-            outline INTEGER NOT NULL,
+            outline INTEGER NOT NULL, links_hash INTEGER NOT NULL DEFAULT 0,
             edges INTEGER NOT NULL DEFAULT 0, unresolved_calls INTEGER NOT NULL DEFAULT 0
         );
         CREATE INDEX partial_files ON files (is_partial);

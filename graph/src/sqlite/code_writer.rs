@@ -242,8 +242,13 @@ impl CodeWriter {
             .file_row(path)?
             .ok_or(rusqlite::Error::QueryReturnedNoRows)?;
         self.execute(
-            "UPDATE files SET edges = ?, unresolved_calls = ? WHERE id = ?",
-            params![links.edge_count as i64, links.unresolved_count as i64, row],
+            "UPDATE files SET edges = ?, unresolved_calls = ?, links_hash = ? WHERE id = ?",
+            params![
+                links.edge_count as i64,
+                links.unresolved_count as i64,
+                links.links.hash() as i64,
+                row
+            ],
         )?;
         self.put_row(LINKS, row, &links.links)?;
         self.replace_postings(row, &links.postings)

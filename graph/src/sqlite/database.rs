@@ -60,6 +60,22 @@ pub struct Revision {
     pub basis: String,
 }
 
+impl Revision {
+    /// The revision of something that is kept elsewhere, and has only a head and a time.
+    pub fn bare(head: String, indexed_at: SystemTime) -> Self {
+        Self {
+            serial: 0,
+            generation: 0,
+            head,
+            git_sha: None,
+            indexed_at,
+            extractor: String::new(),
+            selection: String::new(),
+            basis: String::new(),
+        }
+    }
+}
+
 /// What was found at a store's path.
 #[derive(Debug)]
 pub enum Opened {

@@ -104,7 +104,7 @@ impl PlanWriter {
         if old == *links {
             return Ok(());
         }
-        let (before, after) = (targets_of(&old), targets_of(links));
+        let (before, after) = (old.targets(), links.targets());
         let mut delete = self
             .connection()
             .prepare_cached("DELETE FROM targets WHERE target = ? AND path = ?")?;
@@ -160,14 +160,4 @@ impl PlanWriter {
         }
         Ok(())
     }
-}
-
-fn targets_of(links: &DocumentLinks) -> BTreeSet<&str> {
-    let mentioned = links
-        .mentions
-        .iter()
-        .filter_map(|mention| Some(&*mention.target.as_ref()?.path));
-    mentioned
-        .chain(links.edges.iter().map(|edge| &*edge.target))
-        .collect()
 }

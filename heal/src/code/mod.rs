@@ -12,31 +12,51 @@ use staleness::{Class, Manifest, Role, Selector};
 
 use crate::file_store::{Bounds, FileStore, Survey, stored_manifest};
 use crate::ingest::ingest;
+use crate::stores::Stores;
 use crate::target::{Comparison, Found, Job, Refreshed, Target};
 use crate::{HealError, Healer, Work};
 
 /// One state of the code graph, as the heal entry returned it.
 pub struct CodeView {
-    pub(crate) local: SqliteCodeGraph,
-    survey: Option<Survey>,
+    pub(crate) stores: Stores<SqliteCodeGraph>,
+    pub(crate) survey: Option<Survey>,
 }
 
 impl CodeView {
     /// The graph.
     pub fn graph(&self) -> &dyn CodeGraph {
-        &self.local
+        match &self.stores {
+            Stores::Local(local) => local,
+            Stores::Mirrored(_, server) | Stores::Remote(server) => server,
+        }
+    }
+
+    /// The same graph from the local store, if there is one: for bulk that needn't cross a network.
+    pub fn nearest(&self) -> &dyn CodeGraph {
+        match self.stores.local() {
+            Some(local) => local,
+            None => self.graph(),
+        }
     }
 
     /// The files of which a syntax error or a limit may have left part out.
     pub fn partial_files(&self) -> graph::Result<Vec<graph::Name>> {
-        self.local.partial_files()
+        self.stores
+            .local()
+            .map_or(Ok(Vec::new()), SqliteCodeGraph::partial_files)
     }
 
     /// The files of the work tree as last seen, with those that were skipped or can't be read.
     pub fn manifest(&self) -> graph::Result<Cow<'_, Manifest>> {
         Ok(match &self.survey {
             Some(survey) => Cow::Borrowed(survey.scan.manifest()),
-            None => Cow::Owned(stored_manifest(&self.local.0)?),
+            None => Cow::Owned(
+                self.stores
+                    .local()
+                    .map(|local| stored_manifest(&local.0))
+                    .transpose()?
+                    .unwrap_or_default(),
+            ),
         })
     }
 }
@@ -133,8 +153,10 @@ impl Target for CodeTarget<'_> {
     }
 
     fn view(&self, stored: Self::Stored, survey: Option<Survey>) -> CodeView {
-        let local = SqliteCodeGraph(stored);
-        CodeView { local, survey }
+        CodeView {
+            stores: Stores::Local(SqliteCodeGraph(stored)),
+            survey,
+        }
     }
 }
 

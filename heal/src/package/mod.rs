@@ -9,7 +9,7 @@ use std::cell::Cell;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use graph::sqlite::Revision;
+use graph::sqlite::{Revision, Snapshot};
 use graph::{Plan, PlanIndex, Section};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -50,8 +50,8 @@ pub struct HealedPackage {
 
 struct PackageTarget<'a> {
     generator: Generator<'a>,
-    code: &'a CodeView,
-    plan: &'a PlanView,
+    code: &'a Snapshot,
+    plan: &'a Snapshot,
     file: SidecarFile,
     change: Cell<PackageChange>,
 }
@@ -66,19 +66,23 @@ impl Healer<'_> {
         plan: &Plan,
         section: &Section,
     ) -> Healed<HealedPackage> {
-        let (Some(code_view), Some(plan_view)) = (&code.view, &plans.view) else {
+        let local_code = code.view.as_ref().and_then(|view| view.stores.local());
+        let (Some(code_graph), Some(plan_graph)) = (
+            local_code,
+            plans.view.as_ref().and_then(|view| view.stores.local()),
+        ) else {
             return Healed::lacking(&plans.freshness);
         };
         let target = PackageTarget {
             generator: Generator {
-                code: code_view.graph(),
-                graph: plan_view.graph(),
+                code: code_graph,
+                graph: plan_graph,
                 index,
                 plan,
                 section,
             },
-            code: code_view,
-            plan: plan_view,
+            code: &code_graph.0,
+            plan: &plan_graph.0,
             file: SidecarFile::of(self.workspace, plan, section),
             change: Cell::new(PackageChange::Nothing),
         };
@@ -91,10 +95,7 @@ impl Healer<'_> {
 
 impl PackageTarget<'_> {
     fn heads(&self) -> (&str, &str) {
-        (
-            &self.code.local.0.revision().head,
-            &self.plan.local.0.revision().head,
-        )
+        (&self.code.revision().head, &self.plan.revision().head)
     }
 }
 
@@ -117,24 +118,15 @@ impl Target for PackageTarget<'_> {
         else {
             return Ok(Found::Nothing);
         };
-        let revision = Revision {
-            serial: 0,
-            generation: 0,
-            head: sidecar.generated_at_sha.clone(),
-            git_sha: None,
-            indexed_at: written_at,
-            extractor: String::new(),
-            selection: String::new(),
-            basis: String::new(),
-        };
+        let revision = Revision::bare(sidecar.generated_at_sha.clone(), written_at);
         Ok(Found::Stored(sidecar, revision))
     }
 
     fn compare(&self, stored: &Sidecar) -> Result<Comparison<()>, HealError> {
         let (code_head, plan_head) = self.heads();
         let classes = [
-            (&self.code.local.0, &stored.code_head),
-            (&self.plan.local.0, &stored.plan_head),
+            (self.code, &stored.code_head),
+            (self.plan, &stored.plan_head),
         ];
         let moved = classes
             .into_iter()

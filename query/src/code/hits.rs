@@ -32,7 +32,7 @@ impl Reader<'_> {
     pub fn sources<'p>(&self, paths: impl Iterator<Item = &'p Name>) -> Result<Sources> {
         let mut sources = HashMap::new();
         for path in paths.collect::<BTreeSet<_>>() {
-            let text = self.graph.source(path)?.unwrap_or_default();
+            let text = self.view.nearest().source(path)?.unwrap_or_default();
             sources.insert(path.clone(), text.lines().map(str::to_owned).collect());
         }
         Ok(Sources(sources))
@@ -71,7 +71,7 @@ impl Files<'_> {
         Ok(Mark::new(
             path,
             self.get(path)?.indexed_at,
-            self.reader.healed.change_of(path),
+            self.reader.healed,
         ))
     }
 

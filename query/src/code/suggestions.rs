@@ -57,7 +57,7 @@ impl Reader<'_> {
                 text.split(|c: char| !c.is_alphanumeric() && c != '_')
                     .any(|word| word == name)
             };
-            if path.contains(name) || self.graph.source(&path)?.is_some_and(mentions) {
+            if path.contains(name) || self.view.nearest().source(&path)?.is_some_and(mentions) {
                 suspects.push(path);
             }
         }
@@ -74,7 +74,7 @@ impl Reader<'_> {
     fn warn_of_unread_languages(&self) -> Result<()> {
         let unread = unread_languages(&*self.view.manifest()?);
         let count: u64 = unread.values().map(|count| *count as u64).sum();
-        let total = count + self.graph.counts()?.files;
+        let total = count + self.view.nearest().counts()?.files;
         if count > 0 && count * UNREAD_SHARE >= total {
             let languages = unread.keys().cloned().collect::<Vec<_>>().join(", ");
             self.warnings.borrow_mut().push(format!(

@@ -107,7 +107,7 @@ impl<'a> PlanReader<'a> {
         Ok(Mark::new(
             path,
             *self.indexed_at.get(path).ok_or_else(missing)?,
-            self.healed.change_of(path),
+            self.healed,
         ))
     }
 

@@ -1,7 +1,7 @@
 //! `package`.
 
 use graph::{Place, Plan, Section};
-use heal::{Action, Freshness, HealedPackage, State, Timestamp};
+use heal::{Freshness, HealedPackage, State, Timestamp};
 use staleness::Class;
 
 use super::PlanReader;
@@ -69,16 +69,13 @@ impl PlanReader<'_> {
         let package = healed
             .view
             .ok_or_else(|| not_ready(Class::Package, &healed.freshness))?;
-        // The answer's entry is the worst of them, and of fresh ones the one that did most.
-        let badness =
-            |freshness: &Freshness| -> (State, Action) { (freshness.state, freshness.action) };
-        let worst = self
-            .packages
-            .take()
-            .into_iter()
-            .chain([healed.freshness.clone()])
-            .max_by_key(badness);
-        self.packages.replace(worst);
+        let mut worst = self.packages.borrow_mut();
+        if worst
+            .as_ref()
+            .is_none_or(|other| healed.freshness.is_worse_than(other))
+        {
+            *worst = Some(healed.freshness.clone());
+        }
         Ok((package, healed.freshness))
     }
 

@@ -2,7 +2,7 @@
 //!
 //! `RANDOM_EDIT_SEEDS=200 cargo test random_edit` tries more sequences.
 
-mod project;
+pub mod project;
 
 use std::collections::BTreeSet;
 

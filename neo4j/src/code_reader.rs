@@ -1,0 +1,290 @@
+//! Answers [`CodeGraph`] reads from the server.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use graph::{
+    CodeGraph, Confidence, Counts, Edge, EdgeKind, File, FileGraph, Links, Name, NodeId, Result,
+    Symbol, SymbolKind, UnresolvedCall,
+};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::Server;
+use crate::code_mirror::CODE_TYPES;
+use crate::schema::{time, uid};
+
+const FILE: &str = "RETURN [f.path, f.language, f.line_count, f.indexed_at] AS row";
+const SYMBOL: &str = "RETURN [s.path, s.position, s.id, s.name, s.qualified_name, s.kind, s.parent,
+    [s.start_line, s.line, s.end_line], s.signature, coalesce(s.doc, '')] AS row";
+const EDGE: &str = "RETURN [[a.path, a.id], e.path, e.line, toLower(type(e)), [b.path, b.id], e.confidence] AS row";
+const UNRESOLVED: &str = "RETURN [u.path, u.name, u.callers, u.lines] AS row";
+/// Binds `n` to each symbol or file of `$uids`.
+const NODES: &str = "UNWIND $uids AS uid CALL { WITH uid MATCH (n:Symbol {uid: uid}) RETURN n
+    UNION ALL WITH uid MATCH (n:File {uid: uid}) RETURN n }";
+const FILES: &str = "UNWIND $uids AS uid MATCH (f:File {uid: uid})";
+
+/// One repository's graph on a server.
+///
+/// Reads are not isolated from the owner's writes. Compare [`Server::repo`] before and after.
+#[derive(Clone, Debug)]
+pub struct ServerGraph {
+    server: Rc<Server>,
+    repo: String,
+}
+
+/// The node with this path and exported id.
+fn node(path: &str, id: &str) -> NodeId {
+    NodeId::new(path, id.get(path.len() + 1..).unwrap_or_default())
+}
+
+impl ServerGraph {
+    /// The graph of `repo` on `server`.
+    pub fn new(server: Rc<Server>, repo: &str) -> Self {
+        Self {
+            server,
+            repo: repo.to_owned(),
+        }
+    }
+
+    pub(crate) fn read<T: DeserializeOwned>(
+        &self,
+        cypher: &str,
+        mut parameters: Value,
+    ) -> Result<Vec<T>> {
+        parameters["repo"] = json!(self.repo);
+        Ok(self.server.read(cypher, parameters)?)
+    }
+
+    /// The parameter `$uids`, each once.
+    pub(crate) fn uids(&self, ids: &[impl std::fmt::Display]) -> Value {
+        json!({"uids": std::collections::BTreeSet::from_iter(ids.iter().map(|id| uid(&self.repo, id)))})
+    }
+
+    fn read_files(&self, matching: &str, parameters: Value) -> Result<Vec<File>> {
+        let mut rows: Vec<(Name, Name, u32, u64)> =
+            self.read(&format!("{matching} {FILE}"), parameters)?;
+        rows.sort();
+        let file = |(path, language, line_count, at)| File {
+            path,
+            language,
+            line_count,
+            indexed_at: time(at),
+        };
+        Ok(rows.into_iter().map(file).collect())
+    }
+
+    fn read_symbols(&self, matching: &str, parameters: Value) -> Result<Vec<Symbol>> {
+        type Row = (
+            String,
+            usize,
+            String,
+            Name,
+            String,
+            SymbolKind,
+            String,
+            [u32; 3],
+            String,
+            String,
+        );
+        let mut rows: Vec<Row> = self.read(&format!("{matching} {SYMBOL}"), parameters)?;
+        rows.sort();
+        let symbol = |(
+            path,
+            _,
+            id,
+            name,
+            qualified_name,
+            kind,
+            parent,
+            [start_line, line, end_line],
+            signature,
+            doc,
+        ): Row| Symbol {
+            id: node(&path, &id),
+            parent: node(&path, &parent).symbol,
+            name,
+            qualified_name,
+            kind,
+            start_line,
+            line,
+            end_line,
+            signature,
+            doc,
+        };
+        Ok(rows.into_iter().map(symbol).collect())
+    }
+
+    fn read_edges(&self, matching: &str, parameters: Value) -> Result<Vec<Edge>> {
+        type Row = ([String; 2], Name, u32, EdgeKind, [String; 2], Confidence);
+        let rows: Vec<Row> = self.read(&format!("{matching} {EDGE}"), parameters)?;
+        let edge = |(from, path, line, kind, to, confidence): Row| Edge {
+            from: node(&from[0], &from[1]),
+            path,
+            line,
+            kind,
+            to: node(&to[0], &to[1]),
+            confidence,
+        };
+        let mut edges: Vec<_> = rows.into_iter().map(edge).collect();
+        edges.sort();
+        Ok(edges)
+    }
+
+    fn read_unresolved(&self, matching: &str, parameters: Value) -> Result<Vec<UnresolvedCall>> {
+        let rows: Vec<(String, Name, Vec<String>, Vec<u32>)> =
+            self.read(&format!("{matching} {UNRESOLVED}"), parameters)?;
+        let mut calls = Vec::new();
+        for (path, name, callers, lines) in rows {
+            calls.extend(
+                callers
+                    .iter()
+                    .zip(lines)
+                    .map(|(caller, line)| UnresolvedCall {
+                        from: node(&path, caller),
+                        line,
+                        name: name.clone(),
+                    }),
+            );
+        }
+        calls.sort();
+        Ok(calls)
+    }
+
+    fn unresolved_in(&self, paths: &[Name]) -> Result<Vec<UnresolvedCall>> {
+        self.read_unresolved(
+            &format!("{FILES} MATCH (f)-[:HAS_UNRESOLVED]->(u)"),
+            self.uids(paths),
+        )
+    }
+}
+
+impl CodeGraph for ServerGraph {
+    fn counts(&self) -> Result<Counts> {
+        let cypher = format!(
+            "MATCH (f:File {{repo: $repo}})
+             WITH COUNT {{ (f)-[:DECLARES]->() }} AS symbols, COUNT {{ (f)-[:DECLARES*0..1]->()-[:{CODE_TYPES}]->() }} AS edges,
+                  reduce(calls = 0, lines IN [(f)-[:HAS_UNRESOLVED]->(u) | u.lines] | calls + size(lines)) AS calls
+             RETURN [count(*), sum(symbols), sum(edges), sum(calls)] AS row"
+        );
+        let [files, symbols, edges, unresolved_calls] =
+            self.read(&cypher, json!({}))?.pop().unwrap_or_default();
+        Ok(Counts {
+            files,
+            symbols,
+            edges,
+            unresolved_calls,
+        })
+    }
+
+    fn all_files(&self) -> Result<Vec<File>> {
+        self.read_files("MATCH (f:File {repo: $repo})", json!({}))
+    }
+
+    fn files(&self, paths: &[Name]) -> Result<Vec<File>> {
+        self.read_files(FILES, self.uids(paths))
+    }
+
+    fn source(&self, path: &str) -> Result<Option<String>> {
+        Ok(self
+            .read(
+                &format!("{FILES} RETURN f.source AS row"),
+                self.uids(&[path]),
+            )?
+            .pop())
+    }
+
+    fn symbol_names(&self) -> Result<Vec<Name>> {
+        let cypher = "MATCH (s:Symbol {repo: $repo}) WHERE s.name IS NOT NULL RETURN collect(DISTINCT s.name) AS row";
+        Ok(self.read(cypher, json!({}))?.pop().unwrap_or_default())
+    }
+
+    fn symbols_named(&self, names: &[Name]) -> Result<Vec<Symbol>> {
+        let names = std::collections::BTreeSet::from_iter(names);
+        self.read_symbols(
+            "UNWIND $names AS name MATCH (s:Symbol {repo: $repo, name: name})",
+            json!({"names": names}),
+        )
+    }
+
+    fn symbols_in(&self, paths: &[Name]) -> Result<Vec<Symbol>> {
+        self.read_symbols(
+            &format!("{FILES} MATCH (f)-[:DECLARES]->(s)"),
+            self.uids(paths),
+        )
+    }
+
+    fn symbols(&self, ids: &[NodeId]) -> Result<Vec<Symbol>> {
+        self.read_symbols(
+            "UNWIND $uids AS uid MATCH (s:Symbol {uid: uid})",
+            self.uids(ids),
+        )
+    }
+
+    fn edges_into(&self, targets: &[NodeId], kinds: &[EdgeKind]) -> Result<Vec<Edge>> {
+        let types = Vec::from_iter(kinds.iter().map(|kind| kind.name().to_uppercase())).join("|");
+        self.read_edges(
+            &format!("{NODES} WITH n AS b MATCH (a)-[e:{types}]->(b)"),
+            self.uids(targets),
+        )
+    }
+
+    fn calls_from(&self, callers: &[NodeId]) -> Result<Links> {
+        let edges = self.read_edges(
+            &format!("{NODES} WITH n AS a MATCH (a)-[e:CALLS]->(b)"),
+            self.uids(callers),
+        )?;
+        let mut unresolved = self.unresolved_in(&Vec::from_iter(
+            callers.iter().map(|caller| caller.path.clone()),
+        ))?;
+        let callers = std::collections::BTreeSet::from_iter(callers);
+        unresolved.retain(|call| callers.contains(&call.from));
+        Ok(Links { edges, unresolved })
+    }
+
+    fn unresolved_calls_named(&self, name: &str) -> Result<Vec<UnresolvedCall>> {
+        self.read_unresolved(
+            "MATCH (u:UnresolvedCalls {repo: $repo, name: $name})",
+            json!({"name": name}),
+        )
+    }
+
+    fn file_graphs(&self, paths: &[Name]) -> Result<Vec<FileGraph>> {
+        let empty = |file: File| {
+            (
+                file.path.clone(),
+                FileGraph {
+                    file,
+                    symbols: Vec::new(),
+                    links: Links::default(),
+                },
+            )
+        };
+        let mut parts: BTreeMap<_, _> = self.files(paths)?.into_iter().map(empty).collect();
+        for symbol in self.symbols_in(paths)? {
+            parts
+                .entry(symbol.id.path.clone())
+                .and_modify(|part| part.symbols.push(symbol));
+        }
+        let own = format!(
+            "{FILES} MATCH (f)-[:DECLARES*0..1]->(a)-[e:{CODE_TYPES}]->(b) WHERE e.path = f.path"
+        );
+        let mut edges = self.read_edges(&own, self.uids(paths))?;
+        edges.extend(self.read_edges(
+            "UNWIND $uids AS uid MATCH (a)-[e:IMPLEMENTS {owner: uid}]->(b)",
+            self.uids(paths),
+        )?);
+        edges.sort();
+        for edge in edges {
+            parts
+                .entry(edge.path.clone())
+                .and_modify(|part| part.links.edges.push(edge));
+        }
+        for call in self.unresolved_in(paths)? {
+            parts
+                .entry(call.from.path.clone())
+                .and_modify(|part| part.links.unresolved.push(call));
+        }
+        Ok(paths.iter().filter_map(|path| parts.remove(path)).collect())
+    }
+}

@@ -1,0 +1,20 @@
+//! The graph kept in a Neo4j server.
+//!
+//! The server holds a mirror of each checkout's local stores. [`Mirror`] sends it the difference,
+//! and [`ServerGraph`] answers the same reads as the local store does. Every value travels as a
+//! parameter: the only things spliced into Cypher are our own labels and relationship types.
+
+mod code_mirror;
+mod code_reader;
+mod mirror;
+mod plan_mirror;
+mod plan_reader;
+mod repo;
+mod schema;
+mod server;
+mod values;
+
+pub use code_reader::ServerGraph;
+pub use mirror::Mirror;
+pub use repo::{RepoState, Stamp};
+pub use server::{Address, Server, ServerError, Table};

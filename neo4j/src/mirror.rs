@@ -1,0 +1,174 @@
+//! One write of a class to the server, in as many transactions as it takes.
+//!
+//! Neo4j has no snapshots, and a large graph fits no one transaction. So a write first puts its
+//! token on the `Repo` node, where readers see it, and takes it off with the new head. Every batch
+//! checks the token, so a writer that has been superseded can add nothing.
+
+use std::cell::Cell;
+use std::time::SystemTime;
+
+use serde_json::{Map, Value, json};
+
+use crate::Stamp;
+use crate::schema::{self, VERSION};
+use crate::server::{Result, Server, ServerError};
+
+const ROWS_PER_BATCH: usize = 5000;
+const ATTEMPTS: usize = 4;
+/// Setting a property takes the node's lock, which orders our batches against a take-over.
+const LOCK: &str = "SET r.lock = true REMOVE r.lock WITH r";
+
+/// A write under way.
+pub struct Mirror<'a> {
+    pub(crate) server: &'a Server,
+    pub(crate) repo: &'a str,
+    class: &'static str,
+    token: String,
+    batch_size: Cell<usize>,
+}
+
+impl<'a> Mirror<'a> {
+    /// Begins writing `class` of `repo` as `owner`. Fails if another checkout owns the name, unless
+    /// that is to be taken over.
+    pub fn begin(
+        server: &'a Server,
+        repo: &'a str,
+        class: &'static str,
+        owner: &str,
+        takes_over: bool,
+    ) -> Result<Self> {
+        if !server.repo(repo)?.has_our_schema() {
+            schema::ensure(server)?;
+        }
+        let token = format!(
+            "{}-{}",
+            std::process::id(),
+            schema::nanos(SystemTime::now())
+        );
+        let marks = json!({"owner": owner, "schema": VERSION, "last_writer": token, format!("{class}_writer"): token});
+        let claim = format!(
+            "MERGE (r:Repo {{name: $repo}}) {LOCK} WHERE $takes_over OR coalesce(r.owner, $marks.owner) = $marks.owner SET r += $marks RETURN 1"
+        );
+        if server.write(
+            &claim,
+            json!({"repo": repo, "marks": marks, "takes_over": takes_over}),
+        )? == 0
+        {
+            return Err(ServerError::Owned(
+                server
+                    .repo(repo)?
+                    .owner()
+                    .unwrap_or("another place")
+                    .to_owned(),
+            ));
+        }
+        Ok(Self {
+            server,
+            repo,
+            class,
+            token,
+            batch_size: Cell::new(ROWS_PER_BATCH),
+        })
+    }
+
+    pub(crate) fn uid(&self, id: impl std::fmt::Display) -> String {
+        schema::uid(self.repo, id)
+    }
+
+    /// The properties of a node: its record in the export, and where it belongs.
+    pub(crate) fn properties(&self, record: &impl serde::Serialize) -> Map<String, Value> {
+        let mut properties = match json!(record) {
+            Value::Object(properties) => properties,
+            _ => Map::new(),
+        };
+        properties.swap_remove("type");
+        let uid = self.uid(
+            properties
+                .get("id")
+                .and_then(Value::as_str)
+                .unwrap_or_default(),
+        );
+        properties.extend([
+            ("uid".to_owned(), uid.into()),
+            ("repo".to_owned(), self.repo.into()),
+        ]);
+        properties
+    }
+
+    fn guarded(&self, statement: &str, rows: &[Value]) -> Result<usize> {
+        let cypher = format!(
+            "MATCH (r:Repo {{name: $repo}}) {LOCK} WHERE r.last_writer = $token {statement}"
+        );
+        self.server.write(
+            &cypher,
+            json!({"repo": self.repo, "token": self.token, "rows": rows}),
+        )
+    }
+
+    /// Runs `statement` for each of `rows`, which it knows as `row`. Batches shrink for as long as
+    /// the server runs out of memory.
+    pub(crate) fn for_each(&self, statement: &str, mut rows: &[Value]) -> Result<()> {
+        let statement = format!("UNWIND $rows AS row {statement}");
+        let mut failures = 0;
+        while !rows.is_empty() {
+            let (batch, rest) = rows.split_at(self.batch_size.get().min(rows.len()));
+            match self.guarded(&statement, batch) {
+                Ok(_) => (rows, failures) = (rest, 0),
+                Err(ServerError::Rejected { code, .. })
+                    if code.contains("Memory") && batch.len() > 1 =>
+                {
+                    self.batch_size.set(batch.len() / 2);
+                }
+                Err(ServerError::Rejected { code, .. })
+                    if code.contains("Transient") && failures < ATTEMPTS =>
+                {
+                    failures += 1
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets some properties of the nodes of `label`, making those that are missing.
+    pub(crate) fn update(&self, label: &str, rows: &[Value]) -> Result<()> {
+        self.for_each(
+            &format!("MERGE (n:{label} {{uid: row.uid}}) SET n += row"),
+            rows,
+        )
+    }
+
+    /// Makes relationships from rows with the `from` and `to` uids and `properties`.
+    pub(crate) fn connect(&self, [from, kind, to]: [&str; 3], rows: &[Value]) -> Result<()> {
+        let ends = format!("MATCH (a:{from} {{uid: row.from}}) MATCH (b:{to} {{uid: row.to}})");
+        self.for_each(
+            &format!("{ends} CREATE (a)-[e:{kind}]->(b) SET e = row.properties"),
+            rows,
+        )
+    }
+
+    /// Deletes the nodes that `matching` finds as `n`. A page that pointed at one has lost an edge,
+    /// and is marked to be sent again in case the node comes back.
+    pub(crate) fn delete(&self, matching: &str, rows: &[Value]) -> Result<()> {
+        let forget = "OPTIONAL MATCH (n)-[e:MENTIONS_CODE|DOCUMENTS]-() OPTIONAL MATCH (page:Doc {uid: e.owner}) REMOVE page.digest";
+        self.for_each(
+            &format!("{matching} {forget} WITH DISTINCT n DETACH DELETE n"),
+            rows,
+        )
+    }
+
+    /// Ends the write: the server now holds the state that `stamp` describes.
+    pub fn commit(self, stamp: &Stamp) -> Result<()> {
+        let mut marks = stamp.properties(self.class);
+        if self.class == "code" {
+            // The plan class has edges into this one, so it must be compared again.
+            marks.insert("plan_fingerprint".to_owned(), Value::Null);
+        }
+        match self.guarded("SET r += $rows[0] RETURN 1", &[marks.into()])? {
+            0 => Err(ServerError::Other(
+                "another writer took over, or the server was wiped, halfway".to_owned(),
+            )),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Edits the `[repos]` table of the user's settings, and leaves all else in the file as it is.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use toml_edit::{DocumentMut, TableLike};
+
+use crate::SettingsError;
+use crate::layers::read_text;
+
+/// Whether `name` can be told apart in `--repo a,b` and `--repo all`, and can name a folder.
+pub fn is_repo_name(name: &str) -> bool {
+    let is_plain =
+        |character: char| character.is_alphanumeric() || matches!(character, '-' | '_' | '.');
+    name != "all" && name.starts_with(char::is_alphanumeric) && name.chars().all(is_plain)
+}
+
+/// Lists the repository at `root` under `name` in the settings `file`.
+pub fn add_repo(file: &Path, name: &str, root: &str) -> Result<(), SettingsError> {
+    edit(file, |repos| {
+        drop(repos.insert(name, toml_edit::value(root)))
+    })
+}
+
+/// Takes `name` off the list in the settings `file`.
+pub fn remove_repo(file: &Path, name: &str) -> Result<(), SettingsError> {
+    edit(file, |repos| drop(repos.remove(name)))
+}
+
+fn edit(file: &Path, change: impl FnOnce(&mut dyn TableLike)) -> Result<(), SettingsError> {
+    let attempt = || -> io::Result<()> {
+        // People keep this file behind a link, which must survive.
+        let file = fs::canonicalize(file).unwrap_or_else(|_| file.to_owned());
+        let folder = file.parent().ok_or(io::ErrorKind::InvalidInput)?;
+        fs::create_dir_all(folder)?;
+        let turn = File::open(folder)?;
+        turn.lock()?;
+        // The parser's message would quote the line, which may hold a password.
+        let mut document: DocumentMut = read_text(&file, None)?
+            .parse()
+            .map_err(|_| io::Error::other("it is not valid TOML"))?;
+        let repos = document
+            .entry("repos")
+            .or_insert_with(toml_edit::table)
+            .as_table_like_mut();
+        change(repos.ok_or_else(|| io::Error::other("`repos` is not a table"))?);
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        draft.write_all(document.to_string().as_bytes())?;
+        if let Ok(old) = fs::metadata(&file) {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.as_file().sync_all()?;
+        draft.persist(&file)?;
+        Ok(())
+    };
+    attempt().map_err(|error| SettingsError::Unwritable {
+        file: file.to_owned(),
+        cause: error.to_string(),
+    })
+}

@@ -1,0 +1,110 @@
+//! `repos` and `--repo`.
+
+use serde_json::json;
+
+use crate::interface::assert_valid;
+use crate::support::{REFUND, Repo, SHOP, answer, code, column, refusal};
+
+/// A repository named `repo`, and one with two callers that it has listed as `other`.
+fn two() -> (Repo, Repo) {
+    let (here, other) = (
+        Repo::new(SHOP),
+        Repo::new(&format!("{SHOP}//- refund.py\n{REFUND}")),
+    );
+    here.ask(&format!("repos add other {}", other.root.display()));
+    (here, other)
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_list_is_kept_in_user_settings_beside_what_is_there() {
+    let repo = Repo::new(SHOP);
+    repo.write(
+        "../home/.config/intel-query/config.toml",
+        "# Mine.\ntimeout = 9\n",
+    );
+    assert_eq!(repo.names("repos add shop.v2 ."), ["shop.v2"]);
+    assert_eq!(
+        assert_valid(&repo, "repos list")["data"]["results"][0]["path"],
+        repo.root.to_str().unwrap()
+    );
+    assert_eq!(repo.ask("status")["data"]["name"], "shop.v2");
+    for (arguments, exit_code) in [
+        ("add all .", 2),
+        ("add twice .", 1),
+        ("add shop.v2 ..", 1),
+        ("add x nowhere", 1),
+        ("remove x", 1),
+    ] {
+        refusal(&repo.run(&format!("repos {arguments}")), exit_code);
+    }
+    let from_home = repo
+        .program("callers tax --repo all")
+        .current_dir(repo.home())
+        .output()
+        .unwrap();
+    assert_eq!(
+        column(&answer(&from_home)["data"]["results"], "repo"),
+        ["shop.v2"]
+    );
+    assert!(repo.names("repos remove shop.v2").is_empty());
+    assert!(
+        repo.sh("cat ~/.config/intel-query/config.toml")
+            .starts_with("# Mine.\ntimeout = 9\n")
+    );
+}
+
+#[test]
+fn results_name_their_repository_and_pages_run_across_them() {
+    let (here, _other) = two();
+    let data = assert_valid(&here, "callers tax --repo all")["data"].clone();
+    assert_eq!(column(&data["results"], "repo"), ["repo", "other", "other"]);
+    assert_eq!(
+        (&data["total"], column(&data["targets"], "repo").len()),
+        (&json!(3), 2)
+    );
+    let page = &here.ask("callers tax --repo repo,other --offset 1 --limit 1")["data"];
+    assert_eq!(
+        (column(&page["results"], "id"), &page["truncated"]),
+        (vec!["app.py#bill".to_owned()], &json!(true))
+    );
+    assert!(
+        here.ask("callers refund --repo all")["data"]
+            .get("suggestions")
+            .is_none()
+    );
+    assert_eq!(here.fresh("verify --repo all", "equal"), ["true", "true"]);
+    assert!(
+        here.text("--human callers tax --repo all")
+            .contains("\n== other\n")
+    );
+}
+
+#[test]
+fn each_repository_heals_under_its_own_lock_and_the_worst_stands_for_all() {
+    let (here, other) = two();
+    here.ask("refresh --repo all");
+    let lock = other.hold_lock("code");
+    [&here, &other]
+        .iter()
+        .for_each(|repo| repo.write("new.py", REFUND));
+    let served = here.ask("callers tax --repo all --timeout 3");
+    assert_eq!(
+        (&served["stale"], &code(&served)["reason"]),
+        (&json!(true), &json!("lock_busy"))
+    );
+    assert_eq!(served["repos"]["repo"]["code"]["action"], "refreshed");
+    assert_eq!(served["repos"]["other"]["code"]["state"], "stale");
+    drop((lock, other));
+    let served = here.ask("callers tax --repo all");
+    assert_eq!(
+        (&served["stale"], &served["data"]["total"]),
+        (&json!(true), &json!(2))
+    );
+    assert!(
+        served["warnings"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("other is left out")
+    );
+}
