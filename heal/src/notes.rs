@@ -1,4 +1,4 @@
-//! Two small files that queries leave for each other, without the lock. Losing one is harmless.
+//! Small files that queries leave for each other, without the lock. Losing one is harmless.
 
 use std::fs;
 use std::path::{Path, PathBuf};

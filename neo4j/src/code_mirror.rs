@@ -131,17 +131,11 @@ impl Mirror<'_> {
     /// Removes what the files of `rows` own, wherever it starts.
     fn remove_edges(&self, rows: &[Value]) -> Result<()> {
         let own = format!(
-            "MATCH (:File {{uid: row.uid}})-[:DECLARES*0..1]->()-[e:{CODE_TYPES}]->() WHERE e.path = row.path DELETE e"
+            "MATCH (:File {{uid: row.uid}})-[:DECLARES*0..1]->()-[e:{CODE_TYPES}]->() WHERE e.path = row.path"
         );
-        self.for_each(&own, rows)?;
-        self.for_each(
-            "MATCH ()-[e:IMPLEMENTS {owner: row.uid}]->() DELETE e",
-            rows,
-        )?;
-        self.for_each(
-            "MATCH (:File {uid: row.uid})-[:HAS_UNRESOLVED]->(n) DETACH DELETE n",
-            rows,
-        )
+        self.disconnect(&own, rows)?;
+        self.disconnect("MATCH ()-[e:IMPLEMENTS {owner: row.uid}]->()", rows)?;
+        self.delete("MATCH (:File {uid: row.uid})-[:HAS_UNRESOLVED]->(n)", rows)
     }
 
     fn send_edges(&self, parts: &[FileGraph]) -> Result<()> {

@@ -101,23 +101,24 @@ impl<'a> Mirror<'a> {
         );
         self.server.write(
             &cypher,
-            json!({"repo": self.repo, "token": self.token, "rows": rows}),
+            json!({"repo": self.repo, "token": self.token, "rows": rows, "size": self.batch_size.get()}),
         )
     }
 
     /// Runs `statement` for each of `rows`, which it knows as `row`. Batches shrink for as long as
-    /// the server runs out of memory.
+    /// the server runs out of memory. A statement that deletes takes at most `$size` things and
+    /// returns a row for each, and is repeated until it finds fewer.
     pub(crate) fn for_each(&self, statement: &str, mut rows: &[Value]) -> Result<()> {
         let statement = format!("UNWIND $rows AS row {statement}");
         let mut failures = 0;
         while !rows.is_empty() {
-            let (batch, rest) = rows.split_at(self.batch_size.get().min(rows.len()));
+            let size = self.batch_size.get();
+            let (batch, rest) = rows.split_at(size.min(rows.len()));
             match self.guarded(&statement, batch) {
+                Ok(deleted) if deleted == size => failures = 0,
                 Ok(_) => (rows, failures) = (rest, 0),
-                Err(ServerError::Rejected { code, .. })
-                    if code.contains("Memory") && batch.len() > 1 =>
-                {
-                    self.batch_size.set(batch.len() / 2);
+                Err(ServerError::Rejected { code, .. }) if code.contains("Memory") && size > 1 => {
+                    self.batch_size.set(size / 2)
                 }
                 Err(ServerError::Rejected { code, .. })
                     if code.contains("Transient") && failures < ATTEMPTS =>
@@ -126,6 +127,30 @@ impl<'a> Mirror<'a> {
                 }
                 Err(error) => return Err(error),
             }
+        }
+        Ok(())
+    }
+
+    /// Deletes the relationships that `matching` finds as `e`.
+    pub(crate) fn disconnect(&self, matching: &str, rows: &[Value]) -> Result<()> {
+        self.for_each(
+            &format!("{matching} WITH e LIMIT $size DELETE e RETURN 1"),
+            rows,
+        )
+    }
+
+    /// Has every part sent again, for a server whose content is not what we last left there.
+    pub fn distrust(&self) -> Result<()> {
+        // The plan class has edges into the code class, and goes with it.
+        let labels = ["File", "Plan", "PlanSection", "Doc"];
+        for label in &labels[usize::from(self.class != "code")..] {
+            let trusted = format!(
+                "MATCH (n:{label} {{repo: $repo}}) WHERE coalesce(n.digest, n.nodes_digest) IS NOT NULL"
+            );
+            self.for_each(
+                &format!("{trusted} WITH n LIMIT $size REMOVE n.digest, n.nodes_digest RETURN 1"),
+                &[Value::Null],
+            )?;
         }
         Ok(())
     }
@@ -152,7 +177,9 @@ impl<'a> Mirror<'a> {
     pub(crate) fn delete(&self, matching: &str, rows: &[Value]) -> Result<()> {
         let forget = "OPTIONAL MATCH (n)-[e:MENTIONS_CODE|DOCUMENTS]-() OPTIONAL MATCH (page:Doc {uid: e.owner}) REMOVE page.digest";
         self.for_each(
-            &format!("{matching} {forget} WITH DISTINCT n DETACH DELETE n"),
+            &format!(
+                "{matching} WITH n LIMIT $size {forget} WITH DISTINCT n DETACH DELETE n RETURN 1"
+            ),
             rows,
         )
     }

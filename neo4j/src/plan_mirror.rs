@@ -93,8 +93,8 @@ impl Mirror<'_> {
             self.update(label, &rows)?;
         }
         for kind in PLAN_TYPES {
-            self.for_each(
-                &format!("MATCH ()-[e:{kind} {{owner: row}}]->() DELETE e"),
+            self.disconnect(
+                &format!("MATCH ()-[e:{kind} {{owner: row}}]->()"),
                 &outdated,
             )?;
         }

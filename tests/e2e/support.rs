@@ -156,7 +156,11 @@ impl Repo {
     pub fn text(&self, arguments: &str) -> String {
         let output = self.run(arguments);
         let fell_back = String::from_utf8_lossy(&output.stderr).contains("from the local store");
-        assert!(output.status.success() && !fell_back, "{output:?}");
+        assert!(
+            output.status.success() && !fell_back,
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap()
     }
 

@@ -12,7 +12,7 @@ use staleness::Class;
 
 use super::owner;
 use crate::target::{Comparison, Found, Job, Pace, Refreshed, SOME_TIME_AGO, Target};
-use crate::{HealError, Healer, Phase, ServerTrouble, Work};
+use crate::{HealError, Healer, Phase, ServerTrouble, Work, notes};
 
 /// A guess for a difference. One that turns out larger is handed to a worker at the deadline.
 const USUAL_COST: Duration = Duration::from_millis(100);
@@ -63,9 +63,8 @@ impl<'a> MirrorTarget<'a> {
         };
         let write =
             |class: Class, stamp: Stamp, send: &dyn Fn(&Mirror<'_>) -> Result<(), ServerError>| {
-                if !takes_over
-                    && server.repo(&settings.name)?.stamp(class.name()).as_ref() == Some(&stamp)
-                {
+                let state = server.repo(&settings.name)?;
+                if !takes_over && state.stamp(class.name()).as_ref() == Some(&stamp) {
                     return Ok(());
                 }
                 let mirror = Mirror::begin(
@@ -75,8 +74,17 @@ impl<'a> MirrorTarget<'a> {
                     &owner(settings),
                     takes_over,
                 )?;
+                let last_sent = self.healer.workspace.state.file(class, "sent");
+                let found = state
+                    .last_stamp(class.name())
+                    .map(|found| (found.head, found.indexed_at));
+                if found != notes::read(&last_sent) {
+                    mirror.distrust()?;
+                }
                 send(&mirror)?;
-                mirror.commit(&stamp)
+                mirror.commit(&stamp)?;
+                notes::write(&last_sent, &(stamp.head, stamp.indexed_at));
+                Ok(())
             };
         // The plan class has edges into the code class, so that must be there first.
         let sent = write(Class::Code, Stamp::of(code.0.revision()), &|mirror| {
