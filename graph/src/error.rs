@@ -22,8 +22,8 @@ pub enum StoreError {
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
         use rusqlite::Error::{
-            FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnType,
-            QueryReturnedNoRows, Utf8Error,
+            FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnIndex,
+            InvalidColumnType, QueryReturnedNoRows, Utf8Error,
         };
         let message = error.to_string();
         let is_damage = match error.sqlite_error_code() {
@@ -37,6 +37,7 @@ impl From<rusqlite::Error> for StoreError {
                         error,
                         FromSqlConversionFailure(..)
                             | IntegralValueOutOfRange(..)
+                            | InvalidColumnIndex(..)
                             | InvalidColumnType(..)
                             | QueryReturnedNoRows
                             | Utf8Error(..)

@@ -52,6 +52,9 @@ impl ServerGraph {
         cypher: &str,
         mut parameters: Value,
     ) -> Result<Vec<T>> {
+        if parameters["uids"].as_array().is_some_and(Vec::is_empty) {
+            return Ok(Vec::new());
+        }
         parameters["repo"] = json!(self.repo);
         Ok(self.server.read(cypher, parameters)?)
     }

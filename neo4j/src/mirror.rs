@@ -4,16 +4,17 @@
 //! token on the `Repo` node, where readers see it, and takes it off with the new head. Every batch
 //! checks the token, so a writer that has been superseded can add nothing.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::time::SystemTime;
 
 use serde_json::{Map, Value, json};
 
-use crate::Stamp;
 use crate::schema::{self, VERSION};
 use crate::server::{Result, Server, ServerError};
+use crate::{RepoState, Stamp};
 
 const ROWS_PER_BATCH: usize = 5000;
+const MOST_WAITING_ROWS: usize = 1000;
 const ATTEMPTS: usize = 4;
 /// Setting a property takes the node's lock, which orders our batches against a take-over.
 const LOCK: &str = "SET r.lock = true REMOVE r.lock WITH r";
@@ -25,19 +26,22 @@ pub struct Mirror<'a> {
     class: &'static str,
     token: String,
     batch_size: Cell<usize>,
+    waiting: RefCell<Vec<(String, Vec<Value>)>>,
 }
 
 impl<'a> Mirror<'a> {
-    /// Begins writing `class` of `repo` as `owner`. Fails if another checkout owns the name, unless
+    /// Begins writing `class` of `repo`, last `found` so, as `owner`.
+    /// Fails if another checkout owns the name, unless
     /// that is to be taken over.
     pub fn begin(
         server: &'a Server,
         repo: &'a str,
+        found: &RepoState,
         class: &'static str,
         owner: &str,
         takes_over: bool,
     ) -> Result<Self> {
-        if !server.repo(repo)?.has_our_schema() {
+        if !found.has_our_schema() {
             schema::ensure(server)?;
         }
         let token = format!(
@@ -68,6 +72,7 @@ impl<'a> Mirror<'a> {
             class,
             token,
             batch_size: Cell::new(ROWS_PER_BATCH),
+            waiting: RefCell::default(),
         })
     }
 
@@ -95,28 +100,81 @@ impl<'a> Mirror<'a> {
         properties
     }
 
-    fn guarded(&self, statement: &str, rows: &[Value]) -> Result<usize> {
-        let cypher = format!(
-            "MATCH (r:Repo {{name: $repo}}) {LOCK} WHERE r.last_writer = $token {statement}"
-        );
-        self.server.write(
-            &cypher,
-            json!({"repo": self.repo, "token": self.token, "rows": rows, "size": self.batch_size.get()}),
-        )
+    /// Runs each statement for its rows, all in one transaction, if we are still the writer. Says
+    /// whether each got through all that it found; unless that may be partial, it is undone if not.
+    fn transact(&self, work: &[(&str, &[Value])], may_be_partial: bool) -> Result<bool> {
+        let size = self.batch_size.get();
+        let guard =
+            format!("MATCH (r:Repo {{name: $repo}}) {LOCK} WHERE r.last_writer = $token RETURN 1");
+        let mut statements = vec![(guard, json!({"repo": self.repo, "token": self.token}))];
+        statements.extend(work.iter().map(|(statement, rows)| {
+            (
+                format!("UNWIND $rows AS row {statement}"),
+                json!({"repo": self.repo, "rows": rows, "size": size}),
+            )
+        }));
+        let is_superseded = Cell::new(false);
+        let counts = self.server.write_all(statements, |position, count| {
+            is_superseded.set(position == 0 && count == 0);
+            !is_superseded.get() && (position == 0 || may_be_partial || count < size)
+        })?;
+        if is_superseded.get() {
+            return Err(ServerError::Other(
+                "another writer took over, or the server was wiped, halfway".to_owned(),
+            ));
+        }
+        Ok(counts.is_some_and(|counts| counts.iter().skip(1).all(|count| *count < size)))
     }
 
-    /// Runs `statement` for each of `rows`, which it knows as `row`. Batches shrink for as long as
-    /// the server runs out of memory. A statement that deletes takes at most `$size` things and
-    /// returns a row for each, and is repeated until it finds fewer.
-    pub(crate) fn for_each(&self, statement: &str, mut rows: &[Value]) -> Result<()> {
-        let statement = format!("UNWIND $rows AS row {statement}");
+    /// Runs `statement` for each of `rows`, which it knows as `row`. A statement that deletes takes
+    /// at most `$size` things and returns a row for each, and is repeated until it finds fewer.
+    ///
+    /// Small statements wait for each other, so that an edit is one transaction, head included.
+    pub(crate) fn for_each(&self, statement: &str, rows: &[Value]) -> Result<()> {
+        let waiting: usize = self
+            .waiting
+            .borrow()
+            .iter()
+            .map(|(_, rows)| rows.len())
+            .sum();
+        if waiting + rows.len() > MOST_WAITING_ROWS {
+            self.flush()?;
+            return self.in_batches(statement, rows);
+        }
+        self.waiting
+            .borrow_mut()
+            .extend((!rows.is_empty()).then(|| (statement.to_owned(), rows.to_vec())));
+        Ok(())
+    }
+
+    fn flush(&self) -> Result<()> {
+        let waiting = self.waiting.take();
+        let work = Vec::from_iter(
+            waiting
+                .iter()
+                .map(|(statement, rows)| (&**statement, &**rows)),
+        );
+        if work.is_empty() {
+            return Ok(());
+        }
+        match self.transact(&work, false) {
+            Ok(true) => Ok(()),
+            Ok(false) | Err(ServerError::Rejected { .. }) => work
+                .into_iter()
+                .try_for_each(|(statement, rows)| self.in_batches(statement, rows)),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Batches shrink for as long as the server runs out of memory.
+    fn in_batches(&self, statement: &str, mut rows: &[Value]) -> Result<()> {
         let mut failures = 0;
         while !rows.is_empty() {
             let size = self.batch_size.get();
             let (batch, rest) = rows.split_at(size.min(rows.len()));
-            match self.guarded(&statement, batch) {
-                Ok(deleted) if deleted == size => failures = 0,
-                Ok(_) => (rows, failures) = (rest, 0),
+            match self.transact(&[(statement, batch)], true) {
+                Ok(true) => (rows, failures) = (rest, 0),
+                Ok(false) => failures = 0,
                 Err(ServerError::Rejected { code, .. }) if code.contains("Memory") && size > 1 => {
                     self.batch_size.set(size / 2)
                 }
@@ -152,7 +210,7 @@ impl<'a> Mirror<'a> {
                 &[Value::Null],
             )?;
         }
-        Ok(())
+        self.flush()
     }
 
     /// Sets some properties of the nodes of `label`, making those that are missing.
@@ -191,11 +249,7 @@ impl<'a> Mirror<'a> {
             // The plan class has edges into this one, so it must be compared again.
             marks.insert("plan_fingerprint".to_owned(), Value::Null);
         }
-        match self.guarded("SET r += $rows[0] RETURN 1", &[marks.into()])? {
-            0 => Err(ServerError::Other(
-                "another writer took over, or the server was wiped, halfway".to_owned(),
-            )),
-            _ => Ok(()),
-        }
+        self.for_each("MATCH (r:Repo {name: $repo}) SET r += row", &[marks.into()])?;
+        self.flush()
     }
 }

@@ -208,18 +208,35 @@ impl Server {
     }
 
     /// Runs one statement in a transaction of its own, and returns how many rows it gave.
+    pub fn write(&self, cypher: &str, parameters: Value) -> Result<usize> {
+        let counts = self.write_all(vec![(cypher.to_owned(), parameters)], |_, _| true)?;
+        Ok(counts.into_iter().flatten().sum())
+    }
+
+    /// Runs `statements` in one transaction, and returns how many rows each gave. Gives up with
+    /// `None`, and changes nothing, if `is_expected` refuses the position and count of one.
     ///
     /// The transaction is explicit because the driver would otherwise retry for a minute.
-    pub fn write(&self, cypher: &str, parameters: Value) -> Result<usize> {
+    pub(crate) fn write_all(
+        &self,
+        statements: Vec<(String, Value)>,
+        is_expected: impl Fn(usize, usize) -> bool,
+    ) -> Result<Option<Vec<usize>>> {
         self.wait(async {
-            let mut transaction = self.graph.start_txn().await?;
-            let mut stream = transaction.execute(query(cypher, parameters)).await?;
-            let mut count = 0;
-            while stream.next(transaction.handle()).await?.is_some() {
-                count += 1;
+            let (mut transaction, mut counts) = (self.graph.start_txn().await?, Vec::new());
+            for (cypher, parameters) in statements {
+                let mut stream = transaction.execute(query(&cypher, parameters)).await?;
+                let mut count = 0;
+                while stream.next(transaction.handle()).await?.is_some() {
+                    count += 1;
+                }
+                if !is_expected(counts.len(), count) {
+                    return transaction.rollback().await.map(|()| None);
+                }
+                counts.push(count);
             }
             transaction.commit().await?;
-            Ok(count)
+            Ok(Some(counts))
         })
     }
 

@@ -117,7 +117,7 @@ pub fn markdown(out: &mut Writer<'_>, healed: &SectionPackage) {
             .iter()
             .map(|mention| match &mention.candidates[..] {
                 [] => format!(
-                    "- `{}` (line {}): not built yet",
+                    "- `{}` (line {}): not built yet, or gone",
                     mention.text, mention.line
                 ),
                 candidates => format!(

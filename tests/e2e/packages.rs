@@ -114,6 +114,10 @@ fn a_package_goes_through_the_same_decision_as_the_graph() {
     assert_eq!(outcome(&repo, ""), "refreshed content");
     repo.write(SIDECAR, "{\"format_version\": 1, \"gen");
     assert_eq!(outcome(&repo, "--ttl 1h"), "generated content");
+    repo.sh(&format!(
+        "sed s/Rates/Edited/ {SIDECAR} >../edited; mv ../edited {SIDECAR}"
+    ));
+    assert_eq!(outcome(&repo, "--ttl 1h"), "generated content");
 }
 
 #[test]

@@ -361,7 +361,6 @@ def load(): pass
 - [ ] 1.2 View
 - [ ]* 2. Pay
 //- roadmap/next.md
-## Soon
 - [ ] Something
 //- specs/notes.md
 ",
@@ -388,7 +387,7 @@ def load(): pass
         ["001-login", "2026-01-02-sync", "cart", "dark", "light"]
     );
     repo.write("intel.toml", "[plans]\ndirs = ['roadmap/']");
-    assert_eq!(outline(&repo, "next"), ["soon Soon [not-started] 1/1"]);
+    assert_eq!(outline(&repo, "next"), ["1 Tasks [not-started] 1/1"]);
 }
 
 #[test]
@@ -404,6 +403,8 @@ depends_on: [1.10, 99]
 ---
 section: 1.10
 ---
+```
+- [ ] Swallowed
 //- plans/q/plan.json
 {\"sections\": [
   oops",
@@ -423,6 +424,7 @@ section: 1.10
             "plans/p/section-01-a.md:2",
             "plans/p/section-01-a.md:3",
             "plans/p/section-01-a.md:4",
+            "plans/p/section-02-b.md:4",
             "plans/q/plan.json:2"
         ]
     );

@@ -64,6 +64,9 @@ A [link](../src/e.py), `in_g()`, `shared`, `h.py`, `src/none.py`, `{% snippet pa
 `src/k.py` {% snippet path="src/k.py" /%}
 {{#include ../src/i.py:2:3}}
 --8<-- "src/j.py"
+--8<--
+src/h.py
+--8<--
 ```
 //- docs/api.md
 <!-- Auto-generated. Do not edit. -->
@@ -89,6 +92,7 @@ A [link](../src/e.py), `in_g()`, `shared`, `h.py`, `src/none.py`, `{% snippet pa
         "d described-link",
         "f described-link",
         "g symbol",
+        "h embedded",
         "i embedded",
         "j embedded",
         "n prose",
@@ -286,4 +290,18 @@ fn touching_since_covers_commits_deletions_and_the_work_tree() {
         ["src/a.py", "src/b.py"]
     );
     assert!(refusal(&story.0.run("touching --since nowhere"), 1).contains("`nowhere`"));
+}
+
+#[test]
+fn a_declared_folder_can_break_and_a_typo_is_a_warning() {
+    let story =
+        Story::new("//- old/a.py\n//- docs/history.md\n---\ndocuments: [old/, typo.py]\n---\n");
+    story.commit("rm -r old", "gone");
+    assert_eq!(story.ranking(""), ["docs/history.md old/ 1"]);
+    assert!(
+        story.0.ask("stale")["warnings"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("docs/history.md:2: `typo.py`")
+    );
 }

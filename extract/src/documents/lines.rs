@@ -18,16 +18,21 @@ pub(super) fn read(
     // The tools that write these files leave paths without backticks.
     let has_bare_paths =
         paths::file_name(path) == "tasks.md" || path.contains("superpowers/plans/");
-    let mut next_offset = 0;
+    let (mut next_offset, mut is_in_snippet_list) = (0, false);
     for (line, whole) in (1..).zip(text.split_inclusive('\n')) {
         let content = whole.trim_start_matches([' ', '\t', '\u{a0}', '>']);
         let margin = &whole[..whole.len() - content.len()];
         let offset = next_offset + margin.len();
         next_offset += whole.len();
-        facts
-            .pointers
-            .files
-            .extend(include(path, content.trim_end(), line));
+        // MkDocs also takes a list of files between two bare marks.
+        let is_bare_mark = content.trim_end() == "--8<--";
+        is_in_snippet_list ^= is_bare_mark;
+        let listed = (is_in_snippet_list && !is_bare_mark).then(|| format!("--8<-- {content}"));
+        facts.pointers.files.extend(include(
+            path,
+            listed.as_deref().unwrap_or(content).trim_end(),
+            line,
+        ));
         if !is_live(offset) {
             continue;
         }

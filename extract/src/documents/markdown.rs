@@ -79,6 +79,16 @@ pub(super) fn read(path: &str, text: &str, facts: &mut DocumentFacts) {
     let events = Parser::new_ext(&text[body_start..], Options::ENABLE_TABLES).into_offset_iter();
     for (event, range) in events {
         let range = range.start + body_start..range.end + body_start;
+        if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) = event
+            && !is_closed(&text[range.clone()])
+        {
+            let problem = "this fence is never closed, so nothing after it in its block counts";
+            reader
+                .facts
+                .outline
+                .problems
+                .push((starts.line_at(range.start), problem.to_owned()));
+        }
         match &event {
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) | Event::Code(_) => {
                 inert.push(range.clone())
@@ -119,6 +129,11 @@ pub(super) fn read(path: &str, text: &str, facts: &mut DocumentFacts) {
     facts.pointers.mentions.dedup();
 }
 
+fn is_closed(fenced_block: &str) -> bool {
+    let last_line = fenced_block.trim_end().lines().skip(1).last();
+    last_line.is_some_and(|line| line.ends_with("```") || line.ends_with("~~~"))
+}
+
 /// The inside of each HTML comment, with its offset.
 fn comments(html: &str) -> Vec<(usize, &str)> {
     let (mut found, mut offset) = (Vec::new(), 0);
@@ -147,7 +162,13 @@ impl Reader<'_> {
                 paths::follow("", path.trim_start_matches('/')),
                 paths::follow(paths::folder_of(self.path), path),
             ];
-            let choices = choices.into_iter().flatten().collect();
+            // The slash tells a folder from a file once it is gone.
+            let ending = if path.ends_with('/') { "/" } else { "" };
+            let choices = choices
+                .into_iter()
+                .flatten()
+                .map(|choice| choice + ending)
+                .collect();
             pointers.files.push(FilePointer {
                 class: EdgeClass::Declared,
                 choices,

@@ -135,7 +135,7 @@ impl MentionResolver {
     /// The file or folder at exactly `path`.
     fn place_at(&self, path: &str) -> Option<&String> {
         let mut namesakes = self.places.get(last_name(path))?.iter();
-        namesakes.find(|place| place.trim_end_matches('/') == path)
+        namesakes.find(|place| place.trim_end_matches('/') == path.trim_end_matches('/'))
     }
 
     /// What `written` is from the root or from `page`.
@@ -258,7 +258,7 @@ impl MentionResolver {
                 line: all[0].line,
                 target: target.into(),
                 class: all[0].class,
-                exists: self.place_at(target.trim_end_matches('/')).is_some(),
+                exists: self.place_at(target).is_some(),
                 symbols: Vec::from_iter(
                     parts()
                         .filter_map(|p| p.symbol.clone())

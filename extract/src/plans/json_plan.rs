@@ -23,7 +23,7 @@ pub(super) fn read(draft: &mut Draft<'_>) {
             draft.complain(
                 path,
                 entry.line,
-                format!("the body `{written}` is not there"),
+                format!("the body `{written}` is no Markdown file in a folder of plans"),
             );
         }
         let slug = entry.get("slug").text();

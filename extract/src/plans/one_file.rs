@@ -99,7 +99,11 @@ pub(super) fn read(draft: &mut Draft<'_>) {
         return;
     };
     draft.describe(path, outline);
-    let starts = section_starts(draft.plan.layout, outline);
+    let mut starts = section_starts(draft.plan.layout, outline);
+    if starts.is_empty() && outline.tasks.iter().any(|task| task.stage.is_some()) {
+        // A bare list of tasks is one section, that no heading ends.
+        starts.push((1, 0, Some("1"), "Tasks"));
+    }
     let mut outside = Vec::new();
     let mut next_line = 1;
     for (position, &(line, level, key, title)) in starts.iter().enumerate() {

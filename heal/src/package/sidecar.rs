@@ -33,12 +33,21 @@ pub struct Sidecar {
     /// The head of the `plan` class then.
     #[serde(default)]
     pub plan_head: String,
+    /// A digest of the package, which shows an edit or a merge that the stamp would not.
+    pub package_digest: String,
     /// The package.
     pub package: Package,
 }
 
 pub(super) fn graph_head(code_head: &str, plan_head: &str) -> String {
     Digest::of(format!("{code_head} {plan_head}").as_bytes()).to_string()
+}
+
+/// The same for any layout and order of keys, which a formatter may change.
+fn digest_of(package: &serde_json::Value) -> String {
+    let mut sorted = package.clone();
+    sorted.sort_all_objects();
+    Digest::of(sorted.to_string().as_bytes()).to_string()
 }
 
 impl Sidecar {
@@ -48,6 +57,7 @@ impl Sidecar {
             generated_at_sha: graph_head(code_head, plan_head),
             code_head: code_head.to_owned(),
             plan_head: plan_head.to_owned(),
+            package_digest: digest_of(&serde_json::json!(package)),
             package,
         }
     }
@@ -85,13 +95,17 @@ impl SidecarFile {
         }
     }
 
-    /// The sidecar and when it was written. `None` if it is missing or can't be read.
+    /// The sidecar and when it was written. `None` if it is missing, unreadable or edited.
     pub fn read(&self) -> Option<(Sidecar, SystemTime)> {
         let metadata = fs::symlink_metadata(&self.path).ok()?;
         let is_plain = metadata.is_file() && metadata.len() <= LARGEST_SIDECAR;
         let text = decode_text(&is_plain.then(|| fs::read(&self.path))?.ok()?);
-        let sidecar = serde_json::from_str::<Sidecar>(&text).ok()?;
-        (sidecar.format_version == FORMAT_VERSION).then_some((sidecar, metadata.modified().ok()?))
+        // Digested as it stands, so that a version that knows more fields finds it intact.
+        let json: serde_json::Value = serde_json::from_str(&text).ok()?;
+        let digest = digest_of(&json["package"]);
+        let sidecar = serde_json::from_value::<Sidecar>(json).ok()?;
+        (sidecar.format_version == FORMAT_VERSION && sidecar.package_digest == digest)
+            .then_some((sidecar, metadata.modified().ok()?))
     }
 
     pub fn write(&self, sidecar: &Sidecar) -> Result<(), HealError> {

@@ -70,6 +70,7 @@ impl<'a> MirrorTarget<'a> {
                 let mirror = Mirror::begin(
                     server,
                     &settings.name,
+                    &state,
                     class.name(),
                     &owner(settings),
                     takes_over,

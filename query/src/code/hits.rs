@@ -1,4 +1,7 @@
 //! Turns nodes into results, each marked with its own freshness.
+//!
+//! Which nodes they are is the back end's answer. Their details come from the nearest store of the
+//! same state, which spares a checkout half its round trips to a server.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -22,7 +25,7 @@ pub(crate) struct Sources(HashMap<Name, Vec<String>>);
 impl Reader<'_> {
     pub fn files<'p>(&self, paths: impl Iterator<Item = &'p Name>) -> Result<Files<'_>> {
         let paths = Vec::from_iter(paths.cloned().collect::<BTreeSet<_>>());
-        let files = self.graph.files(&paths)?.into_iter();
+        let files = self.view.nearest().files(&paths)?.into_iter();
         Ok(Files {
             reader: self,
             files: files.map(|file| (file.path.clone(), file)).collect(),
@@ -50,7 +53,7 @@ impl Reader<'_> {
     /// A result for each of `ids`.
     pub fn hits(&self, ids: &[NodeId]) -> Result<Vec<Hit>> {
         let files = self.files(ids.iter().map(|id| &id.path))?;
-        let symbols = self.graph.symbols(ids)?;
+        let symbols = self.view.nearest().symbols(ids)?;
         let symbols: HashMap<_, _> = symbols.iter().map(|symbol| (&symbol.id, symbol)).collect();
         let hit = |id: &NodeId| match symbols.get(id) {
             Some(symbol) => files.symbol_hit(symbol),

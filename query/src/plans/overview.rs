@@ -13,6 +13,12 @@ use crate::{Data, Page};
 impl PlanReader<'_> {
     /// Open plans first.
     pub fn list(&self) -> Result<Data> {
+        let settings = self.workspace.settings();
+        let absent =
+            |folder: &&String| settings.has_checkout && !settings.root.join(folder).is_dir();
+        for folder in settings.plan_dirs.iter().filter(absent) {
+            self.warn(format!("`plans.dirs` names `{folder}`, which is no folder"));
+        }
         let mut plans: Vec<_> = self.index.plans.iter().collect();
         plans.sort_by_key(|plan| !plan.stage.is_open());
         let dependencies = Dependencies::new(&self.index);

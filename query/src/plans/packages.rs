@@ -26,7 +26,10 @@ impl PlanReader<'_> {
             let key = self.path_from_root(key);
             match plan.section_named(key.strip_prefix(&format!("{}#", plan.name)).unwrap_or(&key)) {
                 Some(section) => self.one_package(plan, section),
-                None => Ok(self.no_match(&key, plan.sections.iter().map(|section| &section.id))),
+                None => {
+                    self.warn(format!("the plan `{}` has no section `{key}`", plan.name));
+                    Ok(self.no_match(&key, plan.sections.iter().map(|section| &section.id)))
+                }
             }
         })
     }

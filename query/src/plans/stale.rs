@@ -8,8 +8,8 @@ use graph::{DocumentEdge, EdgeClass};
 use heal::Timestamp;
 use history::{Commit, History, Question, Repository};
 
-use super::PlanReader;
 use super::results::{BaseRate, CommitEntry, StalePage, StaleReport};
+use super::{MOST_PROBLEMS, PlanReader};
 use crate::failure::Result;
 use crate::{Data, StaleOptions};
 
@@ -132,6 +132,15 @@ impl PlanReader<'_> {
             };
             if edge.exists || was_deleted() {
                 findings.push(finding);
+            } else if to_target.is_empty()
+                && edge.class <= EdgeClass::Embedded
+                && self.warnings.borrow().len() < MOST_PROBLEMS
+            {
+                // A typo would otherwise turn the check off for good.
+                self.warn(format!(
+                    "{}:{}: `{}` is no file or folder, and never was",
+                    edge.referrer, edge.line, edge.target
+                ));
             }
         }
         findings

@@ -13,15 +13,8 @@ use crate::code::argument;
 use crate::failure::{Failure, Result};
 use crate::{Data, Unavailable};
 
-/// Pages by these names record the past.
-const CHANGELOGS: [&str; 6] = [
-    "changelog",
-    "changes",
-    "history",
-    "news",
-    "releases",
-    "release-notes",
-];
+/// In capitals these name changelogs. In lower case they could be about anything.
+const CHANGELOGS: [&str; 4] = ["CHANGES", "HISTORY", "NEWS", "RELEASES"];
 
 impl From<HistoryError> for Failure {
     fn from(error: HistoryError) -> Self {
@@ -42,11 +35,11 @@ impl PlanReader<'_> {
             compile(&settings.generated_targets)?,
         );
         Ok(move |page: &str, line: u32, target: &str| {
-            let stem = paths::without_extension(paths::file_name(page))
-                .to_lowercase()
-                .replace('_', "-");
-            let is_changelog = CHANGELOGS.contains(&&*stem)
-                || stem.starts_with("changelog")
+            let stem = paths::without_extension(paths::file_name(page));
+            let folded = stem.to_lowercase().replace(['_', '-'], "");
+            let is_changelog = CHANGELOGS.contains(&stem)
+                || folded.starts_with("changelog")
+                || folded == "releasenotes"
                 || page.starts_with(".changeset/");
             // A tagged work item is a plan of its own, and its folder is never finished.
             let is_finished =

@@ -82,12 +82,8 @@ pub fn leave_out(why: &str) {
         "under CI no test may be left out: {why}"
     );
     let thread = std::thread::current();
-    writeln!(
-        std::io::stderr(),
-        "left out {}: {why}",
-        thread.name().unwrap_or("a test")
-    )
-    .unwrap();
+    let note = format!("left out {}: {why}\n", thread.name().unwrap_or("a test"));
+    std::io::stderr().write_all(note.as_bytes()).unwrap();
 }
 
 pub fn set(repo: &mut Repo, variable: &str, value: &str) {
