@@ -345,7 +345,7 @@ def load(): pass
 - [x] 1.1 Pick
 - [ ] 1.2 Apply
 //- openspec/changes/archive/light/tasks.md
-## 1. Old
+- [x] 1.1 With no heading
 //- docs/superpowers/plans/2026-01-02-sync.md
 # Sync
 ## Overview
@@ -361,6 +361,7 @@ def load(): pass
 - [ ] 1.2 View
 - [ ]* 2. Pay
 //- roadmap/next.md
+## Soon
 - [ ] Something
 //- specs/notes.md
 ",
@@ -387,7 +388,8 @@ def load(): pass
         ["001-login", "2026-01-02-sync", "cart", "dark", "light"]
     );
     repo.write("intel.toml", "[plans]\ndirs = ['roadmap/']");
-    assert_eq!(outline(&repo, "next"), ["1 Tasks [not-started] 1/1"]);
+    assert_eq!(outline(&repo, "next"), ["soon Soon [not-started] 1/1"]);
+    assert_eq!(outline(&repo, "light"), ["1 Tasks [complete] 0/1"]);
 }
 
 #[test]

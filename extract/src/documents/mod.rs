@@ -78,6 +78,18 @@ pub(crate) struct Relation {
     pub line: u32,
 }
 
+impl Relation {
+    /// A relation from the part that states it to `other`.
+    pub fn to(other: &str, kind: DependencyKind, line: u32) -> Self {
+        Self {
+            kind,
+            is_reversed: false,
+            other: other.to_owned(),
+            line,
+        }
+    }
+}
+
 /// What a document points at, unresolved.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Pointers {

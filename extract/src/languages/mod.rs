@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::builder::Builder;
 use crate::declaration::{self, Key, Slot, Statement};
+use crate::facts::ExprId;
 use crate::link::Rules;
 use crate::syntax::{LazyGrammar, Node, Parser};
 use crate::{Extraction, paths};
@@ -20,6 +21,23 @@ struct Language {
     /// Walks a file, given its path and its root node. There is none if parsing was given up.
     walk: fn(&mut Parser, &str, Option<Node<'_>>) -> Builder,
     rules: &'static dyn Rules,
+}
+
+/// A language's walk over its syntax.
+trait Visit {
+    /// Notes all that `node` defines and refers to, and returns its value.
+    fn visit(&mut self, node: Node<'_>) -> ExprId;
+
+    fn visit_all<'t>(&mut self, nodes: impl IntoIterator<Item = Node<'t>>) {
+        for node in nodes {
+            self.visit(node);
+        }
+    }
+
+    fn visit_field(&mut self, node: Node<'_>, field: &str) -> ExprId {
+        node.field(field)
+            .map_or(ExprId::UNKNOWN, |child| self.visit(child))
+    }
 }
 
 static LANGUAGES: [&Language; 5] = [

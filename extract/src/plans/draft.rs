@@ -220,17 +220,8 @@ impl<'a> Draft<'a> {
             );
         }
         for (line, other) in listed.words() {
-            let (kind, other) = (DependencyKind::DependsOn, other.to_owned());
-            self.stated.push((
-                id.clone(),
-                path.clone(),
-                Relation {
-                    kind,
-                    is_reversed: false,
-                    other,
-                    line,
-                },
-            ));
+            let relation = Relation::to(other, DependencyKind::DependsOn, line);
+            self.stated.push((id.clone(), path.clone(), relation));
         }
     }
 

@@ -72,17 +72,8 @@ pub(super) fn read(draft: &mut Draft<'_>) {
         let section = home.map_or(draft.plan.name.clone(), |(id, _)| id.clone());
         let id = draft.add_item(&section, key.to_owned(), text, stage, place);
         for (line, other) in entry.get("hint_needs").words() {
-            let (kind, other) = (DependencyKind::HintNeeds, other.to_owned());
-            draft.stated.push((
-                id.clone(),
-                path.clone(),
-                Relation {
-                    kind,
-                    is_reversed: false,
-                    other,
-                    line,
-                },
-            ));
+            let relation = Relation::to(other, DependencyKind::HintNeeds, line);
+            draft.stated.push((id.clone(), path.clone(), relation));
         }
     }
 }

@@ -128,7 +128,7 @@ pub trait Brew: Named { fn brew(&self); fn twice(&self) { self.brew(); } }
 pub struct Pot { fill: Lid }
 pub struct Lid;
 impl Lid { fn lift(&self) {} }
-impl Pot { fn new() -> Self { todo!() } fn fill(&self) { Self::new(); self.fill.lift(); } }
+impl Pot { fn new() -> Self { loop {} } fn fill(&self) { Self::new(); self.fill.lift(); } }
 fn bound<T: Brew>(t: T) { t.brew(); }
 fn clause<T>(t: &T) where T: Brew { t.name(); }
 fn dynamic(t: Box<dyn Brew>) { t.brew(); }

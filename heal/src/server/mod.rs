@@ -206,7 +206,7 @@ impl Healer<'_> {
         }
         let stamp = Stamp::of(local);
         if healed.freshness.state != State::Fresh {
-            let behind = "it is behind, and catches up in the background or at the next query";
+            let behind = "it has not caught up yet";
             self.give_up_server(healed.freshness.error.as_deref().unwrap_or(behind));
         }
         // Fresh and unequal means that another process has moved both on since we looked.

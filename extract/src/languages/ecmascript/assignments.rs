@@ -7,6 +7,7 @@ use super::{WHOLE_MODULE, Walker, is_function, plain_name, unwrapped};
 use crate::builder::{Binding, Container, Defined};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Spaces};
+use crate::languages::Visit;
 use crate::syntax::Node;
 
 impl Walker {

@@ -7,6 +7,7 @@ use super::{BASE_CLASS, This, Walker, doc, is_function, plain_name, unwrapped};
 use crate::builder::{Binding, Defined, ScopeKind};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::languages::Visit;
 use crate::syntax::Node;
 
 impl Walker {

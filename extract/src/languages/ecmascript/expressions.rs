@@ -5,25 +5,14 @@ use graph::EdgeKind;
 use super::{BASE_CLASS, Walker, plain_name};
 use crate::builder::ScopeKind;
 use crate::facts::{Expr, ExprId, Space};
+use crate::languages::Visit;
 use crate::syntax::Node;
 
 /// React's functions whose result renders the component that they are given.
 const COMPONENT_WRAPPERS: [&str; 2] = ["memo", "forwardRef"];
 
-impl Walker {
-    pub(super) fn visit_all<'t>(&mut self, nodes: impl IntoIterator<Item = Node<'t>>) {
-        for node in nodes {
-            self.visit(node);
-        }
-    }
-
-    pub(super) fn visit_field(&mut self, node: Node<'_>, field: &str) -> ExprId {
-        node.field(field)
-            .map_or(ExprId::UNKNOWN, |child| self.visit(child))
-    }
-
-    /// Notes all that `node` defines and refers to, and returns its value.
-    pub(super) fn visit(&mut self, node: Node<'_>) -> ExprId {
+impl Visit for Walker {
+    fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             "identifier" | "shorthand_property_identifier" | "member_expression" => {
                 let named = self.named(node);
@@ -89,7 +78,9 @@ impl Walker {
         }
         ExprId::UNKNOWN
     }
+}
 
+impl Walker {
     pub(super) fn in_block(&mut self, walk: impl FnOnce(&mut Self)) {
         let was_top_level = std::mem::replace(&mut self.is_top_level, false);
         self.out.scopes.enter(ScopeKind::Block);

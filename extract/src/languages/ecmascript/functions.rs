@@ -6,6 +6,7 @@ use super::{This, Walker, doc, is_function, plain_name, unwrapped};
 use crate::builder::{Binding, Container, Defined, Definition, ScopeKind};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Spaces};
+use crate::languages::Visit;
 use crate::syntax::Node;
 
 /// How a function becomes a symbol.

@@ -19,6 +19,7 @@ pub(crate) use project::{Package, TsConfig, is_project_file};
 use super::{Language, dotted_module_name};
 use crate::builder::{Builder, Defined, Owner, ScopeKind, text};
 use crate::facts::ExprId;
+use crate::languages::Visit;
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
 
 static TYPESCRIPT_GRAMMAR: LazyGrammar =

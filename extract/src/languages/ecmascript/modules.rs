@@ -6,6 +6,7 @@ use super::{WHOLE_MODULE, Walker, plain_name};
 use crate::builder::{Defined, ScopeKind};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::languages::Visit;
 use crate::syntax::Node;
 
 impl Walker {

@@ -6,6 +6,7 @@ use super::Walker;
 use crate::builder::{Binding, Defined, ScopeKind, text};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::languages::Visit;
 use crate::syntax::Node;
 
 /// Built-in types that keep the members of their first argument.

@@ -8,6 +8,7 @@ use super::{WHOLE_MODULE, Walker, is_function, plain_name, unwrapped};
 use crate::builder::{Binding, ScopeKind};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Spaces};
+use crate::languages::Visit;
 use crate::syntax::Node;
 
 /// A name that a declaration binds.

@@ -4,6 +4,7 @@ use graph::EdgeKind;
 
 use super::{GRAMMAR, Walker, last_name, string_content};
 use crate::facts::{Expr, ExprId, Space};
+use crate::languages::Visit;
 use crate::syntax::Node;
 
 /// Longer strings in annotations are not parsed as types.

@@ -6,6 +6,7 @@ use super::{Body, Walker, string_content};
 use crate::builder::{Binding, Definition};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::languages::Visit;
 use crate::syntax::Node;
 
 impl Walker<'_> {

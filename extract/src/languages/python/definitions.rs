@@ -6,6 +6,7 @@ use super::{Body, Class, Context, Walker, last_name, string_content};
 use crate::builder::{Binding, Definition, ScopeKind, text};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::languages::Visit;
 use crate::syntax::Node;
 
 impl Walker<'_> {

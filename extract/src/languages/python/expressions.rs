@@ -5,22 +5,11 @@ use graph::EdgeKind;
 use super::{Body, Walker, last_name};
 use crate::builder::ScopeKind;
 use crate::facts::{Expr, ExprId, Space};
+use crate::languages::Visit;
 use crate::syntax::Node;
 
-impl Walker<'_> {
-    pub(super) fn visit_all<'t>(&mut self, nodes: impl IntoIterator<Item = Node<'t>>) {
-        for node in nodes {
-            self.visit(node);
-        }
-    }
-
-    pub(super) fn visit_field(&mut self, node: Node<'_>, field: &str) -> ExprId {
-        node.field(field)
-            .map_or(ExprId::UNKNOWN, |child| self.visit(child))
-    }
-
-    /// Notes all that `node` defines and refers to, and returns its value.
-    pub(super) fn visit(&mut self, node: Node<'_>) -> ExprId {
+impl Visit for Walker<'_> {
+    fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             "identifier" | "attribute" => {
                 let named = self.named(node);
@@ -98,7 +87,9 @@ impl Walker<'_> {
         }
         ExprId::UNKNOWN
     }
+}
 
+impl Walker<'_> {
     /// The value of `node`. If it is a name or attribute, that last name is not yet a reference.
     pub(super) fn named(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {

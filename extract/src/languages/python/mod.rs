@@ -13,6 +13,7 @@ use super::{Language, dotted_module_name};
 use crate::builder::{Builder, ScopeKind};
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::ExprId;
+use crate::languages::Visit;
 use crate::paths;
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
 

@@ -7,22 +7,11 @@ use super::rules::DEREF;
 use super::{Walker, identifier};
 use crate::builder::{Binding, ScopeKind};
 use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::languages::Visit;
 use crate::syntax::Node;
 
-impl Walker<'_> {
-    pub(super) fn visit_all<'t>(&mut self, nodes: impl IntoIterator<Item = Node<'t>>) {
-        for node in nodes {
-            self.visit(node);
-        }
-    }
-
-    pub(super) fn visit_field(&mut self, node: Node<'_>, field: &str) -> ExprId {
-        node.field(field)
-            .map_or(ExprId::UNKNOWN, |child| self.visit(child))
-    }
-
-    /// Notes all that the expression `node` defines and refers to, and returns its value.
-    pub(super) fn visit(&mut self, node: Node<'_>) -> ExprId {
+impl Visit for Walker<'_> {
+    fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             "self" => return self.out.name("self", Space::Value),
             "identifier" | "scoped_identifier" => {
@@ -93,7 +82,9 @@ impl Walker<'_> {
         }
         ExprId::UNKNOWN
     }
+}
 
+impl Walker<'_> {
     fn scoped<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
         self.out.scopes.enter(ScopeKind::Block);
         let result = walk(self);

@@ -6,6 +6,7 @@ use super::{Holder, Walker, identifier};
 use crate::builder::{Defined, Definition, ScopeKind, text};
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::languages::Visit;
 use crate::syntax::Node;
 
 /// An item, and the attributes before it.

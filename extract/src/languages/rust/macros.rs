@@ -2,6 +2,7 @@
 
 use super::{GRAMMAR, Walker, identifier};
 use crate::facts::Space;
+use crate::languages::Visit;
 use crate::syntax::Node;
 
 /// Each level parses its text again, so deeper calls are not looked into.

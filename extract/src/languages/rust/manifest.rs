@@ -12,7 +12,7 @@ pub(crate) struct Manifest {
     /// The package's name and its library's, with `_` for `-`. Empty for a bare workspace.
     names: Vec<String>,
     /// The library's root file, which need not exist.
-    pub(super) library: Option<String>,
+    pub(super) lib_root: Option<String>,
     pub(super) dependencies: Vec<Dependency>,
     pub(super) workspace_dependencies: Vec<Dependency>,
 }
@@ -40,7 +40,7 @@ impl Manifest {
         let sections = [&root].into_iter().chain(targets.flat_map(Table::values));
         Some(Self {
             names: names.into_iter().flatten().map(crate_name).collect(),
-            library: paths::follow(folder, string_at("lib", "path").unwrap_or("src/lib.rs")),
+            lib_root: paths::follow(folder, string_at("lib", "path").unwrap_or("src/lib.rs")),
             dependencies: sections
                 .flat_map(|section| dependencies(folder, section))
                 .collect(),

@@ -245,7 +245,7 @@ fn extern_crate(resolver: &mut Resolver<'_>, from: &str, name: &str) -> Option<I
     let mut manifests = paths::folders_above(from).map(|folder| paths::child(folder, "Cargo.toml"));
     let own = manifests.find_map(|path| manifest_at(resolver, &path))?;
     if own.names().any(|own_name| own_name == name) {
-        return resolver.file(own.library.as_ref()?);
+        return resolver.file(own.lib_root.as_ref()?);
     }
     let mut dependency = own
         .dependencies
@@ -273,7 +273,7 @@ fn extern_crate(resolver: &mut Resolver<'_>, from: &str, name: &str) -> Option<I
         Some(manifest) => manifest,
         None => nearest(from, packages.iter().map(|(path, _)| &**path))?,
     };
-    let library = manifest_at(resolver, manifest)?.library?;
+    let library = manifest_at(resolver, manifest)?.lib_root?;
     resolver.file(&library)
 }
 

@@ -7,6 +7,7 @@ use super::impls::type_name;
 use super::{Walker, identifier};
 use crate::builder::{Binding, text};
 use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::languages::Visit;
 use crate::syntax::Node;
 
 /// Standard types that hand method calls on to the type inside them.
