@@ -38,9 +38,10 @@ pub struct Healer<'a> {
     pub(crate) demand: Demand,
     /// A read hit damage, so every record is checked before a store is trusted.
     pub(crate) suspects_damage: bool,
-    /// Shared with the healers derived from this one, as is the contact.
+    /// Shared with the healers derived from this one, as is all below.
     deadline: Rc<Cell<Instant>>,
     pub(crate) contact: SharedContact,
+    met_damage: Rc<Cell<bool>>,
 }
 
 impl<'a> Healer<'a> {
@@ -51,6 +52,7 @@ impl<'a> Healer<'a> {
             suspects_damage: false,
             deadline: Rc::new(Cell::new(Instant::now() + workspace.settings().timeout)),
             contact: SharedContact::default(),
+            met_damage: Rc::default(),
         }
     }
 
@@ -68,7 +70,13 @@ impl<'a> Healer<'a> {
         self.deadline.get()
     }
 
-    /// Call this after a read failed with [`graph::StoreError::Damaged`], then heal again.
+    /// Whether a refresh failed on damage in a class that had already been healed and passed.
+    pub fn has_met_damage(&self) -> bool {
+        self.met_damage.take()
+    }
+
+    /// Call this after that, or after a read failed with [`graph::StoreError::Damaged`], and then
+    /// heal again.
     pub fn suspect_damage(&mut self) {
         self.suspects_damage = true;
     }
@@ -294,6 +302,9 @@ impl<T: Target> Heal<'_, T> {
                 (fresh, Ending::Fresh(action, Some(work)))
             }
             Err(error) => {
+                self.healer
+                    .met_damage
+                    .set(matches!(error, HealError::DamagedDependency(_)));
                 self.notes
                     .keep_failure(&error.to_string(), started.0.elapsed());
                 (

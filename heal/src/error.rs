@@ -9,6 +9,9 @@ pub enum HealError {
     /// The store failed.
     #[error(transparent)]
     Store(#[from] graph::StoreError),
+    /// The store of a class that this one is built from is damaged. This one's is not.
+    #[error("a store that it is built from is damaged ({0})")]
+    DamagedDependency(String),
     /// The work tree could not be read.
     #[error(transparent)]
     Scan(#[from] staleness::ScanError),
@@ -29,6 +32,14 @@ pub enum HealError {
 }
 
 impl HealError {
+    /// An error from reading another class's store, which must not get this one's replaced.
+    pub(crate) fn of_dependency(error: graph::StoreError) -> Self {
+        match error {
+            graph::StoreError::Damaged(cause) => Self::DamagedDependency(cause),
+            error => error.into(),
+        }
+    }
+
     pub(crate) fn state(path: &Path) -> impl FnOnce(io::Error) -> Self {
         let path = path.to_owned();
         move |source| Self::State { path, source }

@@ -126,7 +126,10 @@ impl<'a> PlanTarget<'a> {
             .iter()
             .flat_map(|(pointers, _)| pointers.names())
             .collect();
-        let symbols = self.code.symbols_named(&Vec::from_iter(names))?;
+        let symbols = self
+            .code
+            .symbols_named(&Vec::from_iter(names))
+            .map_err(HealError::of_dependency)?;
         let inputs = files.files().filter(|(_, content)| content.is_input());
         let resolver = MentionResolver::new(inputs.map(|(path, _)| path).collect(), symbols);
         pace.progress.begin(Phase::Linking, documents.len());
@@ -205,7 +208,11 @@ impl Target for PlanTarget<'_> {
         }
 
         let code = self.code.0.revision();
-        let outline = self.code.outline()?.to_string();
+        let outline = self
+            .code
+            .outline()
+            .map_err(HealError::of_dependency)?
+            .to_string();
         let has_other_symbols = previous
             .map(Basis::of)
             .is_none_or(|old| (old.outline, old.extractor) != (&outline, &code.extractor));

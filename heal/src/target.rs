@@ -115,8 +115,10 @@ pub(crate) trait Target {
 
     fn compare(&self, stored: &Self::Stored) -> Result<Comparison<Self::Detail>, HealError>;
 
-    /// Removes a store that was found damaged.
-    fn discard(&self) -> Result<(), HealError>;
+    /// Removes a store that was found damaged. What can simply be written over needs nothing here.
+    fn discard(&self) -> Result<(), HealError> {
+        Ok(())
+    }
 
     /// Commits a new state, or nothing.
     fn refresh(&self, job: Job<'_, Self::Detail>) -> Result<Refreshed, HealError>;

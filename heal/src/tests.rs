@@ -70,10 +70,6 @@ impl Target for Recorder {
         })
     }
 
-    fn discard(&self) -> Result<(), HealError> {
-        panic!("nothing is damaged")
-    }
-
     fn refresh(&self, job: Job<'_, ()>) -> Result<Refreshed, HealError> {
         let lock = Lock::try_take(&self.workspace.state.file(self.class, "lock")).unwrap();
         self.refreshes

@@ -144,6 +144,7 @@ fn with_retries(
     for _ in 0..RETRIES {
         match &outcome {
             Err(Failure::Store(StoreError::Server(cause))) => drop(healer.give_up_server(cause)),
+            _ if healer.has_met_damage() => healer.suspect_damage(),
             Err(Failure::Unavailable(_)) => return outcome,
             _ if !healer.reads_hold() => {
                 healer.avoid_server(!matches!(command, Command::Cypher { .. }))

@@ -136,3 +136,18 @@ fn links_in_a_cloned_state_folder_steer_no_write() {
     assert!(crate::support::refusal(&repo.run("callers tax"), 1).contains("not a plain file"));
     assert_eq!(repo.sh("ls -A ../elsewhere; cat ../file"), "precious\n");
 }
+
+#[test]
+fn damage_that_a_dependant_meets_rebuilds_the_damaged_class_only() {
+    let repo = crate::plans::billing();
+    repo.ask("refresh");
+    tamper(&repo, "UPDATE symbols SET value = x'0011223344556677'");
+    repo.write("new.md", "`tax`");
+    let answer = repo.ask("plans");
+    assert_eq!(
+        (&answer["stale"], &code(&answer)["action"]),
+        (&false.into(), &"generated".into()),
+        "{answer}"
+    );
+    assert_eq!(answer["freshness"]["plan"]["generation"], 2);
+}

@@ -145,16 +145,13 @@ impl Target for PackageTarget<'_> {
         })
     }
 
-    /// An unreadable sidecar is simply written over. Damage can only be that of a graph.
-    fn discard(&self) -> Result<(), HealError> {
-        Err(HealError::Other(
-            "the graph is damaged; run `intel-query refresh --force`".to_owned(),
-        ))
-    }
-
     fn refresh(&self, _: Job<'_, ()>) -> Result<Refreshed, HealError> {
         let (code_head, plan_head) = self.heads();
-        let new = Sidecar::new(self.generator.generate()?, code_head, plan_head);
+        let package = self
+            .generator
+            .generate()
+            .map_err(HealError::of_dependency)?;
+        let new = Sidecar::new(package, code_head, plan_head);
         let is_same = self
             .file
             .read()

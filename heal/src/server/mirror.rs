@@ -150,11 +150,6 @@ impl Target for MirrorTarget<'_> {
         })
     }
 
-    /// Nothing here is ever found damaged: a half-written copy is merely stale.
-    fn discard(&self) -> Result<(), HealError> {
-        Ok(())
-    }
-
     fn refresh(&self, job: Job<'_, ()>) -> Result<Refreshed, HealError> {
         let server = self.healer.server()?;
         server.set_deadline(job.pace.deadline);
