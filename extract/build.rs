@@ -4,12 +4,13 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-const INPUTS: [&str; 7] = [
+const INPUTS: [&str; 8] = [
     "src",
     "../graph/src/model.rs",
     "../graph/src/naming.rs",
     "../graph/src/plan_model.rs",
     "../graph/src/sqlite",
+    "../graph/src/words.rs",
     "../staleness/src/text.rs",
     "../Cargo.toml",
 ];

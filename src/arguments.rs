@@ -10,6 +10,7 @@ use query::{Class, Command, Page, ReposChange, SymbolKind, Traversal};
 use settings::{Flags, parse_duration};
 
 use crate::plan_arguments::PlanVerb;
+use crate::search_arguments::{Filter, Search};
 
 pub const WORKER_COMMAND: &str = "internal-worker";
 
@@ -104,6 +105,17 @@ pub enum Verb {
         #[arg(long, value_parser = one_of(SymbolKind::ALL, SymbolKind::name))]
         kind: Option<SymbolKind>,
     },
+    /// Find symbols and passages by their words and their meaning
+    Search(Search),
+    /// List the definitions nearest in meaning to a symbol
+    Similar {
+        #[arg(help = NAMING)]
+        symbol: String,
+        #[command(flatten)]
+        filter: Filter,
+    },
+    /// Answer a question in words, with citations
+    Ask(Search),
     /// List the symbols of the files whose paths contain a text
     FileSymbols {
         /// Part of a path
@@ -223,6 +235,13 @@ impl Verb {
             Self::Importers { path } => Command::Importers { path },
             Self::Symbols { text, kind } => Command::Symbols { text, kind },
             Self::FileSymbols { fragment } => Command::FileSymbols { fragment },
+            Self::Search(search) => Command::Search(search.into()),
+            Self::Ask(search) => Command::Ask(search.into()),
+            Self::Similar { symbol, filter } => Command::Similar {
+                symbol,
+                filter: filter.into(),
+                example: None,
+            },
             Self::Show { symbol } => Command::Show { symbol },
             Self::Plan(verb) => verb.into_command(),
             Self::Status => Command::Status,

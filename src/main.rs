@@ -4,6 +4,7 @@ mod arguments;
 mod output;
 mod plan_arguments;
 mod progress;
+mod search_arguments;
 mod text;
 
 use std::ffi::OsString;

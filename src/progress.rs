@@ -26,6 +26,8 @@ impl Progress for Bar {
             _ if steps < FEWEST_STEPS => return,
             Phase::Extracting => "parsing {bar:30} {pos}/{len} files, {eta} left",
             Phase::Sending => "sending {bar:30} {percent}%, {eta} left",
+            Phase::Downloading => "downloading {bar:30} {pos}/{len} MB, {eta} left",
+            Phase::Embedding => "embedding {bar:30} {percent}%, {eta} left",
             Phase::Linking => "linking {bar:30} {pos}/{len} files, {eta} left",
         };
         let bar = ProgressBar::new(steps as u64);
@@ -36,9 +38,9 @@ impl Progress for Bar {
         *self.current() = Some(bar);
     }
 
-    fn advance(&self) {
+    fn advance_by(&self, steps: usize) {
         if let Some(bar) = &*self.current() {
-            bar.inc(1);
+            bar.inc(steps as u64);
         }
     }
 

@@ -11,6 +11,7 @@ mod documents;
 mod facts;
 mod languages;
 mod link;
+mod passages;
 pub mod paths;
 mod plans;
 mod syntax;
@@ -22,8 +23,11 @@ pub use documents::{
     DocumentFacts, MentionResolver, Outline, Pointers, extract_document, is_document,
 };
 pub use facts::Facts;
-pub use languages::{FileKind, classify, is_input, unread_language};
+pub use languages::{
+    FileKind, MARKDOWN, classify, is_input, language_name, languages, unread_language,
+};
 pub use link::{Declarations, Linked, Linker};
+pub use passages::{embedded_text, passage_units, symbol_units};
 pub use plans::{Assembly, PlanFolders};
 
 /// A digest of the code and grammars that decide what a stored graph holds.

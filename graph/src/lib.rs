@@ -12,6 +12,8 @@ pub mod plan_export;
 mod plan_graph;
 mod plan_model;
 pub mod sqlite;
+mod vector;
+pub mod words;
 
 pub use code_graph::{CodeGraph, Counts, FileGraph};
 pub use error::{Result, StoreError};
@@ -23,3 +25,5 @@ pub use plan_model::{
     Bug, Dependency, DependencyKind, Document, DocumentEdge, DocumentLinks, EdgeClass, Layout,
     Mention, Plan, Problem, Section, Stage, WorkItem,
 };
+pub use vector::Vector;
+pub use words::TextUnit;

@@ -2,17 +2,21 @@
 
 use std::collections::BTreeMap;
 
+use graph::sqlite::{LexicalIndex, VectorIndex};
 use staleness::Class;
 
 use crate::code::CodeTarget;
+use crate::embedding::EmbeddingTarget;
+use crate::lexical::LexicalTarget;
 use crate::lock::Lock;
 use crate::plan::PlanTarget;
 use crate::server::MirrorTarget;
 use crate::stores::Stores;
+use crate::target::{Part, Target};
 use crate::{CodeView, Demand, Freshness, Healed, Healer, PlanView, State};
 
 /// The classes that this version can build. The others are always missing.
-pub const BUILDABLE_CLASSES: &[Class] = &[Class::Code, Class::Plan];
+pub const BUILDABLE_CLASSES: &[Class] = &[Class::Code, Class::Plan, Class::Embedding];
 
 impl Healer<'_> {
     /// Heals the `code` class.
@@ -56,6 +60,39 @@ impl Healer<'_> {
         healed.resting_on(code)
     }
 
+    /// Heals the full-text index against the two classes as they were just healed. Its freshness
+    /// says only whether it has caught up with them.
+    pub fn lexical(
+        &self,
+        code: &Healed<CodeView>,
+        plan: &Healed<PlanView>,
+    ) -> Healed<LexicalIndex> {
+        let local_code = code.view.as_ref().and_then(|view| view.stores.local());
+        match local_code.zip(plan.view.as_ref().and_then(|view| view.stores.local())) {
+            Some((code, plan)) => self.heal(
+                &LexicalTarget {
+                    healer: self,
+                    code,
+                    plan,
+                },
+                None,
+            ),
+            None => Healed::lacking(&plan.freshness),
+        }
+    }
+
+    /// Heals the `embedding` class against `plan`, which was healed first and covers `code`.
+    pub fn embedding<View>(&self, plan: &Healed<View>) -> Healed<VectorIndex> {
+        self.derived(&EmbeddingTarget::new(self), plan)
+    }
+
+    fn derived<T: Target, View>(&self, target: &T, below: &Healed<View>) -> Healed<T::View> {
+        if below.view.is_none() || !self.workspace.settings().has_checkout {
+            return Healed::lacking(&below.freshness);
+        }
+        self.heal(target, None).resting_on(below)
+    }
+
     /// Heals `classes` and what they depend on, for a caller that reads nothing from them.
     pub fn classes(&self, classes: &[Class]) -> BTreeMap<Class, Healed<()>> {
         let healer_for = |class| match self.demand {
@@ -77,6 +114,14 @@ impl Healer<'_> {
                 healer_for(Class::Plan).plan(&code).without_view(),
             );
         }
+        drop(code);
+        if let Some(plan) = all
+            .get(&Class::Plan)
+            .filter(|_| is_needed(Class::Embedding))
+        {
+            let embedding = healer_for(Class::Embedding).embedding(plan).without_view();
+            all.insert(Class::Embedding, embedding);
+        }
         for class in classes {
             all.entry(*class)
                 .or_insert_with(|| Healed::lacking(&Freshness::MISSING));
@@ -92,24 +137,39 @@ impl Healer<'_> {
 
     /// Heals `class` alone, whose lock the worker holds. The query that started it has healed the
     /// classes below, and taking their locks now would break the order of locks.
-    pub(crate) fn heal_for_worker(
-        &self,
-        class: Class,
-        is_mirror: bool,
-        lock: Option<Lock>,
-    ) -> State {
-        if is_mirror {
+    pub(crate) fn heal_for_worker(&self, class: Class, part: Part, lock: Option<Lock>) -> State {
+        if part == Part::Mirror {
             return self
                 .heal(&MirrorTarget::new(self, class), lock)
                 .freshness
                 .state;
         }
-        if class == Class::Code {
-            return self.heal(&CodeTarget::new(self), lock).freshness.state;
+        match class {
+            Class::Code => return self.heal(&CodeTarget::new(self), lock).freshness.state,
+            Class::Embedding => {
+                return self.heal(&EmbeddingTarget::new(self), lock).freshness.state;
+            }
+            _ => {}
         }
         let looker = self.demanding(Demand::Look);
         let code = looker.heal(&CodeTarget::new(&looker), None).view;
         match (class, code.as_ref().and_then(|view| view.stores.local())) {
+            (_, Some(code)) if part == Part::Lexical => {
+                let plan = looker.heal(&PlanTarget::new(&looker, code), None).view;
+                let plan = plan.as_ref().and_then(|view| view.stores.local());
+                plan.map_or(State::Missing, |plan| {
+                    self.heal(
+                        &LexicalTarget {
+                            healer: self,
+                            code,
+                            plan,
+                        },
+                        lock,
+                    )
+                    .freshness
+                    .state
+                })
+            }
             (Class::Plan, Some(code)) => {
                 self.heal(&PlanTarget::new(self, code), lock)
                     .freshness

@@ -11,7 +11,7 @@ use crate::lock::{Lock, retry_until};
 use crate::look::{Ending, Look};
 use crate::notes::Notes;
 use crate::server::SharedContact;
-use crate::target::{Job, Pace, Refreshed, Target};
+use crate::target::{Job, Pace, Part, Refreshed, Target};
 use crate::worker::Worker;
 use crate::{Action, HealError, Healed, Phase, Timestamp, Workspace};
 
@@ -66,6 +66,11 @@ impl<'a> Healer<'a> {
         self.count_from(Instant::now());
     }
 
+    /// How long the request may still wait for something else, such as a model's server.
+    pub fn time_left(&self) -> Duration {
+        self.deadline().saturating_duration_since(Instant::now())
+    }
+
     pub(crate) fn deadline(&self) -> Instant {
         self.deadline.get()
     }
@@ -117,7 +122,7 @@ impl<T: Target> Heal<'_, T> {
     }
 
     fn ttl(&self) -> Duration {
-        if self.target.is_mirror() {
+        if self.target.part() != Part::Store {
             Duration::ZERO
         } else {
             self.healer.workspace.settings().ttl(self.class())
@@ -158,7 +163,7 @@ impl<T: Target> Heal<'_, T> {
         let ttl = self.ttl();
         match (demand, decide(self.class(), observation, ttl, now)) {
             // The local store can serve, so a server that can't be read is not tried twice.
-            (_, Decision::Generate) if self.target.is_mirror() => Some(Ending::Missing),
+            (_, Decision::Generate) if self.target.part() == Part::Mirror => Some(Ending::Missing),
             (Demand::Refresh { force: true }, _) => None,
             (_, Decision::Serve) => {
                 if demand != Demand::Look && !holds_lock {
@@ -168,10 +173,20 @@ impl<T: Target> Heal<'_, T> {
             }
             (Demand::Fresh | Demand::Refresh { .. }, _) => None,
             (_, Decision::ServeStale(reason)) => {
-                if demand == Demand::Query && self.class().latency() == Latency::High {
-                    self.catch_up_out_of_band(now);
+                if self.class().latency() == Latency::High {
+                    self.warn_of_failed_catch_up();
+                    if demand == Demand::Query && observation.is_due(ttl, now) {
+                        self.catch_up_out_of_band(now);
+                    }
                 }
                 Some(Ending::Stale(reason))
+            }
+            (Demand::Query, Decision::Unavailable)
+                if look.damage.is_some() || look.is_other_format =>
+            {
+                // It has been built before, so the user wants it.
+                self.catch_up_out_of_band(now);
+                Some(Ending::Missing)
             }
             (_, Decision::Unavailable) | (Demand::Look, Decision::Generate) => {
                 Some(Ending::Missing)
@@ -247,6 +262,13 @@ impl<T: Target> Heal<'_, T> {
         {
             tracing::debug!(%error, "new stamps were not stored");
         }
+    }
+
+    fn warn_of_failed_catch_up(&mut self) {
+        let failure = self.notes.failure_since(SystemTime::UNIX_EPOCH);
+        let class = self.class();
+        self.warnings
+            .extend(failure.map(|error| format!("the last refresh of {class} failed: {error}")));
     }
 
     /// Starts one detached refresh, unless one is running, and doesn't wait for it.
@@ -350,7 +372,7 @@ impl<T: Target> Heal<'_, T> {
     }
 
     fn note_replacement(&mut self, look: &Look<T>) {
-        let class = self.class();
+        let class = self.target.name();
         if let Some(cause) = &look.damage {
             self.warnings.push(format!(
                 "the {class} store was damaged ({cause}), so it is rebuilt"

@@ -12,6 +12,9 @@ pub enum HealError {
     /// The store of a class that this one is built from is damaged. This one's is not.
     #[error("a store that it is built from is damaged ({0})")]
     DamagedDependency(String),
+    /// A model failed.
+    #[error(transparent)]
+    Model(#[from] models::ModelError),
     /// The work tree could not be read.
     #[error(transparent)]
     Scan(#[from] staleness::ScanError),

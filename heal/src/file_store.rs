@@ -1,6 +1,6 @@
 //! What all classes that are built from files share: a database with a manifest in it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use graph::sqlite::{Opened, Revision, Schema, Snapshot, Transaction};
@@ -110,17 +110,7 @@ impl<'a> FileStore<'a> {
     }
 
     pub fn open(&self) -> Result<Found<Box<Snapshot>>, HealError> {
-        Ok(match Snapshot::open(&self.path, self.schema)? {
-            Opened::Empty => Found::Nothing,
-            Opened::OtherFormat(_) => Found::OtherFormat,
-            Opened::Ready(snapshot) => {
-                if self.healer.suspects_damage {
-                    snapshot.check_integrity()?;
-                }
-                let revision = snapshot.revision().clone();
-                Found::Stored(snapshot, revision)
-            }
-        })
+        self.healer.open_store(&self.path, self.schema)
     }
 
     pub fn discard(&self) -> Result<(), HealError> {
@@ -251,4 +241,25 @@ fn store_manifest(
         transaction.put_folder(path, folder)?;
     }
     Ok(transaction.commit(revision)?)
+}
+
+impl Healer<'_> {
+    /// Opens a database, and reads all of it first if damage is suspected.
+    pub(crate) fn open_store(
+        &self,
+        path: &Path,
+        schema: &'static Schema,
+    ) -> Result<Found<Box<Snapshot>>, HealError> {
+        Ok(match Snapshot::open(path, schema)? {
+            Opened::Empty => Found::Nothing,
+            Opened::OtherFormat(_) => Found::OtherFormat,
+            Opened::Ready(snapshot) => {
+                if self.suspects_damage {
+                    snapshot.check_integrity()?;
+                }
+                let revision = snapshot.revision().clone();
+                Found::Stored(snapshot, revision)
+            }
+        })
+    }
 }

@@ -66,6 +66,9 @@ pub struct Work {
     pub extracted_files: usize,
     /// Files whose references were resolved.
     pub linked_files: usize,
+    /// For `embedding`: texts that had no vector yet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub embedded_texts: Option<usize>,
 }
 
 /// How fresh one class is.
@@ -105,6 +108,16 @@ pub struct Freshness {
 }
 
 impl Freshness {
+    /// This class as a reader sees it when the answer also rests on `other`, which may be behind.
+    pub fn seen_through(&self, other: &Self) -> Self {
+        let mut seen = self.clone();
+        if self.state <= State::Unverified && other.state > State::Unverified {
+            (seen.state, seen.reason, seen.error) =
+                (State::Stale, other.reason, other.error.clone());
+        }
+        seen
+    }
+
     /// The order in which one entry stands for several: by state, and of equals the one that did most.
     pub fn is_worse_than(&self, other: &Self) -> bool {
         (self.state, self.action) > (other.state, other.action)
@@ -163,9 +176,7 @@ impl<View> Healed<View> {
         if own.state == State::Missing || other.state <= State::Unverified {
             return self;
         }
-        if own.state <= State::Unverified {
-            (own.state, own.reason, own.error) = (State::Stale, other.reason, other.error.clone());
-        }
+        *own = own.seen_through(other);
         own.stale_since = own.stale_since.into_iter().chain(other.stale_since).min();
         self.changes.extend(dependency.changes.iter().cloned());
         self.changes

@@ -6,11 +6,14 @@
 
 mod classes;
 mod code;
+mod derived;
+mod embedding;
 mod entry;
 mod error;
 mod file_store;
 mod freshness;
 mod ingest;
+mod lexical;
 mod lock;
 mod look;
 mod notes;
@@ -26,6 +29,7 @@ mod workspace;
 
 pub use classes::BUILDABLE_CLASSES;
 pub use code::CodeView;
+pub use embedding::{embedding_model, endpoint_of};
 pub use entry::{Demand, Healer};
 pub use error::HealError;
 pub use freshness::{Action, Freshness, Healed, State, Timestamp, Work};

@@ -30,6 +30,13 @@ impl PlanView {
         }
     }
 
+    /// The text of the document at `path` as it was indexed. Only a checkout has it.
+    pub fn source(&self, path: &str) -> graph::Result<String> {
+        self.stores
+            .local()
+            .map_or(Ok(String::new()), |local| local.source(path))
+    }
+
     /// The documents and folders that were left out.
     pub fn skipped(&self) -> graph::Result<Vec<(String, SkipReason)>> {
         self.stores.local().map_or(Ok(Vec::new()), |local| {
@@ -232,6 +239,7 @@ impl Target for PlanTarget<'_> {
             work: Work {
                 extracted_files,
                 linked_files,
+                ..Work::default()
             },
             warning: begun.warning,
         })

@@ -11,6 +11,10 @@ pub enum Phase {
     Linking,
     /// Sending files to the server.
     Sending,
+    /// Fetching a model. A step is a megabyte.
+    Downloading,
+    /// Computing vectors. A step is a byte of text.
+    Embedding,
 }
 
 /// Receives progress. The unit type ignores it.
@@ -18,8 +22,13 @@ pub trait Progress: Send + Sync {
     /// A phase of `steps` steps begins, and any earlier one ends. A wait has no steps.
     fn begin(&self, _phase: Phase, _steps: usize) {}
 
+    /// Some steps are done.
+    fn advance_by(&self, _steps: usize) {}
+
     /// One step is done.
-    fn advance(&self) {}
+    fn advance(&self) {
+        self.advance_by(1);
+    }
 
     /// The heal is over.
     fn end(&self) {}

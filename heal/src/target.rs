@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant, SystemTime};
 
 use graph::sqlite::Revision;
+use serde::{Deserialize, Serialize};
 use staleness::{Change, Class};
 
 use crate::{HealError, Progress, Work};
@@ -10,7 +11,26 @@ use crate::{HealError, Progress, Work};
 /// Before any refresh, so a window that opens then counts from the last one.
 pub(crate) const SOME_TIME_AGO: SystemTime = SystemTime::UNIX_EPOCH;
 
-pub(crate) const MIRROR_NAME: &str = "neo4j";
+/// Which part of a class a target is. All but the store follow that store: they have no TTL, and a
+/// lock of their own, so that a long build of one holds up no other heal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Part {
+    Store,
+    /// The copy on the server.
+    Mirror,
+    /// The full-text index.
+    Lexical,
+}
+
+impl Part {
+    pub fn name(self, class: Class) -> &'static str {
+        match self {
+            Self::Store => class.name(),
+            Self::Mirror => "neo4j",
+            Self::Lexical => "lexical",
+        }
+    }
+}
 
 /// What is stored for a class.
 pub(crate) enum Found<Stored> {
@@ -96,19 +116,13 @@ pub(crate) trait Target {
         true
     }
 
-    /// Whether it is the server's copy of the class. A copy has no TTL, and a lock of its own, so
-    /// that a long load holds up no local heal.
-    fn is_mirror(&self) -> bool {
-        false
+    fn part(&self) -> Part {
+        Part::Store
     }
 
     /// The name of its lock and notes in the state folder.
     fn name(&self) -> &'static str {
-        if self.is_mirror() {
-            MIRROR_NAME
-        } else {
-            self.class().name()
-        }
+        self.part().name(self.class())
     }
 
     fn open(&self) -> Result<Found<Self::Stored>, HealError>;

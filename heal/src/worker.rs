@@ -16,7 +16,7 @@ use settings::Settings;
 use staleness::{Class, Latency};
 
 use crate::lock::Lock;
-use crate::target::{MIRROR_NAME, Target};
+use crate::target::{Part, Target};
 use crate::{Demand, Healer, State, Workspace};
 
 /// Not an argument, which other users could read: settings can hold credentials.
@@ -36,7 +36,7 @@ pub struct WorkerCommand {
 struct WorkerJob {
     settings: Settings,
     class: Class,
-    is_mirror: bool,
+    part: Part,
     suspects_damage: bool,
 }
 
@@ -54,7 +54,7 @@ impl Worker {
         let job = WorkerJob {
             settings,
             class: target.class(),
-            is_mirror: target.is_mirror(),
+            part: target.part(),
             suspects_damage: healer.suspects_damage,
         };
         let mut child = Command::new(&command.program)
@@ -95,16 +95,9 @@ pub fn run_worker() -> bool {
     }
     let workspace = Workspace::new(job.settings);
     let inherited = io::stdin().as_fd().try_clone_to_owned();
-    let lock_path = workspace.state.file(
-        if job.is_mirror {
-            MIRROR_NAME
-        } else {
-            job.class.name()
-        },
-        "lock",
-    );
+    let lock_path = workspace.state.file(job.part.name(job.class), "lock");
     let lock = inherited.and_then(|file| Lock::adopt(file.into(), &lock_path));
     let mut healer = workspace.healer(Demand::Fresh);
     healer.suspects_damage = job.suspects_damage;
-    healer.heal_for_worker(job.class, job.is_mirror, lock.ok().flatten()) == State::Fresh
+    healer.heal_for_worker(job.class, job.part, lock.ok().flatten()) == State::Fresh
 }

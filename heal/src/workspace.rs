@@ -72,6 +72,11 @@ impl Workspace {
         self.state.path()
     }
 
+    /// Whether `class` has a store, in whatever state. Only a hint: a heal says what it holds.
+    pub fn has_built(&self, class: staleness::Class) -> bool {
+        self.state.file(class, "db").exists()
+    }
+
     /// A healer for one request. Its deadline starts now.
     pub fn healer(&self, demand: Demand) -> Healer<'_> {
         Healer::new(self, demand)

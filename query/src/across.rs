@@ -9,7 +9,7 @@ use settings::Backend;
 use staleness::Class;
 
 use crate::service::answer_in;
-use crate::{Answer, Command, Data, Page, Request, Service, Unavailable};
+use crate::{Answer, Command, Data, Example, Page, Request, Service, Unavailable, search};
 
 /// The data of each repository, by name.
 #[derive(Clone, Debug)]
@@ -99,15 +99,21 @@ impl Service {
         let mut warnings = Vec::new();
         let names = self.names_meant(&request.repos, &mut warnings)?;
         let started = std::time::Instant::now();
-        let mut page = if matches!(request.command, Command::Stale(_)) {
-            request.page.ranked()
-        } else {
-            request.page
+        let command = &self.with_example(&request.command, &names, &mut warnings)?;
+        let is_one_ranking = matches!(command, Command::Search(_) | Command::Similar { .. });
+        let ranked = request.page.ranked();
+        let mut page = match command {
+            _ if is_one_ranking => Page {
+                limit: Some(ranked.offset.saturating_add(ranked.limit())),
+                offset: 0,
+            },
+            Command::Stale(_) => ranked,
+            _ => request.page,
         };
         let (mut each, mut repos, mut first_failure) = (Vec::new(), BTreeMap::new(), None);
         for (position, name) in names.iter().enumerate() {
             // All repositories are healed for a Cypher query, which then runs once.
-            let command = match &request.command {
+            let command = match command {
                 Command::Cypher { .. } if position + 1 < names.len() => &Command::Cypher {
                     query: "RETURN 1".to_owned(),
                     parameters: Vec::new(),
@@ -117,7 +123,9 @@ impl Service {
             let workspace = self.workspace_named(name);
             match workspace.and_then(|workspace| answer_in(&workspace, command, page, started)) {
                 Ok(answer) => {
-                    page = rest_of(page, &answer.data);
+                    if !is_one_ranking {
+                        page = rest_of(page, &answer.data);
+                    }
                     warnings.extend(
                         answer
                             .warnings
@@ -155,12 +163,45 @@ impl Service {
         }
         let data = match each.pop_if(|(_, data)| matches!(data, Data::Table(_))) {
             Some((_, table)) => table,
+            None if is_one_ranking => {
+                let rankings = each.into_iter().filter_map(|(name, data)| match data {
+                    Data::Search(found) => Some((name, found)),
+                    _ => None,
+                });
+                search::merged(rankings.collect(), ranked)
+                    .map_or(Data::Across(Across(Vec::new())), Data::Search)
+            }
             None => Data::Across(Across(each)),
         };
         Ok(Answer {
             repos,
             ..Answer::new(data, worst, warnings)
         })
+    }
+
+    /// `command`, with the symbol of a `similar` settled: here, or else in the first of `names` to have it.
+    fn with_example(
+        &self,
+        command: &Command,
+        names: &[String],
+        warnings: &mut Vec<String>,
+    ) -> Result<Command, Unavailable> {
+        let mut command = command.clone();
+        if let Command::Similar {
+            symbol, example, ..
+        } = &mut command
+        {
+            let named = names
+                .iter()
+                .filter_map(|name| self.workspace_named(name).ok());
+            for workspace in [self.workspace.clone()].into_iter().chain(named) {
+                if example.is_none() && workspace.settings().has_checkout {
+                    let code = workspace.healer(Demand::Query).code();
+                    *example = Example::find(&workspace, &code, symbol, warnings)?.map(Box::new);
+                }
+            }
+        }
+        Ok(command)
     }
 
     /// `given`, with `all` spelled out and each name once.

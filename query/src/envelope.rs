@@ -13,8 +13,8 @@ use crate::plans::results::{
     SymbolPlans, Touch,
 };
 use crate::{
-    Across, Calls, Definition, Hit, List, Matches, Refreshed, RepoEntry, Status, Table, Uses,
-    Verification,
+    Across, Calls, Definition, Hit, List, Matches, Refreshed, RepoEntry, SearchResults, Status,
+    Table, Uses, Verification,
 };
 
 /// The version of the envelope and its results. Adding a field doesn't change it.
@@ -122,6 +122,8 @@ pub enum Data {
     Definitions(Matches<Definition>),
     Calls(Calls),
     Uses(Uses),
+    Search(SearchResults),
+    Explanation(crate::Explanation),
     Table(Table),
     Repos(List<RepoEntry>),
     Across(Across),

@@ -60,6 +60,10 @@ pub(crate) fn not_ready(class: Class, freshness: &Freshness) -> Unavailable {
             format!("this version can't build the {class} class"),
             "`intel-query refresh --all` builds those that it can",
         ),
+        (Some(error), _) if class == Class::Embedding => Unavailable::new(
+            format!("there are no embeddings: {error}"),
+            "remove that cause, then run `intel-query refresh --class embedding`",
+        ),
         (Some(error), _) => Unavailable::new(
             format!("the {class} class could not be built: {error}"),
             "remove that cause, or keep the state elsewhere with --state-dir",
@@ -69,7 +73,10 @@ pub(crate) fn not_ready(class: Class, freshness: &Freshness) -> Unavailable {
             "ask again in a moment, or leave out --timeout to wait for it",
         ),
         (None, _) => Unavailable::new(
-            format!("the {class} class has not been built"),
+            match class {
+                Class::Embedding => "no embeddings yet".to_owned(),
+                _ => format!("the {class} class has not been built"),
+            },
             format!("intel-query refresh --class {class}"),
         ),
     }

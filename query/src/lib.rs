@@ -12,6 +12,7 @@ mod repos;
 mod request;
 mod results;
 mod schemas;
+mod search;
 mod service;
 mod status;
 mod verify;
@@ -20,6 +21,8 @@ pub use across::Across;
 pub use cypher::Table;
 pub use envelope::{Answer, Data, Envelope, SCHEMA_VERSION, Unavailable, json_line};
 pub use export::ExportError;
+pub use extract::languages;
+pub use graph::TextUnit;
 pub use graph::{Confidence, Counts, EdgeKind, SymbolKind};
 pub use graph::{EdgeClass, Stage};
 pub use heal::{
@@ -30,11 +33,16 @@ pub use heal::{Package, PackageChange, content};
 pub use page::{List, Page};
 pub use plans::results::*;
 pub use repos::RepoEntry;
-pub use request::{Command, DiagramFormat, ReposChange, Request, StaleOptions, Traversal};
+pub use request::{
+    Command, DiagramFormat, ReposChange, Request, SearchFilter, SearchMode, SearchOptions,
+    StaleOptions, Traversal,
+};
 pub use results::{
     Call, Calls, Definition, Hit, Mark, Matches, StaleCause, UnresolvedSite, Use, Uses,
 };
 pub use schemas::schemas;
+pub use search::results::{Citation, Explanation, Placing, Retrieval, SearchHit, SearchResults};
+pub use search::similar::Example;
 pub use service::Service;
 pub use staleness::{Class, SkipReason, StaleReason};
 pub use status::{PlanCounts, Refreshed, Skipped, Status};

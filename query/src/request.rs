@@ -50,6 +50,40 @@ pub enum ReposChange {
     },
 }
 
+/// Which retrievers a search uses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SearchMode {
+    /// Words only.
+    Lexical,
+    /// Meaning only.
+    Vector,
+    /// Both, or words only where there are no vectors.
+    #[default]
+    Hybrid,
+}
+
+/// A search.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SearchOptions {
+    /// What to look for. Any of its words may match, and none is an operator.
+    pub text: String,
+    /// Which retrievers to use.
+    pub mode: SearchMode,
+    /// Where to look.
+    pub filter: SearchFilter,
+}
+
+/// Which symbols and passages count. An empty list admits everything.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SearchFilter {
+    /// Kinds of symbols, or `doc`.
+    pub kinds: Vec<String>,
+    /// Languages, or `markdown`.
+    pub languages: Vec<String>,
+    /// Globs.
+    pub paths: Vec<String>,
+}
+
 /// How a diagram is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DiagramFormat {
@@ -106,6 +140,14 @@ pub enum Command {
         parameters: Vec<(String, String)>,
     },
     Repos(Option<ReposChange>),
+    Search(SearchOptions),
+    Ask(SearchOptions),
+    Similar {
+        symbol: String,
+        filter: SearchFilter,
+        /// Leave it out. The service fills it in when it asks several repositories.
+        example: Option<Box<crate::Example>>,
+    },
     Plans,
     PlanStatus {
         plan: String,

@@ -18,7 +18,8 @@ pub enum StaleCause {
     Changed,
     /// Its file is gone.
     Deleted,
-    /// It can't be checked here, and was indexed longer ago than `search.stale_threshold_days`.
+    /// It is a document hit, or can't be checked here, and was indexed longer ago than
+    /// `search.stale_threshold_days`.
     Age,
 }
 
@@ -39,20 +40,28 @@ pub struct Mark {
 impl Mark {
     /// The mark of a result from the file at `path` in `healed`.
     pub(crate) fn new<View>(path: &str, indexed_at: SystemTime, healed: &Healed<View>) -> Self {
-        let stale_reason = match healed.change_of(path) {
-            Some(change) if change.is_deleted => Some(StaleCause::Deleted),
-            Some(_) => Some(StaleCause::Changed),
-            None => healed
-                .aged_before
-                .filter(|cutoff| indexed_at < *cutoff)
-                .map(|_| StaleCause::Age),
-        };
-        Self {
+        let stale_reason = healed.change_of(path).map(|change| {
+            if change.is_deleted {
+                StaleCause::Deleted
+            } else {
+                StaleCause::Changed
+            }
+        });
+        let mark = Self {
             path: path.to_owned(),
             indexed_at: Timestamp(indexed_at),
             stale: stale_reason.is_some(),
             stale_reason,
+        };
+        mark.aging(healed.aged_before)
+    }
+
+    /// Flags the result if it was indexed strictly before `aged_before`.
+    pub(crate) fn aging(mut self, aged_before: Option<SystemTime>) -> Self {
+        if !self.stale && aged_before.is_some_and(|cutoff| self.indexed_at.0 < cutoff) {
+            (self.stale, self.stale_reason) = (true, Some(StaleCause::Age));
         }
+        self
     }
 
     /// Flags the result if `change` is one to another file that it also rests on.
@@ -200,4 +209,32 @@ pub struct Uses {
     pub targets: Vec<Hit>,
     /// How many it matched.
     pub target_count: usize,
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn the_age_rule_is_strict_spares_the_future_and_can_be_turned_off() {
+        let (now, month) = (SystemTime::now(), Duration::from_secs(30 * 24 * 3600));
+        let is_aged = |days, indexed_at| {
+            let settings = settings::Settings {
+                stale_threshold_days: days,
+                ..settings::Settings::defaults("/".into())
+            };
+            let mark = Mark {
+                path: String::new(),
+                indexed_at: Timestamp(indexed_at),
+                stale: false,
+                stale_reason: None,
+            };
+            mark.aging(settings.aged_before(now)).stale
+        };
+        assert!(is_aged(30, now - month - Duration::from_nanos(1)));
+        assert!(!is_aged(30, now - month) && !is_aged(30, now + month * 2));
+        assert!(!is_aged(0, now - month * 2) && !is_aged(u64::MAX, now - month * 2));
+    }
 }

@@ -56,6 +56,12 @@ pub fn schemas() -> Vec<(&'static str, &'static [&'static str], Schema)> {
         ),
         ("stale", &["stale"], of::<StaleReport>()),
         ("touching", &["touching"], of::<List<Touch>>()),
+        (
+            "search",
+            &["search", "similar"],
+            of::<crate::SearchResults>(),
+        ),
+        ("ask", &["ask"], of::<crate::Explanation>()),
         ("cypher", &["cypher"], of::<crate::Table>()),
         ("repos", &["repos"], of::<List<crate::RepoEntry>>()),
         ("status", &["status"], of::<Status>()),

@@ -14,7 +14,7 @@ use crate::code::Reader;
 use crate::failure::{Failure, Result};
 use crate::plans::PlanReader;
 use crate::{Answer, Command, Data, Envelope, ExportError, Page, Request, Unavailable};
-use crate::{cypher, export, plans, status, verify};
+use crate::{cypher, export, plans, search, status, verify};
 
 const RETRIES: usize = 2;
 
@@ -92,6 +92,9 @@ pub(crate) fn answer_in(
             | Command::Verify
             | Command::Package { .. }
             | Command::Stale(_)
+            | Command::Search(_)
+            | Command::Ask(_)
+            | Command::Similar { .. }
             | Command::Touching { .. }
     );
     if needs_files && !settings.has_checkout {
@@ -190,6 +193,19 @@ fn dispatch(
         Command::Repos(_) => {
             Err(Unavailable::usage("`repos` is about no one repository", "leave out --repo").into())
         }
+        Command::Search(options) => search::run(workspace, healer, options, page),
+        Command::Ask(options) => search::ask::run(workspace, healer, options, page),
+        Command::Similar {
+            symbol,
+            filter,
+            example,
+        } => search::similar::run(
+            workspace,
+            healer,
+            (symbol, example.as_deref()),
+            filter,
+            page,
+        ),
         Command::Plans => about_plans(&|plans| plans.list()),
         Command::PlanStatus { plan } => about_plans(&|plans| plans.status(plan)),
         Command::Blocks { id } => about_plans(&|plans| plans.blocks(id)),

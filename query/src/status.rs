@@ -71,10 +71,12 @@ pub struct Refreshed {
 pub(crate) fn report(workspace: &Workspace, healer: &Healer<'_>, page: Page) -> Result<Answer> {
     let (settings, code) = (workspace.settings(), healer.code());
     let plan = healer.plan(&code);
+    let embedding = healer.embedding(&plan);
     let mut freshness = BTreeMap::from(Class::ALL.map(|class| (class, Freshness::MISSING)));
     freshness.extend([
         (Class::Code, code.freshness.clone()),
         (Class::Plan, plan.freshness.clone()),
+        (Class::Embedding, embedding.freshness),
     ]);
     let mut status = Status {
         name: settings.name.clone(),
@@ -122,7 +124,11 @@ pub(crate) fn report(workspace: &Workspace, healer: &Healer<'_>, page: Page) -> 
             sections: plans.iter().map(|plan| plan.sections.len()).sum(),
         };
     }
-    Ok(Answer::new(Data::Status(status), freshness, code.warnings))
+    Ok(Answer::new(
+        Data::Status(status),
+        freshness,
+        [code.warnings, embedding.warnings].concat(),
+    ))
 }
 
 /// Refreshes `classes`, or if there are none those that heal inline.

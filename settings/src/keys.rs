@@ -149,6 +149,34 @@ pub(crate) const KEYS: &[Key] = &[
             .map(|name| settings.neo4j.database = Some(name.to_owned()))
     })
     .private(),
+    Key::open("embedding.model", |to, value| {
+        to.embedding.set_model(value.text()?)
+    })
+    .private(),
+    Key::open("embedding.endpoint", |to, value| {
+        to.embedding.set_endpoint(value.text()?)
+    })
+    .private(),
+    Key::open("embedding.api_key", |to, value| {
+        value
+            .text()
+            .map(|key| to.embedding.api_key = Some(Secret::new(key)))
+    })
+    .private(),
+    Key::open("ask.model", |to, value| to.ask.set_model(value.text()?)).private(),
+    Key::open("ask.endpoint", |to, value| {
+        to.ask.set_endpoint(value.text()?)
+    })
+    .private(),
+    Key::open("ask.api_key", |to, value| {
+        value
+            .text()
+            .map(|key| to.ask.api_key = Some(Secret::new(key)))
+    })
+    .private(),
+    Key::open("ask.timeout", |to, value| {
+        value.duration().map(|timeout| to.ask_timeout = timeout)
+    }),
     Key::open("state_dir", |settings, value| {
         settings.state_dir = Some(settings.root.join(Path::new(value.text()?)));
         Ok(())

@@ -4,6 +4,7 @@
 mod error;
 mod keys;
 mod layers;
+mod models;
 mod path_filter;
 mod registry;
 mod root;
@@ -12,13 +13,14 @@ mod value;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 use staleness::Class;
 
 pub use error::SettingsError;
 pub use layers::{Environment, Flags};
+pub use models::{DEFAULT_EMBEDDING_MODEL, ModelSettings};
 pub use path_filter::{Globs, PathFilter};
 pub use registry::{add_repo, is_repo_name, remove_repo};
 pub use server::{Secret, ServerSettings};
@@ -52,6 +54,12 @@ pub struct Settings {
     pub backend: Backend,
     /// The server, for the `neo4j` back end.
     pub neo4j: ServerSettings,
+    /// The model behind the `embedding` class.
+    pub embedding: ModelSettings,
+    /// The model that writes answers for `ask`.
+    pub ask: ModelSettings,
+    /// How long that model may take.
+    pub ask_timeout: Duration,
     /// The user's list of repositories, by name.
     pub repos: BTreeMap<String, PathBuf>,
     /// False for a repository that is only on the server. `root` then means nothing.
@@ -114,6 +122,9 @@ impl Settings {
             stale_threshold_days: 30,
             backend: Backend::Sqlite,
             neo4j: ServerSettings::default(),
+            embedding: ModelSettings::default(),
+            ask: ModelSettings::default(),
+            ask_timeout: models::DEFAULT_ASK_TIMEOUT,
             repos: BTreeMap::new(),
             has_checkout: true,
             include: Vec::new(),
@@ -131,6 +142,12 @@ impl Settings {
     /// The TTL of `class`.
     pub fn ttl(&self, class: Class) -> Duration {
         *self.class_ttls.get(&class).unwrap_or(&self.freshness_ttl)
+    }
+
+    /// The age rule: what can age is stale at `now` if it was indexed strictly before this time.
+    pub fn aged_before(&self, now: SystemTime) -> Option<SystemTime> {
+        let threshold = Duration::from_secs(self.stale_threshold_days.saturating_mul(24 * 3600));
+        now.checked_sub(threshold).filter(|_| !threshold.is_zero())
     }
 
     /// Sets the TTL of every class.

@@ -18,13 +18,19 @@ pub fn symbol<'w, 'a>(out: &'w mut Writer<'a>, hit: &Hit) -> &'w mut Writer<'a> 
 
 pub fn ending<T>(out: &mut Writer<'_>, matches: &Matches<T>) {
     match matches.suggestions.as_deref() {
-        Some([]) => out.line("Nothing has that name."),
-        Some(names) => out.line(&format!(
+        Some(names) => no_match(out, names),
+        None if matches.list.total == 0 => out.line("No results."),
+        None => out.list_end(&matches.list),
+    }
+}
+
+pub fn no_match(out: &mut Writer<'_>, suggestions: &[String]) {
+    match suggestions {
+        [] => out.line("Nothing has that name."),
+        names => out.line(&format!(
             "Nothing has that name. Similar: {}",
             names.join(", ")
         )),
-        None if matches.list.total == 0 => out.line("No results."),
-        None => out.list_end(&matches.list),
     }
 }
 

@@ -4,6 +4,7 @@ mod code;
 mod freshness;
 mod package;
 mod plans;
+mod search;
 mod team;
 mod writer;
 
@@ -38,6 +39,8 @@ fn write_data(out: &mut Writer<'_>, data: &Data, classes: &BTreeMap<Class, Fresh
         Data::Status(status) => return freshness::status(out, status),
         Data::Refreshed(_) => return freshness::classes(out, classes),
         Data::Across(_) => {}
+        Data::Search(found) => search::hits(out, found),
+        Data::Explanation(explanation) => search::explanation(out, explanation),
         Data::Table(table) => team::table(out, table),
         Data::Repos(repos) => team::repos(out, repos),
         Data::Verification(verification) => freshness::verification(out, verification),

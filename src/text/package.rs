@@ -103,6 +103,20 @@ pub fn markdown(out: &mut Writer<'_>, healed: &SectionPackage) {
             .iter()
             .map(|doc| format!("- {}:{}: {}", doc.path, doc.line, quoted(&doc.shared))),
     );
+    let similar = healed.similar.iter().flatten();
+    part(
+        out,
+        "Similar code",
+        similar.map(|hit| {
+            format!(
+                "- `{}` at {}{}:{}",
+                hit.snippet,
+                if hit.mark.stale { "[stale] " } else { "" },
+                hit.mark.path,
+                hit.line
+            )
+        }),
+    );
     let related = package.related_sections.iter();
     part(
         out,

@@ -22,6 +22,17 @@ pub enum Observation {
     },
 }
 
+impl Observation {
+    /// Whether it has been stale for longer than `ttl` allows.
+    pub fn is_due(self, ttl: Duration, now: SystemTime) -> bool {
+        let Self::Stale { since } = self else {
+            return false;
+        };
+        let window = since.map(|since| now.duration_since(since).unwrap_or_default());
+        ttl.is_zero() || window.is_none_or(|window| window > ttl)
+    }
+}
+
 /// Why an answer is served stale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -64,14 +75,8 @@ pub fn decide(class: Class, observation: Observation, ttl: Duration, now: System
         (Observation::Stale { .. }, Latency::High) => {
             Decision::ServeStale(StaleReason::HighLatency)
         }
-        (Observation::Stale { since }, Latency::Low) => {
-            let window = since.map(|since| now.duration_since(since).unwrap_or_default());
-            if ttl.is_zero() || window.is_none_or(|window| window > ttl) {
-                Decision::Refresh
-            } else {
-                Decision::ServeStale(StaleReason::WithinTtl)
-            }
-        }
+        _ if observation.is_due(ttl, now) => Decision::Refresh,
+        _ => Decision::ServeStale(StaleReason::WithinTtl),
     }
 }
 

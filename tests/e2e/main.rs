@@ -5,9 +5,11 @@
     reason = "helpers of tests fail as tests do"
 )]
 
+mod ask;
 mod commands;
 mod concurrency;
 mod damage;
+mod embeddings;
 mod files;
 mod freshness;
 mod interface;
@@ -15,7 +17,9 @@ mod many_repositories;
 mod packages;
 mod plans;
 mod random_edits;
+mod search;
 mod server;
 mod stale_pages;
+mod stand_in;
 mod support;
 mod wrapper;

@@ -64,6 +64,12 @@ impl Repo {
         repo
     }
 
+    /// The same, with one more variable for every run.
+    pub fn with(mut self, name: &str, value: &str) -> Self {
+        self.variables.push((name.to_owned(), value.to_owned()));
+        self
+    }
+
     pub fn outside(&self) -> &Path {
         self.scratch.path()
     }

@@ -11,6 +11,7 @@ use graph::{DependencyKind, EdgeClass, Stage};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use data::Data;
+pub(crate) use markdown::split_front_matter;
 pub use resolver::MentionResolver;
 pub(crate) use tags::Tag;
 

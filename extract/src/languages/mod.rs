@@ -90,6 +90,23 @@ pub(crate) enum ProjectFact {
     TsConfig(ecmascript::TsConfig),
 }
 
+/// The language of a document.
+pub const MARKDOWN: &str = "markdown";
+
+/// The names of all the languages that are read, that of documents included.
+pub fn languages() -> std::collections::BTreeSet<&'static str> {
+    LANGUAGES
+        .iter()
+        .map(|language| language.name)
+        .chain([MARKDOWN])
+        .collect()
+}
+
+/// The name of the language that the file at `path` is read as.
+pub fn language_name(path: &str) -> Option<&'static str> {
+    language_of(path).map(|language| language.name)
+}
+
 fn language_of(path: &str) -> Option<&'static Language> {
     let extension = paths::extension(path);
     LANGUAGES

@@ -234,6 +234,11 @@ impl Transaction {
         })
     }
 
+    pub(super) fn execute(&self, statement: &str, values: &[&dyn rusqlite::ToSql]) -> Result<()> {
+        self.connection.prepare_cached(statement)?.execute(values)?;
+        Ok(())
+    }
+
     /// Empties a damaged store.
     ///
     /// In place where SQLite can: a process that opened the file just before it was unlinked
@@ -315,7 +320,7 @@ impl Transaction {
     }
 }
 
-fn connect(path: &Path, extra: OpenFlags) -> Result<Connection> {
+pub(super) fn connect(path: &Path, extra: OpenFlags) -> Result<Connection> {
     // A clone can bring a state folder with it, and a link there must not steer our writes.
     if fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
         return Err(StoreError::Failed(format!(

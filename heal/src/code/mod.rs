@@ -141,6 +141,7 @@ impl Target for CodeTarget<'_> {
                     }
                 })?,
                 linked_files: linking::link_affected(&mut writer, pace)?,
+                ..Work::default()
             };
         self.0
             .commit(writer.finish()?, previous, begun.survey, String::new())?;

@@ -11,7 +11,7 @@ use neo4j::{Mirror, RepoState, Server, ServerError, Stamp};
 use staleness::Class;
 
 use super::owner;
-use crate::target::{Comparison, Found, Job, Pace, Refreshed, SOME_TIME_AGO, Target};
+use crate::target::{Comparison, Found, Job, Pace, Part, Refreshed, SOME_TIME_AGO, Target};
 use crate::{HealError, Healer, Phase, ServerTrouble, Work, notes};
 
 /// A guess for a difference. One that turns out larger is handed to a worker at the deadline.
@@ -109,8 +109,8 @@ impl Target for MirrorTarget<'_> {
         self.class
     }
 
-    fn is_mirror(&self) -> bool {
-        true
+    fn part(&self) -> Part {
+        Part::Mirror
     }
 
     /// An empty server counts as stale and not as missing: the local store can serve meanwhile.

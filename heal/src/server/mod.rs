@@ -21,8 +21,6 @@ use crate::lock::retry_until;
 use crate::{Action, Demand, Freshness, Healed, Healer, State, Timestamp};
 use outage::Outage;
 
-const SECONDS_PER_DAY: u64 = 24 * 3600;
-
 /// Why the server is not answering this request.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ServerTrouble {
@@ -266,11 +264,6 @@ impl Healer<'_> {
             "the plans of `{}` were last sent before its code; they follow at its next plan query or refresh",
             settings.name
         );
-        let threshold = std::time::Duration::from_secs(
-            settings
-                .stale_threshold_days
-                .saturating_mul(SECONDS_PER_DAY),
-        );
         Healed {
             view: Some(view(ServerGraph::new(server, &settings.name))),
             warnings: Vec::from_iter(stamp.fingerprint.is_empty().then_some(behind)),
@@ -288,9 +281,7 @@ impl Healer<'_> {
                 ..Freshness::MISSING
             },
             changes: Vec::new(),
-            aged_before: SystemTime::now()
-                .checked_sub(threshold)
-                .filter(|_| !threshold.is_zero()),
+            aged_before: settings.aged_before(SystemTime::now()),
         }
     }
 }

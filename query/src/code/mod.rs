@@ -16,6 +16,7 @@ use heal::{CodeView, Healed, Workspace};
 use staleness::{Class, Content, Manifest};
 
 pub(crate) use naming::relative_path;
+pub(crate) use relations::PathGlobs;
 pub(crate) use suggestions::most_alike;
 
 use crate::failure::{Result, view_of};

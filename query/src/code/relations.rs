@@ -26,10 +26,10 @@ struct Found {
 }
 
 /// The `--path` globs of a request.
-struct PathGlobs(Option<Globs>);
+pub(crate) struct PathGlobs(Option<Globs>);
 
 impl PathGlobs {
-    fn new(patterns: &[String]) -> Result<Self> {
+    pub fn new(patterns: &[String]) -> Result<Self> {
         let globs = (!patterns.is_empty())
             .then(|| Globs::new(patterns))
             .transpose();
@@ -37,7 +37,7 @@ impl PathGlobs {
         Ok(Self(globs.map_err(refusal)?))
     }
 
-    fn admit(&self, path: &str) -> bool {
+    pub fn admit(&self, path: &str) -> bool {
         self.0.as_ref().is_none_or(|globs| globs.matches(path))
     }
 }

@@ -35,8 +35,8 @@ pub(crate) struct PlanReader<'a> {
     indexed_at: HashMap<Name, SystemTime>,
     page: Page,
     warnings: RefCell<Vec<String>>,
-    /// The freshness of the packages in the answer, if it has any.
-    packages: RefCell<Option<Freshness>>,
+    /// The freshness of what else the answer drew on, such as packages.
+    others: RefCell<BTreeMap<Class, Freshness>>,
 }
 
 /// Heals the plan class, and has `ask` answer from it.
@@ -65,19 +65,14 @@ pub(crate) fn answer(
             .collect(),
         page,
         warnings: RefCell::new([&code.warnings[..], &healed.warnings].concat()),
-        packages: RefCell::default(),
+        others: RefCell::default(),
     };
     let data = ask(&reader)?;
     let mut freshness = BTreeMap::from([
         (Class::Code, code.freshness.clone()),
         (Class::Plan, healed.freshness.clone()),
     ]);
-    freshness.extend(
-        reader
-            .packages
-            .take()
-            .map(|packages| (Class::Package, packages)),
-    );
+    freshness.extend(reader.others.take());
     Ok(Answer::new(data, freshness, reader.warnings.take()))
 }
 

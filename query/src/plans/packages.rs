@@ -1,13 +1,14 @@
 //! `package`.
 
-use graph::{Place, Plan, Section};
-use heal::{Freshness, HealedPackage, State, Timestamp};
+use graph::{NodeId, Place, Plan, Section};
+use heal::{Freshness, HealedPackage, Package, State, Timestamp};
 use staleness::Class;
 
 use super::PlanReader;
 use super::results::{PackageEntry, SectionPackage, SidecarReport};
-use crate::Data;
 use crate::failure::{Result, not_ready};
+use crate::search::similar::near_any;
+use crate::{Data, SearchHit};
 
 impl PlanReader<'_> {
     pub fn package(&self, plan: &str, section: Option<&str>) -> Result<Data> {
@@ -39,8 +40,27 @@ impl PlanReader<'_> {
         let sidecar = self.report(&healed);
         Ok(Data::Package(Box::new(SectionPackage {
             sidecar,
+            similar: self.similar_code(&healed.sidecar.package)?,
             package: healed.sidecar.package,
         })))
+    }
+
+    fn similar_code(&self, package: &Package) -> Result<Option<Vec<SearchHit>>> {
+        let embedding = self.healer.embedding(self.healed);
+        if embedding.view.is_none() {
+            return Ok(None);
+        }
+        let ids = package.symbols.iter().map(|symbol| {
+            NodeId::new(
+                &*symbol.path,
+                symbol.id.get(symbol.path.len() + 1..).unwrap_or_default(),
+            )
+        });
+        let hits = near_any(self.workspace, self.code, &embedding, &Vec::from_iter(ids))?;
+        self.others
+            .borrow_mut()
+            .insert(Class::Embedding, embedding.freshness);
+        Ok(Some(hits))
     }
 
     /// Heals the package of every open section, whichever page is listed.
@@ -72,12 +92,12 @@ impl PlanReader<'_> {
         let package = healed
             .view
             .ok_or_else(|| not_ready(Class::Package, &healed.freshness))?;
-        let mut worst = self.packages.borrow_mut();
+        let mut worst = self.others.borrow_mut();
         if worst
-            .as_ref()
+            .get(&Class::Package)
             .is_none_or(|other| healed.freshness.is_worse_than(other))
         {
-            *worst = Some(healed.freshness.clone());
+            worst.insert(Class::Package, healed.freshness.clone());
         }
         Ok((package, healed.freshness))
     }

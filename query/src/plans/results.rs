@@ -200,13 +200,17 @@ pub struct SidecarReport {
 }
 
 /// One section's package.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct SectionPackage {
     /// Its file.
     #[serde(flatten)]
     pub sidecar: SidecarReport,
     /// The package.
     pub package: Package,
+    /// Code that is like the symbols it mentions, if there are vectors. The sidecar leaves it out,
+    /// as its stamp doesn't cover them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub similar: Option<Vec<crate::SearchHit>>,
 }
 
 /// The package of one of a plan's open sections.

@@ -1,0 +1,73 @@
+//! The store of a class that is derived file by file: a stamp and a record for each.
+
+use std::collections::BTreeMap;
+use std::time::SystemTime;
+
+use rusqlite::{OptionalExtension, params};
+use serde::de::DeserializeOwned;
+
+use super::code_reader::name_at;
+use super::database::{nanos_of, time_from_nanos};
+use super::{Blob, Schema, Snapshot, Transaction};
+use crate::{Name, Result};
+
+/// The schema of `embedding.db` and `cpg.db`.
+pub static DERIVED_SCHEMA: Schema = Schema {
+    version: 1,
+    // `bulk` is apart and unpacked, so that a scan reads nothing else and copies nothing.
+    tables: "
+        CREATE TABLE stamps (path TEXT PRIMARY KEY, stamp BLOB NOT NULL) WITHOUT ROWID;
+        CREATE TABLE records (path TEXT PRIMARY KEY, indexed_at INTEGER NOT NULL, value BLOB NOT NULL);
+        CREATE TABLE bulk (path TEXT PRIMARY KEY, entries INTEGER NOT NULL, checksum INTEGER NOT NULL, bytes BLOB NOT NULL);",
+    blobs: &[("records", "value")],
+};
+
+/// A digest of all that a file's record was made from.
+pub type FileStamp = [u8; 16];
+
+impl Snapshot {
+    /// In a derived store: the stamp of each file.
+    pub fn stamps(&self) -> Result<BTreeMap<Name, FileStamp>> {
+        let mut select = self.connection.prepare("SELECT path, stamp FROM stamps")?;
+        let rows = select.query_map([], |row| Ok((name_at(row, 0)?, row.get(1)?)))?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// In a derived store: the record of the file at `path`, and when it was made.
+    pub fn record<T: DeserializeOwned>(&self, path: &str) -> Result<Option<(T, SystemTime)>> {
+        let mut select = self
+            .connection
+            .prepare_cached("SELECT value, indexed_at FROM records WHERE path = ?")?;
+        let row = select
+            .query_row([path], |row| Ok((row.get::<_, Blob>(0)?, row.get(1)?)))
+            .optional()?;
+        row.map(|(blob, at)| Ok((blob.unpack()?, time_from_nanos(at))))
+            .transpose()
+    }
+}
+
+impl Transaction {
+    /// In a derived store: writes the record of the file at `path`.
+    pub fn put_record(&self, path: &str, stamp: &FileStamp, record: &Blob) -> Result<()> {
+        self.execute(
+            "INSERT OR REPLACE INTO stamps VALUES (?, ?)",
+            params![path, &stamp[..]],
+        )?;
+        self.execute(
+            "INSERT OR REPLACE INTO records VALUES (?, ?, ?)",
+            params![path, nanos_of(SystemTime::now()), record],
+        )
+    }
+
+    /// In a derived store: forgets the file at `path`.
+    pub fn remove_record(&self, path: &str) -> Result<()> {
+        ["stamps", "records", "bulk"]
+            .into_iter()
+            .try_for_each(|table| {
+                self.execute(
+                    &format!("DELETE FROM {table} WHERE path = ?"),
+                    params![path],
+                )
+            })
+    }
+}

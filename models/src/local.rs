@@ -1,0 +1,70 @@
+//! An embedding model in this process: tokens, the encoder, and pooling.
+
+use std::path::Path;
+
+use tokenizers::{Tokenizer, TruncationParams};
+
+use crate::bert::Bert;
+use crate::folder::{self, Pooling, TOKENIZER};
+use crate::{ModelError, Result};
+
+/// Fewer would leave no room beside the tokenizer's own marks.
+const FEWEST_TOKENS: usize = 8;
+
+pub(crate) struct LocalModel {
+    tokenizer: Tokenizer,
+    bert: Bert,
+    pooling: Pooling,
+}
+
+impl LocalModel {
+    pub fn load(folder: &Path) -> Result<Self> {
+        let (bert, path) = (Bert::load(folder)?, folder.join(TOKENIZER));
+        let unfit = |error| ModelError::in_file(&path, error);
+        let positions = bert.config.max_position_embeddings;
+        let max_length = folder::trained_length(folder)?
+            .unwrap_or(positions)
+            .min(positions)
+            .max(FEWEST_TOKENS);
+        let mut tokenizer = Tokenizer::from_file(&path).map_err(unfit)?;
+        let truncation = TruncationParams {
+            max_length,
+            ..TruncationParams::default()
+        };
+        tokenizer
+            .with_padding(None)
+            .with_truncation(Some(truncation))
+            .map_err(unfit)?;
+        Ok(Self {
+            tokenizer,
+            bert,
+            pooling: folder::pooling(folder)?,
+        })
+    }
+
+    pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        let encode = |text: &&str| self.tokenizer.encode_fast(*text, true);
+        let encodings: Vec<_> = texts
+            .iter()
+            .map(encode)
+            .collect::<tokenizers::Result<_>>()
+            .map_err(|error| ModelError::in_file(TOKENIZER.as_ref(), error))?;
+        let tokens: Vec<_> = encodings
+            .iter()
+            .map(|encoding| encoding.get_ids())
+            .collect();
+        let (states, width) = (self.bert.states(&tokens)?, self.bert.config.hidden_size);
+        let mut rows = states.chunks(width);
+        let pool = |tokens: &&[u32]| {
+            // A sum, since only the direction counts.
+            let mut vector = vec![0.0; width];
+            for (position, row) in rows.by_ref().take(tokens.len()).enumerate() {
+                if position == 0 || !self.pooling.takes_first {
+                    crate::kernels::add(&mut vector, row);
+                }
+            }
+            vector
+        };
+        Ok(tokens.iter().map(pool).collect())
+    }
+}

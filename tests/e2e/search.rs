@@ -1,0 +1,165 @@
+//! Lexical search, and the age rule.
+
+use serde_json::json;
+
+use crate::interface::assert_valid;
+use crate::random_edits::edit_at_random;
+use crate::random_edits::project::PLANS;
+use crate::support::{Repo, answer, code, column, eventually, refusal};
+
+const CLIENT: &str = "//- net.py
+class Client:
+    def retry_failed_request(self): pass
+    def send(self):
+        'Sends it with a backoff.'
+        return jitter()
+//- src/pool.ts
+export function closeIdleHTTPSockets(graceMillis: number) {}
+//- docs/guide.md
+---
+title: Guide
+---
+# Network
+
+## When it fails
+
+We retry requests three times.
+";
+
+#[test]
+fn names_signatures_docs_bodies_and_passages_are_searched() {
+    let repo = Repo::new(CLIENT);
+    for (text, name) in [
+        ("sockets", "closeIdleHTTPSockets"),
+        ("grace", "closeIdleHTTPSockets"),
+        ("backoff", "send"),
+        ("jitter", "send"),
+        ("three", "When it fails"),
+    ] {
+        assert_eq!(repo.names(&format!("search {text}")), [name]);
+    }
+    let found = assert_valid(&repo, "search where do we retry failed requests?");
+    let hits = &found["data"]["results"];
+    assert_eq!(
+        column(hits, "id"),
+        [
+            "net.py#Client.retry_failed_request",
+            "docs/guide.md#when-it-fails"
+        ]
+    );
+    assert_eq!(
+        (&hits[1]["heading_path"], &hits[1]["line"]),
+        (&json!(["Network", "When it fails"]), &json!(6))
+    );
+    assert_eq!(
+        (
+            &hits[1]["snippet"],
+            &hits[1]["retrieval"]["lexical"]["rank"]
+        ),
+        (&json!("We retry requests three times."), &json!(2))
+    );
+    for filter in ["--kind doc", "--lang markdown", "--path docs"] {
+        assert_eq!(
+            repo.fresh(&format!("search retry {filter}"), "path"),
+            ["docs/guide.md"]
+        );
+    }
+}
+
+#[test]
+fn operators_are_text_and_modes_say_what_they_do() {
+    let repo = Repo::new(CLIENT);
+    for (text, total) in [
+        ("jitter(bar) AND \"x", 1),
+        ("a:jitter*", 1),
+        ("NEAR(", 0),
+        ("***", 0),
+    ] {
+        assert_eq!(
+            answer(&repo.program("search").arg(text).output().unwrap())["data"]["total"],
+            total,
+            "{text}"
+        );
+    }
+    assert!(
+        repo.ask("search retry")["warnings"][0]
+            .as_str()
+            .unwrap()
+            .contains("lexical only")
+    );
+    assert_eq!(
+        repo.ask("search retry --mode lexical")["warnings"],
+        json!([])
+    );
+    assert!(refusal(&repo.run("search retry --mode vector"), 1).contains("embedding"));
+}
+
+#[test]
+fn the_index_waits_for_a_search_and_is_flagged_while_it_is_behind() {
+    let repo = Repo::indexed(CLIENT);
+    assert!(!repo.root.join(".intel/lexical.db").exists());
+    assert_eq!(repo.names("search jitter"), ["send"]);
+    repo.sh("echo 'def jitter(): pass' >new.py; rm net.py; \"$BINARY\" refresh");
+    let lock = repo.hold_lock("lexical");
+    assert_eq!(
+        code(&repo.ask("search jitter --timeout 50ms"))["reason"],
+        "lock_busy"
+    );
+    drop(lock);
+    assert_eq!(
+        code(&repo.ask("search jitter --timeout 0"))["reason"],
+        "timeout"
+    );
+    eventually("the worker", || {
+        repo.ask("search jitter --timeout 0")["stale"] == false
+    });
+    assert_eq!(repo.names("search jitter"), ["jitter"]);
+    repo.sh("echo garbage >.intel/lexical.db; rm .intel/lexical.db-*");
+    assert_eq!(repo.names("search jitter"), ["jitter"]);
+}
+
+#[test]
+fn after_each_random_edit_the_ranking_equals_a_clean_builds() {
+    let repo = Repo::new("");
+    let ranking = |flags: &str| {
+        let hits =
+            repo.ask(&format!("search f g m phase bug --limit 1000 {flags}"))["data"]["results"]
+                .take();
+        format!("{:?} {:?}", column(&hits, "id"), column(&hits, "score"))
+    };
+    let changes = edit_at_random(&repo, &PLANS, 3, || {
+        let aside = tempfile::tempdir().unwrap();
+        let healed = ranking("");
+        assert_eq!(
+            healed,
+            ranking(&format!("--state-dir {}", aside.path().display()))
+        );
+        healed
+    });
+    assert!(changes > 5);
+}
+
+#[test]
+fn an_old_document_hit_is_flagged_until_it_is_processed_anew() {
+    let repo = Repo::new(CLIENT);
+    repo.ask("refresh");
+    for (store, table) in [("code", "files"), ("plan", "documents")] {
+        let store =
+            rusqlite::Connection::open(repo.root.join(format!(".intel/{store}.db"))).unwrap();
+        store
+            .execute_batch(&format!(
+                "UPDATE {table} SET indexed_at = indexed_at - 31 * 86400 * 1000000000"
+            ))
+            .unwrap();
+    }
+    let reasons = || repo.fresh("search retry failed", "stale_reason");
+    assert_eq!(reasons(), ["null", "age"]);
+    assert!(
+        repo.text("--human search retry")
+            .contains("[stale] docs/guide.md:6")
+    );
+    repo.write("intel.toml", "search.stale_threshold_days = 32");
+    assert_eq!(reasons(), ["null", "null"]);
+    repo.sh("rm intel.toml; \"$BINARY\" refresh --force");
+    assert_eq!(reasons(), ["null", "null"]);
+}
