@@ -4,8 +4,9 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-const INPUTS: [&str; 8] = [
+const INPUTS: [&str; 9] = [
     "src",
+    "../graph/src/flow.rs",
     "../graph/src/model.rs",
     "../graph/src/naming.rs",
     "../graph/src/plan_model.rs",

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from benchmarks.bench import Bench
 from benchmarks.code import measure_code
+from benchmarks.flow import measure_flow
 from benchmarks.search import measure_embedding, measure_search
 
 
@@ -30,7 +31,7 @@ def main() -> None:
         action="store_true",
         help="use the server at NEO4J_URI; it keeps three copies of the graph afterwards",
     )
-    parser.add_argument("--suite", choices=["code", "search", "embedding"], action="append")
+    parser.add_argument("--suite", choices=["code", "search", "embedding", "cpg"], action="append")
     parser.add_argument(
         "--peer-python", type=Path, default="python3", help="one with sentence-transformers"
     )
@@ -50,6 +51,8 @@ def main() -> None:
             measure_search(bench, options.rounds)
         if "code" in suites:
             measure_code(bench, options.symbol, options.edit, options.rounds, options.neo4j)
+        if "cpg" in suites:
+            measure_flow(bench, options.edit, options.rounds)
         if "embedding" in suites:
             measure_embedding(bench, options.peer_python)
 

@@ -9,12 +9,14 @@ use clap::{Args, Parser, Subcommand};
 use query::{Class, Command, Page, ReposChange, SymbolKind, Traversal};
 use settings::{Flags, parse_duration};
 
+use crate::flow_arguments::FlowVerb;
 use crate::plan_arguments::PlanVerb;
 use crate::search_arguments::{Filter, Search};
 
 pub const WORKER_COMMAND: &str = "internal-worker";
 
-const NAMING: &str = "A symbol is named as name, Type.name, Type::name, path:name or path:line.";
+pub const NAMING: &str =
+    "A symbol is named as name, Type.name, Type::name, path:name or path:line.";
 
 /// Answers questions about a repository's code. Every answer is fresh, or says that it isn't.
 #[derive(Parser)]
@@ -126,6 +128,8 @@ pub enum Verb {
         #[arg(help = NAMING)]
         symbol: String,
     },
+    #[command(flatten)]
+    Flow(FlowVerb),
     #[command(flatten)]
     Plan(PlanVerb),
     /// Report how fresh each class is, without refreshing
@@ -244,6 +248,7 @@ impl Verb {
             },
             Self::Show { symbol } => Command::Show { symbol },
             Self::Plan(verb) => verb.into_command(),
+            Self::Flow(verb) => verb.into(),
             Self::Status => Command::Status,
             Self::Refresh {
                 class,
@@ -251,11 +256,7 @@ impl Verb {
                 force,
                 take_over,
             } => Command::Refresh {
-                classes: if all {
-                    query::BUILDABLE_CLASSES.to_vec()
-                } else {
-                    class
-                },
+                classes: if all { Class::ALL.to_vec() } else { class },
                 force,
                 take_over,
             },

@@ -28,6 +28,7 @@ impl Progress for Bar {
             Phase::Sending => "sending {bar:30} {percent}%, {eta} left",
             Phase::Downloading => "downloading {bar:30} {pos}/{len} MB, {eta} left",
             Phase::Embedding => "embedding {bar:30} {percent}%, {eta} left",
+            Phase::Analysing => "analysing {bar:30} {pos}/{len} files, {eta} left",
             Phase::Linking => "linking {bar:30} {pos}/{len} files, {eta} left",
         };
         let bar = ProgressBar::new(steps as u64);

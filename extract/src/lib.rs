@@ -9,6 +9,7 @@ mod builder;
 mod declaration;
 mod documents;
 mod facts;
+mod flow;
 mod languages;
 mod link;
 mod passages;
@@ -23,8 +24,9 @@ pub use documents::{
     DocumentFacts, MentionResolver, Outline, Pointers, extract_document, is_document,
 };
 pub use facts::Facts;
+pub use flow::Analysis;
 pub use languages::{
-    FileKind, MARKDOWN, classify, is_input, language_name, languages, unread_language,
+    FileKind, MARKDOWN, classify, has_flow, is_input, language_name, languages, unread_language,
 };
 pub use link::{Declarations, Linked, Linker};
 pub use passages::{embedded_text, passage_units, symbol_units};

@@ -6,6 +6,7 @@
 mod code_graph;
 mod error;
 pub mod export;
+pub mod flow;
 mod model;
 pub mod naming;
 pub mod plan_export;

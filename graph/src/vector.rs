@@ -4,7 +4,7 @@
 const SCALE_BYTES: usize = 4;
 
 /// A direction: one signed byte for each dimension, then a little-endian `f32`. A stored format.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Vector(pub(crate) Vec<u8>);
 
 impl Vector {

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use graph::sqlite::{LexicalIndex, VectorIndex};
+use graph::sqlite::{FlowIndex, LexicalIndex, VectorIndex};
 use staleness::Class;
 
 use crate::code::CodeTarget;
+use crate::cpg::CpgTarget;
 use crate::embedding::EmbeddingTarget;
 use crate::lexical::LexicalTarget;
 use crate::lock::Lock;
@@ -13,10 +14,7 @@ use crate::plan::PlanTarget;
 use crate::server::MirrorTarget;
 use crate::stores::Stores;
 use crate::target::{Part, Target};
-use crate::{CodeView, Demand, Freshness, Healed, Healer, PlanView, State};
-
-/// The classes that this version can build. The others are always missing.
-pub const BUILDABLE_CLASSES: &[Class] = &[Class::Code, Class::Plan, Class::Embedding];
+use crate::{CodeView, Demand, Healed, Healer, PlanView, State};
 
 impl Healer<'_> {
     /// Heals the `code` class.
@@ -86,6 +84,11 @@ impl Healer<'_> {
         self.derived(&EmbeddingTarget::new(self), plan)
     }
 
+    /// Heals the `cpg` class against `code`, which was healed first.
+    pub fn cpg<View>(&self, code: &Healed<View>) -> Healed<FlowIndex> {
+        self.derived(&CpgTarget::new(self), code)
+    }
+
     fn derived<T: Target, View>(&self, target: &T, below: &Healed<View>) -> Healed<T::View> {
         if below.view.is_none() || !self.workspace.settings().has_checkout {
             return Healed::lacking(&below.freshness);
@@ -122,9 +125,9 @@ impl Healer<'_> {
             let embedding = healer_for(Class::Embedding).embedding(plan).without_view();
             all.insert(Class::Embedding, embedding);
         }
-        for class in classes {
-            all.entry(*class)
-                .or_insert_with(|| Healed::lacking(&Freshness::MISSING));
+        if let Some(code) = all.get(&Class::Code).filter(|_| is_needed(Class::Cpg)) {
+            let cpg = healer_for(Class::Cpg).cpg(code).without_view();
+            all.insert(Class::Cpg, cpg);
         }
         all
     }
@@ -149,6 +152,7 @@ impl Healer<'_> {
             Class::Embedding => {
                 return self.heal(&EmbeddingTarget::new(self), lock).freshness.state;
             }
+            Class::Cpg => return self.heal(&CpgTarget::new(self), lock).freshness.state,
             _ => {}
         }
         let looker = self.demanding(Demand::Look);

@@ -57,7 +57,7 @@ pub(crate) struct Backlog {
     inputs: Stamps,
     pub to_make: Vec<(Name, FileStamp)>,
     gone: Vec<Name>,
-    starts_empty: bool,
+    pub starts_empty: bool,
     basis: Basis,
 }
 
@@ -91,7 +91,13 @@ impl DerivedStore<'_> {
     }
 
     pub fn open(&self) -> Result<Found<Box<Snapshot>>, HealError> {
-        self.healer.open_store(&self.path(), &DERIVED_SCHEMA)
+        let found = self.healer.open_store(&self.path(), &DERIVED_SCHEMA)?;
+        if let Found::Stored(stored, _) = &found
+            && self.healer.suspects_damage
+        {
+            stored.check_bulk()?;
+        }
+        Ok(found)
     }
 
     pub fn discard(&self) -> Result<(), HealError> {

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use extract::{FileKind, embedded_text};
 use graph::sqlite::{
-    Embedded, Revision, Snapshot, SqliteCodeGraph, SqlitePlanGraph, Transaction, VectorCache,
-    VectorIndex, VectorKey,
+    Cache, CacheKey, Embedded, Revision, Snapshot, SqliteCodeGraph, SqlitePlanGraph, Transaction,
+    VectorIndex,
 };
 use graph::{CodeGraph, StoreError, Vector};
 use models::{EmbeddingModel, Endpoint};
@@ -54,9 +54,9 @@ pub(crate) struct EmbeddingTarget<'a> {
 #[derive(Default)]
 struct Needs {
     /// In the backlog's order.
-    files: Vec<(Vec<Embedded>, Vec<VectorKey>)>,
+    files: Vec<(Vec<Embedded>, Vec<CacheKey>)>,
     /// The texts that have no vector yet.
-    texts: BTreeMap<VectorKey, String>,
+    texts: BTreeMap<CacheKey, String>,
 }
 
 fn inputs(code: &Snapshot, plan: &Snapshot) -> graph::Result<Stamps> {
@@ -101,7 +101,7 @@ impl<'a> EmbeddingTarget<'a> {
         &self,
         previous: Option<&Revision>,
         identity: &str,
-        cache: &VectorCache,
+        cache: &Cache,
     ) -> Result<(Backlog, Needs), HealError> {
         let code = SqliteCodeGraph(self.store.source(Class::Code)?);
         let plan = SqlitePlanGraph(self.store.source(Class::Plan)?);
@@ -123,7 +123,7 @@ impl<'a> EmbeddingTarget<'a> {
             for unit in units_of(path).map_err(HealError::of_dependency)? {
                 let text = embedded_text(&unit);
                 let key = Digest::of(format!("{identity}\0{text}").as_bytes()).0;
-                if self.store.is_forced() || cache.get(&key)?.is_none() {
+                if self.store.is_forced() || cache.get::<Vector>(&key)?.is_none() {
                     needs.texts.insert(key, text);
                 }
                 keys.push(key);
@@ -139,14 +139,14 @@ impl<'a> EmbeddingTarget<'a> {
 
     fn embed(
         &self,
-        texts: &BTreeMap<VectorKey, String>,
-        cache: &mut VectorCache,
+        texts: &BTreeMap<CacheKey, String>,
+        cache: &mut Cache,
         pace: Pace<'_>,
     ) -> Result<(), HealError> {
         if texts.is_empty() {
             return Ok(());
         }
-        let (keys, texts): (Vec<VectorKey>, Vec<&str>) =
+        let (keys, texts): (Vec<CacheKey>, Vec<&str>) =
             texts.iter().map(|(key, text)| (*key, &**text)).unzip();
         // By length, not by count: the short texts come first, and would promise too early an end.
         pace.progress
@@ -165,7 +165,7 @@ impl<'a> EmbeddingTarget<'a> {
     }
 
     fn build(&self, job: &Job<'_, Basis>, cache_path: &Path) -> Result<Work, HealError> {
-        let (identity, mut cache) = (self.model.identity()?, VectorCache::open(cache_path)?);
+        let (identity, mut cache) = (self.model.identity()?, Cache::open(cache_path)?);
         let (backlog, needs) = self.survey(job.previous, &identity, &cache)?;
         self.embed(&needs.texts, &mut cache, job.pace)?;
         self.store
@@ -208,10 +208,6 @@ impl Target for EmbeddingTarget<'_> {
             {
                 Found::Nothing
             }
-            Found::Stored(stored, revision) if self.store.healer.suspects_damage => {
-                VectorIndex::check_integrity(&stored)?;
-                Found::Stored(stored, revision)
-            }
             found => found,
         })
     }
@@ -234,9 +230,7 @@ impl Target for EmbeddingTarget<'_> {
         let cache_path = self.store.healer.workspace.state.file("vectors", "db");
         let mut warning = None;
         let work = match self.build(&job, &cache_path) {
-            Err(HealError::Store(StoreError::Damaged(cause)))
-                if VectorCache::is_damaged(&cache_path) =>
-            {
+            Err(HealError::Store(StoreError::Damaged(cause))) if Cache::is_damaged(&cache_path) => {
                 warning = Some(format!(
                     "the kept vectors were damaged ({cause}), so texts are embedded anew"
                 ));

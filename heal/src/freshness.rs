@@ -69,6 +69,9 @@ pub struct Work {
     /// For `embedding`: texts that had no vector yet.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub embedded_texts: Option<usize>,
+    /// For `cpg`: functions whose text was new.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub analysed_functions: Option<usize>,
 }
 
 /// How fresh one class is.

@@ -6,6 +6,7 @@
 
 mod classes;
 mod code;
+mod cpg;
 mod derived;
 mod embedding;
 mod entry;
@@ -27,7 +28,6 @@ mod target;
 mod worker;
 mod workspace;
 
-pub use classes::BUILDABLE_CLASSES;
 pub use code::CodeView;
 pub use embedding::{embedding_model, endpoint_of};
 pub use entry::{Demand, Healer};

@@ -15,6 +15,8 @@ pub enum Phase {
     Downloading,
     /// Computing vectors. A step is a byte of text.
     Embedding,
+    /// Working out control and data flow.
+    Analysing,
 }
 
 /// Receives progress. The unit type ignores it.

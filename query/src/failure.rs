@@ -1,7 +1,7 @@
 //! Why a query stopped short of an answer.
 
 use graph::StoreError;
-use heal::{BUILDABLE_CLASSES, Freshness, Healed};
+use heal::{Freshness, Healed};
 use staleness::{Class, StaleReason};
 
 use crate::Unavailable;
@@ -56,10 +56,6 @@ pub(crate) fn view_of<View>(class: Class, healed: &Healed<View>) -> Result<&View
 /// Why `class` could not be made fresh.
 pub(crate) fn not_ready(class: Class, freshness: &Freshness) -> Unavailable {
     match (&freshness.error, freshness.reason) {
-        _ if !BUILDABLE_CLASSES.contains(&class) && class != Class::Package => Unavailable::new(
-            format!("this version can't build the {class} class"),
-            "`intel-query refresh --all` builds those that it can",
-        ),
         (Some(error), _) if class == Class::Embedding => Unavailable::new(
             format!("there are no embeddings: {error}"),
             "remove that cause, then run `intel-query refresh --class embedding`",

@@ -3,9 +3,11 @@
 mod across;
 mod code;
 mod cypher;
+mod diagram;
 mod envelope;
 mod export;
 mod failure;
+mod flow;
 mod page;
 mod plans;
 mod repos;
@@ -22,20 +24,21 @@ pub use cypher::Table;
 pub use envelope::{Answer, Data, Envelope, SCHEMA_VERSION, Unavailable, json_line};
 pub use export::ExportError;
 pub use extract::languages;
+pub use flow::results::*;
 pub use graph::TextUnit;
+pub use graph::flow::{Branch, StatementKind};
 pub use graph::{Confidence, Counts, EdgeKind, SymbolKind};
 pub use graph::{EdgeClass, Stage};
 pub use heal::{
-    Action, BUILDABLE_CLASSES, Freshness, Phase, Progress, State, Timestamp, WorkerCommand,
-    Workspace, run_worker,
+    Action, Freshness, Phase, Progress, State, Timestamp, WorkerCommand, Workspace, run_worker,
 };
 pub use heal::{Package, PackageChange, content};
 pub use page::{List, Page};
 pub use plans::results::*;
 pub use repos::RepoEntry;
 pub use request::{
-    Command, DiagramFormat, ReposChange, Request, SearchFilter, SearchMode, SearchOptions,
-    StaleOptions, Traversal,
+    Command, DiagramFormat, FlowOptions, ReposChange, Request, SearchFilter, SearchMode,
+    SearchOptions, StaleOptions, Traversal,
 };
 pub use results::{
     Call, Calls, Definition, Hit, Mark, Matches, StaleCause, UnresolvedSite, Use, Uses,

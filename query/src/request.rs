@@ -84,6 +84,17 @@ pub struct SearchFilter {
     pub paths: Vec<String>,
 }
 
+/// The ends of a flow. Each is a symbol, or a name as it is written in calls.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FlowOptions {
+    /// Flows start at what its calls return.
+    pub from: String,
+    /// They end in an argument of its calls.
+    pub to: String,
+    /// Their calls end a flow.
+    pub not_through: Vec<String>,
+}
+
 /// How a diagram is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DiagramFormat {
@@ -148,6 +159,16 @@ pub enum Command {
         /// Leave it out. The service fills it in when it asks several repositories.
         example: Option<Box<crate::Example>>,
     },
+    Cfg {
+        symbol: String,
+        format: DiagramFormat,
+    },
+    Slice {
+        place: String,
+        is_forward: bool,
+        is_local: bool,
+    },
+    Flows(FlowOptions),
     Plans,
     PlanStatus {
         plan: String,

@@ -62,6 +62,13 @@ pub fn schemas() -> Vec<(&'static str, &'static [&'static str], Schema)> {
             of::<crate::SearchResults>(),
         ),
         ("ask", &["ask"], of::<crate::Explanation>()),
+        (
+            "cfg",
+            &["cfg"],
+            of::<crate::FlowAnswer<crate::ControlNode>>(),
+        ),
+        ("slice", &["slice"], of::<crate::FlowAnswer<crate::Step>>()),
+        ("flows", &["flows"], of::<crate::FlowAnswer<crate::Flow>>()),
         ("cypher", &["cypher"], of::<crate::Table>()),
         ("repos", &["repos"], of::<List<crate::RepoEntry>>()),
         ("status", &["status"], of::<Status>()),

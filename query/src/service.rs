@@ -14,7 +14,7 @@ use crate::code::Reader;
 use crate::failure::{Failure, Result};
 use crate::plans::PlanReader;
 use crate::{Answer, Command, Data, Envelope, ExportError, Page, Request, Unavailable};
-use crate::{cypher, export, plans, search, status, verify};
+use crate::{cypher, export, flow, plans, search, status, verify};
 
 const RETRIES: usize = 2;
 
@@ -92,6 +92,9 @@ pub(crate) fn answer_in(
             | Command::Verify
             | Command::Package { .. }
             | Command::Stale(_)
+            | Command::Cfg { .. }
+            | Command::Slice { .. }
+            | Command::Flows(_)
             | Command::Search(_)
             | Command::Ask(_)
             | Command::Similar { .. }
@@ -206,6 +209,19 @@ fn dispatch(
             filter,
             page,
         ),
+        Command::Cfg { symbol, format } => {
+            flow::answer(workspace, healer, page, &|flow| flow.cfg(symbol, *format))
+        }
+        Command::Slice {
+            place,
+            is_forward,
+            is_local,
+        } => flow::answer(workspace, healer, page, &|flow| {
+            flow.slice(place, *is_forward, *is_local)
+        }),
+        Command::Flows(options) => {
+            flow::answer(workspace, healer, page, &|flow| flow.flows(options))
+        }
         Command::Plans => about_plans(&|plans| plans.list()),
         Command::PlanStatus { plan } => about_plans(&|plans| plans.status(plan)),
         Command::Blocks { id } => about_plans(&|plans| plans.blocks(id)),

@@ -72,8 +72,9 @@ pub(crate) fn report(workspace: &Workspace, healer: &Healer<'_>, page: Page) -> 
     let (settings, code) = (workspace.settings(), healer.code());
     let plan = healer.plan(&code);
     let embedding = healer.embedding(&plan);
-    let mut freshness = BTreeMap::from(Class::ALL.map(|class| (class, Freshness::MISSING)));
-    freshness.extend([
+    let cpg = healer.cpg(&code);
+    let freshness = BTreeMap::from([
+        (Class::Cpg, cpg.freshness),
         (Class::Code, code.freshness.clone()),
         (Class::Plan, plan.freshness.clone()),
         (Class::Embedding, embedding.freshness),
@@ -127,7 +128,7 @@ pub(crate) fn report(workspace: &Workspace, healer: &Healer<'_>, page: Page) -> 
     Ok(Answer::new(
         Data::Status(status),
         freshness,
-        [code.warnings, embedding.warnings].concat(),
+        [code.warnings, embedding.warnings, cpg.warnings].concat(),
     ))
 }
 

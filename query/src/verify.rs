@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use graph::export::{all_paths, records};
 use graph::plan_export::all_records;
+use graph::sqlite::FlowIndex;
 use graph::{CodeGraph, FileGraph, Name, PlanGraph};
 use heal::{CodeView, Demand, Healed, Healer, PlanView, State, Workspace};
 use schemars::JsonSchema;
@@ -35,7 +36,7 @@ pub struct Verification {
 pub struct Difference {
     /// The graph that has it.
     pub only_in: Side,
-    /// A line of the export, an unresolved call, or a class's head.
+    /// A line of the export, an unresolved call, a class's head, or a file whose `cpg` differs.
     pub record: Value,
 }
 
@@ -88,6 +89,17 @@ pub(crate) fn compare_with_rebuild(
             plan_records(plans[0].graph())?,
             plan_records(plans[1].graph())?,
         ));
+        let cpg = workspace.healer(Demand::Look).cpg(&stored.0);
+        if let Some(index) = cpg
+            .view
+            .as_ref()
+            .filter(|_| cpg.freshness.state == State::Fresh)
+        {
+            let other = aside
+                .healer(Demand::Refresh { force: true })
+                .cpg(&rebuilt.0);
+            differences.extend(flow_differences(index, fresh(Class::Cpg, &other)?)?);
+        }
         let differences = page.cut(differences);
         let verification = Verification {
             equal: differences.total == 0,
@@ -151,6 +163,32 @@ fn code_differences(stored: &dyn CodeGraph, rebuilt: &dyn CodeGraph) -> Result<V
         };
         if stored.len() != rebuilt.len() || !stored.iter().zip(&rebuilt).all(is_equal) {
             differences.extend(one_sided(as_records(stored), as_records(rebuilt)));
+        }
+    }
+    Ok(differences)
+}
+
+fn flow_differences(stored: &FlowIndex, rebuilt: &FlowIndex) -> Result<Vec<Difference>> {
+    let paths: BTreeSet<_> = stored
+        .0
+        .stamps()?
+        .into_keys()
+        .chain(rebuilt.0.stamps()?.into_keys())
+        .collect();
+    let mut differences = Vec::new();
+    for path in paths {
+        let [ours, theirs] =
+            [stored.file(&path)?, rebuilt.file(&path)?].map(|found| found.map(|(flow, _)| flow));
+        if ours != theirs {
+            let only_in = if ours.is_some() {
+                Side::Stored
+            } else {
+                Side::Rebuilt
+            };
+            differences.push(Difference {
+                only_in,
+                record: json!({"type": "cpg", "path": &*path}),
+            });
         }
     }
     Ok(differences)

@@ -8,6 +8,26 @@ import time
 from .bench import Bench
 
 
+class Editor:
+    """Changes the file of one Python symbol, each time from its first state."""
+
+    def __init__(self, bench: Bench, symbol: str) -> None:
+        found = bench.ask("show", symbol)[1]["data"]["results"][0]
+        self.path = bench.root / found["path"]
+        self.lines = self.path.read_text().splitlines(keepends=True)
+        self.last = found["end_line"] - 1
+
+    def insert(self, position: int, text: str) -> None:
+        self.path.write_text("".join([*self.lines[:position], text, *self.lines[position:]]))
+
+    def edit_body(self, number: int) -> None:
+        line = self.lines[self.last]
+        self.insert(self.last, f"{line.removesuffix(line.lstrip())}print({number})\n")
+
+    def add_function(self, number: int) -> None:
+        self.insert(len(self.lines), f"\n\ndef added_{number}():\n    print()\n")
+
+
 def measure_code(bench: Bench, symbol: str, edited: str, rounds: int, on_server: bool) -> None:
     def callers(expected_action: str) -> float:
         seconds, answer = bench.ask("callers", symbol)
@@ -24,18 +44,14 @@ def measure_code(bench: Bench, symbol: str, edited: str, rounds: int, on_server:
     bench.row("First answer, with no index", 3, first_answer)
     bench.row("Query, nothing changed", rounds, lambda _: callers("none"))
 
-    function = bench.ask("show", edited)[1]["data"]["results"][0]
-    path = bench.root / function["path"]
-    lines = path.read_text().splitlines(keepends=True)
-    last = function["end_line"] - 1
-    indent = lines[last].removesuffix(lines[last].lstrip())
+    editor = Editor(bench, edited)
 
     def edit(number: int) -> float:
-        path.write_text("".join([*lines[:last], f"{indent}print({number})\n", *lines[last:]]))
+        editor.edit_body(number)
         return callers("refreshed")
 
     def add(number: int) -> float:
-        path.write_text("".join([*lines, f"\n\ndef added_{number}():\n    print()\n"]))
+        editor.add_function(number)
         return callers("refreshed")
 
     bench.row("Edit one function, then query", rounds, edit)

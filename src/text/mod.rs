@@ -1,6 +1,7 @@
 //! Answers as text for people.
 
 mod code;
+mod flow;
 mod freshness;
 mod package;
 mod plans;
@@ -41,6 +42,9 @@ fn write_data(out: &mut Writer<'_>, data: &Data, classes: &BTreeMap<Class, Fresh
         Data::Across(_) => {}
         Data::Search(found) => search::hits(out, found),
         Data::Explanation(explanation) => search::explanation(out, explanation),
+        Data::ControlFlow(graph) => flow::control_flow(out, graph),
+        Data::Slice(slice) => flow::slice(out, slice),
+        Data::Flows(flows) => flow::flows(out, flows),
         Data::Table(table) => team::table(out, table),
         Data::Repos(repos) => team::repos(out, repos),
         Data::Verification(verification) => freshness::verification(out, verification),

@@ -207,7 +207,7 @@ fn code_heals_during_a_build_and_a_killed_build_resumes() {
             rusqlite::OpenFlags::SQLITE_OPEN_READ_ONLY,
         );
         cache
-            .and_then(|cache| cache.query_row("SELECT count(*) FROM vectors", [], |row| row.get(0)))
+            .and_then(|cache| cache.query_row("SELECT count(*) FROM entries", [], |row| row.get(0)))
             .unwrap_or(0)
     };
     eventually("the first batch", || kept() > 0);

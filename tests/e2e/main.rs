@@ -11,6 +11,7 @@ mod concurrency;
 mod damage;
 mod embeddings;
 mod files;
+mod flow;
 mod freshness;
 mod interface;
 mod many_repositories;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::builder::Builder;
 use crate::declaration::{self, Key, Slot, Statement};
 use crate::facts::ExprId;
+use crate::flow::lowering::Lowered;
 use crate::link::Rules;
 use crate::syntax::{LazyGrammar, Node, Parser};
 use crate::{Extraction, paths};
@@ -21,6 +22,8 @@ struct Language {
     /// Walks a file, given its path and its root node. There is none if parsing was given up.
     walk: fn(&mut Parser, &str, Option<Node<'_>>) -> Builder,
     rules: &'static dyn Rules,
+    /// Lowers a file for flow analysis, given its root node.
+    lower: Option<fn(&mut Parser, Node<'_>) -> Lowered>,
 }
 
 /// A language's walk over its syntax.
@@ -151,6 +154,30 @@ pub(crate) fn extract(parser: &mut Parser, path: &str, text: &str) -> Option<Ext
     let mut builder = (language.walk)(parser, path, tree.root());
     builder.is_partial |= tree.is_partial;
     Some(builder.finish(language.name))
+}
+
+/// Whether the `cpg` class covers the file at `path`.
+pub fn has_flow(path: &str) -> bool {
+    language_of(path).is_some_and(|language| language.lower.is_some())
+}
+
+/// The file in the form for flow analysis, and whether part of it may be missing.
+pub(crate) fn lower(parser: &mut Parser, path: &str, text: &str) -> (Lowered, bool) {
+    let Some(Language {
+        grammar,
+        lower: Some(lower),
+        ..
+    }) = language_of(path)
+    else {
+        return Default::default();
+    };
+    let tree = parser.parse(grammar, text, 1);
+    (
+        tree.root()
+            .map(|root| lower(parser, root))
+            .unwrap_or_default(),
+        tree.is_partial,
+    )
 }
 
 fn extract_project_file(path: &str, text: &str) -> Extraction {

@@ -9,6 +9,7 @@ use crate::{Confidence, Edge, EdgeKind, Links, Name, NodeId, UnresolvedCall};
 /// The schema of `code.db`.
 pub static CODE_SCHEMA: Schema = Schema {
     version: 1,
+    page_size: 4096,
     // `language` is null for a project file such as `Cargo.toml`, which only declares things.
     tables: "
         CREATE TABLE files (

@@ -35,6 +35,8 @@ pub struct Schema {
     /// Kept in `user_version`. A store of another version is rebuilt.
     pub(crate) version: i32,
     pub(crate) tables: &'static str,
+    /// Large pages suit a store that is read whole, and small ones a store that is often edited.
+    pub(crate) page_size: u32,
     /// Each table and column that holds a [`Blob`].
     pub(crate) blobs: &'static [(&'static str, &'static str)],
 }
@@ -192,12 +194,12 @@ pub struct Transaction {
 impl Transaction {
     /// Begins a change to the existing store at `path`.
     pub fn begin(path: &Path) -> Result<Self> {
-        Self::start(path, false)
+        Self::start(path, None)
     }
 
     /// Begins with empty tables. Readers keep the old content, if any, until the commit.
     pub fn begin_empty(path: &Path, schema: &Schema) -> Result<Self> {
-        let transaction = Self::start(path, true)?;
+        let transaction = Self::start(path, Some(schema))?;
         let connection = &transaction.connection;
         let listing = "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY sql LIKE \
                        'CREATE VIRTUAL%' DESC";
@@ -214,12 +216,16 @@ impl Transaction {
         Ok(transaction)
     }
 
-    fn start(path: &Path, starts_empty: bool) -> Result<Self> {
+    fn start(path: &Path, new_schema: Option<&Schema>) -> Result<Self> {
+        let starts_empty = new_schema.is_some();
         let creation = match starts_empty {
             true => OpenFlags::SQLITE_OPEN_CREATE,
             false => OpenFlags::empty(),
         };
         let connection = connect(path, creation)?;
+        if let Some(schema) = new_schema {
+            connection.pragma_update(None, "page_size", schema.page_size)?;
+        }
         connection.execute_batch(
             "PRAGMA journal_mode = WAL;
              PRAGMA synchronous = NORMAL;
@@ -254,6 +260,11 @@ impl Transaction {
         if reset().is_ok() {
             return Ok(());
         }
+        Self::remove_store(path)
+    }
+
+    /// Deletes a store that no other process can have open.
+    pub fn remove_store(path: &Path) -> Result<()> {
         for suffix in ["", "-wal", "-shm"] {
             match fs::remove_file(with_suffix(path, suffix)) {
                 Err(error) if error.kind() != ErrorKind::NotFound => {

@@ -1,10 +1,10 @@
 //! The vectors of one state of a repository, in a derived store, and the scan for the nearest.
 
-use rusqlite::{OptionalExtension, params};
+use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::code_reader::name_at;
+use super::derived::{BULK, checked_bulk};
 use super::{Blob, FileStamp, Snapshot, Transaction};
 use crate::{Name, Result, StoreError, Vector};
 
@@ -57,29 +57,13 @@ impl Transaction {
     ) -> Result<()> {
         let bytes = Vec::from_iter(vectors.iter().map(|vector| &*vector.0)).concat();
         self.put_record(path, stamp, &Blob::pack(entries)?)?;
-        self.execute(
-            "INSERT OR REPLACE INTO bulk VALUES (?, ?, ?, ?)",
-            params![path, vectors.len() as i64, xxh3_64(&bytes) as i64, bytes],
-        )
+        self.put_bulk(path, vectors.len(), &bytes)
     }
 }
 
 /// The vectors in a snapshot that was opened with [`super::DERIVED_SCHEMA`].
 #[derive(Debug)]
 pub struct VectorIndex(pub Box<Snapshot>);
-
-const BULK: &str = "SELECT path, entries, checksum, bytes FROM bulk";
-
-/// How many vectors a row of `bulk` has, and their bytes.
-fn checked<'row>(row: &'row rusqlite::Row<'_>) -> Result<(usize, &'row [u8])> {
-    let bytes = row.get_ref(3)?.as_blob().unwrap_or_default();
-    if xxh3_64(bytes) as i64 != row.get::<_, i64>(2)? {
-        return Err(StoreError::Damaged(
-            "vectors fail their checksum".to_owned(),
-        ));
-    }
-    Ok((row.get::<_, u32>(1)? as usize, bytes))
-}
 
 impl VectorIndex {
     fn entries(&self, path: &str) -> Result<Vec<Embedded>> {
@@ -90,23 +74,13 @@ impl VectorIndex {
             .unwrap_or_default())
     }
 
-    /// Reads every vector, to prove or rule out damage.
-    pub fn check_integrity(snapshot: &Snapshot) -> Result<()> {
-        let mut select = snapshot.connection.prepare(BULK)?;
-        let mut rows = select.query([])?;
-        while let Some(row) = rows.next()? {
-            checked(row)?;
-        }
-        Ok(())
-    }
-
     /// The vector of `id` in the file at `path`, if it has one.
     pub fn vector_of(&self, path: &str, id: &str) -> Result<Option<Vector>> {
         let Some(position) = self.entries(path)?.iter().position(|entry| entry.id == id) else {
             return Ok(None);
         };
         let pick = |row: &rusqlite::Row<'_>| {
-            Ok(checked(row).map(|(count, bytes)| {
+            Ok(checked_bulk(row).map(|(count, bytes)| {
                 bytes
                     .chunks((bytes.len() / count.max(1)).max(1))
                     .nth(position)
@@ -140,7 +114,7 @@ impl VectorIndex {
             if !(filter.admits_file)(&path) {
                 continue;
             }
-            let (entry_count, bytes) = checked(row)?;
+            let (entry_count, bytes) = checked_bulk(row)?;
             if bytes.len() != entry_count * probe.0.len() {
                 return Err(StoreError::Failed("the stored vectors are of another model; run `intel-query refresh --class embedding --force`".to_owned()));
             }

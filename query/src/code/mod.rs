@@ -15,7 +15,7 @@ use graph::CodeGraph;
 use heal::{CodeView, Healed, Workspace};
 use staleness::{Class, Content, Manifest};
 
-pub(crate) use naming::relative_path;
+pub(crate) use naming::{relative_path, split_line};
 pub(crate) use relations::PathGlobs;
 pub(crate) use suggestions::most_alike;
 
@@ -46,6 +46,10 @@ impl<'a> Reader<'a> {
             page,
             warnings: RefCell::default(),
         })
+    }
+
+    pub fn warn(&self, warning: String) {
+        self.warnings.borrow_mut().push(warning);
     }
 
     pub fn into_warnings(self) -> Vec<String> {

@@ -128,7 +128,7 @@ pub(crate) fn sort_by_place(symbols: &mut [Symbol]) {
 }
 
 /// `path:12`, or `path:12:5` as compilers print it.
-fn split_line(text: &str) -> Option<(&str, u32)> {
+pub(crate) fn split_line(text: &str) -> Option<(&str, u32)> {
     let number = |(path, digits): (_, &str)| Some((path, digits.parse().ok()?));
     let last = text.rsplit_once(':').and_then(number)?;
     Some(

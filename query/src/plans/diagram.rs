@@ -27,8 +27,7 @@ impl PlanReader<'_> {
             let picture = self.picture(plan, &dependencies);
             let (format, diagram) = match format {
                 DiagramFormat::Ascii => ("ascii", picture.tree()),
-                DiagramFormat::Dot => ("dot", picture.dot()),
-                DiagramFormat::Mermaid => ("mermaid", picture.mermaid()),
+                _ => ("mermaid", picture.drawn(format)),
             };
             let own = plan.sections.iter().map(|section| &*section.id).collect();
             let cycles = self.cycles(&dependencies, &own);
@@ -130,38 +129,11 @@ impl Picture {
         text
     }
 
-    fn dot(&self) -> String {
-        let labels = self
-            .labels
-            .iter()
-            .map(|label| label.replace('\\', "\\\\").replace('"', "\\\""));
-        let boxes = labels
-            .enumerate()
-            .map(|(at, label)| format!("  n{at} [label=\"{label}\"];\n"));
-        let arrows = self
-            .arrows()
-            .map(|(from, to)| format!("  n{from} -> n{to};\n"));
-        format!(
-            "digraph plan {{\n  node [shape=box];\n{}}}\n",
-            boxes.chain(arrows).collect::<String>()
+    fn drawn(&self, format: DiagramFormat) -> String {
+        crate::diagram::drawn(
+            format,
+            self.labels.iter().cloned(),
+            self.arrows().map(|(from, to)| (from, to, "")),
         )
-    }
-
-    fn mermaid(&self) -> String {
-        let escape = |character: char| match character {
-            '"' | '#' | '<' | '>' | '&' | '`' => format!("#{};", u32::from(character)),
-            plain => plain.to_string(),
-        };
-        let labels = self
-            .labels
-            .iter()
-            .map(|label| label.chars().map(escape).collect::<String>());
-        let boxes = labels
-            .enumerate()
-            .map(|(at, label)| format!("  n{at}[\"{label}\"]\n"));
-        let arrows = self
-            .arrows()
-            .map(|(from, to)| format!("  n{from} --> n{to}\n"));
-        format!("flowchart TD\n{}", boxes.chain(arrows).collect::<String>())
     }
 }

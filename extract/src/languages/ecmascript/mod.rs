@@ -3,6 +3,7 @@
 mod assignments;
 mod classes;
 mod expressions;
+mod flow;
 mod functions;
 mod modules;
 mod project;
@@ -35,6 +36,7 @@ pub(super) static TYPESCRIPT: Language = Language {
     grammar: &TYPESCRIPT_GRAMMAR,
     walk,
     rules: &rules::EcmaScriptRules,
+    lower: Some(flow::lower),
 };
 
 pub(super) static TSX: Language = Language {

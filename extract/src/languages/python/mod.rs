@@ -4,6 +4,7 @@ mod annotations;
 mod bindings;
 mod definitions;
 mod expressions;
+mod flow;
 mod rules;
 
 use graph::Name;
@@ -25,6 +26,7 @@ pub(super) static PYTHON: Language = Language {
     grammar: &GRAMMAR,
     walk,
     rules: &rules::PythonRules,
+    lower: Some(flow::lower),
 };
 
 #[derive(Clone)]

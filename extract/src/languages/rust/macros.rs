@@ -6,9 +6,9 @@ use crate::languages::Visit;
 use crate::syntax::Node;
 
 /// Each level parses its text again, so deeper calls are not looked into.
-const DEEPEST_MACRO: usize = 8;
+pub(super) const DEEPEST_MACRO: usize = 8;
 /// Their input is text to be produced, not code that runs here.
-const QUOTING_MACROS: [&str; 6] = [
+pub(super) const QUOTING_MACROS: [&str; 6] = [
     "quote",
     "quote_spanned",
     "parse_quote",
@@ -112,7 +112,7 @@ fn offset_in(tokens: Node<'_>, token: Node<'_>) -> usize {
 }
 
 /// The text between the brackets of a token tree.
-fn inside(tokens: Node<'_>) -> &str {
+pub(super) fn inside(tokens: Node<'_>) -> &str {
     let text = tokens.text();
     text.get(1..text.len().saturating_sub(1))
         .unwrap_or_default()

@@ -1,6 +1,7 @@
 //! Rust.
 
 mod expressions;
+mod flow;
 mod impls;
 mod items;
 mod macros;
@@ -27,6 +28,7 @@ pub(super) static RUST: Language = Language {
     grammar: &GRAMMAR,
     walk,
     rules: &rules::RustRules,
+    lower: Some(flow::lower),
 };
 
 /// What the items being walked are part of.

@@ -1,33 +1,44 @@
-//! Every vector ever computed, by model and exact text. Unlike the graphs it is costly to make
-//! again, so it is kept across versions.
+//! Results of costly work, by a digest of its input. Each batch is committed on its own, so a build
+//! that is killed resumes. `vectors.db` is one, and is kept across versions.
 
 use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags, OptionalExtension, params};
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use super::Blob;
 use super::database::connect;
-use crate::{Result, StoreError, Vector};
+use crate::{Result, StoreError};
 
 const FORMAT: i32 = 1;
 
-/// A digest of a model's identity and a text.
-pub type VectorKey = [u8; 16];
+/// A digest of all that a value was made from.
+pub type CacheKey = [u8; 16];
 
 /// The open cache. Several processes may share it.
 #[derive(Debug)]
-pub struct VectorCache(Connection);
+pub struct Cache(Connection);
 
-impl VectorCache {
+impl Cache {
     /// Opens the cache at `path`, or creates it.
     pub fn open(path: &Path) -> Result<Self> {
-        let connection = connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
+        Self::prepare(connect(path, OpenFlags::SQLITE_OPEN_CREATE)?, path)
+    }
+
+    /// One that ends with the process.
+    pub fn in_memory() -> Result<Self> {
+        Self::prepare(Connection::open_in_memory()?, Path::new(""))
+    }
+
+    fn prepare(connection: Connection, path: &Path) -> Result<Self> {
         connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
         match connection.query_row("PRAGMA user_version", [], |row| row.get(0))? {
             FORMAT => {}
             0 => connection.execute_batch(&format!(
                 "BEGIN IMMEDIATE;
-                 CREATE TABLE IF NOT EXISTS vectors (key BLOB NOT NULL UNIQUE, value BLOB NOT NULL);
+                 CREATE TABLE IF NOT EXISTS entries (key BLOB NOT NULL UNIQUE, value BLOB NOT NULL);
                  PRAGMA user_version = {FORMAT};
                  COMMIT"
             ))?,
@@ -44,6 +55,7 @@ impl VectorCache {
     /// Whether the cache at `path` is provably damaged.
     pub fn is_damaged(path: &Path) -> bool {
         let verdict = Self::open(path).and_then(|cache| {
+            cache.get::<()>(&CacheKey::default())?;
             Ok(cache.0.query_row("PRAGMA integrity_check(1)", [], |row| {
                 row.get::<_, String>(0)
             })?)
@@ -54,24 +66,24 @@ impl VectorCache {
         )
     }
 
-    /// The vector filed under `key`. One that fails its checksum counts as absent.
-    pub fn get(&self, key: &VectorKey) -> Result<Option<Vector>> {
+    /// The value filed under `key`. One that fails its checksum counts as absent.
+    pub fn get<T: DeserializeOwned>(&self, key: &CacheKey) -> Result<Option<T>> {
         let mut select = self
             .0
-            .prepare_cached("SELECT value FROM vectors WHERE key = ?")?;
+            .prepare_cached("SELECT value FROM entries WHERE key = ?")?;
         let found = select
             .query_row([&key[..]], |row| row.get::<_, Blob>(0))
             .optional()?;
-        Ok(found.and_then(|blob| blob.unpack().ok()).map(Vector))
+        Ok(found.and_then(|blob| blob.unpack().ok()))
     }
 
-    /// Commits `vectors`, so that a build that is killed later keeps them.
-    pub fn put(&mut self, vectors: impl Iterator<Item = (VectorKey, Vector)>) -> Result<()> {
+    /// Commits `entries`.
+    pub fn put(&mut self, entries: impl Iterator<Item = (CacheKey, impl Serialize)>) -> Result<()> {
         let transaction = self.0.transaction()?;
-        for (key, vector) in vectors {
+        for (key, value) in entries {
             let mut insert =
-                transaction.prepare_cached("INSERT OR REPLACE INTO vectors VALUES (?, ?)")?;
-            insert.execute(params![&key[..], Blob::pack(&vector.0)?])?;
+                transaction.prepare_cached("INSERT OR REPLACE INTO entries VALUES (?, ?)")?;
+            insert.execute(params![&key[..], Blob::pack(&value)?])?;
         }
         Ok(transaction.commit()?)
     }

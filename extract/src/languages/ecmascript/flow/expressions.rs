@@ -1,0 +1,156 @@
+//! Expressions and patterns.
+
+use graph::flow::Slot;
+
+use super::{Binding, Lowering};
+use crate::flow::form::{Form, Pattern};
+use crate::flow::lowering::Lower;
+use crate::languages::ecmascript::{is_function, plain_name};
+use crate::syntax::Node;
+
+impl Lower for Lowering {
+    fn lower(&mut self, node: Node<'_>) -> Form {
+        if let Some(statement) = self.statement(node) {
+            return statement;
+        }
+        match node.kind() {
+            "identifier" | "shorthand_property_identifier" | "this" => Form::read(node.text()),
+            "super" => Form::read("this"),
+            "member_expression" => self
+                .lower_field(node, "object")
+                .field(node.field_text("property")),
+            "subscript_expression" => self.indexed(node.field("object"), node.field("index")),
+            "parenthesized_expression"
+            | "await_expression"
+            | "non_null_expression"
+            | "as_expression"
+            | "satisfies_expression" => self.lower_optional(node.first_child()),
+            "sequence_expression" => Form::Sequence(self.lower_children(node)),
+            "string" | "regex" | "type_annotation" | "type_arguments" | "jsx_closing_element" => {
+                Form::Nothing
+            }
+            "array" if !node.has("spread_element") => Form::tuple(self.lower_children(node)),
+            "object" => Form::Record(node.children().map(|member| self.member(member)).collect()),
+            "call_expression" | "new_expression" => self.call(node),
+            "assignment_expression" => self
+                .named_value(node.field("right"))
+                .assigned_to(self.pattern(node.field("left"), Binding::Assign)),
+            "augmented_assignment_expression"
+                if let operator @ ("&&=" | "||=" | "??=") = node.field_text("operator") =>
+            {
+                let condition = self.condition(node.field("left"));
+                let assigned = self
+                    .lower_field(node, "right")
+                    .assigned_to(self.pattern(node.field("left"), Binding::Assign));
+                Form::ShortCircuit(
+                    condition,
+                    operator == "&&=",
+                    Box::new(assigned.expression(node)),
+                )
+            }
+            "augmented_assignment_expression" | "update_expression" => self
+                .combined(node)
+                .assigned_to(self.pattern(node.first_child(), Binding::Assign)),
+            "binary_expression" => self.binary(node),
+            "ternary_expression" => self
+                .ternary(["condition", "consequence", "alternative"].map(|part| node.field(part))),
+            "yield_expression" => Form::Yield(Box::new(self.lower_optional(node.first_child()))),
+            "class" => self.class(node),
+            _ if is_function(node) => Form::Closure(Box::new(self.function(node))),
+            _ => self.combined(node),
+        }
+    }
+}
+
+impl Lowering {
+    fn member(&mut self, node: Node<'_>) -> (Option<graph::Name>, Form) {
+        let name = node
+            .field("key")
+            .or(node.field("name"))
+            .and_then(plain_name)
+            .map(|name| name.text().into());
+        match node.kind() {
+            "shorthand_property_identifier" => (Some(node.text().into()), self.lower(node)),
+            "spread_element" => (None, self.lower_optional(node.first_child())),
+            "method_definition" => (name, self.named_value(Some(node))),
+            _ if name.is_some() => (name, self.named_value(node.field("value"))),
+            _ => (None, self.combined(node)),
+        }
+    }
+
+    fn call(&mut self, node: Node<'_>) -> Form {
+        let function = node.field("function").or(node.field("constructor"));
+        let callee = self.lower_optional(function);
+        let arguments = match node.field("arguments") {
+            Some(list) if list.kind() == "arguments" => list
+                .children()
+                .map(|argument| match argument.kind() {
+                    "spread_element" => (Slot::Spread, self.lower_optional(argument.first_child())),
+                    _ => (Slot::Positional, self.lower(argument)),
+                })
+                .collect(),
+            template => {
+                Vec::from_iter(template.map(|template| (Slot::Spread, self.lower(template))))
+            }
+        };
+        let line = function.map_or(node.line(), Node::end_line);
+        if node.field_text("function") != "super" {
+            return callee.called(line, arguments);
+        }
+        // A base's constructor adds its fields to the same object.
+        let built = Form::read("super").called(line, arguments);
+        Form::Record(vec![(None, built), (None, callee)])
+            .assigned_to(Pattern::place(Form::read("this")))
+    }
+
+    pub(super) fn pattern(&mut self, node: Option<Node<'_>>, binding: Binding) -> Pattern {
+        let Some(node) = node else {
+            return Pattern::Ignore;
+        };
+        match node.kind() {
+            "identifier" | "shorthand_property_identifier_pattern" => {
+                match (binding, &mut self.hoisted) {
+                    (Binding::Parameter, _) => return Pattern::Declare(node.text().into()),
+                    (Binding::Let, _) => self.declared.push(node.text().into()),
+                    (Binding::Var, Some(hoisted)) => hoisted.push(node.text().into()),
+                    _ => {}
+                }
+                Pattern::place(Form::read(node.text()))
+            }
+            "rest_pattern" | "parenthesized_expression" => {
+                self.pattern(node.first_child(), binding)
+            }
+            "assignment_pattern" | "object_assignment_pattern" => self
+                .pattern(node.field("left"), binding)
+                .or_default(Some(self.lower_field(node, "right"))),
+            "array_pattern" => {
+                let (mut position, mut parts) = (0, Vec::new());
+                for token in node.tokens() {
+                    match token.kind() {
+                        "," => position += 1,
+                        "[" | "]" => {}
+                        kind => parts.push((
+                            (kind != "rest_pattern").then(|| position.to_string().into()),
+                            self.pattern(Some(token), binding),
+                        )),
+                    }
+                }
+                Pattern::Parts(parts)
+            }
+            "object_pattern" => {
+                let parts = node.children().map(|part| {
+                    let key = part.field("key").or(part.field("left")).unwrap_or(part);
+                    let field = plain_name(key)
+                        .filter(|_| part.kind() != "rest_pattern")
+                        .map(|key| key.text().into());
+                    (
+                        field,
+                        self.pattern(part.field("value").or(Some(part)), binding),
+                    )
+                });
+                Pattern::Parts(parts.collect())
+            }
+            _ => Pattern::place(self.lower(node)),
+        }
+    }
+}

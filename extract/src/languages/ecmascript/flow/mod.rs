@@ -1,0 +1,342 @@
+//! TypeScript and JavaScript in the form for flow analysis: functions and statements.
+
+mod expressions;
+
+use graph::Name;
+use graph::flow::ParameterKind;
+
+use super::{is_function, plain_name, unwrapped};
+use crate::flow::form::{Choice, Form, FunctionForm, Jump, Loop, Pattern, Span, THROWN, Try};
+use crate::flow::lowering::{Lower, Lowered};
+use crate::syntax::{Node, Parser};
+
+#[derive(Default)]
+struct Lowering {
+    out: Lowered,
+    /// What `var` declares in the current function. `None` outside every function.
+    hoisted: Option<Vec<Name>>,
+    /// What `let` and `const` declare in the current block.
+    declared: Vec<Name>,
+    /// The label of the statement that comes next.
+    label: Option<Name>,
+}
+
+/// How a pattern's names are bound.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Binding {
+    Assign,
+    Var,
+    Let,
+    Parameter,
+}
+
+pub(super) fn lower(_: &mut Parser, root: Node<'_>) -> Lowered {
+    let mut lowering = Lowering::default();
+    lowering.out.top_level = lowering.statements(root.children());
+    lowering.out
+}
+
+fn is_function_declaration(node: Node<'_>) -> bool {
+    matches!(
+        node.kind(),
+        "function_declaration" | "generator_function_declaration"
+    )
+}
+
+impl Lowering {
+    /// Functions come first, as they can be called before they are written.
+    fn statements<'t>(&mut self, nodes: impl Iterator<Item = Node<'t>>) -> Form {
+        let (functions, others): (Vec<_>, _) =
+            nodes.partition(|node| is_function_declaration(*node));
+        Form::Sequence(
+            functions
+                .into_iter()
+                .chain(others)
+                .map(|node| self.lower(node))
+                .collect(),
+        )
+    }
+
+    fn in_block(&mut self, lower: impl FnOnce(&mut Self) -> Form) -> Form {
+        let outer = std::mem::take(&mut self.declared);
+        let form = lower(self);
+        Form::Scope(std::mem::replace(&mut self.declared, outer), Box::new(form))
+    }
+
+    /// `None` if `node` is an expression.
+    fn statement(&mut self, node: Node<'_>) -> Option<Form> {
+        let (span, label) = (|| Span::of(node), self.label.take());
+        let jump_label = || node.field("label").map(|label| label.text().into());
+        Some(match node.kind() {
+            "statement_block" => self.in_block(|this| this.statements(node.children())),
+            "else_clause" | "finally_clause" | "class_static_block" => {
+                self.lower_optional(node.first_child())
+            }
+            "internal_module" | "module" => self.lower_field(node, "body"),
+            "expression_statement" => self.lower_optional(node.first_child()).statement(span()),
+            "export_statement" => match node.field("declaration") {
+                Some(declaration) => self.lower(declaration),
+                None => self.named_value(node.field("value")).statement(span()),
+            },
+            "lexical_declaration" | "variable_declaration" => {
+                let binding = if node.has("var") {
+                    Binding::Var
+                } else {
+                    Binding::Let
+                };
+                Form::Sequence(
+                    node.children()
+                        .map(|declarator| self.declarator(declarator, binding))
+                        .collect(),
+                )
+                .statement(span())
+            }
+            _ if is_function_declaration(node) => match self.named_value(Some(node)) {
+                Form::Nothing => Form::Nothing,
+                closure => closure
+                    .assigned_to(self.pattern(node.field("name"), Binding::Var))
+                    .statement(Span::head(node, node.field("body"))),
+            },
+            "class_declaration" | "abstract_class_declaration" => self
+                .class(node)
+                .statement(Span::head(node, node.field("body"))),
+            "if_statement" => self.if_else(node),
+            "while_statement" | "do_statement" => {
+                let condition = self.loop_condition(node.field("condition"));
+                Form::Loop(Box::new(Loop {
+                    condition,
+                    tests_first: node.kind() != "do_statement",
+                    ..self.repeated(node, label)
+                }))
+            }
+            "for_statement" => self.in_block(|this| {
+                let start = this.operand_or_statement(node.field("initializer"));
+                let condition = this.loop_condition(
+                    node.field("condition")
+                        .filter(|condition| condition.text() != ";"),
+                );
+                let step = this.operand(node.field("increment"));
+                Form::Sequence(vec![
+                    start,
+                    Form::Loop(Box::new(Loop {
+                        condition,
+                        step,
+                        ..this.repeated(node, label)
+                    })),
+                ])
+            }),
+            "for_in_statement" => {
+                let binding = match node.field_text("kind") {
+                    "" => Binding::Assign,
+                    "var" => Binding::Var,
+                    _ => Binding::Parameter,
+                };
+                self.lower_field(node, "right").for_each(
+                    node.field("right"),
+                    self.pattern(node.field("left"), binding),
+                    self.repeated(node, label),
+                )
+            }
+            "labeled_statement" => {
+                self.label = jump_label();
+                Form::Breakable(jump_label(), Box::new(self.lower_field(node, "body")))
+            }
+            "switch_statement" => self.in_block(|this| this.switch(node)),
+            "try_statement" => {
+                let body = self.lower_field(node, "body");
+                let catch = node.field("handler").map(|clause| {
+                    let caught = Form::read(THROWN)
+                        .assigned_to(self.pattern(clause.field("parameter"), Binding::Parameter));
+                    Form::Sequence(vec![
+                        caught.statement(Span::head(clause, clause.field("body"))),
+                        self.lower_field(clause, "body"),
+                    ])
+                    .scoped()
+                });
+                Form::Try(Box::new(Try {
+                    body,
+                    catch,
+                    finally: node.field("finalizer").map(|clause| self.lower(clause)),
+                    ..Try::default()
+                }))
+            }
+            "return_statement" => self
+                .lower_optional(node.first_child())
+                .jump(span(), Jump::Return),
+            "throw_statement" => self
+                .lower_optional(node.first_child())
+                .jump(span(), Jump::Throw),
+            "break_statement" => Form::Nothing.jump(span(), Jump::Break(jump_label())),
+            "continue_statement" => Form::Nothing.jump(span(), Jump::Continue(jump_label())),
+            "import_statement" => {
+                let names = node.child_of_kind("import_clause");
+                self.note_imports(names, node.field("source"));
+                Form::Nothing
+            }
+            "interface_declaration"
+            | "type_alias_declaration"
+            | "enum_declaration"
+            | "ambient_declaration"
+            | "function_signature" => Form::Nothing,
+            _ => return None,
+        })
+    }
+
+    fn operand_or_statement(&mut self, node: Option<Node<'_>>) -> Form {
+        node.and_then(|node| self.statement(node))
+            .unwrap_or_else(|| self.operand(node.filter(|node| node.text() != ";")))
+    }
+
+    fn repeated(&mut self, node: Node<'_>, label: Option<Name>) -> Loop {
+        Loop {
+            label,
+            ..Loop::new(
+                Span::head(node, node.field("body")),
+                self.lower_field(node, "body"),
+            )
+        }
+    }
+
+    fn switch(&mut self, node: Node<'_>) -> Form {
+        let subject = self.lower_field(node, "value");
+        let arms = node
+            .field("body")
+            .into_iter()
+            .flat_map(Node::children)
+            .map(|case| {
+                let test = case
+                    .field("value")
+                    .map(|value| Form::Combine(vec![Form::read("<subject>"), self.lower(value)]));
+                (
+                    test.map(|test| test.tested(Span::head(case, case.field("body")))),
+                    self.statements(case.fields("body")),
+                )
+            });
+        let choice = Form::Choice(Choice {
+            arms: arms.collect(),
+            falls_through: true,
+        });
+        subject.kept_as(
+            "<subject>",
+            Span::head(node, node.field("body")),
+            Form::Breakable(None, Box::new(choice)),
+        )
+    }
+
+    fn declarator(&mut self, node: Node<'_>, binding: Binding) -> Form {
+        let (name, value) = (node.field("name"), node.field("value"));
+        self.note_imports(
+            name,
+            value
+                .filter(|value| value.field_text("function") == "require")
+                .and_then(|call| call.field("arguments")?.first_child()),
+        );
+        let pattern = self.pattern(name, binding);
+        match value {
+            None if binding == Binding::Var => Form::Nothing,
+            _ => self.named_value(value).assigned_to(pattern),
+        }
+    }
+
+    /// Notes what the names in an import clause, or the pattern of a `require`, stand for.
+    fn note_imports(&mut self, names: Option<Node<'_>>, source: Option<Node<'_>>) {
+        let Some((names, module)) = names.zip(source.and_then(plain_name)) else {
+            return;
+        };
+        let module = module.text().rsplit(['/', ':']).next().unwrap_or_default();
+        for part in [names].into_iter().chain(names.descendants()) {
+            let (alias, member) = match part.kind() {
+                "import_specifier" => (
+                    part.field("alias").or(part.field("name")),
+                    part.field("name"),
+                ),
+                "pair_pattern" => (part.field("value"), part.field("key")),
+                "shorthand_property_identifier_pattern" => (Some(part), Some(part)),
+                "namespace_import" => (part.first_child(), None),
+                "identifier" if part.range() == names.range() || part.role().is_empty() => {
+                    (Some(part), None)
+                }
+                _ => continue,
+            };
+            let full = member.map_or(module.into(), |member| {
+                format!("{module}.{}", member.text()).into()
+            });
+            self.out
+                .aliases
+                .extend(alias.map(|alias| (alias.text().into(), full)));
+        }
+    }
+
+    /// A value that is being given a name. A function there is a unit of its own, if no other holds it.
+    fn named_value(&mut self, node: Option<Node<'_>>) -> Form {
+        let is_callable = |node: &Node<'_>| {
+            is_function(*node)
+                || is_function_declaration(*node)
+                || node.kind() == "method_definition"
+        };
+        let Some(node) = node.map(unwrapped).filter(is_callable) else {
+            return self.lower_optional(node);
+        };
+        let function = self.function(node);
+        if self.hoisted.is_some() {
+            return Form::Closure(Box::new(function));
+        }
+        self.out.add_unit(node, function);
+        Form::Nothing
+    }
+
+    fn class(&mut self, node: Node<'_>) -> Form {
+        let members = node
+            .field("body")
+            .into_iter()
+            .flat_map(Node::children)
+            .map(|member| match member.kind() {
+                "method_definition" => self.named_value(Some(member)),
+                "class_static_block" => self.lower(member),
+                _ => self.named_value(member.field("value")),
+            });
+        Form::Sequence(members.chain([Form::Nothing]).collect())
+    }
+
+    fn function(&mut self, node: Node<'_>) -> FunctionForm {
+        let mut function = FunctionForm::new(node);
+        function.is_constructor = function.name == "constructor";
+        // A function expression goes by the name that it is assigned to.
+        if is_function(node) {
+            function.name = Name::default();
+        }
+        let outer = self.hoisted.replace(Vec::new());
+        if node.kind() != "arrow_function" {
+            function
+                .parameters
+                .push((ParameterKind::Receiver, Pattern::Declare("this".into())));
+        }
+        for parameter in node
+            .field("parameters")
+            .into_iter()
+            .flat_map(Node::children)
+            .chain(node.field("parameter"))
+        {
+            let name = parameter.field("pattern").unwrap_or(parameter);
+            let mut pattern = self.pattern(Some(name), Binding::Parameter);
+            if parameter.has("accessibility_modifier") || parameter.has("readonly") {
+                pattern = Pattern::All(vec![
+                    pattern,
+                    Pattern::place(Form::read("this").field(name.text())),
+                ]);
+            }
+            let kind = if name.kind() == "rest_pattern" {
+                ParameterKind::Rest
+            } else {
+                ParameterKind::Positional
+            };
+            let default = parameter.field("value").map(|value| self.lower(value));
+            function
+                .parameters
+                .extend((name.kind() != "this").then(|| (kind, pattern.or_default(default))));
+        }
+        function.body = self.operand_or_statement(node.field("body"));
+        function.locals = std::mem::replace(&mut self.hoisted, outer).unwrap_or_default();
+        function
+    }
+}

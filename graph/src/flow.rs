@@ -1,0 +1,282 @@
+//! The code property graph: the statements of each function, and the values that pass between them.
+//!
+//! Statements, values, calls and functions refer to each other by their position in their [`Unit`].
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::named_enum;
+use crate::{Name, NodeId};
+use schemars::JsonSchema;
+
+/// One file's part of the graph.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileFlow {
+    /// The text that was analysed.
+    pub source: String,
+    /// What imported names stand for, such as `os.system` for `run`.
+    pub aliases: Vec<(Name, Name)>,
+    /// The code at top level comes first.
+    pub units: Vec<PlacedUnit>,
+    /// Whether a syntax error or a limit may have left part of it out.
+    pub is_partial: bool,
+}
+
+/// A unit, with all that depends on more than its own text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlacedUnit {
+    /// A hash of its text. An equal key means an equal unit.
+    pub key: u64,
+    /// The line that its own lines count from.
+    pub first_line: u32,
+    /// The analysis.
+    pub unit: Unit,
+    /// For each function, the id of its symbol within the file, if it is one.
+    pub symbols: Vec<Option<Name>>,
+    /// For each call, what the code graph tied it to.
+    pub callees: Vec<Callees>,
+}
+
+/// What a call may reach.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Callees {
+    /// Definitions in the repository.
+    pub known: Vec<NodeId>,
+    /// Whether it may reach something else as well.
+    pub is_open: bool,
+}
+
+/// An outermost function with those inside it, or a file's code at top level.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unit {
+    /// Outer ones first.
+    pub functions: Vec<Function>,
+    /// Those of one function lie together, from its entry to its exit.
+    pub statements: Vec<Statement>,
+    /// All values.
+    pub values: Vec<Value>,
+    /// All calls.
+    pub calls: Vec<CallSite>,
+}
+
+/// A function, method or closure.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Function {
+    /// Empty if it has none.
+    pub name: Name,
+    /// Its first statement.
+    pub entry: u32,
+    /// Its last statement.
+    pub exit: u32,
+    /// In the order of its signature.
+    pub parameters: Vec<Parameter>,
+    /// The value that it returns. A constructor returns its receiver.
+    pub result: u32,
+    /// Whether calling its class calls it.
+    pub is_constructor: bool,
+    /// Whether it was too large to analyse to its end.
+    pub is_cut: bool,
+}
+
+/// A parameter.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Parameter {
+    /// Empty for a pattern.
+    pub name: Name,
+    /// Which arguments it takes.
+    pub kind: ParameterKind,
+    /// What the caller passes.
+    pub value: u32,
+}
+
+/// Which arguments a parameter takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum ParameterKind {
+    /// The receiver, and only that: `this`, or `cls`.
+    Receiver,
+    /// The receiver, or the first argument of a call through the type.
+    ExplicitReceiver,
+    /// By position or by name.
+    Positional,
+    /// By name only.
+    Keyword,
+    /// The positions that are left.
+    Rest,
+    /// The names that are left.
+    KeywordRest,
+}
+
+named_enum! {
+    /// What a node of a control-flow graph is.
+    StatementKind {
+        /// Where the function starts, and its parameters are bound.
+        Entry = "entry",
+        /// Where it ends.
+        Exit = "exit",
+        /// A whole statement, or the head of a compound one.
+        Statement = "statement",
+        /// A part of a statement that may not run, or that runs before a branch.
+        Expression = "expression",
+        /// A test with more than one way on.
+        Condition = "condition",
+    }
+}
+
+named_enum! {
+    /// When control takes an edge.
+    Branch {
+        /// In the normal course.
+        Next = "next",
+        /// If the test holds.
+        True = "true",
+        /// If it doesn't.
+        False = "false",
+        /// If the statement fails.
+        Exception = "exception",
+    }
+}
+
+/// A node of a control-flow graph.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Statement {
+    /// The function that it is in.
+    pub function: u32,
+    /// What it is.
+    pub kind: StatementKind,
+    /// From the unit's first line, which is 0.
+    pub line: u32,
+    /// Its last line.
+    pub end_line: u32,
+    /// The start of its text.
+    pub code: Name,
+    /// What may run next.
+    pub successors: Vec<(u32, Branch)>,
+    /// The statements that decide whether it runs.
+    pub controllers: Vec<u32>,
+}
+
+/// Something that is computed in a statement.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Value {
+    /// The statement.
+    pub statement: u32,
+    /// What it is.
+    pub kind: ValueKind,
+    /// What it is made from. A use of a variable stands here as the definitions that reach it.
+    pub inputs: Vec<(u32, Via)>,
+}
+
+/// What a value is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ValueKind {
+    /// An expression.
+    Part,
+    /// A definition of this variable.
+    Variable(Name),
+    /// This variable, after a write to this field of it.
+    FieldWrite(Name, Name),
+    /// What a caller passes.
+    Parameter,
+    /// What is passed to this call.
+    Argument(u32),
+    /// What this call returns.
+    Call(u32),
+    /// What the function returns.
+    Result,
+    /// This function, as a value.
+    Closure(u32),
+    /// A variable of the code around the function.
+    Outer(Name),
+    /// A variable as the code at top level leaves it.
+    Global(Name),
+}
+
+/// How an input becomes part of a value.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Via {
+    /// As it is, with its fields.
+    Copy,
+    /// In any way.
+    Derive,
+    /// Its field of this name is the value.
+    Load(Name),
+    /// It is the value's field of this name.
+    Store(Name),
+    /// As it is, but for this field.
+    Except(Name),
+}
+
+/// A call.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CallSite {
+    /// The names before the brackets, with dots between: `os.system`. A start that is no name is empty.
+    pub written: Name,
+    /// The line of the last name.
+    pub line: u32,
+    /// What it returns.
+    pub value: u32,
+    /// What it passes.
+    pub arguments: Vec<(Slot, u32)>,
+    /// The closures of this unit that it calls.
+    pub closures: Vec<u32>,
+}
+
+impl CallSite {
+    /// The last name.
+    pub fn name(&self) -> &str {
+        self.written.rsplit('.').next().unwrap_or_default()
+    }
+}
+
+/// How an argument is passed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Slot {
+    /// It is what is called.
+    Callee,
+    /// It stands before the dot.
+    Receiver,
+    /// In order.
+    Positional,
+    /// Under this name.
+    Keyword(Name),
+    /// Its items fill positions.
+    Spread,
+    /// Its entries fill names.
+    KeywordSpread,
+}
+
+impl FileFlow {
+    /// The names in `call`, with an imported first one spelled out.
+    pub fn spelled_out(&self, call: &CallSite) -> String {
+        let first = call.written.split('.').next().unwrap_or_default();
+        match self.aliases.iter().find(|(alias, _)| alias == first) {
+            Some((_, full)) => format!("{full}{}", &call.written[first.len()..]),
+            None => call.written.to_string(),
+        }
+    }
+
+    /// The names under which its calls are looked up: as written, as imported, and as defined.
+    pub fn called_names(&self) -> std::collections::BTreeSet<Name> {
+        let mut names = std::collections::BTreeSet::from_iter(
+            self.aliases.iter().map(|(_, full)| last_name(full).into()),
+        );
+        for placed in &self.units {
+            names.extend(placed.unit.calls.iter().map(|call| call.name().into()));
+            names.extend(
+                placed
+                    .callees
+                    .iter()
+                    .flat_map(|callees| &callees.known)
+                    .map(|id| last_name(&id.symbol).into()),
+            );
+        }
+        names
+    }
+}
+
+/// The last name in a dotted name or an id.
+pub fn last_name(id: &str) -> &str {
+    id.rsplit('.')
+        .next()
+        .and_then(|last| last.split('~').next())
+        .unwrap_or_default()
+}
