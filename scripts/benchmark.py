@@ -16,6 +16,7 @@ from benchmarks.bench import Bench
 from benchmarks.code import measure_code
 from benchmarks.flow import measure_flow
 from benchmarks.search import measure_embedding, measure_search
+from benchmarks.serving import measure_http, measure_mcp
 
 
 def main() -> None:
@@ -31,7 +32,7 @@ def main() -> None:
         action="store_true",
         help="use the server at NEO4J_URI; it keeps three copies of the graph afterwards",
     )
-    parser.add_argument("--suite", choices=["code", "search", "embedding", "cpg"], action="append")
+    parser.add_argument("--suite", choices=["code", "search", "embedding", "cpg", "mcp", "http"], action="append")
     parser.add_argument(
         "--peer-python", type=Path, default="python3", help="one with sentence-transformers"
     )
@@ -53,6 +54,10 @@ def main() -> None:
             measure_code(bench, options.symbol, options.edit, options.rounds, options.neo4j)
         if "cpg" in suites:
             measure_flow(bench, options.edit, options.rounds)
+        if "mcp" in suites:
+            measure_mcp(bench, options.symbol, options.edit, options.rounds)
+        if "http" in suites:
+            measure_http(bench)
         if "embedding" in suites:
             measure_embedding(bench, options.peer_python)
 

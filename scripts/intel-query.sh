@@ -50,7 +50,7 @@ for word in "$@"; do
     esac
 done
 case $verb in
-    export | completions | help) is_checked='' ;;
+    export | completions | help | mcp | serve | watch | tui) is_checked='' ;;
 esac
 
 if [ -n "$is_checked" ]; then

@@ -6,12 +6,13 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use query::{Class, Command, Page, ReposChange, SymbolKind, Traversal};
+use query::{Class, Command, Page, ReposChange, Request, SymbolKind, Traversal};
 use settings::{Flags, parse_duration};
 
 use crate::flow_arguments::FlowVerb;
 use crate::plan_arguments::PlanVerb;
-use crate::search_arguments::{Filter, Search};
+use crate::resident::ResidentVerb;
+use crate::search_arguments::{Filter, Retrieval};
 
 pub const WORKER_COMMAND: &str = "internal-worker";
 
@@ -70,6 +71,14 @@ impl Global {
         }
     }
 
+    pub fn request(&self, command: Command) -> Request {
+        Request {
+            page: self.page(),
+            repos: self.repo.clone(),
+            ..command.into()
+        }
+    }
+
     pub fn page(&self) -> Page {
         Page {
             limit: self.limit,
@@ -108,7 +117,13 @@ pub enum Verb {
         kind: Option<SymbolKind>,
     },
     /// Find symbols and passages by their words and their meaning
-    Search(Search),
+    Search {
+        /// Words, names or a question; any word may match
+        #[arg(required = true)]
+        text: Vec<String>,
+        #[command(flatten)]
+        retrieval: Retrieval,
+    },
     /// List the definitions nearest in meaning to a symbol
     Similar {
         #[arg(help = NAMING)]
@@ -117,7 +132,13 @@ pub enum Verb {
         filter: Filter,
     },
     /// Answer a question in words, with citations
-    Ask(Search),
+    Ask {
+        /// The question
+        #[arg(required = true)]
+        question: Vec<String>,
+        #[command(flatten)]
+        retrieval: Retrieval,
+    },
     /// List the symbols of the files whose paths contain a text
     FileSymbols {
         /// Part of a path
@@ -170,6 +191,8 @@ pub enum Verb {
         #[command(subcommand)]
         verb: Option<ReposVerb>,
     },
+    #[command(flatten)]
+    Resident(ResidentVerb),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -222,6 +245,7 @@ pub enum Task {
     Ask(Command),
     Export(Class),
     Complete(clap_complete::Shell),
+    Stay(ResidentVerb),
     Work,
 }
 
@@ -239,8 +263,11 @@ impl Verb {
             Self::Importers { path } => Command::Importers { path },
             Self::Symbols { text, kind } => Command::Symbols { text, kind },
             Self::FileSymbols { fragment } => Command::FileSymbols { fragment },
-            Self::Search(search) => Command::Search(search.into()),
-            Self::Ask(search) => Command::Ask(search.into()),
+            Self::Search { text, retrieval } => Command::Search(retrieval.of(&text)),
+            Self::Ask {
+                question,
+                retrieval,
+            } => Command::Ask(retrieval.of(&question)),
             Self::Similar { symbol, filter } => Command::Similar {
                 symbol,
                 filter: filter.into(),
@@ -272,6 +299,7 @@ impl Verb {
             Self::Verify => Command::Verify,
             Self::Export { class } => return Task::Export(class),
             Self::Completions { shell } => return Task::Complete(shell),
+            Self::Resident(verb) => return Task::Stay(verb),
             Self::Worker => return Task::Work,
         })
     }

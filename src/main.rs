@@ -1,10 +1,12 @@
 //! The command line. It parses and prints; the `query` service does the rest.
 
 mod arguments;
+mod catalog;
 mod flow_arguments;
 mod output;
 mod plan_arguments;
 mod progress;
+mod resident;
 mod search_arguments;
 mod text;
 
@@ -14,7 +16,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{CommandFactory, Parser};
-use query::{Command, ExportError, Request, Service, Unavailable, WorkerCommand, Workspace};
+use query::{Command, ExportError, Service, Unavailable, WorkerCommand, Workspace};
 use settings::{Environment, Settings};
 
 use crate::arguments::{Arguments, Task, Verb, WORKER_COMMAND};
@@ -42,16 +44,16 @@ fn run(
 ) -> Result<ExitCode, Unavailable> {
     let runtime = tokio::runtime::Builder::new_current_thread().build();
     let runtime = runtime.map_err(|error| Unavailable::new(error.to_string(), "try again"))?;
-    let mut open = |needs_a_root| open_service(global.flags(), needs_a_root, output);
+    let mut open = |needs_a_root| {
+        let environment = Environment::of_process();
+        let service = open_service(global.flags(), environment.clone(), needs_a_root)?;
+        output.locate(&service.settings().root, &environment.current_dir);
+        Ok::<_, Unavailable>(service)
+    };
     match command.into_task() {
         Task::Ask(command) => {
             let needs_a_root = global.repo.is_empty() && !matches!(command, Command::Repos(_));
-            let request = Request {
-                command,
-                page: global.page(),
-                repos: global.repo.clone(),
-            };
-            let envelope = runtime.block_on(open(needs_a_root)?.answer(request));
+            let envelope = runtime.block_on(open(needs_a_root)?.answer(global.request(command)));
             Ok(output.envelope(&envelope, global.page()))
         }
         Task::Export(_) if !global.repo.is_empty() => Err(Unavailable::usage(
@@ -71,16 +73,20 @@ fn run(
             clap_complete::generate(shell, &mut Arguments::command(), "intel-query", &mut script);
             Ok(output::print(&script, ExitCode::SUCCESS))
         }
+        Task::Stay(verb) => {
+            // The standard output of `mcp` is for its protocol alone.
+            output.is_json &= !matches!(verb, resident::ResidentVerb::Mcp);
+            verb.run(global.flags()).map(|()| ExitCode::SUCCESS)
+        }
         Task::Work => Ok(ExitCode::from(u8::from(!query::run_worker()))),
     }
 }
 
 fn open_service(
     flags: settings::Flags,
+    environment: Environment,
     needs_a_root: bool,
-    output: &mut Output,
 ) -> Result<Service, Unavailable> {
-    let environment = Environment::of_process();
     let load = if needs_a_root {
         Settings::load
     } else {
@@ -90,7 +96,6 @@ fn open_service(
     for warning in &settings.environment_warnings {
         output::warn(warning);
     }
-    output.locate(&settings.root, &environment.current_dir);
     let mut workspace = Workspace::new(settings);
     if let Ok(program) = std::env::current_exe() {
         let arguments = vec![WORKER_COMMAND.into()];

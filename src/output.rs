@@ -73,23 +73,27 @@ impl Output {
             drop(error.print());
             return ExitCode::from(if error.use_stderr() { USAGE_ERROR } else { 0 });
         }
-        let message = error.to_string();
-        let reason = match message.strip_prefix("error: ") {
-            Some(message) => {
-                let lines = message
-                    .lines()
-                    .map(str::trim)
-                    .filter(|line| !line.is_empty());
-                let is_advice =
-                    |line: &&str| line.starts_with("Usage:") || line.starts_with("For more");
-                lines
-                    .take_while(|line| !is_advice(line))
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            }
-            None => "no command was given".to_owned(),
-        };
-        self.unavailable(Unavailable::usage(reason, "intel-query --help"))
+        self.unavailable(Unavailable::usage(reason_of(error), "intel-query --help"))
+    }
+}
+
+/// What clap refused, on one line.
+pub fn reason_of(error: &clap::Error) -> String {
+    let message = error.to_string();
+    match message.strip_prefix("error: ") {
+        Some(message) => {
+            let lines = message
+                .lines()
+                .map(str::trim)
+                .filter(|line| !line.is_empty());
+            let is_advice =
+                |line: &&str| line.starts_with("Usage:") || line.starts_with("For more");
+            lines
+                .take_while(|line| !is_advice(line))
+                .collect::<Vec<_>>()
+                .join(" ")
+        }
+        None => "no command was given".to_owned(),
     }
 }
 
@@ -121,6 +125,6 @@ pub fn warn(message: &str) {
     complain("warning", message);
 }
 
-fn complain(label: &str, message: &str) {
+pub fn complain(label: &str, message: &str) {
     drop(writeln!(io::stderr(), "{label}: {}", printable(message)));
 }

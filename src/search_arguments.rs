@@ -5,10 +5,7 @@ use clap::{Args, ValueEnum};
 use query::{SearchFilter, SearchMode, SearchOptions, SymbolKind, TextUnit};
 
 #[derive(Args)]
-pub struct Search {
-    /// Words, names or a question; any word may match
-    #[arg(required = true)]
-    text: Vec<String>,
+pub struct Retrieval {
     /// Which retrievers to use
     #[arg(long, default_value = "hybrid")]
     mode: Mode,
@@ -45,16 +42,16 @@ fn kinds() -> PossibleValuesParser {
     )
 }
 
-impl From<Search> for SearchOptions {
-    fn from(search: Search) -> Self {
-        Self {
-            text: search.text.join(" "),
-            mode: match search.mode {
+impl Retrieval {
+    pub fn of(self, words: &[String]) -> SearchOptions {
+        SearchOptions {
+            text: words.join(" "),
+            mode: match self.mode {
                 Mode::Lexical => SearchMode::Lexical,
                 Mode::Vector => SearchMode::Vector,
                 Mode::Hybrid => SearchMode::Hybrid,
             },
-            filter: search.filter.into(),
+            filter: self.filter.into(),
         }
     }
 }

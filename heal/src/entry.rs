@@ -228,7 +228,7 @@ impl<T: Target> Heal<'_, T> {
             Demand::Fresh => false,
             Demand::Refresh { .. } => true,
             Demand::Query | Demand::Look => {
-                look.revision.is_some() || self.healer.workspace.settings().timeout_is_firm
+                look.revision.is_some() || self.healer.workspace.settings().bounds_first_build
             }
         };
         is_bounded.then(|| self.healer.deadline())
@@ -315,6 +315,11 @@ impl<T: Target> Heal<'_, T> {
                 outcome => break outcome,
             }
         };
+        self.healer.workspace.progress.healed(
+            self.target.name(),
+            outcome.is_ok().then_some(action),
+            started.0.elapsed(),
+        );
         match outcome {
             Ok(Refreshed { work, warning }) => {
                 self.note_replacement(&look);

@@ -8,9 +8,10 @@ use settings::{PathFilter, Settings};
 use staleness::{Class, Digest, Manifest, Scan, Selector, WorkTree};
 
 use crate::package::SIDECAR_ENDING;
+use crate::resident::Testimony;
 use crate::state::FOLDER_NAME;
 use crate::target::{Comparison, Found, Job, SOME_TIME_AGO};
-use crate::{HealError, Healer};
+use crate::{Demand, HealError, Healer};
 
 /// Several times what a refresh costs on a slow core, so that what is tried inline fits.
 const COST_PER_REFRESH: Duration = Duration::from_millis(20);
@@ -42,6 +43,12 @@ impl Bounds {
 pub(crate) struct Survey {
     pub scan: Scan,
     began: SystemTime,
+}
+
+impl Survey {
+    pub fn is_blank(&self) -> bool {
+        self.scan.manifest().folders().next().is_none()
+    }
 }
 
 /// A refresh that has begun.
@@ -117,24 +124,46 @@ impl<'a> FileStore<'a> {
         Ok(Transaction::discard_damaged(&self.path)?)
     }
 
+    /// Unless the caller `needs_manifest`, the survey is blank when a watch knows that nothing changed.
     pub fn compare(
         &self,
         stored: &Snapshot,
         selector: &dyn Selector,
+        needs_manifest: bool,
     ) -> Result<Comparison<Survey>, HealError> {
         let (began, root) = (SystemTime::now(), &self.settings().root);
         let has_other_extractor = stored.revision().extractor != extract::FINGERPRINT;
         let has_other_selection = !self.has_selection_of(stored.revision());
-        let manifest = match stored_manifest(stored) {
+        let workspace = self.healer.workspace;
+        let testimony = match has_other_extractor || has_other_selection {
             // Another version may write folders differently, and its manifest is not needed.
-            Err(_) if has_other_extractor => Manifest::default(),
-            manifest => manifest?,
+            true => Testimony::Nothing(stored_manifest(stored).or_else(|error| {
+                if has_other_extractor {
+                    Ok(Manifest::default())
+                } else {
+                    Err(error)
+                }
+            })?),
+            false => workspace.testimony(
+                self.class,
+                stored,
+                needs_manifest || self.healer.demand == Demand::Look,
+            )?,
         };
-        let scan = match has_other_selection {
-            true => Scan::run_afresh(root, manifest, selector)?,
-            false => Scan::run(root, manifest, selector)?,
+        let (scan, moment) = match testimony {
+            Testimony::Unchanged => (Scan::default(), None),
+            Testimony::Suspects(manifest, suspects, moment) => {
+                (Scan::run_over(root, manifest, selector, suspects)?, moment)
+            }
+            Testimony::Nothing(manifest) if has_other_selection => {
+                (Scan::run_afresh(root, manifest, selector)?, None)
+            }
+            Testimony::Nothing(manifest) => (Scan::run(root, manifest, selector)?, None),
         };
         let changes = scan.changes();
+        if let Some(moment) = moment.filter(|_| changes.is_empty()) {
+            workspace.certify(self.class, stored.revision(), moment, scan.manifest());
+        }
         let sizes: Vec<_> = match has_other_extractor {
             true => scan.manifest().input_sizes().collect(),
             false => changes.iter().map(|change| change.size).collect(),

@@ -21,6 +21,7 @@ mod notes;
 mod package;
 mod plan;
 mod progress;
+mod resident;
 mod server;
 mod state;
 mod stores;
@@ -38,6 +39,7 @@ pub use package::{
 };
 pub use plan::PlanView;
 pub use progress::{Phase, Progress};
+pub use resident::Keeper;
 pub use server::ServerTrouble;
 pub use worker::{WorkerCommand, run_worker};
 pub use workspace::Workspace;

@@ -167,9 +167,11 @@ impl Target for PlanTarget<'_> {
     }
 
     fn compare(&self, stored: &Self::Stored) -> Result<Comparison<Survey>, HealError> {
-        let mut comparison = self.store.compare(stored, &self.selector()?)?;
         let (basis, code) = (Basis::of(stored.revision()), &self.code.0);
-        if (basis.head, basis.extractor) != (&code.revision().head, &code.revision().extractor) {
+        let is_behind =
+            (basis.head, basis.extractor) != (&code.revision().head, &code.revision().extractor);
+        let mut comparison = self.store.compare(stored, &self.selector()?, is_behind)?;
+        if is_behind {
             let since = code
                 .departure_from(basis.head)
                 .ok()

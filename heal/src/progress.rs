@@ -32,6 +32,9 @@ pub trait Progress: Send + Sync {
         self.advance_by(1);
     }
 
+    /// A class was generated or refreshed, or with no `action`, that failed.
+    fn healed(&self, _name: &str, _action: Option<crate::Action>, _took: std::time::Duration) {}
+
     /// The heal is over.
     fn end(&self) {}
 }

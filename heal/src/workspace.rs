@@ -4,8 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use settings::{Backend, Settings};
+use staleness::Watch;
 
 use crate::state::StateFolder;
+use crate::worker::Launcher;
 use crate::{Demand, Healer, Progress, WorkerCommand};
 
 /// A repository with its settings. It holds nothing open, so it never goes out of date.
@@ -13,7 +15,8 @@ use crate::{Demand, Healer, Progress, WorkerCommand};
 pub struct Workspace {
     settings: Settings,
     pub(crate) state: StateFolder,
-    worker: Option<WorkerCommand>,
+    launcher: Option<Launcher>,
+    pub(crate) watch: Option<Arc<Watch>>,
     pub(crate) progress: Arc<dyn Progress>,
 }
 
@@ -29,14 +32,23 @@ impl Workspace {
         Self {
             state: StateFolder::locate(&settings),
             settings,
-            worker: None,
+            launcher: None,
+            watch: None,
             progress: Arc::new(()),
         }
     }
 
     /// Lets queries hand large refreshes to a detached process, if the settings allow it.
     pub fn with_worker(mut self, command: WorkerCommand) -> Self {
-        self.worker = Some(command);
+        self.launcher = Some(Launcher::Process(command));
+        self
+    }
+
+    /// Makes it a resident process's: events stand in for the sweep, and large refreshes run on
+    /// threads, so that they end with the process.
+    pub fn watched(mut self) -> Self {
+        self.watch = Some(Arc::new(Watch::new(self.settings.root.clone())));
+        self.launcher = Some(Launcher::Thread);
         self
     }
 
@@ -53,12 +65,17 @@ impl Workspace {
         Self::new(settings).with_progress(Arc::clone(&self.progress))
     }
 
-    /// Another repository, with the same worker and progress.
+    /// Other settings, perhaps of another repository, with the same worker and progress.
     pub fn for_other(&self, settings: Settings) -> Self {
         Self {
             state: StateFolder::locate(&settings),
+            watch: self
+                .watch
+                .clone()
+                .filter(|watch| watch.root() == settings.root),
+            launcher: self.launcher.clone(),
+            progress: Arc::clone(&self.progress),
             settings,
-            ..self.clone()
         }
     }
 
@@ -82,7 +99,9 @@ impl Workspace {
         Healer::new(self, demand)
     }
 
-    pub(crate) fn detached_worker(&self) -> Option<&WorkerCommand> {
-        self.worker.as_ref().filter(|_| self.settings.background)
+    pub(crate) fn detached_worker(&self) -> Option<&Launcher> {
+        self.launcher
+            .as_ref()
+            .filter(|launcher| self.settings.background || matches!(launcher, Launcher::Thread))
     }
 }

@@ -66,7 +66,7 @@ pub(crate) fn not_ready(class: Class, freshness: &Freshness) -> Unavailable {
         ),
         (None, Some(StaleReason::LockBusy | StaleReason::Timeout)) => Unavailable::new(
             format!("the {class} class is still being built"),
-            "ask again in a moment, or leave out --timeout to wait for it",
+            "ask again in a moment, or allow a longer timeout",
         ),
         (None, _) => Unavailable::new(
             match class {

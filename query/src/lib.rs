@@ -18,6 +18,7 @@ mod search;
 mod service;
 mod status;
 mod verify;
+mod wording;
 
 pub use across::Across;
 pub use cypher::Table;
@@ -30,7 +31,8 @@ pub use graph::flow::{Branch, StatementKind};
 pub use graph::{Confidence, Counts, EdgeKind, SymbolKind};
 pub use graph::{EdgeClass, Stage};
 pub use heal::{
-    Action, Freshness, Phase, Progress, State, Timestamp, WorkerCommand, Workspace, run_worker,
+    Action, Freshness, Keeper, Phase, Progress, State, Timestamp, WorkerCommand, Workspace,
+    run_worker,
 };
 pub use heal::{Package, PackageChange, content};
 pub use page::{List, Page};
@@ -50,3 +52,4 @@ pub use service::Service;
 pub use staleness::{Class, SkipReason, StaleReason};
 pub use status::{PlanCounts, Refreshed, Skipped, Status};
 pub use verify::{Difference, Side, Verification};
+pub use wording::{counted, explanation, printable};

@@ -14,6 +14,10 @@ pub struct Request {
     pub page: Page,
     /// The repositories to ask, by name. Empty for the current one.
     pub repos: Vec<String>,
+    /// The TTL for this request, in place of the settings'.
+    pub ttl: Option<std::time::Duration>,
+    /// The same for the timeout.
+    pub timeout: Option<std::time::Duration>,
 }
 
 impl From<Command> for Request {
@@ -22,12 +26,14 @@ impl From<Command> for Request {
             command,
             page: Page::default(),
             repos: Vec::new(),
+            ttl: None,
+            timeout: None,
         }
     }
 }
 
 /// A walk along edges from a symbol.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Traversal {
     /// `name`, `Type.name`, `Type::name`, `path:name`, `path:line`, or an id.
     pub symbol: String,

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use graph::StoreError;
-use heal::{Demand, Healer, ServerTrouble, Workspace};
-use settings::{Environment, Flags};
+use heal::{Demand, Healer, Keeper, Progress, ServerTrouble, Workspace};
+use settings::{Environment, Flags, Settings};
 use staleness::Class;
 
 use crate::code::Reader;
@@ -24,6 +24,7 @@ pub struct Service {
     pub(crate) workspace: Workspace,
     /// What the settings of other repositories are loaded with.
     pub(crate) sources: Option<Arc<(Flags, Environment)>>,
+    is_resident: bool,
 }
 
 impl Service {
@@ -32,6 +33,7 @@ impl Service {
         Self {
             workspace,
             sources: None,
+            is_resident: false,
         }
     }
 
@@ -39,6 +41,61 @@ impl Service {
     pub fn with_sources(mut self, flags: Flags, environment: Environment) -> Self {
         self.sources = Some(Arc::new((flags, environment)));
         self
+    }
+
+    /// Makes it a resident process's, until the [`Keeper`] is dropped. It then watches the tree, and
+    /// reads the settings anew for each request. If it `builds`, it waits for no query to do so.
+    pub fn resident(mut self, progress: Arc<dyn Progress>, builds: bool) -> (Self, Keeper) {
+        self.workspace = self.workspace.with_progress(progress).watched();
+        self.is_resident = true;
+        let service = self.clone();
+        (
+            self,
+            Keeper::start(
+                move || Some(service.for_request(None, None).ok()?.workspace),
+                builds,
+            ),
+        )
+    }
+
+    /// The settings that it was started with.
+    pub fn settings(&self) -> &Settings {
+        self.workspace.settings()
+    }
+
+    fn for_request(
+        &self,
+        ttl: Option<Duration>,
+        timeout: Option<Duration>,
+    ) -> std::result::Result<Self, Unavailable> {
+        let (mut flags, environment) = match self.sources.as_deref() {
+            Some((flags, environment)) if self.is_resident || ttl.or(timeout).is_some() => {
+                (flags.clone(), environment)
+            }
+            _ => return Ok(self.clone()),
+        };
+        (flags.ttl, flags.timeout) = (ttl.or(flags.ttl), timeout.or(flags.timeout));
+        flags.root = Some(self.settings().root.clone());
+        let mut settings = Settings::load(&flags, environment)?;
+        settings.has_checkout = self.settings().has_checkout;
+        // A client has a deadline of its own, so even a first build must not hold it up.
+        settings.bounds_first_build |= self.is_resident;
+        Ok(Self {
+            workspace: self.workspace.for_other(settings),
+            sources: Some(Arc::new((flags, environment.clone()))),
+            ..*self
+        })
+    }
+
+    /// Answers `request` on this thread.
+    pub fn answer_blocking(&self, request: &Request) -> Envelope {
+        match self
+            .for_request(request.ttl, request.timeout)
+            .and_then(|service| service.answer_now(request))
+        {
+            Ok(answer) => Envelope::Ok(Box::new(answer)),
+            Err(unavailable) => Envelope::Unavailable(unavailable),
+        }
     }
 
     fn answer_now(&self, request: &Request) -> std::result::Result<Answer, Unavailable> {
@@ -52,11 +109,8 @@ impl Service {
     /// Answers `request`. The work runs on tokio's blocking pool.
     pub async fn answer(&self, request: Request) -> Envelope {
         let service = self.clone();
-        let answered = tokio::task::spawn_blocking(move || service.answer_now(&request)).await;
-        match answered.unwrap_or_else(|error| Err(crashed(&error))) {
-            Ok(answer) => Envelope::Ok(Box::new(answer)),
-            Err(unavailable) => Envelope::Unavailable(unavailable),
-        }
+        let answered = tokio::task::spawn_blocking(move || service.answer_blocking(&request)).await;
+        answered.unwrap_or_else(|error| Envelope::Unavailable(crashed(&error)))
     }
 
     /// Heals `class`, whatever the TTL and timeout, and writes it to `out` as JSON Lines.

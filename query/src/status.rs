@@ -23,6 +23,9 @@ pub struct Status {
     pub state_dir: String,
     /// Where the graph is kept.
     pub backend: String,
+    /// How a resident process notices changes, if one is running.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub watcher: Option<staleness::WatchReport>,
     /// Every class, as in the envelope.
     pub freshness: BTreeMap<Class, Freshness>,
     /// The size of the stored code graph.
@@ -84,6 +87,7 @@ pub(crate) fn report(workspace: &Workspace, healer: &Healer<'_>, page: Page) -> 
         root: settings.root.display().to_string(),
         state_dir: workspace.state_folder().display().to_string(),
         backend: settings.backend.name().to_owned(),
+        watcher: workspace.watch_report(),
         freshness: freshness.clone(),
         counts: Counts::default(),
         plan_counts: PlanCounts::default(),

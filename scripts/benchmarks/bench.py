@@ -36,7 +36,7 @@ class Bench:
             ours.append(measure(number))
         our_time, git_time = statistics.median(ours), statistics.median(git)
         print(
-            f"| {label} | {our_time * 1000:.0f} ms | {git_time * 1000:.0f} ms "
+            f"| {label} | {our_time * 1000:.1f} ms | {git_time * 1000:.0f} ms "
             f"| {our_time / git_time:.2f} |",
             flush=True,
         )

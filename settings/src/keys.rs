@@ -177,6 +177,12 @@ pub(crate) const KEYS: &[Key] = &[
     Key::open("ask.timeout", |to, value| {
         value.duration().map(|timeout| to.ask_timeout = timeout)
     }),
+    Key::open("serve.token", |to, value| {
+        value
+            .text()
+            .map(|token| to.serve_token = Some(Secret::new(token)))
+    })
+    .private(),
     Key::open("state_dir", |settings, value| {
         settings.state_dir = Some(settings.root.join(Path::new(value.text()?)));
         Ok(())

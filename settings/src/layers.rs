@@ -84,7 +84,7 @@ impl Settings {
         }
         if let Some(timeout) = flags.timeout {
             settings.timeout = timeout;
-            settings.timeout_is_firm = true;
+            (settings.timeout_is_firm, settings.bounds_first_build) = (true, true);
         }
         Ok(settings)
     }

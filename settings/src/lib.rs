@@ -44,8 +44,10 @@ pub struct Settings {
     pub class_ttls: BTreeMap<Class, Duration>,
     /// One deadline for all of a query's waiting.
     pub timeout: Duration,
-    /// Whether the timeout holds even when there is nothing to serve yet.
+    /// Whether the timeout was given as a flag, so that it bounds even a model's answer.
     pub timeout_is_firm: bool,
+    /// Whether the timeout holds even when there is nothing to serve yet.
+    pub bounds_first_build: bool,
     /// Whether a query may start a detached refresh.
     pub background: bool,
     /// The age in days past which a result that can age is flagged. Zero turns that off.
@@ -60,6 +62,8 @@ pub struct Settings {
     pub ask: ModelSettings,
     /// How long that model may take.
     pub ask_timeout: Duration,
+    /// The bearer token that `serve` asks for.
+    pub serve_token: Option<Secret>,
     /// The user's list of repositories, by name.
     pub repos: BTreeMap<String, PathBuf>,
     /// False for a repository that is only on the server. `root` then means nothing.
@@ -118,6 +122,7 @@ impl Settings {
             class_ttls: BTreeMap::new(),
             timeout: Duration::from_secs(5),
             timeout_is_firm: false,
+            bounds_first_build: false,
             background: true,
             stale_threshold_days: 30,
             backend: Backend::Sqlite,
@@ -125,6 +130,7 @@ impl Settings {
             embedding: ModelSettings::default(),
             ask: ModelSettings::default(),
             ask_timeout: models::DEFAULT_ASK_TIMEOUT,
+            serve_token: None,
             repos: BTreeMap::new(),
             has_checkout: true,
             include: Vec::new(),

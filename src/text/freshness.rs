@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use query::{Action, Class, Freshness, Side, SkipReason, StaleReason, State, Status, Verification};
+use query::{Action, Class, Freshness, Side, SkipReason, State, Status, Verification, explanation};
 
 use super::writer::{BOLD, DIM, PLAIN, Writer, counted};
 
@@ -19,37 +19,6 @@ pub fn caveat(out: &mut Writer<'_>, classes: &BTreeMap<Class, Freshness>) {
     {
         out.gap();
         out.put(DIM, "Unverified: there is no checkout here. A [stale] result is old; only `refresh --force` in its checkout clears that.").end();
-    }
-}
-
-fn explanation(class: Class, freshness: &Freshness) -> String {
-    let changed = match freshness.changed_files {
-        Some(count) if count > 0 => format!("{} changed", counted(count, "file")),
-        _ => "out of date".to_owned(),
-    };
-    let error = freshness.error.as_deref().unwrap_or_default();
-    match freshness.reason {
-        Some(StaleReason::WithinTtl) => {
-            format!("{changed}, within the TTL; run `intel-query refresh`, or pass --ttl 0")
-        }
-        Some(StaleReason::HighLatency) => {
-            format!(
-                "{changed}, and it is never refreshed inline; run `intel-query refresh --class {class}`"
-            )
-        }
-        Some(StaleReason::LockBusy) => {
-            format!("{changed}, and another process holds the lock; ask again, or raise --timeout")
-        }
-        Some(StaleReason::Timeout) => {
-            format!("{changed}, and the refresh goes on in the background; ask again in a moment")
-        }
-        Some(StaleReason::RefreshFailed) => {
-            format!(
-                "{changed}, and the refresh failed ({error}); mend that, then run `intel-query refresh`"
-            )
-        }
-        Some(StaleReason::RefreshDue) => format!("{changed}; the next query refreshes it"),
-        None => changed,
     }
 }
 
@@ -93,6 +62,22 @@ pub fn status(out: &mut Writer<'_>, status: &Status) {
         &format!("{}, state in {}", status.backend, status.state_dir),
     )
     .end();
+    if let Some(watcher) = &status.watcher {
+        out.line(&match &watcher.reason {
+            Some(reason) => {
+                format!("A resident process is running, but every query sweeps: {reason}")
+            }
+            None if watcher.overflows > 0 => format!(
+                "A resident process watches {}; it swept after {}",
+                counted(watcher.folders, "folder"),
+                counted(watcher.overflows as usize, "overflow")
+            ),
+            None => format!(
+                "A resident process watches {}",
+                counted(watcher.folders, "folder")
+            ),
+        });
+    }
     out.gap();
     classes(out, &status.freshness);
     out.gap();

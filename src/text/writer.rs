@@ -1,31 +1,14 @@
 //! Builds text line by line. All of it passes through [`printable`].
 
-use std::borrow::Cow;
-
 use anstyle::{AnsiColor, Style};
 use query::{List, Page};
+pub use query::{counted, printable};
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 const PLACE: Style = AnsiColor::Cyan.on_default();
 const WARNING: Style = AnsiColor::Yellow.on_default();
-
-/// `text` with every character that could steer a terminal, or reorder a line, spelled out.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |character: char| {
-        (character.is_control() && character != '\t')
-            || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    if !text.contains(is_unsafe) {
-        return text.into();
-    }
-    let spell = |character: char| match is_unsafe(character) {
-        true => character.escape_default().to_string(),
-        false => character.to_string(),
-    };
-    text.chars().map(spell).collect::<String>().into()
-}
 
 pub struct Writer<'a> {
     text: String,
@@ -124,9 +107,4 @@ impl<'a> Writer<'a> {
             self.put(DIM, &format!("{shown} of {total} shown")).end();
         }
     }
-}
-
-/// `3 files`, `1 file`
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -16,6 +16,7 @@ mod selector;
 mod stamp;
 mod sweep;
 mod text;
+mod watch;
 
 pub use class::{Class, Latency};
 pub use decision::{Decision, Observation, StaleReason, decide, window_start};
@@ -25,6 +26,7 @@ pub use reading::{Reading, read_file};
 pub use scan::{Change, Scan, ScanError};
 pub use selector::{Role, Selector};
 pub use text::decode_text;
+pub use watch::{Moment, Watch, WatchReport};
 
 #[cfg(test)]
 mod tests;

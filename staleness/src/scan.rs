@@ -48,7 +48,7 @@ pub struct Change {
 }
 
 /// The work tree as it is now, beside what was stored.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Scan {
     manifest: Manifest,
     /// The stored form of each folder that was touched; `None` for a new one.
@@ -68,7 +68,18 @@ impl Scan {
     /// Compares the tree under `root` with `stored`, reading only what the stamps don't vouch for.
     /// An empty manifest makes this a first walk.
     pub fn run(root: &Path, stored: Manifest, selector: &dyn Selector) -> Result<Self, ScanError> {
-        Self::start(root, stored, selector, true)
+        let suspects = sweep::suspect_folders(root, &stored);
+        Self::run_over(root, stored, selector, suspects)
+    }
+
+    /// Like [`Scan::run`], with what its sweep would find taken from a [`crate::Watch`].
+    pub fn run_over(
+        root: &Path,
+        stored: Manifest,
+        selector: &dyn Selector,
+        suspects: Vec<String>,
+    ) -> Result<Self, ScanError> {
+        Self::start(root, stored, selector, Some(suspects))
     }
 
     /// Like [`Scan::run`], but lists and reads everything: for when the selector has changed.
@@ -77,14 +88,14 @@ impl Scan {
         stored: Manifest,
         selector: &dyn Selector,
     ) -> Result<Self, ScanError> {
-        Self::start(root, stored, selector, false)
+        Self::start(root, stored, selector, None)
     }
 
     fn start(
         root: &Path,
         manifest: Manifest,
         selector: &dyn Selector,
-        trusts_stamps: bool,
+        suspects: Option<Vec<String>>,
     ) -> Result<Self, ScanError> {
         let mut scan = Self {
             manifest,
@@ -94,13 +105,12 @@ impl Scan {
         let mut lister = Lister {
             root,
             selector,
-            trusts_stamps,
+            trusts_stamps: suspects.is_some(),
             patterns: HashMap::new(),
             indexes: HashMap::new(),
         };
         let mut visits = BTreeMap::new();
-        if trusts_stamps && scan.manifest.folders.contains_key("") {
-            let suspects = sweep::suspect_folders(root, &scan.manifest);
+        if let Some(suspects) = suspects.filter(|_| scan.manifest.folders.contains_key("")) {
             let under_new_rules = scan.check_repositories(&mut lister)?;
             for path in suspects.into_iter().chain(under_new_rules) {
                 let ignored = scan.manifest.folders.get(&path).is_some_and(|f| f.ignored);

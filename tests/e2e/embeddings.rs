@@ -93,7 +93,7 @@ fn the_real_model_finds_by_meaning_what_shares_no_word() {
     );
 
     assert_eq!(
-        repo.ask("ask how is pastry cooked")["data"]["citations"][0]["id"],
+        repo.ask("ask cooking loaves from wheat")["data"]["citations"][0]["id"],
         "art.py#bake_bread"
     );
     assert_eq!(

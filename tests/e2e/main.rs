@@ -18,6 +18,7 @@ mod many_repositories;
 mod packages;
 mod plans;
 mod random_edits;
+mod resident;
 mod search;
 mod server;
 mod stale_pages;

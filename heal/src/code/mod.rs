@@ -118,7 +118,7 @@ impl Target for CodeTarget<'_> {
     }
 
     fn compare(&self, stored: &Self::Stored) -> Result<Comparison<Survey>, HealError> {
-        self.0.compare(stored, &self.selector()?)
+        self.0.compare(stored, &self.selector()?, false)
     }
 
     fn discard(&self) -> Result<(), HealError> {
@@ -156,7 +156,7 @@ impl Target for CodeTarget<'_> {
     fn view(&self, stored: Self::Stored, survey: Option<Survey>) -> CodeView {
         CodeView {
             stores: Stores::Local(SqliteCodeGraph(stored)),
-            survey,
+            survey: survey.filter(|survey| !survey.is_blank()),
         }
     }
 }

@@ -191,7 +191,7 @@ impl Healer<'_> {
         }
         // A first answer waits for the first load, as it did for the first build.
         let waits = self.demand == Demand::Query
-            && !settings.timeout_is_firm
+            && !settings.bounds_first_build
             && (action == Action::Generated || self.contact.borrow().is_required);
         if action != Action::None && (waits || self.demand != Demand::Query) {
             self.restart_clock();

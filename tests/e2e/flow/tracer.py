@@ -102,7 +102,8 @@ def trace(frame, *_):
     def on_event(frame, event, _):
         nonlocal last
         # The code that passes on a failure from a handler borrows a line that doesn't run.
-        is_cleanup = dis.opname[frame.f_code.co_code[frame.f_lasti]] in ("COPY", "RERAISE")
+        code, argument = frame.f_code.co_code[frame.f_lasti :][:2]
+        is_cleanup = dis.opname[code] == "RERAISE" or (dis.opname[code], argument) == ("COPY", 3)
         if event == "line" and frame.f_lineno != last and not is_cleanup:
             steps.add((last, frame.f_lineno))
             last = frame.f_lineno

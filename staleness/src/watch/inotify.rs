@@ -1,0 +1,97 @@
+//! Events from Linux's inotify.
+
+use std::mem::MaybeUninit;
+use std::os::fd::OwnedFd;
+use std::path::Path;
+
+use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
+use rustix::io::Errno;
+
+use super::Event;
+
+/// File systems that others can write to without this kernel's knowledge, by their magic number.
+const SHARED_FILE_SYSTEMS: [(u32, &str); 12] = [
+    (0x6969, "NFS"),
+    (0x517b, "SMB"),
+    (0xff53_4d42, "CIFS"),
+    (0xfe53_4d42, "SMB"),
+    (0x6573_5546, "FUSE"),
+    (0x0102_1997, "9p"),
+    (0x00c3_6400, "Ceph"),
+    (0x5346_414f, "AFS"),
+    (0x0bd0_0bd0, "Lustre"),
+    (0x786f_4256, "VirtualBox"),
+    (0x0116_1970, "GFS2"),
+    (0x6a65_6a63, "Docker Desktop"),
+];
+
+pub(super) struct Events(OwnedFd);
+
+impl Events {
+    pub fn new() -> Result<Self, String> {
+        let opened = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK);
+        opened.map(Self).map_err(|error| {
+            format!("inotify is not available ({error}); raise fs.inotify.max_user_instances")
+        })
+    }
+
+    /// The folder's number; `None` if it is gone or can't be read. An error is for the whole tree.
+    pub fn add(&self, folder: &Path) -> Result<Option<i32>, String> {
+        let kind = rustix::fs::statfs(folder).map(|system| system.f_type as u32);
+        if let Some((_, name)) = SHARED_FILE_SYSTEMS
+            .iter()
+            .find(|(magic, _)| Ok(*magic) == kind)
+        {
+            return Err(format!(
+                "it is on a network or shared file system ({name}), where events can be missed"
+            ));
+        }
+        let changes = WatchFlags::MODIFY
+            | WatchFlags::ATTRIB
+            | WatchFlags::CLOSE_WRITE
+            | WatchFlags::CREATE
+            | WatchFlags::DELETE
+            | WatchFlags::MOVE;
+        let own = WatchFlags::DELETE_SELF
+            | WatchFlags::MOVE_SELF
+            | WatchFlags::ONLYDIR
+            | WatchFlags::DONT_FOLLOW;
+        match inotify::add_watch(&self.0, folder, changes | own) {
+            Ok(number) => Ok(Some(number)),
+            Err(Errno::NOSPC | Errno::NOMEM) => Err(
+                "the limit on watches was reached; raise fs.inotify.max_user_watches".to_owned(),
+            ),
+            Err(_) => Ok(None),
+        }
+    }
+
+    pub fn remove(&self, number: i32) {
+        // The kernel has dropped the watch of a deleted folder already.
+        let _ = inotify::remove_watch(&self.0, number);
+    }
+
+    /// All that has happened since the last call.
+    pub fn waiting(&self) -> Result<Vec<Event>, String> {
+        // A writer that never rests must not keep us here. This is more than the queue held on entry.
+        let queued = rustix::io::ioctl_fionread(&self.0)
+            .map_or(usize::MAX, |bytes| bytes as usize / size_of::<[u32; 4]>());
+        let mut buffer = [MaybeUninit::uninit(); 4096];
+        let (mut reader, mut events) = (inotify::Reader::new(&self.0, &mut buffer), Vec::new());
+        while events.len() < queued || !reader.is_buffer_empty() {
+            match reader.next() {
+                Ok(event) => events.push(match event.file_name() {
+                    _ if event.events().contains(ReadFlags::QUEUE_OVERFLOW) => Event::Overflow,
+                    Some(name) if event.events().contains(ReadFlags::ISDIR) => {
+                        Event::Subfolder(event.wd(), name.to_string_lossy().into_owned())
+                    }
+                    Some(_) => Event::Inside(event.wd()),
+                    None => Event::Itself(event.wd()),
+                }),
+                Err(Errno::AGAIN) => break,
+                Err(Errno::INTR) => {}
+                Err(error) => return Err(format!("events can't be read ({error})")),
+            }
+        }
+        Ok(events)
+    }
+}

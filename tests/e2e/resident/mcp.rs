@@ -1,0 +1,124 @@
+//! `mcp`.
+
+use serde_json::json;
+
+use super::{Session, python_with_clients};
+use crate::support::{REFUND, Repo, SHOP, eventually, many_callers};
+
+#[test]
+fn the_official_client_lists_and_calls_every_tool_over_both_transports() {
+    let Some(python) = python_with_clients() else {
+        return;
+    };
+    let repo = crate::plans::billing();
+    repo.ask("refresh --class cpg");
+    repo.write("../client.py", include_str!("client.py"));
+    let server = super::http::Served::start(&repo, "127.0.0.1");
+    assert_eq!(
+        repo.sh(&format!(
+            "'{python}' ../client.py \"$BINARY\" {}",
+            server.url
+        )),
+        "stdio ok\nhttp ok\n".repeat(2) + "openapi ok\n"
+    );
+}
+
+#[test]
+fn a_reply_is_the_command_lines_envelope_bounded_and_with_its_caveat_first() {
+    let repo = Repo::indexed(SHOP);
+    let mut session = Session::start(&repo);
+    assert_eq!(
+        session.envelope("callers", json!({"symbol": "tax"})),
+        repo.ask("callers tax")
+    );
+    let refused = session.request(
+        "tools/call",
+        json!({"name": "callers", "arguments": {"name": "tax"}}),
+    );
+    assert!(
+        refused["isError"] == true && refused.to_string().contains("takes symbol"),
+        "{refused}"
+    );
+    assert_eq!(
+        session.envelope("show", json!({"symbol": "--root=/"}))["data"]["total"],
+        0
+    );
+    assert!(session.request("tools/call", json!({"name": "refresh"}))["error"].is_object());
+
+    repo.write("many.py", many_callers("f", 5000));
+    let (mut seen, arguments) = (
+        0,
+        |offset| json!({"symbol": "tax", "limit": 5000, "offset": offset, "timeout": 100}),
+    );
+    while seen < 400 {
+        let texts = session.texts("callers", arguments(seen));
+        let data = serde_json::from_str::<serde_json::Value>(&texts[0]).unwrap()["data"].take();
+        assert!(texts[0].len() <= 40_000 && data["total"] == 5001 && data["truncated"] == true);
+        assert_eq!(data["results"][1]["name"], format!("f{seen}"));
+        seen += data["results"].as_array().unwrap().len();
+    }
+
+    repo.write("intel.toml", "freshness_ttl = '1h'");
+    repo.write("refund.py", REFUND);
+    let texts = session.texts("callers", json!({"symbol": "tax"}));
+    assert!(
+        texts[0].starts_with("This answer is stale") && texts[0].contains("1 file changed"),
+        "{texts:?}"
+    );
+}
+
+#[test]
+fn the_clients_root_chooses_the_repository_unless_one_is_given() {
+    let (repo, other) = (
+        Repo::new(SHOP),
+        Repo::new(&format!("{SHOP}//- sub folder/refund.py\n{REFUND}")),
+    );
+    let root = Some(format!("file://{}/sub%20folder", other.root.display()));
+    assert_eq!(
+        Session::of(repo.program("mcp"), root.clone()).callers(),
+        ["bill", "refund"]
+    );
+    assert_eq!(
+        Session::of(repo.program("mcp --root ."), root).callers(),
+        ["bill"]
+    );
+    let mut from_home = repo.program("mcp");
+    from_home
+        .current_dir(repo.home())
+        .env("INTEL_QUERY_LOG", "trace");
+    assert!(
+        Session::of(from_home, None).envelope("status", json!({}))["hint"]
+            .to_string()
+            .contains("--root")
+    );
+}
+
+#[test]
+fn during_a_first_build_it_answers_by_the_deadline_and_it_ends_with_its_client() {
+    let repo = Repo::new("").with("INTEL_QUERY_TIMEOUT", "20ms");
+    (0..300).for_each(|file| repo.write(&format!("m{file}.py"), many_callers("f", 500)));
+    let mut session = Session::start(&repo);
+    assert!(
+        session.envelope("callers", json!({"symbol": "tax"}))["reason"]
+            .to_string()
+            .contains("still being built")
+    );
+    assert_eq!(session.request("ping", json!({})), json!({}));
+    drop(session.server.0.stdin.take());
+    eventually("the end", || session.server.0.try_wait().unwrap().is_some());
+    let lock = std::fs::File::open(repo.root.join(".intel/code.lock")).unwrap();
+    assert!(fs4::FileExt::try_lock(&lock).is_ok());
+}
+
+#[test]
+fn it_follows_a_state_folder_that_is_deleted_and_rebuilt() {
+    let repo = Repo::new(SHOP);
+    let mut session = Session::start(&repo);
+    assert_eq!(session.callers(), ["bill"]);
+    repo.write("refund.py", REFUND);
+    repo.sh("until rm -r .intel; do :; done; \"$BINARY\" refresh");
+    assert_eq!(session.callers(), ["bill", "refund"]);
+    eventually("the socket", || {
+        repo.ask("status")["data"]["watcher"].is_object()
+    });
+}
