@@ -18,6 +18,8 @@ from benchmarks.flow import measure_flow
 from benchmarks.search import measure_embedding, measure_search
 from benchmarks.serving import measure_http, measure_mcp
 
+STORES = ["code", "plan", "lexical", "embedding", "cpg"]
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -42,7 +44,9 @@ def main() -> None:
     os.environ["INTEL_QUERY_BACKEND"] = "neo4j" if options.neo4j else "sqlite"
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch) / options.repository.resolve().name
-        shutil.copytree(options.repository, root, symlinks=True)
+        # Of the state only the kept vectors come along, as they take minutes to compute.
+        derived = shutil.ignore_patterns("*.sock", *(f"{name}.db*" for name in STORES))
+        shutil.copytree(options.repository, root, symlinks=True, ignore=derived)
         bench = Bench(options.binary.resolve(), root)
         # git reads files again for as long as they are as new as its index.
         time.sleep(1)

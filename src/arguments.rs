@@ -9,6 +9,7 @@ use clap::{Args, Parser, Subcommand};
 use query::{Class, Command, Page, ReposChange, Request, SymbolKind, Traversal};
 use settings::{Flags, parse_duration};
 
+use crate::call_arguments::{CallVerb, View};
 use crate::flow_arguments::FlowVerb;
 use crate::plan_arguments::PlanVerb;
 use crate::resident::ResidentVerb;
@@ -93,6 +94,8 @@ pub enum Verb {
     Callers(Walk),
     /// List what a symbol calls
     Callees(Walk),
+    #[command(flatten)]
+    Call(CallVerb),
     /// List the uses of a type or value
     References(Around),
     /// List what implements, extends or overrides a symbol
@@ -228,6 +231,17 @@ pub struct Walk {
     /// Follow calls this many steps
     #[arg(long, value_name = "N", default_value = "1", value_parser = at_least_one)]
     depth: NonZeroUsize,
+    #[command(flatten)]
+    view: View,
+}
+
+impl From<Walk> for Traversal {
+    fn from(walk: Walk) -> Self {
+        Self {
+            view: walk.view.into(),
+            ..walk.around.into_traversal(walk.depth)
+        }
+    }
 }
 
 impl Around {
@@ -236,6 +250,7 @@ impl Around {
             symbol: self.symbol,
             depth: depth.get(),
             paths: self.path,
+            view: query::CallView::default(),
         }
     }
 }
@@ -252,8 +267,9 @@ pub enum Task {
 impl Verb {
     pub fn into_task(self) -> Task {
         Task::Ask(match self {
-            Self::Callers(walk) => Command::Callers(walk.around.into_traversal(walk.depth)),
-            Self::Callees(walk) => Command::Callees(walk.around.into_traversal(walk.depth)),
+            Self::Callers(walk) => Command::Callers(walk.into()),
+            Self::Callees(walk) => Command::Callees(walk.into()),
+            Self::Call(verb) => verb.into(),
             Self::References(around) => {
                 Command::References(around.into_traversal(NonZeroUsize::MIN))
             }
@@ -310,7 +326,7 @@ fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.trim_start_matches('$').to_owned(), value.to_owned()))
 }
 
-fn at_least_one(text: &str) -> Result<NonZeroUsize, &'static str> {
+pub fn at_least_one(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.parse().map_err(|_| "give a whole number of 1 or more")
 }
 

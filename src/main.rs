@@ -1,6 +1,7 @@
 //! The command line. It parses and prints; the `query` service does the rest.
 
 mod arguments;
+mod call_arguments;
 mod catalog;
 mod flow_arguments;
 mod output;

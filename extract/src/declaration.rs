@@ -31,6 +31,14 @@ pub(crate) enum Slot {
     Bases,
     /// What calling a function gives.
     Returns,
+    /// A function's parameters, as a tuple.
+    Parameters,
+    /// How many arguments it takes.
+    Arity,
+    /// The names of a type's or function's type parameters.
+    Generics,
+    /// A build for 64-bit Linux leaves it out.
+    Dormant,
     /// What a variable, field or alias stands for.
     Holds,
     /// What a project file says.
@@ -43,6 +51,12 @@ pub(crate) enum Slot {
     PythonPackage,
     /// Shared: the npm packages of a name.
     NpmPackage,
+    /// Shared: the `go.mod` files of a module path.
+    GoModule,
+    /// Shared: the Go interfaces that have a method of a name.
+    Requirement,
+    /// Shared: the headers and scripts of a file name.
+    FileName,
     /// Shared: the crates of a name.
     Crate,
     /// Shared: the `macro_rules!` macros of a name.
@@ -102,6 +116,8 @@ pub(crate) enum Statement {
     /// The key means `term` for whatever `to` resolves to. Shared keys hold only a spelling, which
     /// other things may have too. Of several, the lowest `rank` counts.
     Attached { to: Term, rank: u8, term: Term },
+    /// At least, and at most.
+    Range(u8, u8),
     /// A list of names.
     Names(Vec<Name>),
     /// The content of a project file.

@@ -26,6 +26,8 @@ pub(crate) enum Space {
     Value = 1,
     Type = 2,
     Macro = 4,
+    /// What is called, in languages where a variable may share its name.
+    Method = 8,
 }
 
 /// The namespaces in which a name is bound.
@@ -36,14 +38,26 @@ impl Spaces {
     pub const VALUE: Self = Self(Space::Value as u8);
     pub const TYPE: Self = Self(Space::Type as u8);
     pub const MACRO: Self = Self(Space::Macro as u8);
+    pub const METHOD: Self = Self(Space::Method as u8);
     pub const VALUE_AND_TYPE: Self = Self(Self::VALUE.0 | Self::TYPE.0);
     /// An import, which brings whatever the name means at its source.
-    pub const ALL: Self = Self(Self::VALUE_AND_TYPE.0 | Self::MACRO.0);
+    pub const ALL: Self = Self(Self::VALUE_AND_TYPE.0 | Self::MACRO.0 | Self::METHOD.0);
 
     pub fn contains(self, space: Space) -> bool {
         self.0 & space as u8 != 0
     }
 }
+
+/// The standard type of functions. Its first type argument is the result, and the parameters follow.
+pub(crate) const FUNCTION: &str = "<function>";
+/// The standard type of tuples and parameter lists.
+pub(crate) const TUPLE: &str = "<tuple>";
+/// The member that a value is called through, if it is no plain function.
+pub(crate) const CALL: &str = "()";
+/// The member that holds a type's constructors, in languages with overloads.
+pub(crate) const CONSTRUCTOR: &str = "<new>";
+/// The type parameter that stands for a method's receiver.
+pub(crate) const SELF: &str = "Self";
 
 /// How a value or type is reached. Local names are already replaced by what they are bound to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -62,8 +76,28 @@ pub(crate) enum Expr {
     Path(ExprId, Name),
     /// `name`, if importing everything from the module brings it.
     Glob(ExprId, Name),
-    /// What calling the operand returns.
-    Call(ExprId),
+    /// What calling the operand with these arguments returns.
+    Call(ExprId, Vec<ExprId>),
+    /// Those of the operand's functions that fit these arguments best.
+    Overload(ExprId, Vec<ExprId>),
+    /// What the operand, a function, takes at this position.
+    Taken(ExprId, u8),
+    /// A type of the standard library, whether or not the prelude describes it.
+    Standard(Name),
+    /// A value of such a type that holds these values, such as a tuple.
+    Built(Name, Vec<ExprId>),
+    /// A generic type or function, with these type arguments.
+    Applied(ExprId, Vec<ExprId>),
+    /// The operand, looked up as a type wherever it stands.
+    AsType(ExprId),
+    /// The operand, known or not, in a build that passes these gates.
+    Gated(ExprId, Vec<Name>),
+    /// A type parameter, and its bounds if it has any.
+    Parameter(Name, ExprId),
+    /// A value of the operand's type argument at this position.
+    Held(ExprId, u8),
+    /// What the operand holds if it is of this standard type, else the operand.
+    Unwrapped(ExprId, Name),
     /// Some value of the operand, a type.
     Instance(ExprId),
     /// `self` or `this` in a method of the operand.
@@ -82,14 +116,37 @@ impl Expr {
     /// The same expression over other operands. `None` if it is then unknown.
     pub fn map_operands(&self, mut map: impl FnMut(ExprId) -> ExprId) -> Option<Self> {
         let mut known = |id: &ExprId| Some(map(*id)).filter(|id| *id != ExprId::UNKNOWN);
+        // An unknown argument keeps its place.
+        macro_rules! each {
+            ($ids:expr) => {
+                $ids.iter()
+                    .map(|id| known(id).unwrap_or(ExprId::UNKNOWN))
+                    .collect()
+            };
+        }
         Some(match self {
-            Self::Symbol(..) | Self::Object(_) | Self::Free { .. } | Self::Import(_) => {
-                self.clone()
-            }
+            Self::Symbol(..)
+            | Self::Object(_)
+            | Self::Free { .. }
+            | Self::Import(_)
+            | Self::Standard(_) => self.clone(),
             Self::Member(base, name) => Self::Member(known(base)?, name.clone()),
             Self::Path(base, name) => Self::Path(known(base)?, name.clone()),
             Self::Glob(base, name) => Self::Glob(known(base)?, name.clone()),
-            Self::Call(operand) => Self::Call(known(operand)?),
+            Self::Call(callee, arguments) => Self::Call(known(callee)?, each!(arguments)),
+            Self::Overload(callee, arguments) => Self::Overload(known(callee)?, each!(arguments)),
+            Self::Applied(generic, arguments) => Self::Applied(known(generic)?, each!(arguments)),
+            Self::Built(name, values) => Self::Built(name.clone(), each!(values)),
+            Self::Taken(function, position) => Self::Taken(known(function)?, *position),
+            Self::Held(holder, position) => Self::Held(known(holder)?, *position),
+            Self::Unwrapped(wrapper, name) => Self::Unwrapped(known(wrapper)?, name.clone()),
+            Self::AsType(inner) => Self::AsType(known(inner)?),
+            Self::Gated(inner, gates) => {
+                Self::Gated(known(inner).unwrap_or(ExprId::UNKNOWN), gates.clone())
+            }
+            Self::Parameter(name, bounds) => {
+                Self::Parameter(name.clone(), known(bounds).unwrap_or(ExprId::UNKNOWN))
+            }
             Self::Instance(operand) => Self::Instance(known(operand)?),
             Self::Receiver(operand) => Self::Receiver(known(operand)?),
             Self::Super(operand) => Self::Super(known(operand)?),

@@ -32,6 +32,14 @@ pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// How many leading parts the two have in common. A path is closest to itself.
+pub fn closeness(left: &str, right: &str) -> usize {
+    left.split('/')
+        .zip(right.split('/'))
+        .take_while(|(left, right)| left == right)
+        .count()
+}
+
 /// The path of `name` inside `folder`.
 pub fn child(folder: &str, name: &str) -> String {
     match folder {

@@ -12,6 +12,7 @@ const MAX_DEPTH: usize = 1500;
 /// byte, and error recovery can take far more, so a parse is given up at fifty.
 const BYTES_PER_PROGRESS_REPORT: usize = 2;
 const SPARE_PROGRESS_REPORTS: usize = 1000;
+const LONGEST_LOOK_BACK: u32 = 128;
 const LONGEST_HEAD: usize = 4000;
 
 /// A grammar, with the names of its node kinds and fields.
@@ -179,6 +180,11 @@ impl<'tree> Node<'tree> {
         self.tree.slice(self.range())
     }
 
+    /// All of the file before this node.
+    pub fn text_before(self) -> &'tree str {
+        self.tree.slice(0..self.range().start)
+    }
+
     /// The text from this node's start up to `body`, or all of it, without comments.
     pub fn head(self, body: Option<Self>) -> String {
         self.code_until(body.map_or(self.range().end, |body| body.range().start))
@@ -226,6 +232,15 @@ impl<'tree> Node<'tree> {
     pub fn descendants(self) -> impl Iterator<Item = Self> {
         let tree = self.tree;
         (self.index + 1..self.slot().after).map(move |index| Self { tree, index })
+    }
+
+    /// The node that ends just before this one, the largest such. Looked for only a short way back.
+    pub fn sibling_before(self) -> Option<Self> {
+        let earlier = (self.index.saturating_sub(LONGEST_LOOK_BACK)..self.index)
+            .map(|index| Self { index, ..self });
+        earlier
+            .into_iter()
+            .find(|node| node.slot().after == self.index)
     }
 
     pub fn first_child(self) -> Option<Self> {

@@ -61,6 +61,9 @@ pub trait CodeGraph {
     /// The edges of these kinds that end at one of `targets`: callers, importers and so on.
     fn edges_into(&self, targets: &[NodeId], kinds: &[EdgeKind]) -> Result<Vec<Edge>>;
 
+    /// The edges of `kind` that start at `sources`, and are written in their files.
+    fn edges_from(&self, sources: &[NodeId], kind: EdgeKind) -> Result<Vec<Edge>>;
+
     /// The calls that `callers` make.
     fn calls_from(&self, callers: &[NodeId]) -> Result<Links>;
 

@@ -29,13 +29,21 @@ pub fn best_qualified(symbols: Vec<Symbol>, wanted: &[&str]) -> Vec<Symbol> {
     others
 }
 
+/// `CartTest.java` and the like.
+fn is_test_class(file: &str) -> bool {
+    file.rsplit_once('.').is_some_and(|(stem, extension)| {
+        matches!(extension, "java" | "kt" | "cs" | "php")
+            && (stem.ends_with("Test") || stem.ends_with("Tests"))
+    })
+}
+
 /// Whether `node` is test code, going by the conventions for paths and names.
 pub fn is_test(node: &NodeId) -> bool {
     let marks_tests = |word: &str| matches!(word, "test" | "tests" | "spec" | "conftest");
     let (folders, file) = node.path.rsplit_once('/').unwrap_or(("", &node.path));
-    folders
-        .split('/')
-        .any(|folder| matches!(folder, "test" | "tests" | "__tests__"))
+    folders.split('/').any(|folder| {
+        matches!(folder, "test" | "tests" | "__tests__" | "Tests") || folder.ends_with(".Tests")
+    }) || is_test_class(file)
         || file.split(['.', '_', '-']).any(marks_tests)
         || node
             .symbol

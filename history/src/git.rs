@@ -134,6 +134,27 @@ impl Repository {
         }
     }
 
+    /// The commit at which this branch left `revision`. `None` for `HEAD` before the first commit.
+    pub fn fork_point(&self, revision: &str) -> Result<Option<String>, HistoryError> {
+        match self.commit_named(revision)? {
+            Some(commit) => match self.run(&["merge-base", &commit, "HEAD"]) {
+                Ok(base) => Ok(Some(base.trim().to_owned())),
+                Err(_) => Err(HistoryError::Git(format!(
+                    "`{revision}` and HEAD have no commit in common in this clone"
+                ))),
+            },
+            None if revision == "HEAD" => Ok(None),
+            None => Err(HistoryError::UnknownRevision(revision.to_owned())),
+        }
+    }
+
+    /// The content of the file at `path` from the root in `commit`, if it has one.
+    pub fn file_at(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
+        let object = format!("{commit}:{}{path}", self.prefix);
+        let output = self.command(&["cat-file", "blob", &object]).output().ok()?;
+        output.status.success().then_some(output.stdout)
+    }
+
     fn below_root<'p>(&self, paths: impl Iterator<Item = &'p str>) -> BTreeSet<String> {
         let inside = paths.filter_map(|path| path.strip_prefix(&self.prefix));
         inside

@@ -232,11 +232,16 @@ impl CodeGraph for ServerGraph {
         )
     }
 
+    fn edges_from(&self, sources: &[NodeId], kind: EdgeKind) -> Result<Vec<Edge>> {
+        let label = kind.name().to_uppercase();
+        self.read_edges(
+            &format!("{NODES} WITH n AS a MATCH (a)-[e:{label}]->(b)"),
+            self.uids(sources),
+        )
+    }
+
     fn calls_from(&self, callers: &[NodeId]) -> Result<Links> {
-        let edges = self.read_edges(
-            &format!("{NODES} WITH n AS a MATCH (a)-[e:CALLS]->(b)"),
-            self.uids(callers),
-        )?;
+        let edges = self.edges_from(callers, EdgeKind::Calls)?;
         let mut unresolved = self.unresolved_in(&Vec::from_iter(
             callers.iter().map(|caller| caller.path.clone()),
         ))?;

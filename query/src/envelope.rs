@@ -121,6 +121,8 @@ pub enum Data {
     Symbols(Matches<Hit>),
     Definitions(Matches<Definition>),
     Calls(Calls),
+    Chain(Box<crate::Chain>),
+    Impact(Box<crate::Impact>),
     Uses(Uses),
     Search(SearchResults),
     Explanation(crate::Explanation),

@@ -21,6 +21,7 @@ mod verify;
 mod wording;
 
 pub use across::Across;
+pub use code::impact_results::{Chain, Deleted, Impact};
 pub use cypher::Table;
 pub use envelope::{Answer, Data, Envelope, SCHEMA_VERSION, Unavailable, json_line};
 pub use export::ExportError;
@@ -39,8 +40,8 @@ pub use page::{List, Page};
 pub use plans::results::*;
 pub use repos::RepoEntry;
 pub use request::{
-    Command, DiagramFormat, FlowOptions, ReposChange, Request, SearchFilter, SearchMode,
-    SearchOptions, StaleOptions, Traversal,
+    CallView, ChainOptions, Command, DiagramFormat, FlowOptions, ImpactOptions, ReposChange,
+    Request, SearchFilter, SearchMode, SearchOptions, StaleOptions, Traversal,
 };
 pub use results::{
     Call, Calls, Definition, Hit, Mark, Matches, StaleCause, UnresolvedSite, Use, Uses,

@@ -41,6 +41,43 @@ pub struct Traversal {
     pub depth: usize,
     /// If not empty, only results in files that match one of these globs are listed.
     pub paths: Vec<String>,
+    /// For `callers` and `callees`.
+    pub view: CallView,
+}
+
+/// Which calls are shown, and how.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct CallView {
+    /// Leave out test code, and what is reached only through it.
+    pub skips_tests: bool,
+    /// The diagram to add, if it is not [`DiagramFormat::Ascii`].
+    pub format: DiagramFormat,
+}
+
+/// The ends of a chain of calls.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ChainOptions {
+    /// The symbol that it starts in.
+    pub from: String,
+    /// The symbol that it ends at.
+    pub to: String,
+    /// Which calls count.
+    pub view: CallView,
+}
+
+/// A change whose reach is asked for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ImpactOptions {
+    /// Symbols or files that are taken as changed.
+    pub symbols: Vec<String>,
+    /// Adds what has changed since the branch left this revision, committed or not.
+    pub diff: Option<String>,
+    /// How many calls to follow at most.
+    pub depth: usize,
+    /// If not empty, only results in files that match one of these globs are listed.
+    pub paths: Vec<String>,
+    /// Which calls count.
+    pub view: CallView,
 }
 
 /// A change to the user's list of repositories.
@@ -102,9 +139,10 @@ pub struct FlowOptions {
 }
 
 /// How a diagram is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum DiagramFormat {
-    /// An indented tree.
+    /// Plain text, such as an indented tree.
+    #[default]
     Ascii,
     /// For Graphviz.
     Dot,
@@ -147,6 +185,8 @@ pub enum Command {
     },
     Callers(Traversal),
     Callees(Traversal),
+    Impact(ImpactOptions),
+    Path(ChainOptions),
     References(Traversal),
     Implementations(Traversal),
     Importers {

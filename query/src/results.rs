@@ -142,6 +142,12 @@ pub struct Call {
     pub depth: usize,
     /// The ids of the symbols, one step nearer to the target, that it was reached from.
     pub via: Vec<String>,
+    /// Whether it only calls a trait's, interface's or base class's method, and so may run another
+    /// implementation.
+    pub dispatch: bool,
+    /// The ids of such methods that it calls.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub through: Vec<String>,
 }
 
 /// A call that could not be tied to a definition.
@@ -175,6 +181,9 @@ pub struct Calls {
     pub unresolved: Vec<UnresolvedSite>,
     /// How many of those there are.
     pub unresolved_count: usize,
+    /// With `--format`, the results as a diagram.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diagram: Option<String>,
 }
 
 /// A symbol or file that uses, implements or imports something.

@@ -81,6 +81,8 @@ pub fn schemas() -> Vec<(&'static str, &'static [&'static str], Schema)> {
         ),
         ("show", &["show"], of::<Matches<Definition>>()),
         ("calls", &["callers", "callees"], of::<Calls>()),
+        ("impact", &["impact"], of::<crate::Impact>()),
+        ("path", &["path"], of::<crate::Chain>()),
         (
             "uses",
             &["references", "implementations", "importers"],

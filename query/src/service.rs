@@ -153,6 +153,7 @@ pub(crate) fn answer_in(
             | Command::Ask(_)
             | Command::Similar { .. }
             | Command::Touching { .. }
+            | Command::Impact(crate::ImpactOptions { diff: Some(_), .. })
     );
     if needs_files && !settings.has_checkout {
         return Err(Unavailable::new(
@@ -301,6 +302,10 @@ fn dispatch(
         Command::Show { symbol } => about_code(&|code| code.show(symbol).map(Data::Definitions)),
         Command::Callers(walk) => about_code(&|code| code.callers(walk).map(Data::Calls)),
         Command::Callees(walk) => about_code(&|code| code.callees(walk).map(Data::Calls)),
+        Command::Impact(options) => about_plans(&|plans| plans.impact(options)),
+        Command::Path(options) => {
+            about_code(&|code| Ok(Data::Chain(Box::new(code.chain(options)?))))
+        }
         Command::References(walk) => about_code(&|code| code.references(walk).map(Data::Uses)),
         Command::Implementations(walk) => {
             about_code(&|code| code.implementations(walk).map(Data::Uses))

@@ -11,7 +11,7 @@ pub(crate) const INSTRUCTIONS: &str = "Answers questions about this repository's
     that it is stale, pass that caveat on to the user. A symbol is named as name, Type.name, path:name or path:line.";
 
 /// Few, because an agent pays for each description in every turn.
-const DESCRIPTIONS: [(&str, &str); 14] = [
+const DESCRIPTIONS: [(&str, &str); 15] = [
     (
         "search",
         "Find code and docs by words or meaning when you don't know a name, as in \"where do we retry requests\".",
@@ -33,6 +33,10 @@ const DESCRIPTIONS: [(&str, &str); 14] = [
         "List what calls a symbol, with the line of each call. Check `unresolved` before you conclude that nothing does.",
     ),
     ("callees", "List what a symbol calls."),
+    (
+        "impact",
+        "Find what a change touches: callers by distance, tests to run, docs and plans to reread. Give `symbol`, or `diff` = \"HEAD\" for your uncommitted edits.",
+    ),
     (
         "references",
         "List every use of a type or value, not only calls. Use it before you rename or remove one.",

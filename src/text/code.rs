@@ -1,6 +1,6 @@
 //! Symbols, calls and uses as text.
 
-use query::{Calls, Confidence, Definition, Hit, Matches, Uses};
+use query::{Call, Calls, Confidence, Definition, Hit, Matches, Uses};
 
 use super::writer::{BOLD, DIM, PLAIN, Writer, counted};
 
@@ -103,24 +103,36 @@ fn lines(out: &mut Writer<'_>, path: &str, numbers: &[u32], text: &[String], cou
     }
 }
 
+/// The symbol at the other end, on one line. Its distance is only worth giving with the way there.
+pub fn caller(out: &mut Writer<'_>, call: &Call, shows_way: bool) {
+    let via = shows_way.then(|| format!("via {}", call.via.join(" and ")));
+    let through = call
+        .dispatch
+        .then(|| format!("dispatched through {}", call.through.join(" and ")));
+    let depth = if shows_way { call.depth } else { 1 };
+    remarks(
+        symbol(out, &call.hit),
+        via.into_iter().chain(through).collect(),
+        call.confidence,
+        depth,
+    );
+}
+
+pub fn call(out: &mut Writer<'_>, call: &Call, shows_way: bool) {
+    caller(out, call, shows_way);
+    lines(
+        out,
+        &call.call_path,
+        &call.call_lines,
+        &call.call_text,
+        call.call_count,
+    );
+}
+
 pub fn calls(out: &mut Writer<'_>, calls: &Calls) {
     targets(out, &calls.targets, calls.target_count);
-    for call in &calls.matches.list.results {
-        let is_unclear = calls.target_count > 1 || call.depth > 1;
-        let via = is_unclear.then(|| format!("via {}", call.via.join(" and ")));
-        remarks(
-            symbol(out, &call.hit),
-            Vec::from_iter(via),
-            call.confidence,
-            call.depth,
-        );
-        lines(
-            out,
-            &call.call_path,
-            &call.call_lines,
-            &call.call_text,
-            call.call_count,
-        );
+    for found in &calls.matches.list.results {
+        call(out, found, calls.target_count > 1 || found.depth > 1);
     }
     ending(out, &calls.matches);
     if calls.unresolved_count > 0 {

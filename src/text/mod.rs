@@ -3,6 +3,7 @@
 mod code;
 mod flow;
 mod freshness;
+mod impact;
 mod package;
 mod plans;
 mod search;
@@ -34,6 +35,13 @@ pub fn write_answer(out: &mut Writer<'_>, answer: &Answer) {
     }
 }
 
+fn drawn_or(out: &mut Writer<'_>, diagram: &Option<String>, write: impl FnOnce(&mut Writer<'_>)) {
+    match diagram {
+        Some(diagram) => diagram.lines().for_each(|line| out.line(line)),
+        None => write(out),
+    }
+}
+
 fn write_data(out: &mut Writer<'_>, data: &Data, classes: &BTreeMap<Class, Freshness>) {
     match data {
         // These two are about freshness, so they need no note on it.
@@ -50,7 +58,9 @@ fn write_data(out: &mut Writer<'_>, data: &Data, classes: &BTreeMap<Class, Fresh
         Data::Verification(verification) => freshness::verification(out, verification),
         Data::Symbols(matches) => code::symbols(out, matches),
         Data::Definitions(matches) => code::definitions(out, matches),
-        Data::Calls(calls) => code::calls(out, calls),
+        Data::Calls(calls) => drawn_or(out, &calls.diagram, |out| code::calls(out, calls)),
+        Data::Chain(chain) => drawn_or(out, &chain.diagram, |out| impact::chain(out, chain)),
+        Data::Impact(found) => drawn_or(out, &found.diagram, |out| impact::impact(out, found)),
         Data::Uses(uses) => code::uses(out, uses),
         Data::NoMatch(matches) => code::ending(out, matches),
         Data::Plans(list) => plans::list(out, list),

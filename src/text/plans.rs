@@ -128,10 +128,11 @@ pub fn bugs(out: &mut Writer<'_>, bugs: &List<BugEntry>) {
     list_or(out, bugs, "No bugs.");
 }
 
+pub fn mentioner(out: &mut Writer<'_>, mentioner: &Mentioner) {
+    part(out, &mentioner.part).line(&format!("  `{}`", mentioner.text));
+}
+
 pub fn symbol_plans(out: &mut Writer<'_>, found: &SymbolPlans) {
-    let mentioner = |out: &mut Writer<'_>, mentioner: &Mentioner| {
-        part(out, &mentioner.part).line(&format!("  `{}`", mentioner.text));
-    };
     code::targets(out, &found.targets, found.target_count);
     found
         .matches
@@ -151,7 +152,7 @@ pub fn symbol_plans(out: &mut Writer<'_>, found: &SymbolPlans) {
     }
 }
 
-fn touch<'w, 'a>(out: &'w mut Writer<'a>, touch: &Touch) -> &'w mut Writer<'a> {
+pub fn touch<'w, 'a>(out: &'w mut Writer<'a>, touch: &Touch) -> &'w mut Writer<'a> {
     out.stale_tag(touch.mark.stale)
         .place(&touch.referrer, touch.line)
         .put(PLAIN, " -> ")

@@ -4,6 +4,7 @@ mod finish;
 mod scopes;
 mod symbols;
 pub(crate) mod text;
+mod types;
 
 use graph::{EdgeKind, Name};
 
@@ -147,9 +148,17 @@ impl Builder {
 
     /// Declares that `owner` has `name` in `slot`. This hides inherited ones even if it is unknown.
     pub fn declare(&mut self, owner: &str, slot: Slot, name: &str, spaces: Spaces, term: ExprId) {
-        let key = Key::new(&self.path, owner, slot, &text::name(name)).hash();
+        let path = self.path.clone();
+        self.declare_under(
+            Key::new(&path, owner, slot, &text::name(name)),
+            spaces,
+            term,
+        );
+    }
+
+    pub fn declare_under(&mut self, key: Key<'_>, spaces: Spaces, term: ExprId) {
         self.statements
-            .push((key, DraftStatement::Means(spaces, term)));
+            .push((key.hash(), DraftStatement::Means(spaces, term)));
     }
 
     /// Declares something about `owner`, such as what it returns, unless that is unknown.

@@ -159,6 +159,16 @@ impl Scopes {
         }
     }
 
+    /// Whether a variable or parameter of this name has been bound around here.
+    pub fn is_local(&self, name: &str) -> bool {
+        self.chain(self.current).any(|scope| {
+            self.scopes[scope].names.get(name).is_some_and(|all| {
+                all.first()
+                    .is_some_and(|bound| bound.binding == Binding::Replacing)
+            })
+        })
+    }
+
     pub fn is_bound_here(&self, name: &str) -> bool {
         self.scopes[self.current].names.contains_key(name)
     }
@@ -173,6 +183,10 @@ impl Scopes {
     /// Makes every name of `module` visible here.
     pub fn add_glob(&mut self, module: ExprId) {
         self.scopes[self.current].globs.push(module);
+    }
+
+    pub fn clear_globs(&mut self) {
+        self.scopes[self.current].globs.clear();
     }
 
     pub(super) fn globs(&self) -> &[ExprId] {

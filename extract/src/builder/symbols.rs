@@ -90,6 +90,11 @@ impl Symbols {
         }
     }
 
+    /// Has qualified names start with `module` from here on.
+    pub fn set_module(&mut self, module: &str) {
+        self.module = module.replace('.', self.separator);
+    }
+
     /// The symbol that new symbols and references belong to.
     pub fn owner(&self) -> Owner {
         self.owner

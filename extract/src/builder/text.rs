@@ -43,6 +43,29 @@ pub(crate) fn doc(text: &str) -> String {
     shorten(lines.collect::<Vec<_>>().join("\n").trim(), LONGEST_DOC)
 }
 
+/// The text of the `comments` above a definition, in any of the usual styles.
+pub(crate) fn comment_doc(comments: &[&str]) -> String {
+    let unmarked = |comment: &&str| match comment
+        .strip_prefix("/*")
+        .filter(|_| comment.len() > "/**/".len())
+    {
+        Some(rest) => {
+            block_doc(&format!("/**{}", rest.trim_start_matches('*'))).unwrap_or_default()
+        }
+        None => prefix(comment, LONGEST_DOC)
+            .trim_start_matches(['/', '#'])
+            .trim()
+            .to_owned(),
+    };
+    let lines = comments
+        .iter()
+        .filter(|comment| !comment.starts_with("#!") && !comment.starts_with("//go:"));
+    shorten(
+        Vec::from_iter(lines.map(unmarked)).join("\n").trim(),
+        LONGEST_DOC,
+    )
+}
+
 /// The inside of a `/** … */` comment, without its stars.
 pub(crate) fn block_doc(comment: &str) -> Option<String> {
     let inside = comment.strip_prefix("/**")?.strip_suffix("*/")?;

@@ -84,6 +84,8 @@ pub(super) struct Body {
     pub frontier: Exits,
     pub frames: Vec<Frame>,
     pub returns: Exits,
+    pub labels: FxHashMap<Name, usize>,
+    pub gotos: Vec<(Name, Exits)>,
     pub results: Sources,
     /// The statements around this point.
     pub spans: Vec<Span>,
@@ -162,6 +164,7 @@ impl Builder {
         self.body.results.extend(value);
         self.flush();
         self.jump(Jump::Return);
+        self.join_gotos();
 
         self.body.frontier = std::mem::take(&mut self.body.returns);
         let receiver = form

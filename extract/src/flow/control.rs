@@ -107,7 +107,18 @@ impl Builder {
             frame.is_target_of(&jump) || matches!(frame.kind, FrameKind::Finally { .. })
         }) {
             Some(frame) => frame.waiting.entry(jump).or_default().extend(exits),
+            None if let Jump::Goto(label) = jump => self.body.gotos.push((label, exits)),
             None => self.body.returns.extend(exits),
+        }
+    }
+
+    pub fn join_gotos(&mut self) {
+        for (label, exits) in take(&mut self.body.gotos) {
+            self.body.frontier = exits;
+            match self.body.labels.get(&label) {
+                Some(&node) => self.lead_to(node),
+                None => self.jump(Jump::Return),
+            }
         }
     }
 

@@ -105,6 +105,8 @@ pub(crate) enum Form {
     /// What a `break` with this label leaves, or if there is none, a plain `break`.
     Breakable(Option<Name>, Box<Form>),
     Jump(Span, Jump, Box<Form>),
+    /// Where a `goto` leads.
+    Label(Span, Name),
     /// Adds to what the function returns, and goes on.
     Yield(Box<Form>),
     Try(Box<Try>),
@@ -114,12 +116,15 @@ pub(crate) enum Form {
 pub(crate) enum Jump {
     Break(Option<Name>),
     Continue(Option<Name>),
+    Goto(Name),
     Return,
     Throw,
 }
 
 /// What was last thrown. Names in angle brackets are ours, and can't clash with a program's.
 pub(crate) const THROWN: &str = "<thrown>";
+/// What a `match` or `switch` is about.
+pub(crate) const SUBJECT: &str = "<subject>";
 
 #[derive(Clone, Debug)]
 pub(crate) enum Condition {
@@ -277,6 +282,19 @@ impl Form {
             arms,
             falls_through: false,
         })
+    }
+
+    /// A `switch` on this, written at `node`, whose arms run on into each other until a `break`.
+    pub fn switch(self, node: Node<'_>, arms: Vec<(Option<Condition>, Self)>) -> Self {
+        let choice = Self::Choice(Choice {
+            arms,
+            falls_through: true,
+        });
+        self.kept_as(
+            SUBJECT,
+            Span::head(node, node.field("body")),
+            Self::Breakable(None, Box::new(choice)),
+        )
     }
 
     /// `body`, with this kept under `name` for it.

@@ -1,9 +1,10 @@
 //! What the languages' lowerings share.
 
 use graph::Name;
+use graph::flow::Slot;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::form::{Condition, Form, FunctionForm, Span};
+use super::form::{Condition, Form, FunctionForm, Loop, Pattern, SUBJECT, Span};
 use crate::syntax::Node;
 
 /// A file in the shared form.
@@ -122,6 +123,66 @@ pub(crate) trait Lower {
             self.lower_field(node, "consequence"),
         );
         Form::choice(vec![then, (None, self.lower_field(node, "alternative"))])
+    }
+
+    /// A `while`, `do` or `for` loop in the style of C.
+    fn c_loop(&mut self, node: Node<'_>, label: Option<Name>) -> Form {
+        let parts = |this: &mut Self, fields: [&str; 2]| {
+            Form::Sequence(
+                node.children()
+                    .filter(|part| fields.contains(&part.role()))
+                    .map(|part| match this.lower(part) {
+                        statement @ Form::Statement(..) => statement,
+                        other => other.expression(part),
+                    })
+                    .collect(),
+            )
+        };
+        let (start, condition) = (
+            parts(self, ["init", "initializer"]),
+            self.loop_condition(node.field("condition")),
+        );
+        let (body, step) = (
+            self.lower_field(node, "body"),
+            parts(self, ["update", "update"]),
+        );
+        let repeated = Loop {
+            label,
+            condition,
+            step,
+            tests_first: node.kind() != "do_statement",
+            ..Loop::new(Span::head(node, node.field("body")), body)
+        };
+        Form::Sequence(vec![start, Form::Loop(Box::new(repeated))]).scoped()
+    }
+
+    /// `left = right`, or with an operator such as `+=`, or `left++`.
+    fn assignment(&mut self, node: Node<'_>) -> Form {
+        let value = if node.field_text("operator") == "=" {
+            self.lower_field(node, "right")
+        } else {
+            self.combined(node)
+        };
+        value.assigned_to(Pattern::place(self.lower_optional(node.first_child())))
+    }
+
+    /// The children of `list`, passed in order.
+    fn positional(&mut self, list: Option<Node<'_>>) -> Vec<(Slot, Form)> {
+        list.into_iter()
+            .flat_map(Node::children)
+            .map(|argument| (Slot::Positional, self.lower(argument)))
+            .collect()
+    }
+
+    /// Whether the subject of a `switch` is one of `values`. With none, the case is the default.
+    fn case_test<'t>(
+        &mut self,
+        span: Span,
+        values: impl Iterator<Item = Node<'t>>,
+    ) -> Option<Condition> {
+        let values = Vec::from_iter(values.map(|value| self.lower(value)));
+        (!values.is_empty())
+            .then(|| Form::Combine([vec![Form::read(SUBJECT)], values].concat()).tested(span))
     }
 
     /// `base[index]`. A literal index names a field.

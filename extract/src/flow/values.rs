@@ -67,6 +67,11 @@ impl Builder {
             Form::Loop(repeated) => return self.repeat(repeated),
             Form::Breakable(label, inner) => return self.breakable(label, inner),
             Form::Jump(span, jump, value) => self.leave(span, jump, value),
+            Form::Label(span, name) => {
+                self.flush();
+                let node = self.seal(span, StatementKind::Statement);
+                self.body.labels.insert(name.clone(), node);
+            }
             Form::Yield(value) => {
                 let sources = self.emit(value);
                 let yielded = self.compute(ValueKind::Part, sources);

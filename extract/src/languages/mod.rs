@@ -1,7 +1,16 @@
 //! The languages we read. Each is one module, and one row in [`LANGUAGES`].
 
+mod bash;
+mod c;
+mod common;
+mod csharp;
 mod ecmascript;
+mod go;
+mod java;
+mod kotlin;
+mod php;
 mod python;
+mod ruby;
 mod rust;
 
 use serde::{Deserialize, Serialize};
@@ -43,33 +52,33 @@ trait Visit {
     }
 }
 
-static LANGUAGES: [&Language; 5] = [
+static LANGUAGES: [&Language; 14] = [
     &python::PYTHON,
     &rust::RUST,
     &ecmascript::TYPESCRIPT,
     &ecmascript::TSX,
     &ecmascript::JAVASCRIPT,
+    &go::GO,
+    &java::JAVA,
+    &c::C,
+    &c::CPP,
+    &csharp::C_SHARP,
+    &ruby::RUBY,
+    &php::PHP,
+    &kotlin::KOTLIN,
+    &bash::BASH,
 ];
 
 /// Languages that we recognise and don't read, so that an empty answer can say why it may be.
 const UNREAD_LANGUAGES: &[(&str, &[&str])] = &[
-    ("C", &["c", "h"]),
-    ("C++", &["cc", "cpp", "cxx", "hh", "hpp"]),
-    ("C#", &["cs"]),
     ("Dart", &["dart"]),
     ("Elixir", &["ex", "exs"]),
-    ("Go", &["go"]),
     ("Haskell", &["hs"]),
-    ("Java", &["java"]),
-    ("Kotlin", &["kt", "kts"]),
     ("Lua", &["lua"]),
     ("Objective-C", &["m", "mm"]),
     ("OCaml", &["ml"]),
     ("Perl", &["pl", "pm"]),
-    ("PHP", &["php"]),
-    ("Ruby", &["rb"]),
     ("Scala", &["scala"]),
-    ("Shell", &["sh", "bash"]),
     ("Svelte", &["svelte"]),
     ("Swift", &["swift"]),
     ("Vue", &["vue"]),
@@ -91,6 +100,8 @@ pub(crate) enum ProjectFact {
     Cargo(rust::Manifest),
     Npm(ecmascript::Package),
     TsConfig(ecmascript::TsConfig),
+    /// The module path of a `go.mod`.
+    GoModule(String),
 }
 
 /// The language of a document.
@@ -126,8 +137,8 @@ pub fn classify(path: &str) -> Option<FileKind> {
     if language_of(path).is_some() {
         return Some(FileKind::Source);
     }
-    let is_project_file =
-        paths::file_name(path) == "Cargo.toml" || paths::extension(path) == "json";
+    let is_project_file = matches!(paths::file_name(path), "Cargo.toml" | "go.mod")
+        || paths::extension(path) == "json";
     is_project_file.then_some(FileKind::Project)
 }
 
@@ -150,7 +161,11 @@ pub(crate) fn extract(parser: &mut Parser, path: &str, text: &str) -> Option<Ext
     let Some(language) = language_of(path) else {
         return classify(path).map(|_| extract_project_file(path, text));
     };
-    let tree = parser.parse(language.grammar, text, 1);
+    let tree = parser.parse(
+        c::header_grammar(path, text).unwrap_or(language.grammar),
+        text,
+        1,
+    );
     let mut builder = (language.walk)(parser, path, tree.root());
     builder.is_partial |= tree.is_partial;
     Some(builder.finish(language.name))
@@ -171,7 +186,7 @@ pub(crate) fn lower(parser: &mut Parser, path: &str, text: &str) -> (Lowered, bo
     else {
         return Default::default();
     };
-    let tree = parser.parse(grammar, text, 1);
+    let tree = parser.parse(c::header_grammar(path, text).unwrap_or(grammar), text, 1);
     (
         tree.root()
             .map(|root| lower(parser, root))
@@ -183,12 +198,14 @@ pub(crate) fn lower(parser: &mut Parser, path: &str, text: &str) -> (Lowered, bo
 fn extract_project_file(path: &str, text: &str) -> Extraction {
     let fact = match paths::file_name(path) {
         "Cargo.toml" => rust::Manifest::read(path, text).map(ProjectFact::Cargo),
+        "go.mod" => go::module_path(text).map(ProjectFact::GoModule),
         "package.json" => ecmascript::Package::read(text).map(ProjectFact::Npm),
         _ => ecmascript::TsConfig::read(text).map(ProjectFact::TsConfig),
     };
     let names = match &fact {
         Some(ProjectFact::Cargo(manifest)) => manifest.names().map(|n| (Slot::Crate, n)).collect(),
         Some(ProjectFact::Npm(package)) => vec![(Slot::NpmPackage, &*package.name)],
+        Some(ProjectFact::GoModule(module)) => vec![(Slot::GoModule, &**module)],
         _ => Vec::new(),
     };
     let mut statements: Vec<_> = (names.into_iter())
@@ -217,11 +234,9 @@ fn dotted_module_name(path: &str, index_name: &str) -> String {
 /// Of several files that offer one name, the one that shares the most folders with `from`. A tie
 /// is no answer.
 fn nearest<'a>(from: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let shared = |path: &str| {
-        let pairs = from.split('/').zip(path.split('/'));
-        pairs.take_while(|(left, right)| left == right).count()
-    };
-    let mut ranked: Vec<_> = candidates.map(|path| (shared(path), path)).collect();
+    let mut ranked: Vec<_> = candidates
+        .map(|path| (paths::closeness(from, path), path))
+        .collect();
     ranked.sort_unstable();
     match ranked[..] {
         [.., (second, _), (first, _)] if first == second => None,

@@ -16,6 +16,13 @@ struct Frame<'a> {
     is_own: bool,
 }
 
+fn inferred(values: Values) -> Values {
+    values
+        .into_iter()
+        .map(|value| value.inferred_if(true))
+        .collect()
+}
+
 impl Resolver<'_> {
     pub(super) fn evaluate_own(&mut self, facts: &Facts, id: ExprId, space: Space) -> Values {
         let frame = Frame {
@@ -62,6 +69,9 @@ impl Resolver<'_> {
             Expr::Free { module, name } => {
                 rules.free_name(self, &Item::module(path, module), name, space)
             }
+            Expr::Import(specifier) if specifier.starts_with(super::NO_FILE) => {
+                vec![Item::folder(specifier.clone()).into()]
+            }
             Expr::Import(specifier) => self
                 .ask(Question::Import(path.clone(), specifier.clone()), |this| {
                     Vec::from_iter(rules.import(this, path, specifier).map(Value::from))
@@ -78,17 +88,106 @@ impl Resolver<'_> {
                 let modules = self.evaluate(frame, *module, Space::Type);
                 self.glob_member(&Item::file(path.clone()), modules, name, space)
             }
-            Expr::Call(callee) => {
-                let callees = self.operand(frame, *callee, Space::Value).into_iter();
-                callees.fold(Vec::new(), |all, callee| merge(all, self.result_of(callee)))
+            Expr::Call(callee, arguments) => {
+                let callees = self.evaluate(frame, *callee, Space::Value);
+                // A variant is called as a constructor, and not as the value that it also is.
+                let is_variant = callees
+                    .iter()
+                    .any(|callee| callee.item.kind == SymbolKind::Variant);
+                let callees = if is_variant {
+                    callees
+                } else {
+                    self.settle(callees)
+                };
+                let results = callees.into_iter().fold(Vec::new(), |all, callee| {
+                    merge(
+                        all,
+                        self.result_of(callee, &mut |this, at| this.argument(frame, arguments, at)),
+                    )
+                });
+                inferred(results)
             }
+            Expr::Overload(callee, arguments) => {
+                let candidates = self.evaluate(frame, *callee, rules.call_space());
+                self.best_overloads(candidates, arguments.len(), &mut |this, at| {
+                    this.argument(frame, arguments, at)
+                })
+            }
+            Expr::Taken(function, position) => {
+                let functions = self.operand(frame, *function, rules.call_space());
+                let mut taken = functions.iter().filter_map(|function| {
+                    Some(
+                        self.as_function(function)?
+                            .argument(usize::from(*position) + 1),
+                    )
+                });
+                inferred(taken.find(|taken| !taken.is_empty()).unwrap_or_default())
+            }
+            Expr::AsType(inner) => self.evaluate(frame, *inner, Space::Type),
+            Expr::Gated(inner, _) => self.evaluate(frame, *inner, space),
+            Expr::Standard(name) => vec![self.standard(name)],
+            Expr::Built(name, values) => {
+                let held = (0..values.len())
+                    .map(|at| self.argument(frame, values, at))
+                    .collect();
+                vec![
+                    self.standard(name)
+                        .in_form(Form::Instance)
+                        .with_arguments(held)
+                        .inferred_if(true),
+                ]
+            }
+            Expr::Applied(generic, types) => {
+                let generics = self.evaluate(frame, *generic, space);
+                if generics.is_empty() {
+                    return generics;
+                }
+                let arguments = Vec::from_iter(
+                    types
+                        .iter()
+                        .map(|one| self.instances(frame, *one, Form::Instance, true)),
+                );
+                generics
+                    .into_iter()
+                    .map(|one| {
+                        if one.item.is_type_parameter() {
+                            one
+                        } else {
+                            one.with_arguments(arguments.clone())
+                        }
+                    })
+                    .collect()
+            }
+            Expr::Parameter(name, bounds) => {
+                let bounds = self.instances(frame, *bounds, Form::Instance, true);
+                vec![Value::from(Item::type_parameter(name)).with_arguments(vec![bounds])]
+            }
+            Expr::Held(holder, position) => {
+                let holders = self
+                    .operand(frame, *holder, Space::Value)
+                    .into_iter()
+                    .filter(|holder| !holder.item.is_type_parameter());
+                inferred(holders.fold(Vec::new(), |all, holder| {
+                    merge(all, holder.argument((*position).into()))
+                }))
+            }
+            Expr::Unwrapped(wrapper, name) => self
+                .operand(frame, *wrapper, Space::Value)
+                .into_iter()
+                .fold(Vec::new(), |all, value| {
+                    merge(
+                        all,
+                        if value.item.is_standard(name) {
+                            inferred(value.argument(0))
+                        } else {
+                            vec![value]
+                        },
+                    )
+                }),
             Expr::Instance(class) => self.instances(frame, *class, Form::Instance, true),
             Expr::Receiver(class) => self.instances(frame, *class, Form::Instance, false),
             Expr::Super(class) => self.instances(frame, *class, Form::Super, false),
-            Expr::Local(held) => {
-                let held = self.evaluate(frame, *held, space).into_iter();
-                held.map(|value| value.inferred_if(true)).collect()
-            }
+            Expr::Local(held) => inferred(self.evaluate(frame, *held, space)),
             Expr::Either(options) => (options.iter()).fold(Vec::new(), |all, option| {
                 merge(all, self.evaluate(frame, *option, space))
             }),
@@ -107,45 +206,28 @@ impl Resolver<'_> {
         let classes = self.operand(frame, class, Space::Type).into_iter();
         // A JavaScript function can be a constructor.
         let can_have_instances = |class: &Value| {
-            class.is_symbol() && (class.item.kind.is_type() || class.item.kind.is_function())
+            !class.item.id.is_empty()
+                && (class.item.kind.is_type() || class.item.kind.is_function())
         };
         let instance = |class: Value| Value { form, ..class }.inferred_if(infers);
         classes.filter(can_have_instances).map(instance).collect()
     }
 
-    fn result_of(&mut self, callee: Value) -> Values {
-        let results = match callee.form {
-            Form::Itself if callee.item.kind.is_type() => vec![Value {
-                form: Form::Instance,
-                ..callee
-            }],
-            Form::Itself => {
-                let returned = self.declared(&callee.item, Slot::Returns, "", Space::Value);
-                returned.unwrap_or_default()
-            }
-            Form::Instance | Form::Super => Vec::new(),
-        };
-        results
-            .into_iter()
-            .map(|value| value.inferred_if(true))
-            .collect()
+    fn argument(&mut self, frame: Frame<'_>, arguments: &[ExprId], position: usize) -> Values {
+        arguments
+            .get(position)
+            .map(|id| self.operand(frame, *id, Space::Value))
+            .unwrap_or_default()
     }
 
     /// Replaces each variable, field and alias by what it stands for.
     pub fn settle(&mut self, values: Values) -> Values {
-        use SymbolKind::{Constant, Field, Property, Type, Variable, Variant};
-        let stands_for_another = |value: &Value| {
-            value.form == Form::Itself
-                && matches!(
-                    value.item.kind,
-                    Constant | Variable | Field | Property | Variant | Type
-                )
-        };
-        if !values.iter().any(stands_for_another) {
+        use SymbolKind::{Constant, Type};
+        if !values.iter().any(Value::is_indirect) {
             return values;
         }
         values.into_iter().fold(Vec::new(), |all, value| {
-            if !stands_for_another(&value) {
+            if !value.is_indirect() {
                 return merge(all, [value]);
             }
             let kind = value.item.kind;
@@ -158,6 +240,8 @@ impl Resolver<'_> {
                 let held = this.declared(&value.item, Slot::Holds, "", space);
                 this.settle(held.unwrap_or_default())
             });
+            let bindings = self.bindings_of(&value);
+            let held = self.substitute(held, &bindings);
             let is_inferred = value.is_inferred || !matches!(kind, Type | Constant);
             merge(
                 all,
@@ -175,6 +259,15 @@ impl Resolver<'_> {
                 self.ask(question, |this| {
                     rules.module_member(this, &base.item, name, space)
                 })
+            } else if base.item.is_type_parameter() {
+                let mut each = base.argument(0).into_iter().map(|bound| {
+                    if self.step() {
+                        self.members(vec![bound.in_form(base.form)], name, space)
+                    } else {
+                        Vec::new()
+                    }
+                });
+                each.find(|found| !found.is_empty()).unwrap_or_default()
             } else {
                 rules.member(self, &base, name, space)
             };

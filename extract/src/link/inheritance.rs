@@ -25,11 +25,13 @@ impl Resolver<'_> {
                 });
             let bases = bases.collect();
             let mut bases = this.settle(bases);
-            bases.retain(|base| base.is_symbol() && base.item != *class);
+            bases.retain(|base| {
+                base.is_symbol() && base.item != *class && !base.item.is_type_parameter()
+            });
             let mut orders: Vec<_> = (bases.iter())
                 .map(|base| {
-                    let lineage = this.lineage(&base.item).into_iter();
-                    lineage
+                    this.ancestors(base)
+                        .into_iter()
                         .map(|class| class.inferred_if(base.is_inferred))
                         .collect()
                 })
@@ -39,10 +41,21 @@ impl Resolver<'_> {
         })
     }
 
+    /// The lineage of `value`, with its type arguments passed up.
+    pub fn ancestors(&mut self, value: &Value) -> Values {
+        let mut lineage = self.lineage(&value.item);
+        if value.arguments.is_some() && !lineage.is_empty() {
+            let bindings = self.bindings_of(value);
+            lineage = self.substitute(lineage, &bindings);
+            lineage[0].arguments.clone_from(&value.arguments);
+        }
+        lineage
+    }
+
     /// The member `name` of `value`, from `slot` of the first class in its lineage that has it.
     /// An instance also has the attributes that methods assign to it.
     pub fn inherited(&mut self, value: &Value, slot: Slot, name: &str, space: Space) -> Values {
-        let lineage = self.lineage(&value.item).into_iter();
+        let lineage = self.ancestors(value).into_iter();
         let (mut assigned, mut is_assigned) = (Vec::new(), false);
         for class in lineage.skip(usize::from(value.form == Form::Super)) {
             let is_hidden = is_assigned;
@@ -50,11 +63,14 @@ impl Resolver<'_> {
                 && assigned.is_empty()
                 && let Some(found) = self.declared(&class.item, Slot::Assigned, name, space)
             {
-                (assigned, is_assigned) = (found, true);
+                let bindings = self.bindings_of(&class);
+                (assigned, is_assigned) = (self.seen_from(value, found, bindings), true);
             }
-            if let Some(members) = self.declared(&class.item, slot, name, space) {
+            if let Some(members) = self.own_members(&class, slot, name, space) {
                 let is_method = members.iter().any(|member| member.item.kind.is_function());
-                let members = members
+                let bindings = self.bindings_of(&class);
+                let members = self
+                    .seen_from(value, members, bindings)
                     .into_iter()
                     .map(|found| found.inferred_if(class.is_inferred));
                 // Beside its own method, an assignment mostly wraps or binds that method.

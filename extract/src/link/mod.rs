@@ -3,24 +3,30 @@
 //! The result depends only on those facts and on the declarations that are looked up. Nothing
 //! that was worked out for one file is kept for the next, so the order of files can't matter.
 
+mod calls;
 mod evaluate;
+mod generics;
 mod inheritance;
+mod prelude;
 mod resolver;
 mod value;
 
-use std::rc::Rc;
-
 use graph::{Confidence, Edge, EdgeKind, Links, Name, NodeId, SymbolKind, UnresolvedCall};
-use rustc_hash::FxHashMap;
 
+pub(crate) use calls::NULL;
+pub(crate) use prelude::{PRELUDE_MODULE, Prelude};
 pub(crate) use resolver::{Question, Resolver, Rules};
-pub(crate) use value::{Form, Item, Value, Values, merge};
+pub(crate) use value::{Bindings, Form, Item, NO_FILE, Value, Values, merge};
 
+use crate::declaration::{Key, Slot};
 use crate::facts::{Expr, ExprId, Reference, Space};
 use crate::{Declared, Facts, languages};
 
 /// Declarations kept decoded between files. Past this many the cache starts over.
 const CACHED_KEYS: usize = 200_000;
+
+/// An import of a larger namespace gets edges to its first files only.
+const MOST_IMPORTED_FILES: usize = 200;
 
 /// Where the linker looks up what files have declared.
 pub trait Declarations {
@@ -41,7 +47,7 @@ pub struct Linked {
 /// Links files against one fixed set of declarations. Use one for each thread.
 pub struct Linker<'a> {
     declarations: &'a dyn Declarations,
-    cache: FxHashMap<u64, Rc<[Declared]>>,
+    cache: resolver::Cache,
 }
 
 impl<'a> Linker<'a> {
@@ -49,7 +55,7 @@ impl<'a> Linker<'a> {
     pub fn new(declarations: &'a dyn Declarations) -> Self {
         Self {
             declarations,
-            cache: FxHashMap::default(),
+            cache: resolver::Cache::default(),
         }
     }
 
@@ -93,7 +99,9 @@ fn link_reference(
     let mut from = NodeId::new(path.clone(), owner.cloned().unwrap_or_default());
     let subjects = resolver.evaluate_own(facts, reference.subject, Space::Type);
     let mut subjects = resolver.settle(subjects).into_iter();
-    if let Some(subject) = subjects.find(|value| value.is_symbol() && !value.is_inferred) {
+    if let Some(subject) =
+        subjects.find(|value| value.is_symbol() && value.item.is_ours() && !value.is_inferred)
+    {
         from = subject.item.node();
     }
 
@@ -102,7 +110,7 @@ fn link_reference(
             from = NodeId::file(path.clone());
             imported_files(resolver, facts, reference.target)
         }
-        _ => symbols_meant(resolver, facts, reference),
+        _ => symbols_meant(resolver, facts, reference, &from),
     };
     if targets.is_empty() && !reference.name.is_empty() {
         links.unresolved.push(UnresolvedCall {
@@ -112,7 +120,7 @@ fn link_reference(
         });
     }
     for (to, confidence) in targets {
-        if to != from || reference.kind == EdgeKind::Calls {
+        if !to.path.starts_with(NO_FILE) && (to != from || reference.kind == EdgeKind::Calls) {
             links.edges.push(Edge {
                 from: from.clone(),
                 path: path.clone(),
@@ -129,10 +137,14 @@ fn symbols_meant(
     resolver: &mut Resolver<'_>,
     facts: &Facts,
     reference: &Reference,
+    from: &NodeId,
 ) -> Vec<(NodeId, Confidence)> {
     use SymbolKind::{Field, Module, Property};
     let mut values = resolver.evaluate_own(facts, reference.target, reference.space);
     values.retain(|value| value.is_symbol() && value.item.kind != Module);
+    if values.len() > 1 {
+        prefer_active(resolver, &mut values, from);
+    }
     let is_ambiguous = values.len() > 1;
     match reference.kind {
         // A call of a variable also reaches the function that it holds.
@@ -140,6 +152,16 @@ fn symbols_meant(
             let held = resolver.settle(values.clone()).into_iter();
             let held = held.filter(|value| value.is_symbol() && value.item.kind != Module);
             values = merge(values, held);
+            // As to a compiler, the callee is then the variable. Where it got the function is a reference.
+            if matches!(
+                reference
+                    .target
+                    .index()
+                    .and_then(|index| facts.exprs.get(index)),
+                Some(Expr::Local(_))
+            ) {
+                values.retain(|value| !value.is_function());
+            }
         }
         EdgeKind::Extends | EdgeKind::Implements => {
             let types = resolver.settle(values.clone());
@@ -159,6 +181,26 @@ fn symbols_meant(
     values.into_iter().map(edge_end).collect()
 }
 
+/// Of definitions for different platforms, code that is built here means the one that is too.
+fn prefer_active(resolver: &mut Resolver<'_>, values: &mut Values, from: &NodeId) {
+    let active = Vec::from_iter(
+        values
+            .iter()
+            .filter(|value| !resolver.is_dormant(&value.item))
+            .cloned(),
+    );
+    if !active.is_empty()
+        && active.len() < values.len()
+        && !resolver.is_dormant(&Item::new(
+            from.path.clone(),
+            from.symbol.clone(),
+            SymbolKind::Function,
+        ))
+    {
+        *values = active;
+    }
+}
+
 /// The files of the longest part of an imported path that names a module.
 fn imported_files(
     resolver: &mut Resolver<'_>,
@@ -169,6 +211,25 @@ fn imported_files(
         let values = resolver
             .evaluate_own(facts, target, Space::Type)
             .into_iter();
+        if resolver.rules.imports_names() {
+            let mut paths = Vec::new();
+            for value in values.chain(resolver.evaluate_own(facts, target, Space::Method)) {
+                match value.item.is_namespace() {
+                    true => paths.extend(
+                        resolver
+                            .lookup(Key::of_file(&value.item.path, Slot::Export))
+                            .iter()
+                            .take(MOST_IMPORTED_FILES)
+                            .map(|(path, _)| path.clone()),
+                    ),
+                    false => paths.push(value.item.path),
+                }
+            }
+            return paths
+                .into_iter()
+                .map(|path| (NodeId::file(path), Confidence::Exact))
+                .collect();
+        }
         let modules = values.filter(|value| value.item.is_module() && !value.item.is_folder());
         let files: Vec<_> = modules
             .map(|module| (NodeId::file(module.item.path), Confidence::Exact))

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use graph::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Declarations, Item, Value, Values, merge};
+use super::{Declarations, Item, Prelude, Value, Values, merge};
 use crate::Declared;
 use crate::declaration::{Key, Slot, Statement};
-use crate::facts::{ExprId, Space};
+use crate::facts::{Expr, ExprId, Space};
 use crate::languages::ProjectFact;
 
 /// Steps allowed for one reference. A count and not a time, so that every run stops alike.
@@ -17,6 +17,35 @@ const DEEPEST_QUESTION: usize = 100;
 
 /// What differs between languages in linking.
 pub(crate) trait Rules: Sync {
+    fn prelude(&self) -> &'static Prelude;
+
+    /// The namespace that the name of a call is looked up in.
+    fn call_space(&self) -> Space {
+        Space::Value
+    }
+
+    /// Whether a type can get members outside its own definition.
+    fn has_detached_members(&self) -> bool {
+        false
+    }
+
+    /// Whether an import may name a namespace or a definition, and so means their files.
+    fn imports_names(&self) -> bool {
+        false
+    }
+
+    /// Whether one of the gates of an [`Expr::Gated`] in the file at `path` is shut.
+    fn is_shut(&self, _resolver: &mut Resolver<'_>, _path: &str, _gates: &[Name]) -> bool {
+        false
+    }
+
+    /// Whether a usual build for 64-bit Linux leaves `item` out.
+    fn is_dormant(&self, resolver: &mut Resolver<'_>, item: &Item) -> bool {
+        !resolver
+            .lookup(Key::of_file(&item.path, Slot::Dormant))
+            .is_empty()
+    }
+
     /// The module that `specifier` names in the file at `from`.
     fn import(&self, resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item>;
 
@@ -61,6 +90,27 @@ pub(crate) trait Rules: Sync {
     }
 }
 
+/// Whether `value` is of the type `pattern`, as far as its type arguments are known.
+fn could_be(pattern: &Value, value: &Value) -> bool {
+    let differ = |(wanted, given): (&Values, &Values)| match (&wanted[..], &given[..]) {
+        ([wanted], [given]) => {
+            wanted.item != given.item
+                && !wanted.item.is_type_parameter()
+                && !given.item.is_type_parameter()
+        }
+        _ => false,
+    };
+    pattern.item == value.item
+        && !pattern
+            .arguments()
+            .iter()
+            .zip(value.arguments())
+            .any(differ)
+}
+
+/// By key and language, since each language has a prelude of its own.
+pub(super) type Cache = FxHashMap<(u64, &'static str), Rc<[Declared]>>;
+
 /// Something whose answer is remembered while one file is linked.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Question {
@@ -79,7 +129,7 @@ pub(crate) enum Question {
 
 pub(crate) struct Resolver<'a> {
     declarations: &'a dyn Declarations,
-    cache: &'a mut FxHashMap<u64, Rc<[Declared]>>,
+    cache: &'a mut Cache,
     pub(super) rules: &'static dyn Rules,
     /// The file being linked.
     pub(super) path: &'a Name,
@@ -95,7 +145,7 @@ pub(crate) struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     pub(super) fn new(
         declarations: &'a dyn Declarations,
-        cache: &'a mut FxHashMap<u64, Rc<[Declared]>>,
+        cache: &'a mut Cache,
         rules: &'static dyn Rules,
         path: &'a Name,
     ) -> Self {
@@ -132,15 +182,34 @@ impl<'a> Resolver<'a> {
     pub fn lookup(&mut self, key: Key<'_>) -> Rc<[Declared]> {
         let hash = key.hash();
         // A file is linked again whenever it changes, so its own keys need no record.
-        if key.path != self.path {
+        let prelude = self.rules.prelude();
+        let is_standard = key.path == prelude.path;
+        if key.path != self.path && !is_standard {
             self.lookups.insert(hash);
         }
-        let declared = self.cache.entry(hash).or_insert_with(|| {
-            let mut declared = self.declarations.lookup(hash);
+        let declared = self.cache.entry((hash, prelude.path)).or_insert_with(|| {
+            let mut declared = if is_standard {
+                Vec::new()
+            } else {
+                self.declarations.lookup(hash)
+            };
             declared.sort_by(|left, right| left.0.cmp(&right.0));
+            if is_standard || key.path.is_empty() || key.path.starts_with(super::NO_FILE) {
+                declared.extend(
+                    prelude
+                        .lookup(hash)
+                        .iter()
+                        .map(|declaration| (prelude.path.into(), declaration.clone())),
+                );
+            }
             declared.into()
         });
         Rc::clone(declared)
+    }
+
+    pub fn is_dormant(&mut self, item: &Item) -> bool {
+        let rules = self.rules;
+        rules.is_dormant(self, item)
     }
 
     /// The source file at `path`, if there is one.
@@ -214,7 +283,13 @@ impl<'a> Resolver<'a> {
     ) -> Vec<Values> {
         let key = Key::new(&item.path, &item.id, slot, name);
         let mut each = Vec::new();
-        for (position, (path, declaration)) in self.lookup(key).iter().enumerate() {
+        let declared = self.lookup(key);
+        let passed_over = self.passed_over(item, &declared, space);
+        for (position, (path, declaration)) in declared
+            .iter()
+            .enumerate()
+            .filter(|(position, _)| passed_over.get(*position) != Some(&true))
+        {
             if let Statement::Means(spaces, term) = &declaration.0
                 && spaces.contains(space)
             {
@@ -228,8 +303,64 @@ impl<'a> Resolver<'a> {
         each
     }
 
-    /// What is attached to `item` under the shared `key`, at the best rank, and that rank.
-    pub fn attached(&mut self, key: Key<'_>, item: &Item, space: Space) -> Option<(u8, Values)> {
+    /// For each of several declarations of a name in `item`, whether others are meant from this file:
+    /// in a namespace the nearest, and among imports those that are built.
+    fn passed_over(&mut self, item: &Item, declared: &[Declared], space: Space) -> Vec<bool> {
+        if declared.len() < 2 {
+            return Vec::new();
+        }
+        let (rules, own_path) = (self.rules, self.path);
+        let rank = |(path, declaration): &Declared| match &declaration.0 {
+            Statement::Means(spaces, _) if !spaces.contains(space) => 0,
+            Statement::Means(_, term)
+                if item.is_namespace() && matches!(term.0.last(), Some(Expr::Import(_))) =>
+            {
+                1
+            }
+            _ if item.is_namespace() && space != Space::Method => {
+                1 + crate::paths::closeness(own_path, path)
+            }
+            Statement::Means(_, term) if let Some(Expr::Gated(_, gates)) = term.0.last() => {
+                2 - usize::from(rules.is_shut(self, path, gates))
+            }
+            _ => 2,
+        };
+        let ranks = Vec::from_iter(declared.iter().map(rank));
+        let best = ranks.iter().max().copied();
+        ranks.into_iter().map(|rank| Some(rank) != best).collect()
+    }
+
+    /// What `class` itself has under `name`, wherever that was written.
+    pub fn own_members(
+        &mut self,
+        class: &Value,
+        slot: Slot,
+        name: &str,
+        space: Space,
+    ) -> Option<Values> {
+        let declared = self.declared(&class.item, slot, name, space);
+        if !self.rules.has_detached_members() || !class.item.is_ours() {
+            return declared;
+        }
+        let detached = self.attached(
+            Key::shared(Slot::ImplItem, class.item.name(), name),
+            class,
+            space,
+        );
+        let (mut found, calls) = (
+            detached.map(|(_, found)| found).unwrap_or_default(),
+            self.rules.call_space(),
+        );
+        found.retain(|one| calls == Space::Value || one.is_function() == (space == calls));
+        if found.is_empty() {
+            declared
+        } else {
+            Some(merge(declared.unwrap_or_default(), found))
+        }
+    }
+
+    /// What is attached to `value` under the shared `key`, at the best rank, and that rank.
+    pub fn attached(&mut self, key: Key<'_>, value: &Value, space: Space) -> Option<(u8, Values)> {
         let mut best: Option<(u8, Values)> = None;
         for (position, (path, declaration)) in self.lookup(key).iter().enumerate() {
             let Statement::Attached { to, rank, term } = &declaration.0 else {
@@ -240,8 +371,18 @@ impl<'a> Resolver<'a> {
                 let subjects = this.evaluate_term(path, to, Space::Type);
                 this.settle(subjects)
             });
-            if subjects.iter().any(|subject| subject.item == *item) {
-                let values = self.evaluate_term(path, term, space);
+            if let Some(subject) = subjects.iter().find(|subject| could_be(subject, value)) {
+                let mut values = self.evaluate_term(path, term, space);
+                if !value.item.is_module() {
+                    let mut bindings = Vec::new();
+                    self.unify(
+                        std::slice::from_ref(subject),
+                        std::slice::from_ref(value),
+                        &mut bindings,
+                        0,
+                    );
+                    values = self.seen_from(value, values, bindings);
+                }
                 match &mut best {
                     Some((best_rank, _)) if *best_rank < *rank => {}
                     Some((best_rank, found)) if best_rank == rank => found.extend(values),

@@ -1,9 +1,15 @@
 //! What an expression can turn out to mean.
 
+use std::rc::Rc;
+
 use graph::{Name, NodeId, SymbolKind};
 
 /// An expression with more possible meanings than this keeps only the first ones.
-const MOST_VALUES: usize = 8;
+const MOST_VALUES: usize = 32;
+
+/// Starts the path of what is in no file of the repository: no file's path has this character.
+pub(crate) const NO_FILE: char = '\0';
+const TYPE_PARAMETERS: &str = "\0";
 
 /// Something that can have members: a symbol, an object literal, a file or a folder.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -40,8 +46,30 @@ impl Item {
         }
     }
 
+    pub fn type_parameter(name: &Name) -> Self {
+        Self::new(TYPE_PARAMETERS, name.clone(), SymbolKind::Interface)
+    }
+
+    pub fn is_type_parameter(&self) -> bool {
+        self.path == TYPE_PARAMETERS
+    }
+
+    /// Whether the repository defines it.
+    pub fn is_ours(&self) -> bool {
+        !self.path.starts_with(NO_FILE)
+    }
+
+    pub fn is_standard(&self, name: &str) -> bool {
+        self.id == name && !self.is_ours() && !self.is_type_parameter()
+    }
+
     pub fn is_module(&self) -> bool {
         matches!(self.kind, SymbolKind::File | SymbolKind::Module)
+    }
+
+    /// Whether it is a package or namespace, which any file can add to.
+    pub fn is_namespace(&self) -> bool {
+        self.is_folder() && !self.is_ours()
     }
 
     pub fn is_folder(&self) -> bool {
@@ -68,15 +96,54 @@ pub(crate) enum Form {
     Super,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Value {
     pub item: Item,
     pub form: Form,
     /// Whether it was reached through the type or content of a value.
     pub is_inferred: bool,
+    /// Its type arguments, as instances. A type parameter has one: its bounds.
+    pub arguments: Option<Rc<[Values]>>,
+    /// For a member: what the type parameters in its declaration stand for.
+    pub bindings: Option<Rc<Bindings>>,
 }
 
+pub(crate) type Bindings = Vec<(Name, Values)>;
+
 impl Value {
+    pub fn arguments(&self) -> &[Values] {
+        self.arguments.as_deref().unwrap_or_default()
+    }
+
+    pub fn argument(&self, position: usize) -> Values {
+        self.arguments().get(position).cloned().unwrap_or_default()
+    }
+
+    pub fn with_arguments(self, arguments: Vec<Values>) -> Self {
+        Self {
+            arguments: (!arguments.is_empty()).then(|| arguments.into()),
+            ..self
+        }
+    }
+
+    pub fn in_form(self, form: Form) -> Self {
+        Self { form, ..self }
+    }
+
+    /// Whether it is a variable, field or alias, which stands for something else.
+    pub fn is_indirect(&self) -> bool {
+        use SymbolKind::{Constant, Field, Property, Type, Variable, Variant};
+        self.form == Form::Itself
+            && matches!(
+                self.item.kind,
+                Constant | Variable | Field | Property | Variant | Type
+            )
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.form == Form::Itself && self.item.kind.is_function()
+    }
+
     pub fn is_symbol(&self) -> bool {
         self.form == Form::Itself && !self.item.id.is_empty()
     }
@@ -93,6 +160,8 @@ impl From<Item> for Value {
             item,
             form: Form::Itself,
             is_inferred: false,
+            arguments: None,
+            bindings: None,
         }
     }
 }

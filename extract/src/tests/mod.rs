@@ -2,9 +2,12 @@
 //! the edges of its kinds, so it also says which must not exist. `?` marks an inferred edge.
 
 mod ecmascript;
+mod inference;
 mod limits;
 mod python;
 mod rust;
+mod scoped_languages;
+mod typed_languages;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -172,6 +172,17 @@ impl CodeGraph for SqliteCodeGraph {
         Ok(found.edges)
     }
 
+    fn edges_from(&self, sources: &[NodeId], kind: EdgeKind) -> Result<Vec<Edge>> {
+        let wanted: FxHashSet<_> = sources.iter().map(|id| (&*id.path, &*id.symbol)).collect();
+        let mut found = Links::default();
+        for owner in sources.iter().map(|id| &id.path).collect::<BTreeSet<_>>() {
+            let is_wanted =
+                |row: &EdgeRow<'_>| row.kind == kind && wanted.contains(&(&**owner, row.from.1));
+            self.links(owner, is_wanted, |_| false, &mut found)?;
+        }
+        Ok(found.edges)
+    }
+
     fn calls_from(&self, callers: &[NodeId]) -> Result<Links> {
         let wanted: FxHashSet<_> = callers.iter().map(|id| (&*id.path, &*id.symbol)).collect();
         let mut found = Links::default();

@@ -1,7 +1,13 @@
 //! Questions about code.
 
+mod chain;
+mod changes;
 mod definitions;
+mod dispatch;
+mod drawing;
 mod hits;
+mod impact;
+pub(crate) mod impact_results;
 mod naming;
 mod relations;
 mod suggestions;
@@ -15,6 +21,8 @@ use graph::CodeGraph;
 use heal::{CodeView, Healed, Workspace};
 use staleness::{Class, Content, Manifest};
 
+use drawing::call_diagram;
+pub(crate) use impact::Topics;
 pub(crate) use naming::{relative_path, split_line};
 pub(crate) use relations::PathGlobs;
 pub(crate) use suggestions::most_alike;

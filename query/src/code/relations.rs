@@ -2,20 +2,19 @@
 
 use std::collections::BTreeSet;
 
+use graph::naming::is_test;
 use graph::{EdgeKind, NodeId, UnresolvedCall};
 use settings::Globs;
 
 use super::naming::Targets;
-use super::traversal::{Direction, Reached, traverse};
-use super::{Reader, argument};
+use super::traversal::{Direction, Reached, Walk};
+use super::{Reader, argument, call_diagram};
 use crate::failure::Result;
 use crate::{Call, Calls, Hit, List, Matches, Traversal, Unavailable, UnresolvedSite, Use, Uses};
 
 const MOST_TARGETS: usize = 50;
 const MOST_LINES: usize = 100;
 const MOST_VIA: usize = 10;
-/// Methods that run when their class is called.
-const CONSTRUCTORS: [&str; 3] = ["__init__", "__new__", "constructor"];
 
 /// A reached node, ready to become a result.
 struct Found {
@@ -45,14 +44,6 @@ impl PathGlobs {
 impl Reader<'_> {
     pub fn callers(&self, walk: &Traversal) -> Result<Calls> {
         let targets = self.targets(&walk.symbol)?;
-        let mut start = targets.ids();
-        let constructors = targets
-            .symbols
-            .iter()
-            .filter(|s| CONSTRUCTORS.contains(&&*s.name));
-        let in_a_class = constructors.filter(|symbol| !symbol.parent.is_empty());
-        start.extend(in_a_class.map(|s| NodeId::new(s.id.path.clone(), s.parent.clone())));
-
         let names = targets.symbols.iter().map(|symbol| &symbol.name);
         let mut unresolved = Vec::new();
         for name in names.chain(&targets.name).collect::<BTreeSet<_>>() {
@@ -61,8 +52,7 @@ impl Reader<'_> {
         self.calls(
             walk,
             &targets,
-            start,
-            Direction::Inward(&[EdgeKind::Calls]),
+            Direction::Callers(&[EdgeKind::Calls]),
             unresolved,
         )
     }
@@ -70,50 +60,30 @@ impl Reader<'_> {
     pub fn callees(&self, walk: &Traversal) -> Result<Calls> {
         let targets = self.targets(&walk.symbol)?;
         let unresolved = self.graph.calls_from(&targets.ids())?.unresolved;
-        self.calls(
-            walk,
-            &targets,
-            targets.ids(),
-            Direction::Calling,
-            unresolved,
-        )
+        self.calls(walk, &targets, Direction::Calling, unresolved)
     }
 
     fn calls(
         &self,
         walk: &Traversal,
         targets: &Targets,
-        start: Vec<NodeId>,
         direction: Direction<'_>,
         mut unresolved: Vec<UnresolvedCall>,
     ) -> Result<Calls> {
-        let globs = PathGlobs::new(&walk.paths)?;
+        let (globs, start) = (PathGlobs::new(&walk.paths)?, targets.ids());
         let suggestions = start
             .is_empty()
             .then(|| self.suggest_symbols(&walk.symbol))
             .transpose()?;
-        let call = |Found {
-                        hit,
-                        lines,
-                        text,
-                        reached,
-                    }| Call {
-            hit,
-            call_path: reached.path.to_string(),
-            call_lines: lines,
-            call_text: text,
-            call_count: reached.lines.len(),
-            confidence: reached.confidence,
-            depth: reached.depth,
-            via: reached
-                .via
-                .iter()
-                .take(MOST_VIA)
-                .map(ToString::to_string)
-                .collect(),
-        };
-        let list = self.reach(start, direction, walk.depth, &globs, call)?;
-        unresolved.retain(|call| globs.admit(&call.from.path));
+        let mut reached =
+            Walk::new(direction, walk.depth, walk.view.skips_tests).from(self.graph, start)?;
+        reached.retain(|reached| globs.admit(&reached.node.path));
+        let list = self.call_list(reached)?;
+        let are_callers = !matches!(direction, Direction::Calling);
+        unresolved.retain(|call| {
+            globs.admit(&call.from.path)
+                && !(are_callers && walk.view.skips_tests && is_test(&call.from))
+        });
         unresolved.sort_by(|a, b| (&a.from.path, a.line, a).cmp(&(&b.from.path, b.line, b)));
         let unresolved = self
             .page
@@ -121,12 +91,47 @@ impl Reader<'_> {
             .convert(|page| self.unresolved_sites(page))?;
         let (targets, target_count) = self.target_hits(targets.ids())?;
         Ok(Calls {
+            diagram: call_diagram(walk.view.format, &targets, &list.results, are_callers),
             matches: Matches { list, suggestions },
             targets,
             target_count,
             unresolved: unresolved.results,
             unresolved_count: unresolved.total,
         })
+    }
+
+    /// One page of `reached`, as calls.
+    pub(super) fn call_list(&self, reached: Vec<Reached>) -> Result<List<Call>> {
+        self.describe(
+            reached,
+            |Found {
+                 hit,
+                 lines,
+                 text,
+                 reached,
+             }| Call {
+                hit,
+                call_path: reached.path.to_string(),
+                call_lines: lines,
+                call_text: text,
+                call_count: reached.lines.len(),
+                confidence: reached.confidence,
+                depth: reached.depth,
+                via: reached
+                    .via
+                    .keys()
+                    .take(MOST_VIA)
+                    .map(ToString::to_string)
+                    .collect(),
+                dispatch: reached.is_dispatched,
+                through: reached
+                    .through
+                    .iter()
+                    .take(MOST_VIA)
+                    .map(ToString::to_string)
+                    .collect(),
+            },
+        )
     }
 
     pub fn references(&self, walk: &Traversal) -> Result<Uses> {
@@ -194,7 +199,10 @@ impl Reader<'_> {
             confidence: reached.confidence,
             depth: reached.depth,
         };
-        let list = self.reach(start, Direction::Inward(kinds), depth, globs, usage)?;
+        let mut reached =
+            Walk::new(Direction::Inward(kinds), depth, false).from(self.graph, start)?;
+        reached.retain(|reached| globs.admit(&reached.node.path));
+        let list = self.describe(reached, usage)?;
         Ok(Uses {
             matches: Matches { list, suggestions },
             targets,
@@ -207,16 +215,11 @@ impl Reader<'_> {
     }
 
     /// One page of what a traversal reaches. Only that page's symbols and text are read.
-    fn reach<T>(
+    fn describe<T>(
         &self,
-        start: Vec<NodeId>,
-        direction: Direction<'_>,
-        depth: usize,
-        globs: &PathGlobs,
+        reached: Vec<Reached>,
         into_result: impl Fn(Found) -> T,
     ) -> Result<List<T>> {
-        let mut reached = traverse(self.graph, start, direction, depth)?;
-        reached.retain(|reached| globs.admit(&reached.node.path));
         self.page.cut(reached).convert(|page| {
             let hits = self.hits(
                 &page

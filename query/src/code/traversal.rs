@@ -2,12 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use graph::naming::is_test;
 use graph::{CodeGraph, Confidence, Edge, EdgeKind, Name, NodeId};
+
+use super::dispatch::{Link, links_to_callers};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Direction<'a> {
     /// Against edges of these kinds.
     Inward(&'a [EdgeKind]),
+    /// The same, and against those that reach a method through its interface or its class.
+    Callers(&'a [EdgeKind]),
     /// Along calls.
     Calling,
 }
@@ -21,69 +26,102 @@ pub(crate) struct Reached {
     pub lines: BTreeSet<u32>,
     pub kinds: BTreeSet<EdgeKind>,
     pub confidence: Confidence,
-    pub via: BTreeSet<NodeId>,
+    /// The nodes one step nearer to the start, each with its share of `lines`.
+    pub via: BTreeMap<NodeId, BTreeSet<u32>>,
+    /// The overridden methods that its edges really end at.
+    pub through: BTreeSet<NodeId>,
+    /// Whether all its edges end at those.
+    pub is_dispatched: bool,
 }
 
-/// Each node within `depth` edges of `start`, once, ordered by distance and then by the place of
-/// its edges. A start node is listed only if an edge leads back to it.
-pub(crate) fn traverse(
-    graph: &dyn CodeGraph,
-    start: Vec<NodeId>,
-    direction: Direction<'_>,
-    depth: usize,
-) -> graph::Result<Vec<Reached>> {
-    let mut expanded: HashSet<_> = start.iter().cloned().collect();
-    let mut listed = HashSet::new();
-    let (mut frontier, mut all) = (start, Vec::new());
-    for depth in 1..=depth {
-        if frontier.is_empty() {
-            break;
+pub(crate) struct Walk<'a> {
+    pub direction: Direction<'a>,
+    pub depth: usize,
+    /// Test code is neither listed nor passed through.
+    pub skips_tests: bool,
+    /// The walk ends with the level that has one of these.
+    pub goals: &'a [NodeId],
+    /// Edges into start nodes that the graph doesn't have.
+    pub extra_edges: &'a [Edge],
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(direction: Direction<'a>, depth: usize, skips_tests: bool) -> Self {
+        Self {
+            direction,
+            depth,
+            skips_tests,
+            goals: &[],
+            extra_edges: &[],
         }
-        let mut edges = match direction {
-            Direction::Inward(kinds) => graph.edges_into(&frontier, kinds)?,
-            Direction::Calling => graph.calls_from(&frontier)?.edges,
-        };
-        edges.sort_unstable();
-        let mut level = BTreeMap::<NodeId, Reached>::new();
-        for Edge {
-            from,
-            path,
-            line,
-            kind,
-            to,
-            confidence,
-        } in edges
-        {
-            let (node, via) = match direction {
-                Direction::Inward(_) => (from, to),
-                Direction::Calling => (to, from),
-            };
-            if listed.contains(&node) {
-                continue;
-            }
-            let reached = level.entry(node.clone()).or_insert_with(|| Reached {
-                node,
-                depth,
-                path: path.clone(),
-                lines: BTreeSet::new(),
-                kinds: BTreeSet::new(),
-                confidence,
-                via: BTreeSet::new(),
-            });
-            reached.lines.extend((reached.path == path).then_some(line));
-            reached.kinds.insert(kind);
-            reached.confidence = reached.confidence.min(confidence);
-            reached.via.insert(via);
-        }
-        listed.extend(level.keys().cloned());
-        frontier = level
-            .keys()
-            .filter(|node| expanded.insert((*node).clone()))
-            .cloned()
-            .collect();
-        let mut level: Vec<_> = level.into_values().collect();
-        level.sort_by(|a, b| (&a.path, a.lines.first()).cmp(&(&b.path, b.lines.first())));
-        all.extend(level);
     }
-    Ok(all)
+
+    /// Each node within reach of `start`, once, ordered by distance and then by the place of its
+    /// edges. A start node is listed only if an edge leads back to it.
+    pub fn from(&self, graph: &dyn CodeGraph, start: Vec<NodeId>) -> graph::Result<Vec<Reached>> {
+        let mut expanded: HashSet<_> = start.iter().cloned().collect();
+        let mut listed = HashSet::new();
+        let (mut frontier, mut all) = (start, Vec::new());
+        for depth in 1..=self.depth {
+            let mut links = self.links(graph, &frontier)?;
+            if depth == 1 {
+                links.extend(self.extra_edges.iter().cloned().map(Link::direct));
+            }
+            links.sort_unstable();
+            let mut level = BTreeMap::<NodeId, Reached>::new();
+            for Link { edge, through } in links {
+                let (node, via) = match self.direction {
+                    Direction::Calling => (edge.to, edge.from),
+                    _ => (edge.from, edge.to),
+                };
+                let is_left_out = self.skips_tests && is_test(&node) && !self.goals.contains(&node);
+                if is_left_out || listed.contains(&node) {
+                    continue;
+                }
+                let reached = level.entry(node.clone()).or_insert_with(|| Reached {
+                    node,
+                    depth,
+                    path: edge.path.clone(),
+                    lines: BTreeSet::new(),
+                    kinds: BTreeSet::new(),
+                    confidence: edge.confidence,
+                    via: BTreeMap::new(),
+                    through: BTreeSet::new(),
+                    is_dispatched: true,
+                });
+                let line = (reached.path == edge.path).then_some(edge.line);
+                reached.lines.extend(line);
+                reached.via.entry(via).or_default().extend(line);
+                reached.kinds.insert(edge.kind);
+                reached.confidence = reached.confidence.min(edge.confidence);
+                reached.is_dispatched &= through.is_some();
+                reached.through.extend(through);
+            }
+            let has_arrived = self.goals.iter().any(|goal| level.contains_key(goal));
+            listed.extend(level.keys().cloned());
+            frontier = Vec::from_iter(
+                level
+                    .keys()
+                    .filter(|node| expanded.insert((*node).clone()))
+                    .cloned(),
+            );
+            let mut level: Vec<_> = level.into_values().collect();
+            level.sort_by(|a, b| (&a.path, a.lines.first()).cmp(&(&b.path, b.lines.first())));
+            all.extend(level);
+            if has_arrived || frontier.is_empty() {
+                break;
+            }
+        }
+        Ok(all)
+    }
+
+    fn links(&self, graph: &dyn CodeGraph, frontier: &[NodeId]) -> graph::Result<Vec<Link>> {
+        let edges = match self.direction {
+            _ if frontier.is_empty() => Vec::new(),
+            Direction::Callers(kinds) => return links_to_callers(graph, frontier, kinds),
+            Direction::Inward(kinds) => graph.edges_into(frontier, kinds)?,
+            Direction::Calling => graph.calls_from(frontier)?.edges,
+        };
+        Ok(edges.into_iter().map(Link::direct).collect())
+    }
 }

@@ -73,7 +73,7 @@ impl PlanReader<'_> {
     }
 
     /// One result for each part of a plan that has some of `mentions`.
-    fn mentioners(&self, mentions: Vec<Mention>) -> Result<List<Mentioner>> {
+    pub(super) fn mentioners(&self, mentions: Vec<Mention>) -> Result<List<Mentioner>> {
         let mut by_place = BTreeMap::<(bool, Name), (Place<'_>, Mention, usize)>::new();
         for mention in mentions {
             if let Some(place) = self.index.at(&mention.path, mention.line) {

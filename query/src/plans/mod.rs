@@ -2,6 +2,7 @@
 
 mod dependencies;
 mod diagram;
+mod impact;
 mod mentions;
 mod overview;
 mod packages;

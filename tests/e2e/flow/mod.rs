@@ -91,3 +91,10 @@ fn javascript_and_typescript() {
         &[untyped, include_str!("fixtures/typescript.txt")].concat(),
     );
 }
+
+#[test]
+fn flows_in_go_java_and_c() {
+    check_flows("a.go", include_str!("fixtures/go.txt"));
+    check_flows("A.java", include_str!("fixtures/java.txt"));
+    check_flows("a.c", include_str!("fixtures/c.txt"));
+}

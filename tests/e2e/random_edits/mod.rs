@@ -2,6 +2,7 @@
 //!
 //! `RANDOM_EDIT_SEEDS=200 cargo test random_edit` tries more sequences.
 
+mod namespaced;
 pub mod project;
 
 use std::collections::BTreeSet;
@@ -135,7 +136,16 @@ pub fn seeds() -> std::ops::Range<u64> {
 
 #[test]
 fn after_each_step_of_a_random_edit_sequence_the_export_equals_a_clean_builds() {
-    for family in FAMILIES {
+    check_families(FAMILIES);
+}
+
+#[test]
+fn random_edits_heal_exactly_where_names_are_shared_between_files() {
+    check_families(namespaced::NAMESPACED);
+}
+
+fn check_families(families: &[Family]) {
+    for family in families {
         let run = |seed| {
             let repo = Repo::new("");
             edit_at_random(&repo, family, seed, || repo.assert_equals_rebuild("code"))

@@ -5,7 +5,7 @@ use fastrand::Rng;
 pub struct Family {
     pub paths: &'static [&'static str],
     /// What `$M` may become.
-    modules: &'static [&'static str],
+    pub modules: &'static [&'static str],
     pub imports: &'static [&'static str],
     pub definitions: &'static [&'static str],
     /// Fixtures of project files. The first is there from the start.

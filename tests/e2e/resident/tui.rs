@@ -61,7 +61,8 @@ fn the_panes_show_answers_and_badge_what_is_stale() {
         screen.press(keys);
         shown += &format!("{}\n", screen.draw(90, 11));
     }
-    let effect = screen.press([KeyCode::Right, KeyCode::Right, KeyCode::Tab, KeyCode::Enter]);
+    screen.press([KeyCode::Right, KeyCode::Right, KeyCode::Tab]);
+    let effect = screen.press([KeyCode::Enter]);
     assert_eq!(
         effect,
         Some(Effect::Edit(Place {

@@ -6,7 +6,7 @@ use super::functions::Naming;
 use super::{BASE_CLASS, This, Walker, doc, is_function, plain_name, unwrapped};
 use crate::builder::{Binding, Defined, ScopeKind};
 use crate::declaration::Slot;
-use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::facts::{CALL, Expr, ExprId, Space, Spaces};
 use crate::languages::Visit;
 use crate::syntax::Node;
 
@@ -38,7 +38,8 @@ impl Walker {
         if let Some(name) = name {
             self.constructors.insert(name.text().into(), class.clone());
         }
-        self.type_parameters(node);
+        let generics = self.type_parameters(node);
+        self.out.declare_generics(generics);
         let bases = self.heritage(node, &class);
         if let Some(body) = body {
             self.members(body, &class, &bases);
@@ -69,8 +70,8 @@ impl Walker {
                         .map(|base| (self.type_path(base), Space::Type)),
                 );
             } else {
-                self.visit_all(clause.fields("type_arguments"));
                 let base = self.named(clause.field("value").unwrap_or(clause));
+                let base = self.with_type_arguments(base, clause);
                 self.out.describe(&class.id, Slot::Static, BASE_CLASS, base);
                 found.push((base, Space::Value));
             }
@@ -113,7 +114,8 @@ impl Walker {
                     None
                 }
                 "index_signature" | "call_signature" | "construct_signature" => {
-                    self.type_named(member);
+                    let function = self.value_of_type(Some(member));
+                    self.out.describe(&class.id, Slot::Member, CALL, function);
                     None
                 }
                 _ => name.map(|name| (name, self.member(member, plain_name(name).unwrap_or(name)))),

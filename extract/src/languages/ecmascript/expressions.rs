@@ -11,6 +11,9 @@ use crate::syntax::Node;
 /// React's functions whose result renders the component that they are given.
 const COMPONENT_WRAPPERS: [&str; 2] = ["memo", "forwardRef"];
 
+/// Older findings are forgotten, since each use of a name looks through them all.
+const MOST_NARROWED: usize = 32;
+
 impl Visit for Walker {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
@@ -18,25 +21,69 @@ impl Visit for Walker {
                 let named = self.named(node);
                 self.out
                     .refer(EdgeKind::References, named, Space::Value, node.end_line());
-                return named;
+                let narrowed = self.narrowed.iter().rfind(|(text, _)| text == node.text());
+                return match narrowed {
+                    Some((_, narrowed)) => self.out.first([*narrowed, named]),
+                    None => named,
+                };
             }
             "this" => return self.this.value,
             "super" => return self.super_value(),
             "call_expression" => return self.call(node),
             "new_expression" => {
-                let class = node.field("constructor").map(|class| self.callee(class));
-                self.visit_all(node.children().skip(1));
-                return self
-                    .out
-                    .expr(Expr::Instance(class.unwrap_or(ExprId::UNKNOWN)));
+                let class = node
+                    .field("constructor")
+                    .map_or(ExprId::UNKNOWN, |class| self.callee(class));
+                let standard = super::rules::standard_type(node.field_text("constructor"))
+                    .map_or(ExprId::UNKNOWN, |name| self.out.standard(name, Vec::new()));
+                let class = self.out.first([class, standard]);
+                let class = self.with_type_arguments(class, node);
+                self.arguments(node, class);
+                return self.out.instance(class);
             }
             "parenthesized_expression"
             | "await_expression"
             | "non_null_expression"
             | "sequence_expression" => {
-                return node
+                let inner = node
                     .children()
                     .fold(ExprId::UNKNOWN, |_, inner| self.visit(inner));
+                return if node.has("await") {
+                    self.out.unwrapped(inner, "Promise")
+                } else {
+                    inner
+                };
+            }
+            "array" => {
+                let mut items = node
+                    .children()
+                    .map(|item| (item.kind(), self.visit(item)))
+                    .collect::<Vec<_>>()
+                    .into_iter();
+                match items.find(|(_, value)| *value != ExprId::UNKNOWN) {
+                    Some(("spread_element", items)) => return items,
+                    Some((_, item)) => return self.out.built("Array", vec![item]),
+                    None => {}
+                }
+            }
+            "spread_element" => {
+                return node
+                    .first_child()
+                    .map_or(ExprId::UNKNOWN, |items| self.visit(items));
+            }
+            "subscript_expression" => {
+                let base = self.visit_field(node, "object");
+                self.visit_field(node, "index");
+                return self.item_of(base, node.field_text("index").parse().ok());
+            }
+            "return_statement" => self.returning(node.first_child()),
+            "if_statement" => {
+                self.visit_field(node, "condition");
+                let outer = self.narrowed.len();
+                self.narrow(node.field("condition"));
+                self.visit_field(node, "consequence");
+                self.narrowed.truncate(outer);
+                self.visit_field(node, "alternative");
             }
             "satisfies_expression" | "as_expression" => {
                 let value = node
@@ -89,6 +136,45 @@ impl Walker {
         self.is_top_level = was_top_level;
     }
 
+    /// Notes what holds where `test` is true.
+    fn narrow(&mut self, test: Option<Node<'_>>) {
+        let Some(test) = test
+            .map(super::unwrapped)
+            .filter(|_| self.narrowed.len() < MOST_NARROWED)
+        else {
+            return;
+        };
+        match (test.field_text("operator"), test.field("right")) {
+            ("&&", _) => test.children().for_each(|side| self.narrow(Some(side))),
+            ("instanceof", Some(class)) if class.kind() == "identifier" => {
+                let class = self.named(class);
+                self.narrowed
+                    .push((test.field_text("left").into(), self.out.instance(class)));
+            }
+            _ => {}
+        }
+    }
+
+    /// An item of an array, a record or a tuple.
+    pub(super) fn item_of(&mut self, items: ExprId, position: Option<usize>) -> ExprId {
+        let options = [
+            self.out.chain(items, &["at"]),
+            position.map_or(ExprId::UNKNOWN, |position| self.out.held(items, position)),
+        ];
+        self.out.first(options)
+    }
+
+    fn arguments(&mut self, call: Node<'_>, callee: ExprId) -> Vec<ExprId> {
+        let Some(list) = call.field("arguments") else {
+            return Vec::new();
+        };
+        let passed = list.children().enumerate().map(|(position, argument)| {
+            let expected = self.out.taken(callee, position);
+            self.passed_as(expected, argument)
+        });
+        passed.collect()
+    }
+
     fn either(&mut self, node: Node<'_>, fields: [&str; 2]) -> ExprId {
         let options = fields.map(|field| self.visit_field(node, field));
         self.out.expr(Expr::Either(options.to_vec()))
@@ -124,6 +210,13 @@ impl Walker {
                 let object = match node.field("object") {
                     Some(object) if matches!(object.text(), "exports" | "module.exports") => {
                         self.own_module()
+                    }
+                    Some(object) if matches!(object.text(), "Array" | "Object" | "Promise") => {
+                        let options = [
+                            self.visit(object),
+                            self.out.built(&format!("{}s", object.text()), Vec::new()),
+                        ];
+                        self.out.first(options)
                     }
                     _ => self.visit_field(node, "object"),
                 };
@@ -191,24 +284,19 @@ impl Walker {
         } else {
             self.callee(function)
         };
-        let result = self.out.expr(Expr::Call(callee));
-        let name = function.field("property").unwrap_or(function).text();
-        if let Some(arguments) = node
-            .field("arguments")
-            .filter(|_| COMPONENT_WRAPPERS.contains(&name))
-        {
-            self.visit_field(node, "type_arguments");
-            let values: Vec<_> = arguments
-                .children()
-                .map(|argument| self.visit(argument))
-                .collect();
-            let wrapped = self
-                .out
-                .expr(Expr::Local(*values.first().unwrap_or(&ExprId::UNKNOWN)));
-            return self.out.expr(Expr::First(vec![result, wrapped]));
+        let callee = self.with_type_arguments(callee, node);
+        let arguments = self.arguments(node, callee);
+        let first = arguments.first().copied();
+        let result = self.out.result(callee, arguments);
+        match first.filter(|_| {
+            COMPONENT_WRAPPERS.contains(&function.field("property").unwrap_or(function).text())
+        }) {
+            Some(component) => {
+                let wrapped = self.out.expr(Expr::Local(component));
+                self.out.first([result, wrapped])
+            }
+            None => result,
         }
-        self.visit_all(node.children().skip(1));
-        result
     }
 
     /// `<Component …>` calls the component. A name in lower case is an HTML tag.

@@ -9,6 +9,15 @@ use crate::facts::{Expr, ExprId, Spaces};
 use crate::languages::Visit;
 use crate::syntax::Node;
 
+/// A function with no annotation is taken to return what its first few `return`s give.
+const MOST_RETURNS: usize = 4;
+
+pub(super) struct Signature {
+    generics: Vec<graph::Name>,
+    parameters: Vec<ExprId>,
+    returned: ExprId,
+}
+
 /// How a function becomes a symbol.
 pub(super) struct Naming<'t> {
     /// `None` for an anonymous default export.
@@ -77,7 +86,14 @@ impl Walker {
             }
         }
         let outer_owner = self.out.symbols.set_owner(defined.owner);
-        let returned = self.function_body(node, this, defined.expr);
+        let Signature {
+            generics,
+            parameters,
+            returned,
+        } = self.function_body(node, this, defined.expr);
+        if defined.is_new {
+            self.out.declare_generics(generics);
+        }
         self.out.symbols.set_owner(outer_owner);
         if defined.is_new {
             let is_getter = naming.kind == SymbolKind::Property;
@@ -87,6 +103,13 @@ impl Walker {
                 Slot::Returns
             };
             self.out.describe(&defined.id, slot, "", returned);
+            let class = self
+                .this
+                .assigns_to
+                .clone()
+                .filter(|_| node.field_text("name") == "constructor");
+            self.out
+                .declare_parameters(class.as_ref().unwrap_or(&defined.id), parameters);
         }
         defined
     }
@@ -109,13 +132,21 @@ impl Walker {
         }
         let owner = self.initialized.unwrap_or(self.out.symbols.owner());
         let outer_owner = self.out.symbols.set_owner(owner);
-        self.function_body(node, This::UNKNOWN, ExprId::UNKNOWN);
+        let returned = self
+            .function_body(node, This::UNKNOWN, ExprId::UNKNOWN)
+            .returned;
         self.out.symbols.set_owner(outer_owner);
-        ExprId::UNKNOWN
+        self.out.closure(returned)
     }
 
-    /// Walks parameters and body, and returns what the function is declared to return.
-    pub(super) fn function_body(&mut self, node: Node<'_>, this: This, itself: ExprId) -> ExprId {
+    /// Walks parameters and body.
+    pub(super) fn function_body(
+        &mut self,
+        node: Node<'_>,
+        this: This,
+        itself: ExprId,
+    ) -> Signature {
+        let expected = std::mem::replace(&mut self.expected, ExprId::UNKNOWN);
         let this = if node.kind() == "arrow_function" {
             self.this.clone()
         } else {
@@ -131,36 +162,73 @@ impl Walker {
                 .bind(name.text(), Spaces::VALUE, itself, Binding::Hoisted);
         }
         self.out.scopes.enter(ScopeKind::Function);
-        self.type_parameters(node);
+        let generics = self.type_parameters(node);
         let parameters = node
             .field("parameters")
             .into_iter()
             .flat_map(Node::children);
+        let mut values = Vec::new();
         for parameter in parameters.chain(node.field("parameter")) {
-            self.parameter(parameter);
+            let given = self.out.taken(expected, values.len());
+            let value = self.parameter(parameter, given);
+            values.extend((parameter.field_text("pattern") != "this").then_some(value));
         }
-        let returned = self.value_of_type(node.field("return_type"));
+        let declared = self.value_of_type(node.field("return_type"));
+        let wanted = if node.field("return_type").is_some() {
+            declared
+        } else {
+            self.out.result(expected, Vec::new())
+        };
+        let outer_returns = std::mem::replace(&mut self.returns, (wanted, Vec::new()));
         match node.field("body") {
             Some(block) if block.kind() == "statement_block" => self.visit_all(block.children()),
-            expression => self.visit_all(expression),
+            expression => self.returning(expression),
         }
+        let (_, mut seen) = std::mem::replace(&mut self.returns, outer_returns);
+        seen.truncate(MOST_RETURNS);
+        let returned = if node.field("return_type").is_some() {
+            declared
+        } else {
+            self.out.expr(Expr::Either(seen))
+        };
         self.out.scopes.leave();
         self.out.scopes.leave();
         self.initialized = initialized;
         self.is_top_level = was_top_level;
         self.this = outer_this;
-        returned
+        Signature {
+            generics,
+            parameters: values,
+            returned,
+        }
     }
 
-    fn parameter(&mut self, parameter: Node<'_>) {
+    pub(super) fn returning(&mut self, value: Option<Node<'_>>) {
+        if let Some(value) = value {
+            let value = self.passed_as(self.returns.0, value);
+            self.returns.1.push(value);
+        }
+    }
+
+    /// The value of `node`. If it is a function, `expected` types its parameters.
+    pub(super) fn passed_as(&mut self, expected: ExprId, node: Node<'_>) -> ExprId {
+        if is_function(unwrapped(node)) {
+            self.expected = expected;
+        }
+        self.visit(node)
+    }
+
+    /// Binds a parameter, which gets `given` unless it declares a type, and returns its value.
+    fn parameter(&mut self, parameter: Node<'_>, given: ExprId) -> ExprId {
         let Some(pattern) = parameter.field("pattern") else {
-            return self.bind_pattern(parameter, ExprId::UNKNOWN, Binding::Hoisted);
+            self.bind_pattern(parameter, given, Binding::Hoisted);
+            return given;
         };
         self.visit_all(parameter.fields("decorator"));
         let default = self.visit_field(parameter, "value");
         let (value, binding) = match parameter.field("type") {
             Some(declared) => (self.value_of_type(Some(declared)), Binding::Declared),
-            None => (default, Binding::Hoisted),
+            None => (self.out.first([given, default]), Binding::Hoisted),
         };
         if pattern.kind() == "this" {
             self.this.value = value;
@@ -171,6 +239,7 @@ impl Walker {
                 .describe(&class, Slot::Assigned, pattern.text(), value);
         }
         self.bind_pattern(pattern, value, binding);
+        value
     }
 
     /// The value of `node`, which is being given a name, so an object's members can be reached.

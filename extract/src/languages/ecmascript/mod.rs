@@ -88,6 +88,12 @@ struct Walker {
     constructors: FxHashMap<Name, Defined>,
     /// The ids of top-level variables by name, for `name.method = …`.
     variables: FxHashMap<Name, Name>,
+    /// The type of function that the next function expression is passed or returned as.
+    expected: ExprId,
+    /// What the current function is declared to return, and what it has been seen to.
+    returns: (ExprId, Vec<ExprId>),
+    /// What `instanceof` has shown the expressions with these texts to be, innermost last.
+    narrowed: Vec<(Name, ExprId)>,
 }
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
@@ -104,6 +110,9 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         initialized: None,
         constructors: FxHashMap::default(),
         variables: FxHashMap::default(),
+        expected: ExprId::UNKNOWN,
+        returns: (ExprId::UNKNOWN, Vec::new()),
+        narrowed: Vec::new(),
     };
     walker.visit_all(root.into_iter().flat_map(Node::children));
     walker.out

@@ -3,11 +3,29 @@
 use super::{WHOLE_MODULE, specifiers};
 use crate::declaration::Slot;
 use crate::facts::Space;
-use crate::link::{Form, Item, Resolver, Rules, Value, Values};
+use crate::link::{Form, Item, Prelude, Resolver, Rules, Value, Values};
+
+static PRELUDE: Prelude = Prelude::new("\0prelude.ts", include_str!("prelude.txt"));
 
 pub(super) struct EcmaScriptRules;
 
+/// The prelude's type that stands for the global type `name`.
+pub(super) fn standard_type(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "Array" | "ReadonlyArray" | "Set" | "ReadonlySet" | "Iterable" | "IterableIterator"
+        | "AsyncIterable" | "Generator" | "AsyncGenerator" => "Array",
+        "Map" | "ReadonlyMap" | "WeakMap" => "Map",
+        "Promise" | "PromiseLike" => "Promise",
+        "Record" => "Record",
+        _ => return None,
+    })
+}
+
 impl Rules for EcmaScriptRules {
+    fn prelude(&self) -> &'static Prelude {
+        &PRELUDE
+    }
+
     fn import(&self, resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item> {
         specifiers::resolve(resolver, from, specifier)
     }

@@ -3,9 +3,9 @@
 use graph::{EdgeKind, SymbolKind};
 
 use super::Walker;
-use crate::builder::{Binding, Defined, ScopeKind, text};
+use crate::builder::{Defined, ScopeKind, text};
 use crate::declaration::Slot;
-use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::facts::{Expr, ExprId, SELF, Space, TUPLE};
 use crate::languages::Visit;
 use crate::syntax::Node;
 
@@ -22,8 +22,23 @@ const SAME_MEMBERS: [&str; 6] = [
 impl Walker {
     /// A value of the type `node`, if there is one.
     pub(super) fn value_of_type(&mut self, node: Option<Node<'_>>) -> ExprId {
-        let named = node.map_or(ExprId::UNKNOWN, |node| self.type_named(node));
-        self.out.expr(Expr::Instance(named))
+        let named = self.optional_type(node);
+        self.out.instance(named)
+    }
+
+    fn optional_type(&mut self, node: Option<Node<'_>>) -> ExprId {
+        node.map_or(ExprId::UNKNOWN, |node| self.type_named(node))
+    }
+
+    /// `generic` with the type arguments that `node` has.
+    pub(super) fn with_type_arguments(&mut self, generic: ExprId, node: Node<'_>) -> ExprId {
+        let arguments = node
+            .field("type_arguments")
+            .into_iter()
+            .flat_map(Node::children)
+            .map(|inner| self.type_named(inner))
+            .collect();
+        self.out.applied(generic, arguments)
     }
 
     /// The types whose members a value of the type `node` has. Notes every use in it.
@@ -35,7 +50,33 @@ impl Walker {
                     .refer(EdgeKind::References, named, Space::Type, node.line());
                 return named;
             }
-            "this_type" => return self.this.class,
+            "this_type" => return self.out.type_parameter(SELF, self.this.class),
+            "array_type" | "tuple_type" => {
+                let items = node.children().map(|item| self.type_named(item)).collect();
+                return self.out.standard(
+                    if node.kind() == "array_type" {
+                        "Array"
+                    } else {
+                        TUPLE
+                    },
+                    items,
+                );
+            }
+            "function_type" | "call_signature" => {
+                self.out.scopes.enter(ScopeKind::Block);
+                self.type_parameters(node);
+                let parameters = node
+                    .field("parameters")
+                    .into_iter()
+                    .flat_map(Node::children)
+                    .filter(|parameter| parameter.field_text("pattern") != "this");
+                let parameters = parameters
+                    .map(|parameter| self.optional_type(parameter.field("type")))
+                    .collect();
+                let result = self.optional_type(node.field("return_type"));
+                self.out.scopes.leave();
+                return self.out.function_type(result, parameters);
+            }
             "generic_type" => {
                 let base = node
                     .field("name")
@@ -47,12 +88,15 @@ impl Walker {
                 let arguments: Vec<_> = arguments.map(|inner| self.type_named(inner)).collect();
                 let keeps_members = SAME_MEMBERS.contains(&node.field_text("name"));
                 let inner = arguments.first().filter(|_| keeps_members);
-                return self.out.expr(Expr::First(
-                    [base].into_iter().chain(inner.copied()).collect(),
-                ));
+                let inner = inner.copied().unwrap_or(ExprId::UNKNOWN);
+                let standard = super::rules::standard_type(node.field_text("name"))
+                    .map_or(ExprId::UNKNOWN, |name| self.out.standard(name, Vec::new()));
+                let generic = self.out.first([base, standard]);
+                let applied = self.out.applied(generic, arguments);
+                return self.out.first([applied, inner]);
             }
             "type_annotation" | "union_type" | "intersection_type" | "parenthesized_type"
-            | "constraint" => {
+            | "constraint" | "readonly_type" | "optional_type" => {
                 let options = node
                     .children()
                     .map(|option| self.type_named(option))
@@ -85,8 +129,8 @@ impl Walker {
     pub(super) fn type_path(&mut self, node: Node<'_>) -> ExprId {
         match (node.kind(), node.field("name")) {
             ("generic_type", Some(name)) => {
-                self.visit_field(node, "type_arguments");
-                self.type_path(name)
+                let generic = self.type_path(name);
+                self.with_type_arguments(generic, node)
             }
             ("nested_type_identifier", Some(name)) => {
                 let module = node
@@ -98,8 +142,9 @@ impl Walker {
         }
     }
 
-    /// Binds the type parameters of `node`, each standing for its constraint.
-    pub(super) fn type_parameters(&mut self, node: Node<'_>) {
+    /// Binds the type parameters of `node`, and returns their names.
+    pub(super) fn type_parameters(&mut self, node: Node<'_>) -> Vec<graph::Name> {
+        let mut names = Vec::new();
         for parameter in node
             .field("type_parameters")
             .into_iter()
@@ -109,9 +154,10 @@ impl Walker {
             let constraint = constraint.map_or(ExprId::UNKNOWN, |bound| self.type_named(bound));
             self.value_of_type(parameter.field("value"));
             let name = parameter.field_text("name");
-            self.out
-                .bind_local(name, Spaces::TYPE, constraint, Binding::Hoisted);
+            self.out.bind_type_parameter(name, constraint);
+            names.push(text::name(name));
         }
+        names
     }
 
     pub(super) fn type_alias(&mut self, node: Node<'_>, whole: Node<'_>) -> Defined {
@@ -125,7 +171,8 @@ impl Walker {
         ));
         let outer_owner = self.out.symbols.set_owner(alias.owner);
         self.out.scopes.enter(ScopeKind::Block);
-        self.type_parameters(node);
+        let generics = self.type_parameters(node);
+        self.out.declare_generics(generics.clone());
         let aliased = match value {
             // It stands for an interface of the same id, which holds the members.
             Some(object) if object.kind() == "object_type" => {
@@ -140,7 +187,11 @@ impl Walker {
                     },
                     &[],
                 );
-                expr
+                let parameters = generics
+                    .iter()
+                    .map(|name| self.out.name(name, Space::Type))
+                    .collect();
+                self.out.applied(expr, parameters)
             }
             value => value.map_or(ExprId::UNKNOWN, |value| self.type_named(value)),
         };

@@ -105,7 +105,7 @@ impl Walker {
         if let Some(inner) = value.map(unwrapped).filter(|_| is_simple)
             && (is_function(inner) || inner.kind() == "class")
         {
-            self.value_of_type(node.field("type"));
+            self.expected = self.value_of_type(node.field("type"));
             let (spaces, defined) = match inner.kind() {
                 "class" => (
                     Spaces::VALUE_AND_TYPE,
@@ -188,6 +188,15 @@ impl Walker {
                 (Vec::from_iter(pattern.field("left")), value)
             }
             "object_pattern" => (pattern.children().collect(), value),
+            "array_pattern" => {
+                let mut position = 0;
+                for token in pattern.tokens() {
+                    position += usize::from(token.kind() == ",");
+                    let item = self.item_of(value, Some(position));
+                    self.destructure(token, item, parts);
+                }
+                return;
+            }
             _ => (pattern.children().collect(), ExprId::UNKNOWN),
         };
         for inner in inner {
@@ -205,9 +214,19 @@ impl Walker {
     }
 
     pub(super) fn loop_or_catch(&mut self, node: Node<'_>) {
-        for part in node.children() {
+        let items = self.visit_field(node, "right");
+        let options = [self.item_of(items, None), {
+            let entries = self.out.chain(items, &["entries"]);
+            self.item_of(entries, None)
+        }];
+        let item = if node.has("of") {
+            self.out.first(options)
+        } else {
+            ExprId::UNKNOWN
+        };
+        for part in node.children().filter(|part| part.role() != "right") {
             match part.role() {
-                "left" | "parameter" => self.bind_pattern(part, ExprId::UNKNOWN, Binding::Hoisted),
+                "left" | "parameter" => self.bind_pattern(part, item, Binding::Hoisted),
                 _ => drop(self.visit(part)),
             }
         }

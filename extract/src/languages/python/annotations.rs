@@ -3,7 +3,7 @@
 use graph::EdgeKind;
 
 use super::{GRAMMAR, Walker, last_name, string_content};
-use crate::facts::{Expr, ExprId, Space};
+use crate::facts::{Expr, ExprId, SELF, Space, TUPLE};
 use crate::languages::Visit;
 use crate::syntax::Node;
 
@@ -36,11 +36,14 @@ impl Walker<'_> {
             return self.generic(base, &arguments);
         }
         match node.kind() {
-            _ if last_name(node).is_some_and(|name| name.text() == "Self") => self
-                .context
-                .class
-                .as_ref()
-                .map_or(ExprId::UNKNOWN, |class| class.expr),
+            _ if last_name(node).is_some_and(|name| name.text() == SELF) => {
+                let class = self
+                    .context
+                    .class
+                    .as_ref()
+                    .map_or(ExprId::UNKNOWN, |class| class.expr);
+                self.out.type_parameter(SELF, class)
+            }
             "type" | "union_type" | "binary_operator" | "parenthesized_expression" => {
                 let options = node
                     .children()
@@ -61,7 +64,7 @@ impl Walker<'_> {
             }
             "string" => self.quoted_type(node),
             "identifier" => {
-                let named = self.out.name(node.text(), Space::Type);
+                let named = self.identifier(node, Space::Type);
                 self.out
                     .refer(EdgeKind::References, named, Space::Value, node.line());
                 named
@@ -70,7 +73,7 @@ impl Walker<'_> {
         }
     }
 
-    fn generic(&mut self, base: Node<'_>, arguments: &[Node<'_>]) -> ExprId {
+    pub(super) fn generic(&mut self, base: Node<'_>, arguments: &[Node<'_>]) -> ExprId {
         let class = self.type_named(base);
         let name = last_name(base).map_or("", Node::text);
         let type_count = match name {
@@ -79,7 +82,7 @@ impl Walker<'_> {
             _ => arguments.len(),
         };
         let (types, values) = arguments.split_at(type_count);
-        let types = types
+        let types: Vec<_> = types
             .iter()
             .map(|argument| self.type_named(*argument))
             .collect();
@@ -88,7 +91,14 @@ impl Walker<'_> {
             "Optional" | "Union" | "Annotated" | "Final" | "ClassVar" => {
                 self.out.expr(Expr::Either(types))
             }
-            _ => class,
+            "tuple" | "Tuple" if arguments.last().is_some_and(|last| last.text() == "...") => {
+                self.out.standard("list", types)
+            }
+            "tuple" | "Tuple" => self.out.standard(TUPLE, types),
+            "Callable" => self
+                .out
+                .function_type(types.last().copied().unwrap_or(ExprId::UNKNOWN), Vec::new()),
+            _ => self.out.applied(class, types),
         }
     }
 

@@ -107,6 +107,7 @@ impl Walker<'_> {
     }
 
     fn assign(&mut self, target: Node<'_>, value: ExprId, whole: Node<'_>, binding: Binding) {
+        self.widen(target);
         match target.kind() {
             "identifier" if whole.kind() == "assignment" && self.context.body != Body::Function => {
                 self.variable(target, value, whole);
@@ -130,8 +131,12 @@ impl Walker<'_> {
             }
             "pattern_list" | "tuple_pattern" | "list_pattern" | "list_splat_pattern" | "tuple"
             | "list" | "list_splat" => {
-                for part in target.children() {
-                    self.assign(part, ExprId::UNKNOWN, whole, binding);
+                let has_rest = target.children().any(|part| part.text().starts_with('*'))
+                    || target.text().starts_with('*');
+                let tuple = if has_rest { ExprId::UNKNOWN } else { value };
+                for (position, part) in target.children().enumerate() {
+                    let held = self.out.held(tuple, position);
+                    self.assign(part, held, whole, binding);
                 }
             }
             _ => drop(self.visit(target)),
@@ -170,7 +175,7 @@ impl Walker<'_> {
             .map_or(ExprId::UNKNOWN, |first| self.visit(first));
         let entered = ["__enter__", "__aenter__"].map(|method| {
             let method = self.out.member(manager, method);
-            self.out.expr(Expr::Call(method))
+            self.out.result(method, Vec::new())
         });
         let value = self.out.expr(Expr::First(entered.to_vec()));
         self.assign_field(node, "alias", value);

@@ -5,9 +5,12 @@ use graph::{EdgeKind, SymbolKind};
 use super::{Body, Class, Context, Walker, last_name, string_content};
 use crate::builder::{Binding, Definition, ScopeKind, text};
 use crate::declaration::Slot;
-use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::facts::{Expr, ExprId, SELF, Space, Spaces};
 use crate::languages::Visit;
 use crate::syntax::Node;
+
+/// A function with no annotation is taken to return what its first few `return`s give.
+const MOST_RETURNS: usize = 4;
 
 impl Walker<'_> {
     pub(super) fn decorated(&mut self, node: Node<'_>) {
@@ -75,18 +78,63 @@ impl Walker<'_> {
         self.out.scopes.enter(ScopeKind::Block);
         self.type_parameters(node);
         let parameters = self.parameters(node);
-        if let Some(annotation) = node.field("return_type") {
-            let returned = self.annotation(annotation);
-            let slot = if is_getter {
-                Slot::Holds
-            } else {
-                Slot::Returns
-            };
-            if defined.is_new {
-                self.out.describe(&defined.id, slot, "", returned);
+        let declared = node
+            .field("return_type")
+            .map(|annotation| self.annotation(annotation));
+        let given = Vec::from_iter(
+            parameters
+                .iter()
+                .skip(usize::from(receiver.is_some()))
+                .map(|(_, declared)| declared.unwrap_or(ExprId::UNKNOWN)),
+        );
+        // `def copy(self: T) -> T` is the older way to write `Self`.
+        let own_type = node
+            .field("parameters")
+            .and_then(Node::first_child)
+            .map(|first| first.field_text("type"))
+            .filter(|own| receiver.is_some() && !own.is_empty());
+        let returns_itself = own_type.is_some_and(|own| own == node.field_text("return_type"));
+        let outer_returned = std::mem::take(&mut self.returned);
+        self.function_body(node, parameters, receiver);
+        let mut seen = std::mem::replace(&mut self.returned, outer_returned);
+        seen.truncate(MOST_RETURNS);
+        let returned = match (declared, &class) {
+            (_, Some(class)) if returns_itself => {
+                let own = self.out.type_parameter(SELF, class.expr);
+                self.out.instance(own)
+            }
+            (Some(declared), _) => declared,
+            // A decorator may return anything in its place.
+            (None, _)
+                if marks
+                    .iter()
+                    .any(|mark| !mark.ends_with("property") && !mark.ends_with("method")) =>
+            {
+                ExprId::UNKNOWN
+            }
+            (None, _) => self.out.expr(Expr::Either(seen)),
+        };
+        if defined.is_new {
+            self.out.describe(
+                &defined.id,
+                if is_getter {
+                    Slot::Holds
+                } else {
+                    Slot::Returns
+                },
+                "",
+                returned,
+            );
+            if let Some(class) = class
+                .as_ref()
+                .filter(|_| name.text() == "__new__" && declared.is_some())
+            {
+                self.out.describe(&class.id, Slot::Returns, "", returned);
+                self.out.declare_parameters(&class.id, given);
+            } else if declared.is_some() {
+                self.out.declare_parameters(&defined.id, given);
             }
         }
-        self.function_body(node, parameters, receiver);
         self.out.scopes.leave();
         self.out.symbols.set_owner(outer_owner);
         if !is_accessor {
@@ -126,7 +174,7 @@ impl Walker<'_> {
         parameters: Vec<(Node<'_>, Option<ExprId>)>,
         receiver: Option<ExprId>,
     ) {
-        let outer = self.context.clone();
+        let (outer, narrowed) = (self.context.clone(), std::mem::take(&mut self.narrowed));
         self.context.body = Body::Function;
         self.out.scopes.enter(ScopeKind::Function);
         let starts_variadic = function.field_text("parameters").starts_with("(*");
@@ -143,7 +191,7 @@ impl Walker<'_> {
         }
         self.body(function);
         self.out.scopes.leave();
-        self.context = outer;
+        (self.context, self.narrowed) = (outer, narrowed);
     }
 
     /// Walks a definition's body, which unlike other blocks is no branch.
@@ -169,21 +217,27 @@ impl Walker<'_> {
         });
         let outer_owner = self.out.symbols.set_owner(defined.owner);
         self.out.scopes.enter(ScopeKind::Block);
-        self.type_parameters(node);
-        let mut bases = Vec::new();
+        let (mut generics, mut bases) = (self.type_parameters(node), Vec::new());
         for argument in node
             .field("superclasses")
             .into_iter()
             .flat_map(Node::children)
         {
-            let is_generic = argument.kind() == "subscript";
-            self.visit_all(argument.fields("subscript"));
+            let types = Vec::from_iter(argument.fields("subscript"));
             let base = self.named(
                 argument
                     .field("value")
-                    .filter(|_| is_generic)
+                    .filter(|_| !types.is_empty())
                     .unwrap_or(argument),
             );
+            if generics.is_empty() || argument.field_text("value").ends_with("Generic") {
+                generics = types.iter().map(|name| text::name(name.text())).collect();
+            }
+            let types = types
+                .into_iter()
+                .map(|argument| self.type_named(argument))
+                .collect();
+            let base = self.out.applied(base, types);
             self.out
                 .refer(EdgeKind::Extends, base, Space::Value, argument.line());
             if argument.kind() != "keyword_argument" {
@@ -193,6 +247,7 @@ impl Walker<'_> {
             bases.push(base);
         }
 
+        self.out.declare_generics(generics);
         let class = Class {
             id: defined.id.clone(),
             expr: defined.expr,
@@ -235,7 +290,8 @@ impl Walker<'_> {
         self.out.symbols.set_owner(outer_owner);
     }
 
-    fn type_parameters(&mut self, definition: Node<'_>) {
+    fn type_parameters(&mut self, definition: Node<'_>) -> Vec<graph::Name> {
+        let mut names = Vec::new();
         for parameter in definition
             .field("type_parameters")
             .into_iter()
@@ -248,9 +304,11 @@ impl Walker<'_> {
                 .descendants()
                 .find(|part| part.kind() == "identifier")
             {
-                self.bind_local(name.text(), bound, Binding::Replacing);
+                self.out.bind_type_parameter(name.text(), bound);
+                names.push(text::name(name.text()));
             }
         }
+        names
     }
 }
 

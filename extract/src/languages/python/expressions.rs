@@ -4,9 +4,11 @@ use graph::EdgeKind;
 
 use super::{Body, Walker, last_name};
 use crate::builder::ScopeKind;
-use crate::facts::{Expr, ExprId, Space};
+use crate::facts::{Expr, ExprId, Space, TUPLE};
 use crate::languages::Visit;
 use crate::syntax::Node;
+
+const MOST_ITEMS: usize = 8;
 
 impl Visit for Walker<'_> {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
@@ -16,7 +18,7 @@ impl Visit for Walker<'_> {
                 let line = last_name(node).unwrap_or(node).line();
                 self.out
                     .refer(EdgeKind::References, named, Space::Value, line);
-                return named;
+                return self.narrowed(node, named);
             }
             "call" => return self.call(node),
             "assignment" => return self.assignment(node),
@@ -26,9 +28,46 @@ impl Visit for Walker<'_> {
                 return value;
             }
             "parenthesized_expression" | "await" => {
-                return node
+                let inner = node
                     .first_child()
                     .map_or(ExprId::UNKNOWN, |inner| self.visit(inner));
+                return if node.has("await") {
+                    self.out.unwrapped(inner, "Awaitable")
+                } else {
+                    inner
+                };
+            }
+            "tuple" | "expression_list" | "list" | "set" => {
+                let mut items: Vec<_> = node.children().map(|item| self.visit(item)).collect();
+                let is_tuple = matches!(node.kind(), "tuple" | "expression_list");
+                items.truncate(if is_tuple { MOST_ITEMS } else { 1 });
+                if items.iter().any(|item| *item != ExprId::UNKNOWN) {
+                    return self.out.built(if is_tuple { TUPLE } else { "list" }, items);
+                }
+            }
+            "subscript" => {
+                let base = self.visit_field(node, "value");
+                self.visit_all(node.fields("subscript"));
+                return match node.field_text("subscript").parse() {
+                    _ if node.has("slice") => base,
+                    Ok(position @ 1..) => {
+                        let options = [
+                            self.out.held(base, position),
+                            self.out.chain(base, &["__getitem__"]),
+                        ];
+                        self.out.first(options)
+                    }
+                    _ => self.out.chain(base, &["__getitem__"]),
+                };
+            }
+            "return_statement" => {
+                let value = node.first_child().map(|value| self.visit(value));
+                self.returned.extend(value);
+            }
+            "if_statement" | "elif_clause" => self.conditional(node),
+            "assert_statement" => {
+                self.visit_all(node.children());
+                self.narrow(node.first_child());
             }
             "boolean_operator" | "conditional_expression" => {
                 let mut options: Vec<_> = node.children().map(|part| self.visit(part)).collect();
@@ -58,11 +97,11 @@ impl Visit for Walker<'_> {
             "list_comprehension"
             | "set_comprehension"
             | "dictionary_comprehension"
-            | "generator_expression" => self.comprehension(node),
+            | "generator_expression" => return self.comprehension(node),
             "for_statement" => {
-                self.visit_field(node, "right");
+                let item = self.item_of(node.field("right"));
                 let outer = self.out.scopes.enter_branch();
-                self.assign_field(node, "left", ExprId::UNKNOWN);
+                self.assign_field(node, "left", item);
                 self.visit_field(node, "body");
                 self.out.scopes.leave_branch(outer);
                 self.visit_field(node, "alternative");
@@ -73,7 +112,7 @@ impl Visit for Walker<'_> {
             }
             "as_pattern" => self.with_target(node),
             "block" | "except_clause" | "case_clause" => {
-                let outer = self.out.scopes.enter_branch();
+                let (outer, narrowed) = (self.out.scopes.enter_branch(), self.narrowed.len());
                 for child in node.children() {
                     match child.kind() {
                         "as_pattern" => self.caught_exception(child),
@@ -81,6 +120,7 @@ impl Visit for Walker<'_> {
                         _ => drop(self.visit(child)),
                     }
                 }
+                self.narrowed.truncate(narrowed);
                 self.out.scopes.leave_branch(outer);
             }
             _ => self.visit_all(node.children()),
@@ -93,7 +133,7 @@ impl Walker<'_> {
     /// The value of `node`. If it is a name or attribute, that last name is not yet a reference.
     pub(super) fn named(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            "identifier" => self.out.name(node.text(), Space::Value),
+            "identifier" => self.identifier(node, Space::Value),
             "attribute" => {
                 let object = self.visit_field(node, "object");
                 if node.field_text("attribute") == "__class__" {
@@ -103,6 +143,28 @@ impl Walker<'_> {
             }
             _ => self.visit(node),
         }
+    }
+
+    pub(super) fn identifier(&mut self, node: Node<'_>, space: Space) -> ExprId {
+        let named = self.out.name(node.text(), space);
+        if !super::rules::is_built_in(node.text())
+            || self
+                .out
+                .scopes
+                .home_of(node.text(), |_, is_bound| is_bound)
+                .is_some()
+        {
+            return named;
+        }
+        let builtins = self.out.expr(Expr::Import("builtins".into()));
+        let options = [named, self.out.member(builtins, node.text())];
+        self.out.first(options)
+    }
+
+    /// What a loop over `items` gives.
+    fn item_of(&mut self, items: Option<Node<'_>>) -> ExprId {
+        let items = items.map_or(ExprId::UNKNOWN, |items| self.visit(items));
+        self.out.chain(items, &["__iter__", "__next__"])
     }
 
     /// The class of `object`, if that is the receiver.
@@ -154,30 +216,50 @@ impl Walker<'_> {
                 let declared = self.annotation(annotation);
                 self.visit_all(arguments.children().skip(1));
                 let callee = self.callee(function);
-                let returned = self.out.expr(Expr::Call(callee));
+                let returned = self.out.result(callee, Vec::new());
                 self.out.expr(Expr::First(vec![returned, declared]))
+            }
+            (name, Some(own_name)) if name.ends_with("TypeVar") => {
+                let bound = arguments
+                    .children()
+                    .find(|argument| argument.field_text("name") == "bound")
+                    .and_then(|argument| argument.field("value"));
+                let bound = bound.map_or(ExprId::UNKNOWN, |bound| self.type_named(bound));
+                self.out
+                    .type_parameter(own_name.text().trim_matches(['"', '\'']), bound)
             }
             _ => {
                 let callee = self.callee(function);
-                self.visit(arguments);
-                self.out.expr(Expr::Call(callee))
+                let values = match arguments.kind() {
+                    "argument_list" => arguments
+                        .children()
+                        .map(|argument| self.visit(argument))
+                        .collect(),
+                    _ => vec![self.visit(arguments)],
+                };
+                self.out.result(callee, values)
             }
         }
     }
 
-    fn comprehension(&mut self, node: Node<'_>) {
+    fn comprehension(&mut self, node: Node<'_>) -> ExprId {
         let outer_body = std::mem::replace(&mut self.context.body, Body::Function);
         self.out.scopes.enter(ScopeKind::Block);
         for clause in node.children().filter(|child| child.role() != "body") {
             if clause.kind() == "for_in_clause" {
-                self.visit_all(clause.fields("right"));
-                self.assign_field(clause, "left", ExprId::UNKNOWN);
+                let item = self.item_of(clause.field("right"));
+                self.assign_field(clause, "left", item);
             } else {
                 self.visit(clause);
             }
         }
-        self.visit_field(node, "body");
+        let item = self.visit_field(node, "body");
         self.out.scopes.leave();
         self.context.body = outer_body;
+        if item == ExprId::UNKNOWN {
+            item
+        } else {
+            self.out.built("list", vec![item])
+        }
     }
 }

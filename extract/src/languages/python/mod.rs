@@ -5,6 +5,7 @@ mod bindings;
 mod definitions;
 mod expressions;
 mod flow;
+mod narrowing;
 mod rules;
 
 use graph::Name;
@@ -62,6 +63,10 @@ struct Walker<'a> {
     variables: FxHashMap<(Name, Name), Name>,
     /// `__all__`, while it is a plain list.
     exported_names: Option<Vec<Name>>,
+    /// What `isinstance` has shown the names and attributes with these texts to be, innermost last.
+    narrowed: Vec<(Name, ExprId)>,
+    /// What the current function has been seen to return.
+    returned: Vec<ExprId>,
 }
 
 fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
@@ -76,6 +81,8 @@ fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         },
         variables: FxHashMap::default(),
         exported_names: None,
+        narrowed: Vec::new(),
+        returned: Vec::new(),
     };
     walker.visit_all(root.into_iter().flat_map(Node::children));
 

@@ -1,14 +1,50 @@
 //! How Python finds modules and members.
 
 use crate::declaration::{Key, Slot, Statement};
-use crate::facts::Space;
+use crate::facts::{CALL, Space, TUPLE};
 use crate::languages::nearest;
-use crate::link::{Item, Resolver, Rules, Value, Values};
+use crate::link::{Item, Prelude, Resolver, Rules, Value, Values};
 use crate::paths;
+
+static PRELUDE: Prelude = Prelude::new("\0prelude.py", include_str!("prelude.txt"));
+/// The prelude stands for all of these.
+const STANDARD_MODULES: [&str; 9] = [
+    "builtins",
+    "typing",
+    "typing_extensions",
+    "collections",
+    "collections.abc",
+    "contextlib",
+    "copy",
+    "dataclasses",
+    "queue",
+];
+const BUILT_IN_NAMES: [&str; 11] = [
+    "list",
+    "dict",
+    "set",
+    "frozenset",
+    "iter",
+    "next",
+    "sorted",
+    "reversed",
+    "filter",
+    "enumerate",
+    "zip",
+];
 
 pub(super) struct PythonRules;
 
+/// Whether `name` is one of the prelude's that needs no import.
+pub(super) fn is_built_in(name: &str) -> bool {
+    BUILT_IN_NAMES.contains(&name)
+}
+
 impl Rules for PythonRules {
+    fn prelude(&self) -> &'static Prelude {
+        &PRELUDE
+    }
+
     fn import(&self, resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item> {
         let dotted = specifier.trim_start_matches('.');
         let relative = dotted.replace('.', "/");
@@ -18,6 +54,9 @@ impl Rules for PythonRules {
                 "" => package_at(resolver, package).or(Some(Item::folder(package))),
                 _ => module_or_namespace(resolver, &paths::child(package, &relative)),
             };
+        }
+        if STANDARD_MODULES.contains(&specifier) {
+            return Some(PRELUDE.module());
         }
         let roots = import_roots(resolver, from);
         let places: Vec<_> = roots
@@ -69,7 +108,17 @@ impl Rules for PythonRules {
         name: &str,
         space: Space,
     ) -> Values {
-        resolver.inherited(value, Slot::Member, name, space)
+        match name {
+            "__getitem__" | "__iter__" if value.item.is_standard(TUPLE) => {
+                let list = resolver
+                    .standard("list")
+                    .in_form(value.form)
+                    .with_arguments(vec![value.argument(0)]);
+                resolver.inherited(&list, Slot::Member, name, space)
+            }
+            CALL => resolver.inherited(value, Slot::Member, "__call__", space),
+            _ => resolver.inherited(value, Slot::Member, name, space),
+        }
     }
 
     fn glob_brings(

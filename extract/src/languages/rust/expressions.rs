@@ -3,10 +3,10 @@
 use graph::EdgeKind;
 
 use super::items::field_name;
-use super::rules::DEREF;
+use super::members::DEREF;
 use super::{Walker, identifier};
-use crate::builder::{Binding, ScopeKind};
-use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::builder::ScopeKind;
+use crate::facts::{Expr, ExprId, Space, TUPLE};
 use crate::languages::Visit;
 use crate::syntax::Node;
 
@@ -24,11 +24,7 @@ impl Visit for Walker<'_> {
                 let value = self.visit_field(node, "value");
                 return self.field_use(value, node.field("field"));
             }
-            "call_expression" => {
-                let callee = node.field("function").map(|function| self.callee(function));
-                self.visit_field(node, "arguments");
-                return self.out.expr(Expr::Call(callee.unwrap_or(ExprId::UNKNOWN)));
-            }
+            "call_expression" => return self.call(node),
             "struct_expression" => return self.struct_literal(node),
             // One star takes off the reference, so a second goes through `Deref`.
             "unary_expression" if node.text().starts_with("**") => {
@@ -41,42 +37,93 @@ impl Visit for Walker<'_> {
             | "parenthesized_expression"
             | "unary_expression"
             | "await_expression"
-            | "unsafe_block" => {
-                return node
+            | "try_expression"
+            | "unsafe_block"
+            | "else_clause"
+            | "expression_statement"
+            | "async_block" => {
+                let inner = node
                     .children()
                     .fold(ExprId::UNKNOWN, |_, inner| self.visit(inner));
+                return match node.kind() {
+                    "unary_expression" if node.has("*") => self.out.unwrapped(inner, "Pointer"),
+                    "await_expression" => self.awaited(inner),
+                    "try_expression" => self.out.held(inner, 0),
+                    "expression_statement" if node.has(";") => ExprId::UNKNOWN,
+                    _ => inner,
+                };
             }
+            "tuple_expression" | "array_expression" => {
+                let items: Vec<_> = node.children().map(|item| self.visit(item)).collect();
+                return if node.kind() == "tuple_expression" {
+                    self.out.built(TUPLE, items)
+                } else {
+                    self.out.built("Vec", items.into_iter().take(1).collect())
+                };
+            }
+            "index_expression" => {
+                let base = node
+                    .children()
+                    .map(|part| self.visit(part))
+                    .reduce(|first, _| first)
+                    .unwrap_or(ExprId::UNKNOWN);
+                return if node.has("range_expression") {
+                    base
+                } else {
+                    self.out.chain(base, &["index"])
+                };
+            }
+            "range_expression" => {
+                self.visit_all(node.children());
+                return self.out.built("Iterator", Vec::new());
+            }
+            "string_literal" => return self.out.built("str", Vec::new()),
             "type_cast_expression" => {
                 self.visit_field(node, "value");
                 return self.value_of_type(node.field("type"));
             }
             "block" => return self.scoped(|this| this.statements(node)),
             "generic_function" => {
-                self.type_arguments(node);
-                return self.visit_field(node, "function");
+                let (function, types) = (
+                    self.visit_field(node, "function"),
+                    self.type_arguments(node),
+                );
+                return self.out.applied(function, types);
             }
-            "macro_invocation" => self.macro_call(node),
+            "macro_invocation" => return self.macro_call(node),
             "let_declaration" | "let_condition" | "for_expression" => self.binding(node),
             "if_expression" | "while_expression" => {
-                let is_otherwise = |part: &Node<'_>| part.role() == "alternative";
-                self.scoped(|this| this.visit_all(node.children().filter(|p| !is_otherwise(p))));
-                self.visit_field(node, "alternative");
+                let then = self.scoped(|this| {
+                    node.children()
+                        .filter(|part| part.role() != "alternative")
+                        .fold(ExprId::UNKNOWN, |_, part| this.visit(part))
+                });
+                let otherwise = self.visit_field(node, "alternative");
+                return self.out.first([then, otherwise]);
             }
-            "match_arm" => self.scoped(|this| {
-                for part in node.field("pattern").into_iter().flat_map(Node::children) {
-                    match part.role() {
-                        "condition" => drop(this.visit(part)),
-                        _ => this.pattern(part, ExprId::UNKNOWN),
-                    }
-                }
-                this.visit_field(node, "value");
-            }),
-            "closure_expression" => self.scoped(|this| {
-                this.parameters(node);
-                this.value_of_type(node.field("return_type"));
-                this.visit_field(node, "body");
-            }),
-            "attribute_item" | "label" | "lifetime" | "token_tree" | "string_literal" => {}
+            "match_expression" => {
+                let subject = self.visit_field(node, "value");
+                let arms: Vec<_> = node
+                    .field("body")
+                    .into_iter()
+                    .flat_map(Node::children)
+                    .map(|arm| self.scoped(|this| this.arm(arm, subject)))
+                    .collect();
+                return self.out.first(arms);
+            }
+            "closure_expression" => {
+                let expected = std::mem::replace(&mut self.expected, ExprId::UNKNOWN);
+                return self.scoped(|this| {
+                    this.parameters(node, expected);
+                    let results = [
+                        this.value_of_type(node.field("return_type")),
+                        this.visit_field(node, "body"),
+                    ];
+                    let result = this.out.first(results);
+                    this.out.closure(result)
+                });
+            }
+            "attribute_item" | "label" | "lifetime" | "token_tree" => {}
             "ERROR" => drop(self.statements(node)),
             _ => self.visit_all(node.children()),
         }
@@ -85,14 +132,14 @@ impl Visit for Walker<'_> {
 }
 
 impl Walker<'_> {
-    fn scoped<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn scoped<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
         self.out.scopes.enter(ScopeKind::Block);
         let result = walk(self);
         self.out.scopes.leave();
         result
     }
 
-    fn field_use(&mut self, value: ExprId, name: Option<Node<'_>>) -> ExprId {
+    pub(super) fn field_use(&mut self, value: ExprId, name: Option<Node<'_>>) -> ExprId {
         let Some(name) = name else {
             return ExprId::UNKNOWN;
         };
@@ -102,32 +149,65 @@ impl Walker<'_> {
         field
     }
 
-    /// Notes a call of `function`, and returns what is called.
-    fn callee(&mut self, function: Node<'_>) -> ExprId {
-        let (callee, name) = match function.kind() {
-            "generic_function" => {
-                self.type_arguments(function);
-                return function
-                    .field("function")
-                    .map_or(ExprId::UNKNOWN, |f| self.callee(f));
-            }
-            "identifier" | "scoped_identifier" => {
-                let name = function.field("name").unwrap_or(function);
-                (self.named(function, Space::Value), Some(name))
-            }
+    /// An `async fn` is taken to give its output at once, so only other futures have any to take out.
+    fn awaited(&mut self, future: ExprId) -> ExprId {
+        let polled = self.out.chain(future, &["poll"]);
+        let output = self.out.unwrapped(polled, "Poll");
+        self.out.first([output, future])
+    }
+
+    fn call(&mut self, node: Node<'_>) -> ExprId {
+        let Some(mut function) = node.field("function") else {
+            return ExprId::UNKNOWN;
+        };
+        let types = self.type_arguments(function);
+        function = function
+            .field("function")
+            .filter(|_| function.kind() == "generic_function")
+            .unwrap_or(function);
+        let (mut callee, name) = match function.kind() {
+            "identifier" | "scoped_identifier" => (
+                self.named(function, Space::Value),
+                function.field("name").or(Some(function)),
+            ),
             "field_expression" => {
                 let receiver = self.visit_field(function, "value");
-                let is_on_a_literal = function.first_child().is_some_and(is_literal);
-                let name = function.field("field").filter(|_| !is_on_a_literal);
-                (self.out.member(receiver, name.map_or("", identifier)), name)
+                (
+                    self.out
+                        .member(receiver, function.field("field").map_or("", identifier)),
+                    function.field("field"),
+                )
             }
             _ => (self.visit(function), None),
         };
-        if let Some(name) = name {
-            self.out
-                .call(callee, identifier(name), Space::Value, name.line());
+        let mut arguments = Vec::new();
+        for argument in node.field("arguments").into_iter().flat_map(Node::children) {
+            if argument.kind() == "closure_expression" {
+                self.expected = self.out.taken(callee, arguments.len());
+            }
+            arguments.push(self.visit(argument));
         }
-        callee
+        // Several traits, or one with several type arguments, may give a type a function of this name.
+        if function.kind() == "scoped_identifier" && !arguments.is_empty() {
+            callee = self.out.expr(Expr::Overload(callee, arguments.clone()));
+        }
+        if let Some(name) = name {
+            let is_on_a_literal = function
+                .field("value")
+                .is_some_and(|value| value.kind().ends_with("_literal"));
+            self.out.call(
+                callee,
+                if is_on_a_literal {
+                    ""
+                } else {
+                    identifier(name)
+                },
+                Space::Value,
+                name.line(),
+            );
+        }
+        let callee = self.out.applied(callee, types);
+        self.out.result(callee, arguments)
     }
 
     fn struct_literal(&mut self, node: Node<'_>) -> ExprId {
@@ -144,80 +224,4 @@ impl Walker<'_> {
         }
         value
     }
-
-    /// `let`, `if let` or `for`.
-    fn binding(&mut self, node: Node<'_>) {
-        let mut value = self.visit_field(node, "value");
-        if let Some(declared) = node.field("type") {
-            value = self.value_of_type(Some(declared));
-        }
-        self.visit_field(node, "alternative");
-        match (node.field("pattern"), node.field("body")) {
-            (Some(pattern), Some(body)) => self.scoped(|this| {
-                this.pattern(pattern, ExprId::UNKNOWN);
-                this.visit(body);
-            }),
-            (Some(pattern), None) => self.pattern(pattern, value),
-            (None, body) => self.visit_all(body),
-        }
-    }
-
-    pub(super) fn parameters(&mut self, function: Node<'_>) {
-        for parameter in function
-            .field("parameters")
-            .into_iter()
-            .flat_map(Node::children)
-        {
-            if parameter.kind() == "self_parameter" || parameter.field_text("pattern") == "self" {
-                let receiver = self.out.expr(Expr::Receiver(self.self_type));
-                self.out
-                    .scopes
-                    .bind("self", Spaces::VALUE, receiver, Binding::Replacing);
-            } else if parameter.kind() == "parameter" {
-                let value = self.value_of_type(parameter.field("type"));
-                parameter
-                    .fields("pattern")
-                    .for_each(|pattern| self.pattern(pattern, value));
-            } else {
-                self.pattern(parameter, ExprId::UNKNOWN);
-            }
-        }
-    }
-
-    /// Binds the names of a pattern that is matched against `value`.
-    fn pattern(&mut self, node: Node<'_>, value: ExprId) {
-        match node.kind() {
-            // By convention a capital marks a constant or variant, which binds nothing.
-            "identifier" | "shorthand_field_identifier"
-                if !node.text().starts_with(char::is_uppercase) =>
-            {
-                self.out
-                    .bind_local(identifier(node), Spaces::VALUE, value, Binding::Replacing);
-            }
-            "identifier" | "scoped_identifier" | "macro_invocation" => drop(self.visit(node)),
-            "struct_pattern" => {
-                let matched = self.value_of_type(node.field("type"));
-                for field in node
-                    .children()
-                    .filter(|child| child.kind() == "field_pattern")
-                {
-                    let held = self.field_use(matched, field.field("name"));
-                    if let Some(inner) = field.field("pattern").or(field.field("name")) {
-                        self.pattern(inner, held);
-                    }
-                }
-            }
-            "ref_pattern" | "mut_pattern" | "reference_pattern" | "captured_pattern" => {
-                node.children().for_each(|inner| self.pattern(inner, value));
-            }
-            "attribute_item" => {}
-            _ => node
-                .children()
-                .for_each(|inner| self.pattern(inner, ExprId::UNKNOWN)),
-        }
-    }
-}
-
-fn is_literal(node: Node<'_>) -> bool {
-    node.kind().ends_with("_literal")
 }

@@ -13,6 +13,9 @@ pub(super) const INHERENT: u8 = 0;
 const OF_A_TRAIT: u8 = 1;
 const OF_A_TRAIT_FOR_A_REFERENCE: u8 = 2;
 
+/// Stands for the type's name in `impl<T: Bound> Trait for T`.
+pub(super) const EVERY_TYPE: &str = "*";
+
 #[derive(Clone)]
 pub(super) struct Impl {
     pub container: Container,
@@ -30,6 +33,10 @@ impl Walker<'_> {
         let self_type = self.type_named(subject);
         let outer_self = std::mem::replace(&mut self.self_type, self_type);
 
+        let is_own_parameter = |parameter: Node<'_>| parameter.field_text("name") == subject.text();
+        let is_blanket = node
+            .field("type_parameters")
+            .is_some_and(|list| list.children().any(is_own_parameter));
         let written = text::name(type_name(subject));
         let name = self.renames.get(&written).cloned().unwrap_or(written);
         let mut block = Impl {
@@ -48,6 +55,14 @@ impl Walker<'_> {
             };
             let spelled: String = text::name(implemented.text()).split_whitespace().collect();
             block.container.label = format!("{}[{spelled}]", block.container.name).into();
+            if is_blanket {
+                self.out.attach(
+                    Key::shared(Slot::ImplTrait, EVERY_TYPE, ""),
+                    self_type,
+                    OF_A_TRAIT,
+                    block.implemented,
+                );
+            }
             self.implement(&block.container.name, block.implemented, implemented.line());
         }
         let outer_holder = std::mem::replace(&mut self.holder, Holder::Impl(block));
@@ -114,6 +129,7 @@ pub(super) fn type_name(mut node: Node<'_>) -> &str {
             "reference_type" | "pointer_type" | "generic_type" => node.field("type"),
             "dynamic_type" => node.field("trait"),
             "bounded_type" => node.first_child(),
+            "array_type" => return "Vec",
             _ => None,
         };
         match inner {

@@ -5,9 +5,11 @@ use graph::{EdgeKind, SymbolKind};
 use super::{Holder, Walker, identifier};
 use crate::builder::{Defined, Definition, ScopeKind, text};
 use crate::declaration::{Key, Slot, Statement};
-use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::facts::{Expr, ExprId, SELF, Space, Spaces};
 use crate::languages::Visit;
 use crate::syntax::Node;
+
+const MOST_GATES: usize = 8;
 
 /// An item, and the attributes before it.
 #[derive(Clone, Copy)]
@@ -33,7 +35,17 @@ impl Walker<'_> {
     /// Walks the items and statements of `list`, and returns the value of the last.
     pub(super) fn statements(&mut self, list: Node<'_>) -> ExprId {
         let mut last = ExprId::UNKNOWN;
-        for_each_item(list, |item| last = self.item(item));
+        for_each_item(list, |item| {
+            let outer = self.gates.len();
+            self.gates.extend(
+                item.attributes
+                    .iter()
+                    .copied()
+                    .filter_map(super::cfg::predicate),
+            );
+            last = self.item(item);
+            self.gates.truncate(outer);
+        });
         last
     }
 
@@ -79,13 +91,27 @@ impl Walker<'_> {
             Holder::Impl(block) => Some(&block.container),
             _ => None,
         };
-        Some(self.out.define(Definition {
+        let defined = self.out.define(Definition {
             name: identifier(name),
             start_line: attributes.first().unwrap_or(&node).line(),
             doc: doc(attributes.iter().chain([&node])),
             container,
             ..Definition::new(name, kind, node, node.head(body))
-        }))
+        });
+        self.note_gate(&defined.id);
+        Some(defined)
+    }
+
+    /// Declares what may leave `owner` out.
+    pub(super) fn note_gate(&mut self, owner: &str) {
+        if !self.gates.is_empty() {
+            self.out
+                .state_of(owner, Slot::Dormant, Statement::Names(self.nearest_gates()));
+        }
+    }
+
+    pub(super) fn nearest_gates(&self) -> Vec<graph::Name> {
+        self.gates.iter().rev().take(MOST_GATES).cloned().collect()
     }
 
     /// Adds the symbol of `item` and makes it reachable, then runs `inside` within it.
@@ -111,7 +137,8 @@ impl Walker<'_> {
             Holder::Impl(block) => self.impl_member(block, name, kind, defined.expr),
         }
         self.out.scopes.enter(ScopeKind::Block);
-        self.generics(item.node);
+        let generics = self.generics(item.node);
+        self.out.declare_generics(generics);
         inside(self, &defined);
         self.out.scopes.leave();
         self.out.symbols.set_owner(outer_owner);
@@ -124,7 +151,8 @@ impl Walker<'_> {
             _ => SymbolKind::Method,
         };
         self.member(item, kind, Spaces::VALUE, |this, defined| {
-            this.parameters(item.node);
+            let parameters = this.parameters(item.node, ExprId::UNKNOWN);
+            this.out.declare_parameters(&defined.id, parameters);
             let returned = this.value_of_type(item.node.field("return_type"));
             this.out.describe(&defined.id, Slot::Returns, "", returned);
             this.visit_field(item.node, "body");
@@ -140,28 +168,48 @@ impl Walker<'_> {
             Spaces::TYPE
         };
         self.member(item, kind, spaces, |this, defined| {
-            let outer_self = std::mem::replace(&mut this.self_type, defined.expr);
+            let parameters = item
+                .node
+                .field("type_parameters")
+                .into_iter()
+                .flat_map(Node::children)
+                .filter(|parameter| parameter.kind() == "type_parameter");
+            let parameters = parameters
+                .map(|parameter| this.out.name(parameter.field_text("name"), Space::Type))
+                .collect();
+            let own = this.out.applied(defined.expr, parameters);
+            let outer_self = std::mem::replace(&mut this.self_type, own);
             for attribute in item.attributes {
                 this.derives(*attribute, item.node.field("name").map_or("", identifier));
             }
             if let Some(body) = body {
+                let payload = this.payload(body, &defined.id, "");
+                if !payload.is_empty() {
+                    let built = this.out.instance(own);
+                    this.out.describe(&defined.id, Slot::Returns, "", built);
+                    this.out.declare_parameters(&defined.id, payload);
+                }
                 this.fields(body, defined);
             }
             this.self_type = outer_self;
         });
     }
 
-    /// Walks the fields of a struct or variant, or the variants of an enum.
-    fn fields(&mut self, list: Node<'_>, holder: &Defined) {
-        for (position, field_type) in list.fields("type").enumerate() {
-            let held = self.value_of_type(Some(field_type));
-            self.out.describe(
-                &holder.id,
-                Slot::Member,
-                &field_name(&position.to_string()),
-                held,
-            );
+    /// Declares the numbered fields in `list` as members of `holder`, and returns them.
+    fn payload(&mut self, list: Node<'_>, holder: &str, prefix: &str) -> Vec<ExprId> {
+        let held = Vec::from_iter(
+            list.fields("type")
+                .map(|field| self.value_of_type(Some(field))),
+        );
+        for (position, held) in held.iter().enumerate() {
+            self.out
+                .describe(holder, Slot::Member, &format!("{prefix}.{position}"), *held);
         }
+        held
+    }
+
+    /// Walks the named fields of a struct, or the variants of an enum.
+    fn fields(&mut self, list: Node<'_>, holder: &Defined) {
         for_each_item(list, |item| {
             let name = item.node.field("name").map_or("", identifier);
             let (kind, name) = match item.node.kind() {
@@ -181,17 +229,26 @@ impl Walker<'_> {
             );
             let held = match kind {
                 SymbolKind::Field => self.value_of_type(item.node.field("type")),
-                _ => self.out.expr(Expr::Instance(holder.expr)),
+                _ => self.out.expr(Expr::Instance(self.self_type)),
             };
             self.out.describe(&defined.id, Slot::Holds, "", held);
             self.visit_field(item.node, "value");
-            for payload in item.node.field("body").into_iter().flat_map(Node::children) {
-                self.type_named(
-                    payload
-                        .field("type")
-                        .filter(|_| payload.has(":"))
-                        .unwrap_or(payload),
-                );
+            if let Some(body) = item.node.field("body") {
+                let prefix = field_name(&name);
+                let payload = self.payload(body, &holder.id, &prefix);
+                self.out.declare_parameters(&defined.id, payload);
+                for field in body
+                    .children()
+                    .filter(|field| field.kind() == "field_declaration")
+                {
+                    let held = self.value_of_type(field.field("type"));
+                    self.out.describe(
+                        &holder.id,
+                        Slot::Member,
+                        &format!("{prefix}.{}", field.field_text("name")),
+                        held,
+                    );
+                }
             }
         });
     }
@@ -209,7 +266,8 @@ impl Walker<'_> {
                     .refer(EdgeKind::Extends, base, Space::Type, bound.line());
                 this.out.describe(&defined.id, Slot::Bases, "", base);
             }
-            let outer_self = std::mem::replace(&mut this.self_type, defined.expr);
+            let implementor = this.out.type_parameter(SELF, defined.expr);
+            let outer_self = std::mem::replace(&mut this.self_type, implementor);
             this.holder = Holder::Trait(defined.id.clone());
             if let Some(body) = item.node.field("body") {
                 this.statements(body);
@@ -229,7 +287,14 @@ impl Walker<'_> {
     fn constant(&mut self, item: Item<'_, '_>, kind: SymbolKind) {
         let outer_owner = self.out.symbols.owner();
         self.member(item, kind, Spaces::VALUE, |this, defined| {
-            let held = this.value_of_type(item.node.field("type"));
+            let mut held = this.value_of_type(item.node.field("type"));
+            if this
+                .gates
+                .iter()
+                .any(|name| name.ends_with("thread_local!"))
+            {
+                held = this.out.built("LocalKey", vec![held]);
+            }
             this.out.describe(&defined.id, Slot::Holds, "", held);
             // A call in the value is made by what is around it, as in the other languages.
             this.out.symbols.set_owner(outer_owner);
@@ -240,6 +305,18 @@ impl Walker<'_> {
     fn macro_definition(&mut self, item: Item<'_, '_>) {
         let name = item.node.field("name").map_or("", identifier);
         self.member(item, SymbolKind::Macro, Spaces::MACRO, |this, defined| {
+            // Macros such as `cfg_unix! { … }` put a `cfg` on each item that they are given.
+            if let Some(predicate) = item
+                .node
+                .descendants()
+                .filter(|tokens| tokens.kind() == "token_tree")
+                .find_map(super::cfg::predicate)
+            {
+                this.out.state(
+                    Key::shared(Slot::Dormant, name, ""),
+                    Statement::Names(vec![predicate]),
+                );
+            }
             let key = Key::shared(Slot::Macro, name, "");
             this.out
                 .state(key, Statement::Names(vec![defined.id.clone()]));

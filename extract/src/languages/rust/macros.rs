@@ -1,7 +1,7 @@
 //! Macro calls. We expand none, but most take ordinary code, which we parse where it stands.
 
 use super::{GRAMMAR, Walker, identifier};
-use crate::facts::Space;
+use crate::facts::{ExprId, Space};
 use crate::languages::Visit;
 use crate::syntax::Node;
 
@@ -18,42 +18,70 @@ pub(super) const QUOTING_MACROS: [&str; 6] = [
 ];
 
 impl Walker<'_> {
-    pub(super) fn macro_call(&mut self, node: Node<'_>) {
-        let Some(path) = node.field("macro") else {
-            return;
+    pub(super) fn macro_call(&mut self, node: Node<'_>) -> ExprId {
+        let Some((path, input)) = node.field("macro").zip(node.child_of_kind("token_tree")) else {
+            return ExprId::UNKNOWN;
         };
         let name = path.field("name").unwrap_or(path);
         let called = self.named(path, Space::Macro);
         self.out
             .call(called, identifier(name), Space::Macro, name.line());
-
-        let Some(input) = node.child_of_kind("token_tree") else {
-            return;
-        };
         let names_something = input
             .descendants()
             .any(|t| matches!(t.kind(), "identifier" | "self"));
         if !names_something || QUOTING_MACROS.contains(&name.text()) {
-            return;
+            return ExprId::UNKNOWN;
         }
         if self.macro_depth == DEEPEST_MACRO {
             self.out.is_partial = true;
-            return;
+            return ExprId::UNKNOWN;
         }
         self.macro_depth += 1;
+        self.gates.push(format!("{}!", identifier(name)).into());
+        let mut list = None;
         if name.text() == "cfg_if" {
-            let branches = input.children().filter(|part| part.text().starts_with('{'));
-            branches.for_each(|branch| self.as_statements(branch));
-        } else if !self.as_arguments(name.text(), input) {
-            self.as_statements(input);
+            self.cfg_branches(input);
+        } else {
+            list = self.as_arguments(name.text(), input);
+            if list.is_none() {
+                self.as_statements(input);
+            }
         }
+        self.gates.pop();
         self.macro_depth -= 1;
+        let list = list.unwrap_or(ExprId::UNKNOWN);
+        let first = self.out.held(list, 0);
+        match name.text() {
+            "vec" => list,
+            "dbg" => first,
+            "pin" => self.out.built("Pin", vec![first]),
+            "ready" | "try" => self.out.held(first, 0),
+            "format" => self.out.built("String", Vec::new()),
+            _ => ExprId::UNKNOWN,
+        }
     }
 
-    /// Walks `input` as a list of expressions, if it is one.
-    fn as_arguments(&mut self, name: &str, input: Node<'_>) -> bool {
+    fn cfg_branches(&mut self, input: Node<'_>) {
+        let (outer, mut own) = (self.gates.len(), None);
+        for part in input.children().filter(|part| part.kind() == "token_tree") {
+            if !part.text().starts_with('{') {
+                own = super::cfg::predicate(part);
+                continue;
+            }
+            self.gates.extend(own.clone());
+            self.as_statements(part);
+            if let Some(own) = own.take() {
+                self.gates.pop();
+                self.gates.push(format!("not({own})").into());
+            }
+        }
+        self.gates.truncate(outer);
+    }
+
+    /// Walks `input` as a list of expressions, if it is one, and returns that list.
+    fn as_arguments(&mut self, name: &str, input: Node<'_>) -> Option<ExprId> {
         if input.text().starts_with('{') {
-            return false;
+            return None;
         }
         let comma = input
             .child_of_kind(",")
@@ -67,10 +95,8 @@ impl Walker<'_> {
             None => format!("[{}];", inside(input)),
         };
         let tree = self.parser.parse(&GRAMMAR, &text, input.line());
-        if !tree.is_partial {
-            self.visit_all(tree.root());
-        }
-        !tree.is_partial
+        let statement = tree.root().filter(|_| !tree.is_partial)?.first_child()?;
+        Some(self.visit(statement.first_child()?))
     }
 
     /// Walks `input` as items and statements. Where it isn't, as in `select!` or `json!`, its

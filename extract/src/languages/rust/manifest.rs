@@ -13,6 +13,8 @@ pub(crate) struct Manifest {
     names: Vec<String>,
     /// The library's root file, which need not exist.
     pub(super) lib_root: Option<String>,
+    /// Its default features with those that they turn on, or if it has none, all that it lists.
+    pub(super) features: Vec<String>,
     pub(super) dependencies: Vec<Dependency>,
     pub(super) workspace_dependencies: Vec<Dependency>,
 }
@@ -41,6 +43,11 @@ impl Manifest {
         Some(Self {
             names: names.into_iter().flatten().map(crate_name).collect(),
             lib_root: paths::follow(folder, string_at("lib", "path").unwrap_or("src/lib.rs")),
+            features: root
+                .get("features")
+                .and_then(Value::as_table)
+                .map(usual_features)
+                .unwrap_or_default(),
             dependencies: sections
                 .flat_map(|section| dependencies(folder, section))
                 .collect(),
@@ -52,6 +59,31 @@ impl Manifest {
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.names.iter().map(String::as_str)
+    }
+}
+
+fn usual_features(table: &Table) -> Vec<String> {
+    let turned_on = |name: &str| {
+        table
+            .get(name)
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+    };
+    let (mut found, mut waiting) = (
+        std::collections::BTreeSet::new(),
+        Vec::from_iter(turned_on("default")),
+    );
+    while let Some(name) = waiting.pop() {
+        if found.insert(name.to_owned()) {
+            waiting.extend(turned_on(name));
+        }
+    }
+    if found.is_empty() {
+        table.keys().cloned().collect()
+    } else {
+        found.into_iter().collect()
     }
 }
 

@@ -1,12 +1,15 @@
 //! Rust.
 
+mod cfg;
 mod expressions;
 mod flow;
 mod impls;
 mod items;
 mod macros;
 mod manifest;
+mod members;
 mod modules;
+mod patterns;
 mod rules;
 mod types;
 
@@ -53,6 +56,10 @@ struct Walker<'a> {
     renames: rustc_hash::FxHashMap<Name, Name>,
     /// How many macro calls are being looked into.
     macro_depth: usize,
+    /// The type of function that the next closure is passed as.
+    expected: ExprId,
+    /// What may leave the code here out: see [`cfg::is_shut`].
+    gates: Vec<Name>,
 }
 
 fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
@@ -65,6 +72,8 @@ fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         modules: Vec::new(),
         renames: Default::default(),
         macro_depth: 0,
+        expected: ExprId::UNKNOWN,
+        gates: Vec::new(),
     };
     if let Some(root) = root {
         walker.statements(root);

@@ -23,6 +23,14 @@ impl Walker<'_> {
 
     /// Binds `name` for the item or `use` declaration `node`.
     pub(super) fn bind_item(&mut self, node: Node<'_>, name: &str, spaces: Spaces, value: ExprId) {
+        // A definition is judged where it is called. An import may lead outside, where nothing can be.
+        let is_gated =
+            !self.gates.is_empty() && matches!(node.kind(), "use_declaration" | "mod_item");
+        let value = if is_gated {
+            self.out.expr(Expr::Gated(value, self.nearest_gates()))
+        } else {
+            value
+        };
         self.out.scopes.bind(name, spaces, value, Binding::Hoisted);
         self.export(node, name);
     }
@@ -103,6 +111,7 @@ impl Walker<'_> {
         for file in &files {
             self.out
                 .attach(Key::shared(Slot::Parent, file, ""), module, 0, parent);
+            self.note_gate(&format!("mod {file}"));
         }
         self.bind_item(node, name, Spaces::TYPE, module);
         self.out

@@ -3,26 +3,45 @@
 use graph::SymbolKind;
 
 use super::Manifest;
-use super::impls::INHERENT;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::Space;
 use crate::languages::{ProjectFact, nearest};
-use crate::link::{Form, Item, Question, Resolver, Rules, Value, Values, merge};
+use crate::link::{Item, Prelude, Question, Resolver, Rules, Value, Values};
 use crate::paths;
 
 /// Modules nest no deeper, so a longer chain of parents is a circle.
 const DEEPEST_MODULE: usize = 64;
-/// How many `Deref` impls a method call passes through.
-const MOST_DEREFS: usize = 4;
+static PRELUDE: Prelude = Prelude::new("\0prelude.rs", include_str!("prelude.txt"));
 
-/// A wrapper mostly has these itself, by a `derive` of a standard trait that we can't see.
-const DERIVABLE_METHODS: [&str; 7] = ["clone", "cmp", "eq", "fmt", "hash", "ne", "partial_cmp"];
-/// The member that stands for what a value dereferences to.
-pub(super) const DEREF: &str = "*";
+const ALWAYS_IN_SCOPE: [&str; 19] = [
+    "Option",
+    "Some",
+    "None",
+    "Result",
+    "Ok",
+    "Err",
+    "Box",
+    "Vec",
+    "String",
+    "Clone",
+    "Default",
+    "Into",
+    "AsRef",
+    "AsMut",
+    "Iterator",
+    "IntoIterator",
+    "DoubleEndedIterator",
+    "ExactSizeIterator",
+    "Future",
+];
 
 pub(super) struct RustRules;
 
 impl Rules for RustRules {
+    fn prelude(&self) -> &'static Prelude {
+        &PRELUDE
+    }
+
     fn import(&self, resolver: &mut Resolver<'_>, _: &str, path: &str) -> Option<Item> {
         resolver.file(path)
     }
@@ -34,6 +53,19 @@ impl Rules for RustRules {
         name: &str,
         space: Space,
     ) -> Values {
+        if !module.is_ours() {
+            // The prelude is flat, so any module of the standard library is the prelude again.
+            let found = resolver
+                .declared(module, Slot::Member, name, space)
+                .unwrap_or_default();
+            let is_module =
+                found.is_empty() && space == Space::Type && name.starts_with(char::is_lowercase);
+            return if is_module {
+                vec![module.clone().into()]
+            } else {
+                found
+            };
+        }
         match name {
             "self" if space == Space::Type => return vec![module.clone().into()],
             "super" => return values(parent_module(resolver, module)),
@@ -69,6 +101,14 @@ impl Rules for RustRules {
                 values(extern_crate(this, &module.path, name))
             });
         }
+        let is_bound = |resolver: &mut Resolver<'_>| {
+            !resolver
+                .lookup(Key::new(&module.path, &module.id, Slot::Member, name))
+                .is_empty()
+        };
+        if found.is_empty() && ALWAYS_IN_SCOPE.contains(&name) && !is_bound(resolver) {
+            return self.module_member(resolver, &PRELUDE.module(), name, space);
+        }
         found
     }
 
@@ -79,31 +119,36 @@ impl Rules for RustRules {
         name: &str,
         space: Space,
     ) -> Values {
-        let mut receiver = value.item.clone();
-        if name == DEREF {
-            let target = deref_target(resolver, &receiver);
-            return Vec::from_iter(target.map(|item| {
-                Value {
-                    item,
-                    ..value.clone()
-                }
-                .inferred_if(true)
-            }));
+        super::members::member(resolver, value, name, space)
+    }
+
+    fn is_shut(&self, resolver: &mut Resolver<'_>, path: &str, gates: &[graph::Name]) -> bool {
+        super::cfg::is_shut(resolver, path, gates)
+    }
+
+    fn is_dormant(&self, resolver: &mut Resolver<'_>, item: &Item) -> bool {
+        let is_gated = |resolver: &mut Resolver<'_>, item: &Item| {
+            let gates = resolver.names(item, Slot::Dormant);
+            super::cfg::is_shut(resolver, &item.path, &gates)
+        };
+        // A file is left out with the `mod` item that declares it.
+        let (mut current, mut is_dormant) =
+            (Item::file(item.path.clone()), is_gated(resolver, item));
+        for _ in 0..DEEPEST_MODULE {
+            let Some(parent) = parent_module(resolver, &current).filter(|_| !is_dormant) else {
+                break;
+            };
+            is_dormant = is_gated(
+                resolver,
+                &Item::new(
+                    parent.path.clone(),
+                    format!("mod {}", current.path),
+                    SymbolKind::Module,
+                ),
+            );
+            current = Item::file(parent.path);
         }
-        let may_deref = value.form == Form::Instance && !DERIVABLE_METHODS.contains(&name);
-        for derefs in 0..=MOST_DEREFS {
-            if let Some(found) = own_member(resolver, &receiver, name, space) {
-                return found
-                    .into_iter()
-                    .map(|member| member.inferred_if(derefs > 0))
-                    .collect();
-            }
-            match deref_target(resolver, &receiver).filter(|_| may_deref) {
-                Some(target) => receiver = target,
-                None => break,
-            }
-        }
-        Vec::new()
+        is_dormant
     }
 
     fn glob_brings(
@@ -113,6 +158,9 @@ impl Rules for RustRules {
         module: &Item,
         name: &str,
     ) -> bool {
+        if !module.is_ours() && module.is_module() {
+            return name.starts_with(char::is_uppercase);
+        }
         let mut has = |slot, name| {
             !resolver
                 .lookup(Key::new(&module.path, &module.id, slot, name))
@@ -142,45 +190,12 @@ fn is_imported_from_outside(resolver: &mut Resolver<'_>, module: &Item, name: &s
     })
 }
 
-/// A field, variant or associated item of `item`. `None` if it has none of that name.
-fn own_member(
-    resolver: &mut Resolver<'_>,
-    item: &Item,
-    name: &str,
-    space: Space,
-) -> Option<Values> {
-    let declared = resolver.inherited(&item.clone().into(), Slot::Member, name, space);
-    if !declared.is_empty() {
-        return Some(declared);
-    }
-    if name.starts_with('.') {
-        return None;
-    }
-    let key = Key::shared(Slot::ImplItem, item.name(), name);
-    match resolver.attached(key, item, space) {
-        // Which of several trait impls is meant depends on the arguments' types.
-        Some((rank, found)) if rank != INHERENT && found.len() > 1 => return Some(Vec::new()),
-        Some((_, found)) => return Some(merge(Vec::new(), found)),
-        None => {}
-    }
-    let key = Key::shared(Slot::ImplTrait, item.name(), "");
-    let (_, traits) = resolver.attached(key, item, Space::Type)?;
-    let mut provided = traits
-        .iter()
-        .map(|t| resolver.inherited(t, Slot::Member, name, space));
-    provided.find(|found| !found.is_empty())
-}
-
-fn deref_target(resolver: &mut Resolver<'_>, item: &Item) -> Option<Item> {
-    let key = Key::shared(Slot::ImplItem, item.name(), "Target");
-    let (_, aliases) = resolver.attached(key, item, Space::Type)?;
-    resolver.settle(aliases).pop().map(|target| target.item)
-}
-
 fn parent_module(resolver: &mut Resolver<'_>, module: &Item) -> Option<Item> {
     let parents = if module.id.is_empty() {
         let key = Key::shared(Slot::Parent, &module.path, "");
-        resolver.attached(key, module, Space::Type)?.1
+        resolver
+            .attached(key, &module.clone().into(), Space::Type)?
+            .1
     } else {
         resolver.declared(module, Slot::Parent, "", Space::Type)?
     };
@@ -240,10 +255,9 @@ fn macro_of_crate(resolver: &mut Resolver<'_>, module: &Item, name: &str) -> Val
 /// The root of the crate that the file at `from` calls `name`.
 fn extern_crate(resolver: &mut Resolver<'_>, from: &str, name: &str) -> Option<Item> {
     if matches!(name, "std" | "core" | "alloc") {
-        return None;
+        return Some(PRELUDE.module());
     }
-    let mut manifests = paths::folders_above(from).map(|folder| paths::child(folder, "Cargo.toml"));
-    let own = manifests.find_map(|path| manifest_at(resolver, &path))?;
+    let own = manifest_of(resolver, from)?;
     if own.names().any(|own_name| own_name == name) {
         return resolver.file(own.lib_root.as_ref()?);
     }
@@ -275,6 +289,11 @@ fn extern_crate(resolver: &mut Resolver<'_>, from: &str, name: &str) -> Option<I
     };
     let library = manifest_at(resolver, manifest)?.lib_root?;
     resolver.file(&library)
+}
+
+pub(super) fn manifest_of(resolver: &mut Resolver<'_>, file: &str) -> Option<Manifest> {
+    paths::folders_above(file)
+        .find_map(|folder| manifest_at(resolver, &paths::child(folder, "Cargo.toml")))
 }
 
 fn manifest_at(resolver: &mut Resolver<'_>, path: &str) -> Option<Manifest> {

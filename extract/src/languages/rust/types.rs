@@ -1,17 +1,13 @@
 //! Types, paths and generic parameters.
 
-use graph::EdgeKind;
+use graph::{EdgeKind, Name};
 use rustc_hash::FxHashMap;
 
-use super::impls::type_name;
 use super::{Walker, identifier};
 use crate::builder::{Binding, text};
-use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::facts::{Expr, ExprId, Space, Spaces, TUPLE};
 use crate::languages::Visit;
 use crate::syntax::Node;
-
-/// Standard types that hand method calls on to the type inside them.
-const SMART_POINTERS: [&str; 5] = ["Box", "Rc", "Arc", "Pin", "ManuallyDrop"];
 
 impl Walker<'_> {
     pub(super) fn path(&mut self, base: ExprId, name: &str) -> ExprId {
@@ -20,8 +16,12 @@ impl Walker<'_> {
 
     /// A value of the type `node`, if there is one.
     pub(super) fn value_of_type(&mut self, node: Option<Node<'_>>) -> ExprId {
-        let named = node.map_or(ExprId::UNKNOWN, |node| self.type_named(node));
-        self.out.expr(Expr::Instance(named))
+        let named = self.optional_type(node);
+        self.out.instance(named)
+    }
+
+    fn optional_type(&mut self, node: Option<Node<'_>>) -> ExprId {
+        node.map_or(ExprId::UNKNOWN, |node| self.type_named(node))
     }
 
     /// The types or traits whose methods a value of the type `node` has. Notes every use in it.
@@ -39,13 +39,45 @@ impl Walker<'_> {
                 let base = node
                     .field("type")
                     .map_or(ExprId::UNKNOWN, |b| self.type_named(b));
-                let mut options = vec![base];
                 let arguments = self.type_arguments(node);
-                if SMART_POINTERS.contains(&type_name(node)) {
-                    options.extend(arguments.first());
-                }
-                self.out.expr(Expr::First(options))
+                self.out.applied(base, arguments)
             }
+            "primitive_type" => self.out.standard(node.text(), Vec::new()),
+            "tuple_type" => {
+                let items = node.children().map(|item| self.type_named(item)).collect();
+                self.out.standard(TUPLE, items)
+            }
+            "array_type" | "pointer_type" => {
+                self.visit_field(node, "length");
+                let inner = self.optional_type(node.field("element").or(node.field("type")));
+                self.out.standard(
+                    if node.kind() == "array_type" {
+                        "Vec"
+                    } else {
+                        "Pointer"
+                    },
+                    vec![inner],
+                )
+            }
+            "function_type" => {
+                let parameters = node
+                    .field("parameters")
+                    .into_iter()
+                    .flat_map(Node::children);
+                let parameters = parameters
+                    .map(|parameter| {
+                        self.type_named(
+                            parameter
+                                .field("type")
+                                .filter(|_| parameter.kind() == "parameter")
+                                .unwrap_or(parameter),
+                        )
+                    })
+                    .collect();
+                let result = self.optional_type(node.field("return_type"));
+                self.out.function_type(result, parameters)
+            }
+            "type_binding" => self.optional_type(node.field("type")),
             "reference_type"
             | "dynamic_type"
             | "abstract_type"
@@ -63,9 +95,7 @@ impl Walker<'_> {
             "qualified_type" => {
                 (node.children()).fold(ExprId::UNKNOWN, |_, part| self.type_named(part))
             }
-            "lifetime" | "primitive_type" | "visibility_modifier" | "attribute_item" => {
-                ExprId::UNKNOWN
-            }
+            "lifetime" | "visibility_modifier" | "attribute_item" => ExprId::UNKNOWN,
             "block" | "macro_invocation" | "call_expression" | "binary_expression" => {
                 self.visit(node);
                 ExprId::UNKNOWN
@@ -89,15 +119,19 @@ impl Walker<'_> {
             .into_iter()
             .flat_map(Node::children);
         arguments
+            .filter(|argument| argument.kind() != "lifetime")
             .map(|argument| self.type_named(argument))
             .collect()
     }
 
     /// The trait that `node` names. Only its generic arguments are noted as uses.
     pub(super) fn type_path(&mut self, node: Node<'_>) -> ExprId {
-        self.type_arguments(node);
+        let arguments = self.type_arguments(node);
         match node.field("type") {
-            Some(inner) => self.type_path(inner),
+            Some(inner) => {
+                let generic = self.type_path(inner);
+                self.out.applied(generic, arguments)
+            }
             None if node.kind().ends_with("identifier") => self.named(node, Space::Type),
             None => ExprId::UNKNOWN,
         }
@@ -117,19 +151,13 @@ impl Walker<'_> {
             Some(base) if matches!(base.kind(), "crate" | "self" | "super") => {
                 self.out.name(base.text(), Space::Type)
             }
-            // `Box::<T>::new` is no method of `T`.
-            Some(base) if base.kind().starts_with("generic_type") => {
-                self.type_arguments(base);
-                base.field("type")
-                    .map_or(ExprId::UNKNOWN, |base| self.type_named(base))
-            }
             Some(base) => self.type_named(base),
         };
         self.path(base, name)
     }
 
-    /// Binds the type parameters of `item`, each standing for the traits that bound it.
-    pub(super) fn generics(&mut self, item: Node<'_>) {
+    /// Binds the type parameters of `item`, and returns their names.
+    pub(super) fn generics(&mut self, item: Node<'_>) -> Vec<Name> {
         let parameters = item
             .field("type_parameters")
             .into_iter()
@@ -138,7 +166,7 @@ impl Walker<'_> {
             .child_of_kind("where_clause")
             .into_iter()
             .flat_map(Node::children);
-        let mut declared = Vec::new();
+        let (mut declared, mut narrowed) = (Vec::new(), Vec::new());
         let mut bounds = FxHashMap::<&str, Vec<ExprId>>::default();
         for clause in parameters.chain(predicates) {
             let Some(subject) = clause.field("name").or(clause.field("left")) else {
@@ -150,7 +178,7 @@ impl Walker<'_> {
                 "where_predicate" if subject.kind() == "type_identifier" => {
                     if !bounds.contains_key(subject.text()) && subject.text() != "Self" {
                         let outer = self.out.name(subject.text(), Space::Type);
-                        declared.push(subject.text());
+                        narrowed.push(subject.text());
                         bounds.insert(subject.text(), vec![outer]);
                     }
                 }
@@ -161,12 +189,18 @@ impl Walker<'_> {
                 .map_or(ExprId::UNKNOWN, |b| self.type_named(b));
             bounds.entry(subject.text()).or_default().push(traits);
         }
-        for name in declared {
+        for name in declared.iter().chain(&narrowed) {
             let traits = self
                 .out
                 .expr(Expr::Either(bounds.remove(name).unwrap_or_default()));
-            self.out
-                .bind_local(name, Spaces::VALUE_AND_TYPE, traits, Binding::Replacing);
+            if declared.contains(name) {
+                self.out.bind_type_parameter(name, traits);
+            } else {
+                let parameter = self.out.type_parameter(name, traits);
+                self.out
+                    .bind_local(name, Spaces::TYPE, parameter, Binding::Replacing);
+            }
         }
+        declared.into_iter().map(text::name).collect()
     }
 }

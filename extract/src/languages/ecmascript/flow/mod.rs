@@ -6,7 +6,7 @@ use graph::Name;
 use graph::flow::ParameterKind;
 
 use super::{is_function, plain_name, unwrapped};
-use crate::flow::form::{Choice, Form, FunctionForm, Jump, Loop, Pattern, Span, THROWN, Try};
+use crate::flow::form::{Form, FunctionForm, Jump, Loop, Pattern, Span, THROWN, Try};
 use crate::flow::lowering::{Lower, Lowered};
 use crate::syntax::{Node, Parser};
 
@@ -204,23 +204,12 @@ impl Lowering {
             .into_iter()
             .flat_map(Node::children)
             .map(|case| {
-                let test = case
-                    .field("value")
-                    .map(|value| Form::Combine(vec![Form::read("<subject>"), self.lower(value)]));
                 (
-                    test.map(|test| test.tested(Span::head(case, case.field("body")))),
+                    self.case_test(Span::head(case, case.field("body")), case.fields("value")),
                     self.statements(case.fields("body")),
                 )
             });
-        let choice = Form::Choice(Choice {
-            arms: arms.collect(),
-            falls_through: true,
-        });
-        subject.kept_as(
-            "<subject>",
-            Span::head(node, node.field("body")),
-            Form::Breakable(None, Box::new(choice)),
-        )
+        subject.switch(node, arms.collect())
     }
 
     fn declarator(&mut self, node: Node<'_>, binding: Binding) -> Form {

@@ -5,7 +5,9 @@ mod expressions;
 use graph::Name;
 use graph::flow::ParameterKind;
 
-use crate::flow::form::{Condition, Form, FunctionForm, Jump, Loop, Pattern, Span, THROWN, Try};
+use crate::flow::form::{
+    Condition, Form, FunctionForm, Jump, Loop, Pattern, SUBJECT, Span, THROWN, Try,
+};
 use crate::flow::lowering::{Lower, Lowered};
 use crate::syntax::{Node, Parser};
 
@@ -94,7 +96,7 @@ impl Lowering {
                     .flat_map(Node::children)
                     .map(|arm| self.case(arm))
                     .collect();
-                subject.kept_as("<subject>", Span::head(node, body), Form::choice(arms))
+                subject.kept_as(SUBJECT, Span::head(node, body), Form::choice(arms))
             }
             "return_statement" => self
                 .lower_optional(node.first_child())
@@ -246,7 +248,7 @@ impl Lowering {
             Some(only) => self.case_pattern(only),
             None => self.case_tuple(patterns),
         };
-        let matched = Form::read("<subject>").matching(
+        let matched = Form::read(SUBJECT).matching(
             Span::head(arm, arm.field("consequence")),
             pattern,
             is_certain,

@@ -6,7 +6,7 @@ mod macros;
 use graph::Name;
 use graph::flow::ParameterKind;
 
-use crate::flow::form::{Condition, Form, FunctionForm, Jump, Loop, Pattern, Span};
+use crate::flow::form::{Condition, Form, FunctionForm, Jump, Loop, Pattern, SUBJECT, Span};
 use crate::flow::lowering::{Lower, Lowered};
 use crate::syntax::{Node, Parser};
 use expressions::pattern;
@@ -121,7 +121,7 @@ impl Lowering<'_> {
                         self.value(arm.field("value")),
                     ));
                 }
-                subject.kept_as("<subject>", Span::head(node, body), Form::choice(lowered))
+                subject.kept_as(SUBJECT, Span::head(node, body), Form::choice(lowered))
             }
             "loop_expression" | "while_expression" => Form::Loop(Box::new(Loop {
                 condition: self.condition(node.field("condition")),
@@ -157,7 +157,7 @@ impl Lowering<'_> {
         let guard = head
             .field("condition")
             .map(|guard| self.condition(Some(guard)));
-        Form::read("<subject>")
+        Form::read(SUBJECT)
             .matching(Span::of(head), bound, is_last)
             .and(guard)
     }

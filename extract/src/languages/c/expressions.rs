@@ -1,0 +1,215 @@
+//! The walk over declarations, statements and expressions.
+
+use graph::SymbolKind;
+
+use super::{Walker, declared_name};
+use crate::builder::Binding;
+use crate::facts::{CONSTRUCTOR, Expr, ExprId, Space, Spaces};
+use crate::languages::Visit;
+use crate::languages::common::{Walk, listed};
+use crate::link::NULL;
+use crate::syntax::Node;
+
+impl Visit for Walker {
+    fn visit(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            "identifier" => {
+                let named = self.kit.value_named(node);
+                // A function that is passed or stored has a namespace of its own.
+                if self.may_name_a_function(node) {
+                    let function = self.kit.out.name(node.text(), Space::Method);
+                    self.kit.used(function, Space::Method, node);
+                }
+                return named;
+            }
+            "this" => return self.kit.this(),
+            "qualified_identifier" => return self.scoped_name(node, Space::Value).0,
+            "field_expression" => {
+                let holder = self.holder(node);
+                return self.kit.member(holder, node.field("field"));
+            }
+            "call_expression" => return self.invocation(node),
+            "new_expression" => {
+                let class = self.optional_type(node.field("type"));
+                return self.construct(class, node, listed(node, "arguments"));
+            }
+            "parenthesized_expression" => return self.last_value(node),
+            "pointer_expression" | "subscript_expression" => {
+                let operand = node
+                    .children()
+                    .map(|part| self.visit(part))
+                    .reduce(|first, _| first)
+                    .unwrap_or(ExprId::UNKNOWN);
+                return self.through(
+                    operand,
+                    if node.has("*") {
+                        "operator->"
+                    } else {
+                        "operator[]"
+                    },
+                    !node.has("&"),
+                );
+            }
+            "cast_expression" | "compound_literal_expression" => {
+                self.visit_field(node, "value");
+                return self.value_of_type(node.field("type"));
+            }
+            "lambda_expression" => {
+                let parameters = self.signature(node).0;
+                return self.lambda(parameters, node.field("body"));
+            }
+            "for_range_loop" => self.scoped(|this| {
+                let items = this.visit_field(node, "right");
+                let item = if node.field_text("type") == "auto" {
+                    this.kit.out.held(items, 0)
+                } else {
+                    this.value_of_type(node.field("type"))
+                };
+                this.kit
+                    .local(declared_name(node.field("declarator")), item);
+                this.visit_field(node, "body");
+            }),
+            "parameter_declaration" => {
+                let value = self.value_of_type(node.field("type"));
+                self.kit
+                    .local(declared_name(node.field("declarator")), value);
+            }
+            "compound_statement" | "for_statement" | "catch_clause" => {
+                self.scoped(|this| this.visit_all(node.children()))
+            }
+            "function_definition" => self.function_definition(node),
+            "declaration" | "field_declaration" => self.declaration(node),
+            "type_definition" | "alias_declaration" => self.alias(node),
+            "enumerator" if let Some(name) = node.field("name") => {
+                self.kit
+                    .variable(name, SymbolKind::Variant, node, ExprId::UNKNOWN)
+            }
+            "preproc_def" | "preproc_function_def" => self.macro_definition(node),
+            "preproc_include" => self.kit.include(
+                node.field_text("path").trim_matches(['"', '<', '>']),
+                node.line(),
+            ),
+            "namespace_definition" => self.namespace(node),
+            "using_declaration" if let Some(target) = node.first_child() => {
+                let (named, name) = self.scoped_name(target, Space::Type);
+                match node.has("namespace") {
+                    true => self.kit.out.scopes.add_glob(named),
+                    false => {
+                        self.kit
+                            .out
+                            .scopes
+                            .bind(name.text(), Spaces::ALL, named, Binding::Hoisted)
+                    }
+                }
+            }
+            "struct_specifier" | "union_specifier" | "class_specifier" | "enum_specifier"
+            | "type_descriptor" | "type_identifier" => _ = self.type_named(node),
+            "template_parameter_list" | "friend_declaration" | "preproc_call" => {}
+            kind if self.is_cpp
+                && let Some(name) = literal_type(kind, node.text()) =>
+            {
+                return self.kit.out.built(name, Vec::new());
+            }
+            kind if kind.starts_with("preproc_") => self.visit_all(
+                node.children()
+                    .filter(|part| !matches!(part.role(), "name" | "condition")),
+            ),
+            _ => self.visit_all(node.children()),
+        }
+        ExprId::UNKNOWN
+    }
+}
+
+fn literal_type(kind: &str, text: &str) -> Option<&'static str> {
+    Some(match kind {
+        "string_literal" | "raw_string_literal" => "string",
+        "char_literal" => "char",
+        "true" | "false" => "bool",
+        "null" => NULL,
+        "number_literal" => {
+            if text.contains('.') {
+                "double"
+            } else {
+                "int"
+            }
+        }
+        _ => return None,
+    })
+}
+
+impl Walker {
+    fn may_name_a_function(&self, name: Node<'_>) -> bool {
+        matches!(name.role(), "" | "value" | "right" | "argument")
+            && name.text().contains(char::is_lowercase)
+            && !self.kit.out.scopes.is_local(name.text())
+    }
+
+    /// What an overloaded `operator` gives for `operand`, else the operand: a pointer counts as what it points at.
+    fn through(&mut self, operand: ExprId, operator: &str, applies: bool) -> ExprId {
+        if !self.is_cpp || !applies {
+            return operand;
+        }
+        let method = self.kit.out.member(operand, operator);
+        let method = self.kit.out.expr(Expr::Overload(method, Vec::new()));
+        let given = self.kit.out.result(method, Vec::new());
+        self.kit.out.first([given, operand])
+    }
+
+    /// The value before the `.` or `->` of `node`.
+    fn holder(&mut self, node: Node<'_>) -> ExprId {
+        let operand = self.visit_field(node, "argument");
+        self.through(
+            operand,
+            "operator->",
+            node.has("->") && node.field_text("argument") != "this",
+        )
+    }
+
+    fn invocation(&mut self, node: Node<'_>) -> ExprId {
+        let (Some(function), arguments) = (node.field("function"), listed(node, "arguments"))
+        else {
+            return ExprId::UNKNOWN;
+        };
+        let (callee, name) = match (function.kind(), function.field("field")) {
+            ("template_function", _) if function.field_text("name").ends_with("_cast") => {
+                self.visit_all(arguments);
+                return self.value_of_type(listed(function, "arguments").next());
+            }
+            // A local that is called holds a pointer or a lambda, and hides any function of its name.
+            ("identifier", _) if !self.kit.out.scopes.is_local(function.text()) => {
+                (self.kit.callee(None, function), function)
+            }
+            ("qualified_identifier" | "template_function", _) => {
+                self.scoped_name(function, Space::Method)
+            }
+            (_, Some(field)) => {
+                let (holder, name) = (self.holder(function), field.field("name").unwrap_or(field));
+                if !self.is_cpp {
+                    let pointer = self.kit.out.member(holder, name.text());
+                    self.kit
+                        .out
+                        .call(pointer, name.text(), Space::Value, name.line());
+                    self.visit_all(arguments);
+                    return ExprId::UNKNOWN;
+                }
+                (self.kit.callee(Some(holder), name), name)
+            }
+            _ => {
+                self.visit_all(node.children());
+                return ExprId::UNKNOWN;
+            }
+        };
+        if !self.is_cpp || function.kind() == "field_expression" {
+            return self.call(callee, name, arguments);
+        }
+        // `Name(…)` may as well make a value of that type.
+        let class = self.scoped_name(function, Space::Type).0;
+        let constructors = self.kit.out.member(class, CONSTRUCTOR);
+        let callee = self.kit.out.first([callee, constructors]);
+        let options = [
+            self.call(callee, name, arguments),
+            self.kit.out.instance(class),
+        ];
+        self.kit.out.first(options)
+    }
+}

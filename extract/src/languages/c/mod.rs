@@ -1,0 +1,239 @@
+//! C and C++, which share a walk and their global names. A prototype is no symbol: calls end at the body.
+
+mod declarations;
+mod expressions;
+mod flow;
+
+use super::common::{Kit, NamespaceRules, Parameter, Walk};
+use super::{Language, Visit};
+use crate::builder::Builder;
+use crate::facts::{Expr, ExprId, Space};
+use crate::link::{PRELUDE_MODULE, Prelude};
+use crate::paths;
+use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
+
+static C_GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_c::LANGUAGE));
+static CPP_GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE));
+static PRELUDE: Prelude = Prelude::new("\0prelude.cpp", include_str!("prelude.txt"));
+static RULES: NamespaceRules = NamespaceRules {
+    has_overloads: true,
+    has_detached_members: true,
+    ..NamespaceRules::new(&PRELUDE)
+};
+
+pub(super) static C: Language = Language {
+    name: "c",
+    extensions: &["c", "h"],
+    grammar: &C_GRAMMAR,
+    walk,
+    rules: &RULES,
+    lower: Some(flow::lower),
+};
+
+pub(super) static CPP: Language = Language {
+    name: "cpp",
+    extensions: &["cc", "cpp", "cxx", "hh", "hpp", "hxx"],
+    grammar: &CPP_GRAMMAR,
+    lower: None,
+    ..C
+};
+
+struct Walker {
+    kit: Kit,
+    /// C has no overloads, so its calls and functions need no types of arguments.
+    is_cpp: bool,
+    is_header: bool,
+    constants: usize,
+}
+
+fn looks_like_cpp(text: &str) -> bool {
+    text.lines().any(|line| {
+        ["class ", "namespace ", "template <", "template<"]
+            .iter()
+            .any(|start| line.starts_with(start))
+    })
+}
+
+/// C++'s grammar, if the file is a `.h` that is written in it.
+pub(super) fn header_grammar(path: &str, text: &str) -> Option<&'static LazyGrammar> {
+    (paths::extension(path) == "h" && looks_like_cpp(text)).then_some(&CPP_GRAMMAR)
+}
+
+fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
+    let extension = paths::extension(path);
+    let is_cpp = CPP.extensions.contains(&extension)
+        || root.is_some_and(|root| header_grammar(path, root.text()).is_some());
+    let mut walker = Walker {
+        kit: Kit::new(path, "c", "::", &RULES),
+        is_cpp,
+        is_header: extension.starts_with('h'),
+        constants: 0,
+    };
+    walker.kit.see_namespace("");
+    walker.visit_all(root.into_iter().flat_map(Node::children));
+    walker.kit.out
+}
+
+/// `declarator` and those inside it, down to the name.
+fn layers(declarator: Option<Node<'_>>) -> impl Iterator<Item = Node<'_>> {
+    std::iter::successors(declarator, |outer| match outer.kind() {
+        "parenthesized_declarator" | "reference_declarator" | "attributed_declarator" => outer
+            .children()
+            .last()
+            .filter(|_| outer.kind() != "attributed_declarator")
+            .or(outer.first_child()),
+        _ => outer.field("declarator"),
+    })
+}
+
+/// The name that `declarator` declares, perhaps with its scope.
+fn declared_name(declarator: Option<Node<'_>>) -> Option<Node<'_>> {
+    layers(declarator)
+        .last()
+        .filter(|last| !last.kind().ends_with("declarator"))
+}
+
+/// The declarator with the parameters, if `declarator` declares a function and not a pointer to one.
+fn function_declarator(declarator: Option<Node<'_>>) -> Option<Node<'_>> {
+    layers(declarator)
+        .filter(|layer| layer.kind().ends_with("declarator"))
+        .last()
+        .filter(|last| last.kind() == "function_declarator")
+}
+
+impl Walk for Walker {
+    fn kit(&mut self) -> &mut Kit {
+        &mut self.kit
+    }
+
+    fn type_named(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            "type_identifier" | "namespace_identifier" | "identifier" => {
+                let named = self.kit.out.name(node.text(), Space::Type);
+                self.kit.used(named, Space::Type, node)
+            }
+            "primitive_type" | "sized_type_specifier" if self.is_cpp => self.kit.out.standard(
+                node.text().rsplit(' ').next().unwrap_or_default(),
+                Vec::new(),
+            ),
+            "template_type" => {
+                let generic = self.optional_type(node.field("name"));
+                self.with_types(generic, node.field("arguments"))
+            }
+            "qualified_identifier" => self.scoped_name(node, Space::Type).0,
+            "struct_specifier" | "union_specifier" | "class_specifier" | "enum_specifier" => {
+                match node.field("body") {
+                    Some(_) => self.record(node),
+                    None => self.optional_type(node.field("name")),
+                }
+            }
+            "type_descriptor" => self.optional_type(node.field("type")),
+            _ => ExprId::UNKNOWN,
+        }
+    }
+
+    fn type_parameters<'t>(node: Node<'t>) -> Vec<(Node<'t>, Option<Node<'t>>)> {
+        let list = node
+            .sibling_before()
+            .filter(|before| before.kind() == "template_parameter_list")
+            .into_iter()
+            .flat_map(Node::children);
+        list.filter_map(|parameter| {
+            Some((
+                parameter
+                    .child_of_kind("type_identifier")
+                    .filter(|_| parameter.kind().contains("type_parameter"))?,
+                None,
+            ))
+        })
+        .collect()
+    }
+
+    fn signature<'t>(&mut self, node: Node<'t>) -> (Vec<Parameter<'t>>, ExprId) {
+        let declarator = layers(node.field("declarator"))
+            .filter(|layer| layer.field("parameters").is_some())
+            .last();
+        let list = declarator.and_then(|declarator| declarator.field("parameters"));
+        let mut parameters = Vec::new();
+        for parameter in list
+            .into_iter()
+            .flat_map(Node::tokens)
+            .filter(|token| !matches!(token.text(), "(" | "," | ")" | "void"))
+        {
+            let value = self.value_of_type(parameter.field("type"));
+            let is_text = parameter.field_text("type") == "char" && parameter.text().contains('*');
+            let value = if is_text && self.is_cpp {
+                self.kit.out.built("string", Vec::new())
+            } else {
+                value
+            };
+            parameters.push(Parameter {
+                // A default may be written on a prototype, which we don't see from here.
+                is_optional: true,
+                takes_rest: parameter.text().contains("..."),
+                ..Parameter::new(declared_name(parameter.field("declarator")), value)
+            });
+        }
+        self.visit_all(
+            node.child_of_kind("field_initializer_list")
+                .into_iter()
+                .flat_map(Node::children)
+                .flat_map(|field| field.children().skip(1)),
+        );
+        let trailing = declarator.and_then(|declarator| {
+            declarator
+                .child_of_kind("trailing_return_type")?
+                .first_child()
+        });
+        (
+            parameters,
+            self.value_of_type(trailing.or(node.field("type"))),
+        )
+    }
+
+    fn weighs_arguments(&self) -> bool {
+        self.is_cpp
+    }
+}
+
+impl Walker {
+    /// What `a::b::name` means, and its last name.
+    fn scoped_name<'t>(&mut self, mut node: Node<'t>, space: Space) -> (ExprId, Node<'t>) {
+        let mut scope = None;
+        loop {
+            let part = if node.kind() == "qualified_identifier" {
+                node.field("scope")
+            } else {
+                Some(node)
+            };
+            let name = part.map(|part| part.field("name").unwrap_or(part));
+            let named = match (scope, name) {
+                (_, None) => self.kit.namespace_named(""),
+                (None, Some(name)) if name.text() == "std" => {
+                    self.kit.out.standard(PRELUDE_MODULE, Vec::new())
+                }
+                (None, Some(name)) => self.kit.out.name(
+                    name.text(),
+                    if node.kind() == "qualified_identifier" {
+                        Space::Type
+                    } else {
+                        space
+                    },
+                ),
+                (Some(scope), Some(name)) => self
+                    .kit
+                    .out
+                    .expr(Expr::Path(scope, crate::builder::text::name(name.text()))),
+            };
+            let named = self.with_types(named, part.and_then(|part| part.field("arguments")));
+            match node
+                .field("name")
+                .filter(|_| node.kind() == "qualified_identifier")
+            {
+                Some(rest) => (scope, node) = (Some(named), rest),
+                None if space == Space::Method => return (named, name.unwrap_or(node)),
+                None => return (self.kit.used(named, space, node), name.unwrap_or(node)),
+            }
+        }
+    }
+}

@@ -1,0 +1,312 @@
+//! The state of a walk over a file of types and functions in namespaces.
+
+use graph::{EdgeKind, Name, SymbolKind};
+
+use super::rules::{NamespaceRules, namespace_path};
+use crate::builder::{Binding, Builder, Container, Defined, Definition, ScopeKind, text};
+use crate::declaration::{Key, Slot, Statement};
+use crate::facts::{Expr, ExprId, Space, Spaces};
+use crate::link::{NO_FILE, Rules};
+use crate::paths;
+use crate::syntax::Node;
+
+/// Namespaces nest no deeper.
+const DEEPEST_NAMESPACE: usize = 32;
+
+/// A type whose members are being walked.
+#[derive(Clone)]
+pub(in crate::languages) struct Class {
+    pub expr: ExprId,
+    pub name: Name,
+    /// Its id, if this is its one definition. Otherwise its members are attached to `expr`.
+    pub id: Option<Name>,
+    /// For a member that is written outside it.
+    pub container: Option<Container>,
+}
+
+/// Where a new definition's name goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::languages) enum Home {
+    Namespace,
+    Class,
+    Scope,
+}
+
+pub(in crate::languages) struct Kit {
+    pub out: Builder,
+    pub rules: &'static NamespaceRules,
+    family: &'static str,
+    pub namespace: String,
+    pub class: Option<Class>,
+    pub home: Home,
+    /// The type of function that the next lambda is passed as.
+    pub expected: ExprId,
+}
+
+impl Kit {
+    /// Files of one `family` share their namespaces.
+    pub fn new(
+        path: &str,
+        family: &'static str,
+        separator: &'static str,
+        rules: &'static NamespaceRules,
+    ) -> Self {
+        let mut out = Builder::new(path, String::new(), separator, ScopeKind::Block);
+        out.state(
+            Key::shared(Slot::FileName, paths::file_name(path), ""),
+            Statement::Present,
+        );
+        Self {
+            out,
+            rules,
+            family,
+            namespace: String::new(),
+            class: None,
+            home: Home::Namespace,
+            expected: ExprId::UNKNOWN,
+        }
+    }
+
+    pub fn namespace_named(&mut self, name: &str) -> ExprId {
+        self.out
+            .expr(Expr::Import(namespace_path(self.family, name).into()))
+    }
+
+    /// Makes the names in the namespace `name` visible here.
+    pub fn see_namespace(&mut self, name: &str) -> ExprId {
+        let namespace = self.namespace_named(name);
+        self.out.scopes.add_glob(namespace);
+        namespace
+    }
+
+    /// Puts what follows into the namespace `name`, which is not yet visible.
+    pub fn set_namespace(&mut self, name: &str) {
+        self.namespace = text::name(name).to_string();
+        self.out.symbols.set_module(&self.namespace);
+    }
+
+    /// Enters `name` inside the present namespace, with all on the way visible.
+    pub fn enter_namespace(&mut self, name: &str) {
+        for part in name
+            .split(['.', ':'])
+            .filter(|part| !part.is_empty())
+            .take(DEEPEST_NAMESPACE)
+        {
+            let inner = if self.namespace.is_empty() {
+                part.to_owned()
+            } else {
+                format!("{}.{part}", self.namespace)
+            };
+            self.set_namespace(&inner);
+            self.out.state(
+                Key::of_file(&namespace_path(self.family, &inner), Slot::Exists),
+                Statement::Present,
+            );
+            self.see_namespace(&inner);
+        }
+    }
+
+    /// Counts this file among those that an import of its namespace imports.
+    pub fn join_namespace(&mut self) {
+        self.out.state(
+            Key::of_file(&namespace_path(self.family, &self.namespace), Slot::Export),
+            Statement::Present,
+        );
+    }
+
+    /// What the full name `dotted` means: a definition in a namespace, or a member of one.
+    pub fn qualified(&mut self, dotted: &str) -> ExprId {
+        let mut options = Vec::new();
+        for (at, _) in dotted.rmatch_indices('.').take(3) {
+            let namespace = self.namespace_named(&dotted[..at]);
+            options.push(
+                dotted[at + 1..]
+                    .split('.')
+                    .fold(namespace, |base, name| self.out.member(base, name)),
+            );
+        }
+        if options.is_empty() {
+            let top = self.namespace_named("");
+            options.push(self.out.member(top, dotted));
+        }
+        self.out.first(options)
+    }
+
+    /// `import a.b.Name`, under `alias` or its last name; or with no such name, everything in it.
+    pub fn import(&mut self, dotted: &str, alias: Option<&str>, line: u32) {
+        let mut imported = self.qualified(dotted);
+        match alias {
+            Some(alias) => self
+                .out
+                .scopes
+                .bind(alias, Spaces::ALL, imported, Binding::Hoisted),
+            None => {
+                let namespace = self.namespace_named(dotted);
+                imported = self.out.first([imported, namespace]);
+                self.out.scopes.add_glob(imported);
+            }
+        }
+        self.out
+            .refer(EdgeKind::Imports, imported, Space::Type, line);
+    }
+
+    /// An import of the file at `specifier`.
+    pub fn include(&mut self, specifier: &str, line: u32) {
+        let file = self.out.expr(Expr::Import(text::name(
+            specifier.trim_start_matches(NO_FILE),
+        )));
+        self.out.refer(EdgeKind::Imports, file, Space::Type, line);
+    }
+
+    /// Adds a symbol that spans `whole`, without making it reachable.
+    pub fn define(
+        &mut self,
+        name: Node<'_>,
+        kind: SymbolKind,
+        whole: Node<'_>,
+        body: Option<Node<'_>>,
+    ) -> Defined {
+        self.define_as(name.text().trim_start_matches('$'), name, kind, whole, body)
+    }
+
+    pub fn define_as(
+        &mut self,
+        spelled: &str,
+        name: Node<'_>,
+        kind: SymbolKind,
+        whole: Node<'_>,
+        body: Option<Node<'_>>,
+    ) -> Defined {
+        let container = self
+            .class
+            .as_ref()
+            .and_then(|class| class.container.as_ref())
+            .filter(|_| self.home == Home::Class);
+        let doc = text::comment_doc(&whole.comments_above());
+        self.out.define(Definition {
+            name: spelled,
+            doc,
+            container,
+            ..Definition::new(name, kind, whole, whole.head(body))
+        })
+    }
+
+    /// Makes `value` reachable as `name` from the present home.
+    pub fn publish(&mut self, name: &str, spaces: Spaces, value: ExprId) {
+        let name = &*text::name(name);
+        match (self.home, &self.class) {
+            (Home::Class, Some(Class { id: Some(id), .. })) => {
+                self.out
+                    .declare(&id.clone(), Slot::Member, name, spaces, value)
+            }
+            (Home::Class, Some(class)) => self.out.attach(
+                Key::shared(Slot::ImplItem, &class.name, name),
+                class.expr,
+                0,
+                value,
+            ),
+            (Home::Namespace, _) if self.out.path.starts_with(NO_FILE) => {
+                self.out.declare("", Slot::Member, name, spaces, value);
+                self.out.scopes.bind(name, spaces, value, Binding::Hoisted);
+            }
+            (Home::Namespace, _) => self.out.declare_under(
+                Key::new(
+                    &namespace_path(self.family, &self.namespace),
+                    "",
+                    Slot::Member,
+                    name,
+                ),
+                spaces,
+                value,
+            ),
+            _ => self.out.scopes.bind(name, spaces, value, Binding::Hoisted),
+        }
+    }
+
+    /// A field, constant or global that holds `value`; inside a function, a local.
+    pub fn variable(&mut self, name: Node<'_>, kind: SymbolKind, whole: Node<'_>, value: ExprId) {
+        if self.home == Home::Scope && !self.out.symbols.owner_id().is_empty() {
+            return self.local(Some(name), value);
+        }
+        let rest = whole
+            .tokens()
+            .chain(whole.descendants())
+            .find(|token| matches!(token.kind(), "=" | "{"))
+            .filter(|_| whole.line() != whole.end_line());
+        let kind = if kind == SymbolKind::Field && self.home != Home::Class {
+            SymbolKind::Variable
+        } else {
+            kind
+        };
+        let defined = self.define(name, kind, whole, rest);
+        self.out.describe(&defined.id, Slot::Holds, "", value);
+        self.publish(name.text(), Spaces::VALUE, defined.expr);
+    }
+
+    pub fn local(&mut self, name: Option<Node<'_>>, value: ExprId) {
+        if let Some(name) = name {
+            self.out
+                .bind_local(name.text(), Spaces::VALUE, value, Binding::Replacing);
+        }
+    }
+
+    fn class_expr(&self) -> ExprId {
+        self.class
+            .as_ref()
+            .map_or(ExprId::UNKNOWN, |class| class.expr)
+    }
+
+    pub fn this(&mut self) -> ExprId {
+        self.out.expr(Expr::Receiver(self.class_expr()))
+    }
+
+    pub fn base(&mut self) -> ExprId {
+        self.out.expr(Expr::Super(self.class_expr()))
+    }
+
+    /// `named`, noted as a use at `node`.
+    pub fn used(&mut self, named: ExprId, space: Space, node: Node<'_>) -> ExprId {
+        self.out
+            .refer(EdgeKind::References, named, space, node.end_line());
+        named
+    }
+
+    /// A use of the variable, or else the type or namespace, that `node` names.
+    pub fn value_named(&mut self, node: Node<'_>) -> ExprId {
+        let named = self.out.name(node.text(), Space::Value);
+        self.used(named, Space::Value, node)
+    }
+
+    /// A use of the type that `node` names. One from outside is known by its name alone.
+    pub fn type_called(&mut self, node: Node<'_>) -> ExprId {
+        let named = self.out.name(node.text(), Space::Type);
+        let options = [
+            self.used(named, Space::Type, node),
+            self.out.standard(node.text(), Vec::new()),
+        ];
+        self.out.first(options)
+    }
+
+    /// A use of the member `name` of `base`.
+    pub fn member(&mut self, base: ExprId, name: Option<Node<'_>>) -> ExprId {
+        name.map_or(ExprId::UNKNOWN, |name| {
+            let member = self.out.member(base, name.text());
+            self.used(member, Space::Value, name)
+        })
+    }
+
+    /// What a call of `name` means: on `receiver`, or with none, here.
+    pub fn callee(&mut self, receiver: Option<ExprId>, name: Node<'_>) -> ExprId {
+        match receiver {
+            Some(receiver) => self.out.member(receiver, name.text()),
+            None => self.out.name(name.text(), self.rules.call_space()),
+        }
+    }
+
+    /// Notes that the present type extends or implements `base`.
+    pub fn inherit(&mut self, kind: EdgeKind, base: ExprId, line: u32) {
+        self.out.refer(kind, base, Space::Type, line);
+        self.out
+            .describe(&self.out.symbols.owner_id(), Slot::Bases, "", base);
+    }
+}

@@ -1,0 +1,247 @@
+//! The walk over declarations, statements and expressions.
+
+use graph::SymbolKind;
+
+use super::Walker;
+use super::rules::CONTAINER;
+use crate::facts::{ExprId, Space};
+use crate::languages::Visit;
+use crate::languages::common::{Home, Walk, listed};
+use crate::syntax::Node;
+
+/// Names that a package hardly ever defines for itself, so that no use of one needs a lookup.
+pub(super) fn is_predeclared(name: &str) -> bool {
+    matches!(
+        name,
+        "_" | "any"
+            | "append"
+            | "bool"
+            | "byte"
+            | "cap"
+            | "error"
+            | "float64"
+            | "int"
+            | "int32"
+            | "int64"
+            | "len"
+            | "make"
+            | "panic"
+            | "rune"
+            | "string"
+            | "uint"
+            | "uint8"
+            | "uint32"
+            | "uint64"
+    )
+}
+
+impl Visit for Walker {
+    fn visit(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            "identifier" if !is_predeclared(node.text()) => return self.0.value_named(node),
+            "selector_expression" => {
+                let operand = self.visit_field(node, "operand");
+                return self.0.member(operand, node.field("field"));
+            }
+            "call_expression" => return self.invocation(node),
+            "composite_literal" => {
+                let value = self.value_of_type(node.field("type"));
+                self.elements(node.field("body"), value);
+                return value;
+            }
+            "type_assertion_expression" | "type_conversion_expression" => {
+                self.visit_field(node, "operand");
+                return self.value_of_type(node.field("type"));
+            }
+            "index_expression" | "slice_expression" => {
+                let operand = node
+                    .children()
+                    .map(|part| self.visit(part))
+                    .reduce(|first, _| first)
+                    .unwrap_or(ExprId::UNKNOWN);
+                return if node.kind() == "slice_expression" {
+                    operand
+                } else {
+                    self.ranged(operand, 1)
+                };
+            }
+            "parenthesized_expression" | "unary_expression" | "literal_element" => {
+                let inner = self.last_value(node);
+                return if node.has("<-") {
+                    self.ranged(inner, 1)
+                } else {
+                    inner
+                };
+            }
+            "func_literal" => {
+                return self.scoped(|this| {
+                    let (parameters, result) = this.signature(node);
+                    this.lambda(parameters, node.field("body"));
+                    this.0.out.closure(result)
+                });
+            }
+            "short_var_declaration" | "receive_statement" | "range_clause" if node.has(":=") => {
+                self.bind(listed(node, "left").collect(), node.field("right"), node)
+            }
+            "var_spec" | "const_spec" => {
+                self.bind(node.fields("name").collect(), node.field("value"), node)
+            }
+            "type_switch_statement" => self.scoped(|this| this.type_switch(node)),
+            "block"
+            | "if_statement"
+            | "for_statement"
+            | "expression_switch_statement"
+            | "expression_case"
+            | "default_case"
+            | "communication_case" => self.scoped(|this| this.visit_all(node.children())),
+            "import_spec" => self.import(node),
+            "function_declaration" if let Some(name) = node.field("name") => {
+                drop(self.function(node, name, name.text(), node.field("body")))
+            }
+            "method_declaration"
+                if let Some(name) = node.field("name")
+                    && self.0.home == Home::Namespace =>
+            {
+                self.method(node, name)
+            }
+            "type_declaration" => node
+                .children()
+                .for_each(|spec| self.type_spec(spec, if node.has("(") { spec } else { node })),
+            "type_identifier" | "qualified_type" | "generic_type" | "pointer_type"
+            | "slice_type" | "map_type" | "channel_type" => return self.type_named(node),
+            _ => self.visit_all(node.children()),
+        }
+        ExprId::UNKNOWN
+    }
+}
+
+impl Walker {
+    /// The key of a container, or at 1 its item.
+    fn ranged(&mut self, value: ExprId, position: usize) -> ExprId {
+        let container = self.0.out.member(value, CONTAINER);
+        self.0.out.held(container, position)
+    }
+
+    fn invocation(&mut self, node: Node<'_>) -> ExprId {
+        let Some(function) = node.field("function") else {
+            return ExprId::UNKNOWN;
+        };
+        let (function, mut arguments) = (
+            function
+                .field("operand")
+                .filter(|_| function.kind() == "index_expression")
+                .unwrap_or(function),
+            listed(node, "arguments"),
+        );
+        if matches!(function.text(), "new" | "make" | "append") {
+            let first = arguments.next().map(|first| {
+                if function.text() == "append" {
+                    self.visit(first)
+                } else {
+                    self.value_of_type(Some(first))
+                }
+            });
+            self.visit_all(arguments);
+            return first.unwrap_or(ExprId::UNKNOWN);
+        }
+        let (callee, name) = match function.field("field") {
+            Some(name) => {
+                let receiver = self.visit_field(function, "operand");
+                (self.0.callee(Some(receiver), name), name)
+            }
+            None if function.kind() == "identifier" && !is_predeclared(function.text()) => {
+                (self.0.callee(None, function), function)
+            }
+            None => {
+                let callee = self.visit(function);
+                self.visit_all(arguments);
+                return self.0.out.result(callee, Vec::new());
+            }
+        };
+        let callee = self.with_types(callee, node.field("type_arguments"));
+        self.call(callee, name, arguments)
+    }
+
+    /// The elements of a literal of the type that `value` has.
+    fn elements(&mut self, body: Option<Node<'_>>, value: ExprId) {
+        for element in body.into_iter().flat_map(Node::children) {
+            match element.field("key").and_then(Node::first_child) {
+                Some(key) if key.kind() == "identifier" => {
+                    let options = [
+                        self.0.out.member(value, key.text()),
+                        self.0.out.name(key.text(), Space::Value),
+                    ];
+                    let named = self.0.out.first(options);
+                    self.0.used(named, Space::Value, key);
+                }
+                key => self.visit_all(key),
+            }
+            let given = element.field("value").unwrap_or(element);
+            match given.child_of_kind("literal_value") {
+                Some(inner) => {
+                    let item = self.ranged(value, 1);
+                    self.elements(Some(inner), item);
+                }
+                None => _ = self.visit(given),
+            }
+        }
+    }
+
+    fn bind(&mut self, names: Vec<Node<'_>>, right: Option<Node<'_>>, node: Node<'_>) {
+        let written = Vec::from_iter(right.into_iter().flat_map(|right| {
+            if right.kind() == "expression_list" {
+                right.children().collect()
+            } else {
+                vec![right]
+            }
+        }));
+        let (values, declared) = (
+            Vec::from_iter(written.iter().map(|value| self.visit(*value))),
+            self.value_of_type(node.field("type")),
+        );
+        let is_spread =
+            names.len() > 1 && matches!(written[..], [only] if only.kind() == "call_expression");
+        for (position, name) in names
+            .into_iter()
+            .enumerate()
+            .filter(|(_, name)| name.text() != "_")
+        {
+            let value = match values.first().copied().unwrap_or(ExprId::UNKNOWN) {
+                _ if node.field("type").is_some() => declared,
+                items if node.kind() == "range_clause" => self.ranged(items, position),
+                results if is_spread => self.0.out.held(results, position),
+                _ => values.get(position).copied().unwrap_or(ExprId::UNKNOWN),
+            };
+            match node.kind() {
+                _ if self.0.home != Home::Namespace => self.0.local(Some(name), value),
+                "const_spec" => self.0.variable(name, SymbolKind::Constant, node, value),
+                _ => self.0.variable(name, SymbolKind::Variable, node, value),
+            }
+        }
+    }
+
+    fn type_switch(&mut self, node: Node<'_>) {
+        self.visit_field(node, "initializer");
+        let subject = self.visit_field(node, "value");
+        for case in node
+            .children()
+            .filter(|case| case.kind().ends_with("_case"))
+        {
+            self.scoped(|this| {
+                let types = Vec::from_iter(
+                    case.fields("type")
+                        .map(|written| this.value_of_type(Some(written))),
+                );
+                this.0.local(
+                    listed(node, "alias").next(),
+                    if let [only] = types[..] {
+                        only
+                    } else {
+                        subject
+                    },
+                );
+                this.visit_all(case.child_of_kind("statement_list"));
+            });
+        }
+    }
+}

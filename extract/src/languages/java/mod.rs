@@ -1,0 +1,274 @@
+//! Java: packages, types and their members.
+
+mod expressions;
+mod flow;
+
+use graph::{EdgeKind, SymbolKind};
+
+use super::common::{Kit, NamespaceRules, Parameter, Walk, listed};
+use super::{Language, Visit};
+use crate::builder::{Builder, ScopeKind};
+use crate::declaration::Slot;
+use crate::facts::{CONSTRUCTOR, Expr, ExprId, Space, Spaces};
+use crate::link::Prelude;
+use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
+
+static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_java::LANGUAGE));
+static PRELUDE: Prelude = Prelude::new("\0prelude.java", include_str!("prelude.txt"));
+static RULES: NamespaceRules = NamespaceRules {
+    has_overloads: true,
+    ..NamespaceRules::new(&PRELUDE)
+};
+
+pub(super) static JAVA: Language = Language {
+    name: "java",
+    extensions: &["java"],
+    grammar: &GRAMMAR,
+    walk,
+    rules: &RULES,
+    lower: Some(flow::lower),
+};
+
+struct Walker(Kit);
+
+fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
+    let mut walker = Walker(Kit::new(path, "jvm", ".", &RULES));
+    let (kit, parts) = (&mut walker.0, || root.into_iter().flat_map(Node::children));
+    let package = parts()
+        .find(|part| part.kind() == "package_declaration")
+        .and_then(|package| package.children().last())
+        .map_or("", Node::text);
+    kit.set_namespace(package);
+    kit.join_namespace();
+    for import in parts().filter(|part| part.kind() == "import_declaration") {
+        let name = import.first_child().map_or("", Node::text);
+        kit.import(
+            name,
+            name.rsplit('.').next().filter(|_| !import.has("asterisk")),
+            import.line(),
+        );
+    }
+    // Last, so that it hides what `import *` brings.
+    kit.see_namespace(package);
+    kit.out.scopes.enter(ScopeKind::Block);
+    walker.visit_all(
+        parts().filter(|part| !matches!(part.kind(), "package_declaration" | "import_declaration")),
+    );
+    walker.0.out
+}
+
+impl Walk for Walker {
+    fn kit(&mut self) -> &mut Kit {
+        &mut self.0
+    }
+
+    fn type_named(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            "type_identifier" | "identifier" => self.0.type_called(node),
+            "scoped_type_identifier" => {
+                let Some(name) = node.children().last() else {
+                    return ExprId::UNKNOWN;
+                };
+                let outer = self.optional_type(node.first_child());
+                let options = [
+                    self.0.out.expr(Expr::Path(outer, name.text().into())),
+                    self.0.qualified(node.text()),
+                    self.0.out.standard(name.text(), Vec::new()),
+                ];
+                let named = self.0.out.first(options);
+                self.0.used(named, Space::Type, node)
+            }
+            "generic_type" => {
+                let generic = self.optional_type(node.first_child());
+                self.with_types(generic, node.child_of_kind("type_arguments"))
+            }
+            "array_type" => {
+                let item = self.optional_type(node.field("element"));
+                self.0.out.standard("<array>", vec![item])
+            }
+            "integral_type" | "floating_point_type" | "boolean_type" => {
+                self.0.out.standard(node.text(), Vec::new())
+            }
+            "type_bound" | "catch_type" => {
+                let options = node
+                    .children()
+                    .map(|option| self.type_named(option))
+                    .collect();
+                self.0.out.expr(Expr::Either(options))
+            }
+            _ => self.optional_type(
+                node.children()
+                    .last()
+                    .filter(|inner| inner.kind() != "super"),
+            ),
+        }
+    }
+
+    fn type_parameters<'t>(node: Node<'t>) -> Vec<(Node<'t>, Option<Node<'t>>)> {
+        listed(node, "type_parameters")
+            .filter_map(|parameter| {
+                Some((
+                    parameter.child_of_kind("type_identifier")?,
+                    parameter.child_of_kind("type_bound"),
+                ))
+            })
+            .collect()
+    }
+
+    fn signature<'t>(&mut self, node: Node<'t>) -> (Vec<Parameter<'t>>, ExprId) {
+        self.visit_all(node.child_of_kind("modifiers"));
+        node.child_of_kind("throws")
+            .into_iter()
+            .flat_map(Node::children)
+            .for_each(|thrown| _ = self.type_named(thrown));
+        let parameters = listed(node, "parameters")
+            .filter(|parameter| parameter.kind() != "receiver_parameter")
+            .map(|parameter| match parameter.kind() {
+                "identifier" => Parameter::new(Some(parameter), ExprId::UNKNOWN),
+                "spread_parameter" => {
+                    let name = parameter
+                        .child_of_kind("variable_declarator")
+                        .and_then(|declarator| declarator.field("name"));
+                    Parameter {
+                        takes_rest: true,
+                        ..Parameter::new(
+                            name,
+                            self.value_of_type(
+                                parameter.children().find(|part| part.kind() != "modifiers"),
+                            ),
+                        )
+                    }
+                }
+                _ => Parameter::new(parameter.field("name"), self.declared(parameter)),
+            });
+        (parameters.collect(), self.value_of_type(node.field("type")))
+    }
+
+    fn overrides(node: Node<'_>) -> bool {
+        !node
+            .child_of_kind("modifiers")
+            .is_some_and(|modifiers| modifiers.has("static") || modifiers.has("private"))
+    }
+}
+
+impl Walker {
+    /// A value of the type that `node` declares, unless that is `var`.
+    fn declared(&mut self, node: Node<'_>) -> ExprId {
+        self.value_of_type(
+            node.field("type")
+                .filter(|declared| declared.text() != "var"),
+        )
+    }
+
+    fn class(&mut self, node: Node<'_>) {
+        let kind = match node.kind() {
+            "interface_declaration" | "annotation_type_declaration" => SymbolKind::Interface,
+            "enum_declaration" => SymbolKind::Enum,
+            _ => SymbolKind::Class,
+        };
+        let heritage = |this: &mut Self| {
+            this.visit_all(node.child_of_kind("modifiers"));
+            for clause in node.children().filter(|clause| {
+                matches!(
+                    clause.kind(),
+                    "superclass" | "super_interfaces" | "extends_interfaces"
+                )
+            }) {
+                let kind = if clause.has("implements") {
+                    EdgeKind::Implements
+                } else {
+                    EdgeKind::Extends
+                };
+                for base in clause
+                    .child_of_kind("type_list")
+                    .unwrap_or(clause)
+                    .children()
+                {
+                    let named = this.type_named(base);
+                    this.0.inherit(kind, named, base.line());
+                }
+            }
+        };
+        self.type_definition(node, kind, false, heritage, |this| {
+            // A record's component is a field, and a method that gives it.
+            for (component, name) in listed(node, "parameters")
+                .filter_map(|component| Some((component, component.field("name")?)))
+            {
+                let value = this.declared(component);
+                this.0.variable(name, SymbolKind::Field, component, value);
+                let getter = this.0.out.closure(value);
+                this.0.publish(name.text(), Spaces::METHOD, getter);
+            }
+            this.visit_all(listed(node, "body"));
+        });
+    }
+
+    /// The class with no name that `node` makes from `base`, if it has a body.
+    fn anonymous(&mut self, node: Node<'_>, base: ExprId) {
+        if let Some(body) = node.child_of_kind("class_body") {
+            self.type_definition(
+                body,
+                SymbolKind::Class,
+                false,
+                |this| this.0.inherit(EdgeKind::Extends, base, node.line()),
+                |this| this.visit_all(body.children()),
+            );
+        }
+    }
+
+    fn method(&mut self, node: Node<'_>) {
+        let Some(name) = node.field("name") else {
+            return;
+        };
+        let key = if node.kind().contains("constructor") {
+            CONSTRUCTOR
+        } else {
+            name.text()
+        };
+        let method = self.function(node, name, key, node.field("body"));
+        if node.field("body").is_none() {
+            self.make_callable(&method);
+        }
+    }
+
+    fn variables(&mut self, node: Node<'_>) {
+        self.visit_all(node.child_of_kind("modifiers"));
+        let declared = self.declared(node);
+        for (declarator, name) in node
+            .fields("declarator")
+            .filter_map(|declarator| Some((declarator, declarator.field("name")?)))
+        {
+            self.0.expected = declared;
+            let given = self.visit_field(declarator, "value");
+            self.0.expected = ExprId::UNKNOWN;
+            let value = if node.field_text("type") == "var" {
+                given
+            } else {
+                declared
+            };
+            match node.kind() {
+                "local_variable_declaration" => self.0.local(Some(name), value),
+                _ => self.0.variable(name, SymbolKind::Field, node, value),
+            }
+        }
+    }
+
+    fn enum_constant(&mut self, node: Node<'_>) {
+        let Some((name, class)) = node
+            .field("name")
+            .zip(self.0.class.as_ref().map(|class| class.expr))
+        else {
+            return;
+        };
+        let defined = self
+            .0
+            .define(name, SymbolKind::Variant, node, node.field("body"));
+        let value = self.0.out.instance(class);
+        self.0.out.describe(&defined.id, Slot::Holds, "", value);
+        self.0.publish(name.text(), Spaces::VALUE, defined.expr);
+        self.visit_all(listed(node, "arguments"));
+        self.inside(&defined, name, super::common::Home::Scope, |this| {
+            this.anonymous(node, class)
+        });
+    }
+}

@@ -1,0 +1,269 @@
+//! PHP.
+
+use graph::{EdgeKind, SymbolKind};
+
+use super::common::{Home, Kit, NamespaceRules, Parameter, Walk, listed};
+use super::{Language, Visit};
+use crate::builder::{Builder, ScopeKind};
+use crate::facts::{ExprId, Space};
+use crate::link::Prelude;
+use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
+
+static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_php::LANGUAGE_PHP));
+static PRELUDE: Prelude = Prelude::new("\0prelude.php", "");
+static RULES: NamespaceRules = NamespaceRules::new(&PRELUDE);
+
+pub(super) static PHP: Language = Language {
+    name: "php",
+    extensions: &["php"],
+    grammar: &GRAMMAR,
+    walk,
+    rules: &RULES,
+    lower: None,
+};
+
+struct Walker(Kit);
+
+fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
+    let mut walker = Walker(Kit::new(path, "php", "::", &RULES));
+    walker.0.see_namespace("");
+    walker.visit_all(root.into_iter().flat_map(Node::children));
+    walker.0.out
+}
+
+fn dotted(name: &str) -> String {
+    name.trim_start_matches('\\').replace('\\', ".")
+}
+
+impl Walk for Walker {
+    fn kit(&mut self) -> &mut Kit {
+        &mut self.0
+    }
+
+    fn type_named(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            _ if matches!(node.text(), "self" | "static") => self
+                .0
+                .class
+                .as_ref()
+                .map_or(ExprId::UNKNOWN, |class| class.expr),
+            "name" | "qualified_name" => {
+                let named = self.named(node, Space::Type);
+                self.0.used(named, Space::Type, node)
+            }
+            "named_type" | "optional_type" | "union_type" => {
+                let options: Vec<_> = node
+                    .children()
+                    .map(|option| self.type_named(option))
+                    .collect();
+                self.0.out.first(options)
+            }
+            "relative_scope" => self.0.base(),
+            _ => self.visit(node),
+        }
+    }
+
+    fn signature<'t>(&mut self, node: Node<'t>) -> (Vec<Parameter<'t>>, ExprId) {
+        let parameters = listed(node, "parameters").map(|parameter| {
+            Parameter::new(
+                parameter.field("name"),
+                self.value_of_type(parameter.field("type")),
+            )
+        });
+        (
+            parameters.collect(),
+            self.value_of_type(node.field("return_type")),
+        )
+    }
+
+    fn overrides(node: Node<'_>) -> bool {
+        node.field_text("name") != "__construct"
+    }
+}
+
+impl Visit for Walker {
+    fn visit(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            "variable_name" if node.text() == "$this" => return self.0.this(),
+            "variable_name" if self.0.out.scopes.is_local(node.text()) => {
+                return self.0.out.name(node.text(), Space::Value);
+            }
+            "member_access_expression" | "nullsafe_member_access_expression" => {
+                let object = self.visit_field(node, "object");
+                let property = self
+                    .0
+                    .out
+                    .member(object, &format!("${}", node.field_text("name")));
+                return self.0.used(property, Space::Value, node);
+            }
+            "class_constant_access_expression" | "scoped_property_access_expression" => {
+                let class = self.optional_type(node.first_child());
+                return self.0.member(class, node.children().last());
+            }
+            kind if kind.ends_with("call_expression")
+                && let Some(name) = node.field("name").or(node.field("function")) =>
+            {
+                let callee = match (node.field("object"), node.field("scope")) {
+                    (None, None)
+                        if name.kind().ends_with("name") && name.kind() != "variable_name" =>
+                    {
+                        self.named(name, Space::Value)
+                    }
+                    (object, scope) => {
+                        let receiver = object.map_or(ExprId::UNKNOWN, |object| self.visit(object));
+                        let options = [receiver, self.optional_type(scope)];
+                        let receiver = self.0.out.first(options);
+                        self.0.callee(Some(receiver), name)
+                    }
+                };
+                if !matches!(name.kind(), "name" | "qualified_name") {
+                    self.visit_all([name].into_iter().chain(node.field("arguments")));
+                    return ExprId::UNKNOWN;
+                }
+                return self.call(
+                    callee,
+                    name.children().last().unwrap_or(name),
+                    listed(node, "arguments"),
+                );
+            }
+            "object_creation_expression" => {
+                let class = self.optional_type(node.first_child());
+                return self.construct(class, node, node.child_of_kind("arguments"));
+            }
+            "assignment_expression" => {
+                let value = self.visit_field(node, "right");
+                match node.field("left") {
+                    Some(name) if name.kind() == "variable_name" => self.0.local(Some(name), value),
+                    left => self.visit_all(left),
+                }
+                return value;
+            }
+            "parenthesized_expression" => return self.last_value(node),
+            "anonymous_function" | "arrow_function" => {
+                let parameters = self.signature(node).0;
+                self.lambda(parameters, node.field("body"));
+            }
+            "namespace_definition" => {
+                let name = dotted(node.field_text("name"));
+                self.0.out.scopes.enter(ScopeKind::Block);
+                self.0.set_namespace(&name);
+                self.0.see_namespace(&name);
+                self.visit_all(listed(node, "body"));
+            }
+            "namespace_use_declaration" => {
+                let prefix = node
+                    .child_of_kind("namespace_name")
+                    .map(|prefix| dotted(prefix.text()) + ".")
+                    .unwrap_or_default();
+                for clause in node
+                    .field("body")
+                    .unwrap_or(node)
+                    .children()
+                    .filter(|clause| clause.kind() == "namespace_use_clause")
+                {
+                    let name =
+                        prefix.clone() + &dotted(clause.first_child().map_or("", Node::text));
+                    self.0.import(
+                        &name,
+                        clause
+                            .field("alias")
+                            .map(Node::text)
+                            .or(name.rsplit('.').next()),
+                        clause.line(),
+                    );
+                }
+            }
+            kind if kind.starts_with("require") || kind.starts_with("include") => {
+                let literal = node
+                    .descendants()
+                    .filter(|part| part.kind() == "string_content")
+                    .last();
+                literal.into_iter().for_each(|path| {
+                    self.0
+                        .include(path.text().trim_start_matches('/'), node.line())
+                });
+            }
+            "class_declaration"
+            | "interface_declaration"
+            | "trait_declaration"
+            | "enum_declaration"
+            | "anonymous_class" => return self.class(node),
+            "use_declaration" => self.bases(node),
+            "function_definition" | "method_declaration" if let Some(name) = node.field("name") => {
+                listed(node, "parameters")
+                    .filter(|parameter| parameter.kind() == "property_promotion_parameter")
+                    .for_each(|promoted| self.property(promoted, promoted));
+                self.function(node, name, name.text(), node.field("body"));
+            }
+            "property_declaration" => node
+                .children()
+                .filter(|part| part.kind() == "property_element")
+                .for_each(|element| self.property(element, node)),
+            "const_element" | "enum_case" if let Some(name) = node.child_of_kind("name") => self
+                .0
+                .variable(name, SymbolKind::Constant, node, ExprId::UNKNOWN),
+            "named_type" => _ = self.type_named(node),
+            _ => self.visit_all(node.children()),
+        }
+        ExprId::UNKNOWN
+    }
+}
+
+impl Walker {
+    fn named(&mut self, node: Node<'_>, space: Space) -> ExprId {
+        let (name, is_absolute) = (dotted(node.text()), node.text().starts_with('\\'));
+        match name.contains('.') {
+            _ if is_absolute => self.0.qualified(&name),
+            true => self
+                .0
+                .qualified(format!("{}.{name}", self.0.namespace).trim_start_matches('.')),
+            false => self.0.out.name(&name, space),
+        }
+    }
+
+    fn bases(&mut self, clause: Node<'_>) {
+        for base in clause
+            .children()
+            .filter(|base| base.kind().ends_with("name"))
+        {
+            let named = self.named(base, Space::Type);
+            self.0.inherit(
+                if clause.has("implements") {
+                    EdgeKind::Implements
+                } else {
+                    EdgeKind::Extends
+                },
+                named,
+                base.line(),
+            );
+        }
+    }
+
+    fn class(&mut self, node: Node<'_>) -> ExprId {
+        let kind = match node.kind() {
+            "interface_declaration" => SymbolKind::Interface,
+            "trait_declaration" => SymbolKind::Trait,
+            "enum_declaration" => SymbolKind::Enum,
+            _ => SymbolKind::Class,
+        };
+        let heritage = |this: &mut Self| {
+            node.children()
+                .filter(|clause| matches!(clause.kind(), "base_clause" | "class_interface_clause"))
+                .for_each(|clause| this.bases(clause))
+        };
+        self.type_definition(node, kind, false, heritage, |this| {
+            // A method needs `$this->`, so a bare name never means one.
+            this.0.out.scopes.clear_globs();
+            this.visit_all(listed(node, "body"));
+        })
+    }
+
+    fn property(&mut self, element: Node<'_>, whole: Node<'_>) {
+        let value = self.value_of_type(whole.field("type"));
+        element
+            .field("name")
+            .filter(|_| self.0.home == Home::Class)
+            .into_iter()
+            .for_each(|name| self.0.variable(name, SymbolKind::Field, whole, value));
+    }
+}

@@ -1,0 +1,205 @@
+//! Ruby. Classes and modules are open, so their members are attached to them by name.
+
+use graph::{EdgeKind, SymbolKind};
+
+use super::common::{Home, Kit, NamespaceRules, Parameter, Walk, listed};
+use super::{Language, Visit};
+use crate::builder::{Builder, ScopeKind};
+use crate::facts::{ExprId, Space};
+use crate::link::Prelude;
+use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
+
+static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_ruby::LANGUAGE));
+static PRELUDE: Prelude = Prelude::new("\0prelude.rb", "");
+static RULES: NamespaceRules = NamespaceRules {
+    has_detached_members: true,
+    ..NamespaceRules::new(&PRELUDE)
+};
+
+pub(super) static RUBY: Language = Language {
+    name: "ruby",
+    extensions: &["rb", "rake"],
+    grammar: &GRAMMAR,
+    walk,
+    rules: &RULES,
+    lower: None,
+};
+
+struct Walker(Kit);
+
+fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
+    let mut walker = Walker(Kit::new(path, "ruby", "::", &RULES));
+    walker.0.see_namespace("");
+    walker.0.out.scopes.enter(ScopeKind::Block);
+    walker.visit_all(root.into_iter().flat_map(Node::children));
+    walker.0.out
+}
+
+impl Walk for Walker {
+    fn kit(&mut self) -> &mut Kit {
+        &mut self.0
+    }
+
+    fn type_named(&mut self, node: Node<'_>) -> ExprId {
+        self.visit(node)
+    }
+
+    fn signature<'t>(&mut self, node: Node<'t>) -> (Vec<Parameter<'t>>, ExprId) {
+        let parameters = listed(node, "parameters").map(|parameter| {
+            self.visit_field(parameter, "value");
+            Parameter::new(parameter.field("name").or(Some(parameter)), ExprId::UNKNOWN)
+        });
+        (parameters.collect(), ExprId::UNKNOWN)
+    }
+
+    fn overrides(node: Node<'_>) -> bool {
+        node.field_text("name") != "initialize"
+    }
+}
+
+impl Visit for Walker {
+    fn visit(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            "identifier" if self.0.out.scopes.is_local(node.text()) => {
+                return self.0.out.name(node.text(), Space::Value);
+            }
+            "identifier" => {
+                let callee = self.0.callee(None, node);
+                self.call(callee, node, None);
+            }
+            "constant" => return self.0.value_named(node),
+            "self" => return self.0.this(),
+            "super" => {
+                let (base, method) = (self.0.base(), self.0.out.symbols.owner_id());
+                let callee = self.0.out.member(base, graph::flow::last_name(&method));
+                self.0.out.call(callee, "", Space::Value, node.line());
+            }
+            "scope_resolution" => {
+                let scope = if node.field("scope").is_some() {
+                    self.visit_field(node, "scope")
+                } else {
+                    self.0.namespace_named("")
+                };
+                return self.0.member(scope, node.field("name"));
+            }
+            "call" => return self.invocation(node),
+            "assignment" | "operator_assignment" => {
+                let value = self.visit_field(node, "right");
+                match node.field("left") {
+                    Some(name) if name.kind() == "constant" && self.0.home != Home::Scope => {
+                        self.0.variable(name, SymbolKind::Constant, node, value)
+                    }
+                    left => left.into_iter().for_each(|left| self.bind(left, value)),
+                }
+                return value;
+            }
+            "exception_variable" => self.bind(node, ExprId::UNKNOWN),
+            "for" => {
+                node.field("pattern")
+                    .into_iter()
+                    .for_each(|pattern| self.bind(pattern, ExprId::UNKNOWN));
+                self.visit_all(node.children().skip(1));
+            }
+            "block" | "do_block" | "lambda" => self.scoped(|this| {
+                node.field("parameters")
+                    .into_iter()
+                    .for_each(|parameters| this.bind(parameters, ExprId::UNKNOWN));
+                this.visit_field(node, "body");
+            }),
+            "class" | "module" => self.class(node),
+            "singleton_class" => _ = self.visit_field(node, "body"),
+            "method" | "singleton_method" if let Some(name) = node.field("name") => {
+                let end = node.field("body").or(node.child_of_kind("end"));
+                self.function(node, name, name.text(), end);
+            }
+            "alias" | "undef" => {}
+            _ => self.visit_all(node.children()),
+        }
+        ExprId::UNKNOWN
+    }
+}
+
+impl Walker {
+    fn bind(&mut self, target: Node<'_>, value: ExprId) {
+        match target.kind() {
+            "identifier" => self.0.local(Some(target), value),
+            "call" => _ = self.visit_field(target, "receiver"),
+            "element_reference" => _ = self.visit(target),
+            _ => target
+                .children()
+                .filter(|part| part.role() != "value")
+                .for_each(|part| self.bind(part, ExprId::UNKNOWN)),
+        }
+    }
+
+    fn class(&mut self, node: Node<'_>) {
+        let outer = (self.0.home, self.0.class.clone());
+        self.scoped(|this| {
+            // `class A::B` defines `B` in `A`.
+            if let Some(scope) = node.field("name").and_then(|name| name.field("scope")) {
+                let (expr, name) = (
+                    this.visit(scope),
+                    crate::builder::text::name(scope.field("name").unwrap_or(scope).text()),
+                );
+                let container = Some(crate::builder::Container {
+                    name: name.clone(),
+                    label: name.clone(),
+                });
+                (this.0.home, this.0.class) = (
+                    Home::Class,
+                    Some(super::common::Class {
+                        expr,
+                        name,
+                        id: None,
+                        container,
+                    }),
+                );
+                this.0.out.scopes.add_glob(expr);
+            }
+            let heritage = |this: &mut Self| {
+                listed(node, "superclass").for_each(|base| this.mix_in(EdgeKind::Extends, base))
+            };
+            this.type_definition(node, SymbolKind::Class, true, heritage, |this| {
+                _ = this.visit_field(node, "body")
+            });
+        });
+        (self.0.home, self.0.class) = outer;
+    }
+
+    fn mix_in(&mut self, kind: EdgeKind, base: Node<'_>) {
+        let named = self.visit(base);
+        self.0.inherit(kind, named, base.line());
+    }
+
+    fn invocation(&mut self, node: Node<'_>) -> ExprId {
+        let (receiver, arguments) = (
+            node.field("receiver").map(|receiver| self.visit(receiver)),
+            || listed(node, "arguments").chain(node.field("block")),
+        );
+        let Some(name) = node.field("method").filter(|name| name.kind() != "super") else {
+            self.visit_all(node.field("method").into_iter().chain(arguments()));
+            return ExprId::UNKNOWN;
+        };
+        match (name.text(), receiver) {
+            ("require" | "require_relative", None)
+                if let Some(path) = arguments()
+                    .next()
+                    .and_then(|path| path.child_of_kind("string_content")) =>
+            {
+                self.0.include(
+                    &format!("{}.rb", path.text().trim_end_matches(".rb")),
+                    node.line(),
+                );
+            }
+            ("include" | "extend" | "prepend", None) if self.0.home == Home::Class => {
+                arguments().for_each(|module| self.mix_in(EdgeKind::Implements, module))
+            }
+            ("new", Some(class)) => return self.construct(class, name, arguments()),
+            _ => {
+                let callee = self.0.callee(receiver, name);
+                self.call(callee, name, arguments());
+            }
+        }
+        ExprId::UNKNOWN
+    }
+}

@@ -1,0 +1,65 @@
+//! What the linker knows of a standard library: a short file of signatures in the language itself.
+
+use std::sync::OnceLock;
+
+use graph::SymbolKind;
+use rustc_hash::FxHashMap;
+
+use super::{Item, Resolver, Value};
+use crate::facts::Space;
+use crate::{Declaration, Extractor};
+
+/// As the name of a standard type, it stands for the module that has them all.
+pub(crate) const PRELUDE_MODULE: &str = "<prelude>";
+
+pub(crate) struct Prelude {
+    /// It starts with [`super::NO_FILE`], and has the language's extension.
+    pub path: &'static str,
+    text: &'static str,
+    declarations: OnceLock<FxHashMap<u64, Vec<Declaration>>>,
+}
+
+impl Prelude {
+    pub const fn new(path: &'static str, text: &'static str) -> Self {
+        Self {
+            path,
+            text,
+            declarations: OnceLock::new(),
+        }
+    }
+
+    pub fn module(&self) -> Item {
+        Item::file(self.path)
+    }
+
+    pub(super) fn lookup(&self, key: u64) -> &[Declaration] {
+        let extract = || {
+            Extractor::default()
+                .extract(self.path, self.text)
+                .into_iter()
+                .flat_map(|file| file.declarations)
+                .collect()
+        };
+        self.declarations
+            .get_or_init(extract)
+            .get(&key)
+            .map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Resolver<'_> {
+    /// The standard type `name`. One that the prelude lacks has no members, and is still a type of its own.
+    pub fn standard(&mut self, name: &str) -> Value {
+        let prelude = self.rules.prelude();
+        if name == PRELUDE_MODULE {
+            return prelude.module().into();
+        }
+        let described = (!name.starts_with('<'))
+            .then(|| self.members(vec![prelude.module().into()], name, Space::Type));
+        described
+            .into_iter()
+            .flatten()
+            .find(|found| !found.item.is_module())
+            .unwrap_or_else(|| Item::new(prelude.path, name, SymbolKind::Class).into())
+    }
+}

@@ -1,0 +1,90 @@
+//! Templates for the languages that share names through packages or globally.
+
+use super::project::Family;
+
+const IGNORES: &[&str] = &["//- .gitignore\n", "//- .gitignore\n$P\n"];
+
+pub const NAMESPACED: &[Family] = &[
+    Family {
+        paths: &["a.go", "b.go", "p/a.go", "p/b.go", "q/a.go"],
+        modules: &["top/p", "top/q", "other/p"],
+        imports: &["package p", "package p\nimport mod \"$M\"", "package q\nimport . \"$M\""],
+        definitions: &[
+            "func $f(x *$T) mod.$T { x.$m(); $f().$m(); mod.$f() }",
+            "type $T struct { mod.$T; held $T }",
+            "type $T interface { $m() }",
+            "func (x *$T) $m() { x.held.$m(); $f() }",
+        ],
+        configurations: &["//- go.mod\nmodule top", "//- go.mod\nmodule other", "//- q/go.mod\nmodule other/p"],
+    },
+    Family {
+        paths: &["A.java", "p/A.java", "p/B.java", "q/B.java"],
+        modules: &["p", "q"],
+        imports: &["package $M;", "package $M; import $M.*;", "package $M; import static $M.$T.$f;"],
+        definitions: &[
+            "class $T extends $M.$T { void $m() { $m(); $f(1); } static $T $f(int n) { $f().$m(); } }",
+            "class $T implements $T { $T held; static $T $f() { new $T().held.$m(); } }",
+            "interface $T { void $m(); }",
+        ],
+        configurations: IGNORES,
+    },
+    Family {
+        paths: &["a.c", "b.c", "a.h", "p/a.h", "c.cpp", "c.hpp"],
+        modules: &["a.h", "p/a.h", "c.hpp"],
+        imports: &["#include \"$M\"", "void $f(void);"],
+        definitions: &[
+            "void $f(void) { $f(); }",
+            "static void $f(void) { $f(); }",
+            "#define $f() $f()",
+            "struct $T : $T { void $m(); $T *held; };",
+            "void $T::$m() { held->$m(); $f(); }",
+        ],
+        configurations: IGNORES,
+    },
+    Family {
+        paths: &["A.cs", "B.cs", "p/A.cs", "q/B.cs"],
+        modules: &["P", "Q", "P.Q"],
+        imports: &["using $M;", "global using $M;", "using static $M.$T;"],
+        definitions: &[
+            "namespace $M { partial class $T : $T { void $m() { $m(); $f(1); } } }",
+            "namespace $M { partial class $T { static $T $f(int n) { new $T().$m(); } } }",
+            "static class $T { static void $m(this $M.$T x) { x.$m(); } }",
+        ],
+        configurations: IGNORES,
+    },
+    Family {
+        paths: &["a.rb", "b.rb", "lib/a.rb", "lib/c.rb"],
+        modules: &["a", "b", "c"],
+        imports: &["require '$M'", "require_relative '$M'"],
+        definitions: &[
+            "def $f; $f; $T.new.$m; end",
+            "class $T < $T; def $m; $m; $f; end; end",
+            "module $T; class $T; include $T; def self.$m; $T.$m; end; end; end",
+        ],
+        configurations: IGNORES,
+    },
+    Family {
+        paths: &["a.php", "b.php", "p/a.php", "q/b.php"],
+        modules: &["P", "Q"],
+        imports: &["<?php namespace $M;", "<?php namespace $M; use $M\\$T;", "<?php use function $M\\$f;"],
+        definitions: &[
+            "function $f($T $x) { $f(); $x->$m(); }",
+            "class $T extends \\$M\\$T { function $m() { $this->$m(); parent::$m(); $T::$m(); } }",
+        ],
+        configurations: IGNORES,
+    },
+    Family {
+        paths: &["a.kt", "b.kt", "p/a.kt", "q/b.kt"],
+        modules: &["p", "q"],
+        imports: &["package $M", "package $M\nimport $M.*", "package $M\nimport $M.$f"],
+        definitions: &["fun $f(x: $T) {\n $f(x)\n x.$m()\n}", "open class $T : $T() {\n fun $m() { $m() }\n}"],
+        configurations: IGNORES,
+    },
+    Family {
+        paths: &["a.sh", "b.sh", "p/a.sh", "p/c.bash"],
+        modules: &["a.sh", "./b.sh", "p/a.sh", "../b.sh", "c.bash"],
+        imports: &["source $M", ". \"$(dirname \"$0\")/$M\""],
+        definitions: &["$f() { $f; }", "$f"],
+        configurations: IGNORES,
+    },
+];
