@@ -60,13 +60,22 @@ def another(x: Other): x.run()
 fn impact_lists_callers_by_distance_with_tests_docs_and_plans() {
     let repo = Repo::new(SHOP);
     let data = &repo.ask("impact tax")["data"];
-    assert_eq!(column(&data["results"], "name"), ["bill", "rates", "checkout", "test_checkout"]);
+    assert_eq!(
+        column(&data["results"], "name"),
+        ["bill", "rates", "checkout", "test_checkout"]
+    );
     assert_eq!(column(&data["results"], "depth"), ["1", "1", "2", "3"]);
     assert_eq!(column(&data["tests"], "name"), ["test_checkout"]);
     assert_eq!(column(&data["docs"], "path"), ["docs/tax.md"]);
-    assert_eq!(column(&data["plans"], "path"), ["plans/p/section-01-rates.md"]);
+    assert_eq!(
+        column(&data["plans"], "path"),
+        ["plans/p/section-01-rates.md"]
+    );
     assert_eq!(repo.names("impact fee --no-tests"), ["ship"]);
-    assert_eq!(repo.names("impact tax fee --depth 1"), ["bill", "ship", "rates"]);
+    assert_eq!(
+        repo.names("impact tax fee --depth 1"),
+        ["bill", "ship", "rates"]
+    );
     assert_eq!(repo.ask("impact taz")["data"]["suggestions"][0], "tax");
     assert!(refusal(&repo.run("impact"), 2).contains("--diff"));
 }
@@ -77,17 +86,26 @@ fn impact_of_a_diff_finds_edited_and_deleted_functions() {
     repo.sh("git branch base");
     assert_eq!(repo.ask("impact --diff")["data"]["target_count"], 0);
 
-    repo.write("lib.py", "# Moved down.\ndef tax(n):\n    return n\n\ndef fee():\n    return 3\n");
+    repo.write(
+        "lib.py",
+        "# Moved down.\ndef tax(n):\n    return n\n\ndef fee():\n    return 3\n",
+    );
     assert_eq!(repo.names("impact --diff"), ["ship", "test_ship"]);
 
     repo.sh("git commit -qam fee");
     repo.write("lib.py", "def fee():\n    return 3\n");
     let data = &repo.ask("impact --diff")["data"];
     assert_eq!(column(&data["deleted"], "id"), ["lib.py#tax"]);
-    assert_eq!(column(&data["results"], "name"), ["bill", "checkout", "test_checkout"]);
+    assert_eq!(
+        column(&data["results"], "name"),
+        ["bill", "checkout", "test_checkout"]
+    );
     assert_eq!(column(&data["docs"], "path"), ["docs/tax.md"]);
     assert_eq!(data["plan_count"], 1);
-    assert_eq!(column(&repo.ask("impact --diff base")["data"]["tests"], "name"), ["test_ship", "test_checkout"]);
+    assert_eq!(
+        column(&repo.ask("impact --diff base")["data"]["tests"], "name"),
+        ["test_ship", "test_checkout"]
+    );
 
     repo.sh("rm lib.py");
     assert_eq!(repo.ask("impact --diff")["data"]["deleted_count"], 2);
@@ -96,7 +114,9 @@ fn impact_of_a_diff_finds_edited_and_deleted_functions() {
 
 #[test]
 fn path_gives_the_shortest_chain() {
-    let repo = Repo::new("//- a.py\ndef a():\n  b()\n  c()\ndef b(): c()\ndef c(): a(); d()\ndef d(): pass\n");
+    let repo = Repo::new(
+        "//- a.py\ndef a():\n  b()\n  c()\ndef b(): c()\ndef c(): a(); d()\ndef d(): pass\n",
+    );
     let data = &repo.ask("path a d")["data"];
     assert_eq!(column(&data["results"], "name"), ["a", "c"]);
     assert_eq!(column(&data["results"], "call_lines"), ["[3]", "[5]"]);
@@ -108,10 +128,13 @@ fn path_gives_the_shortest_chain() {
 #[test]
 fn calls_are_drawn_from_caller_to_callee() {
     let repo = Repo::new(SHOP);
-    let drawn = |arguments| repo.text(&format!("{arguments} --no-tests --format mermaid"));
+    let drawn = |arguments| repo.text(&format!("{arguments} --no-tests --format mermaid --human"));
     let inward = "flowchart TD\n  n0[\"lib.fee\"]\n  n1[\"app.ship\"]\n  n1 --> n0\n";
     for arguments in ["callers fee --depth 2", "impact fee", "path ship fee"] {
         assert_eq!(drawn(arguments), inward);
     }
-    assert!(repo.text("callees ship --format dot").contains("n0 -> n1;"));
+    assert!(
+        repo.text("callees ship --format dot --human")
+            .contains("n0 -> n1;")
+    );
 }

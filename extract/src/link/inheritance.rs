@@ -13,7 +13,10 @@ impl Resolver<'_> {
         self.ask(Question::Lineage(class.clone()), |this| {
             let bases = this.each_declared(class, Slot::Bases, "", Space::Type);
             // A base from outside the repository may hide any member of those after it.
-            let first_outside = bases.iter().position(Vec::is_empty).unwrap_or(usize::MAX);
+            let first_outside = bases
+                .iter()
+                .position(|base| base.iter().all(|value| !value.item.is_ours()))
+                .unwrap_or(usize::MAX);
             let bases = bases
                 .into_iter()
                 .take(LONGEST_LINEAGE)

@@ -139,7 +139,7 @@ use crate::{Brew, Pot as Teapot};
 impl Brew for Teapot { fn brew(&self) { self.fill(); } }";
     check_calls(
         fixture,
-        "src/lib.rs#Brew.twice calls src/lib.rs#Brew.brew
+        "src/lib.rs#Brew.twice calls src/lib.rs#Brew.brew?
          src/lib.rs#Pot.fill~2 calls src/lib.rs#Pot.new
          src/lib.rs#Pot.fill~2 calls src/lib.rs#Lid.lift?
          src/lib.rs#bound calls src/lib.rs#Brew.brew?

@@ -8,19 +8,31 @@ pub const NAMESPACED: &[Family] = &[
     Family {
         paths: &["a.go", "b.go", "p/a.go", "p/b.go", "q/a.go"],
         modules: &["top/p", "top/q", "other/p"],
-        imports: &["package p", "package p\nimport mod \"$M\"", "package q\nimport . \"$M\""],
+        imports: &[
+            "package p",
+            "package p\nimport mod \"$M\"",
+            "package q\nimport . \"$M\"",
+        ],
         definitions: &[
             "func $f(x *$T) mod.$T { x.$m(); $f().$m(); mod.$f() }",
             "type $T struct { mod.$T; held $T }",
             "type $T interface { $m() }",
             "func (x *$T) $m() { x.held.$m(); $f() }",
         ],
-        configurations: &["//- go.mod\nmodule top", "//- go.mod\nmodule other", "//- q/go.mod\nmodule other/p"],
+        configurations: &[
+            "//- go.mod\nmodule top",
+            "//- go.mod\nmodule other",
+            "//- q/go.mod\nmodule other/p",
+        ],
     },
     Family {
         paths: &["A.java", "p/A.java", "p/B.java", "q/B.java"],
         modules: &["p", "q"],
-        imports: &["package $M;", "package $M; import $M.*;", "package $M; import static $M.$T.$f;"],
+        imports: &[
+            "package $M;",
+            "package $M; import $M.*;",
+            "package $M; import static $M.$T.$f;",
+        ],
         definitions: &[
             "class $T extends $M.$T { void $m() { $m(); $f(1); } static $T $f(int n) { $f().$m(); } }",
             "class $T implements $T { $T held; static $T $f() { new $T().held.$m(); } }",
@@ -66,7 +78,11 @@ pub const NAMESPACED: &[Family] = &[
     Family {
         paths: &["a.php", "b.php", "p/a.php", "q/b.php"],
         modules: &["P", "Q"],
-        imports: &["<?php namespace $M;", "<?php namespace $M; use $M\\$T;", "<?php use function $M\\$f;"],
+        imports: &[
+            "<?php namespace $M;",
+            "<?php namespace $M; use $M\\$T;",
+            "<?php use function $M\\$f;",
+        ],
         definitions: &[
             "function $f($T $x) { $f(); $x->$m(); }",
             "class $T extends \\$M\\$T { function $m() { $this->$m(); parent::$m(); $T::$m(); } }",
@@ -76,8 +92,15 @@ pub const NAMESPACED: &[Family] = &[
     Family {
         paths: &["a.kt", "b.kt", "p/a.kt", "q/b.kt"],
         modules: &["p", "q"],
-        imports: &["package $M", "package $M\nimport $M.*", "package $M\nimport $M.$f"],
-        definitions: &["fun $f(x: $T) {\n $f(x)\n x.$m()\n}", "open class $T : $T() {\n fun $m() { $m() }\n}"],
+        imports: &[
+            "package $M",
+            "package $M\nimport $M.*",
+            "package $M\nimport $M.$f",
+        ],
+        definitions: &[
+            "fun $f(x: $T) {\n $f(x)\n x.$m()\n}",
+            "open class $T : $T() {\n fun $m() { $m() }\n}",
+        ],
         configurations: IGNORES,
     },
     Family {

@@ -38,16 +38,17 @@ impl Walker {
             return self.visit_all(node.field("body"));
         };
         let outer = (self.kit.home, self.kit.class.clone());
-        self.scoped_if(name.kind() == "qualified_identifier", |this| {
-            let mut scope = None;
-            while let Some((part, rest)) = name.field("scope").zip(name.field("name")) {
-                let written = text::name(part.field("name").unwrap_or(part).text());
-                let expr = match scope {
-                    Some((outer, _)) => this.kit.out.expr(Expr::Path(outer, written.clone())),
-                    None => this.kit.out.name(&written, Space::Type),
-                };
-                (scope, name) = (Some((expr, written)), rest);
-            }
+        // Named out here, because the class's members are visible inside.
+        let mut scope = None;
+        while let Some((part, rest)) = name.field("scope").zip(name.field("name")) {
+            let written = text::name(part.field("name").unwrap_or(part).text());
+            let expr = match scope {
+                Some((outer, _)) => self.kit.out.expr(Expr::Path(outer, written.clone())),
+                None => self.kit.out.name(&written, Space::Type),
+            };
+            (scope, name) = (Some((expr, written)), rest);
+        }
+        self.scoped_if(scope.is_some(), |this| {
             if let Some((expr, class)) = scope {
                 let container = Some(Container {
                     name: class.clone(),

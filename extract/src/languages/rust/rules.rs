@@ -186,7 +186,7 @@ fn values(item: Option<Item>) -> Values {
 fn is_imported_from_outside(resolver: &mut Resolver<'_>, module: &Item, name: &str) -> bool {
     [Space::Type, Space::Value].into_iter().all(|space| {
         let found = resolver.declared(module, Slot::Member, name, space);
-        found.is_some_and(|found| found.is_empty())
+        found.is_some_and(|found| found.iter().all(|value| !value.item.is_ours()))
     })
 }
 
