@@ -13,8 +13,10 @@ import time
 from pathlib import Path
 
 from benchmarks.bench import Bench
-from benchmarks.code import measure_code
+from benchmarks.code import measure_code, measure_hub
 from benchmarks.flow import measure_flow
+from benchmarks.peer import measure_codegraph
+from benchmarks.scale import measure_scale
 from benchmarks.search import measure_embedding, measure_search
 from benchmarks.serving import measure_http, measure_mcp
 
@@ -28,13 +30,19 @@ def main() -> None:
     parser.add_argument("--binary", type=Path, default=release_build)
     parser.add_argument("--symbol", default="get_object_or_404", help="whose callers to ask for")
     parser.add_argument("--edit", default="django.urls.base.reverse", help="a Python function")
+    parser.add_argument("--hub", default="django.db.models.base.Model", help="a much-used class")
+    parser.add_argument("--codegraph", type=Path, help="its program, to time it as well")
     parser.add_argument("--rounds", type=int, default=30)
     parser.add_argument(
         "--neo4j",
         action="store_true",
         help="use the server at NEO4J_URI; it keeps three copies of the graph afterwards",
     )
-    parser.add_argument("--suite", choices=["code", "search", "embedding", "cpg", "mcp", "http"], action="append")
+    parser.add_argument(
+        "--suite",
+        choices=["code", "search", "embedding", "cpg", "mcp", "http", "scale"],
+        action="append",
+    )
     parser.add_argument(
         "--peer-python", type=Path, default="python3", help="one with sentence-transformers"
     )
@@ -56,6 +64,11 @@ def main() -> None:
             measure_search(bench, options.rounds)
         if "code" in suites:
             measure_code(bench, options.symbol, options.edit, options.rounds, options.neo4j)
+            measure_hub(bench, options.symbol, options.hub, options.rounds)
+        if "scale" in suites:
+            measure_scale(bench, options.symbol)
+        if options.codegraph:
+            measure_codegraph(bench, options.codegraph, options.symbol, options.edit)
         if "cpg" in suites:
             measure_flow(bench, options.edit, options.rounds)
         if "mcp" in suites:

@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-SUFFIXES = {".py", ".rs", ".ts", ".tsx", ".js", ".jsx"}
+SUFFIXES = {".py", ".rs", ".ts", ".tsx", ".js", ".jsx", ".go", ".java", ".c", ".h", ".cc", ".cs"}
 DEFINITION = re.compile(r"\b(?:def|class|fn|struct|trait|function|interface) +(\w+)")
 IMPORT = re.compile(r"^\s*(?:from|import|export .* from|(?:pub\S* )?(?:use|mod)) ")
 

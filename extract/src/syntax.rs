@@ -17,6 +17,8 @@ const LONGEST_HEAD: usize = 4000;
 
 /// A grammar, with the names of its node kinds and fields.
 pub(crate) struct Grammar {
+    /// A copy of a text, with spaces for what would mislead the grammar.
+    blank: fn(&str) -> Option<Vec<u8>>,
     language: tree_sitter::Language,
     kinds: Vec<String>,
     fields: Vec<String>,
@@ -25,12 +27,17 @@ pub(crate) struct Grammar {
 pub(crate) type LazyGrammar = LazyLock<Grammar>;
 
 impl Grammar {
+    pub fn blanking(self, blank: fn(&str) -> Option<Vec<u8>>) -> Self {
+        Self { blank, ..self }
+    }
+
     pub fn new(language: impl Into<tree_sitter::Language>) -> Self {
         let language = language.into();
         let owned = |name: Option<&str>| name.unwrap_or_default().to_owned();
         let kinds = (0..language.node_kind_count() as u16).map(|id| language.node_kind_for_id(id));
         let fields = (0..=language.field_count() as u16).map(|id| language.field_name_for_id(id));
         Self {
+            blank: |_| None,
             kinds: kinds.map(owned).collect(),
             fields: fields.map(owned).collect(),
             language,
@@ -84,7 +91,9 @@ impl Parser {
             }
         };
         let options = tree_sitter::ParseOptions::new().progress_callback(&mut count_down);
-        let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
+        let blanked = (grammar.blank)(text);
+        let bytes = blanked.as_deref().unwrap_or(text.as_bytes());
+        let mut read = |offset: usize, _| bytes.get(offset..).unwrap_or_default();
         // Setting the language also clears a parse that was given up.
         if self.0.set_language(&grammar.language).is_ok()
             && let Some(parsed) = self.0.parse_with_options(&mut read, None, Some(options))

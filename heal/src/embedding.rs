@@ -166,7 +166,21 @@ impl<'a> EmbeddingTarget<'a> {
 
     fn build(&self, job: &Job<'_, Basis>, cache_path: &Path) -> Result<Work, HealError> {
         let (identity, mut cache) = (self.model.identity()?, Cache::open(cache_path)?);
-        let (backlog, needs) = self.survey(job.previous, &identity, &cache)?;
+        let (backlog, mut needs) = self.survey(job.previous, &identity, &cache)?;
+        if let Some(lender) = self
+            .store
+            .healer
+            .workspace
+            .vectors_of_main_checkout()
+            .filter(|_| !self.store.is_forced())
+        {
+            let mut borrowed = Vec::new();
+            needs.texts.retain(|key, _| {
+                let vector = lender.get::<Vector>(key).ok().flatten();
+                vector.map(|vector| borrowed.push((*key, vector))).is_none()
+            });
+            cache.put(borrowed.into_iter())?;
+        }
         self.embed(&needs.texts, &mut cache, job.pace)?;
         self.store
             .commit(&backlog, job.previous, &identity, |transaction| {

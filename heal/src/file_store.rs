@@ -199,8 +199,25 @@ impl<'a> FileStore<'a> {
             Some(comparison) => (Transaction::begin(&self.path)?, &mut comparison.detail),
             None => {
                 let began = SystemTime::now();
-                let scan = Scan::run(&self.settings().root, Manifest::default(), selector)?;
+                let may_borrow = self.class == Class::Code
+                    && self.healer.demand != Demand::Refresh { force: true };
+                let lender = may_borrow
+                    .then(|| {
+                        self.healer
+                            .workspace
+                            .store_of_main_checkout(self.class, self.schema)
+                    })
+                    .flatten();
+                let manifest = lender
+                    .as_deref()
+                    .map(stored_manifest)
+                    .transpose()?
+                    .unwrap_or_default();
+                let scan = Scan::run_afresh(&self.settings().root, manifest, selector)?;
                 let transaction = Transaction::begin_empty(&self.path, self.schema)?;
+                if let Some(lender) = &lender {
+                    transaction.copy_from(lender)?;
+                }
                 (transaction, spare.insert(Survey { scan, began }))
             }
         };

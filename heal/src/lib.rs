@@ -17,6 +17,7 @@ mod ingest;
 mod lexical;
 mod lock;
 mod look;
+mod main_checkout;
 mod notes;
 mod package;
 mod plan;

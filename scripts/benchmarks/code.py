@@ -56,3 +56,19 @@ def measure_code(bench: Bench, symbol: str, edited: str, rounds: int, on_server:
 
     bench.row("Edit one function, then query", rounds, edit)
     bench.row("Add one function, then query", rounds, add)
+
+
+def measure_hub(bench: Bench, symbol: str, hub: str, rounds: int) -> None:
+    editor = Editor(bench, hub)
+
+    def add(number: int) -> float:
+        name = "objects" if number % 2 == 0 else f"added_{number}"
+        editor.insert(editor.last + 1, f"\n    def {name}(self):\n        pass\n")
+        return bench.ask("callers", symbol, "--timeout=1m")[0]
+
+    def add_unused(number: int) -> float:
+        editor.insert(editor.last + 1, f"\n    def added_{number}(self):\n        pass\n")
+        return bench.ask("callers", symbol, "--timeout=1m")[0]
+
+    bench.row("Add a method to a hub class, then query", rounds, add_unused)
+    bench.row("The same, with a name that its users look up", rounds, add)

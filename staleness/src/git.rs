@@ -50,6 +50,19 @@ impl WorkTree {
         })
     }
 
+    /// The top of the main checkout, if this is a linked work tree and there is one.
+    pub fn main_top(&self) -> Option<PathBuf> {
+        let common = self
+            .common_dir
+            .canonicalize()
+            .ok()
+            .filter(|_| self.common_dir != self.git_dir)?;
+        common
+            .parent()
+            .filter(|_| common.ends_with(".git"))
+            .map(Path::to_owned)
+    }
+
     /// The folder that holds `.git`.
     pub fn top(&self) -> &Path {
         &self.top

@@ -351,3 +351,22 @@ fn a_package_gets_similar_code_and_its_sidecar_does_not() {
             .contains("old_tax")
     );
 }
+
+#[test]
+fn a_new_worktree_starts_from_the_graph_and_vectors_of_the_main_checkout() {
+    let (mut repo, _server) = served(Repo::new(TOOLS));
+    repo.write("only_here.py", "def local(): pass\n");
+    embed(&repo);
+    repo.sh("git worktree add -q ../linked");
+    repo.root = repo.root.with_file_name("linked");
+    repo.write(
+        "new.py",
+        "from art import bake_bread\ndef lunch(): bake_bread(1)\n",
+    );
+
+    let answer = repo.ask("callers bake_bread");
+    assert_eq!(column(&answer["data"]["results"], "name"), ["lunch"]);
+    assert_eq!(answer["freshness"]["code"]["work"]["extracted_files"], 1);
+    assert_eq!(embed(&repo), 1);
+    repo.assert_equals_rebuild("code");
+}

@@ -13,6 +13,7 @@ mod embeddings;
 mod files;
 mod flow;
 mod freshness;
+mod fuzz;
 mod impact;
 mod interface;
 mod many_repositories;

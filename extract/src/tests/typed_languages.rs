@@ -131,3 +131,17 @@ class Cafe {
          Cafe.cs#Cafe.Serve calls Pot.cs#Pot.Pour~2?",
     );
 }
+
+#[test]
+fn macros_that_annotate_a_declaration_do_not_hide_it() {
+    check_calls(
+        "//- pot.hpp
+class TEA_API Pot final { public: void pour() {} };
+void serve(Pot *pot) { pot->pour(); }
+//- boot.c
+static __always_inline int copy(char __user *to) { return 0; }
+static int __init start(void) { return copy(0); }",
+        "pot.hpp#serve calls pot.hpp#Pot.pour?
+         boot.c#start calls boot.c#copy",
+    );
+}

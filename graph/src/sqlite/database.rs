@@ -216,6 +216,33 @@ impl Transaction {
         Ok(transaction)
     }
 
+    /// Fills empty tables with the content of `other`, a store of the same schema, but not its past.
+    pub fn copy_from(&self, other: &Snapshot) -> Result<()> {
+        let listing = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('revision', 'departures')";
+        let tables: Vec<String> = (self.connection.prepare(listing)?)
+            .query_map([], |row| row.get(0))?
+            .collect::<rusqlite::Result<_>>()?;
+        for table in tables {
+            let mut select = other
+                .connection
+                .prepare(&format!("SELECT * FROM {table}"))?;
+            let columns = select.column_count();
+            let mut insert = self.connection.prepare(&format!(
+                "INSERT INTO {table} VALUES ({})",
+                vec!["?"; columns].join(",")
+            ))?;
+            let mut rows = select.query([])?;
+            while let Some(row) = rows.next()? {
+                for column in 0..columns {
+                    insert.raw_bind_parameter(column + 1, row.get_ref(column)?)?;
+                }
+                insert.raw_execute()?;
+            }
+        }
+
+        Ok(())
+    }
+
     fn start(path: &Path, new_schema: Option<&Schema>) -> Result<Self> {
         let starts_empty = new_schema.is_some();
         let creation = match starts_empty {

@@ -1,5 +1,6 @@
 //! C and C++, which share a walk and their global names. A prototype is no symbol: calls end at the body.
 
+mod annotations;
 mod declarations;
 mod expressions;
 mod flow;
@@ -12,8 +13,10 @@ use crate::link::{PRELUDE_MODULE, Prelude};
 use crate::paths;
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
 
-static C_GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_c::LANGUAGE));
-static CPP_GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE));
+static C_GRAMMAR: LazyGrammar =
+    LazyGrammar::new(|| Grammar::new(tree_sitter_c::LANGUAGE).blanking(annotations::blanked));
+static CPP_GRAMMAR: LazyGrammar =
+    LazyGrammar::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE).blanking(annotations::blanked));
 static PRELUDE: Prelude = Prelude::new("\0prelude.cpp", include_str!("prelude.txt"));
 static RULES: NamespaceRules = NamespaceRules {
     has_overloads: true,

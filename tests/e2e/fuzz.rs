@@ -1,0 +1,129 @@
+//! Mangled code, plans and names bring no panic. `RANDOM_EDIT_SEEDS=200 cargo test mangled` tries more.
+
+use fastrand::Rng;
+
+use crate::plans::BILLING;
+use crate::random_edits::namespaced::NAMESPACED;
+use crate::random_edits::project::{FAMILIES, PLANS};
+use crate::random_edits::seeds;
+use crate::support::{Repo, envelope};
+
+const COPIES: usize = 4;
+const SPLINTERS: [&str; 24] = [
+    "(",
+    ")",
+    "{",
+    "}",
+    "[",
+    "]",
+    "<",
+    ">",
+    "\"",
+    "`",
+    "\n",
+    "\r",
+    "é",
+    "🦀",
+    "::",
+    ".",
+    "#",
+    "\\",
+    "---\n",
+    "<!-- ",
+    "{% ",
+    ":99999999999",
+    "../",
+    "__",
+];
+const FLOW_FIXTURES: [(&str, &str); 6] = [
+    ("flow.py", include_str!("flow/fixtures/python.txt")),
+    ("flow.rs", include_str!("flow/fixtures/rust.txt")),
+    ("flow.ts", include_str!("flow/fixtures/javascript.txt")),
+    ("flow.go", include_str!("flow/fixtures/go.txt")),
+    ("flow.java", include_str!("flow/fixtures/java.txt")),
+    ("flow.c", include_str!("flow/fixtures/c.txt")),
+];
+
+fn mangled(text: &str, random: &mut Rng) -> String {
+    let mut letters: Vec<_> = text.chars().collect();
+    for _ in 0..random.usize(1..=2 + letters.len() / 100) {
+        let start = random.usize(..=letters.len());
+        let span = start..letters.len().min(start + random.usize(..12));
+        let (replaced, inserted) = match random.u8(..3) {
+            0 => (span, Vec::new()),
+            1 => {
+                let at = random.usize(..=letters.len());
+                (at..at, letters[span].to_vec())
+            }
+            _ => (
+                start..start,
+                random.choice(SPLINTERS).unwrap().chars().collect(),
+            ),
+        };
+        letters.splice(replaced, inserted);
+    }
+    String::from_iter(letters)
+}
+
+fn samples(random: &mut Rng) -> Vec<(&'static str, String)> {
+    let plans = BILLING
+        .split("//- ")
+        .filter_map(|file| file.split_once('\n'));
+    let mut samples = Vec::from_iter(
+        plans
+            .chain(FLOW_FIXTURES)
+            .map(|(path, text)| (path, text.to_owned())),
+    );
+    for family in FAMILIES.iter().chain(NAMESPACED).chain([&PLANS]) {
+        for path in family.paths {
+            let parts = [family.imports].into_iter().chain([family.definitions; 5]);
+            samples.push((
+                path,
+                parts.map(|part| family.fill(part, random) + "\n").collect(),
+            ));
+        }
+    }
+    samples
+}
+
+#[test]
+fn mangled_files_and_names_get_answers() {
+    for seed in seeds() {
+        let (repo, mut random) = (Repo::new(""), Rng::with_seed(seed));
+        for copy in 0..COPIES {
+            for (path, text) in samples(&mut random) {
+                let path = match path.strip_prefix("plans/") {
+                    Some(rest) => format!("plans/{copy}{rest}"),
+                    None => format!("{copy}/{path}"),
+                };
+                repo.write(&path, mangled(&text, &mut random));
+            }
+        }
+        repo.sh("git add -A; git commit -qm mangled");
+        let ask = |command: &str, name: Option<String>| {
+            let output = repo.program(command).args(name).output().unwrap();
+            let complaint = String::from_utf8_lossy(&output.stderr);
+            assert!(
+                !complaint.contains("panicked"),
+                "seed {seed}, {command}: {complaint}"
+            );
+            envelope(&output)
+        };
+        for command in [
+            "refresh --class cpg",
+            "plans",
+            "stale",
+            "search f --mode lexical",
+            "flows --from source --to sink",
+            "impact --diff HEAD~1",
+        ] {
+            let answer = ask(command, None);
+            assert_eq!(answer["stale"], false, "seed {seed}, {command}: {answer}");
+        }
+        for command in ["callers --", "symbol-plans --", "blocks --", "slice --"] {
+            for name in ["0/a.py:A.m", "0/flow.py:7", "0billing#01"] {
+                ask(command, Some(mangled(name, &mut random)));
+            }
+        }
+    }
+}
