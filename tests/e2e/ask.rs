@@ -97,7 +97,8 @@ fn weak_retrieval_never_reaches_the_model() {
 fn errors_and_slow_or_cut_off_replies_fall_back_to_the_passages() {
     let (repo, server) = with_model();
     let repo = repo.with("INTEL_QUERY_ASK_TIMEOUT", "2s");
-    let cases: [(fn() -> Reply, &str); 5] = [
+    type Fault = fn() -> Reply;
+    let cases: [(Fault, &str); 5] = [
         (|| Reply::Whole(401, "bad key hush".to_owned()), "401"),
         (|| Reply::Whole(200, "<html>".to_owned()), "can't be read"),
         (

@@ -261,7 +261,7 @@ impl Watch {
             state.folders.get(*path).is_some_and(|watched| {
                 watched
                     .vouchers
-                    .contains(&self.hasher.hash_one(sweep::Stamps(*folder)))
+                    .contains(&self.hasher.hash_one(sweep::Stamps(folder)))
             })
         };
         let unvouched = Vec::from_iter(manifest.folders().filter(|entry| !is_vouched_for(entry)));
