@@ -257,8 +257,8 @@ impl Watch {
     /// What a sweep of `manifest` would give, and the moment until which that holds, if events cover all of it.
     pub fn suspects(&self, manifest: &Manifest) -> (Vec<String>, Option<Moment>) {
         let mut state = self.after_barrier();
-        let is_vouched_for = |(path, folder): &(&str, _)| {
-            state.folders.get(*path).is_some_and(|watched| {
+        let is_vouched_for = |&(path, folder): &(&str, _)| {
+            state.folders.get(path).is_some_and(|watched| {
                 watched
                     .vouchers
                     .contains(&self.hasher.hash_one(sweep::Stamps(folder)))
