@@ -44,6 +44,8 @@ class Leaf(Middle):
     def run(self): pass
 class Other(Base):
     def run(self): super().run()
+class Older(Base):
+    def run(self): Base.run(self)
 def any_one(x: Base): x.run()
 def this_one(x: Leaf): x.run()
 def another(x: Other): x.run()

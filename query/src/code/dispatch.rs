@@ -167,7 +167,16 @@ fn is_super_call(
     let starts_a_word = |(at, _): (usize, &str)| {
         !line[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '.')
     };
+    // `Base::run()` and `Base.run(self)` say the same, but in Rust that form is dispatched too.
+    let class = edge
+        .to
+        .symbol
+        .rsplit('.')
+        .nth(1)
+        .filter(|_| !edge.path.ends_with(".rs"));
+    let by_class = class.map(|class| [format!("{class}::"), format!("{class}.")]);
     Ok(SUPER_CALLS
-        .iter()
+        .into_iter()
+        .chain(by_class.iter().flatten().map(String::as_str))
         .any(|word| line.match_indices(word).any(starts_a_word)))
 }
