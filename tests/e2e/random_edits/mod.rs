@@ -136,22 +136,21 @@ pub fn seeds() -> std::ops::Range<u64> {
 
 #[test]
 fn after_each_step_of_a_random_edit_sequence_the_export_equals_a_clean_builds() {
-    check_families(FAMILIES, seeds());
+    check_families(FAMILIES);
 }
 
 #[test]
 fn random_edits_heal_exactly_where_names_are_shared_between_files() {
-    // There are many of these, so each gets half the sequences.
-    check_families(namespaced::NAMESPACED, 0..seeds().end.div_ceil(2));
+    check_families(namespaced::NAMESPACED);
 }
 
-fn check_families(families: &[Family], seeds: std::ops::Range<u64>) {
+fn check_families(families: &[Family]) {
     for family in families {
         let run = |seed| {
             let repo = Repo::new("");
             edit_at_random(&repo, family, seed, || repo.assert_equals_rebuild("code"))
         };
-        let distant_effects: usize = seeds.clone().map(run).sum();
+        let distant_effects: usize = seeds().map(run).sum();
         assert!(
             distant_effects >= 5,
             "{:?}: too few edits reach other files",
