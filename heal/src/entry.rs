@@ -71,6 +71,12 @@ impl<'a> Healer<'a> {
         self.deadline().saturating_duration_since(Instant::now())
     }
 
+    /// Moves the deadline back if less than `time` is left.
+    pub(crate) fn allow_at_least(&self, time: Duration) {
+        self.deadline
+            .set(self.deadline().max(Instant::now() + time));
+    }
+
     pub(crate) fn deadline(&self) -> Instant {
         self.deadline.get()
     }

@@ -8,7 +8,7 @@ mod outage;
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use graph::sqlite::Revision;
 use neo4j::{Address, RepoState, Server, ServerError, ServerGraph, Stamp};
@@ -20,6 +20,11 @@ pub(crate) use mirror::MirrorTarget;
 use crate::lock::retry_until;
 use crate::{Action, Demand, Freshness, Healed, Healer, State, Timestamp};
 use outage::Outage;
+
+/// A query that spent its time waiting for a lock still needs to confirm what it read.
+const CLOSING_CHECK: Duration = Duration::from_millis(500);
+/// For the commands that ignore the timeout, but must not hang on a silent server.
+const LEAST_CONNECTING: Duration = Duration::from_secs(2);
 
 /// Why the server is not answering this request.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,6 +97,9 @@ impl Healer<'_> {
     /// isolated, so an answer counts only if this is true afterwards.
     pub fn reads_hold(&self) -> bool {
         let in_use = std::mem::take(&mut self.contact.borrow_mut().in_use);
+        if !in_use.is_empty() {
+            self.allow_at_least(CLOSING_CHECK);
+        }
         in_use.is_empty()
             || self.repo_state().is_ok_and(|now| {
                 in_use
@@ -133,6 +141,9 @@ impl Healer<'_> {
             return Err(error);
         }
         let (server, started) = (Rc::new(Server::new(address)?), Instant::now());
+        if self.demand == Demand::Fresh {
+            self.allow_at_least(LEAST_CONNECTING);
+        }
         server.set_deadline(Some(self.deadline()));
         let state = server.repo(&settings.name);
         outage.note(state.as_ref().err(), started.elapsed());
