@@ -7,6 +7,7 @@ use staleness::Class;
 
 use crate::code::CodeTarget;
 use crate::cpg::CpgTarget;
+use crate::derived::DerivedStore;
 use crate::embedding::EmbeddingTarget;
 use crate::lexical::LexicalTarget;
 use crate::lock::Lock;
@@ -82,6 +83,34 @@ impl Healer<'_> {
     /// Heals the `embedding` class against `plan`, which was healed first and covers `code`.
     pub fn embedding<View>(&self, plan: &Healed<View>) -> Healed<VectorIndex> {
         self.derived(&EmbeddingTarget::new(self), plan)
+    }
+
+    /// The same, for a caller that looks its hits up in `code` and `plan`. If another process has
+    /// moved those on meanwhile, the vectors may be ahead of them and lose hits, so they are flagged.
+    pub fn embedding_beside(
+        &self,
+        code: &Healed<CodeView>,
+        plan: &Healed<PlanView>,
+    ) -> Healed<VectorIndex> {
+        let mut embedding = self.embedding(plan);
+        let store = DerivedStore {
+            healer: self,
+            class: Class::Embedding,
+        };
+        let is_latest = |class, seen: Option<u64>| {
+            store
+                .source(class)
+                .is_ok_and(|now| Some(now.revision().generation) == seen)
+        };
+        if embedding.freshness.state == State::Fresh
+            && !(is_latest(Class::Code, code.freshness.generation)
+                && is_latest(Class::Plan, plan.freshness.generation))
+        {
+            embedding.freshness.state = State::Stale;
+            embedding.freshness.reason = Some(staleness::StaleReason::HighLatency);
+            embedding.freshness.stale_since = Some(crate::Timestamp(std::time::SystemTime::now()));
+        }
+        embedding
     }
 
     /// Heals the `cpg` class against `code`, which was healed first.
