@@ -123,12 +123,16 @@ def kill_among_others(tree: Tree, seed: int, kills: int, longest: float) -> None
         jobs = enumerate([edit, read, read])
         others = [pool.submit(job, random.Random(f"{seed} {at}")) for at, job in jobs]
         chance, goal = random.Random(seed), tree.tally["kills"] + kills
+        patience = longest
         try:
             while tree.tally["kills"] < goal and not any(job.done() for job in others):
                 refresh = tree.start_refresh(chance.random() < 0.5)
-                time.sleep(chance.uniform(0, longest))
+                time.sleep(chance.uniform(0, patience))
                 refresh.kill()
-                tree.tally["kills"] += refresh.wait() == -signal.SIGKILL
+                was_running = refresh.wait() == -signal.SIGKILL
+                tree.tally["kills"] += was_running
+                # Follows the real length of a refresh, which falls as a server warms up.
+                patience = min(longest, patience * (1.1 if was_running else 0.6))
         finally:
             is_over.set()
         for job in others:
