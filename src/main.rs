@@ -23,6 +23,9 @@ use settings::{Environment, Settings};
 use crate::arguments::{Arguments, Task, Verb, WORKER_COMMAND};
 use crate::output::Output;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().collect();
     let mut output = Output::chosen_by(&words);

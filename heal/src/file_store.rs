@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use graph::sqlite::{Opened, Revision, Schema, Snapshot, Transaction};
+use graph::sqlite::{Blob, Opened, Revision, Schema, Snapshot, Transaction};
 use settings::{PathFilter, Settings};
-use staleness::{Class, Digest, Manifest, Scan, Selector, WorkTree};
+use staleness::{Class, Digest, Manifest, Scan, Selector, WorkTree, parallel};
 
 use crate::package::SIDECAR_ENDING;
 use crate::resident::Testimony;
@@ -17,6 +17,8 @@ use crate::{Demand, HealError, Healer};
 const COST_PER_REFRESH: Duration = Duration::from_millis(20);
 const COST_PER_FILE: Duration = Duration::from_micros(500);
 const COST_PER_KILOBYTE: Duration = Duration::from_millis(1);
+
+const FOLDERS_PER_BATCH: usize = 256;
 
 /// The settings that choose files, in the form that a [`Selector`] needs.
 pub(crate) struct Bounds {
@@ -55,8 +57,12 @@ impl Survey {
 pub(crate) struct Begun<'job> {
     pub transaction: Transaction,
     pub survey: &'job mut Survey,
+    pub past: Past<'job>,
     pub warning: Option<String>,
 }
+
+/// The state that a refresh replaces, and when that stopped being fresh.
+pub(crate) struct Past<'job>(Option<&'job Revision>, Option<SystemTime>);
 
 pub(crate) struct FileStore<'a> {
     healer: &'a Healer<'a>,
@@ -208,12 +214,11 @@ impl<'a> FileStore<'a> {
                             .store_of_main_checkout(self.class, self.schema)
                     })
                     .flatten();
-                let manifest = lender
-                    .as_deref()
-                    .map(stored_manifest)
-                    .transpose()?
-                    .unwrap_or_default();
-                let scan = Scan::run_afresh(&self.settings().root, manifest, selector)?;
+                let root = &self.settings().root;
+                let scan = match &lender {
+                    Some(lender) => Scan::run_afresh(root, stored_manifest(lender)?, selector)?,
+                    None => Scan::list(root, selector)?,
+                };
                 let transaction = Transaction::begin_empty(&self.path, self.schema)?;
                 if let Some(lender) = &lender {
                     transaction.copy_from(lender)?;
@@ -221,14 +226,9 @@ impl<'a> FileStore<'a> {
                 (transaction, spare.insert(Survey { scan, began }))
             }
         };
-        if let Some((previous, since)) = job.previous.zip(job.stale_since) {
-            // A refresh that only follows another class leaves the head where it was.
-            if previous.head != self.head_of(survey) {
-                transaction.put_departure(&previous.head, since)?;
-            }
-        }
         Ok(Begun {
             transaction,
+            past: Past(job.previous, job.stale_since),
             survey,
             warning,
         })
@@ -243,7 +243,7 @@ impl<'a> FileStore<'a> {
     pub fn commit(
         &self,
         transaction: Transaction,
-        previous: Option<&Revision>,
+        Past(previous, stale_since): Past<'_>,
         survey: &Survey,
         basis: String,
     ) -> Result<(), HealError> {
@@ -260,6 +260,12 @@ impl<'a> FileStore<'a> {
             selection: self.selection.clone(),
             basis,
         };
+        // A refresh that only follows another class leaves the head where it was.
+        if let Some((previous, since)) = previous.zip(stale_since)
+            && previous.head != revision.head
+        {
+            transaction.put_departure(&previous.head, since)?;
+        }
         store_manifest(transaction, survey, &revision)
     }
 
@@ -275,7 +281,18 @@ impl<'a> FileStore<'a> {
 
 /// The manifest that `snapshot` was built from.
 pub(crate) fn stored_manifest(snapshot: &Snapshot) -> graph::Result<Manifest> {
-    Ok(snapshot.folders()?.into_iter().collect())
+    let packed = snapshot.folders()?;
+    let mut folders = Vec::with_capacity(packed.len());
+    parallel::for_each(
+        &Vec::from_iter(packed.chunks(FOLDERS_PER_BATCH)),
+        || (),
+        |(), batch| -> graph::Result<Vec<_>> {
+            let unpack = |(path, blob): &(String, Blob)| Ok((path.clone(), blob.unpack()?));
+            batch.iter().map(unpack).collect()
+        },
+        |_, batch| batch.map(|batch| folders.extend(batch)),
+    )?;
+    Ok(folders.into_iter().collect())
 }
 
 fn store_manifest(

@@ -8,7 +8,7 @@ use crate::target::Pace;
 use crate::{HealError, Phase};
 
 /// Turns each changed file of `scan` into its stored form with `pack`, and hands that to `store`,
-/// or `None` for a file that has no content any more. Returns how many files were read.
+/// or `None` for a file that has no content any more. Returns how many files were parsed.
 pub(crate) fn ingest<State: Default, Packed: Send>(
     root: &Path,
     scan: &mut Scan,
@@ -19,11 +19,13 @@ pub(crate) fn ingest<State: Default, Packed: Send>(
 ) -> Result<usize, HealError> {
     let has_content = |content| matches!(content, Content::Hashed(_));
     let paths = scan.changes().into_iter().map(|change| change.path);
-    let (to_read, others): (Vec<_>, Vec<_>) =
+    let (mut to_read, others): (Vec<_>, Vec<_>) =
         paths.partition(|path| scan.manifest().content(path).is_some_and(has_content));
     for path in others {
         store(&path, None)?;
     }
+    to_read.extend(scan.take_unread());
+    let mut parsed = 0;
     pace.progress.begin(Phase::Extracting, to_read.len());
     parallel::for_each(
         &to_read,
@@ -43,9 +45,10 @@ pub(crate) fn ingest<State: Default, Packed: Send>(
             let (packed, reading) = extracted?;
             // The file may have changed again since the scan.
             scan.record(path, reading.as_ref());
+            parsed += usize::from(packed.is_some());
             store(path, packed)?;
             pace.step()
         },
     )?;
-    Ok(to_read.len())
+    Ok(parsed)
 }

@@ -236,7 +236,8 @@ impl Target for PlanTarget<'_> {
         };
         let linked_files = self.link(&writer, to_link, scan.manifest(), pace)?;
         let basis = format!("{} {} {outline}", code.head, code.extractor);
-        self.store.commit(writer.0, previous, begun.survey, basis)?;
+        self.store
+            .commit(writer.0, begun.past, begun.survey, basis)?;
         Ok(Refreshed {
             work: Work {
                 extracted_files,

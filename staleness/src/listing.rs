@@ -7,6 +7,8 @@ use std::io;
 use std::path::Path;
 use std::time::SystemTime;
 
+use smol_str::SmolStr;
+
 use crate::git::{RULES_SIZE_LIMIT, RepositoryRecord, TrackedPaths, WorkTree};
 use crate::ignore_rules::Patterns;
 use crate::manifest::{Content, FileEntry, Folder, IgnoreFile, Manifest, SkipReason, join, parent};
@@ -98,7 +100,7 @@ impl Lister<'_> {
                 None => !work_tree.is_linked(),
                 Some(repository) => {
                     let is_submodule = self.is_tracked(repository, path)?;
-                    folder.tracked.push((String::new(), is_submodule));
+                    folder.tracked.push((SmolStr::default(), is_submodule));
                     is_submodule
                 }
             },
@@ -135,7 +137,7 @@ impl Lister<'_> {
         let stored = manifest.folders.get(path).filter(|_| self.trusts_stamps);
 
         for (raw_name, file_type) in entries {
-            let name = raw_name.to_string_lossy().into_owned();
+            let name = SmolStr::from(raw_name.to_string_lossy());
             let entry_path = join(path, &name);
             let is_folder = file_type.is_dir();
             let role = match is_folder {

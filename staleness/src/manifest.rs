@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 use crate::git::RepositoryRecord;
 use crate::stamp::Stamp;
@@ -70,7 +71,7 @@ impl Content {
 /// One file of a folder.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileEntry {
-    pub(crate) name: String,
+    pub(crate) name: SmolStr,
     /// `None` where only the name matters, which the folder's own stamp covers.
     pub(crate) stamp: Option<Stamp>,
     pub(crate) content: Content,
@@ -97,7 +98,7 @@ pub struct Folder {
     pub(crate) repository: Option<Box<RepositoryRecord>>,
     /// What git's index said of the entries for which it mattered, sorted by name. The empty name
     /// is the folder itself. When the index changes, only these questions are asked again.
-    pub(crate) tracked: Vec<(String, bool)>,
+    pub(crate) tracked: Vec<(SmolStr, bool)>,
 }
 
 impl Folder {

@@ -53,6 +53,8 @@ pub struct Scan {
     manifest: Manifest,
     /// The stored form of each folder that was touched; `None` for a new one.
     stored: BTreeMap<String, Option<Folder>>,
+    /// Files that are listed, and whose content is not yet known.
+    unread: Vec<String>,
     work: usize,
 }
 
@@ -79,7 +81,7 @@ impl Scan {
         selector: &dyn Selector,
         suspects: Vec<String>,
     ) -> Result<Self, ScanError> {
-        Self::start(root, stored, selector, Some(suspects))
+        Self::start(root, stored, selector, Some(suspects))?.read(root, selector)
     }
 
     /// Like [`Scan::run`], but lists and reads everything: for when the selector has changed.
@@ -88,7 +90,18 @@ impl Scan {
         stored: Manifest,
         selector: &dyn Selector,
     ) -> Result<Self, ScanError> {
-        Self::start(root, stored, selector, None)
+        Self::start(root, stored, selector, None)?.read(root, selector)
+    }
+
+    /// A first walk that reads no file, for a build that will read them all anyway. It must
+    /// [`Scan::record`] each of [`Scan::take_unread`].
+    pub fn list(root: &Path, selector: &dyn Selector) -> Result<Self, ScanError> {
+        Self::start(root, Manifest::default(), selector, None)
+    }
+
+    /// The files that [`Scan::list`] left to the caller.
+    pub fn take_unread(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.unread)
     }
 
     fn start(
@@ -99,8 +112,7 @@ impl Scan {
     ) -> Result<Self, ScanError> {
         let mut scan = Self {
             manifest,
-            stored: BTreeMap::new(),
-            work: 0,
+            ..Self::default()
         };
         let mut lister = Lister {
             root,
@@ -121,22 +133,26 @@ impl Scan {
             let (ignored, deep) = (false, true);
             visits.insert(String::new(), Visit { ignored, deep });
         }
-        let unread = scan.visit(&mut lister, visits)?;
+        scan.unread = scan.visit(&mut lister, visits)?;
         if !scan.manifest.folders.contains_key("") {
             return Err(ScanError::new(root, io::ErrorKind::NotFound.into()));
         }
         let index_entries: usize = lister.indexes.values().map(|index| index.len()).sum();
         scan.work += index_entries / INDEX_ENTRIES_PER_UNIT_OF_WORK;
+        Ok(scan)
+    }
+
+    fn read(mut self, root: &Path, selector: &dyn Selector) -> Result<Self, ScanError> {
         parallel::for_each(
-            &unread,
+            &self.take_unread(),
             || (),
             |(), path| read_file(root, path, selector),
             |path, reading| {
-                scan.record(path, reading?.as_ref());
+                self.record(path, reading?.as_ref());
                 Ok(())
             },
         )?;
-        Ok(scan)
+        Ok(self)
     }
 
     /// The folders to list again because of something in a `.git`, where no sweep looks.

@@ -24,7 +24,6 @@ pub(crate) struct StatKey {
 
 impl StatKey {
     pub fn of(metadata: &Metadata) -> Self {
-        let nanos = |seconds: i64, rest: i64| seconds.saturating_mul(SECOND).saturating_add(rest);
         Self {
             size: metadata.size(),
             modified: nanos(metadata.mtime(), metadata.mtime_nsec()),
@@ -33,6 +32,24 @@ impl StatKey {
             mode: metadata.mode(),
         }
     }
+
+    #[allow(
+        clippy::unnecessary_cast,
+        reason = "the fields' types differ between systems"
+    )]
+    pub fn of_stat(stat: &rustix::fs::Stat) -> Self {
+        Self {
+            size: stat.st_size as u64,
+            modified: nanos(stat.st_mtime as i64, stat.st_mtime_nsec as i64),
+            changed: nanos(stat.st_ctime as i64, stat.st_ctime_nsec as i64),
+            inode: stat.st_ino as u64,
+            mode: stat.st_mode as u32,
+        }
+    }
+}
+
+fn nanos(seconds: i64, rest: i64) -> i64 {
+    seconds.saturating_mul(SECOND).saturating_add(rest)
 }
 
 /// A stat key, and whether it can stand in for the content that was read with it.

@@ -3,21 +3,41 @@
 use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::hash::{Hash, Hasher};
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::Path;
 
-use crate::manifest::{Folder, Manifest};
+use rustix::fs::{AtFlags, CWD, FileType, Mode, OFlags, openat, statat};
+
+use crate::manifest::{Folder, Manifest, join};
 use crate::parallel;
 use crate::stamp::{Stamp, StatKey};
 
 /// Folders per unit of work.
-const BATCH: usize = 128;
+const BATCH: usize = 64;
+/// From this many files on, opening their folder costs less than the kernel's walk to each.
+const WORTH_OPENING: usize = 4;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Finding {
     is_changed: bool,
     /// A file in it can be written through another folder.
     pub has_hard_links: bool,
+}
+
+impl Finding {
+    const CHANGED: Self = Self {
+        is_changed: true,
+        has_hard_links: false,
+    };
+
+    fn look(&mut self, from: BorrowedFd<'_>, path: &str, stamp: Stamp) {
+        let Ok(now) = statat(from, path, AtFlags::SYMLINK_NOFOLLOW) else {
+            self.is_changed = true;
+            return;
+        };
+        self.has_hard_links |= now.st_nlink > 1 && FileType::from_raw_mode(now.st_mode).is_file();
+        self.is_changed |= !stamp.vouches_for(StatKey::of_stat(&now));
+    }
 }
 
 /// What a sweep looks at in a folder.
@@ -65,12 +85,14 @@ pub(crate) fn check(root: &Path, folders: &[(&str, &Folder)]) -> BTreeMap<String
     let mut findings = BTreeMap::new();
     let Ok(()) = parallel::for_each(
         &batches,
-        PathBuf::new,
-        |location, batch| {
+        // Each thread has its own, so that they share no reference count in the kernel.
+        || open_folder(CWD, root),
+        |root, batch| {
             let found = batch.iter().filter_map(|(path, folder)| {
-                location.as_mut_os_string().clear();
-                location.extend([root, Path::new(path)]);
-                examine(location, folder).map(|finding| ((*path).to_owned(), finding))
+                let finding = root
+                    .as_ref()
+                    .map_or(Finding::CHANGED, |root| examine(root.as_fd(), path, folder));
+                (finding != Finding::default()).then(|| ((*path).to_owned(), finding))
             });
             found.collect()
         },
@@ -82,20 +104,23 @@ pub(crate) fn check(root: &Path, folders: &[(&str, &Folder)]) -> BTreeMap<String
     findings
 }
 
-fn examine(location: &mut PathBuf, folder: &Folder) -> Option<Finding> {
+fn open_folder(from: BorrowedFd<'_>, path: impl rustix::path::Arg) -> Option<OwnedFd> {
+    let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
+    openat(from, path, flags, Mode::empty()).ok()
+}
+
+fn examine(root: BorrowedFd<'_>, path: &str, folder: &Folder) -> Finding {
     let mut finding = Finding::default();
-    let mut look = |location: &Path, stamp: Stamp| {
-        let now = std::fs::symlink_metadata(location).ok();
-        finding.has_hard_links |= now
-            .as_ref()
-            .is_some_and(|now| now.is_file() && now.nlink() > 1);
-        finding.is_changed |= !now.is_some_and(|now| stamp.vouches_for(StatKey::of(&now)));
-    };
-    look(location, folder.stamp);
-    for (name, stamp) in Stamps(folder).of_files() {
-        location.push(name);
-        look(location, stamp);
-        location.pop();
+    let own = if path.is_empty() { "." } else { path };
+    finding.look(root, own, folder.stamp);
+    let stamps = Stamps(folder);
+    let is_worth_opening = stamps.of_files().nth(WORTH_OPENING - 1).is_some();
+    let opened = is_worth_opening.then(|| open_folder(root, own)).flatten();
+    for (name, stamp) in stamps.of_files() {
+        match &opened {
+            Some(folder) => finding.look(folder.as_fd(), name, stamp),
+            None => finding.look(root, &join(path, name), stamp),
+        }
     }
-    Some(finding).filter(|finding| *finding != Finding::default())
+    finding
 }

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use rusqlite::{Connection, OptionalExtension, Row, ToSql};
 use rustc_hash::FxHashSet;
 
-use super::blob::{Blob, decode};
+use super::Blob;
 use super::code_rows::{
-    EdgeRow, LINKS, LinkRows, Posting, SOURCES, SYMBOLS, UnresolvedRow, posting_of_target,
-    posting_of_unresolved,
+    LINKS, Posting, SOURCES, SYMBOLS, posting_of_target, posting_of_unresolved,
 };
 use super::database::{Snapshot, time_from_nanos};
+use super::link_rows::{LinkRows, NodeRef};
 use crate::{
     CodeGraph, Counts, Edge, EdgeKind, File, FileGraph, Links, Name, NodeId, Result, Symbol,
     UnresolvedCall,
@@ -59,19 +59,17 @@ impl SqliteCodeGraph {
     fn links(
         &self,
         path: &Name,
-        keep_edge: impl Fn(&EdgeRow<'_>) -> bool,
-        keep_call: impl Fn(&UnresolvedRow<'_>) -> bool,
+        keep_edge: impl Fn(NodeRef<'_>, EdgeKind, NodeRef<'_>) -> bool,
+        keep_call: impl Fn(NodeRef<'_>, &str) -> bool,
         into: &mut Links,
     ) -> Result<()> {
         let Some(blob) = file_blob(self.connection(), LINKS, path)? else {
             return Ok(());
         };
         let bytes = blob.open()?;
-        let rows: LinkRows<'_> = decode(&bytes)?;
-        let edges = rows.edges.iter().filter(|row| keep_edge(row));
-        into.edges.extend(edges.map(|row| row.to_edge(path)));
-        let calls = rows.unresolved.iter().filter(|row| keep_call(row));
-        into.unresolved.extend(calls.map(|row| row.to_call(path)));
+        let rows = LinkRows::read(&bytes)?;
+        into.edges.extend(rows.edges(path, keep_edge));
+        into.unresolved.extend(rows.unresolved(keep_call));
         Ok(())
     }
 
@@ -159,15 +157,12 @@ impl CodeGraph for SqliteCodeGraph {
         let wanted: FxHashSet<_> = targets.iter().map(|id| (&*id.path, &*id.symbol)).collect();
         let mut found = Links::default();
         for owner in posted_paths(self.connection(), targets.iter().map(posting_of_target))? {
-            let ends_at_a_target = |row: &EdgeRow<'_>| {
-                let path = if row.to.0.is_empty() {
-                    &*owner
-                } else {
-                    row.to.0
-                };
-                kinds.contains(&row.kind) && wanted.contains(&(path, row.to.1))
-            };
-            self.links(&owner, ends_at_a_target, |_| false, &mut found)?;
+            self.links(
+                &owner,
+                |_, kind, to| kinds.contains(&kind) && wanted.contains(&to),
+                |_, _| false,
+                &mut found,
+            )?;
         }
         Ok(found.edges)
     }
@@ -176,9 +171,12 @@ impl CodeGraph for SqliteCodeGraph {
         let wanted: FxHashSet<_> = sources.iter().map(|id| (&*id.path, &*id.symbol)).collect();
         let mut found = Links::default();
         for owner in sources.iter().map(|id| &id.path).collect::<BTreeSet<_>>() {
-            let is_wanted =
-                |row: &EdgeRow<'_>| row.kind == kind && wanted.contains(&(&**owner, row.from.1));
-            self.links(owner, is_wanted, |_| false, &mut found)?;
+            self.links(
+                owner,
+                |from, own_kind, _| own_kind == kind && wanted.contains(&from),
+                |_, _| false,
+                &mut found,
+            )?;
         }
         Ok(found.edges)
     }
@@ -187,11 +185,10 @@ impl CodeGraph for SqliteCodeGraph {
         let wanted: FxHashSet<_> = callers.iter().map(|id| (&*id.path, &*id.symbol)).collect();
         let mut found = Links::default();
         for owner in callers.iter().map(|id| &id.path).collect::<BTreeSet<_>>() {
-            let is_wanted = |symbol: &str| wanted.contains(&(&**owner, symbol));
             self.links(
                 owner,
-                |row| row.kind == EdgeKind::Calls && is_wanted(row.from.1),
-                |row| is_wanted(row.from),
+                |from, kind, _| kind == EdgeKind::Calls && wanted.contains(&from),
+                |from, _| wanted.contains(&from),
                 &mut found,
             )?;
         }
@@ -201,7 +198,12 @@ impl CodeGraph for SqliteCodeGraph {
     fn unresolved_calls_named(&self, name: &str) -> Result<Vec<UnresolvedCall>> {
         let mut found = Links::default();
         for owner in posted_paths(self.connection(), [posting_of_unresolved(name)])? {
-            self.links(&owner, |_| false, |row| row.name == name, &mut found)?;
+            self.links(
+                &owner,
+                |_, _, _| false,
+                |_, called| called == name,
+                &mut found,
+            )?;
         }
         Ok(found.unresolved)
     }
@@ -209,7 +211,7 @@ impl CodeGraph for SqliteCodeGraph {
     fn file_graphs(&self, paths: &[Name]) -> Result<Vec<FileGraph>> {
         let part_of = |file: File| {
             let mut links = Links::default();
-            self.links(&file.path, |_| true, |_| true, &mut links)?;
+            self.links(&file.path, |_, _, _| true, |_, _| true, &mut links)?;
             let symbols = self.symbols_where([&file.path], |_| true)?;
             Ok(FileGraph {
                 file,

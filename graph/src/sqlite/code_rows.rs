@@ -1,14 +1,13 @@
-//! The tables of the code class, and the form in which a file's part of the graph is stored.
+//! The tables of the code class, and their keys.
 
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Schema;
-use crate::{Confidence, Edge, EdgeKind, Links, Name, NodeId, UnresolvedCall};
+use crate::NodeId;
 
 /// The schema of `code.db`.
 pub static CODE_SCHEMA: Schema = Schema {
-    version: 1,
+    version: 2,
     page_size: 4096,
     // `language` is null for a project file such as `Cargo.toml`, which only declares things.
     tables: "
@@ -42,6 +41,9 @@ pub static CODE_SCHEMA: Schema = Schema {
     ],
 };
 
+/// The `id` of a row of `files`.
+pub(crate) type FileRow = u32;
+
 pub(crate) const SOURCES: &str = "sources";
 pub(crate) const SYMBOLS: &str = "symbols";
 pub(crate) const FACTS: &str = "facts";
@@ -66,87 +68,4 @@ pub(crate) fn posting_of_unresolved(name: &str) -> Posting {
 
 pub(crate) fn posting_of_lookup(key: u64) -> Posting {
     key as Posting
-}
-
-/// A file's links. They borrow their text, so a read allocates only for the rows that it keeps.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct LinkRows<'a> {
-    #[serde(borrow)]
-    pub edges: Vec<EdgeRow<'a>>,
-    pub unresolved: Vec<UnresolvedRow<'a>>,
-}
-
-/// A path and a symbol id. The path is empty for the file that owns the row.
-pub(crate) type NodeRow<'a> = (&'a str, &'a str);
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct EdgeRow<'a> {
-    #[serde(borrow)]
-    pub from: NodeRow<'a>,
-    pub kind: EdgeKind,
-    pub to: NodeRow<'a>,
-    confidence: Confidence,
-    line: u32,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct UnresolvedRow<'a> {
-    pub from: &'a str,
-    pub name: &'a str,
-    line: u32,
-}
-
-impl<'a> LinkRows<'a> {
-    pub fn new(owner: &str, links: &'a Links) -> Self {
-        let edges = links.edges.iter().map(|edge| EdgeRow {
-            from: node_row(owner, &edge.from),
-            kind: edge.kind,
-            to: node_row(owner, &edge.to),
-            confidence: edge.confidence,
-            line: edge.line,
-        });
-        let unresolved = links.unresolved.iter().map(|call| UnresolvedRow {
-            from: &call.from.symbol,
-            name: &call.name,
-            line: call.line,
-        });
-        Self {
-            edges: edges.collect(),
-            unresolved: unresolved.collect(),
-        }
-    }
-}
-
-pub(crate) fn node_row<'a>(owner: &str, node: &'a NodeId) -> NodeRow<'a> {
-    (
-        if node.path == owner { "" } else { &node.path },
-        &node.symbol,
-    )
-}
-
-impl EdgeRow<'_> {
-    pub fn to_edge(&self, owner: &Name) -> Edge {
-        let node = |(path, symbol): NodeRow<'_>| match path {
-            "" => NodeId::new(owner.clone(), symbol),
-            path => NodeId::new(path, symbol),
-        };
-        Edge {
-            from: node(self.from),
-            path: owner.clone(),
-            line: self.line,
-            kind: self.kind,
-            to: node(self.to),
-            confidence: self.confidence,
-        }
-    }
-}
-
-impl UnresolvedRow<'_> {
-    pub fn to_call(&self, owner: &Name) -> UnresolvedCall {
-        UnresolvedCall {
-            from: NodeId::new(owner.clone(), self.from),
-            line: self.line,
-            name: self.name.into(),
-        }
-    }
 }

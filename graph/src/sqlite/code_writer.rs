@@ -1,110 +1,71 @@
 //! Writes a refresh of the code class, touching only the rows that differ.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::SystemTime;
 
+use rusqlite::types::ValueRef;
 use rusqlite::{OptionalExtension, ToSql, params};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::code_reader::{file_blob, name_at, posted_paths};
 use super::code_rows::{
-    DECLARED_KEYS, FACTS, LINKS, LinkRows, POSTED_KEYS, Posting, SOURCES, SYMBOLS,
-    posting_of_lookup, posting_of_target, posting_of_unresolved,
+    DECLARED_KEYS, FACTS, FileRow, LINKS, POSTED_KEYS, Posting, SOURCES, SYMBOLS, posting_of_lookup,
 };
 use super::database::nanos_of;
-use super::{Blob, Transaction};
-use crate::{Links, Name, Result, Symbol};
+use super::declaration_table::DeclarationRows;
+use super::{Blob, DeclarationTable, PackedFile, PackedLinks, Transaction, index_rows};
+use crate::{Name, Result, Symbol};
 
-type FileRow = i64;
+/// From one file in this many on, loading every declaration beats asking the store for each.
+const SHARE_WORTH_LOADING: usize = 20;
 
-/// One extracted file, ready to store. Packing is the costly part, and needs no store.
+/// What is left to do once the files are in.
 #[derive(Debug)]
-pub struct PackedFile {
-    language: Option<&'static str>,
-    is_partial: bool,
-    symbol_count: usize,
-    line_count: usize,
-    /// A hash of the symbols' ids and kinds.
-    outline: u64,
-    names: BTreeSet<Name>,
-    declarations: Vec<(u64, Blob)>,
-    rows: Vec<(&'static str, Blob)>,
+pub struct Linking {
+    /// The files that were put, and each that looked up a key whose declarations have changed.
+    pub paths: Vec<Name>,
+    /// Every declaration, if the files are many. Otherwise ask [`CodeWriter::declarations`].
+    pub declarations: Option<Arc<DeclarationTable>>,
 }
 
-impl PackedFile {
-    /// A file that only declares things for the linker, such as `Cargo.toml`.
-    pub fn project_file(declarations: &[(u64, impl Serialize)], is_partial: bool) -> Result<Self> {
-        let packed = declarations
-            .iter()
-            .map(|(key, value)| Ok((*key, Blob::pack(value)?)));
-        Ok(Self {
-            language: None,
-            is_partial,
-            symbol_count: 0,
-            line_count: 0,
-            outline: 0,
-            names: BTreeSet::new(),
-            declarations: packed.collect::<Result<_>>()?,
-            rows: Vec::new(),
-        })
-    }
-
-    /// Makes it a source file of the graph, with the `facts` from which it is linked.
-    pub fn with_source(
-        mut self,
-        language: &'static str,
-        text: &str,
-        symbols: &[Symbol],
-        facts: &impl Serialize,
-    ) -> Result<Self> {
-        self.language = Some(language);
-        self.symbol_count = symbols.len();
-        self.outline = Blob::pack(
-            &symbols
-                .iter()
-                .map(|symbol| (&symbol.id, symbol.kind))
-                .collect::<Vec<_>>(),
-        )?
-        .hash();
-        self.line_count = text.lines().count();
-        self.names = symbols.iter().map(|symbol| symbol.name.clone()).collect();
-        self.rows = vec![
-            (SOURCES, Blob::pack(text)?),
-            (SYMBOLS, Blob::pack(symbols)?),
-            (FACTS, Blob::pack(facts)?),
-        ];
-        Ok(self)
-    }
-}
-
-/// One linked file, ready to store.
+/// Sorted rows for `names` and `declarations`. A first build has so many that it writes a share
+/// with each file's links, while the other cores are linking.
 #[derive(Debug)]
-pub struct PackedLinks {
-    links: Blob,
-    edge_count: usize,
-    unresolved_count: usize,
-    postings: Vec<Posting>,
+struct Backlog {
+    names: Vec<(Name, FileRow)>,
+    declarations: Arc<DeclarationTable>,
+    shares: usize,
+    shares_written: usize,
 }
 
-impl PackedLinks {
-    /// Packs the links of the file at `path`, and the keys that the linker looked up for them.
-    pub fn new(path: &str, links: &Links, lookups: &[u64]) -> Result<Self> {
-        let targets = links.edges.iter().map(|edge| posting_of_target(&edge.to));
-        let unresolved = links.unresolved.iter();
-        let mut postings: Vec<_> = targets
-            .chain(unresolved.map(|call| posting_of_unresolved(&call.name)))
-            .chain(lookups.iter().copied().map(posting_of_lookup))
-            .collect();
-        postings.sort_unstable();
-        postings.dedup();
-        Ok(Self {
-            links: Blob::pack(&LinkRows::new(path, links))?,
-            edge_count: links.edges.len(),
-            unresolved_count: links.unresolved.len(),
-            postings,
-        })
+impl Backlog {
+    /// Writes `count` more shares, or what is left.
+    fn write(&mut self, transaction: &Transaction, count: usize) -> Result<()> {
+        let (from, to) = (
+            self.shares_written,
+            self.shares.min(self.shares_written + count),
+        );
+        self.shares_written = to;
+        let share_of = |rows: usize| rows * from / self.shares..rows * to / self.shares;
+        let (connection, names) = (&transaction.connection, &self.names);
+        index_rows::insert(connection, "names", share_of(names.len()), |at| {
+            [(*names[at].0).into(), ValueRef::Integer(names[at].1.into())]
+        })?;
+        index_rows::insert(
+            connection,
+            "declarations",
+            share_of(self.declarations.len()),
+            |at| {
+                let (key, file, value) = self.declarations.row(at);
+                [
+                    ValueRef::Integer(key),
+                    ValueRef::Integer(file.into()),
+                    value.into(),
+                ]
+            },
+        )
     }
 }
 
@@ -114,24 +75,32 @@ impl PackedLinks {
 #[derive(Debug)]
 pub struct CodeWriter {
     transaction: Transaction,
+    has_earlier_files: bool,
     to_link: BTreeSet<Name>,
     changed_keys: FxHashSet<u64>,
     new_names: Vec<(Name, FileRow)>,
-    new_declarations: Vec<(i64, FileRow, Blob)>,
+    new_declarations: DeclarationRows,
+    backlog: Option<Backlog>,
     new_postings: Vec<(Posting, FileRow)>,
 }
 
 impl CodeWriter {
     /// Writes within `transaction`, which was begun with [`super::CODE_SCHEMA`].
-    pub fn new(transaction: Transaction) -> Self {
-        Self {
+    pub fn new(transaction: Transaction) -> Result<Self> {
+        let has_earlier_files = transaction
+            .connection
+            .prepare("SELECT 1 FROM files")?
+            .exists([])?;
+        Ok(Self {
             transaction,
+            has_earlier_files,
             to_link: BTreeSet::new(),
             changed_keys: FxHashSet::default(),
             new_names: Vec::new(),
-            new_declarations: Vec::new(),
+            new_declarations: DeclarationRows::default(),
+            backlog: None,
             new_postings: Vec::new(),
-        }
+        })
     }
 
     /// Adds or replaces the file at `path`.
@@ -180,29 +149,42 @@ impl CodeWriter {
         self.execute("DELETE FROM files WHERE id = ?", params![row])
     }
 
-    /// Ends the changes to files. Returns those that were put, and each file that looked up a
-    /// key whose declarations have changed.
-    pub fn files_to_link(&mut self) -> Result<Vec<Name>> {
+    /// Ends the changes to files.
+    pub fn files_to_link(&mut self) -> Result<Linking> {
+        let mut paths = std::mem::take(&mut self.to_link);
+        let keys = self.changed_keys.drain().map(posting_of_lookup);
+        paths.extend(posted_paths(&self.transaction.connection, keys)?);
+
         let mut names = std::mem::take(&mut self.new_names);
         names.sort_unstable();
-        let connection = &self.transaction.connection;
-        let mut insert = connection.prepare("INSERT INTO names VALUES (?, ?)")?;
-        for (name, row) in names {
-            insert.execute(params![&*name, row])?;
-        }
-        let mut declarations = std::mem::take(&mut self.new_declarations);
-        declarations.sort_unstable_by_key(|(key, row, _)| (*key, *row));
-        let mut insert = connection.prepare("INSERT INTO declarations VALUES (?, ?, ?)")?;
-        for (key, row, value) in declarations {
-            insert.execute(params![key, row, value])?;
-        }
-
-        let mut to_link = std::mem::take(&mut self.to_link);
-        if connection.prepare("SELECT 1 FROM postings")?.exists([])? {
-            let keys = self.changed_keys.drain().map(posting_of_lookup);
-            to_link.extend(posted_paths(connection, keys)?);
-        }
-        Ok(to_link.into_iter().collect())
+        let owners = match self.has_earlier_files {
+            true => FxHashMap::default(),
+            false => self.paths_by_row()?,
+        };
+        let new = Arc::new(std::mem::take(&mut self.new_declarations).into_table(owners));
+        let mut backlog = Backlog {
+            names,
+            declarations: Arc::clone(&new),
+            shares: paths.len().max(1),
+            shares_written: 0,
+        };
+        let declarations = if self.has_earlier_files {
+            backlog.write(&self.transaction, backlog.shares)?;
+            let last_row = "SELECT ifnull(max(id), 0) FROM files";
+            let files: FileRow =
+                (self.transaction.connection).query_row(last_row, [], |row| row.get(0))?;
+            let is_worth_loading = paths.len() * SHARE_WORTH_LOADING > files as usize;
+            is_worth_loading
+                .then(|| self.all_declarations().map(Arc::new))
+                .transpose()?
+        } else {
+            self.backlog = Some(backlog);
+            Some(new)
+        };
+        Ok(Linking {
+            paths: paths.into_iter().collect(),
+            declarations,
+        })
     }
 
     /// The facts of the file at `path`.
@@ -218,22 +200,24 @@ impl CodeWriter {
         Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
 
-    /// Every declaration with its key and file, sorted by key, for linking many files at once.
-    pub fn all_declarations(&self) -> Result<Vec<(u64, Name, Blob)>> {
-        let connection = &self.transaction.connection;
-        let paths: FxHashMap<FileRow, Name> = (connection.prepare("SELECT id, path FROM files")?)
-            .query_map([], |row| Ok((row.get(0)?, name_at(row, 1)?)))?
-            .collect::<rusqlite::Result<_>>()?;
-        let mut statement = connection.prepare("SELECT key, file, value FROM declarations")?;
-        let rows = statement.query_map([], |row| {
-            let path = paths
-                .get(&row.get(1)?)
-                .ok_or(rusqlite::Error::QueryReturnedNoRows)?;
-            Ok((row.get::<_, i64>(0)? as u64, path.clone(), row.get(2)?))
-        })?;
-        let mut all: Vec<_> = rows.collect::<rusqlite::Result<_>>()?;
-        all.sort_by_key(|(key, _, _)| *key);
-        Ok(all)
+    fn paths_by_row(&self) -> Result<FxHashMap<FileRow, Name>> {
+        let mut statement = self
+            .transaction
+            .connection
+            .prepare("SELECT id, path FROM files")?;
+        let rows = statement.query_map([], |row| Ok((row.get(0)?, name_at(row, 1)?)))?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+
+    fn all_declarations(&self) -> Result<DeclarationTable> {
+        let select = "SELECT key, file, value FROM declarations";
+        let mut statement = self.transaction.connection.prepare(select)?;
+        let (mut rows, mut all) = (statement.query([])?, DeclarationRows::default());
+        while let Some(row) = rows.next()? {
+            let value = row.get_ref(2)?.as_blob().unwrap_or_default();
+            all.push(row.get::<_, i64>(0)? as u64, row.get(1)?, value);
+        }
+        Ok(all.into_table(self.paths_by_row()?))
     }
 
     /// Replaces the links of the file at `path`.
@@ -251,18 +235,28 @@ impl CodeWriter {
             ],
         )?;
         self.put_row(LINKS, row, &links.links)?;
+        if let Some(backlog) = &mut self.backlog {
+            backlog.write(&self.transaction, 1)?;
+        }
         self.replace_postings(row, &links.postings)
     }
 
     /// Writes what is still waiting, and hands the transaction back to be committed.
     pub fn finish(mut self) -> Result<Transaction> {
-        self.new_postings.sort_unstable();
-        let connection = &self.transaction.connection;
-        let mut insert = connection.prepare("INSERT INTO postings VALUES (?, ?)")?;
-        for (key, row) in self.new_postings {
-            insert.execute(params![key, row])?;
+        if let Some(mut backlog) = self.backlog.take() {
+            backlog.write(&self.transaction, backlog.shares)?;
         }
-        drop(insert);
+        let mut postings = self.new_postings;
+        postings.sort_unstable();
+        index_rows::insert(
+            &self.transaction.connection,
+            "postings",
+            0..postings.len(),
+            |at| {
+                let (key, file) = postings[at];
+                [key.into(), file.into()].map(ValueRef::Integer)
+            },
+        )?;
         Ok(self.transaction)
     }
 
@@ -295,16 +289,22 @@ impl CodeWriter {
         let mut outdated: FxHashSet<_> = old.into_iter().collect();
         for ((key, value), entry) in new.into_iter().zip(&summary) {
             if !outdated.remove(entry) {
-                self.changed_keys.insert(key);
-                self.new_declarations.push((key as i64, row, value));
+                self.note_change(key);
+                self.new_declarations.push(key, row, value.as_bytes());
             }
         }
         for (key, _) in outdated {
-            self.changed_keys.insert(key);
+            self.note_change(key);
             let delete = "DELETE FROM declarations WHERE key = ? AND file = ?";
             self.execute(delete, params![key as i64, row])?;
         }
         self.put_row(DECLARED_KEYS, row, &Blob::pack(&summary)?)
+    }
+
+    fn note_change(&mut self, key: u64) {
+        if self.has_earlier_files {
+            self.changed_keys.insert(key);
+        }
     }
 
     /// `new` is sorted.

@@ -5,26 +5,35 @@
 
 mod blob;
 mod cache;
+mod code_packing;
 mod code_reader;
 mod code_rows;
 mod code_writer;
 mod database;
+mod declaration_table;
 mod derived;
+mod draft;
 mod flow_index;
+mod index_rows;
 mod lexical;
+mod link_rows;
 mod plan_reader;
 mod plan_writer;
+mod transaction;
 mod vector_index;
 
 pub use blob::Blob;
 pub use cache::{Cache, CacheKey};
+pub use code_packing::{PackedFile, PackedLinks};
 pub use code_reader::SqliteCodeGraph;
 pub use code_rows::CODE_SCHEMA;
-pub use code_writer::{CodeWriter, PackedFile, PackedLinks};
-pub use database::{Opened, Revision, Schema, Snapshot, Transaction};
+pub use code_writer::{CodeWriter, Linking};
+pub use database::{Opened, Revision, Schema, Snapshot};
+pub use declaration_table::DeclarationTable;
 pub use derived::{DERIVED_SCHEMA, FileStamp};
 pub use flow_index::{CalledNames, FlowIndex, PackedFlow};
 pub use lexical::{LEXICAL_SCHEMA, LexicalIndex, LexicalUnit, LexicalWriter, PackedUnits, UnitRow};
 pub use plan_reader::{PLAN_SCHEMA, SqlitePlanGraph};
 pub use plan_writer::{PackedDocument, PlanWriter};
+pub use transaction::Transaction;
 pub use vector_index::{Embedded, Nearest, Neighbour, ScanFilter, VectorIndex};

@@ -1,23 +1,19 @@
 //! The second half of a code refresh: link each file that changed, or read something that did.
 
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use extract::{Declaration, Declarations, Declared, Facts, Linker};
-use graph::sqlite::{Blob, CodeWriter, PackedLinks};
+use graph::sqlite::{CodeWriter, DeclarationTable, Linking, PackedLinks};
 use graph::{Name, StoreError};
 use staleness::parallel;
 
 use crate::target::Pace;
 use crate::{HealError, Phase};
 
-/// From this many files on, loading every declaration at once beats asking the store for each.
-const MANY_FILES: usize = 150;
-
 /// The store, shared by the linking threads.
 struct Shared<'a> {
     writer: Mutex<&'a mut CodeWriter>,
-    /// Every declaration, sorted by key, if they were loaded.
-    loaded: Option<Vec<(u64, Name, Blob)>>,
+    loaded: Option<Arc<DeclarationTable>>,
     /// The linker takes a failed lookup for a miss, so the failure waits here and ends the refresh.
     failure: OnceLock<StoreError>,
 }
@@ -29,18 +25,19 @@ impl<'a> Shared<'a> {
 
     fn try_lookup(&self, key: u64) -> graph::Result<Vec<Declared>> {
         let mut found = Vec::new();
-        let mut add = |path: &Name, blob: &Blob| {
-            let declarations = blob.unpack::<Vec<Declaration>>()?.into_iter();
-            found.extend(declarations.map(|declaration| (path.clone(), declaration)));
-            Ok::<(), StoreError>(())
+        let mut add = |path: &Name, declarations: Vec<Declaration>| {
+            found.extend(declarations.into_iter().map(|one| (path.clone(), one)));
         };
         if let Some(loaded) = &self.loaded {
-            let from_key = &loaded[loaded.partition_point(|row| row.0 < key)..];
-            let mut rows = from_key.iter().take_while(|row| row.0 == key);
-            rows.try_for_each(|(_, path, blob)| add(path, blob))?;
+            for row in loaded.get(key) {
+                let (path, declarations) = row?;
+                add(path, declarations);
+            }
         } else {
             let rows = self.writer().declarations(key)?;
-            rows.iter().try_for_each(|(path, blob)| add(path, blob))?;
+            for (path, blob) in rows {
+                add(&path, blob.unpack()?);
+            }
         }
         Ok(found)
     }
@@ -50,7 +47,7 @@ impl<'a> Shared<'a> {
         let lacks_facts = || StoreError::Damaged(format!("{path} has no facts"));
         let facts: Facts = stored.ok_or_else(lacks_facts)?.unpack()?;
         let linked = linker.link(path, &facts);
-        PackedLinks::new(path, &linked.links, &linked.lookups)
+        PackedLinks::new(&linked.links, &linked.lookups)
     }
 }
 
@@ -65,12 +62,13 @@ impl Declarations for Shared<'_> {
 
 /// Links the files that `writer` asks for, and returns how many they were.
 pub(super) fn link_affected(writer: &mut CodeWriter, pace: Pace<'_>) -> Result<usize, HealError> {
-    let paths = writer.files_to_link()?;
+    let Linking {
+        paths,
+        declarations,
+    } = writer.files_to_link()?;
     pace.progress.begin(Phase::Linking, paths.len());
     let shared = Shared {
-        loaded: (paths.len() >= MANY_FILES)
-            .then(|| writer.all_declarations())
-            .transpose()?,
+        loaded: declarations,
         writer: Mutex::new(writer),
         failure: OnceLock::new(),
     };

@@ -126,10 +126,10 @@ impl Target for CodeTarget<'_> {
     }
 
     fn refresh(&self, mut job: Job<'_, Survey>) -> Result<Refreshed, HealError> {
-        let (previous, pace) = (job.previous, job.pace);
+        let pace = job.pace;
         let (selector, mut spare) = (self.selector()?, None);
         let begun = self.0.begin(&mut job, &mut spare, &selector)?;
-        let mut writer = CodeWriter::new(begun.transaction);
+        let mut writer = CodeWriter::new(begun.transaction)?;
         let root = &self.0.settings().root;
         let scan = &mut begun.survey.scan;
         let work =
@@ -144,7 +144,7 @@ impl Target for CodeTarget<'_> {
                 ..Work::default()
             };
         self.0
-            .commit(writer.finish()?, previous, begun.survey, String::new())?;
+            .commit(writer.finish()?, begun.past, begun.survey, String::new())?;
         let warning = begun.warning;
         Ok(Refreshed { work, warning })
     }

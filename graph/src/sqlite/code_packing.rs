@@ -1,0 +1,101 @@
+//! A file's part of the code graph, packed for the store. This is done on all cores.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::Blob;
+use super::code_rows::{
+    FACTS, Posting, SOURCES, SYMBOLS, posting_of_lookup, posting_of_target, posting_of_unresolved,
+};
+use super::link_rows::LinkRows;
+use crate::{Links, Name, Result, Symbol};
+
+/// One extracted file, ready to store. Packing is the costly part, and needs no store.
+#[derive(Debug)]
+pub struct PackedFile {
+    pub(super) language: Option<&'static str>,
+    pub(super) is_partial: bool,
+    pub(super) symbol_count: usize,
+    pub(super) line_count: usize,
+    /// A hash of the symbols' ids and kinds.
+    pub(super) outline: u64,
+    pub(super) names: BTreeSet<Name>,
+    pub(super) declarations: Vec<(u64, Blob)>,
+    pub(super) rows: Vec<(&'static str, Blob)>,
+}
+
+impl PackedFile {
+    /// A file that only declares things for the linker, such as `Cargo.toml`.
+    pub fn project_file(declarations: &[(u64, impl Serialize)], is_partial: bool) -> Result<Self> {
+        let packed = declarations
+            .iter()
+            .map(|(key, value)| Ok((*key, Blob::pack(value)?)));
+        Ok(Self {
+            language: None,
+            is_partial,
+            symbol_count: 0,
+            line_count: 0,
+            outline: 0,
+            names: BTreeSet::new(),
+            declarations: packed.collect::<Result<_>>()?,
+            rows: Vec::new(),
+        })
+    }
+
+    /// Makes it a source file of the graph, with the `facts` from which it is linked.
+    pub fn with_source(
+        mut self,
+        language: &'static str,
+        text: &str,
+        symbols: &[Symbol],
+        facts: &impl Serialize,
+    ) -> Result<Self> {
+        self.language = Some(language);
+        self.symbol_count = symbols.len();
+        self.outline = Blob::pack(
+            &symbols
+                .iter()
+                .map(|symbol| (&symbol.id, symbol.kind))
+                .collect::<Vec<_>>(),
+        )?
+        .hash();
+        self.line_count = text.lines().count();
+        self.names = symbols.iter().map(|symbol| symbol.name.clone()).collect();
+        self.rows = vec![
+            (SOURCES, Blob::pack(text)?),
+            (SYMBOLS, Blob::pack(symbols)?),
+            (FACTS, Blob::pack(facts)?),
+        ];
+        Ok(self)
+    }
+}
+
+/// One linked file, ready to store.
+#[derive(Debug)]
+pub struct PackedLinks {
+    pub(super) links: Blob,
+    pub(super) edge_count: usize,
+    pub(super) unresolved_count: usize,
+    pub(super) postings: Vec<Posting>,
+}
+
+impl PackedLinks {
+    /// Packs the links of a file, and the keys that the linker looked up for them.
+    pub fn new(links: &Links, lookups: &[u64]) -> Result<Self> {
+        let targets = links.edges.iter().map(|edge| posting_of_target(&edge.to));
+        let unresolved = links.unresolved.iter();
+        let mut postings: Vec<_> = targets
+            .chain(unresolved.map(|call| posting_of_unresolved(&call.name)))
+            .chain(lookups.iter().copied().map(posting_of_lookup))
+            .collect();
+        postings.sort_unstable();
+        postings.dedup();
+        Ok(Self {
+            links: Blob::pack(&LinkRows::new(links))?,
+            edge_count: links.edges.len(),
+            unresolved_count: links.unresolved.len(),
+            postings,
+        })
+    }
+}

@@ -1,0 +1,59 @@
+//! A first build is written beside its place and renamed into it. Nobody can be reading it, so it
+//! needs no log, which would have every page written twice.
+
+use std::fs::{self, File, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use rusqlite::{Connection, OpenFlags};
+use tempfile::TempPath;
+
+use super::Transaction;
+use super::database::connect;
+use crate::{Result, StoreError};
+
+/// A file that is deleted unless it is published.
+#[derive(Debug)]
+pub(super) struct Draft(TempPath);
+
+fn failed(error: io::Error) -> StoreError {
+    StoreError::Failed(error.to_string())
+}
+
+impl Draft {
+    /// An empty draft of the absent `store`, whose lock the caller holds.
+    pub fn of(store: &Path) -> Result<Self> {
+        let folder = store.parent().unwrap_or(Path::new("."));
+        let prefix = format!("{}-draft", store.file_name().unwrap_or_default().display());
+        // The log of a deleted store would be applied to the new one.
+        Transaction::remove_store(store)?;
+        for left in fs::read_dir(folder).map_err(failed)?.flatten() {
+            if left.file_name().to_string_lossy().starts_with(&prefix) {
+                drop(fs::remove_file(left.path()));
+            }
+        }
+        // A name of its own: if the state folder is deleted, a second build can take a new lock.
+        let file = tempfile::Builder::new()
+            .prefix(&prefix)
+            .permissions(Permissions::from_mode(0o644))
+            .tempfile_in(folder);
+        Ok(Self(file.map_err(failed)?.into_temp_path()))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Makes what `connection` has committed to it the `store`.
+    pub fn publish(self, connection: Connection, store: &Path) -> Result<()> {
+        connection.execute_batch("PRAGMA journal_mode = WAL")?;
+        connection.close().map_err(|(_, error)| error)?;
+        File::open(&self.0)
+            .and_then(|file| file.sync_data())
+            .map_err(failed)?;
+        self.0.persist(store).map_err(|error| failed(error.error))?;
+        // Creates the side files, without which a read-only folder can't be read.
+        Ok(connect(store, OpenFlags::empty())?.execute_batch("SELECT 1 FROM revision")?)
+    }
+}
