@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 from benchmarks.bench import Bench
-from benchmarks.code import measure_code, measure_hub
+from benchmarks.code import measure_bare_parse, measure_code, measure_first_answer, measure_hub
 from benchmarks.flow import measure_flow
 from benchmarks.peer import measure_codegraph
 from benchmarks.scale import measure_scale
@@ -29,25 +29,27 @@ def main() -> None:
     release_build = Path(__file__).resolve().parent.parent / "target/release/intel-query"
     parser.add_argument("--binary", type=Path, default=release_build)
     parser.add_argument("--symbol", default="get_object_or_404", help="whose callers to ask for")
-    parser.add_argument("--edit", default="django.urls.base.reverse", help="a Python function")
-    parser.add_argument("--hub", default="django.db.models.base.Model", help="a much-used class")
+    parser.add_argument("--edit", default="django.urls.base.reverse", help="a Python or C function")
+    parser.add_argument("--hub", default="django.db.models.base.Model", help="a Python class")
+    parser.add_argument("--member", default="objects", help="a name that its users look up in it")
     parser.add_argument("--codegraph", type=Path, help="its program, to time it as well")
     parser.add_argument("--rounds", type=int, default=30)
+    parser.add_argument("--first-rounds", type=int, default=5, help="for work from nothing")
     parser.add_argument(
         "--neo4j",
         action="store_true",
-        help="use the server at NEO4J_URI; it keeps three copies of the graph afterwards",
+        help="use the server at NEO4J_URI; each first answer leaves a graph on it",
     )
     parser.add_argument(
         "--suite",
-        choices=["code", "search", "embedding", "cpg", "mcp", "http", "scale"],
+        choices=["code", "hub", "search", "embedding", "cpg", "mcp", "http", "scale"],
         action="append",
     )
     parser.add_argument(
         "--peer-python", type=Path, default="python3", help="one with sentence-transformers"
     )
     options = parser.parse_args()
-    suites = options.suite or ["code"]
+    suites = options.suite or ["code", "hub"]
 
     os.environ["INTEL_QUERY_BACKEND"] = "neo4j" if options.neo4j else "sqlite"
     with tempfile.TemporaryDirectory() as scratch:
@@ -63,12 +65,13 @@ def main() -> None:
         if "search" in suites:
             measure_search(bench, options.rounds)
         if "code" in suites:
-            measure_code(bench, options.symbol, options.edit, options.rounds, options.neo4j)
-            measure_hub(bench, options.symbol, options.hub, options.rounds)
-        if "scale" in suites:
-            measure_scale(bench, options.symbol)
-        if options.codegraph:
-            measure_codegraph(bench, options.codegraph, options.symbol, options.edit)
+            first = measure_first_answer(bench, options.symbol, options.first_rounds, options.neo4j)
+            measure_bare_parse(bench, options.first_rounds, first)
+            measure_code(bench, options.symbol, options.edit, options.rounds)
+            if options.codegraph:
+                measure_codegraph(bench, options.codegraph, options.symbol, options.edit, first)
+        if "hub" in suites:
+            measure_hub(bench, options.symbol, options.hub, options.member, options.rounds)
         if "cpg" in suites:
             measure_flow(bench, options.edit, options.rounds)
         if "mcp" in suites:
@@ -77,6 +80,8 @@ def main() -> None:
             measure_http(bench)
         if "embedding" in suites:
             measure_embedding(bench, options.peer_python)
+        if "scale" in suites:
+            measure_scale(bench, options.symbol)
 
 
 if __name__ == "__main__":

@@ -65,6 +65,8 @@ pub(crate) enum Slot {
     ImplItem,
     /// Shared: the traits implemented for the types of a name.
     ImplTrait,
+    /// Shared: the files in which a name stands where parsing failed. Only queries look it up.
+    Unparsed,
 }
 
 /// The address of a declaration.
@@ -101,6 +103,11 @@ impl<'a> Key<'a> {
             xxh3_64_with_seed(part.as_bytes(), seed)
         })
     }
+}
+
+/// The key that a file declares if `name` stands in it at a place that could not be parsed.
+pub fn key_of_unparsed(name: &str) -> u64 {
+    Key::shared(Slot::Unparsed, name, "").hash()
 }
 
 /// One value under a key.

@@ -19,14 +19,15 @@ mod syntax;
 
 use graph::Symbol;
 
-pub use declaration::{Declaration, Declared};
+pub use declaration::{Declaration, Declared, key_of_unparsed};
 pub use documents::{
     DocumentFacts, MentionResolver, Outline, Pointers, extract_document, is_document,
 };
 pub use facts::Facts;
 pub use flow::Analysis;
 pub use languages::{
-    FileKind, MARKDOWN, classify, has_flow, is_input, language_name, languages, unread_language,
+    FileKind, MARKDOWN, classify, grammar_of, has_flow, is_input, language_name, languages,
+    unread_language,
 };
 pub use link::{Declarations, Linked, Linker};
 pub use passages::{embedded_text, passage_units, symbol_units};

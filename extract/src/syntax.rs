@@ -3,6 +3,7 @@
 //! One cursor pass, with no recursion, copies the nodes into an array and drops what is nested too
 //! deeply. Walkers can then recurse safely, and reach children without calls into C.
 
+use std::collections::BTreeSet;
 use std::ops::{ControlFlow, Range};
 use std::sync::LazyLock;
 
@@ -14,12 +15,13 @@ const BYTES_PER_PROGRESS_REPORT: usize = 2;
 const SPARE_PROGRESS_REPORTS: usize = 1000;
 const LONGEST_LOOK_BACK: u32 = 128;
 const LONGEST_HEAD: usize = 4000;
+const MOST_UNPARSED_NAMES: usize = 2000;
 
 /// A grammar, with the names of its node kinds and fields.
 pub(crate) struct Grammar {
     /// A copy of a text, with spaces for what would mislead the grammar.
     blank: fn(&str) -> Option<Vec<u8>>,
-    language: tree_sitter::Language,
+    pub language: tree_sitter::Language,
     kinds: Vec<String>,
     fields: Vec<String>,
 }
@@ -154,6 +156,42 @@ impl<'text> Tree<'text> {
             tree: self,
             index: 0,
         })
+    }
+
+    /// The names in a whole file that error recovery passed over, or on whose line it made up a
+    /// token. All of them if the parse was given up.
+    pub fn unparsed_names(&self) -> BTreeSet<&str> {
+        let mut texts = Vec::from_iter(self.slots.is_empty().then_some(self.text));
+        if let Some(root) = self.root().filter(|_| self.is_partial) {
+            let mut patched_lines = BTreeSet::new();
+            for node in [root].into_iter().chain(root.descendants()) {
+                if node.kind() == "ERROR" {
+                    // Longer parts are whole definitions or statements, which are walked as usual.
+                    let is_scrap = |part: &Node<'_>| {
+                        part.line() == part.end_line() || part.tokens().next().is_none()
+                    };
+                    texts.extend(
+                        node.children()
+                            .chain([node])
+                            .filter(is_scrap)
+                            .map(Node::text),
+                    );
+                } else if node.range().is_empty() {
+                    patched_lines.insert(node.line());
+                }
+            }
+            let lines = (1..).zip(self.text.lines());
+            texts.extend(
+                lines
+                    .filter(|(number, _)| patched_lines.contains(number))
+                    .map(|(_, line)| line),
+            );
+        }
+        let words = texts
+            .into_iter()
+            .flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let names = words.filter(|word| word.starts_with(|c: char| !c.is_numeric()));
+        names.take(MOST_UNPARSED_NAMES).collect()
     }
 
     fn slice(&self, range: Range<usize>) -> &'text str {

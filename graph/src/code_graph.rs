@@ -46,8 +46,8 @@ pub trait CodeGraph {
     /// The text of a file as it was indexed.
     fn source(&self, path: &str) -> Result<Option<String>>;
 
-    /// Every symbol name, once.
-    fn symbol_names(&self) -> Result<Vec<Name>>;
+    /// Every symbol name to `keep`, once. There can be millions to choose from.
+    fn symbol_names(&self, keep: &mut dyn FnMut(&str) -> bool) -> Result<Vec<Name>>;
 
     /// The symbols that have exactly one of these names.
     fn symbols_named(&self, names: &[Name]) -> Result<Vec<Symbol>>;

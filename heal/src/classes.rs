@@ -7,7 +7,6 @@ use staleness::Class;
 
 use crate::code::CodeTarget;
 use crate::cpg::CpgTarget;
-use crate::derived::DerivedStore;
 use crate::embedding::EmbeddingTarget;
 use crate::lexical::LexicalTarget;
 use crate::lock::Lock;
@@ -80,42 +79,23 @@ impl Healer<'_> {
         }
     }
 
-    /// Heals the `embedding` class against `plan`, which was healed first and covers `code`.
-    pub fn embedding<View>(&self, plan: &Healed<View>) -> Healed<VectorIndex> {
-        self.derived(&EmbeddingTarget::new(self), plan)
-    }
-
-    /// The same, for a caller that looks its hits up in `code` and `plan`. If another process has
-    /// moved those on meanwhile, the vectors may be ahead of them and lose hits, so they are flagged.
-    pub fn embedding_beside(
+    /// Heals the `embedding` class against `code` and `plan`, which were healed first.
+    pub fn embedding<Code, Plan>(
         &self,
-        code: &Healed<CodeView>,
-        plan: &Healed<PlanView>,
+        code: &Healed<Code>,
+        plan: &Healed<Plan>,
     ) -> Healed<VectorIndex> {
-        let mut embedding = self.embedding(plan);
-        let store = DerivedStore {
-            healer: self,
-            class: Class::Embedding,
-        };
-        let is_latest = |class, seen: Option<u64>| {
-            store
-                .source(class)
-                .is_ok_and(|now| Some(now.revision().generation) == seen)
-        };
-        if embedding.freshness.state == State::Fresh
-            && !(is_latest(Class::Code, code.freshness.generation)
-                && is_latest(Class::Plan, plan.freshness.generation))
-        {
-            embedding.freshness.state = State::Stale;
-            embedding.freshness.reason = Some(staleness::StaleReason::HighLatency);
-            embedding.freshness.stale_since = Some(crate::Timestamp(std::time::SystemTime::now()));
-        }
-        embedding
+        let heads = [&code.freshness, &plan.freshness].map(|class| class.head.clone());
+        self.derived(
+            &EmbeddingTarget::new(self, heads.into_iter().flatten().collect()),
+            plan,
+        )
     }
 
     /// Heals the `cpg` class against `code`, which was healed first.
     pub fn cpg<View>(&self, code: &Healed<View>) -> Healed<FlowIndex> {
-        self.derived(&CpgTarget::new(self), code)
+        let heads = Vec::from_iter(code.freshness.head.clone());
+        self.derived(&CpgTarget::new(self, heads), code)
     }
 
     fn derived<T: Target, View>(&self, target: &T, below: &Healed<View>) -> Healed<T::View> {
@@ -147,11 +127,12 @@ impl Healer<'_> {
             );
         }
         drop(code);
-        if let Some(plan) = all
-            .get(&Class::Plan)
+        if let Some((code, plan)) = (all.get(&Class::Code).zip(all.get(&Class::Plan)))
             .filter(|_| is_needed(Class::Embedding))
         {
-            let embedding = healer_for(Class::Embedding).embedding(plan).without_view();
+            let embedding = healer_for(Class::Embedding)
+                .embedding(code, plan)
+                .without_view();
             all.insert(Class::Embedding, embedding);
         }
         if let Some(code) = all.get(&Class::Code).filter(|_| is_needed(Class::Cpg)) {
@@ -179,9 +160,17 @@ impl Healer<'_> {
         match class {
             Class::Code => return self.heal(&CodeTarget::new(self), lock).freshness.state,
             Class::Embedding => {
-                return self.heal(&EmbeddingTarget::new(self), lock).freshness.state;
+                return self
+                    .heal(&EmbeddingTarget::new(self, Vec::new()), lock)
+                    .freshness
+                    .state;
             }
-            Class::Cpg => return self.heal(&CpgTarget::new(self), lock).freshness.state,
+            Class::Cpg => {
+                return self
+                    .heal(&CpgTarget::new(self, Vec::new()), lock)
+                    .freshness
+                    .state;
+            }
             _ => {}
         }
         let looker = self.demanding(Demand::Look);

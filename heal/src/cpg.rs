@@ -46,10 +46,11 @@ struct Input {
 }
 
 impl<'a> CpgTarget<'a> {
-    pub fn new(healer: &'a Healer<'a>) -> Self {
+    pub fn new(healer: &'a Healer<'a>, heads_in_use: Vec<String>) -> Self {
         Self(DerivedStore {
             healer,
             class: Class::Cpg,
+            heads_in_use,
         })
     }
 

@@ -64,6 +64,8 @@ pub(crate) struct Backlog {
 pub(crate) struct DerivedStore<'a> {
     pub healer: &'a Healer<'a>,
     pub class: Class,
+    /// The heads of the classes below in the caller's views. Empty if it holds none.
+    pub heads_in_use: Vec<String>,
 }
 
 impl DerivedStore<'_> {
@@ -143,9 +145,15 @@ impl DerivedStore<'_> {
             );
             changes.sort_by(|left, right| left.path.cmp(&right.path));
         }
+        // Read beside older views of the classes below, it could lose results without a flag.
+        let is_ahead = self.healer.demand == Demand::Query
+            && (sources.iter().zip(&self.heads_in_use))
+                .any(|(source, head)| source.revision().head != *head);
         Ok(Comparison {
             changes,
-            outdated_since: (revision.extractor != extract::FINGERPRINT).then_some(SOME_TIME_AGO),
+            outdated_since: (revision.extractor != extract::FINGERPRINT)
+                .then_some(SOME_TIME_AGO)
+                .or(is_ahead.then_some(basis.seen_at)),
             cost: Duration::MAX,
             is_untidy: has_moved,
             detail: basis,

@@ -68,11 +68,12 @@ fn inputs(code: &Snapshot, plan: &Snapshot) -> graph::Result<Stamps> {
 }
 
 impl<'a> EmbeddingTarget<'a> {
-    pub fn new(healer: &'a Healer<'a>) -> Self {
+    pub fn new(healer: &'a Healer<'a>, heads_in_use: Vec<String>) -> Self {
         Self {
             store: DerivedStore {
                 healer,
                 class: Class::Embedding,
+                heads_in_use,
             },
             model: embedding_model(healer.workspace.settings()),
         }

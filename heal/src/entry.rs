@@ -405,8 +405,14 @@ impl<T: Target> Heal<'_, T> {
     ) -> (Look<T>, Ending) {
         self.healer.workspace.progress.begin(Phase::Waiting, 0);
         let ending = match worker.wait_until(deadline) {
-            // It looked at the files after this query began, so there is no need to look again.
-            Some(Ok(())) => return (Look::open(self.target), Ending::Fresh(action, None)),
+            Some(Ok(())) => {
+                // It looked at the files after this query began, so there is no need to look again.
+                let made = Look::open(self.target);
+                if (made.revision.iter()).all(|stored| self.target.rests_on_views_in_use(stored)) {
+                    return (made, Ending::Fresh(action, None));
+                }
+                Ending::Stale(StaleReason::LockBusy)
+            }
             Some(Err(status)) => {
                 Ending::Failed(self.notes.failure_since(started).unwrap_or(status))
             }

@@ -98,11 +98,16 @@ impl Target for LexicalTarget<'_> {
     fn compare(&self, stored: &Self::Stored) -> Result<Comparison<()>, HealError> {
         Ok(Comparison {
             changes: Vec::new(),
-            outdated_since: (stored.revision().basis != self.basis()).then_some(SOME_TIME_AGO),
+            outdated_since: (!self.rests_on_views_in_use(stored.revision()))
+                .then_some(SOME_TIME_AGO),
             cost: USUAL_COST,
             is_untidy: false,
             detail: (),
         })
+    }
+
+    fn rests_on_views_in_use(&self, stored: &Revision) -> bool {
+        stored.basis == self.basis()
     }
 
     fn discard(&self) -> Result<(), HealError> {

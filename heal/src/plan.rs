@@ -168,8 +168,7 @@ impl Target for PlanTarget<'_> {
 
     fn compare(&self, stored: &Self::Stored) -> Result<Comparison<Survey>, HealError> {
         let (basis, code) = (Basis::of(stored.revision()), &self.code.0);
-        let is_behind =
-            (basis.head, basis.extractor) != (&code.revision().head, &code.revision().extractor);
+        let is_behind = !self.rests_on_views_in_use(stored.revision());
         let mut comparison = self.store.compare(stored, &self.selector()?, is_behind)?;
         if is_behind {
             let since = code
@@ -180,6 +179,11 @@ impl Target for PlanTarget<'_> {
             comparison.outdated_since.get_or_insert(since);
         }
         Ok(comparison)
+    }
+
+    fn rests_on_views_in_use(&self, stored: &Revision) -> bool {
+        let (basis, code) = (Basis::of(stored), self.code.0.revision());
+        (basis.head, basis.extractor) == (&code.head, &code.extractor)
     }
 
     fn discard(&self) -> Result<(), HealError> {

@@ -129,6 +129,12 @@ pub(crate) trait Target {
 
     fn compare(&self, stored: &Self::Stored) -> Result<Comparison<Self::Detail>, HealError>;
 
+    /// Whether `stored` was made from the views that the caller holds of other classes. A worker
+    /// opens those for itself, and may find them moved on.
+    fn rests_on_views_in_use(&self, _stored: &Revision) -> bool {
+        true
+    }
+
     /// Removes a store that was found damaged. What can simply be written over needs nothing here.
     fn discard(&self) -> Result<(), HealError> {
         Ok(())

@@ -156,3 +156,21 @@ fn only_a_slow_failure_is_remembered() {
         State::Fresh
     );
 }
+
+#[test]
+fn a_class_that_has_moved_ahead_of_the_code_in_use_is_flagged() {
+    let folder = tempfile::tempdir().unwrap();
+    let workspace = Workspace::new(Settings::defaults(folder.path().to_owned()));
+    let write_and_refresh = |text| {
+        std::fs::write(folder.path().join("a.py"), text).unwrap();
+        let other = workspace.healer(Demand::Refresh { force: false });
+        other.classes(&[Class::Cpg]);
+    };
+    write_and_refresh("def old(): pass");
+    let healer = workspace.healer(Demand::Query);
+    let code = healer.code();
+    assert_eq!(healer.cpg(&code).freshness.state, State::Fresh);
+    write_and_refresh("def new(): pass");
+    assert_eq!(healer.cpg(&code).freshness.state, State::Stale);
+    assert_eq!(healer.cpg(&healer.code()).freshness.state, State::Fresh);
+}

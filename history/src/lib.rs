@@ -5,6 +5,7 @@
 
 mod git;
 mod log;
+mod objects;
 mod precise;
 
 pub use git::{HistoryError, Repository};

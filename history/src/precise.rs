@@ -2,9 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::convert::Infallible;
-use std::io::{self, BufRead, BufReader, Read, Write};
 use std::ops::Range;
-use std::process::{Child, Stdio};
 use std::rc::Rc;
 
 use extract::Extractor;
@@ -12,10 +10,8 @@ use graph::{DocumentEdge, Name};
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 use staleness::{decode_text, parallel};
 
+use crate::objects::Objects;
 use crate::{Commit, Repository};
-
-/// Larger versions of a file are not compared.
-const LARGEST_BLOB: usize = 4 << 20;
 
 /// The commits to an edge's target, to be narrowed to those that touched what the edge names.
 #[derive(Debug)]
@@ -41,15 +37,7 @@ pub fn narrow(repository: &Repository, questions: &mut [&mut Question<'_>]) -> u
     let mut verdicts = Vec::new();
     let Ok(()) = parallel::for_each(
         &Vec::from_iter(by_target),
-        || {
-            (
-                Objects {
-                    repository,
-                    reader: None,
-                },
-                Extractor::default(),
-            )
-        },
+        || (Objects::of(repository), Extractor::default()),
         |(objects, extractor), (target, positions)| {
             let mut file = FileHistory {
                 objects,
@@ -82,62 +70,6 @@ pub fn narrow(repository: &Repository, questions: &mut [&mut Question<'_>]) -> u
         }
     }
     unanswered
-}
-
-/// One `git cat-file --batch`, started when it is first needed and again if it dies.
-struct Objects<'a> {
-    repository: &'a Repository,
-    reader: Option<Batch>,
-}
-
-struct Batch(Child, BufReader<std::process::ChildStdout>);
-
-impl Drop for Batch {
-    fn drop(&mut self) {
-        drop(self.0.kill());
-        drop(self.0.wait());
-    }
-}
-
-impl Objects<'_> {
-    /// The id and bytes of the blob that `name` names, or `None` if there is none.
-    fn read(&mut self, name: &str) -> io::Result<Option<(String, Vec<u8>)>> {
-        let mut batch = match self.reader.take() {
-            Some(batch) => batch,
-            None => {
-                let mut git = self.repository.command(&["cat-file", "--batch"]);
-                let mut child = git
-                    .stdin(Stdio::piped())
-                    .stdout(Stdio::piped())
-                    .stderr(Stdio::null())
-                    .spawn()?;
-                let output = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
-                Batch(child, BufReader::new(output))
-            }
-        };
-        writeln!(
-            batch.0.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?,
-            "{name}"
-        )?;
-        let mut header = String::new();
-        batch.1.read_line(&mut header)?;
-        let blob = match header.trim_end().split(' ').collect::<Vec<_>>()[..] {
-            [.., "missing"] => None,
-            [id, "blob", size] => {
-                let size = size
-                    .parse::<usize>()
-                    .ok()
-                    .filter(|size| *size <= LARGEST_BLOB);
-                let mut bytes = vec![0; size.ok_or(io::ErrorKind::FileTooLarge)? + 1];
-                batch.1.read_exact(&mut bytes)?;
-                bytes.pop();
-                Some((id.to_owned(), bytes))
-            }
-            _ => return Err(io::ErrorKind::InvalidData.into()),
-        };
-        self.reader = Some(batch);
-        Ok(blob)
-    }
 }
 
 /// One version of a file. It is empty where the file didn't exist.

@@ -197,9 +197,11 @@ impl CodeGraph for ServerGraph {
             .pop())
     }
 
-    fn symbol_names(&self) -> Result<Vec<Name>> {
+    fn symbol_names(&self, keep: &mut dyn FnMut(&str) -> bool) -> Result<Vec<Name>> {
         let cypher = "MATCH (s:Symbol {repo: $repo}) WHERE s.name IS NOT NULL RETURN collect(DISTINCT s.name) AS row";
-        Ok(self.read(cypher, json!({}))?.pop().unwrap_or_default())
+        let mut names: Vec<Name> = self.read(cypher, json!({}))?.pop().unwrap_or_default();
+        names.retain(|name| keep(name));
+        Ok(names)
     }
 
     fn symbols_named(&self, names: &[Name]) -> Result<Vec<Symbol>> {

@@ -8,6 +8,7 @@ mod envelope;
 mod export;
 mod failure;
 mod flow;
+mod limits;
 mod page;
 mod plans;
 mod repos;

@@ -14,7 +14,7 @@ use crate::code::Reader;
 use crate::failure::{Failure, Result};
 use crate::plans::PlanReader;
 use crate::{Answer, Command, Data, Envelope, ExportError, Page, Request, Unavailable};
-use crate::{cypher, export, flow, plans, search, status, verify};
+use crate::{cypher, export, flow, limits, plans, search, status, verify};
 
 const RETRIES: usize = 2;
 
@@ -99,6 +99,7 @@ impl Service {
     }
 
     fn answer_now(&self, request: &Request) -> std::result::Result<Answer, Unavailable> {
+        limits::check(request)?;
         match &request.command {
             Command::Repos(change) => self.repos(change.as_ref(), request.page),
             _ if !request.repos.is_empty() => self.answer_across(request),

@@ -74,7 +74,7 @@ pub struct Refreshed {
 pub(crate) fn report(workspace: &Workspace, healer: &Healer<'_>, page: Page) -> Result<Answer> {
     let (settings, code) = (workspace.settings(), healer.code());
     let plan = healer.plan(&code);
-    let embedding = healer.embedding(&plan);
+    let embedding = healer.embedding(&code, &plan);
     let cpg = healer.cpg(&code);
     let freshness = BTreeMap::from([
         (Class::Cpg, cpg.freshness),
@@ -111,7 +111,7 @@ pub(crate) fn report(workspace: &Workspace, healer: &Healer<'_>, page: Page) -> 
                 .collect(),
         );
         let partial = page.cut(
-            view.partial_files()?
+            view.partial_files(usize::MAX)?
                 .iter()
                 .map(ToString::to_string)
                 .collect(),

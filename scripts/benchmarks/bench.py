@@ -1,15 +1,24 @@
 """Runs and times whole processes."""
 
 import json
+import os
+import shutil
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 Answer = dict[str, Any]
+FEWEST_GIT_RUNS = 20
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_megabytes: int
+    stored_megabytes: int
 
 
 class Bench:
@@ -29,10 +38,30 @@ class Bench:
             sys.exit(f"not a plain fresh answer, so its time says nothing: {printed!r}")
         return seconds, answer
 
-    def row(self, label: str, rounds: int, measure: Callable[[int], float]) -> None:
+    def first_answer(self, symbol: str, root: Path) -> Cost:
+        state = root / ".intel"
+        shutil.rmtree(state, ignore_errors=True)
+        # What earlier steps left to write is not this one's work.
+        os.sync()
+        command = [str(self.binary), "--root", str(root), "callers", symbol]
+        start = time.perf_counter()
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as query:
+            assert query.stdout
+            answer = json.load(query.stdout)
+            _, _, usage = os.wait4(query.pid, 0)
+        seconds = time.perf_counter() - start
+        if answer.get("stale", True) or answer["freshness"]["code"]["action"] != "generated":
+            sys.exit(f"not a first answer: {answer}")
+        stored = sum(file.stat().st_size for file in state.iterdir())
+        return Cost(seconds, usage.ru_maxrss * 1024 // 10**6, stored // 10**6)
+
+    def git_status(self, runs: int) -> list[float]:
+        return [self.timed("git", "status", "--porcelain")[0] for _ in range(runs)]
+
+    def row(self, label: str, rounds: int, measure: Callable[[int], float]) -> float:
         ours, git = [], []
         for number in range(rounds):
-            git.append(self.timed("git", "status", "--porcelain")[0])
+            git += self.git_status(-(-FEWEST_GIT_RUNS // rounds))
             ours.append(measure(number))
         our_time, git_time = statistics.median(ours), statistics.median(git)
         print(
@@ -40,3 +69,4 @@ class Bench:
             f"| {our_time / git_time:.2f} |",
             flush=True,
         )
+        return our_time

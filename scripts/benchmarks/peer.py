@@ -17,7 +17,7 @@ QUIET = [
 ]
 
 
-def measure_codegraph(bench: Bench, program: Path, symbol: str, edited: str) -> None:
+def measure_codegraph(bench: Bench, program: Path, symbol: str, edited: str, ours: float) -> None:
     editor, state = Editor(bench, edited), bench.root / ".codegraph"
     with tempfile.TemporaryDirectory() as home:
 
@@ -32,7 +32,11 @@ def measure_codegraph(bench: Bench, program: Path, symbol: str, edited: str) -> 
             editor.edit_body(number)
             return checked(number)
 
-        bench.row("codegraph: first answer", 1, lambda _: run("init", ".") + run("callers", symbol))
+        def first_answer(_: int) -> float:
+            return run("init", ".") + run("callers", symbol)
+
+        theirs = bench.row("codegraph: first answer", 1, first_answer)
+        print(f"| codegraph's first answer against ours | | | {theirs / ours:.1f} |")
         bench.row("codegraph: sync and query, nothing changed", 3, checked)
         bench.row("codegraph: edit one function, sync and query", 3, edit)
     shutil.rmtree(state)

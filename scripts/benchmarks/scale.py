@@ -1,38 +1,39 @@
-"""What a first answer costs in memory and disk, in a new worktree, and for ten times the files."""
+"""What a first answer costs in a new worktree, and for ten times the files."""
 
-import os
 import shutil
+import statistics
 import subprocess
-import sys
-import time
-from pathlib import Path
 
-from .bench import Bench
+from .bench import Bench, Cost
 
-COPIES = 10
+COPIES, ROUNDS = 10, 3
 
 
-def first_answer(binary: Path, root: Path, symbol: str, label: str) -> float:
-    shutil.rmtree(root / ".intel", ignore_errors=True)
-    start = time.perf_counter()
-    query = subprocess.Popen([binary, "callers", symbol], cwd=root, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(query.pid, 0)
-    seconds = time.perf_counter() - start
-    if status:
-        sys.exit(f"{label}: the query failed")
-    size = sum(file.stat().st_size for file in (root / ".intel").iterdir())
-    print(f"| {label} | {seconds:.1f} s | {usage.ru_maxrss >> 10} MB | {size >> 20} MB on disk |")
-    return seconds
+def median(costs: list[Cost]) -> Cost:
+    return Cost(*map(statistics.median, zip(*costs, strict=True)))
 
 
 def measure_scale(bench: Bench, symbol: str) -> None:
-    cold = first_answer(bench.binary, bench.root, symbol, "First answer")
+    """Each is taken in turn with first answers in one copy, so that all see the same load."""
     many = bench.root.with_name("many")
     for number in range(COPIES):
         bench.timed("git", "worktree", "add", "-q", "--detach", many / str(number))
-    linked = first_answer(bench.binary, many / "0", symbol, "First answer in a new worktree")
+    single, linked, large = [], [], []
+    for _ in range(ROUNDS):
+        single.append(bench.first_answer(symbol, bench.root))
+        linked.append(bench.first_answer(symbol, many / "0"))
+    shutil.rmtree(many / "0/.intel")
     for link in many.glob("*/.git"):
         link.unlink()
     subprocess.run(["git", "init", "-q", many], check=True)
-    large = first_answer(bench.binary, many, symbol, f"First answer in {COPIES} copies")
-    print(f"| Against the first | worktree {linked / cold:.2f} | copies {large / cold:.1f} | |")
+    for _ in range(ROUNDS):
+        large.append(bench.first_answer(symbol, many))
+        single += [bench.first_answer(symbol, bench.root) for _ in range(ROUNDS)]
+
+    print("\n| First answer in | Time | Peak memory | On disk |\n| --- | --- | --- | --- |")
+    base = median(single)
+    for label, costs in [("One copy", single), ("A worktree", linked), (f"{COPIES} copies", large)]:
+        cost = median(costs)
+        cells = zip(cost, base, ["{:.2f} s", "{:.0f} MB", "{:.0f} MB"], strict=True)
+        shown = (f"{form.format(own)} ({own / one:.2f})" for own, one, form in cells)
+        print("|", label, "|", " | ".join(shown), "|")

@@ -65,6 +65,12 @@ def measure_mcp(bench: Bench, symbol: str, edited: str, rounds: int) -> None:
         time.sleep(1)
         bench.row("Command line, beside it", rounds, lambda _: bench.ask("callers", symbol)[0])
 
+        def edit_and_run(number: int) -> float:
+            editor.add_function(number)
+            return bench.ask("callers", symbol)[0]
+
+        bench.row("Command line, beside it, after an edit", rounds, edit_and_run)
+
 
 def measure_http(bench: Bench) -> None:
     """Each edit renames all callers at once, so an answer with two versions is half applied."""

@@ -1,6 +1,6 @@
 //! Lists one folder under git's rules: which files count, and which folders to enter.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::fs::{self, FileType};
 use std::io;
@@ -32,6 +32,8 @@ pub(crate) struct Lister<'a> {
     pub trusts_stamps: bool,
     pub patterns: HashMap<String, Patterns>,
     pub indexes: HashMap<String, TrackedPaths>,
+    /// The repositories whose index is the one that the manifest's answers came from.
+    pub unchanged_indexes: HashSet<String>,
 }
 
 impl Lister<'_> {
@@ -135,6 +137,12 @@ impl Lister<'_> {
             None => parent(path).and_then(|outer| repository_of(manifest, outer)),
         };
         let stored = manifest.folders.get(path).filter(|_| self.trusts_stamps);
+        // Loading a large index costs more than all the rest of a listing.
+        let answered = stored.filter(|stored| {
+            stored.repository.is_none()
+                && own_repository.is_none()
+                && repository.is_some_and(|(start, _)| self.unchanged_indexes.contains(start))
+        });
 
         for (raw_name, file_type) in entries {
             let name = SmolStr::from(raw_name.to_string_lossy());
@@ -152,7 +160,10 @@ impl Lister<'_> {
                 let Some(repository) = repository else {
                     continue;
                 };
-                let tracked = self.is_tracked(repository, &entry_path)?;
+                let tracked = match answered.and_then(|stored| stored.was_tracked(&name)) {
+                    Some(tracked) => tracked,
+                    None => self.is_tracked(repository, &entry_path)?,
+                };
                 folder.tracked.push((name.clone(), tracked));
                 if !tracked {
                     continue;

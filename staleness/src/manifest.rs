@@ -111,6 +111,13 @@ impl Folder {
         found.ok()
     }
 
+    pub(crate) fn was_tracked(&self, name: &str) -> Option<bool> {
+        let found = self
+            .tracked
+            .binary_search_by(|(asked, _)| (**asked).cmp(name));
+        found.ok().map(|at| self.tracked[at].1)
+    }
+
     pub(crate) fn ignore_text(&self) -> &[u8] {
         self.ignore_file.as_ref().map_or(&[], |file| &file.text)
     }

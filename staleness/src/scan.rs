@@ -1,6 +1,6 @@
 //! Brings a manifest up to date with the work tree, and says what differs.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -120,6 +120,7 @@ impl Scan {
             trusts_stamps: suspects.is_some(),
             patterns: HashMap::new(),
             indexes: HashMap::new(),
+            unchanged_indexes: HashSet::new(),
         };
         let mut visits = BTreeMap::new();
         if let Some(suspects) = suspects.filter(|_| scan.manifest.folders.contains_key("")) {
@@ -168,7 +169,9 @@ impl Scan {
             match (folder.repository.as_deref(), now) {
                 (None, None) => {}
                 (Some(stored), Some(now)) if stored.rules == now.rules => {
-                    if !now.has_index_of(stored) {
+                    if now.has_index_of(stored) {
+                        lister.unchanged_indexes.insert(path.to_owned());
+                    } else {
                         new_indexes.push((path.to_owned(), now));
                     }
                 }
@@ -223,6 +226,10 @@ impl Scan {
                 continue;
             };
             let stored = self.manifest.folders.get(&path);
+            if stored.is_some_and(|old| old.repository != listing.folder.repository) {
+                // Also where a repository has gone, and its folders now ask the one around it.
+                lister.unchanged_indexes.clear();
+            }
             let deep = visit.deep || stored.is_none_or(|old| rules_differ(old, &listing.folder));
             if let Some(now) = &listing.folder.repository
                 && let Some(old) = stored.and_then(|old| old.repository.as_ref())

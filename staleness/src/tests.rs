@@ -154,3 +154,19 @@ fn a_folder_follows_its_repository() {
     tree.check("git rm -qf --cached lib", &["-lib/a.py"]);
     tree.check("rm -rf lib/.git", &["lib/a.py"]);
 }
+
+#[test]
+fn kept_answers_of_the_index_serve_only_old_names_and_an_unchanged_index() {
+    let mut tree = Tree::new();
+    let script = "git init -q; mkdir a; echo a >.gitignore; echo 1 >a/x.py; echo 1 >a/y.py";
+    tree.check(
+        &format!("{script}; git add -f a/x.py a/y.py; rm a/y.py"),
+        &["a/x.py"],
+    );
+    tree.check("echo 2 >a/x.py", &["a/x.py"]);
+    tree.check("echo 1 >a/y.py; echo 1 >a/z.py", &["a/y.py"]);
+    tree.check(
+        "echo 3 >a/x.py; git add -f a/z.py; git rm -qf --cached a/x.py",
+        &["-a/x.py", "a/z.py"],
+    );
+}

@@ -151,3 +151,15 @@ fn damage_that_a_dependant_meets_rebuilds_the_damaged_class_only() {
     );
     assert_eq!(answer["freshness"]["plan"]["generation"], 2);
 }
+
+#[test]
+fn a_first_build_clears_what_an_earlier_one_left_behind() {
+    let repo = Repo::indexed(SHOP);
+    repo.write("refund.py", REFUND);
+    repo.ask("callers tax");
+    // The log of a store that is gone, and the draft of a build that was killed.
+    repo.sh("test -s .intel/code.db-wal; rm refund.py; mv .intel/code.db .intel/code.db-draftXYZ");
+    assert_eq!(repo.names("callers tax"), ["bill"]);
+    assert!(!repo.sh("ls .intel").contains("draft"));
+    assert_eq!(repo.ask("verify")["data"]["equal"], true);
+}

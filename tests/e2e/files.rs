@@ -175,3 +175,16 @@ fn a_home_folder_or_the_top_is_refused_unless_it_is_the_root() {
     let mut named = repo.program("symbols x --root .");
     answer(&named.current_dir(repo.home()).output().unwrap());
 }
+
+#[test]
+fn a_name_that_could_not_be_parsed_is_warned_of_among_any_number_of_broken_files() {
+    let repo = Repo::new(SHOP);
+    for number in 0..40 {
+        repo.write(&format!("broken{number}.py"), "def broken(:\n");
+    }
+    repo.write("last.c", "int f(void) { return 1 tax tax 2; }\n");
+    let warnings = || repo.ask("callers tax")["warnings"].to_string();
+    assert!(warnings().contains("last.c"), "{}", warnings());
+    repo.write("last.c", "int f(void) { return 1 2; }\n");
+    assert_eq!(warnings(), "[]");
+}

@@ -1,4 +1,4 @@
-//! Mangled code, plans and names bring no panic. `RANDOM_EDIT_SEEDS=200 cargo test mangled` tries more.
+//! Mangled code, plans, names and output of git bring no panic. `RANDOM_EDIT_SEEDS=200 cargo test mangled` tries more.
 
 use fastrand::Rng;
 
@@ -6,7 +6,7 @@ use crate::plans::BILLING;
 use crate::random_edits::namespaced::NAMESPACED;
 use crate::random_edits::project::{FAMILIES, PLANS};
 use crate::random_edits::seeds;
-use crate::support::{Repo, envelope};
+use crate::support::{Repo, SHOP, envelope};
 
 const COPIES: usize = 4;
 const SPLINTERS: [&str; 24] = [
@@ -126,4 +126,77 @@ fn mangled_files_and_names_get_answers() {
             }
         }
     }
+}
+
+/// Runs the real git, and passes on its output with the `sed` script in `$MANGLING` applied.
+const MANGLING_GIT: &str = r#"#!/bin/sh
+PATH=${PATH#*:}
+case " $* " in
+*" $MANGLED "*) git "$@" | LC_ALL=C sed -u "$MANGLING" ;;
+*) exec git "$@" ;;
+esac
+"#;
+
+#[test]
+fn mangled_output_of_git_gets_an_answer_or_a_refusal() {
+    let repo = Repo::new(&format!(
+        "{SHOP}//- é.md\n`lib.py:1-2` has `tax`, see `app.py`\n"
+    ));
+    repo.write("../bin/git", MANGLING_GIT);
+    repo.sh("chmod +x ../bin/git
+         for n in 1 2 3; do sed -i \"s/return/return $n +/\" lib.py; git commit -qam \"é $n\"; done
+         echo '#' >>app.py; echo 1 >é.py");
+    let path = format!(
+        "{}/bin:{}",
+        repo.outside().display(),
+        std::env::var("PATH").unwrap()
+    );
+    let splinters = [
+        r"\x00",
+        r"\x00\x00",
+        r"\xff",
+        r"\xc3",
+        " ",
+        "-",
+        "99999999999999999999",
+        "999999999999",
+        "../",
+        "",
+    ];
+    let mut changed = 0;
+    for seed in seeds() {
+        let mut random = Rng::with_seed(seed);
+        for (command, mangled) in [
+            ("stale", "log"),
+            ("stale", "status"),
+            ("touching --since HEAD~2", "diff"),
+            ("impact --diff HEAD~2", "merge-base"),
+            ("impact --diff HEAD~2", "rev-parse"),
+            ("impact --diff HEAD~2", "cat-file"),
+        ] {
+            let ask = |mangling: &str| {
+                drop(std::fs::remove_file(repo.root.join(".intel/history.bin")));
+                let mut program = repo.program(command);
+                let variables = [
+                    ("PATH", &*path),
+                    ("MANGLED", mangled),
+                    ("MANGLING", mangling),
+                ];
+                let output = program.envs(variables).output().unwrap();
+                let complaint = String::from_utf8_lossy(&output.stderr);
+                assert!(
+                    !complaint.contains("panicked"),
+                    "{command}, {mangling}: {complaint}"
+                );
+                envelope(&output)["data"].clone()
+            };
+            let edit = |_| {
+                let (kept, lost) = (random.usize(..60), random.usize(..4));
+                let splinter = random.choice(splinters).unwrap().replace('/', r"\/");
+                format!(r"s/^\(.\{{0,{kept}\}}\).\{{0,{lost}\}}/\1{splinter}/;")
+            };
+            changed += usize::from(ask(&String::from_iter((0..3).map(edit))) != ask(""));
+        }
+    }
+    assert!(changed > 0, "no mangling reached a parser");
 }

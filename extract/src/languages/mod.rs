@@ -35,6 +35,12 @@ struct Language {
     lower: Option<fn(&mut Parser, Node<'_>) -> Lowered>,
 }
 
+impl Language {
+    fn grammar_for(&self, path: &str, text: &str) -> &'static LazyGrammar {
+        c::header_grammar(path, text).unwrap_or(self.grammar)
+    }
+}
+
 /// A language's walk over its syntax.
 trait Visit {
     /// Notes all that `node` defines and refers to, and returns its value.
@@ -161,14 +167,18 @@ pub(crate) fn extract(parser: &mut Parser, path: &str, text: &str) -> Option<Ext
     let Some(language) = language_of(path) else {
         return classify(path).map(|_| extract_project_file(path, text));
     };
-    let tree = parser.parse(
-        c::header_grammar(path, text).unwrap_or(language.grammar),
-        text,
-        1,
-    );
+    let tree = parser.parse(language.grammar_for(path, text), text, 1);
     let mut builder = (language.walk)(parser, path, tree.root());
     builder.is_partial |= tree.is_partial;
+    for name in tree.unparsed_names() {
+        builder.state(Key::shared(Slot::Unparsed, name, ""), Statement::Present);
+    }
     Some(builder.finish(language.name))
+}
+
+/// The tree-sitter grammar that the source file at `path` is parsed with.
+pub fn grammar_of(path: &str, text: &str) -> Option<&'static tree_sitter::Language> {
+    language_of(path).map(|language| &language.grammar_for(path, text).language)
 }
 
 /// Whether the `cpg` class covers the file at `path`.
@@ -178,15 +188,15 @@ pub fn has_flow(path: &str) -> bool {
 
 /// The file in the form for flow analysis, and whether part of it may be missing.
 pub(crate) fn lower(parser: &mut Parser, path: &str, text: &str) -> (Lowered, bool) {
-    let Some(Language {
-        grammar,
-        lower: Some(lower),
-        ..
-    }) = language_of(path)
+    let Some(
+        language @ Language {
+            lower: Some(lower), ..
+        },
+    ) = language_of(path)
     else {
         return Default::default();
     };
-    let tree = parser.parse(c::header_grammar(path, text).unwrap_or(grammar), text, 1);
+    let tree = parser.parse(language.grammar_for(path, text), text, 1);
     (
         tree.root()
             .map(|root| lower(parser, root))

@@ -22,8 +22,9 @@ use crate::declaration::{Key, Slot};
 use crate::facts::{Expr, ExprId, Reference, Space};
 use crate::{Declared, Facts, languages};
 
-/// Declarations kept decoded between files. Past this many the cache starts over.
-const CACHED_KEYS: usize = 200_000;
+/// Declarations kept decoded between files. Past this many the cache starts over: a larger one
+/// misses the processor's cache more often than it saves a lookup.
+const CACHED_KEYS: usize = 28_000;
 
 /// An import of a larger namespace gets edges to its first files only.
 const MOST_IMPORTED_FILES: usize = 200;

@@ -43,12 +43,21 @@ impl SqliteCodeGraph {
         hashes.try_fold(0_u64, |sum, hash| Ok(sum.wrapping_add(hash? as u64)))
     }
 
-    /// The files of which a syntax error or a limit may have left part out, sorted.
-    pub fn partial_files(&self) -> Result<Vec<Name>> {
-        let select = "SELECT path FROM files WHERE is_partial = ?";
-        Ok(paths_for(self.connection(), select, [true])?
-            .into_iter()
-            .collect())
+    /// The first `most` files of which a syntax error or a limit may have left part out, sorted.
+    pub fn partial_files(&self, most: usize) -> Result<Vec<Name>> {
+        let select = "SELECT path FROM files WHERE is_partial ORDER BY path LIMIT ?";
+        let most = i64::try_from(most).unwrap_or(i64::MAX);
+        Ok(Vec::from_iter(paths_for(
+            self.connection(),
+            select,
+            [most],
+        )?))
+    }
+
+    /// The files that declare something under `key`.
+    pub fn files_declaring(&self, key: u64) -> Result<BTreeSet<Name>> {
+        let select = "SELECT path FROM declarations JOIN files ON id = file WHERE key = ?";
+        paths_for(self.connection(), select, [key as i64])
     }
 
     fn connection(&self) -> &Connection {
@@ -128,12 +137,18 @@ impl CodeGraph for SqliteCodeGraph {
         blob.map(|blob| blob.unpack()).transpose()
     }
 
-    fn symbol_names(&self) -> Result<Vec<Name>> {
+    fn symbol_names(&self, keep: &mut dyn FnMut(&str) -> bool) -> Result<Vec<Name>> {
         let mut statement = self
             .connection()
-            .prepare("SELECT DISTINCT name FROM names")?;
-        let names = statement.query_map([], |row| name_at(row, 0))?;
-        Ok(names.collect::<rusqlite::Result<_>>()?)
+            .prepare("SELECT name FROM names ORDER BY name")?;
+        let (mut rows, mut names) = (statement.query([])?, Vec::<Name>::new());
+        while let Some(row) = rows.next()? {
+            let name = row.get_ref(0)?.as_str().map_err(rusqlite::Error::from)?;
+            if keep(name) && names.last().is_none_or(|last| last != name) {
+                names.push(name.into());
+            }
+        }
+        Ok(names)
     }
 
     fn symbols_named(&self, names: &[Name]) -> Result<Vec<Symbol>> {

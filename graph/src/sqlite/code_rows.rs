@@ -17,7 +17,7 @@ pub static CODE_SCHEMA: Schema = Schema {
             outline INTEGER NOT NULL, links_hash INTEGER NOT NULL DEFAULT 0,
             edges INTEGER NOT NULL DEFAULT 0, unresolved_calls INTEGER NOT NULL DEFAULT 0
         );
-        CREATE INDEX partial_files ON files (is_partial);
+        CREATE INDEX partial_files ON files (path) WHERE is_partial;
         CREATE TABLE sources (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
         CREATE TABLE symbols (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
         CREATE TABLE facts (file INTEGER PRIMARY KEY, value BLOB NOT NULL);

@@ -247,7 +247,7 @@ impl CodeWriter {
             backlog.write(&self.transaction, backlog.shares)?;
         }
         let mut postings = self.new_postings;
-        postings.sort_unstable();
+        postings.sort_unstable_by_key(|&(key, file)| i64::from(key) << 32 | i64::from(file));
         index_rows::insert(
             &self.transaction.connection,
             "postings",
@@ -272,8 +272,9 @@ impl CodeWriter {
                 self.execute(delete, params![&*name, row])?;
             }
         }
+        // Copied, since what is kept of a parsing thread's memory scatters its later allocations.
         self.new_names
-            .extend(names.into_iter().map(|name| (name, row)));
+            .extend(names.iter().map(|name| (Name::new(name), row)));
         Ok(())
     }
 

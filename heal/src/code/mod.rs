@@ -3,6 +3,7 @@
 mod linking;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::time::SystemTime;
 
 use extract::{Extractor, FileKind};
@@ -39,11 +40,15 @@ impl CodeView {
         }
     }
 
-    /// The files of which a syntax error or a limit may have left part out.
-    pub fn partial_files(&self) -> graph::Result<Vec<graph::Name>> {
-        self.stores
-            .local()
-            .map_or(Ok(Vec::new()), SqliteCodeGraph::partial_files)
+    /// The first `most` files of which a syntax error or a limit may have left part out.
+    pub fn partial_files(&self, most: usize) -> graph::Result<Vec<graph::Name>> {
+        (self.stores.local()).map_or(Ok(Vec::new()), |local| local.partial_files(most))
+    }
+
+    /// The files in which `name` stands at a place that could not be parsed.
+    pub fn files_with_unparsed(&self, name: &str) -> graph::Result<BTreeSet<graph::Name>> {
+        let key = extract::key_of_unparsed(name);
+        (self.stores.local()).map_or(Ok(BTreeSet::new()), |local| local.files_declaring(key))
     }
 
     /// The files of the work tree as last seen, with those that were skipped or can't be read.

@@ -102,7 +102,7 @@ fn catch_up(workspace: &Workspace, builds: bool) -> bool {
         let plan = healer.plan(&code);
         states.extend([
             plan.freshness.state,
-            healer.embedding(&plan).freshness.state,
+            healer.embedding(&code, &plan).freshness.state,
         ]);
         if workspace
             .state

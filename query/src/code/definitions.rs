@@ -4,6 +4,7 @@ use graph::export::all_paths;
 use graph::naming::segments;
 use graph::{Symbol, SymbolKind};
 
+use super::likeness::lower_case;
 use super::naming::sort_by_place;
 use super::{Reader, argument};
 use crate::failure::Result;
@@ -18,8 +19,10 @@ impl Reader<'_> {
         // `Type.name` looks for `name` among the members of `Type`.
         let mut qualifiers = segments(&folded);
         let wanted = qualifiers.pop().unwrap_or(&folded);
-        let mut names = self.graph.symbol_names()?;
-        names.retain(|name| name.to_lowercase().contains(wanted));
+        let mut lower = String::new();
+        let names = self
+            .graph
+            .symbol_names(&mut |name| lower_case(name, &mut lower).contains(wanted))?;
         let mut symbols = self.graph.symbols_named(&names)?;
         symbols.retain(|symbol| {
             let qualified = symbol.qualified_name.to_lowercase();

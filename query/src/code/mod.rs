@@ -8,6 +8,7 @@ mod drawing;
 mod hits;
 mod impact;
 pub(crate) mod impact_results;
+mod likeness;
 mod naming;
 mod relations;
 mod suggestions;
@@ -23,15 +24,12 @@ use staleness::{Class, Content, Manifest};
 
 use drawing::call_diagram;
 pub(crate) use impact::Topics;
+pub(crate) use likeness::most_alike;
 pub(crate) use naming::{relative_path, split_line};
 pub(crate) use relations::PathGlobs;
-pub(crate) use suggestions::most_alike;
 
 use crate::failure::{Result, view_of};
 use crate::{Page, Unavailable};
-
-/// Longer than any real name or path.
-const LONGEST_ARGUMENT: usize = 4096;
 
 /// Reads one healed state of the code graph for one request.
 pub(crate) struct Reader<'a> {
@@ -65,14 +63,12 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// `text` without the space around it, if it can be a name or path.
+/// `text` without the space around it, unless it is blank.
 pub(crate) fn argument<'t>(what: &str, text: &'t str) -> Result<&'t str> {
-    let hint = format!("give a {what} of 1 to {LONGEST_ARGUMENT} bytes");
     match text.trim() {
-        "" => Err(Unavailable::usage(format!("the {what} is empty"), hint).into()),
-        text if text.len() > LONGEST_ARGUMENT => {
-            Err(Unavailable::usage(format!("the {what} is too long"), hint).into())
-        }
+        "" => Err(
+            Unavailable::usage(format!("the {what} is empty"), "give one that is not blank").into(),
+        ),
         text => Ok(text),
     }
 }

@@ -1,18 +1,16 @@
 //! What to say when a name or path matches nothing, or may match too little.
 
 use extract::paths::{file_name, without_extension};
-use graph::Name;
 use graph::export::all_paths;
 use graph::naming::segments;
 
+use super::likeness::{Likeness, MOST_SUGGESTIONS, most_alike};
 use super::naming::sort_by_place;
 use super::{Reader, unread_languages};
 use crate::failure::Result;
 
-const MOST_SUGGESTIONS: usize = 5;
-/// How many partly read files are searched for a name, which bounds the cost of every query.
+/// How many partly read files are searched whole for a name, which bounds the cost of every query.
 const MOST_PARTIAL_FILES: usize = 30;
-const LEAST_LIKENESS: f64 = 0.6;
 /// From one file in this many on, languages that we don't read are worth a warning.
 const UNREAD_SHARE: u64 = 5;
 
@@ -24,12 +22,11 @@ impl Reader<'_> {
         let mut namesakes = self.graph.symbols_named(&[name.into()])?;
         sort_by_place(&mut namesakes);
         let mut suggestions: Vec<_> = namesakes.into_iter().map(|s| s.qualified_name).collect();
-        let names = self.graph.symbol_names()?;
-        suggestions.extend(most_alike(
-            name,
-            names.iter().filter(|other| *other != name),
-            |n| n,
-        ));
+        let mut likeness = Likeness::to(name);
+        let names = self
+            .graph
+            .symbol_names(&mut |other| other != name && likeness.of(other).is_some())?;
+        suggestions.extend(most_alike(name, names.iter(), |n| n));
         suggestions.dedup();
         suggestions.truncate(MOST_SUGGESTIONS);
         Ok(suggestions)
@@ -44,28 +41,27 @@ impl Reader<'_> {
         Ok(most_alike(stem(text), all_paths(self.graph)?.iter(), stem))
     }
 
-    /// Warns of the files that were read only in part and have `name` in their text or path.
+    /// Warns of the files in which `name` could not be parsed, and of the first few that were read
+    /// only in part and have it anywhere in their text or path.
     pub fn warn_of_partial_files(&self, name: &str) -> Result<()> {
-        let mut suspects = Vec::new();
-        for path in self
-            .view
-            .partial_files()?
-            .into_iter()
-            .take(MOST_PARTIAL_FILES)
-        {
+        let mut suspects = self.view.files_with_unparsed(name)?;
+        for path in self.view.partial_files(MOST_PARTIAL_FILES)? {
             let mentions = |text: String| {
-                text.split(|c: char| !c.is_alphanumeric() && c != '_')
-                    .any(|word| word == name)
+                let is_in_a_word = |c: char| c.is_alphanumeric() || c == '_';
+                text.match_indices(name).any(|(at, _)| {
+                    !text[..at].ends_with(is_in_a_word)
+                        && !text[at + name.len()..].starts_with(is_in_a_word)
+                })
             };
             if path.contains(name) || self.view.nearest().source(&path)?.is_some_and(mentions) {
-                suspects.push(path);
+                suspects.insert(path);
             }
         }
         if !suspects.is_empty() {
-            suspects.truncate(MOST_SUGGESTIONS);
+            let named = Vec::from_iter(suspects.into_iter().take(MOST_SUGGESTIONS));
             self.warnings.borrow_mut().push(format!(
                 "a syntax error or a limit may hide part of the answer in {}",
-                suspects.join(", ")
+                named.join(", ")
             ));
         }
         Ok(())
@@ -83,38 +79,4 @@ impl Reader<'_> {
         }
         Ok(())
     }
-}
-
-/// The candidates whose `part` is most like `wanted`, best first.
-pub(crate) fn most_alike<'a>(
-    wanted: &str,
-    candidates: impl Iterator<Item = &'a Name>,
-    part: impl Fn(&str) -> &str,
-) -> Vec<String> {
-    let wanted = wanted.to_lowercase();
-    let likeness = |candidate: &str| {
-        let candidate = part(candidate).to_lowercase();
-        let (short, long) = (
-            wanted.len().min(candidate.len()),
-            wanted.len().max(candidate.len()),
-        );
-        let share = short as f64 / long.max(1) as f64;
-        if candidate.contains(&wanted) {
-            LEAST_LIKENESS + (1.0 - LEAST_LIKENESS) * share
-        } else if share < LEAST_LIKENESS {
-            0.0
-        } else {
-            1.0 - strsim::osa_distance(&wanted, &candidate) as f64 / long as f64
-        }
-    };
-    let scored = candidates.map(|candidate| (likeness(candidate), candidate));
-    let mut alike: Vec<_> = scored
-        .filter(|(score, _)| *score >= LEAST_LIKENESS)
-        .collect();
-    alike.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
-    alike
-        .iter()
-        .take(MOST_SUGGESTIONS)
-        .map(|(_, name)| name.to_string())
-        .collect()
 }

@@ -46,7 +46,7 @@ impl PlanReader<'_> {
     }
 
     fn similar_code(&self, package: &Package) -> Result<Option<Vec<SearchHit>>> {
-        let embedding = self.healer.embedding_beside(self.code, self.healed);
+        let embedding = self.healer.embedding(self.code, self.healed);
         if embedding.view.is_none() {
             return Ok(None);
         }

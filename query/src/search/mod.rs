@@ -77,7 +77,7 @@ impl Search {
         .concat();
         let mut nearest = None;
         if options.mode != SearchMode::Lexical {
-            let embedding = healer.embedding_beside(&corpus.code, &corpus.plan);
+            let embedding = healer.embedding(&corpus.code, &corpus.plan);
             let usable = match &embedding.view {
                 Some(index) => {
                     similar::embed(workspace, healer, question).map(|probe| (index, probe))

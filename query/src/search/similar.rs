@@ -92,7 +92,7 @@ pub(crate) fn run(
     let code = healer.code();
     let reader = Reader::new(workspace, &code, page)?;
     let plan = healer.plan(&code);
-    let embedding = healer.embedding_beside(&code, &plan);
+    let embedding = healer.embedding(&code, &plan);
     let index = view_of(Class::Embedding, &embedding)?;
     let mut warnings = [&code.warnings[..], &plan.warnings, &embedding.warnings].concat();
     let example = match example {

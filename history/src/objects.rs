@@ -1,0 +1,111 @@
+//! Reads many old versions of files from one git process.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::{Child, Stdio};
+
+use crate::Repository;
+
+/// Larger versions of a file are not read.
+const LARGEST_BLOB: usize = 4 << 20;
+
+/// One `git cat-file --batch`, started when it is first needed and again if it dies.
+pub(crate) struct Objects<'a> {
+    pub repository: &'a Repository,
+    reader: Option<Batch>,
+}
+
+struct Batch(Child, BufReader<std::process::ChildStdout>);
+
+impl Drop for Batch {
+    fn drop(&mut self) {
+        drop(self.0.kill());
+        drop(self.0.wait());
+    }
+}
+
+impl<'a> Objects<'a> {
+    pub fn of(repository: &'a Repository) -> Self {
+        Self {
+            repository,
+            reader: None,
+        }
+    }
+
+    /// The id and bytes of the blob that `name` names, or `None` if there is none.
+    pub fn read(&mut self, name: &str) -> io::Result<Option<(String, Vec<u8>)>> {
+        let mut batch = match self.reader.take() {
+            Some(batch) => batch,
+            None => {
+                let mut git = self.repository.command(&["cat-file", "--batch"]);
+                let mut child = git
+                    .stdin(Stdio::piped())
+                    .stdout(Stdio::piped())
+                    .stderr(Stdio::null())
+                    .spawn()?;
+                let output = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
+                Batch(child, BufReader::new(output))
+            }
+        };
+        writeln!(
+            batch.0.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?,
+            "{name}"
+        )?;
+        let blob = read_reply(&mut batch.1)?;
+        self.reader = Some(batch);
+        Ok(blob)
+    }
+}
+
+fn read_reply(output: &mut impl BufRead) -> io::Result<Option<(String, Vec<u8>)>> {
+    let mut header = String::new();
+    output.read_line(&mut header)?;
+    match header.trim_end().split(' ').collect::<Vec<_>>()[..] {
+        [.., "missing"] => Ok(None),
+        [id, "blob", size] => {
+            let size = size
+                .parse::<usize>()
+                .ok()
+                .filter(|size| *size <= LARGEST_BLOB);
+            let mut bytes = vec![0; size.ok_or(io::ErrorKind::FileTooLarge)? + 1];
+            output.read_exact(&mut bytes)?;
+            bytes.pop();
+            Ok(Some((id.to_owned(), bytes)))
+        }
+        _ => Err(io::ErrorKind::InvalidData.into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mangled_reply_gives_no_more_than_it_holds() {
+        let reply = b"ab12 blob 5\nhello\n";
+        assert_eq!(
+            read_reply(&mut &reply[..]).unwrap(),
+            Some(("ab12".into(), b"hello".into()))
+        );
+        let splinters: [&[u8]; 7] = [
+            b"",
+            b" ",
+            b"\n",
+            b"\xff",
+            b"-",
+            b"9",
+            b"99999999999999999999",
+        ];
+        for start in 0..reply.len() {
+            for (end, splinter) in
+                (start..=reply.len()).flat_map(|end| splinters.map(|one| (end, one)))
+            {
+                let mangled = [&reply[..start], splinter, &reply[end..]].concat();
+                if let Ok(Some((_, bytes))) = read_reply(&mut &mangled[..]) {
+                    assert!(
+                        bytes.is_empty() || mangled.windows(bytes.len()).any(|part| part == bytes)
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! How alike two names are, cheaply enough to ask it of every name in a large repository.
+
+use graph::Name;
+
+pub(super) const MOST_SUGGESTIONS: usize = 5;
+const LEAST_LIKENESS: f64 = 0.6;
+
+/// `text` in lower case, in a `buffer` that serves many calls.
+pub(super) fn lower_case<'a>(text: &str, buffer: &'a mut String) -> &'a str {
+    if text.is_ascii() {
+        text.clone_into(buffer);
+        buffer.make_ascii_lowercase();
+    } else {
+        *buffer = text.to_lowercase();
+    }
+    buffer
+}
+
+/// Which characters `text` has, roughly.
+fn character_set(text: &str) -> u64 {
+    text.chars()
+        .fold(0, |set, one| set | 1 << (u32::from(one) % 64))
+}
+
+pub(super) struct Likeness {
+    wanted: String,
+    characters: u64,
+    buffer: String,
+}
+
+impl Likeness {
+    pub fn to(wanted: &str) -> Self {
+        let wanted = wanted.to_lowercase();
+        Self {
+            characters: character_set(&wanted),
+            wanted,
+            buffer: String::new(),
+        }
+    }
+
+    /// Up to 1, if `candidate` is alike enough to suggest.
+    pub fn of(&mut self, candidate: &str) -> Option<f64> {
+        let (wanted, candidate) = (&self.wanted, lower_case(candidate, &mut self.buffer));
+        let long = wanted.len().max(candidate.len()).max(1) as f64;
+        let share = wanted.len().min(candidate.len()) as f64 / long;
+        if candidate.contains(wanted) {
+            return Some(LEAST_LIKENESS + (1.0 - LEAST_LIKENESS) * share);
+        }
+        let after =
+            |edits: usize| Some(1.0 - edits as f64 / long).filter(|score| *score >= LEAST_LIKENESS);
+        if share < LEAST_LIKENESS {
+            return None;
+        }
+        // Each character that only one of them has takes an edit, which rules out most at once.
+        let (own, other) = (self.characters, character_set(candidate));
+        after((own & !other).count_ones().max((other & !own).count_ones()) as usize)?;
+        after(strsim::osa_distance(wanted, candidate))
+    }
+}
+
+/// The candidates whose `part` is most like `wanted`, best first.
+pub(crate) fn most_alike<'a>(
+    wanted: &str,
+    candidates: impl Iterator<Item = &'a Name>,
+    part: impl Fn(&str) -> &str,
+) -> Vec<String> {
+    let mut likeness = Likeness::to(wanted);
+    let scored = candidates.filter_map(|one| Some((likeness.of(part(one))?, one)));
+    let mut alike = Vec::from_iter(scored);
+    alike.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+    let best = alike.iter().take(MOST_SUGGESTIONS);
+    best.map(|(_, name)| name.to_string()).collect()
+}
