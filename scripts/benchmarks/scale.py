@@ -3,14 +3,20 @@
 import shutil
 import statistics
 import subprocess
+from pathlib import Path
 
 from .bench import Bench, Cost
 
 COPIES, ROUNDS = 10, 3
 
 
-def median(costs: list[Cost]) -> Cost:
-    return Cost(*map(statistics.median, zip(*costs, strict=True)))
+def mean(costs: list[Cost]) -> Cost:
+    """A long run sums up the machine's slow moments, which a median of short ones would drop."""
+    return Cost(*map(statistics.mean, zip(*costs, strict=True)))
+
+
+def read_into_cache(root: Path) -> None:
+    subprocess.run(["grep", "-rc", "", root], stdout=subprocess.DEVNULL, check=True)
 
 
 def measure_scale(bench: Bench, symbol: str) -> None:
@@ -27,13 +33,15 @@ def measure_scale(bench: Bench, symbol: str) -> None:
         link.unlink()
     subprocess.run(["git", "init", "-q", many], check=True)
     for _ in range(ROUNDS):
+        read_into_cache(many)
         large.append(bench.first_answer(symbol, many))
-        single += [bench.first_answer(symbol, bench.root) for _ in range(ROUNDS)]
+        read_into_cache(bench.root)
+        single += [bench.first_answer(symbol, bench.root) for _ in range(COPIES)]
 
     print("\n| First answer in | Time | Peak memory | On disk |\n| --- | --- | --- | --- |")
-    base = median(single)
+    base = mean(single)
     for label, costs in [("One copy", single), ("A worktree", linked), (f"{COPIES} copies", large)]:
-        cost = median(costs)
+        cost = mean(costs)
         cells = zip(cost, base, ["{:.2f} s", "{:.0f} MB", "{:.0f} MB"], strict=True)
         shown = (f"{form.format(own)} ({own / one:.2f})" for own, one, form in cells)
         print("|", label, "|", " | ".join(shown), "|")

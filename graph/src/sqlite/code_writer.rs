@@ -15,6 +15,7 @@ use super::code_rows::{
 };
 use super::database::nanos_of;
 use super::declaration_table::DeclarationRows;
+use super::draft::Draft;
 use super::{Blob, DeclarationTable, PackedFile, PackedLinks, Transaction, index_rows};
 use crate::{Name, Result, Symbol};
 
@@ -178,6 +179,10 @@ impl CodeWriter {
                 .then(|| self.all_declarations().map(Arc::new))
                 .transpose()?
         } else {
+            self.transaction
+                .draft
+                .iter_mut()
+                .for_each(Draft::start_flush);
             self.backlog = Some(backlog);
             Some(new)
         };

@@ -5,6 +5,7 @@ use std::fs::{self, File, Permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::thread::{self, JoinHandle};
 
 use rusqlite::{Connection, OpenFlags};
 use tempfile::TempPath;
@@ -15,7 +16,10 @@ use crate::{Result, StoreError};
 
 /// A file that is deleted unless it is published.
 #[derive(Debug)]
-pub(super) struct Draft(TempPath);
+pub(super) struct Draft {
+    path: TempPath,
+    flush: Option<JoinHandle<io::Result<()>>>,
+}
 
 fn failed(error: io::Error) -> StoreError {
     StoreError::Failed(error.to_string())
@@ -38,21 +42,40 @@ impl Draft {
             .prefix(&prefix)
             .permissions(Permissions::from_mode(0o644))
             .tempfile_in(folder);
-        Ok(Self(file.map_err(failed)?.into_temp_path()))
+        Ok(Self {
+            path: file.map_err(failed)?.into_temp_path(),
+            flush: None,
+        })
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
+    }
+
+    /// Has the disk take what is written so far, so that publishing waits only for the rest.
+    pub fn start_flush(&mut self) {
+        let path = self.path.to_path_buf();
+        if self.flush.is_none() {
+            self.flush = thread::Builder::new()
+                .spawn(move || File::open(path)?.sync_data())
+                .ok();
+        }
     }
 
     /// Makes what `connection` has committed to it the `store`.
     pub fn publish(self, connection: Connection, store: &Path) -> Result<()> {
         connection.execute_batch("PRAGMA journal_mode = WAL")?;
         connection.close().map_err(|(_, error)| error)?;
-        File::open(&self.0)
+        // It must end first: closing any handle of a file drops the process's locks on it.
+        if let Some(Ok(flushed)) = self.flush.map(JoinHandle::join) {
+            flushed.map_err(failed)?;
+        }
+        File::open(&self.path)
             .and_then(|file| file.sync_data())
             .map_err(failed)?;
-        self.0.persist(store).map_err(|error| failed(error.error))?;
+        self.path
+            .persist(store)
+            .map_err(|error| failed(error.error))?;
         // Creates the side files, without which a read-only folder can't be read.
         Ok(connect(store, OpenFlags::empty())?.execute_batch("SELECT 1 FROM revision")?)
     }

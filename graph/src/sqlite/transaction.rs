@@ -35,7 +35,7 @@ pub struct Transaction {
     path: PathBuf,
     starts_empty: bool,
     /// Where it is written, if there is no store yet.
-    draft: Option<Draft>,
+    pub(super) draft: Option<Draft>,
 }
 
 impl Transaction {

@@ -3,12 +3,16 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use extract::{Declaration, Declarations, Declared, Facts, Linker};
-use graph::sqlite::{CodeWriter, DeclarationTable, Linking, PackedLinks};
+use graph::sqlite::{Blob, CodeWriter, DeclarationTable, Linking, PackedLinks};
 use graph::{Name, StoreError};
 use staleness::parallel;
 
 use crate::target::Pace;
 use crate::{HealError, Phase};
+
+/// Threads take files in batches, so that they seldom wait for the store, and still share the work evenly.
+const LARGEST_BATCH: usize = 16;
+const FEWEST_BATCHES: usize = 64;
 
 /// The store, shared by the linking threads.
 struct Shared<'a> {
@@ -42,12 +46,18 @@ impl<'a> Shared<'a> {
         Ok(found)
     }
 
-    fn link(&self, linker: &mut Linker<'_>, path: &Name) -> graph::Result<PackedLinks> {
-        let stored = self.writer().facts(path)?;
-        let lacks_facts = || StoreError::Damaged(format!("{path} has no facts"));
-        let facts: Facts = stored.ok_or_else(lacks_facts)?.unpack()?;
-        let linked = linker.link(path, &facts);
-        PackedLinks::new(&linked.links, &linked.lookups)
+    fn link(&self, linker: &mut Linker<'_>, paths: &[Name]) -> graph::Result<Vec<PackedLinks>> {
+        let stored = {
+            let writer = self.writer();
+            Vec::from_iter(paths.iter().map(|path| writer.facts(path)))
+        };
+        let link = |(path, stored): (&Name, graph::Result<Option<Blob>>)| {
+            let lacks_facts = || StoreError::Damaged(format!("{path} has no facts"));
+            let facts: Facts = stored?.ok_or_else(lacks_facts)?.unpack()?;
+            let linked = linker.link(path, &facts);
+            PackedLinks::new(&linked.links, &linked.lookups)
+        };
+        paths.iter().zip(stored).map(link).collect()
     }
 }
 
@@ -73,12 +83,14 @@ pub(super) fn link_affected(writer: &mut CodeWriter, pace: Pace<'_>) -> Result<u
         failure: OnceLock::new(),
     };
     parallel::for_each(
-        &paths,
+        &Vec::from_iter(paths.chunks((paths.len() / FEWEST_BATCHES).clamp(1, LARGEST_BATCH))),
         || Linker::new(&shared),
-        |linker, path| shared.link(linker, path),
-        |path, links| {
-            shared.writer().put_links(path, &links?)?;
-            pace.step()
+        |linker, batch| shared.link(linker, batch),
+        |batch, links| {
+            batch.iter().zip(links?).try_for_each(|(path, links)| {
+                shared.writer().put_links(path, &links)?;
+                pace.step()
+            })
         },
     )?;
     match shared.failure.into_inner() {
