@@ -13,7 +13,7 @@ use graph::sqlite::{
 };
 use staleness::{Change, Class, Content, Digest};
 
-use crate::file_store::stored_manifest;
+use crate::manifest::stored_manifest;
 use crate::target::{Comparison, Found, SOME_TIME_AGO};
 use crate::{Demand, HealError, Healer};
 

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use graph::sqlite::{Blob, Opened, Revision, Schema, Snapshot, Transaction};
+use graph::sqlite::{Opened, Revision, Schema, Snapshot, Transaction};
 use settings::{PathFilter, Settings};
-use staleness::{Class, Digest, Manifest, Scan, Selector, WorkTree, parallel};
+use staleness::{Class, Digest, Manifest, Scan, Selector, WorkTree};
 
+use crate::manifest::stored_manifest;
 use crate::package::SIDECAR_ENDING;
 use crate::resident::Testimony;
 use crate::state::FOLDER_NAME;
@@ -17,8 +18,6 @@ use crate::{Demand, HealError, Healer};
 const COST_PER_REFRESH: Duration = Duration::from_millis(20);
 const COST_PER_FILE: Duration = Duration::from_micros(500);
 const COST_PER_KILOBYTE: Duration = Duration::from_millis(1);
-
-const FOLDERS_PER_BATCH: usize = 256;
 
 /// The settings that choose files, in the form that a [`Selector`] needs.
 pub(crate) struct Bounds {
@@ -277,22 +276,6 @@ impl<'a> FileStore<'a> {
         };
         store_manifest(Transaction::begin(&self.path)?, survey, &revision)
     }
-}
-
-/// The manifest that `snapshot` was built from.
-pub(crate) fn stored_manifest(snapshot: &Snapshot) -> graph::Result<Manifest> {
-    let packed = snapshot.folders()?;
-    let mut folders = Vec::with_capacity(packed.len());
-    parallel::for_each(
-        &Vec::from_iter(packed.chunks(FOLDERS_PER_BATCH)),
-        || (),
-        |(), batch| -> graph::Result<Vec<_>> {
-            let unpack = |(path, blob): &(String, Blob)| Ok((path.clone(), blob.unpack()?));
-            batch.iter().map(unpack).collect()
-        },
-        |_, batch| batch.map(|batch| folders.extend(batch)),
-    )?;
-    Ok(folders.into_iter().collect())
 }
 
 fn store_manifest(

@@ -18,6 +18,7 @@ mod lexical;
 mod lock;
 mod look;
 mod main_checkout;
+mod manifest;
 mod notes;
 mod package;
 mod plan;

@@ -10,8 +10,9 @@ use graph::sqlite::{
 use graph::{CodeGraph, Name, PlanGraph};
 use staleness::{Class, Manifest, Role, Selector, SkipReason, parallel};
 
-use crate::file_store::{Bounds, FileStore, Survey, stored_manifest};
+use crate::file_store::{Bounds, FileStore, Survey};
 use crate::ingest::ingest;
+use crate::manifest::stored_manifest;
 use crate::stores::Stores;
 use crate::target::{Comparison, Found, Job, Pace, Refreshed, SOME_TIME_AGO, Target};
 use crate::{HealError, Healer, Phase, Work};

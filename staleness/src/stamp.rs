@@ -13,7 +13,7 @@ const FINE_TICK: i64 = 20_000_000;
 const COARSE_TICK: i64 = 2 * SECOND + FINE_TICK;
 
 /// What `lstat` says of a file or folder.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct StatKey {
     pub size: u64,
     pub modified: i64,
@@ -53,7 +53,7 @@ fn nanos(seconds: i64, rest: i64) -> i64 {
 }
 
 /// A stat key, and whether it can stand in for the content that was read with it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Stamp {
     key: StatKey,
     /// A second write in the same tick of the file system's clock would leave the key as it is.

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
-use std::hash::{Hash, Hasher};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::Path;
 
@@ -40,30 +39,11 @@ impl Finding {
     }
 }
 
-/// What a sweep looks at in a folder.
-pub(crate) struct Stamps<'a>(pub &'a Folder);
-
-impl Stamps<'_> {
-    fn of_files(&self) -> impl Iterator<Item = (&str, Stamp)> {
-        let ignore_file = self
-            .0
-            .ignore_file
-            .iter()
-            .map(|file| (".gitignore", file.stamp));
-        ignore_file.chain(
-            self.0
-                .files
-                .iter()
-                .filter_map(|file| Some((&*file.name, file.stamp?))),
-        )
-    }
-}
-
-impl Hash for Stamps<'_> {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.0.stamp.hash(hasher);
-        self.of_files().for_each(|entry| entry.hash(hasher));
-    }
+/// The files of `folder` that a sweep looks at.
+fn stamped_files(folder: &Folder) -> impl Iterator<Item = (&str, Stamp)> {
+    let ignore_file = (folder.ignore_file.iter()).map(|file| (".gitignore", file.stamp));
+    let files = folder.files.iter();
+    ignore_file.chain(files.filter_map(|file| Some((&*file.name, file.stamp?))))
 }
 
 /// The folders whose own stamp, or one of whose files' stamps, no longer holds.
@@ -113,10 +93,9 @@ fn examine(root: BorrowedFd<'_>, path: &str, folder: &Folder) -> Finding {
     let mut finding = Finding::default();
     let own = if path.is_empty() { "." } else { path };
     finding.look(root, own, folder.stamp);
-    let stamps = Stamps(folder);
-    let is_worth_opening = stamps.of_files().nth(WORTH_OPENING - 1).is_some();
+    let is_worth_opening = stamped_files(folder).nth(WORTH_OPENING - 1).is_some();
     let opened = is_worth_opening.then(|| open_folder(root, own)).flatten();
-    for (name, stamp) in stamps.of_files() {
+    for (name, stamp) in stamped_files(folder) {
         match &opened {
             Some(folder) => finding.look(folder.as_fd(), name, stamp),
             None => finding.look(root, &join(path, name), stamp),

@@ -45,7 +45,8 @@ impl Blob {
         &self.0
     }
 
-    pub(crate) fn hash(&self) -> u64 {
+    /// A hash of the packed bytes.
+    pub fn hash(&self) -> u64 {
         xxh3_64(&self.0)
     }
 }

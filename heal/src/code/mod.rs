@@ -11,8 +11,9 @@ use graph::CodeGraph;
 use graph::sqlite::{CODE_SCHEMA, CodeWriter, PackedFile, Revision, Snapshot, SqliteCodeGraph};
 use staleness::{Class, Manifest, Role, Selector};
 
-use crate::file_store::{Bounds, FileStore, Survey, stored_manifest};
+use crate::file_store::{Bounds, FileStore, Survey};
 use crate::ingest::ingest;
+use crate::manifest::stored_manifest;
 use crate::stores::Stores;
 use crate::target::{Comparison, Found, Job, Refreshed, Target};
 use crate::{HealError, Healer, Work};

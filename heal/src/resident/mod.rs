@@ -9,7 +9,7 @@ use graph::sqlite::{Revision, Snapshot};
 use staleness::{Class, Manifest, Moment, WatchReport};
 
 use crate::Workspace;
-use crate::file_store::stored_manifest;
+use crate::manifest::PackedManifest;
 use socket::{Question, Reply};
 
 /// Names one stored state, stamps included.
@@ -53,10 +53,11 @@ impl Workspace {
         if matches!(reply, Some(Reply::Unchanged)) {
             return Ok(Testimony::Unchanged);
         }
-        let manifest = stored_manifest(stored)?;
+        let packed = PackedManifest::of(stored)?;
+        let manifest = packed.unpack()?;
         Ok(match (&self.watch, reply) {
             (Some(watch), _) => {
-                let (suspects, moment) = watch.suspects(&manifest);
+                let (suspects, moment) = packed.suspects(watch)?;
                 Testimony::Suspects(manifest, suspects, moment)
             }
             (None, Some(Reply::Suspects(suspects))) => {

@@ -16,8 +16,8 @@ use staleness::{Class, WatchReport};
 
 use super::state_name;
 use crate::Workspace;
-use crate::file_store::stored_manifest;
 use crate::lock::Lock;
+use crate::manifest::PackedManifest;
 
 const NAME: &str = "watch";
 /// A process that is stopped still accepts connections.
@@ -181,7 +181,7 @@ fn reply_to(workspace: &Workspace, letter: Letter) -> Option<Reply> {
             if state_name(stored.revision()) == state && watch.report().uses_events =>
         {
             Some(Reply::Suspects(
-                watch.suspects(&stored_manifest(&stored).ok()?).0,
+                PackedManifest::of(&stored).ok()?.suspects(watch).ok()?.0,
             ))
         }
         _ => None,

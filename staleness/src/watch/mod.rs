@@ -8,7 +8,6 @@
 mod inotify;
 
 use std::collections::{BTreeMap, HashMap};
-use std::hash::{BuildHasher, RandomState};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -18,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::git::RepositoryRecord;
 use crate::listing::work_tree_for;
-use crate::manifest::{Manifest, join};
+use crate::manifest::{Folder, Manifest, join};
 use crate::{Class, sweep};
 use inotify::Events;
 
@@ -82,7 +81,6 @@ struct State {
 /// Watches the folders of one work tree that its manifests list.
 pub struct Watch {
     root: PathBuf,
-    hasher: RandomState,
     state: Mutex<State>,
 }
 
@@ -176,7 +174,6 @@ impl Watch {
         };
         Self {
             root,
-            hasher: RandomState::new(),
             state: Mutex::new(state),
         }
     }
@@ -254,36 +251,39 @@ impl Watch {
         repositories.is_some_and(|all| all.into_iter().all(is_the_same))
     }
 
-    /// What a sweep of `manifest` would give, and the moment until which that holds, if events cover all of it.
-    pub fn suspects(&self, manifest: &Manifest) -> (Vec<String>, Option<Moment>) {
+    /// What a sweep would give, and the moment until which that holds, if events cover all of it.
+    ///
+    /// `records` are a manifest's paths, each with a hash of its folder. Few need checking, and
+    /// only those are asked of `load`, by position.
+    pub fn suspects<Error>(
+        &self,
+        records: &[(&str, u64)],
+        load: impl Fn(usize) -> Result<Folder, Error>,
+    ) -> Result<(Vec<String>, Option<Moment>), Error> {
         let mut state = self.after_barrier();
-        let is_vouched_for = |&(path, folder): &(&str, _)| {
-            state.folders.get(path).is_some_and(|watched| {
-                watched
-                    .vouchers
-                    .contains(&self.hasher.hash_one(sweep::Stamps(folder)))
-            })
-        };
-        let unvouched = Vec::from_iter(manifest.folders().filter(|entry| !is_vouched_for(entry)));
-        // First the watch and then the look, so that no write falls between them.
-        for (path, _) in &unvouched {
-            state.ensure(&self.root, path);
+        let mut unvouched = Vec::new();
+        for (position, &(path, hash)) in records.iter().enumerate() {
+            if !(state.folders.get(path)).is_some_and(|watched| watched.vouchers.contains(&hash)) {
+                // First the watch and then the look, so that no write falls between them.
+                state.ensure(&self.root, path);
+                unvouched.push((path, hash, load(position)?));
+            }
         }
-        let findings = sweep::check(&self.root, &unvouched);
-        for (path, folder) in unvouched
-            .into_iter()
-            .filter(|(path, _)| !findings.contains_key(*path))
-        {
-            if let Some(Watched { vouchers, .. }) = state.folders.get_mut(path) {
+        let folders = Vec::from_iter(unvouched.iter().map(|(path, _, folder)| (*path, folder)));
+        let findings = sweep::check(&self.root, &folders);
+        for (path, hash, _) in unvouched {
+            if let Some(Watched { vouchers, .. }) = state.folders.get_mut(path)
+                && !findings.contains_key(path)
+            {
                 vouchers.truncate(VOUCHERS_PER_FOLDER - 1);
-                vouchers.insert(0, self.hasher.hash_one(sweep::Stamps(folder)));
+                vouchers.insert(0, hash);
             }
         }
         let is_all_watched = findings.values().all(|finding| !finding.has_hard_links);
-        (
+        Ok((
             sweep::changed(findings),
             is_all_watched.then_some(state.moment),
-        )
+        ))
     }
 
     /// Notes that a scan from `moment` found no change to `stored`, and gave `manifest`.
