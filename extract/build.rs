@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-const INPUTS: [&str; 9] = [
+const INPUTS: [&str; 12] = [
     "src",
     "../graph/src/flow.rs",
     "../graph/src/model.rs",
@@ -12,6 +12,9 @@ const INPUTS: [&str; 9] = [
     "../graph/src/plan_model.rs",
     "../graph/src/sqlite",
     "../graph/src/words.rs",
+    "../staleness/src/lazy.rs",
+    "../staleness/src/manifest.rs",
+    "../staleness/src/stamp.rs",
     "../staleness/src/text.rs",
     "../Cargo.toml",
 ];

@@ -7,6 +7,7 @@ mod class;
 mod decision;
 mod git;
 mod ignore_rules;
+mod lazy;
 mod listing;
 mod manifest;
 pub mod parallel;

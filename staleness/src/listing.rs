@@ -11,7 +11,9 @@ use smol_str::SmolStr;
 
 use crate::git::{RULES_SIZE_LIMIT, RepositoryRecord, TrackedPaths, WorkTree};
 use crate::ignore_rules::Patterns;
-use crate::manifest::{Content, FileEntry, Folder, IgnoreFile, Manifest, SkipReason, join, parent};
+use crate::manifest::{
+    Content, FileEntry, Files, Folder, IgnoreFile, Manifest, SkipReason, join, parent,
+};
 use crate::reading::{is_gone, is_refused, lstat, read_regular};
 use crate::stamp::{Stamp, StatKey};
 use crate::{Role, ScanError, Selector};
@@ -53,12 +55,12 @@ impl Lister<'_> {
         let mut listing = Listing {
             folder: Folder {
                 stamp: Stamp::new(StatKey::of(&metadata), read_at),
-                files: Vec::new(),
+                files: Files::default(),
                 skipped: None,
                 ignored,
                 ignore_file: None,
                 repository: None,
-                tracked: Vec::new(),
+                tracked: Vec::new().into(),
             },
             subfolders: Vec::new(),
             unread: Vec::new(),
@@ -102,7 +104,7 @@ impl Lister<'_> {
                 None => !work_tree.is_linked(),
                 Some(repository) => {
                     let is_submodule = self.is_tracked(repository, path)?;
-                    folder.tracked.push((SmolStr::default(), is_submodule));
+                    folder.tracked = vec![(SmolStr::default(), is_submodule)].into();
                     is_submodule
                 }
             },
@@ -144,6 +146,7 @@ impl Lister<'_> {
                 && repository.is_some_and(|(start, _)| self.unchanged_indexes.contains(start))
         });
 
+        let (mut files, mut answers) = (Vec::new(), folder.tracked.to_vec());
         for (raw_name, file_type) in entries {
             let name = SmolStr::from(raw_name.to_string_lossy());
             let entry_path = join(path, &name);
@@ -164,7 +167,7 @@ impl Lister<'_> {
                     Some(tracked) => tracked,
                     None => self.is_tracked(repository, &entry_path)?,
                 };
-                folder.tracked.push((name.clone(), tracked));
+                answers.push((name.clone(), tracked));
                 if !tracked {
                     continue;
                 }
@@ -187,14 +190,14 @@ impl Lister<'_> {
                 Role::Name => (None, Content::Named),
                 Role::Note => (None, Content::Noted),
             };
-            folder.files.push(FileEntry {
+            files.push(FileEntry {
                 name,
                 stamp,
                 content,
             });
         }
-        folder.files.sort_by(|a, b| a.name.cmp(&b.name));
-        folder.tracked.sort();
+        answers.sort();
+        (folder.files, folder.tracked) = (Files::new(files), answers.into());
         Ok(())
     }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use crate::git::RepositoryRecord;
+use crate::lazy::Lazy;
 use crate::stamp::Stamp;
 
 /// The first 128 bits of a BLAKE3 hash.
@@ -77,6 +78,58 @@ pub struct FileEntry {
     pub(crate) content: Content,
 }
 
+/// A folder's files, sorted by name.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Files {
+    entries: Lazy<Vec<FileEntry>>,
+    /// The sum of a digest for each input. Kept, so that a head needs no folder's entries.
+    inputs: u128,
+}
+
+impl FileEntry {
+    fn digest(&self) -> u128 {
+        let content = match self.content {
+            Content::Hashed(digest) => digest.0,
+            Content::Named => [0; 16],
+            Content::Skipped(_) | Content::Noted => return 0,
+        };
+        u128::from_le_bytes(Digest::of(&[&content, self.name.as_bytes()].concat()).0)
+    }
+}
+
+impl Files {
+    pub fn new(mut entries: Vec<FileEntry>) -> Self {
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        Self {
+            inputs: entries
+                .iter()
+                .map(FileEntry::digest)
+                .fold(0, u128::wrapping_add),
+            entries: entries.into(),
+        }
+    }
+
+    /// Gives the file at the position `at` a new stamp and content, or with none, removes it.
+    pub fn replace(&mut self, at: usize, now: Option<(Stamp, Content)>) {
+        self.inputs = self.inputs.wrapping_sub(self.entries[at].digest());
+        self.entries.edit(|entries| match now {
+            Some((stamp, content)) => {
+                (entries[at].stamp, entries[at].content) = (Some(stamp), content);
+                self.inputs = self.inputs.wrapping_add(entries[at].digest());
+            }
+            None => drop(entries.remove(at)),
+        });
+    }
+}
+
+impl std::ops::Deref for Files {
+    type Target = [FileEntry];
+
+    fn deref(&self) -> &[FileEntry] {
+        &self.entries
+    }
+}
+
 /// A `.gitignore`. Its text is kept, so that a folder is always listed under the very rules that
 /// the manifest records for its parents.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,8 +142,7 @@ pub(crate) struct IgnoreFile {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Folder {
     pub(crate) stamp: Stamp,
-    /// Sorted by name.
-    pub(crate) files: Vec<FileEntry>,
+    pub(crate) files: Files,
     pub(crate) skipped: Option<SkipReason>,
     /// An ignore rule covers the folder, so only tracked files count.
     pub(crate) ignored: bool,
@@ -98,7 +150,7 @@ pub struct Folder {
     pub(crate) repository: Option<Box<RepositoryRecord>>,
     /// What git's index said of the entries for which it mattered, sorted by name. The empty name
     /// is the folder itself. When the index changes, only these questions are asked again.
-    pub(crate) tracked: Vec<(SmolStr, bool)>,
+    pub(crate) tracked: Lazy<Vec<(SmolStr, bool)>>,
 }
 
 impl Folder {
@@ -153,7 +205,7 @@ impl Manifest {
 
     /// The size of each file whose content is an input.
     pub fn input_sizes(&self) -> impl Iterator<Item = u64> {
-        let files = self.folders.values().flat_map(|folder| &folder.files);
+        let files = self.folders.values().flat_map(|folder| &*folder.files);
         let inputs = files.filter(|file| file.content.is_input());
         inputs.filter_map(|file| Some(file.stamp?.key().size))
     }
@@ -169,7 +221,7 @@ impl Manifest {
         let mut skipped = Vec::new();
         for (path, folder) in self.folders() {
             skipped.extend(folder.skipped.map(|reason| (path.to_owned(), reason)));
-            for file in &folder.files {
+            for file in &*folder.files {
                 if let Content::Skipped(reason) = file.content {
                     skipped.push((join(path, &file.name), reason));
                 }
@@ -182,16 +234,13 @@ impl Manifest {
     /// A digest of the inputs' paths and content, equal in any clone of them.
     pub fn head(&self) -> Digest {
         let mut listing = Vec::new();
-        for (path, folder) in self.folders() {
-            for file in folder.files.iter().filter(|file| file.content.is_input()) {
-                for part in [path.as_bytes(), b"/", file.name.as_bytes(), b"\0"] {
-                    listing.extend_from_slice(part);
-                }
-                listing.extend_from_slice(&match file.content {
-                    Content::Hashed(digest) => digest.0,
-                    _ => [0; 16],
-                });
-            }
+        for (path, folder) in self
+            .folders()
+            .filter(|(_, folder)| folder.files.inputs != 0)
+        {
+            listing.extend_from_slice(path.as_bytes());
+            listing.push(0);
+            listing.extend_from_slice(&folder.files.inputs.to_le_bytes());
         }
         Digest::of(&listing)
     }

@@ -195,7 +195,7 @@ impl Scan {
     ) -> Result<Vec<String>, ScanError> {
         let mut outdated = Vec::new();
         for (path, folder) in self.manifest.folders() {
-            for (name, was_tracked) in &folder.tracked {
+            for (name, was_tracked) in &*folder.tracked {
                 let (asked_in, asked_about) = match &**name {
                     "" => (parent(path).unwrap_or_default(), path.to_owned()),
                     name => (path, join(path, name)),
@@ -294,13 +294,10 @@ impl Scan {
         let Some(folder) = self.touch(folder) else {
             return;
         };
-        match (folder.position(name), reading) {
-            (Some(at), Some(reading)) => {
-                folder.files[at].stamp = Some(reading.stamp);
-                folder.files[at].content = reading.content;
-            }
-            (Some(at), None) => drop(folder.files.remove(at)),
-            (None, _) => {}
+        if let Some(at) = folder.position(name) {
+            folder
+                .files
+                .replace(at, reading.map(|read| (read.stamp, read.content)));
         }
     }
 
@@ -361,7 +358,7 @@ impl Scan {
                 .folders
                 .get(path)
                 .into_iter()
-                .flat_map(|f| &f.files);
+                .flat_map(|f| &*f.files);
             files.any(|file| {
                 matches!(file.content, Content::Skipped(_))
                     && stored.as_ref().and_then(|old| old.file(&file.name)) != Some(file)
@@ -372,7 +369,7 @@ impl Scan {
 }
 
 fn inputs(folder: Option<&Folder>) -> impl Iterator<Item = &crate::FileEntry> {
-    let files = folder.into_iter().flat_map(|folder| &folder.files);
+    let files = folder.into_iter().flat_map(|folder| &*folder.files);
     files.filter(|file| file.content.is_input())
 }
 
