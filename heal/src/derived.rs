@@ -14,6 +14,7 @@ use graph::sqlite::{
 use staleness::{Change, Class, Content, Digest};
 
 use crate::manifest::stored_manifest;
+use crate::notes::Notes;
 use crate::target::{Comparison, Found, SOME_TIME_AGO};
 use crate::{Demand, HealError, Healer};
 
@@ -93,9 +94,13 @@ impl DerivedStore<'_> {
     }
 
     pub fn open(&self) -> Result<Found<Box<Snapshot>>, HealError> {
-        let found = self.healer.open_store(&self.path(), &DERIVED_SCHEMA)?;
+        let mut healer = self.healer.clone();
+        if Notes::new(&healer.workspace.state, self.class.name()).has_damage() {
+            healer.suspect_damage();
+        }
+        let found = healer.open_store(&self.path(), &DERIVED_SCHEMA)?;
         if let Found::Stored(stored, _) = &found
-            && self.healer.suspects_damage
+            && healer.suspects_damage
         {
             stored.check_bulk()?;
         }

@@ -105,6 +105,8 @@ impl<'a> Healer<'a> {
         self.workspace.progress.end();
         if matches!(ending, Ending::Fresh(..)) && self.demand != Demand::Look {
             heal.notes.clear();
+        } else if look.damage.is_some() && target.class().latency() == Latency::High {
+            heal.notes.keep_damage();
         }
         let mut healed = look.report(target, ending, heal.stale_since.map(Timestamp));
         healed.warnings = heal.warnings;

@@ -92,6 +92,7 @@ impl<T: Target> Look<T> {
         };
         let mut freshness = Freshness::MISSING;
         let mut is_fresh = false;
+        let damage = (self.damage).map(|cause| StoreError::Damaged(cause).to_string());
         match ending {
             Ending::Fresh(action, work) if self.stored.is_some() => {
                 (freshness.action, freshness.work) = (action, work);
@@ -99,7 +100,7 @@ impl<T: Target> Look<T> {
             }
             Ending::Fresh(..) => {
                 freshness.reason = Some(StaleReason::RefreshFailed);
-                freshness.error = (self.failure.or(self.damage))
+                freshness.error = (self.failure.or(damage))
                     .or(Some("the store vanished after it was written".to_owned()));
             }
             Ending::Stale(reason) => freshness.reason = Some(reason),
@@ -107,7 +108,7 @@ impl<T: Target> Look<T> {
                 (freshness.reason, freshness.error) =
                     (Some(StaleReason::RefreshFailed), Some(error));
             }
-            Ending::Missing => freshness.error = self.failure.or(self.damage),
+            Ending::Missing => freshness.error = self.failure.or(damage),
         }
         if let Some(revision) = self.revision {
             freshness.state = if is_fresh { State::Fresh } else { State::Stale };

@@ -34,6 +34,7 @@ struct Failure {
 pub(crate) struct Notes {
     window: PathBuf,
     failure: PathBuf,
+    damage: PathBuf,
 }
 
 impl Notes {
@@ -41,6 +42,7 @@ impl Notes {
         Self {
             window: state.file(name, "stale"),
             failure: state.file(name, "failed"),
+            damage: state.file(name, "damaged"),
         }
     }
 
@@ -87,9 +89,18 @@ impl Notes {
         (took >= SLOW_FAILURE && is_recent).then_some(error)
     }
 
-    /// Forgets both, now that the class is fresh.
+    /// Tells a later refresh of damage that it might not meet by itself.
+    pub fn keep_damage(&self) {
+        write(&self.damage, &true);
+    }
+
+    pub fn has_damage(&self) -> bool {
+        self.damage.exists()
+    }
+
+    /// Forgets them all, now that the class is fresh.
     pub fn clear(&self) {
-        for note in [&self.window, &self.failure] {
+        for note in [&self.window, &self.failure, &self.damage] {
             if note.exists() {
                 drop(fs::remove_file(note));
             }

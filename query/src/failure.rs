@@ -2,7 +2,7 @@
 
 use graph::StoreError;
 use heal::{Freshness, Healed};
-use staleness::{Class, StaleReason};
+use staleness::{Class, Latency, StaleReason};
 
 use crate::Unavailable;
 
@@ -56,6 +56,10 @@ pub(crate) fn view_of<View>(class: Class, healed: &Healed<View>) -> Result<&View
 /// Why `class` could not be made fresh.
 pub(crate) fn not_ready(class: Class, freshness: &Freshness) -> Unavailable {
     match (&freshness.error, freshness.reason) {
+        (Some(error), None) if class.latency() == Latency::High => Unavailable::new(
+            format!("the {class} class can't be read: {error}"),
+            format!("intel-query refresh --class {class}"),
+        ),
         (Some(error), _) if class == Class::Embedding => Unavailable::new(
             format!("there are no embeddings: {error}"),
             "remove that cause, then run `intel-query refresh --class embedding`",

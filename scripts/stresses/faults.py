@@ -39,7 +39,7 @@ def garbled_state(tree: Tree, chance: random.Random) -> None:
     store, place = some_store(tree, chance)
     with store.open("r+b") as file:
         file.seek(place)
-        file.write(chance.randbytes(8192))
+        file.write(chance.randbytes(chance.choice([1, 8192])))
 
 
 def read_only_state(tree: Tree, chance: random.Random) -> None:

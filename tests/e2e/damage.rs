@@ -18,20 +18,28 @@ fn assert_rebuilt_with_warning(repo: &Repo, warning: &str) {
     assert_eq!(repo.ask("callers tax")["warnings"], serde_json::json!([]));
 }
 
-fn tamper(repo: &Repo, statement: &str) {
-    let store = rusqlite::Connection::open(repo.root.join(".intel/code.db")).unwrap();
-    store.execute_batch(statement).unwrap();
+/// Flips one bit in the last byte of the rows in the table's first page.
+fn garble_table(repo: &Repo, store: &str, table: &str) {
+    let page_end =
+        "SELECT rootpage * page_size FROM sqlite_schema, pragma_page_size WHERE name = ?";
+    let end: u32 = (repo.tamper(store, ""))
+        .query_row(page_end, [table], |row| row.get(0))
+        .unwrap();
+    let path = repo.root.join(format!(".intel/{store}.db"));
+    let mut bytes = fs::read(&path).unwrap();
+    bytes[end as usize - 9] ^= 1;
+    fs::write(path, bytes).unwrap();
 }
 
 #[test]
 fn a_store_of_another_version_is_rebuilt_with_a_warning() {
     let repo = Repo::indexed(SHOP);
-    tamper(
-        &repo,
+    repo.tamper(
+        "code",
         "UPDATE revision SET extractor = '0'; DELETE FROM links",
     );
     assert_rebuilt_with_warning(&repo, "another version");
-    tamper(&repo, "PRAGMA user_version = 999");
+    repo.tamper("code", "PRAGMA user_version = 999");
     assert_rebuilt_with_warning(&repo, "another format");
 }
 
@@ -57,18 +65,40 @@ fn a_truncated_or_garbled_store_is_rebuilt_with_a_warning() {
 #[test]
 fn damage_that_only_a_read_or_a_refresh_meets_is_healed_too() {
     let repo = Repo::indexed(SHOP);
-    tamper(&repo, "UPDATE links SET value = x'0011223344556677'");
+    repo.tamper("code", "UPDATE links SET value = x'0011223344556677'");
     assert_rebuilt_with_warning(&repo, "damaged");
-    tamper(&repo, "UPDATE declarations SET value = x'0011223344556677'");
+    repo.tamper(
+        "code",
+        "UPDATE declarations SET value = x'0011223344556677'",
+    );
     repo.sh("echo '#' >>app.py");
     assert_rebuilt_with_warning(&repo, "damaged");
+}
+
+#[test]
+fn one_garbled_byte_in_an_index_loses_no_result() {
+    let repo = Repo::indexed(SHOP);
+    garble_table(&repo, "code", "postings");
+    assert_rebuilt_with_warning(&repo, "damaged");
+}
+
+#[test]
+fn a_refresh_mends_the_costly_class_that_a_query_found_damaged() {
+    let repo = Repo::new(SHOP).with("INTEL_QUERY_BACKGROUND", "false");
+    repo.ask("refresh --class cpg");
+    let sound = repo.ask("cfg bill")["data"]["total"].clone();
+    garble_table(&repo, "cpg", "records");
+    let refusal = crate::support::refusal(&repo.run("cfg bill"), 1);
+    assert!(refusal.contains("refresh --class cpg"), "{refusal}");
+    repo.ask("refresh --class cpg");
+    assert_eq!(repo.ask("cfg bill")["data"]["total"], sound);
 }
 
 #[test]
 fn verify_finds_a_graph_that_has_drifted() {
     let repo = Repo::indexed(SHOP);
     assert_eq!(repo.ask("verify")["data"]["equal"], true);
-    tamper(&repo, "DELETE FROM links");
+    repo.tamper("code", "DELETE FROM links");
     let data = &repo.ask("verify")["data"];
     assert_eq!(data["equal"], false);
     assert_eq!(
@@ -141,7 +171,7 @@ fn links_in_a_cloned_state_folder_steer_no_write() {
 fn damage_that_a_dependant_meets_rebuilds_the_damaged_class_only() {
     let repo = crate::plans::billing();
     repo.ask("refresh");
-    tamper(&repo, "UPDATE symbols SET value = x'0011223344556677'");
+    repo.tamper("code", "UPDATE symbols SET value = x'0011223344556677'");
     repo.write("new.md", "`tax`");
     let answer = repo.ask("plans");
     assert_eq!(

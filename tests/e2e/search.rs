@@ -144,13 +144,9 @@ fn an_old_document_hit_is_flagged_until_it_is_processed_anew() {
     let repo = Repo::new(CLIENT);
     repo.ask("refresh");
     for (store, table) in [("code", "files"), ("plan", "documents")] {
-        let store =
-            rusqlite::Connection::open(repo.root.join(format!(".intel/{store}.db"))).unwrap();
-        store
-            .execute_batch(&format!(
-                "UPDATE {table} SET indexed_at = indexed_at - 31 * 86400 * 1000000000"
-            ))
-            .unwrap();
+        let ageing =
+            format!("UPDATE {table} SET indexed_at = indexed_at - 31 * 86400 * 1000000000");
+        repo.tamper(store, &ageing);
     }
     let reasons = || repo.fresh("search retry failed", "stale_reason");
     assert_eq!(reasons(), ["null", "age"]);

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
+use rusqlite::Connection;
+use rusqlite::config::DbConfig;
 use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_intel-query");
@@ -199,6 +201,15 @@ impl Repo {
             "only healed:\n{extra}\nonly rebuilt:\n{missing}"
         );
         healed
+    }
+
+    /// Runs SQL on a store. Its changes stay in the log, where pages need no checksum of ours.
+    pub fn tamper(&self, store: &str, statements: &str) -> Connection {
+        let store = Connection::open(self.root.join(format!(".intel/{store}.db"))).unwrap();
+        let keep_log = DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
+        store.set_db_config(keep_log, true).unwrap();
+        store.execute_batch(statements).unwrap();
+        store
     }
 
     /// Holds a class's lock as another process would, until the result is dropped.

@@ -1,4 +1,4 @@
-//! Values packed into one column, with a checksum: SQLite itself doesn't notice garbled content.
+//! Values packed into one column, with a checksum of their own: some are kept where pages have none.
 
 use rusqlite::types::{Assign, FromSql, FromSqlResult, ToSql, ValueRef};
 use serde::de::DeserializeOwned;

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Blob;
-use super::database::connect;
+use super::database::connect_by;
 use crate::{Result, StoreError};
 
 const FORMAT: i32 = 1;
@@ -24,7 +24,9 @@ pub struct Cache(Connection);
 impl Cache {
     /// Opens the cache at `path`, or creates it.
     pub fn open(path: &Path) -> Result<Self> {
-        Self::prepare(connect(path, OpenFlags::SQLITE_OPEN_CREATE)?, path)
+        // Its pages go unchecked, so that a garbled byte costs one entry and not all of them.
+        let open = |flags| Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_CREATE);
+        Self::prepare(connect_by(path, open)?, path)
     }
 
     /// One that ends with the process.

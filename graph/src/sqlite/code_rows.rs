@@ -7,7 +7,7 @@ use crate::NodeId;
 
 /// The schema of `code.db`.
 pub static CODE_SCHEMA: Schema = Schema {
-    version: 2,
+    version: 3,
     page_size: 4096,
     // `language` is null for a project file such as `Cargo.toml`, which only declares things.
     tables: "

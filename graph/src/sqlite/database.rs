@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, OptionalExtension};
 
-use super::Blob;
+use super::{Blob, checked_pages};
 use crate::{Result, StoreError};
 
 /// The class's lock keeps writers apart, so SQLite is busy only for moments, as in a recovery.
@@ -97,7 +97,7 @@ impl Snapshot {
             }
             Err(error) => return Err(StoreError::Failed(error.to_string())),
         }
-        let connection = connect(path, OpenFlags::empty())?;
+        let connection = connect(path)?;
         connection.execute_batch("BEGIN")?;
         match connection.query_row("PRAGMA user_version", [], |row| row.get(0))? {
             0 => return Ok(Opened::Empty),
@@ -163,7 +163,20 @@ impl Snapshot {
     }
 }
 
-pub(super) fn connect(path: &Path, extra: OpenFlags) -> Result<Connection> {
+/// Opens the store of a class.
+pub(super) fn connect(path: &Path) -> Result<Connection> {
+    let vfs = checked_pages::vfs()?;
+    let connection = connect_by(path, |flags| {
+        Connection::open_with_flags_and_vfs(path, flags, vfs)
+    })?;
+    checked_pages::reserve_room(&connection)?;
+    Ok(connection)
+}
+
+pub(super) fn connect_by(
+    path: &Path,
+    open: impl FnOnce(OpenFlags) -> rusqlite::Result<Connection>,
+) -> Result<Connection> {
     // A clone can bring a state folder with it, and a link there must not steer our writes.
     if fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
         return Err(StoreError::Failed(format!(
@@ -172,8 +185,7 @@ pub(super) fn connect(path: &Path, extra: OpenFlags) -> Result<Connection> {
         )));
     }
     // SQLite falls back to reading when it may not write.
-    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX | extra;
-    let connection = Connection::open_with_flags(path, flags)?;
+    let connection = open(OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     connection.busy_timeout(BUSY_TIMEOUT)?;
     connection.set_prepared_statement_cache_capacity(64);
     // Readers then never write, and the side files stay, which a read-only folder needs.

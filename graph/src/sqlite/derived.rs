@@ -14,7 +14,7 @@ use crate::{Name, Result, StoreError};
 
 /// The schema of `embedding.db` and `cpg.db`.
 pub static DERIVED_SCHEMA: Schema = Schema {
-    version: 1,
+    version: 2,
     page_size: 65536,
     // `bulk` is apart and unpacked, so that a scan reads nothing else and copies nothing.
     tables: "

@@ -7,7 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::thread::{self, JoinHandle};
 
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::Connection;
 use tempfile::TempPath;
 
 use super::Transaction;
@@ -77,6 +77,6 @@ impl Draft {
             .persist(store)
             .map_err(|error| failed(error.error))?;
         // Creates the side files, without which a read-only folder can't be read.
-        Ok(connect(store, OpenFlags::empty())?.execute_batch("SELECT 1 FROM revision")?)
+        Ok(connect(store)?.execute_batch("SELECT 1 FROM revision")?)
     }
 }

@@ -11,7 +11,7 @@ use crate::{Name, Result, TextUnit};
 
 /// The schema of `lexical.db`.
 pub static LEXICAL_SCHEMA: Schema = Schema {
-    version: 1,
+    version: 2,
     page_size: 4096,
     // `files.words` keeps what went into the index, so that it can be taken out exactly. FTS5's
     // own deletes leave the counts behind BM25 off, and a healed index would rank unlike a new one.

@@ -5,6 +5,7 @@
 
 mod blob;
 mod cache;
+mod checked_pages;
 mod code_packing;
 mod code_reader;
 mod code_rows;

@@ -14,7 +14,7 @@ use crate::{
 
 /// The schema of `plan.db`.
 pub static PLAN_SCHEMA: Schema = Schema {
-    version: 2,
+    version: 3,
     page_size: 4096,
     // `targets` is the index read backwards: the documents that point at a path.
     tables: "

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, OpenFlags, params};
+use rusqlite::{Connection, params};
 use serde::Serialize;
 
 use super::database::{connect, nanos_of};
 use super::draft::Draft;
-use super::{Blob, Revision, Schema, Snapshot};
+use super::{Blob, Revision, Schema, Snapshot, checked_pages};
 use crate::{Result, StoreError};
 
 /// Each new process reads the whole log first, so it is kept short. Emptying it costs an fsync.
@@ -95,7 +95,7 @@ impl Transaction {
         let draft = (starts_empty && is_absent(path))
             .then(|| Draft::of(path))
             .transpose()?;
-        let connection = connect(draft.as_ref().map_or(path, Draft::path), OpenFlags::empty())?;
+        let connection = connect(draft.as_ref().map_or(path, Draft::path))?;
         if let Some(schema) = new_schema {
             connection.pragma_update(None, "page_size", schema.page_size)?;
         }
@@ -108,6 +108,7 @@ impl Transaction {
              PRAGMA cache_size = -16000;
              BEGIN IMMEDIATE;",
         )?;
+        checked_pages::require_room(&connection)?;
         Ok(Self {
             connection,
             path: path.to_owned(),
@@ -127,9 +128,10 @@ impl Transaction {
     /// would pair it with the new file's log.
     pub fn discard_damaged(path: &Path) -> Result<()> {
         let reset = || -> Result<()> {
-            let connection = connect(path, OpenFlags::empty())?;
+            let connection = connect(path)?;
             // Reading first keeps the store in WAL mode, if it can be read that far.
             drop(connection.prepare("SELECT 1 FROM sqlite_schema"));
+            checked_pages::require_room(&connection)?;
             connection.set_db_config(DbConfig::SQLITE_DBCONFIG_RESET_DATABASE, true)?;
             Ok(connection.execute_batch("VACUUM")?)
         };

@@ -68,13 +68,11 @@ fn one_detached_refresh_catches_up_also_with_calls_that_now_lead_elsewhere() {
 #[test]
 fn a_killed_build_resumes() {
     let repo = Repo::new("");
+    repo.ask("refresh --class cpg");
     (0..1000).for_each(|file| repo.write(&format!("m{file}.py"), many_callers("f", 10)));
     repo.ask("refresh --class code");
     // With its store locked, the build can't end before it is killed.
-    let store = rusqlite::Connection::open(repo.root.join(".intel/cpg.db")).unwrap();
-    store
-        .execute_batch("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE")
-        .unwrap();
+    let store = repo.tamper("cpg", "BEGIN IMMEDIATE");
     let mut build = repo.program("refresh --class cpg").spawn().unwrap();
     eventually("the first round", || {
         let drafts = rusqlite::Connection::open_with_flags(
@@ -108,7 +106,6 @@ fn after_each_random_edit_a_refreshed_cpg_equals_a_rebuilt_one() {
         head
     });
     assert!(changes > 5);
-    let store = rusqlite::Connection::open(repo.root.join(".intel/cpg.db")).unwrap();
-    store.execute_batch("DELETE FROM records").unwrap();
+    repo.tamper("cpg", "DELETE FROM records");
     assert_eq!(repo.ask("verify")["data"]["equal"], false);
 }

@@ -1,0 +1,276 @@
+//! A checksum on every page of a store. SQLite has none, and one garbled byte in an index would
+//! drop results unnoticed.
+//!
+//! This is a layer over SQLite's own file system (its "VFS"), which only its C interface can reach.
+//! The log is left alone: its frames have checksums of their own, which cover the whole page.
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, c_int, c_void};
+use std::sync::OnceLock;
+use std::{ptr, slice};
+
+use rusqlite::ffi::{self, sqlite3_file, sqlite3_io_methods, sqlite3_vfs};
+use rusqlite::{Connection, FileControl, MAIN_DB};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::{Result, StoreError};
+
+const NAME: &CStr = c"checked-pages";
+/// The end of each page, which SQLite is asked to leave to us.
+const CHECKSUM_SIZE: usize = 8;
+/// Anything shorter is a look at the header, which is read again as part of the first page.
+const SMALLEST_PAGE: usize = 512;
+
+/// The name to open a store with.
+pub(super) fn vfs() -> Result<&'static CStr> {
+    static IS_REGISTERED: OnceLock<bool> = OnceLock::new();
+    (IS_REGISTERED.get_or_init(register).then_some(NAME))
+        .ok_or_else(|| StoreError::Failed("SQLite could not be started".to_owned()))
+}
+
+/// Has a database that `connection` creates or resets leave room for the checksums.
+pub(super) fn reserve_room(connection: &Connection) -> Result<()> {
+    request_reserve(connection, CHECKSUM_SIZE as c_int).map(drop)
+}
+
+/// Fails if the database that `connection` has read leaves none, so that they would overwrite rows.
+pub(super) fn require_room(connection: &Connection) -> Result<()> {
+    // The reply is the larger of what it has and what was last requested.
+    request_reserve(connection, 0)?;
+    if request_reserve(connection, 0)? < CHECKSUM_SIZE as c_int {
+        return Err(StoreError::Damaged("it has no checksums".to_owned()));
+    }
+    Ok(())
+}
+
+fn request_reserve(connection: &Connection, mut bytes: c_int) -> Result<c_int> {
+    connection.file_control(Some(MAIN_DB), FileControl::ReserveBytes(&mut bytes))?;
+    Ok(bytes)
+}
+
+/// It covers the offset too, so a page in the wrong place fails.
+fn checksum(content: &[u8], offset: i64) -> [u8; CHECKSUM_SIZE] {
+    xxh3_64_with_seed(content, offset.unsigned_abs()).to_le_bytes()
+}
+
+fn is_sound(page: &[u8], offset: i64) -> bool {
+    let is_stamped =
+        (page.split_last_chunk()).is_some_and(|(content, sum)| checksum(content, offset) == *sum);
+    // SQLite may read a freed page that it never wrote. It refuses such a page in a tree itself.
+    is_stamped || page.iter().all(|byte| *byte == 0)
+}
+
+/// Lies behind the inner file in the memory that SQLite gives to each. The inner file's
+/// `pMethods` points here, so every method that we don't replace still finds the file that it knows.
+#[repr(C)]
+struct Methods {
+    ours: sqlite3_io_methods,
+    inner: sqlite3_io_methods,
+}
+
+/// The inner file system's methods take it for their own.
+#[repr(C)]
+struct Vfs {
+    ours: sqlite3_vfs,
+    inner: *mut sqlite3_vfs,
+    methods_offset: usize,
+}
+
+fn register() -> bool {
+    // SAFETY: SQLite's default file system is static, and ours is never freed.
+    unsafe {
+        let inner = ffi::sqlite3_vfs_find(ptr::null());
+        let Some(&copied) = inner.as_ref() else {
+            return false;
+        };
+        let methods_offset = (copied.szOsFile as usize).next_multiple_of(align_of::<Methods>());
+        let ours = sqlite3_vfs {
+            szOsFile: (methods_offset + size_of::<Methods>()) as c_int,
+            pNext: ptr::null_mut(),
+            zName: NAME.as_ptr(),
+            xOpen: Some(open),
+            ..copied
+        };
+        let vfs = Box::into_raw(Box::new(Vfs {
+            ours,
+            inner,
+            methods_offset,
+        }));
+        ffi::sqlite3_vfs_register(vfs.cast(), 0) == ffi::SQLITE_OK
+    }
+}
+
+unsafe extern "C" fn open(
+    vfs: *mut sqlite3_vfs,
+    name: ffi::sqlite3_filename,
+    file: *mut sqlite3_file,
+    flags: c_int,
+    flags_used: *mut c_int,
+) -> c_int {
+    // SAFETY: `vfs` is the one that `register` made, so `file` has room for `Methods` at that offset.
+    unsafe {
+        let vfs = vfs.cast::<Vfs>();
+        let inner_vfs = (*vfs).inner;
+        let Some(open) = (*inner_vfs).xOpen else {
+            return ffi::SQLITE_CANTOPEN;
+        };
+        let code = open(inner_vfs, name, file, flags, flags_used);
+        if code == ffi::SQLITE_OK && flags & ffi::SQLITE_OPEN_MAIN_DB != 0 {
+            let inner = *(*file).pMethods;
+            let ours = sqlite3_io_methods {
+                // The third version adds mapped pages, which would pass us by.
+                iVersion: inner.iVersion.min(2),
+                xRead: Some(read),
+                xWrite: Some(write),
+                xDeviceCharacteristics: Some(characteristics),
+                ..inner
+            };
+            let methods = file.byte_add((*vfs).methods_offset).cast::<Methods>();
+            methods.write(Methods { ours, inner });
+            (*file).pMethods = methods.cast();
+        }
+        code
+    }
+}
+
+/// # Safety
+///
+/// `file` is open, and `open` has set its methods.
+unsafe fn inner_methods<'file>(file: *mut sqlite3_file) -> &'file sqlite3_io_methods {
+    unsafe { &(*(*file).pMethods.cast::<Methods>()).inner }
+}
+
+unsafe extern "C" fn read(
+    file: *mut sqlite3_file,
+    buffer: *mut c_void,
+    size: c_int,
+    offset: i64,
+) -> c_int {
+    // SAFETY: SQLite passes an open file and `size` bytes, and even a short read fills them all.
+    let (code, page) = unsafe {
+        let read = inner_methods(file).xRead;
+        let code = read.map_or(ffi::SQLITE_IOERR, |read| read(file, buffer, size, offset));
+        if !matches!(code, ffi::SQLITE_OK | ffi::SQLITE_IOERR_SHORT_READ) {
+            return code;
+        }
+        let page = slice::from_raw_parts_mut(buffer.cast::<u8>(), size as usize);
+        (code, page)
+    };
+    if page.len() < SMALLEST_PAGE || is_sound(page, offset) {
+        return code;
+    }
+    if offset == 0 {
+        // SQLite can reset a file that is no database, but not one whose first page it can't read.
+        page.fill(0);
+        return code;
+    }
+    ffi::SQLITE_CORRUPT
+}
+
+unsafe extern "C" fn write(
+    file: *mut sqlite3_file,
+    buffer: *const c_void,
+    size: c_int,
+    offset: i64,
+) -> c_int {
+    // SAFETY: SQLite passes an open file and `size` bytes, which are always one whole page.
+    unsafe {
+        let page = slice::from_raw_parts(buffer.cast::<u8>(), size as usize);
+        let (Some(write), Some((content, _))) = (
+            inner_methods(file).xWrite,
+            page.split_last_chunk::<CHECKSUM_SIZE>(),
+        ) else {
+            return ffi::SQLITE_IOERR;
+        };
+        let stamped = [content, &checksum(content, offset)].concat();
+        write(file, stamped.as_ptr().cast(), size, offset)
+    }
+}
+
+/// Tells SQLite to read whole pages only.
+unsafe extern "C" fn characteristics(file: *mut sqlite3_file) -> c_int {
+    // SAFETY: SQLite passes an open file.
+    let inner = unsafe { (inner_methods(file).xDeviceCharacteristics).map_or(0, |ask| ask(file)) };
+    inner & !ffi::SQLITE_IOCAP_SUBPAGE_READ
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+    use std::time::SystemTime;
+
+    use super::super::{Opened, Revision, Schema, Snapshot, Transaction};
+    use super::*;
+
+    const PAGE: usize = 512;
+    static NUMBERS: Schema = Schema {
+        version: 1,
+        page_size: PAGE as u32,
+        tables: "CREATE TABLE numbers (text TEXT);
+                 INSERT INTO numbers VALUES ('1'), (hex(zeroblob(600)))",
+        blobs: &[],
+    };
+
+    fn build(path: &Path) -> Result<()> {
+        let revision = Revision::bare("head".to_owned(), SystemTime::UNIX_EPOCH);
+        Transaction::begin_empty(path, &NUMBERS)?.commit(&revision)
+    }
+
+    fn check(path: &Path) -> Result<()> {
+        match Snapshot::open(path, &NUMBERS)? {
+            Opened::Ready(snapshot) => snapshot.check_integrity(),
+            other => Err(StoreError::Failed(format!("{other:?}"))),
+        }
+    }
+
+    fn is_damage(outcome: Result<()>) -> bool {
+        matches!(outcome, Err(StoreError::Damaged(_)))
+    }
+
+    #[test]
+    fn a_flipped_bit_anywhere_is_damage_that_a_reset_removes() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("numbers.db");
+        build(&path).unwrap();
+        let sound = fs::read(&path).unwrap();
+        for at in (0..100).chain((100..sound.len()).step_by(97)) {
+            let mut garbled = sound.clone();
+            garbled[at] ^= 1 << (at % 8);
+            Transaction::remove_store(&path).unwrap();
+            fs::write(&path, garbled).unwrap();
+            assert!(is_damage(check(&path)), "{at}: {:?}", check(&path));
+            Transaction::discard_damaged(&path).unwrap();
+            build(&path).unwrap();
+            check(&path).unwrap();
+        }
+    }
+
+    #[test]
+    fn a_page_in_the_wrong_place_is_damage() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("numbers.db");
+        build(&path).unwrap();
+        let mut bytes = fs::read(&path).unwrap();
+        // The empty roots of two indexes, which SQLite itself can't tell apart.
+        let pages = Vec::from_iter(bytes.chunks(PAGE).map(|page| page[..8].to_vec()));
+        let mut empty = (0..pages.len()).filter(|at| pages[*at][..5] == [10, 0, 0, 0, 0]);
+        let (from, to) = (empty.next().unwrap() * PAGE, empty.next().unwrap() * PAGE);
+        bytes.copy_within(from..from + PAGE, to);
+        fs::write(&path, bytes).unwrap();
+        assert!(is_damage(check(&path)));
+    }
+
+    #[test]
+    fn a_database_with_no_room_for_checksums_is_replaced_before_it_is_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("numbers.db");
+        // While this is open, every page is in the log, where none is checked.
+        let plain = Connection::open(&path).unwrap();
+        (plain.execute_batch("PRAGMA journal_mode = WAL; CREATE TABLE other (a)")).unwrap();
+        assert!(is_damage(build(&path)));
+        Transaction::discard_damaged(&path).unwrap();
+        build(&path).unwrap();
+        check(&path).unwrap();
+    }
+}
