@@ -27,6 +27,10 @@ COSTLY_QUESTIONS = ["search tax --mode vector --kind function", "flows --from so
 QUESTIONS = INLINE_QUESTIONS + COSTLY_QUESTIONS
 
 
+class Refusal(SystemExit):
+    """Ends the run, unless the caller allows for it."""
+
+
 class Tree:
     def __init__(self, root: Path, binary: Path) -> None:
         self.root, self.binary = root, binary
@@ -65,7 +69,7 @@ class Tree:
             command, cwd=self.root, capture_output=True, timeout=120, check=False, **process
         )
         if done.returncode:
-            sys.exit(f"`{question}` gave no answer: {done.stdout!r} {done.stderr!r}")
+            raise Refusal(f"`{question}` gave no answer: {done.stdout!r} {done.stderr!r}")
         answer = json.loads(done.stdout)
         self.last = answer["freshness"]
         return answer
@@ -93,7 +97,14 @@ class Tree:
         """With the fault gone, everything must become fresh again, and equal a rebuild."""
         for question in INLINE_QUESTIONS:
             self.check(question)
-        # No query builds a costly class, so one that was lost has to be asked for.
+        # No query builds a costly class. One that finds it lost or damaged must ask for a refresh.
+        for question in COSTLY_QUESTIONS:
+            try:
+                self.check(question)
+            except Refusal as refusal:
+                if "intel-query refresh --class" not in str(refusal):
+                    raise
+                self.tally["refused"] += 1
         self.ask("refresh --all --timeout=1m")
         for question in QUESTIONS:
             if not self.check(f"{question} --timeout=1m"):
