@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Fuzz the extractors, the linker, flow analysis, and the readers of Markdown and plans.
 
-The tests' fixtures are the seeds. It needs `cargo install cargo-fuzz`. Findings go to fuzz/artifacts.
+The tests' fixtures are the seeds, and findings go to fuzz/artifacts.
+It needs `cargo install cargo-fuzz`.
 """
 
 import argparse
