@@ -54,4 +54,4 @@ pub use service::Service;
 pub use staleness::{Class, SkipReason, StaleReason};
 pub use status::{PlanCounts, Refreshed, Skipped, Status};
 pub use verify::{Difference, Side, Verification};
-pub use wording::{counted, explanation, printable};
+pub use wording::{counted, explanation, printable, why_skipped};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{Class, Freshness, StaleReason};
+use crate::{Class, Freshness, SkipReason, StaleReason};
 
 /// Why `class` is stale, and what to do.
 pub fn explanation(class: Class, freshness: &Freshness) -> String {
@@ -55,4 +55,17 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 /// `3 files`, `1 file`
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Why a file was left out.
+pub fn why_skipped(reason: SkipReason) -> &'static str {
+    match reason {
+        SkipReason::TooLarge => "larger than max_file_size",
+        SkipReason::Binary => "binary",
+        SkipReason::Symlink => "a symbolic link",
+        SkipReason::NotAFile => "not a plain file",
+        SkipReason::Unreadable => "no permission to read it",
+        SkipReason::NameNotUtf8 => "its name is not UTF-8",
+        SkipReason::OtherRepository => "a repository of its own; ask there, or with --root",
+    }
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use query::{Action, Class, Freshness, Side, SkipReason, State, Status, Verification, explanation};
+use query::{
+    Action, Class, Freshness, Side, State, Status, Verification, explanation, why_skipped,
+};
 
 use super::writer::{BOLD, DIM, PLAIN, Writer, counted};
 
@@ -116,7 +118,7 @@ pub fn status(out: &mut Writer<'_>, status: &Status) {
         for skipped in &status.skipped {
             out.put(PLAIN, "    ")
                 .path(&skipped.path)
-                .line(&format!("  {}", why(skipped.reason)));
+                .line(&format!("  {}", why_skipped(skipped.reason)));
         }
         out.page_end(status.skipped.len(), status.skipped_count);
     }
@@ -127,18 +129,6 @@ pub fn status(out: &mut Writer<'_>, status: &Status) {
             out.put(PLAIN, "    ").path(path).end();
         }
         out.page_end(status.partial.len(), status.partial_count);
-    }
-}
-
-fn why(reason: SkipReason) -> &'static str {
-    match reason {
-        SkipReason::TooLarge => "larger than max_file_size",
-        SkipReason::Binary => "binary",
-        SkipReason::Symlink => "a symbolic link",
-        SkipReason::NotAFile => "not a plain file",
-        SkipReason::Unreadable => "no permission to read it",
-        SkipReason::NameNotUtf8 => "its name is not UTF-8",
-        SkipReason::OtherRepository => "a repository of its own; ask there, or with --root",
     }
 }
 

@@ -439,6 +439,22 @@ section: 1.10
 }
 
 #[test]
+fn a_skipped_section_is_a_warning_since_its_plan_may_seem_complete() {
+    let repo = Repo::new("//- plans/p/section-01-a.md\n- [x] Done");
+    repo.write("plans/p/section-02-b.md", "- [ ] Open\0");
+    repo.write("docs/no-plan.md", "\0");
+    for command in ["plans", "plan-status p", "blocks p#02", "package p#01"] {
+        assert_eq!(
+            repo.ask(command)["warnings"],
+            json!(["plans/p/section-02-b.md was skipped: binary"]),
+            "{command}"
+        );
+    }
+    repo.write("plans/p/section-02-b.md", "- [ ] Open");
+    assert_eq!(repo.ask("plans")["warnings"], json!([]));
+}
+
+#[test]
 fn answers_about_plans_fit_their_schemas() {
     let repo = billing();
     repo.write("README.md", "See `./lib.py`.");

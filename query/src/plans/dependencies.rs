@@ -98,11 +98,11 @@ impl<'a> PlanReader<'a> {
             Some(place) => Some((place, Vec::new())),
             None => self.item_named(id)?,
         };
+        self.warn_of_problems(found.iter().map(|(target, _)| target.plan))?;
         let Some((target, hints)) = found else {
             let sections = self.index.plans.iter().flat_map(|plan| &plan.sections);
             return Ok(self.no_match(id, sections.map(|section| &section.id)));
         };
-        self.warn_of_problems([target.plan]);
         let dependencies = Dependencies::new(&self.index);
         // A plan stands for all its sections.
         let sections = target

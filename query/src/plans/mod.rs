@@ -9,6 +9,7 @@ mod packages;
 pub(crate) mod results;
 mod stale;
 mod touching;
+mod unread;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
@@ -82,22 +83,6 @@ impl<'a> PlanReader<'a> {
         self.warnings.borrow_mut().push(warning);
     }
 
-    /// Passes on what could not be read in `plans`.
-    fn warn_of_problems(&self, plans: impl IntoIterator<Item = &'a Plan>) {
-        let mut problems = plans.into_iter().flat_map(|plan| &plan.problems);
-        for problem in problems.by_ref().take(MOST_PROBLEMS) {
-            self.warn(format!(
-                "{}:{}: {}",
-                problem.path, problem.line, problem.message
-            ));
-        }
-        if let more @ 1.. = problems.count() {
-            self.warn(format!(
-                "{more} more things in these plans could not be read"
-            ));
-        }
-    }
-
     fn mark(&self, path: &str) -> Result<Mark> {
         let missing = || StoreError::Damaged(format!("a record belongs to no document: {path}"));
         Ok(Mark::new(
@@ -145,11 +130,12 @@ impl<'a> PlanReader<'a> {
 
     /// Has `ask` answer about the plan that `text` names, if there is one.
     fn about_plan(&self, text: &str, ask: impl FnOnce(&'a Plan) -> Result<Data>) -> Result<Data> {
-        let Some(plan) = self.plan_named(text)? else {
-            return Ok(self.no_match(text, self.index.plans.iter().map(|plan| &plan.name)));
-        };
-        self.warn_of_problems([plan]);
-        ask(plan)
+        let plan = self.plan_named(text)?;
+        self.warn_of_problems(plan)?;
+        match plan {
+            Some(plan) => ask(plan),
+            None => Ok(self.no_match(text, self.index.plans.iter().map(|plan| &plan.name))),
+        }
     }
 
     /// The plan or section that `text` names: as `PLAN#ID`, by a path, or by an id alone.

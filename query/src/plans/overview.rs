@@ -23,7 +23,7 @@ impl PlanReader<'_> {
         plans.sort_by_key(|plan| !plan.stage.is_open());
         let dependencies = Dependencies::new(&self.index);
         let list = self.page.cut(plans).convert(|page| {
-            self.warn_of_problems(page.iter().copied());
+            self.warn_of_problems(page.iter().copied())?;
             page.into_iter()
                 .map(|plan| self.summary(plan, &dependencies))
                 .collect()

@@ -18,6 +18,7 @@ impl PlanReader<'_> {
                 section: Some(section),
             }) = self.place_named(plan)?
         {
+            self.warn_of_problems([plan])?;
             return self.one_package(plan, section);
         }
         self.about_plan(plan, |plan| {
