@@ -1,6 +1,7 @@
 //! Mangled code, plans, names and output of git bring no panic. `RANDOM_EDIT_SEEDS=200 cargo test mangled` tries more.
 
 use fastrand::Rng;
+use serde_json::json;
 
 use crate::plans::BILLING;
 use crate::random_edits::namespaced::NAMESPACED;
@@ -125,6 +126,44 @@ fn mangled_files_and_names_get_answers() {
                 ask(command, Some(mangled(name, &mut random)));
             }
         }
+    }
+}
+
+/// Reading a part of one of these twice would double the work with every level.
+#[test]
+fn nested_updates_and_channels_end() {
+    let nested = [
+        (
+            "a.java",
+            "class A { void f(int n) { n = ",
+            "--",
+            "",
+            "; } }",
+        ),
+        ("a.c", "void f(int n) { ", "a[", "]++", "; }"),
+        ("b.c", "void f(int n) { ", "memcpy(", ", a, 1)", "; }"),
+        ("a.js", "function f(n) { ", "a[", "] += 1", " }"),
+        ("b.js", "function f(n) { ", "a[", "] ||= 1", " }"),
+        ("a.rs", "fn f(n: u8) { ", "a[{ ", " }] += 1", " }"),
+        (
+            "a.go",
+            "package a\nfunc f(n int) { ",
+            "a[func() { ",
+            " }]++",
+            " }",
+        ),
+        ("b.go", "package a\nfunc f() { var c ", "chan ", "", " }"),
+    ];
+    let repo = Repo::new("");
+    for (path, head, before, after, tail) in nested {
+        let (before, after) = (before.repeat(60), after.repeat(60));
+        repo.write(path, format!("{head}{before}n{after}{tail}\n"));
+    }
+    repo.ask("refresh --class cpg");
+    for (path, ..) in nested {
+        let answer = repo.ask(&format!("cfg {path}:f"));
+        assert_eq!(answer["data"]["results"][0]["kind"], "entry", "{path}");
+        assert_eq!(answer["data"]["limits"], json!([]), "{path}");
     }
 }
 

@@ -262,6 +262,19 @@ impl Form {
         Self::Assign(pattern, Box::new(self))
     }
 
+    /// What a write to this changes, without its indexes and calls. Those run once, and copies of
+    /// them would double with each level of nesting.
+    pub fn as_place(&self) -> Self {
+        match self {
+            Self::Read(_) => self.clone(),
+            Self::Field(base, name) => base.as_place().field(name),
+            Self::Combine(parts) => parts
+                .first()
+                .map_or(Self::Nothing, |holder| holder.as_place().derived()),
+            _ => Self::Nothing,
+        }
+    }
+
     pub fn jump(self, span: Span, jump: Jump) -> Self {
         Self::Jump(span, jump, Box::new(self))
     }

@@ -156,14 +156,20 @@ pub(crate) trait Lower {
         Form::Sequence(vec![start, Form::Loop(Box::new(repeated))]).scoped()
     }
 
-    /// `left = right`, or with an operator such as `+=`, or `left++`.
+    /// `left = right`, or an update.
     fn assignment(&mut self, node: Node<'_>) -> Form {
-        let value = if node.field_text("operator") == "=" {
-            self.lower_field(node, "right")
-        } else {
-            self.combined(node)
-        };
-        value.assigned_to(Pattern::place(self.lower_optional(node.first_child())))
+        if node.field_text("operator") != "=" {
+            return self.update(node);
+        }
+        self.lower_field(node, "right")
+            .assigned_to(Pattern::place(self.lower_optional(node.first_child())))
+    }
+
+    /// `left += right` with any operator, or `left++`.
+    fn update(&mut self, node: Node<'_>) -> Form {
+        let parts = self.lower_children(node);
+        let place = parts.first().map(Form::as_place).unwrap_or_default();
+        Form::Combine(parts).assigned_to(Pattern::place(place))
     }
 
     /// The children of `list`, passed in order.

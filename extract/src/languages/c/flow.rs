@@ -146,7 +146,7 @@ impl Lower for Lowering {
                 );
                 let written = written_argument(node.field_text("function"))
                     .and_then(|position| arguments.get(position))
-                    .map(|(_, place)| place.clone());
+                    .map(|(_, place)| place.as_place());
                 let call = callee.called(
                     node.field("function").map_or(node.line(), Node::end_line),
                     arguments,

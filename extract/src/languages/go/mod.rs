@@ -173,7 +173,10 @@ impl Walk for Walker {
                 container(self, "key", "element")
             }
             "map_type" => container(self, "key", "value"),
-            "channel_type" => container(self, "value", "value"),
+            "channel_type" => {
+                let item = self.optional_type(node.field("value"));
+                self.0.out.standard(CONTAINER, vec![item, item])
+            }
             "function_type" => {
                 let result = self.signature(node).1;
                 self.0.out.function_type(result, Vec::new())

@@ -3,7 +3,7 @@
 use graph::flow::Slot;
 
 use super::{Binding, Lowering};
-use crate::flow::form::{Form, Pattern};
+use crate::flow::form::{Form, Pattern, Span};
 use crate::flow::lowering::Lower;
 use crate::languages::ecmascript::{is_function, plain_name};
 use crate::syntax::Node;
@@ -38,19 +38,17 @@ impl Lower for Lowering {
             "augmented_assignment_expression"
                 if let operator @ ("&&=" | "||=" | "??=") = node.field_text("operator") =>
             {
-                let condition = self.condition(node.field("left"));
+                let left = self.lower_field(node, "left");
                 let assigned = self
                     .lower_field(node, "right")
-                    .assigned_to(self.pattern(node.field("left"), Binding::Assign));
+                    .assigned_to(Pattern::place(left.as_place()));
                 Form::ShortCircuit(
-                    condition,
+                    left.tested(Span::of(node.field("left").unwrap_or(node))),
                     operator == "&&=",
                     Box::new(assigned.expression(node)),
                 )
             }
-            "augmented_assignment_expression" | "update_expression" => self
-                .combined(node)
-                .assigned_to(self.pattern(node.first_child(), Binding::Assign)),
+            "augmented_assignment_expression" | "update_expression" => self.update(node),
             "binary_expression" => self.binary(node),
             "ternary_expression" => self
                 .ternary(["condition", "consequence", "alternative"].map(|part| node.field(part))),

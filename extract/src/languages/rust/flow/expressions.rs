@@ -61,9 +61,7 @@ impl Lower for Lowering<'_> {
             "assignment_expression" => self
                 .lower_field(node, "right")
                 .assigned_to(self.place(node.field("left"))),
-            "compound_assignment_expr" => self
-                .combined(node)
-                .assigned_to(self.place(node.field("left"))),
+            "compound_assignment_expr" => self.update(node),
             "binary_expression" => self.binary(node),
             "try_expression" => {
                 let (span, outcome) = (Span::of(node), || Form::read("<outcome>"));
