@@ -167,6 +167,22 @@ fn nested_updates_and_channels_end() {
     }
 }
 
+#[test]
+fn a_call_from_classes_nested_past_the_limit_is_listed_as_unresolved() {
+    let nested = |depth| {
+        let classes = String::from_iter((0..depth).map(|level| format!("class C{level} {{ ")));
+        let ends = "}".repeat(depth);
+        format!("class A {{ static void Tilt() {{}} {classes}void Pour() {{ Tilt(); }} {ends} }}")
+    };
+    let repo = Repo::new("");
+    for (depth, resolved, unresolved) in [(25, 1, 0), (40, 0, 1)] {
+        repo.write("a.cs", nested(depth));
+        let data = &repo.ask("callers Tilt")["data"];
+        let counts = ["results", "unresolved"].map(|list| data[list].as_array().unwrap().len());
+        assert_eq!(counts, [resolved, unresolved], "{depth}: {data}");
+    }
+}
+
 /// Runs the real git, and passes on its output with the `sed` script in `$MANGLING` applied.
 const MANGLING_GIT: &str = r#"#!/bin/sh
 PATH=${PATH#*:}

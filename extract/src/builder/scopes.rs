@@ -10,6 +10,8 @@ use crate::facts::{ExprId, Space, Spaces};
 const MOST_ALTERNATIVES: usize = 8;
 /// How many of a name's bindings in one scope are examined for a use.
 const MOST_EXAMINED: usize = 64;
+/// Nested classes and namespaces that a name is looked for in. Each is a name to look up itself.
+const MOST_SCOPES_WITH_GLOBS: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum ScopeKind {
@@ -229,7 +231,7 @@ impl Scopes {
 
     /// Resolves `used` at `moment`, or as the scopes end up.
     fn resolve_at(&self, used: &Use, mut moment: Option<u32>) -> Resolution {
-        let mut resolution = Resolution::default();
+        let (mut resolution, mut scopes_with_globs) = (Resolution::default(), 0);
         for scope in self.chain(used.scope).map(|index| &self.scopes[index]) {
             match &scope.kind {
                 ScopeKind::Linked(module) => {
@@ -249,6 +251,10 @@ impl Scopes {
                 if hides || !resolution.bound_to.is_empty() {
                     break;
                 }
+            }
+            scopes_with_globs += usize::from(!scope.globs.is_empty());
+            if scopes_with_globs > MOST_SCOPES_WITH_GLOBS {
+                break;
             }
             resolution
                 .globs
