@@ -42,6 +42,8 @@ def stress(tree: Tree, kills: int, chance: random.Random) -> None:
         fault(tree, chance)
         tree.tally[fault.__name__] += 1
         tree.recover()
+        # Damage to a page that no query reads would show later, and be blamed on a kill.
+        tree.ask("refresh --all --force --timeout=1m")
 
 
 def main() -> None:

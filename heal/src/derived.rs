@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use graph::Name;
 use graph::sqlite::{
     CODE_SCHEMA, DERIVED_SCHEMA, FileStamp, PLAN_SCHEMA, Revision, Snapshot, Transaction,
 };
+use graph::{Name, StoreError};
 use staleness::{Change, Class, Content, Digest};
 
 use crate::manifest::stored_manifest;
@@ -95,19 +95,25 @@ impl DerivedStore<'_> {
 
     pub fn open(&self) -> Result<Found<Box<Snapshot>>, HealError> {
         let mut healer = self.healer.clone();
-        if Notes::new(&healer.workspace.state, self.class.name()).has_damage() {
+        let notes = Notes::new(&healer.workspace.state, self.class.name());
+        let was_damaged = notes.has_damage();
+        if was_damaged {
             healer.suspect_damage();
         }
         let found = healer.open_store(&self.path(), &DERIVED_SCHEMA)?;
-        if let Found::Stored(stored, _) = &found
-            && healer.suspects_damage
-        {
-            stored.check_bulk()?;
+        match &found {
+            Found::Stored(stored, _) if healer.suspects_damage => stored.check_bulk()?,
+            // Taken for a class that nobody has asked for, it would never come back by itself.
+            Found::Nothing if was_damaged || notes.has_damage() => {
+                return Err(StoreError::Damaged("its rebuild has not finished".to_owned()).into());
+            }
+            _ => {}
         }
         Ok(found)
     }
 
     pub fn discard(&self) -> Result<(), HealError> {
+        Notes::new(&self.healer.workspace.state, self.class.name()).keep_damage();
         Ok(Transaction::discard_damaged(&self.path())?)
     }
 

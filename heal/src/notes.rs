@@ -89,7 +89,7 @@ impl Notes {
         (took >= SLOW_FAILURE && is_recent).then_some(error)
     }
 
-    /// Tells a later refresh of damage that it might not meet by itself.
+    /// Tells later heals of damage that they might not meet by themselves, until it is mended.
     pub fn keep_damage(&self) {
         write(&self.damage, &true);
     }

@@ -258,6 +258,19 @@ fn a_failing_server_or_a_damaged_store_blocks_no_answer() {
 }
 
 #[test]
+fn a_damaged_store_comes_back_although_its_first_rebuild_failed() {
+    let (repo, server) = served(Repo::new(TOOLS));
+    embed(&repo);
+    repo.sh("echo garbage >.intel/embedding.db; rm .intel/embedding.db-* .intel/vectors.db*");
+    server.behave(|_| Reply::Whole(400, "no such model".to_owned()));
+    assert!(refusal(&repo.run("refresh --class embedding"), 1).contains("no such model"));
+    server.behave(word_counts);
+    eventually("the rebuild", || {
+        repo.ask("search oven")["data"]["mode"] == "hybrid"
+    });
+}
+
+#[test]
 fn a_download_that_is_refused_stalls_or_is_cut_short_leaves_nothing_broken() {
     let hub = StandIn::start(|_| Reply::Whole(403, String::new()));
     let repo = Repo::new(TOOLS)
