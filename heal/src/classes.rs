@@ -44,15 +44,17 @@ impl Healer<'_> {
             Some(Some(local)) => self.heal(&PlanTarget::new(self, local), None),
             Some(None) => self.unverified(Class::Plan, |server| PlanView {
                 stores: Stores::Remote(server),
+                survey: None,
             }),
             None => Healed::lacking(&code.freshness),
         };
-        healed.view = healed.view.map(|PlanView { stores }| {
+        healed.view = healed.view.map(|PlanView { stores, survey }| {
             let server = stores.local().and_then(|local| {
                 self.mirror_of(Class::Plan, local.0.revision(), healed.freshness.action)
             });
             PlanView {
                 stores: stores.mirrored_on(server),
+                survey,
             }
         });
         healed.resting_on(code)

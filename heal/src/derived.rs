@@ -104,6 +104,7 @@ impl DerivedStore<'_> {
         match &found {
             Found::Stored(stored, _) if healer.suspects_damage => stored.check_bulk()?,
             // Taken for a class that nobody has asked for, it would never come back by itself.
+            // The note is read twice, as another process may write or clear it meanwhile.
             Found::Nothing if was_damaged || notes.has_damage() => {
                 return Err(StoreError::Damaged("its rebuild has not finished".to_owned()).into());
             }

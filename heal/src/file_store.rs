@@ -1,5 +1,6 @@
 //! What all classes that are built from files share: a database with a manifest in it.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -46,10 +47,18 @@ pub(crate) struct Survey {
     began: SystemTime,
 }
 
-impl Survey {
-    pub fn is_blank(&self) -> bool {
-        self.scan.manifest().folders().next().is_none()
-    }
+/// The files as a heal last saw them: those of its `survey`, or the stored ones if that is blank.
+pub(crate) fn manifest_last_seen<'a>(
+    survey: Option<&'a Survey>,
+    stored: Option<&Snapshot>,
+) -> graph::Result<Cow<'a, Manifest>> {
+    let surveyed = survey.map(|survey| survey.scan.manifest());
+    Ok(
+        match surveyed.filter(|manifest| manifest.folders().next().is_some()) {
+            Some(manifest) => Cow::Borrowed(manifest),
+            None => Cow::Owned(stored.map(stored_manifest).transpose()?.unwrap_or_default()),
+        },
+    )
 }
 
 /// A refresh that has begun.

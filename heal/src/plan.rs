@@ -10,9 +10,8 @@ use graph::sqlite::{
 use graph::{CodeGraph, Name, PlanGraph};
 use staleness::{Class, Manifest, Role, Selector, SkipReason, parallel};
 
-use crate::file_store::{Bounds, FileStore, Survey};
+use crate::file_store::{Bounds, FileStore, Survey, manifest_last_seen};
 use crate::ingest::ingest;
-use crate::manifest::stored_manifest;
 use crate::stores::Stores;
 use crate::target::{Comparison, Found, Job, Pace, Refreshed, SOME_TIME_AGO, Target};
 use crate::{HealError, Healer, Phase, Work};
@@ -20,6 +19,7 @@ use crate::{HealError, Healer, Phase, Work};
 /// One state of the plan graph, as the heal entry returned it.
 pub struct PlanView {
     pub(crate) stores: Stores<SqlitePlanGraph>,
+    pub(crate) survey: Option<Survey>,
 }
 
 impl PlanView {
@@ -40,9 +40,8 @@ impl PlanView {
 
     /// The documents and folders that were left out.
     pub fn skipped(&self) -> graph::Result<Vec<(String, SkipReason)>> {
-        self.stores.local().map_or(Ok(Vec::new()), |local| {
-            Ok(stored_manifest(&local.0)?.skipped())
-        })
+        let stored = self.stores.local().map(|local| &*local.0);
+        Ok(manifest_last_seen(self.survey.as_ref(), stored)?.skipped())
     }
 }
 
@@ -257,9 +256,10 @@ impl Target for PlanTarget<'_> {
         self.store.tidy(stored, survey)
     }
 
-    fn view(&self, stored: Self::Stored, _: Option<Survey>) -> PlanView {
+    fn view(&self, stored: Self::Stored, survey: Option<Survey>) -> PlanView {
         PlanView {
             stores: Stores::Local(SqlitePlanGraph(stored)),
+            survey,
         }
     }
 }

@@ -352,20 +352,17 @@ impl Scan {
 
     /// Whether storing the new stamps would spare later scans enough to be worth a write.
     pub fn is_worth_storing(&self) -> bool {
-        let has_new_skip = self.stored.iter().any(|(path, stored)| {
-            let mut files = self
-                .manifest
-                .folders
-                .get(path)
-                .into_iter()
-                .flat_map(|f| &*f.files);
-            files.any(|file| {
-                matches!(file.content, Content::Skipped(_))
-                    && stored.as_ref().and_then(|old| old.file(&file.name)) != Some(file)
-            })
+        // Beside a watch, the stored list is the one that users are shown.
+        let has_other_skips = (self.stored.iter()).any(|(path, stored)| {
+            skips(self.manifest.folders.get(path)).ne(skips(stored.as_ref()))
         });
-        has_new_skip || (self.work > WORTH_STORING && self.folders_to_store().next().is_some())
+        has_other_skips || (self.work > WORTH_STORING && self.folders_to_store().next().is_some())
     }
+}
+
+fn skips(folder: Option<&Folder>) -> impl Iterator<Item = &crate::FileEntry> {
+    let files = folder.into_iter().flat_map(|folder| &*folder.files);
+    files.filter(|file| matches!(file.content, Content::Skipped(_)))
 }
 
 fn inputs(folder: Option<&Folder>) -> impl Iterator<Item = &crate::FileEntry> {

@@ -455,6 +455,19 @@ fn a_skipped_section_is_a_warning_since_its_plan_may_seem_complete() {
 }
 
 #[test]
+fn the_warning_of_a_skipped_section_comes_and_goes_with_its_file() {
+    let repo = Repo::new("//- plans/p/section-01-a.md\n- [x] Done");
+    repo.ask("plans");
+    repo.write("plans/p/section-02-b.md", "x".repeat(3 << 20));
+    assert_eq!(
+        repo.ask("plans")["warnings"],
+        json!(["plans/p/section-02-b.md was skipped: larger than max_file_size"])
+    );
+    repo.sh("rm plans/p/section-02-b.md");
+    assert_eq!(repo.ask("plans")["warnings"], json!([]));
+}
+
+#[test]
 fn answers_about_plans_fit_their_schemas() {
     let repo = billing();
     repo.write("README.md", "See `./lib.py`.");

@@ -11,9 +11,8 @@ use graph::CodeGraph;
 use graph::sqlite::{CODE_SCHEMA, CodeWriter, PackedFile, Revision, Snapshot, SqliteCodeGraph};
 use staleness::{Class, Manifest, Role, Selector};
 
-use crate::file_store::{Bounds, FileStore, Survey};
+use crate::file_store::{Bounds, FileStore, Survey, manifest_last_seen};
 use crate::ingest::ingest;
-use crate::manifest::stored_manifest;
 use crate::stores::Stores;
 use crate::target::{Comparison, Found, Job, Refreshed, Target};
 use crate::{HealError, Healer, Work};
@@ -54,16 +53,8 @@ impl CodeView {
 
     /// The files of the work tree as last seen, with those that were skipped or can't be read.
     pub fn manifest(&self) -> graph::Result<Cow<'_, Manifest>> {
-        Ok(match &self.survey {
-            Some(survey) => Cow::Borrowed(survey.scan.manifest()),
-            None => Cow::Owned(
-                self.stores
-                    .local()
-                    .map(|local| stored_manifest(&local.0))
-                    .transpose()?
-                    .unwrap_or_default(),
-            ),
-        })
+        let stored = self.stores.local().map(|local| &*local.0);
+        manifest_last_seen(self.survey.as_ref(), stored)
     }
 }
 
@@ -162,7 +153,7 @@ impl Target for CodeTarget<'_> {
     fn view(&self, stored: Self::Stored, survey: Option<Survey>) -> CodeView {
         CodeView {
             stores: Stores::Local(SqliteCodeGraph(stored)),
-            survey: survey.filter(|survey| !survey.is_blank()),
+            survey,
         }
     }
 }
