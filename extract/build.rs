@@ -12,10 +12,10 @@ const INPUTS: [&str; 12] = [
     "../graph/src/plan_model.rs",
     "../graph/src/sqlite",
     "../graph/src/words.rs",
-    "../staleness/src/lazy.rs",
-    "../staleness/src/manifest.rs",
-    "../staleness/src/stamp.rs",
-    "../staleness/src/text.rs",
+    "../staleness/src/tree/lazy.rs",
+    "../staleness/src/tree/manifest.rs",
+    "../staleness/src/tree/stamp.rs",
+    "../staleness/src/tree/text.rs",
     "../Cargo.toml",
 ];
 

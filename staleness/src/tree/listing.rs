@@ -9,13 +9,13 @@ use std::time::SystemTime;
 
 use smol_str::SmolStr;
 
-use crate::git::{RULES_SIZE_LIMIT, RepositoryRecord, TrackedPaths, WorkTree};
-use crate::ignore_rules::Patterns;
-use crate::manifest::{
+use crate::tree::git::{RULES_SIZE_LIMIT, RepositoryRecord, TrackedPaths, WorkTree};
+use crate::tree::ignore_rules::Patterns;
+use crate::tree::manifest::{
     Content, FileEntry, Files, Folder, IgnoreFile, Manifest, SkipReason, join, parent,
 };
-use crate::reading::{is_gone, is_refused, lstat, read_regular};
-use crate::stamp::{Stamp, StatKey};
+use crate::tree::reading::{is_gone, is_refused, lstat, read_regular};
+use crate::tree::stamp::{Stamp, StatKey};
 use crate::{Role, ScanError, Selector};
 
 /// A folder as it is now, but for the files that still have to be read.
@@ -244,7 +244,7 @@ impl Lister<'_> {
             let tracked = work_tree.tracked_paths(&repository.rules)?;
             self.indexes.insert(start.to_owned(), tracked);
         }
-        let in_repository = crate::manifest::relative_to(start, path);
+        let in_repository = crate::tree::manifest::relative_to(start, path);
         let in_repository = join(&repository.rules.prefix, in_repository);
         Ok((self.indexes.get(start)).is_some_and(|tracked| tracked.covers(&in_repository)))
     }

@@ -15,10 +15,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::git::RepositoryRecord;
-use crate::listing::work_tree_for;
-use crate::manifest::{Folder, Manifest, join};
-use crate::{Class, sweep};
+use crate::Class;
+use crate::tree::git::RepositoryRecord;
+use crate::tree::listing::work_tree_for;
+use crate::tree::manifest::{Folder, Manifest, join};
+use crate::tree::sweep;
 use inotify::Events;
 
 /// Each class has stamps of its own for a folder, and a refresh makes new ones.

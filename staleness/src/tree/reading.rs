@@ -8,8 +8,8 @@ use std::time::SystemTime;
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 
-use crate::manifest::{Content, Digest, SkipReason};
-use crate::stamp::{Stamp, StatKey};
+use crate::tree::manifest::{Content, Digest, SkipReason};
+use crate::tree::stamp::{Stamp, StatKey};
 use crate::{ScanError, Selector};
 
 /// How far git looks for a NUL before it calls a file text.

@@ -5,10 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::listing::{Lister, repository_of, work_tree_for};
-use crate::manifest::{Content, Folder, Manifest, join, parent, split};
-use crate::reading::{Reading, read_file};
-use crate::{Selector, parallel, sweep};
+use crate::tree::listing::{Lister, repository_of, work_tree_for};
+use crate::tree::manifest::{Content, Folder, Manifest, join, parent, split};
+use crate::tree::reading::{Reading, read_file};
+use crate::tree::sweep;
+use crate::{Selector, parallel};
 
 /// Work, counted in small files read, above which new stamps are worth a write to the store.
 const WORTH_STORING: usize = 64;

@@ -7,9 +7,9 @@ use std::path::Path;
 
 use rustix::fs::{AtFlags, CWD, FileType, Mode, OFlags, openat, statat};
 
-use crate::manifest::{Folder, Manifest, join};
 use crate::parallel;
-use crate::stamp::{Stamp, StatKey};
+use crate::tree::manifest::{Folder, Manifest, join};
+use crate::tree::stamp::{Stamp, StatKey};
 
 /// Folders per unit of work.
 const BATCH: usize = 64;

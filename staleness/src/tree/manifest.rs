@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use crate::git::RepositoryRecord;
-use crate::lazy::Lazy;
-use crate::stamp::Stamp;
+use crate::tree::git::RepositoryRecord;
+use crate::tree::lazy::Lazy;
+use crate::tree::stamp::Stamp;
 
 /// The first 128 bits of a BLAKE3 hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -9,9 +9,9 @@ use gix_config::file::Metadata;
 use serde::{Deserialize, Serialize};
 
 use crate::ScanError;
-use crate::ignore_rules::Patterns;
-use crate::reading::read_regular;
-use crate::stamp::{Stamp, StatKey};
+use crate::tree::ignore_rules::Patterns;
+use crate::tree::reading::read_regular;
+use crate::tree::stamp::{Stamp, StatKey};
 
 /// More than any ignore file or pointer file that a person wrote.
 pub(crate) const RULES_SIZE_LIMIT: u64 = 4 << 20;

@@ -1,0 +1,28 @@
+//! The work tree: which files there are, and which of them have changed.
+//!
+//! [`Scan`] compares a stored [`Manifest`] with the files, by content. A [`Watch`] spares a
+//! resident process most of that work.
+
+mod git;
+mod ignore_rules;
+mod lazy;
+mod listing;
+mod manifest;
+mod reading;
+mod scan;
+mod selector;
+mod stamp;
+mod sweep;
+mod text;
+mod watch;
+
+pub use git::WorkTree;
+pub use manifest::{Content, Digest, FileEntry, Folder, Manifest, SkipReason};
+pub use reading::{Reading, read_file};
+pub use scan::{Change, Scan, ScanError};
+pub use selector::{Role, Selector};
+pub use text::decode_text;
+pub use watch::{Moment, Watch, WatchReport};
+
+#[cfg(test)]
+mod tests;
