@@ -32,6 +32,14 @@ impl NodeId {
         Self::new(path, "")
     }
 
+    /// The node that is written as `id`, in the file at `path`. A path may itself hold a `#`, so
+    /// an id can't be taken apart without it.
+    pub fn parse(path: &str, id: &str) -> Self {
+        let after_path = id.strip_prefix(path).unwrap_or_default();
+        let symbol = after_path.strip_prefix('#').unwrap_or_default();
+        Self::new(path, symbol)
+    }
+
     /// Whether this is a file rather than a symbol.
     pub fn is_file(&self) -> bool {
         self.symbol.is_empty()
