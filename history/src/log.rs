@@ -1,7 +1,6 @@
 //! Which commits touched which files, from one pass of `git log`.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::Path;
 
 use graph::sqlite::Blob;
@@ -110,9 +109,8 @@ impl History {
     }
 
     fn keep(&self, kept: &Path) -> Option<()> {
-        let mut draft = tempfile::NamedTempFile::new_in(kept.parent()?).ok()?;
-        draft.write_all(Blob::pack(self).ok()?.as_bytes()).ok()?;
-        draft.persist(kept).ok().map(drop)
+        let packed = Blob::pack(self).ok()?;
+        staleness::write_atomically(kept, packed.as_bytes()).ok()
     }
 
     /// Adds the commits of `log`. No path is empty, so an empty field announces a commit.

@@ -135,7 +135,7 @@ impl<'a> Cached<'a> {
                 status => return Err(io::Error::other(format!("{file}: {}", refused(status)))),
             }
             let total = response.body().content_length().unwrap_or(0);
-            write_whole(&folder.join(file), |draft| {
+            write_whole(&folder.join(file), |draft, draft_path| {
                 let mut counted = Counted {
                     draft,
                     written: 0,
@@ -143,33 +143,29 @@ impl<'a> Cached<'a> {
                     on_bytes,
                 };
                 io::copy(&mut response.into_body().into_reader(), &mut counted)?;
-                crate::folder::check_whole(file, counted.draft.path())
+                crate::folder::check_whole(file, draft_path)
             })?;
         }
-        write_whole(&self.home.join("refs/main"), |draft| {
+        write_whole(&self.home.join("refs/main"), |draft, _| {
             draft.write_all(commit.as_bytes())
         })
     }
 }
 
+/// Writes a file of the cache, which appears whole or not at all, even after a power cut.
 fn write_whole(
     path: &Path,
-    fill: impl FnOnce(&mut tempfile::NamedTempFile) -> io::Result<()>,
+    fill: impl FnOnce(&mut fs::File, &Path) -> io::Result<()>,
 ) -> io::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
-    fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new()
-        .permissions(fs::Permissions::from_mode(0o666))
-        .tempfile_in(folder)?;
-    fill(&mut draft)?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    Ok(())
+    fs::create_dir_all(path.parent().ok_or(io::ErrorKind::InvalidInput)?)?;
+    staleness::write_atomically_with(path, 0o666, |draft, draft_path| {
+        fill(draft, draft_path)?;
+        draft.sync_all()
+    })
 }
 
 struct Counted<'a> {
-    draft: &'a mut tempfile::NamedTempFile,
+    draft: &'a mut fs::File,
     written: u64,
     total: u64,
     on_bytes: &'a mut dyn FnMut(u64, u64),

@@ -45,17 +45,21 @@ fn edit(file: &Path, change: impl FnOnce(&mut dyn TableLike)) -> Result<(), Sett
             .or_insert_with(toml_edit::table)
             .as_table_like_mut();
         change(repos.ok_or_else(|| io::Error::other("`repos` is not a table"))?);
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.write_all(document.to_string().as_bytes())?;
-        if let Ok(old) = fs::metadata(&file) {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.as_file().sync_all()?;
-        draft.persist(&file)?;
-        Ok(())
+        replace_keeping_permissions(&file, &document.to_string())
     };
     attempt().map_err(|error| SettingsError::Unwritable {
         file: file.to_owned(),
         cause: error.to_string(),
+    })
+}
+
+/// The file may hold passwords, so a new one is for its owner alone.
+fn replace_keeping_permissions(file: &Path, text: &str) -> io::Result<()> {
+    staleness::write_atomically_with(file, 0o600, |draft, _| {
+        draft.write_all(text.as_bytes())?;
+        if let Ok(old) = fs::metadata(file) {
+            draft.set_permissions(old.permissions())?;
+        }
+        draft.sync_all()
     })
 }

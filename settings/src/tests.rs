@@ -1,4 +1,5 @@
 use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::time::Duration;
 
 use staleness::Class;
@@ -115,4 +116,21 @@ fn globs_read_like_gitignore() {
     assert!(matches("./src", "src/a.py"));
     assert!(!matches("/src", "lib/src/a.py"));
     assert!(!matches("src/*.py", "src/a/b.py"));
+}
+
+#[test]
+fn listing_a_repository_keeps_the_link_to_the_file_and_its_mode() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("dotfiles.toml");
+    let link = folder.path().join("config.toml");
+    let mode = || fs::metadata(&file).unwrap().permissions().mode() & 0o777;
+    crate::add_repo(&file, "first", "/first").unwrap();
+    assert_eq!(mode(), 0o600);
+
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
+    symlink(&file, &link).unwrap();
+    crate::add_repo(&link, "second", "/second").unwrap();
+    assert!(link.is_symlink());
+    assert_eq!(mode(), 0o640);
+    assert!(fs::read_to_string(&file).unwrap().contains("/second"));
 }

@@ -3,6 +3,7 @@
 //! [`Scan`] compares a stored [`Manifest`] with the files, by content. A [`Watch`] spares a
 //! resident process most of that work.
 
+mod atomic_write;
 mod git;
 mod ignore_rules;
 mod lazy;
@@ -16,6 +17,7 @@ mod sweep;
 mod text;
 mod watch;
 
+pub use atomic_write::{write_atomically, write_atomically_with};
 pub use git::WorkTree;
 pub use manifest::{Content, Digest, FileEntry, Folder, Manifest, SkipReason};
 pub use reading::{Reading, read_file};
