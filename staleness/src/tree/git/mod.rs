@@ -1,4 +1,11 @@
 //! Reads the few things we need from `.git`, without running git or writing there.
+//!
+//! gix parses git's files, but this module opens them. gix's own search and ref store would wait
+//! for ever on a named pipe, and they make several times as many system calls, on every query.
+
+mod refs;
+#[cfg(test)]
+mod tests;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,6 +13,7 @@ use std::time::SystemTime;
 
 use gix_config::Source;
 use gix_config::file::Metadata;
+use gix_discover::DOT_GIT_DIR;
 use serde::{Deserialize, Serialize};
 
 use crate::ScanError;
@@ -15,7 +23,6 @@ use crate::tree::stamp::{Stamp, StatKey};
 
 /// More than any ignore file or pointer file that a person wrote.
 pub(crate) const RULES_SIZE_LIMIT: u64 = 4 << 20;
-const SYMBOLIC_REF_DEPTH: usize = 5;
 
 /// A git work tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,15 +41,10 @@ impl WorkTree {
 
     /// The work tree whose top is exactly `top`.
     pub(crate) fn at(top: &Path) -> Option<Self> {
-        let dot_git = top.join(".git");
-        let git_dir = if fs::metadata(&dot_git).ok()?.is_dir() {
-            dot_git
-        } else {
-            top.join(read_line(&dot_git)?.strip_prefix("gitdir:")?.trim())
-        };
+        let git_dir = git_dir_of(top)?;
+        // A `.git` without a HEAD is no repository.
         fs::symlink_metadata(git_dir.join("HEAD")).ok()?;
-        let common_dir = read_line(&git_dir.join("commondir"))
-            .map_or_else(|| git_dir.clone(), |common| git_dir.join(common));
+        let common_dir = common_dir_of(&git_dir).unwrap_or_else(|| git_dir.clone());
         Some(Self {
             top: top.to_owned(),
             git_dir,
@@ -80,22 +82,8 @@ impl WorkTree {
     /// The commit that is checked out. `None` before the first commit, and where refs are kept in
     /// a reftable.
     pub fn head_commit(&self) -> Option<String> {
-        let mut value = read_line(&self.git_dir.join("HEAD"))?;
-        for _ in 0..SYMBOLIC_REF_DEPTH {
-            let Some(name) = value.strip_prefix("ref:").map(str::trim) else {
-                let is_hash = value.len() >= 40 && value.bytes().all(|b| b.is_ascii_hexdigit());
-                return is_hash.then_some(value);
-            };
-            value = read_line(&self.common_dir.join(name)).or_else(|| self.packed_ref(name))?;
-        }
-        None
-    }
-
-    fn packed_ref(&self, name: &str) -> Option<String> {
-        let packed = fs::read_to_string(self.common_dir.join("packed-refs")).ok()?;
-        let mut entries = packed.lines().filter_map(|line| line.split_once(' '));
-        let (hash, _) = entries.find(|(_, entry)| *entry == name)?;
-        Some(hash.to_owned())
+        let commit = refs::head_commit(&self.git_dir, &self.common_dir)?;
+        Some(commit.to_string())
     }
 
     /// The repository's settings, then the user's, then the system's.
@@ -226,6 +214,32 @@ impl TrackedPaths {
     }
 }
 
+/// The folder with git's own files for the work tree at `top`. In a linked work tree or a
+/// submodule, `.git` is a file that says where that is.
+fn git_dir_of(top: &Path) -> Option<PathBuf> {
+    let dot_git = top.join(DOT_GIT_DIR);
+    if fs::metadata(&dot_git).ok()?.is_dir() {
+        return Some(dot_git);
+    }
+    let pointer = read_regular(&dot_git, RULES_SIZE_LIMIT).ok()?;
+    match gix_discover::parse::gitdir(&pointer) {
+        Ok(git_dir) => Some(top.join(git_dir)),
+        Err(error) => {
+            tracing::debug!("{} names no repository: {error}", dot_git.display());
+            None
+        }
+    }
+}
+
+/// The folder that `git_dir` shares with the main checkout, if it is that of a linked work tree.
+fn common_dir_of(git_dir: &Path) -> Option<PathBuf> {
+    let pointer = git_dir.join("commondir");
+    if !fs::symlink_metadata(&pointer).ok()?.is_file() {
+        return None;
+    }
+    gix_discover::path::from_plain_file_relative_to_file(&pointer)?.ok()
+}
+
 fn environment(name: &str) -> Option<std::ffi::OsString> {
     std::env::var_os(name).filter(|value| !value.is_empty())
 }
@@ -239,9 +253,4 @@ fn path_from(top: &Path, folder: &Path) -> String {
 fn read_linked(location: PathBuf) -> Option<Vec<u8>> {
     fs::metadata(&location).ok().filter(fs::Metadata::is_file)?;
     fs::read(location).ok()
-}
-
-fn read_line(location: &Path) -> Option<String> {
-    let bytes = read_regular(location, RULES_SIZE_LIMIT).ok()?;
-    Some(String::from_utf8(bytes).ok()?.trim().to_owned())
 }
