@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use crate::hub::Cached;
+use crate::hub::{self, CachedModel};
 use crate::local::LocalModel;
 use crate::{Endpoint, ModelError, Result, folder};
 
@@ -46,7 +46,7 @@ impl EmbeddingModel {
     pub fn download(&self, on_bytes: &mut dyn FnMut(u64, u64)) -> Result<()> {
         match self {
             Self::Local(name) if !Path::new(name).is_absolute() && folder_of(name).is_err() => {
-                Cached::new(name)?.download(on_bytes)
+                hub::download(&CachedModel::new(name)?, on_bytes)
             }
             _ => Ok(()),
         }
@@ -65,7 +65,7 @@ fn folder_of(name: &str) -> Result<PathBuf> {
     if Path::new(name).is_absolute() {
         return Ok(name.into());
     }
-    let folder = Cached::new(name)?.folder();
+    let folder = CachedModel::new(name)?.folder();
     folder.ok_or_else(|| {
         ModelError(format!(
             "{name} has not been downloaded; run `intel-query refresh --class embedding`"
