@@ -11,13 +11,12 @@ use graph::{CodeGraph, FileGraph, Name};
 use serde_json::{Value, json};
 
 use crate::Mirror;
-use crate::schema::{VERSION, label_of, nanos};
+use crate::schema::{CODE_TYPES, VERSION, label_of, nanos, type_of};
 use crate::server::Result;
 
 /// Files sent at once, which bounds the memory on both sides.
 const FILES_PER_ROUND: usize = 250;
 const SOURCE_BYTES_PER_BATCH: usize = 4 << 20;
-pub(crate) const CODE_TYPES: &str = "CALLS|IMPORTS|REFERENCES|EXTENDS|IMPLEMENTS|OVERRIDES";
 
 type Digests = (Option<String>, Option<String>);
 
@@ -130,8 +129,9 @@ impl Mirror<'_> {
 
     /// Removes what the files of `rows` own, wherever it starts.
     fn remove_edges(&self, rows: &[Value]) -> Result<()> {
+        let types = &*CODE_TYPES;
         let own = format!(
-            "MATCH (:File {{uid: row.uid}})-[:DECLARES*0..1]->()-[e:{CODE_TYPES}]->() WHERE e.path = row.path"
+            "MATCH (:File {{uid: row.uid}})-[:DECLARES*0..1]->()-[e:{types}]->() WHERE e.path = row.path"
         );
         self.disconnect(&own, rows)?;
         self.disconnect("MATCH ()-[e:IMPLEMENTS {owner: row.uid}]->()", rows)?;
@@ -162,7 +162,7 @@ impl Mirror<'_> {
             unresolved.extend(nodes.map(|node| json!({"file": file, "node": node})));
         }
         for ((from, kind, to), rows) in by_shape {
-            self.connect([from, &kind.name().to_uppercase(), to], &rows)?;
+            self.connect([from, &type_of(kind), to], &rows)?;
         }
         self.for_each("MATCH (f:File {uid: row.file}) CREATE (f)-[:HAS_UNRESOLVED]->(n:UnresolvedCalls) SET n = row.node", &unresolved)
     }

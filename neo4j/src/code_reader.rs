@@ -11,8 +11,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::Server;
-use crate::code_mirror::CODE_TYPES;
-use crate::schema::{time, uid};
+use crate::schema::{CODE_TYPES, any_type_of, time, type_of, uid};
 
 const FILE: &str = "RETURN [f.path, f.language, f.line_count, f.indexed_at] AS row";
 const SYMBOL: &str = "RETURN [s.path, s.position, s.id, s.name, s.qualified_name, s.kind, s.parent,
@@ -31,11 +30,6 @@ const FILES: &str = "UNWIND $uids AS uid MATCH (f:File {uid: uid})";
 pub struct ServerGraph {
     server: Rc<Server>,
     repo: String,
-}
-
-/// The node with this path and exported id.
-fn node(path: &str, id: &str) -> NodeId {
-    NodeId::new(path, id.get(path.len() + 1..).unwrap_or_default())
 }
 
 impl ServerGraph {
@@ -104,8 +98,8 @@ impl ServerGraph {
             signature,
             doc,
         ): Row| Symbol {
-            id: node(&path, &id),
-            parent: node(&path, &parent).symbol,
+            id: NodeId::parse(&path, &id),
+            parent: NodeId::parse(&path, &parent).symbol,
             name,
             qualified_name,
             kind,
@@ -122,11 +116,11 @@ impl ServerGraph {
         type Row = ([String; 2], Name, u32, EdgeKind, [String; 2], Confidence);
         let rows: Vec<Row> = self.read(&format!("{matching} {EDGE}"), parameters)?;
         let edge = |(from, path, line, kind, to, confidence): Row| Edge {
-            from: node(&from[0], &from[1]),
+            from: NodeId::parse(&from[0], &from[1]),
             path,
             line,
             kind,
-            to: node(&to[0], &to[1]),
+            to: NodeId::parse(&to[0], &to[1]),
             confidence,
         };
         let mut edges: Vec<_> = rows.into_iter().map(edge).collect();
@@ -144,7 +138,7 @@ impl ServerGraph {
                     .iter()
                     .zip(lines)
                     .map(|(caller, line)| UnresolvedCall {
-                        from: node(&path, caller),
+                        from: NodeId::parse(&path, caller),
                         line,
                         name: name.clone(),
                     }),
@@ -164,9 +158,10 @@ impl ServerGraph {
 
 impl CodeGraph for ServerGraph {
     fn counts(&self) -> Result<Counts> {
+        let types = &*CODE_TYPES;
         let cypher = format!(
             "MATCH (f:File {{repo: $repo}})
-             WITH COUNT {{ (f)-[:DECLARES]->() }} AS symbols, COUNT {{ (f)-[:DECLARES*0..1]->()-[:{CODE_TYPES}]->() }} AS edges,
+             WITH COUNT {{ (f)-[:DECLARES]->() }} AS symbols, COUNT {{ (f)-[:DECLARES*0..1]->()-[:{types}]->() }} AS edges,
                   reduce(calls = 0, lines IN [(f)-[:HAS_UNRESOLVED]->(u) | u.lines] | calls + size(lines)) AS calls
              RETURN [count(*), sum(symbols), sum(edges), sum(calls)] AS row"
         );
@@ -227,7 +222,7 @@ impl CodeGraph for ServerGraph {
     }
 
     fn edges_into(&self, targets: &[NodeId], kinds: &[EdgeKind]) -> Result<Vec<Edge>> {
-        let types = Vec::from_iter(kinds.iter().map(|kind| kind.name().to_uppercase())).join("|");
+        let types = any_type_of(kinds);
         self.read_edges(
             &format!("{NODES} WITH n AS b MATCH (a)-[e:{types}]->(b)"),
             self.uids(targets),
@@ -235,7 +230,7 @@ impl CodeGraph for ServerGraph {
     }
 
     fn edges_from(&self, sources: &[NodeId], kind: EdgeKind) -> Result<Vec<Edge>> {
-        let label = kind.name().to_uppercase();
+        let label = type_of(kind);
         self.read_edges(
             &format!("{NODES} WITH n AS a MATCH (a)-[e:{label}]->(b)"),
             self.uids(sources),
@@ -276,8 +271,9 @@ impl CodeGraph for ServerGraph {
                 .entry(symbol.id.path.clone())
                 .and_modify(|part| part.symbols.push(symbol));
         }
+        let types = &*CODE_TYPES;
         let own = format!(
-            "{FILES} MATCH (f)-[:DECLARES*0..1]->(a)-[e:{CODE_TYPES}]->(b) WHERE e.path = f.path"
+            "{FILES} MATCH (f)-[:DECLARES*0..1]->(a)-[e:{types}]->(b) WHERE e.path = f.path"
         );
         let mut edges = self.read_edges(&own, self.uids(paths))?;
         edges.extend(self.read_edges(

@@ -1,8 +1,9 @@
 //! Labels, constraints and indexes. `docs/neo4j.md` describes them for users.
 
+use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
-use graph::NodeId;
+use graph::{EdgeKind, NodeId};
 use serde_json::json;
 
 use crate::server::{Result, Server, ServerError};
@@ -32,6 +33,8 @@ const NODE_INDEXES: [(&str, &[&str]); 10] = [
     ("WorkItem", &["owner"]),
     ("Bug", &["owner"]),
 ];
+/// The relationships of the code class, as alternatives in a pattern.
+pub(crate) static CODE_TYPES: LazyLock<String> = LazyLock::new(|| any_type_of(EdgeKind::ALL));
 /// The relationships of the plan class. Each has the `uid` of the node that owns it.
 pub(crate) const PLAN_TYPES: [&str; 9] = [
     "HAS_SECTION",
@@ -52,6 +55,17 @@ pub(crate) fn uid(repo: &str, id: impl std::fmt::Display) -> String {
 
 pub(crate) fn label_of(node: &NodeId) -> &'static str {
     if node.is_file() { "File" } else { "Symbol" }
+}
+
+/// The relationship type of an edge of this `kind`, such as `CALLS`.
+pub(crate) fn type_of(kind: EdgeKind) -> String {
+    kind.name().to_uppercase()
+}
+
+/// The part of a pattern that matches each of `kinds`, such as `CALLS|IMPORTS`.
+pub(crate) fn any_type_of(kinds: &[EdgeKind]) -> String {
+    let types: Vec<_> = kinds.iter().copied().map(type_of).collect();
+    types.join("|")
 }
 
 /// Times are stored as nanoseconds since 1970.
