@@ -1,6 +1,6 @@
 //! Every key, and how its value is applied.
 
-use std::path::Path;
+use std::sync::LazyLock;
 
 use staleness::Class;
 
@@ -10,43 +10,51 @@ use crate::{Backend, Globs, Secret, Settings};
 /// The largest `max_file_size`. Positions in a file are 32 bits wide, and its tree is in memory.
 const LARGEST_FILE: u64 = 256 << 20;
 
+/// Checks a value and puts it into the settings, or says what is wrong with it.
+type Apply = dyn Fn(&mut Settings, &Value) -> Result<(), String> + Send + Sync;
+
 pub(crate) struct Key {
-    pub name: &'static str,
+    pub name: String,
     /// Whether `intel.toml` may set it. That file comes with a clone, and is not trusted.
     pub open_to_projects: bool,
-    pub apply: fn(&mut Settings, &Value) -> Result<(), String>,
+    pub apply: Box<Apply>,
 }
 
 impl Key {
-    const fn open(
-        name: &'static str,
-        apply: fn(&mut Settings, &Value) -> Result<(), String>,
+    /// A key that every layer may set.
+    fn open(
+        name: &str,
+        apply: impl Fn(&mut Settings, &Value) -> Result<(), String> + Send + Sync + 'static,
     ) -> Self {
         Self {
-            name,
+            name: name.to_owned(),
             open_to_projects: true,
-            apply,
+            apply: Box::new(apply),
         }
     }
 
-    const fn private(mut self) -> Self {
-        self.open_to_projects = false;
-        self
+    /// A key that a project's file may not set.
+    fn private(name: &str, apply: fn(&mut Settings, &Value) -> Result<(), String>) -> Self {
+        Self {
+            open_to_projects: false,
+            ..Self::open(name, apply)
+        }
     }
 
     /// The variables that set it, weakest first. Neo4j's own tools use the short ones.
     pub fn variables(&self) -> Vec<String> {
         let own = self.variable();
-        let short = own
-            .strip_prefix("INTEL_QUERY_")
-            .filter(|name| name.starts_with("NEO4J_"));
-        let older = (self.name == "neo4j.password").then_some("NEO4J_PASS");
-        older
-            .into_iter()
-            .chain(short)
-            .chain([&*own])
-            .map(str::to_owned)
-            .collect()
+        let mut variables = Vec::new();
+        if self.name == "neo4j.password" {
+            variables.push("NEO4J_PASS".to_owned());
+        }
+        if let Some(short) = own.strip_prefix("INTEL_QUERY_")
+            && short.starts_with("NEO4J_")
+        {
+            variables.push(short.to_owned());
+        }
+        variables.push(own);
+        variables
     }
 
     pub fn variable(&self) -> String {
@@ -54,145 +62,181 @@ impl Key {
     }
 }
 
-/// In the order of application: `freshness_ttl` clears the class TTLs of weaker layers.
-pub(crate) const KEYS: &[Key] = &[
-    Key::open("freshness_ttl", |settings, value| {
-        value.duration().map(|ttl| settings.set_ttl(ttl))
-    }),
-    Key::open("ttl.code", |to, value| class_ttl(to, Class::Code, value)),
-    Key::open("ttl.plan", |to, value| class_ttl(to, Class::Plan, value)),
-    Key::open("ttl.embedding", |to, value| {
-        class_ttl(to, Class::Embedding, value)
-    }),
-    Key::open("ttl.cpg", |to, value| class_ttl(to, Class::Cpg, value)),
-    Key::open("timeout", |settings, value| {
-        value.duration().map(|timeout| settings.timeout = timeout)
-    }),
-    Key::open("background", |settings, value| {
-        value.boolean().map(|allowed| settings.background = allowed)
-    }),
-    Key::open("search.stale_threshold_days", |settings, value| {
-        value
-            .count()
-            .map(|days| settings.stale_threshold_days = days)
-    }),
-    Key::open("backend", |settings, value| {
-        settings.backend = match &*value.text()?.to_ascii_lowercase() {
-            "sqlite" => Backend::Sqlite,
-            "neo4j" => Backend::Neo4j,
-            other => {
-                return Err(format!(
-                    "`{other}` is not a back end; use \"sqlite\" or \"neo4j\""
-                ));
-            }
-        };
-        Ok(())
-    }),
-    Key::open("name", |settings, value| {
-        value.text().map(|name| name.clone_into(&mut settings.name))
-    }),
-    Key::open("include", |settings, value| {
-        globs(value).map(|globs| settings.include = globs)
-    }),
-    Key::open("exclude", |settings, value| {
-        globs(value).map(|globs| settings.exclude = globs)
-    }),
-    Key::open("max_file_size", |settings, value| {
-        settings.max_file_size = Some(value.size()?)
-            .filter(|size| (1..=LARGEST_FILE).contains(size))
-            .ok_or("it must be between 1 byte and 256MiB")?;
-        Ok(())
-    }),
-    Key::open("ttl.package", |to, value| {
-        class_ttl(to, Class::Package, value)
-    }),
-    Key::open("plans.dirs", |settings, value| {
-        settings.plan_dirs = value
-            .list()?
-            .iter()
-            .map(|dir| inner_folder(dir))
-            .collect::<Result<_, _>>()?;
-        Ok(())
-    }),
-    Key::open("packages.beside_plans", |settings, value| {
-        value
-            .boolean()
-            .map(|beside| settings.packages_beside_plans = beside)
-    }),
-    Key::open("stale.archival", |settings, value| {
-        globs(value).map(|globs| settings.archival_pages = globs)
-    }),
-    Key::open("stale.generated", |settings, value| {
-        globs(value).map(|globs| settings.generated_targets = globs)
-    }),
-    Key::open("neo4j.uri", |settings, value| {
-        value
-            .text()
-            .map(|uri| settings.neo4j.uri = Some(Secret::new(uri)))
-    })
-    .private(),
-    Key::open("neo4j.user", |settings, value| {
-        value
-            .text()
-            .map(|user| user.clone_into(&mut settings.neo4j.user))
-    })
-    .private(),
-    Key::open("neo4j.password", |settings, value| {
-        value
-            .exact_text()
-            .map(|text| settings.neo4j.password = Secret::new(text))
-    })
-    .private(),
-    Key::open("neo4j.database", |settings, value| {
-        value
-            .text()
-            .map(|name| settings.neo4j.database = Some(name.to_owned()))
-    })
-    .private(),
-    Key::open("embedding.model", |to, value| {
-        to.embedding.set_model(value.text()?)
-    })
-    .private(),
-    Key::open("embedding.endpoint", |to, value| {
-        to.embedding.set_endpoint(value.text()?)
-    })
-    .private(),
-    Key::open("embedding.api_key", |to, value| {
-        value
-            .text()
-            .map(|key| to.embedding.api_key = Some(Secret::new(key)))
-    })
-    .private(),
-    Key::open("ask.model", |to, value| to.ask.set_model(value.text()?)).private(),
-    Key::open("ask.endpoint", |to, value| {
-        to.ask.set_endpoint(value.text()?)
-    })
-    .private(),
-    Key::open("ask.api_key", |to, value| {
-        value
-            .text()
-            .map(|key| to.ask.api_key = Some(Secret::new(key)))
-    })
-    .private(),
-    Key::open("ask.timeout", |to, value| {
-        value.duration().map(|timeout| to.ask_timeout = timeout)
-    }),
-    Key::open("serve.token", |to, value| {
-        value
-            .text()
-            .map(|token| to.serve_token = Some(Secret::new(token)))
-    })
-    .private(),
-    Key::open("state_dir", |settings, value| {
-        settings.state_dir = Some(settings.root.join(Path::new(value.text()?)));
-        Ok(())
-    })
-    .private(),
-];
+/// Every key, in the order of application.
+pub(crate) static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
+    let mut keys = ttl_keys();
+    keys.extend(query_keys());
+    keys.extend(content_keys());
+    keys.extend(neo4j_keys());
+    keys.extend(model_keys());
+    keys.extend(host_keys());
+    keys
+});
 
-fn class_ttl(settings: &mut Settings, class: Class, value: &Value) -> Result<(), String> {
-    settings.class_ttls.insert(class, value.duration()?);
-    Ok(())
+/// `freshness_ttl` comes first, because it clears the class TTLs of weaker layers.
+fn ttl_keys() -> Vec<Key> {
+    let mut keys = vec![Key::open("freshness_ttl", |settings, value| {
+        settings.set_ttl(value.duration()?);
+        Ok(())
+    })];
+    for class in Class::EVERY {
+        let name = format!("ttl.{}", class.name());
+        keys.push(Key::open(&name, move |settings, value| {
+            settings.class_ttls.insert(class, value.duration()?);
+            Ok(())
+        }));
+    }
+    keys
+}
+
+/// The keys that say how a query is answered.
+fn query_keys() -> Vec<Key> {
+    vec![
+        Key::open("timeout", |settings, value| {
+            settings.timeout = value.duration()?;
+            Ok(())
+        }),
+        Key::open("background", |settings, value| {
+            settings.background = value.boolean()?;
+            Ok(())
+        }),
+        Key::open("search.stale_threshold_days", |settings, value| {
+            settings.stale_threshold_days = value.count()?;
+            Ok(())
+        }),
+        Key::open("backend", |settings, value| {
+            settings.backend = backend(value)?;
+            Ok(())
+        }),
+    ]
+}
+
+/// The keys that describe the repository and its files.
+fn content_keys() -> Vec<Key> {
+    vec![
+        Key::open("name", |settings, value| {
+            settings.name = value.text()?.to_owned();
+            Ok(())
+        }),
+        Key::open("include", |settings, value| {
+            settings.include = globs(value)?;
+            Ok(())
+        }),
+        Key::open("exclude", |settings, value| {
+            settings.exclude = globs(value)?;
+            Ok(())
+        }),
+        Key::open("max_file_size", |settings, value| {
+            settings.max_file_size = file_size(value)?;
+            Ok(())
+        }),
+        Key::open("plans.dirs", |settings, value| {
+            settings.plan_dirs = inner_folders(value)?;
+            Ok(())
+        }),
+        Key::open("packages.beside_plans", |settings, value| {
+            settings.packages_beside_plans = value.boolean()?;
+            Ok(())
+        }),
+        Key::open("stale.archival", |settings, value| {
+            settings.archival_pages = globs(value)?;
+            Ok(())
+        }),
+        Key::open("stale.generated", |settings, value| {
+            settings.generated_targets = globs(value)?;
+            Ok(())
+        }),
+    ]
+}
+
+fn neo4j_keys() -> Vec<Key> {
+    vec![
+        Key::private("neo4j.uri", |settings, value| {
+            settings.neo4j.uri = Some(Secret::new(value.text()?));
+            Ok(())
+        }),
+        Key::private("neo4j.user", |settings, value| {
+            settings.neo4j.user = value.text()?.to_owned();
+            Ok(())
+        }),
+        Key::private("neo4j.password", |settings, value| {
+            settings.neo4j.password = Secret::new(value.exact_text()?);
+            Ok(())
+        }),
+        Key::private("neo4j.database", |settings, value| {
+            settings.neo4j.database = Some(value.text()?.to_owned());
+            Ok(())
+        }),
+    ]
+}
+
+fn model_keys() -> Vec<Key> {
+    vec![
+        Key::private("embedding.model", |settings, value| {
+            settings.embedding.set_model(value.text()?)
+        }),
+        Key::private("embedding.endpoint", |settings, value| {
+            settings.embedding.set_endpoint(value.text()?)
+        }),
+        Key::private("embedding.api_key", |settings, value| {
+            settings.embedding.api_key = Some(Secret::new(value.text()?));
+            Ok(())
+        }),
+        Key::private("ask.model", |settings, value| {
+            settings.ask.set_model(value.text()?)
+        }),
+        Key::private("ask.endpoint", |settings, value| {
+            settings.ask.set_endpoint(value.text()?)
+        }),
+        Key::private("ask.api_key", |settings, value| {
+            settings.ask.api_key = Some(Secret::new(value.text()?));
+            Ok(())
+        }),
+        Key::open("ask.timeout", |settings, value| {
+            settings.ask_timeout = value.duration()?;
+            Ok(())
+        }),
+    ]
+}
+
+/// The keys that belong to this machine.
+fn host_keys() -> Vec<Key> {
+    vec![
+        Key::private("serve.token", |settings, value| {
+            settings.serve_token = Some(Secret::new(value.text()?));
+            Ok(())
+        }),
+        Key::private("state_dir", |settings, value| {
+            settings.state_dir = Some(settings.root.join(value.text()?));
+            Ok(())
+        }),
+    ]
+}
+
+fn backend(value: &Value) -> Result<Backend, String> {
+    match &*value.text()?.to_ascii_lowercase() {
+        "sqlite" => Ok(Backend::Sqlite),
+        "neo4j" => Ok(Backend::Neo4j),
+        other => Err(format!(
+            "`{other}` is not a back end; use \"sqlite\" or \"neo4j\""
+        )),
+    }
+}
+
+fn file_size(value: &Value) -> Result<u64, String> {
+    let size = value.size()?;
+    if !(1..=LARGEST_FILE).contains(&size) {
+        return Err("it must be between 1 byte and 256MiB".to_owned());
+    }
+    Ok(size)
+}
+
+fn inner_folders(value: &Value) -> Result<Vec<String>, String> {
+    value
+        .list()?
+        .iter()
+        .map(|path| inner_folder(path))
+        .collect()
 }
 
 /// `path` with forward slashes only between its parts, if it names a folder below the root.

@@ -147,8 +147,8 @@ impl Settings {
         flatten("", table.get_ref(), &mut entries);
 
         let mut unapplied = Vec::new();
-        for key in KEYS {
-            let Some((offset, value)) = entries.remove(key.name) else {
+        for key in KEYS.iter() {
+            let Some((offset, value)) = entries.remove(&key.name) else {
                 continue;
             };
             if author == Author::Project && !key.open_to_projects {
@@ -193,7 +193,7 @@ fn unknown_key(name: &str) -> String {
             .any(|part| name.rsplit('.').next() == Some(part));
         strsim::normalized_levenshtein(key, &name.to_lowercase()) + f64::from(part_is_equal) / 2.0
     };
-    let names = KEYS.iter().map(|key| key.name);
+    let names = KEYS.iter().map(|key| key.name.as_str());
     let nearest = names.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     match nearest.filter(|key| likeness(key) > 0.6) {
         Some(key) => format!("unknown key `{name}` is not applied; did you mean `{key}`?"),

@@ -52,6 +52,19 @@ fn each_layer_beats_the_one_below() {
 }
 
 #[test]
+fn every_class_has_a_key_and_a_variable_for_its_ttl() {
+    for class in Class::EVERY {
+        let in_file = project(format!("freshness_ttl = 9\nttl.{class} = 2")).unwrap();
+        assert_eq!(in_file.ttl(class).as_secs(), 2);
+        assert_eq!(in_file.class_ttls.len(), 1);
+
+        let variable = format!("INTEL_QUERY_TTL_{}", class.name().to_uppercase());
+        let in_environment = load("", "", &[(&variable, "3s")], Flags::default()).unwrap();
+        assert_eq!(in_environment.ttl(class).as_secs(), 3);
+    }
+}
+
+#[test]
 fn a_bad_value_in_a_file_names_file_line_and_key() {
     for (text, expected) in [
         (

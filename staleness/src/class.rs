@@ -37,6 +37,15 @@ impl Class {
     /// The classes of the graph, each after those it depends on: the order to heal and lock in.
     pub const ALL: [Self; 4] = [Self::Code, Self::Plan, Self::Embedding, Self::Cpg];
 
+    /// Every class: those of the graph, and then the package.
+    pub const EVERY: [Self; 5] = [
+        Self::Code,
+        Self::Plan,
+        Self::Embedding,
+        Self::Cpg,
+        Self::Package,
+    ];
+
     /// The name used in flags, settings, file names and JSON.
     pub const fn name(self) -> &'static str {
         match self {
