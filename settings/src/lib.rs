@@ -2,6 +2,7 @@
 //! project's `intel.toml`, which beats the user's `config.toml`.
 
 mod error;
+mod inputs;
 mod keys;
 mod layers;
 mod models;
@@ -19,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use staleness::Class;
 
 pub use error::SettingsError;
-pub use layers::{Environment, Flags};
+pub use inputs::{Environment, Flags};
 pub use models::{DEFAULT_EMBEDDING_MODEL, ModelSettings};
 pub use path_filter::{Globs, PathFilter};
 pub use registry::{add_repo, is_repo_name, remove_repo};

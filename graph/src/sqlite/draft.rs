@@ -10,7 +10,6 @@ use std::thread::{self, JoinHandle};
 use rusqlite::Connection;
 use tempfile::TempPath;
 
-use super::Transaction;
 use super::database::connect;
 use crate::{Result, StoreError};
 
@@ -30,8 +29,7 @@ impl Draft {
     pub fn of(store: &Path) -> Result<Self> {
         let folder = store.parent().unwrap_or(Path::new("."));
         let prefix = format!("{}-draft", store.file_name().unwrap_or_default().display());
-        // The log of a deleted store would be applied to the new one.
-        Transaction::remove_store(store)?;
+
         for left in fs::read_dir(folder).map_err(failed)?.flatten() {
             if left.file_name().to_string_lossy().starts_with(&prefix) {
                 drop(fs::remove_file(left.path()));

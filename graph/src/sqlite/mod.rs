@@ -38,3 +38,6 @@ pub use plan_reader::{PLAN_SCHEMA, SqlitePlanGraph};
 pub use plan_writer::{PackedDocument, PlanWriter};
 pub use transaction::Transaction;
 pub use vector_index::{Embedded, Nearest, Neighbour, ScanFilter, VectorIndex};
+
+#[cfg(test)]
+mod tests;

@@ -92,9 +92,13 @@ impl Transaction {
 
     fn start(path: &Path, new_schema: Option<&Schema>) -> Result<Self> {
         let starts_empty = new_schema.is_some();
-        let draft = (starts_empty && is_absent(path))
-            .then(|| Draft::of(path))
-            .transpose()?;
+        let draft = if starts_empty && is_absent(path) {
+            // The log of a deleted store would be applied to the new one.
+            Self::remove_store(path)?;
+            Some(Draft::of(path)?)
+        } else {
+            None
+        };
         let connection = connect(draft.as_ref().map_or(path, Draft::path))?;
         if let Some(schema) = new_schema {
             connection.pragma_update(None, "page_size", schema.page_size)?;

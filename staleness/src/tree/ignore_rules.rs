@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use gix_ignore::glob::pattern::Case;
 
-use crate::tree::git::RepositoryRules;
-use crate::tree::manifest::{join, relative_to};
+use crate::tree::manifest::{RepositoryRules, join, relative_to};
 
 /// The rules in force in one folder. Cloning is cheap.
 #[derive(Clone, Default)]

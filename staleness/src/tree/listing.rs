@@ -9,10 +9,11 @@ use std::time::SystemTime;
 
 use smol_str::SmolStr;
 
-use crate::tree::git::{RULES_SIZE_LIMIT, RepositoryRecord, TrackedPaths, WorkTree};
+use crate::tree::git::{RULES_SIZE_LIMIT, TrackedPaths, WorkTree};
 use crate::tree::ignore_rules::Patterns;
 use crate::tree::manifest::{
-    Content, FileEntry, Files, Folder, IgnoreFile, Manifest, SkipReason, join, parent,
+    Content, FileEntry, Files, Folder, IgnoreFile, Manifest, RepositoryRecord, SkipReason, join,
+    parent,
 };
 use crate::tree::reading::{is_gone, is_refused, lstat, read_regular};
 use crate::tree::stamp::{Stamp, StatKey};

@@ -6,7 +6,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use crate::tree::git::RepositoryRecord;
 use crate::tree::lazy::Lazy;
 use crate::tree::stamp::Stamp;
 
@@ -136,6 +135,34 @@ impl std::ops::Deref for Files {
 pub(crate) struct IgnoreFile {
     pub stamp: Stamp,
     pub text: Vec<u8>,
+}
+
+/// The ignore rules that a repository brings from outside the folders we walk.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct RepositoryRules {
+    /// The path from the work tree's top to the folder that has this record.
+    pub prefix: String,
+    /// Each text with the folder it applies from, weakest first.
+    pub outer_rules: Vec<(String, Vec<u8>)>,
+    pub folds_case: bool,
+    pub uses_sha256: bool,
+}
+
+/// What a listing took from a repository: its rules, and the stamp of its index.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct RepositoryRecord {
+    pub rules: RepositoryRules,
+    pub index: Option<Stamp>,
+}
+
+impl RepositoryRecord {
+    /// Whether the index is still the one that `earlier` saw.
+    pub fn has_index_of(&self, earlier: &Self) -> bool {
+        match (earlier.index, self.index) {
+            (Some(earlier), Some(now)) => earlier.vouches_for(now.key()),
+            (earlier, now) => earlier == now,
+        }
+    }
 }
 
 /// One folder's part of a manifest. Folders are stored apart, so an edit rewrites only its own.

@@ -4,6 +4,7 @@
 //! resident process most of that work.
 
 mod atomic_write;
+mod error;
 mod git;
 mod ignore_rules;
 mod lazy;
@@ -18,10 +19,11 @@ mod text;
 mod watch;
 
 pub use atomic_write::{write_atomically, write_atomically_with};
+pub use error::ScanError;
 pub use git::WorkTree;
 pub use manifest::{Content, Digest, FileEntry, Folder, Manifest, SkipReason};
 pub use reading::{Reading, read_file};
-pub use scan::{Change, Scan, ScanError};
+pub use scan::{Change, Scan};
 pub use selector::{Role, Selector};
 pub use text::decode_text;
 pub use watch::{Moment, Watch, WatchReport};

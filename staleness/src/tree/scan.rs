@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::SystemTime;
 
+use crate::tree::error::ScanError;
 use crate::tree::listing::{Lister, repository_of, work_tree_for};
 use crate::tree::manifest::{Content, Folder, Manifest, join, parent, split};
 use crate::tree::reading::{Reading, read_file};
@@ -15,23 +16,6 @@ use crate::{Selector, parallel};
 const WORTH_STORING: usize = 64;
 const BYTES_PER_UNIT_OF_WORK: usize = 16 << 10;
 const INDEX_ENTRIES_PER_UNIT_OF_WORK: usize = 64;
-
-/// The work tree could not be read, for a reason that may pass.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot read {}: {source}", location.display())]
-pub struct ScanError {
-    location: PathBuf,
-    source: io::Error,
-}
-
-impl ScanError {
-    pub(crate) fn new(location: &Path, source: io::Error) -> Self {
-        Self {
-            location: location.to_owned(),
-            source,
-        }
-    }
-}
 
 /// An input that differs from the stored manifest.
 #[derive(Clone, Debug, PartialEq, Eq)]

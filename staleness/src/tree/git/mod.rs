@@ -14,10 +14,10 @@ use std::time::SystemTime;
 use gix_config::Source;
 use gix_config::file::Metadata;
 use gix_discover::DOT_GIT_DIR;
-use serde::{Deserialize, Serialize};
 
 use crate::ScanError;
 use crate::tree::ignore_rules::Patterns;
+use crate::tree::manifest::{RepositoryRecord, RepositoryRules};
 use crate::tree::reading::read_regular;
 use crate::tree::stamp::{Stamp, StatKey};
 
@@ -170,33 +170,6 @@ impl WorkTree {
         gix_index::File::at_or_default(&location, hash, true, options)
             .map(TrackedPaths)
             .map_err(|error| ScanError::new(&location, std::io::Error::other(error.to_string())))
-    }
-}
-
-/// The ignore rules that a repository brings from outside the folders we walk.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct RepositoryRules {
-    /// The path from the work tree's top to the folder that has this record.
-    pub prefix: String,
-    /// Each text with the folder it applies from, weakest first.
-    pub outer_rules: Vec<(String, Vec<u8>)>,
-    pub folds_case: bool,
-    pub uses_sha256: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct RepositoryRecord {
-    pub rules: RepositoryRules,
-    pub index: Option<Stamp>,
-}
-
-impl RepositoryRecord {
-    /// Whether the index is still the one that `earlier` saw.
-    pub fn has_index_of(&self, earlier: &Self) -> bool {
-        match (earlier.index, self.index) {
-            (Some(earlier), Some(now)) => earlier.vouches_for(now.key()),
-            (earlier, now) => earlier == now,
-        }
     }
 }
 

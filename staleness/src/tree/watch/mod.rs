@@ -16,9 +16,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Class;
-use crate::tree::git::RepositoryRecord;
 use crate::tree::listing::work_tree_for;
-use crate::tree::manifest::{Folder, Manifest, join};
+use crate::tree::manifest::{Folder, Manifest, RepositoryRecord, join};
 use crate::tree::sweep;
 use inotify::Events;
 
