@@ -8,7 +8,7 @@ use std::thread;
 /// Its pages are only reserved until then.
 const STACK_SIZE: usize = 128 << 20;
 
-/// Results waiting for the consumer. Bounded, so that memory stays flat when it is the slow side.
+/// How many results may wait for the consumer. The bound keeps memory flat when it is the slow side.
 const BACKLOG: usize = 256;
 
 /// Runs `work` on every item, each thread with a state from `new_state`, and hands the results to
@@ -24,7 +24,11 @@ pub fn for_each<Item: Sync, State, Output: Send, Error>(
     thread::scope(|scope| {
         let (sender, receiver) = mpsc::sync_channel(BACKLOG);
         for _ in 0..thread_count(items.len()) {
-            let (sender, claim, new_state, work) = (sender.clone(), &claim, &new_state, &work);
+            // Each worker owns a sender, and borrows the rest.
+            let sender = sender.clone();
+            let claim = &claim;
+            let new_state = &new_state;
+            let work = &work;
             let worker = move || {
                 let mut state = new_state();
                 while let Some(item) = claim() {

@@ -14,7 +14,7 @@ pub(crate) struct Patterns {
     /// The path from the work tree's top to `start`.
     prefix: String,
     folds_case: bool,
-    /// Each list with the folder it applies from, seen from the work tree's top. Weakest first.
+    /// The lists, weakest first. Each has the folder that it applies from, seen from the tree's top.
     lists: Vec<Rc<(String, gix_ignore::Search)>>,
 }
 
@@ -49,7 +49,8 @@ impl Patterns {
     fn push(&mut self, base: String, text: &[u8]) {
         let mut search = gix_ignore::Search::default();
         // This can fail only while working out a base from a root, and we pass no root.
-        if let Ok(()) = search.add_patterns_buffer(text, "", None, Default::default()) {
+        let added = search.add_patterns_buffer(text, "", None, Default::default());
+        if added.is_ok() {
             self.lists.push(Rc::new((base, search)));
         }
     }

@@ -17,7 +17,8 @@ impl<T: DeserializeOwned + Default> Deref for Lazy<T> {
 
     fn deref(&self) -> &T {
         // The store has checked these bytes against their checksum.
-        (self.value).get_or_init(|| postcard::from_bytes(&self.packed).unwrap_or_default())
+        self.value
+            .get_or_init(|| postcard::from_bytes(&self.packed).unwrap_or_default())
     }
 }
 
@@ -51,8 +52,8 @@ impl<T: DeserializeOwned + Default + Eq> Eq for Lazy<T> {}
 
 impl<T: DeserializeOwned + Default + Serialize> Serialize for Lazy<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer
-            .serialize_bytes(&postcard::to_stdvec(&**self).map_err(serde::ser::Error::custom)?)
+        let packed = postcard::to_stdvec(&**self).map_err(serde::ser::Error::custom)?;
+        serializer.serialize_bytes(&packed)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::tree::git::{RULES_SIZE_LIMIT, TrackedPaths, WorkTree};
 use crate::tree::ignore_rules::Patterns;
 use crate::tree::manifest::{
     Content, FileEntry, Files, Folder, IgnoreFile, Manifest, RepositoryRecord, SkipReason, join,
-    parent,
+    parent, relative_to,
 };
 use crate::tree::reading::{is_gone, is_refused, lstat, read_regular};
 use crate::tree::stamp::{Stamp, StatKey};
@@ -28,10 +28,11 @@ pub(crate) struct Listing {
     pub unread: Vec<String>,
 }
 
+/// Lists folders for one scan, and keeps the rules and indexes that it has loaded on the way.
 pub(crate) struct Lister<'a> {
     pub root: &'a Path,
     pub selector: &'a dyn Selector,
-    /// Whether stored hashes may be used again. Not when another selector chose them.
+    /// Whether stored hashes may be used again. They may not if another selector chose them.
     pub trusts_stamps: bool,
     pub patterns: HashMap<String, Patterns>,
     pub indexes: HashMap<String, TrackedPaths>,
@@ -83,7 +84,7 @@ impl Lister<'_> {
             if has(".gitignore") {
                 listing.folder.ignore_file = read_ignore_file(&location.join(".gitignore"))?;
             }
-            self.choose(manifest, path, entries, &mut listing)?;
+            self.select_entries(manifest, path, entries, &mut listing)?;
         }
         Ok(Some(listing))
     }
@@ -121,7 +122,8 @@ impl Lister<'_> {
         Ok(())
     }
 
-    fn choose(
+    /// Fills `listing` with those of `entries` that the selector wants and git does not ignore.
+    fn select_entries(
         &mut self,
         manifest: &Manifest,
         path: &str,
@@ -139,24 +141,31 @@ impl Lister<'_> {
             Some(record) => Some((path, &**record)),
             None => parent(path).and_then(|outer| repository_of(manifest, outer)),
         };
-        let stored = manifest.folders.get(path).filter(|_| self.trusts_stamps);
-        // Loading a large index costs more than all the rest of a listing.
-        let answered = stored.filter(|stored| {
-            stored.repository.is_none()
-                && own_repository.is_none()
-                && repository.is_some_and(|(start, _)| self.unchanged_indexes.contains(start))
-        });
+        let stored = if self.trusts_stamps {
+            manifest.folders.get(path)
+        } else {
+            None
+        };
+        // Loading a large index costs more than all the rest of a listing, so its answers are reused.
+        let has_same_index = own_repository.is_none()
+            && repository.is_some_and(|(start, _)| self.unchanged_indexes.contains(start));
+        let answered = stored.filter(|stored| has_same_index && stored.repository.is_none());
 
-        let (mut files, mut answers) = (Vec::new(), folder.tracked.to_vec());
+        let mut files = Vec::new();
+        let mut answers = folder.tracked.to_vec();
         for (raw_name, file_type) in entries {
             let name = SmolStr::from(raw_name.to_string_lossy());
+            if name == ".git" {
+                continue;
+            }
             let entry_path = join(path, &name);
             let is_folder = file_type.is_dir();
-            let role = match is_folder {
-                true => self.selector.enters(&entry_path).then_some(Role::Read),
-                false => self.selector.role(&entry_path),
+            let role = if is_folder {
+                self.selector.enters(&entry_path).then_some(Role::Read)
+            } else {
+                self.selector.role(&entry_path)
             };
-            let Some(role) = role.filter(|_| name != ".git") else {
+            let Some(role) = role else {
                 continue;
             };
             let ignored = folder.ignored || patterns.ignores(&entry_path, is_folder);
@@ -181,7 +190,7 @@ impl Lister<'_> {
                     subfolders.push((entry_path, ignored));
                     continue;
                 }
-                Role::Read => match self.vouched(stored, &name, &entry_path)? {
+                Role::Read => match self.unchanged_entry(stored, &name, &entry_path)? {
                     Some(entry) => (entry.stamp, entry.content),
                     None => {
                         unread.push(entry_path);
@@ -198,11 +207,13 @@ impl Lister<'_> {
             });
         }
         answers.sort();
-        (folder.files, folder.tracked) = (Files::new(files), answers.into());
+        folder.files = Files::new(files);
+        folder.tracked = answers.into();
         Ok(())
     }
 
-    fn vouched<'m>(
+    /// The stored entry of a file, if its stamp shows that the file has not changed.
+    fn unchanged_entry<'m>(
         &self,
         stored: Option<&'m Folder>,
         name: &str,
@@ -211,9 +222,13 @@ impl Lister<'_> {
         let Some(entry) = stored.and_then(|folder| folder.file(name)) else {
             return Ok(None);
         };
-        let key = lstat(&self.root.join(path))?.map(|metadata| StatKey::of(&metadata));
-        let holds = (entry.stamp.zip(key)).is_some_and(|(stamp, key)| stamp.vouches_for(key));
-        Ok(holds.then_some(entry))
+        let Some(metadata) = lstat(&self.root.join(path))? else {
+            return Ok(None);
+        };
+        let is_unchanged = entry
+            .stamp
+            .is_some_and(|stamp| stamp.vouches_for(StatKey::of(&metadata)));
+        Ok(is_unchanged.then_some(entry))
     }
 
     /// The rules in force inside `folder`, which lies at `path`.
@@ -245,18 +260,24 @@ impl Lister<'_> {
             let tracked = work_tree.tracked_paths(&repository.rules)?;
             self.indexes.insert(start.to_owned(), tracked);
         }
-        let in_repository = crate::tree::manifest::relative_to(start, path);
-        let in_repository = join(&repository.rules.prefix, in_repository);
-        Ok((self.indexes.get(start)).is_some_and(|tracked| tracked.covers(&in_repository)))
+        let in_repository = join(&repository.rules.prefix, relative_to(start, path));
+        let index = self.indexes.get(start);
+        Ok(index.is_some_and(|tracked| tracked.covers(&in_repository)))
     }
 }
 
 /// The work tree that starts at the folder `path`. The root may also lie deeper in one.
-pub(crate) fn work_tree_for(root: &Path, path: &str) -> Option<WorkTree> {
+fn work_tree_for(root: &Path, path: &str) -> Option<WorkTree> {
     match path {
         "" => WorkTree::enclosing(root),
         _ => WorkTree::at(&root.join(path)),
     }
+}
+
+/// The present record of the repository that starts at the folder `path`, if there is one.
+pub(crate) fn current_record(root: &Path, path: &str) -> Option<RepositoryRecord> {
+    let work_tree = work_tree_for(root, path)?;
+    Some(work_tree.record(&root.join(path)))
 }
 
 /// The nearest repository at or above the folder `path`, with the folder that holds it.
@@ -264,8 +285,8 @@ pub(crate) fn repository_of<'m>(
     manifest: &'m Manifest,
     path: &'m str,
 ) -> Option<(&'m str, &'m RepositoryRecord)> {
-    let mut lineage = manifest.lineage(path);
-    lineage.find_map(|(path, folder)| Some((path, folder.repository.as_deref()?)))
+    let mut ancestors = manifest.ancestors(path);
+    ancestors.find_map(|(path, folder)| Some((path, folder.repository.as_deref()?)))
 }
 
 fn read_entries(location: &Path) -> io::Result<Vec<(OsString, FileType)>> {

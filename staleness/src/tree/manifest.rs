@@ -81,7 +81,7 @@ pub struct FileEntry {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Files {
     entries: Lazy<Vec<FileEntry>>,
-    /// The sum of a digest for each input. Kept, so that a head needs no folder's entries.
+    /// The sum of a digest for each input. It is stored, so that a head needs no folder's entries.
     inputs: u128,
 }
 
@@ -92,7 +92,8 @@ impl FileEntry {
             Content::Named => [0; 16],
             Content::Skipped(_) | Content::Noted => return 0,
         };
-        u128::from_le_bytes(Digest::of(&[&content, self.name.as_bytes()].concat()).0)
+        let digest = Digest::of(&[&content, self.name.as_bytes()].concat());
+        u128::from_le_bytes(digest.0)
     }
 }
 
@@ -113,10 +114,13 @@ impl Files {
         self.inputs = self.inputs.wrapping_sub(self.entries[at].digest());
         self.entries.edit(|entries| match now {
             Some((stamp, content)) => {
-                (entries[at].stamp, entries[at].content) = (Some(stamp), content);
+                entries[at].stamp = Some(stamp);
+                entries[at].content = content;
                 self.inputs = self.inputs.wrapping_add(entries[at].digest());
             }
-            None => drop(entries.remove(at)),
+            None => {
+                entries.remove(at);
+            }
         });
     }
 }
@@ -247,7 +251,9 @@ impl Manifest {
     pub fn skipped(&self) -> Vec<(String, SkipReason)> {
         let mut skipped = Vec::new();
         for (path, folder) in self.folders() {
-            skipped.extend(folder.skipped.map(|reason| (path.to_owned(), reason)));
+            if let Some(reason) = folder.skipped {
+                skipped.push((path.to_owned(), reason));
+            }
             for file in &*folder.files {
                 if let Content::Skipped(reason) = file.content {
                     skipped.push((join(path, &file.name), reason));
@@ -261,10 +267,10 @@ impl Manifest {
     /// A digest of the inputs' paths and content, equal in any clone of them.
     pub fn head(&self) -> Digest {
         let mut listing = Vec::new();
-        for (path, folder) in self
-            .folders()
-            .filter(|(_, folder)| folder.files.inputs != 0)
-        {
+        for (path, folder) in self.folders() {
+            if folder.files.inputs == 0 {
+                continue;
+            }
             listing.extend_from_slice(path.as_bytes());
             listing.push(0);
             listing.extend_from_slice(&folder.files.inputs.to_le_bytes());
@@ -281,8 +287,13 @@ impl Manifest {
             .filter(|path| !path.is_empty())
     }
 
+    /// Whether an ignore rule covered the folder at `path` when it was last listed.
+    pub(crate) fn is_ignored(&self, path: &str) -> bool {
+        self.folders.get(path).is_some_and(|folder| folder.ignored)
+    }
+
     /// The folder at `path` and its parents, nearest first.
-    pub(crate) fn lineage<'a>(
+    pub(crate) fn ancestors<'a>(
         &'a self,
         path: &'a str,
     ) -> impl Iterator<Item = (&'a str, &'a Folder)> {
@@ -291,6 +302,7 @@ impl Manifest {
     }
 }
 
+/// The path of `name` in `folder`.
 pub(crate) fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() {
         name.to_owned()
@@ -299,10 +311,12 @@ pub(crate) fn join(folder: &str, name: &str) -> String {
     }
 }
 
+/// The folder and the name of `path`.
 pub(crate) fn split(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
 }
 
+/// The folder that holds `path`. The root has none.
 pub(crate) fn parent(path: &str) -> Option<&str> {
     (!path.is_empty()).then(|| split(path).0)
 }

@@ -38,7 +38,7 @@ pub fn read_file(
     let Some(metadata) = lstat(&location)? else {
         return Ok(None);
     };
-    let loaded = match obstacle(&metadata, selector.size_limit()) {
+    let loaded = match reason_to_skip(&metadata, selector.size_limit()) {
         Some(reason) => Err(reason),
         None => match read_regular(&location, selector.size_limit()) {
             Ok(bytes) if is_binary(&bytes) => Err(SkipReason::Binary),
@@ -62,13 +62,15 @@ pub fn read_file(
     }))
 }
 
-fn obstacle(metadata: &Metadata, size_limit: u64) -> Option<SkipReason> {
+fn reason_to_skip(metadata: &Metadata, size_limit: u64) -> Option<SkipReason> {
     if metadata.is_symlink() {
         Some(SkipReason::Symlink)
     } else if !metadata.is_file() {
         Some(SkipReason::NotAFile)
+    } else if metadata.len() > size_limit {
+        Some(SkipReason::TooLarge)
     } else {
-        (metadata.len() > size_limit).then_some(SkipReason::TooLarge)
+        None
     }
 }
 
@@ -91,7 +93,7 @@ fn is_binary(bytes: &[u8]) -> bool {
     !is_utf16 && bytes[..bytes.len().min(BINARY_PROBE)].contains(&0)
 }
 
-/// `None` if nothing that this user can reach is there.
+/// The metadata of `location` itself. `None` if nothing that this user can reach is there.
 pub(crate) fn lstat(location: &Path) -> Result<Option<Metadata>, ScanError> {
     match fs::symlink_metadata(location) {
         Ok(metadata) => Ok(Some(metadata)),
@@ -106,7 +108,7 @@ pub(crate) fn is_gone(error: &io::Error) -> bool {
         || Errno::from_io_error(error) == Some(Errno::LOOP)
 }
 
-/// Errors that last until the file changes, as opposed to those worth trying again.
+/// Whether `error` lasts until the file changes, so that trying again is of no use.
 pub(crate) fn is_refused(error: &io::Error) -> bool {
     use io::ErrorKind::{InvalidFilename, PermissionDenied};
     matches!(error.kind(), PermissionDenied | InvalidFilename)

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use crate::tree::error::ScanError;
-use crate::tree::listing::{Lister, repository_of, work_tree_for};
-use crate::tree::manifest::{Content, Folder, Manifest, join, parent, split};
+use crate::tree::listing::{Lister, current_record, repository_of};
+use crate::tree::manifest::{Content, FileEntry, Folder, Manifest, join, parent, split};
 use crate::tree::reading::{Reading, read_file};
 use crate::tree::sweep;
 use crate::{Selector, parallel};
@@ -36,10 +36,11 @@ pub struct Change {
 #[derive(Debug, Default)]
 pub struct Scan {
     manifest: Manifest,
-    /// The stored form of each folder that was touched; `None` for a new one.
+    /// The stored form of each folder that was listed or changed; `None` for a new one.
     stored: BTreeMap<String, Option<Folder>>,
     /// Files that are listed, and whose content is not yet known.
     unread: Vec<String>,
+    /// What this scan has cost, counted in small files read.
     work: usize,
 }
 
@@ -89,6 +90,7 @@ impl Scan {
         std::mem::take(&mut self.unread)
     }
 
+    /// Lists the `suspects` again, or with `None`, the whole tree. No file is read yet.
     fn start(
         root: &Path,
         manifest: Manifest,
@@ -108,16 +110,27 @@ impl Scan {
             unchanged_indexes: HashSet::new(),
         };
         let mut visits = BTreeMap::new();
-        if let Some(suspects) = suspects.filter(|_| scan.manifest.folders.contains_key("")) {
+        let is_first_walk = !scan.manifest.folders.contains_key("");
+        if let Some(suspects) = suspects
+            && !is_first_walk
+        {
             let under_new_rules = scan.check_repositories(&mut lister)?;
             for path in suspects.into_iter().chain(under_new_rules) {
-                let ignored = scan.manifest.folders.get(&path).is_some_and(|f| f.ignored);
-                let deep = false;
-                visits.insert(path, Visit { ignored, deep });
+                let ignored = scan.manifest.is_ignored(&path);
+                visits.insert(
+                    path,
+                    Visit {
+                        ignored,
+                        deep: false,
+                    },
+                );
             }
         } else {
-            let (ignored, deep) = (false, true);
-            visits.insert(String::new(), Visit { ignored, deep });
+            let whole_tree = Visit {
+                ignored: false,
+                deep: true,
+            };
+            visits.insert(String::new(), whole_tree);
         }
         scan.unread = scan.visit(&mut lister, visits)?;
         if !scan.manifest.folders.contains_key("") {
@@ -149,8 +162,7 @@ impl Scan {
             if folder.repository.is_none() && !path.is_empty() {
                 continue;
             }
-            let work_tree = work_tree_for(lister.root, path);
-            let now = work_tree.map(|tree| tree.record(&lister.root.join(path)));
+            let now = current_record(lister.root, path);
             match (folder.repository.as_deref(), now) {
                 (None, None) => {}
                 (Some(stored), Some(now)) if stored.rules == now.rules => {
@@ -165,7 +177,7 @@ impl Scan {
         }
         for (start, record) in new_indexes {
             to_list.extend(self.folders_with_new_answers(lister, &start)?);
-            if let Some(folder) = self.touch(&start) {
+            if let Some(folder) = self.folder_mut(&start) {
                 folder.repository = Some(Box::new(record));
             }
         }
@@ -212,7 +224,7 @@ impl Scan {
             };
             let stored = self.manifest.folders.get(&path);
             if stored.is_some_and(|old| old.repository != listing.folder.repository) {
-                // Also where a repository has gone, and its folders now ask the one around it.
+                // This covers a repository that has gone, whose folders now ask the one around it.
                 lister.unchanged_indexes.clear();
             }
             let deep = visit.deep || stored.is_none_or(|old| rules_differ(old, &listing.folder));
@@ -222,18 +234,16 @@ impl Scan {
             {
                 // The listing replaces the stamp of the index, so the old answers must hold for it.
                 for outdated in self.folders_with_new_answers(lister, &path)? {
-                    let ignored = self
-                        .manifest
-                        .folders
-                        .get(&outdated)
-                        .is_some_and(|f| f.ignored);
+                    let ignored = self.manifest.is_ignored(&outdated);
                     visits.entry(outdated).or_insert(Visit { ignored, deep });
                 }
                 visits.remove(&path);
             }
 
             let subfolders: HashMap<_, _> = listing.subfolders.into_iter().collect();
-            let gone: Vec<_> = (self.manifest.below(&path))
+            let gone: Vec<_> = self
+                .manifest
+                .below(&path)
                 .filter(|below| split(below).0 == path && !subfolders.contains_key(*below))
                 .cloned()
                 .collect();
@@ -253,17 +263,19 @@ impl Scan {
         Ok(unread)
     }
 
+    /// Takes the folder at `path`, and all below it, out of the manifest and out of `visits`.
     fn remove(&mut self, path: &str, visits: &mut BTreeMap<String, Visit>) {
-        let below = self.manifest.below(path).cloned();
-        for gone in below.chain([path.to_owned()]).collect::<Vec<_>>() {
+        let mut subtree: Vec<_> = self.manifest.below(path).cloned().collect();
+        subtree.push(path.to_owned());
+        for gone in subtree {
             visits.remove(&gone);
             let removed = self.manifest.folders.remove(&gone);
             self.stored.entry(gone).or_insert(removed);
         }
     }
 
-    /// The folder at `path`, to be changed.
-    fn touch(&mut self, path: &str) -> Option<&mut Folder> {
+    /// The folder at `path`, to be changed. Its stored form is kept first.
+    fn folder_mut(&mut self, path: &str) -> Option<&mut Folder> {
         let folder = self.manifest.folders.get_mut(path)?;
         if !self.stored.contains_key(path) {
             self.stored.insert(path.to_owned(), Some(folder.clone()));
@@ -276,7 +288,7 @@ impl Scan {
     pub fn record(&mut self, path: &str, reading: Option<&Reading>) {
         self.work += 1 + reading.map_or(0, |read| read.bytes.len() / BYTES_PER_UNIT_OF_WORK);
         let (folder, name) = split(path);
-        let Some(folder) = self.touch(folder) else {
+        let Some(folder) = self.folder_mut(folder) else {
             return;
         };
         if let Some(at) = folder.position(name) {
@@ -296,7 +308,7 @@ impl Scan {
         let mut changes = Vec::new();
         for (path, stored) in &self.stored {
             let now = self.manifest.folders.get(path);
-            let nearest = self.manifest.lineage(path).next();
+            let nearest = self.manifest.ancestors(path).next();
             let folder_time = nearest.map(|(_, folder)| folder.stamp.changed_at());
             for file in inputs(now) {
                 let before = stored.as_ref().and_then(|old| old.file(&file.name));
@@ -338,19 +350,19 @@ impl Scan {
     /// Whether storing the new stamps would spare later scans enough to be worth a write.
     pub fn is_worth_storing(&self) -> bool {
         // Beside a watch, the stored list is the one that users are shown.
-        let has_other_skips = (self.stored.iter()).any(|(path, stored)| {
+        let has_other_skips = self.stored.iter().any(|(path, stored)| {
             skips(self.manifest.folders.get(path)).ne(skips(stored.as_ref()))
         });
         has_other_skips || (self.work > WORTH_STORING && self.folders_to_store().next().is_some())
     }
 }
 
-fn skips(folder: Option<&Folder>) -> impl Iterator<Item = &crate::FileEntry> {
+fn skips(folder: Option<&Folder>) -> impl Iterator<Item = &FileEntry> {
     let files = folder.into_iter().flat_map(|folder| &*folder.files);
     files.filter(|file| matches!(file.content, Content::Skipped(_)))
 }
 
-fn inputs(folder: Option<&Folder>) -> impl Iterator<Item = &crate::FileEntry> {
+fn inputs(folder: Option<&Folder>) -> impl Iterator<Item = &FileEntry> {
     let files = folder.into_iter().flat_map(|folder| &*folder.files);
     files.filter(|file| file.content.is_input())
 }

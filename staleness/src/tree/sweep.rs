@@ -16,6 +16,7 @@ const BATCH: usize = 64;
 /// From this many files on, opening their folder costs less than the kernel's walk to each.
 const WORTH_OPENING: usize = 4;
 
+/// What the stat keys say of one folder and its files.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Finding {
     is_changed: bool,
@@ -29,7 +30,8 @@ impl Finding {
         has_hard_links: false,
     };
 
-    fn look(&mut self, from: BorrowedFd<'_>, path: &str, stamp: Stamp) {
+    /// Adds what the present stat key of `path`, seen `from` a folder, says beside its `stamp`.
+    fn compare(&mut self, from: BorrowedFd<'_>, path: &str, stamp: Stamp) {
         let Ok(now) = statat(from, path, AtFlags::SYMLINK_NOFOLLOW) else {
             self.is_changed = true;
             return;
@@ -41,14 +43,18 @@ impl Finding {
 
 /// The files of `folder` that a sweep looks at.
 fn stamped_files(folder: &Folder) -> impl Iterator<Item = (&str, Stamp)> {
-    let ignore_file = (folder.ignore_file.iter()).map(|file| (".gitignore", file.stamp));
+    let ignore_file = folder
+        .ignore_file
+        .iter()
+        .map(|file| (".gitignore", file.stamp));
     let files = folder.files.iter();
     ignore_file.chain(files.filter_map(|file| Some((&*file.name, file.stamp?))))
 }
 
 /// The folders whose own stamp, or one of whose files' stamps, no longer holds.
 pub(crate) fn suspect_folders(root: &Path, manifest: &Manifest) -> Vec<String> {
-    changed(check(root, &Vec::from_iter(manifest.folders())))
+    let folders: Vec<_> = manifest.folders().collect();
+    changed(check(root, &folders))
 }
 
 pub(crate) fn changed(findings: BTreeMap<String, Finding>) -> Vec<String> {
@@ -59,24 +65,28 @@ pub(crate) fn changed(findings: BTreeMap<String, Finding>) -> Vec<String> {
         .collect()
 }
 
-/// Those of `folders` of which there is something to say.
+/// The findings for those of `folders` that have changed, or that hold hard links.
 pub(crate) fn check(root: &Path, folders: &[(&str, &Folder)]) -> BTreeMap<String, Finding> {
     let batches: Vec<_> = folders.chunks(BATCH).collect();
     let mut findings = BTreeMap::new();
     let Ok(()) = parallel::for_each(
         &batches,
-        // Each thread has its own, so that they share no reference count in the kernel.
+        // Each thread opens the root itself, so that they share no reference count in the kernel.
         || open_folder(CWD, root),
         |root, batch| {
-            let found = batch.iter().filter_map(|(path, folder)| {
-                let finding = root
-                    .as_ref()
-                    .map_or(Finding::CHANGED, |root| examine(root.as_fd(), path, folder));
-                (finding != Finding::default()).then(|| ((*path).to_owned(), finding))
-            });
-            found.collect()
+            let mut found = Vec::new();
+            for &(path, folder) in *batch {
+                let finding = match root {
+                    Some(root) => examine(root.as_fd(), path, folder),
+                    None => Finding::CHANGED,
+                };
+                if finding != Finding::default() {
+                    found.push((path.to_owned(), finding));
+                }
+            }
+            found
         },
-        |_, found: Vec<_>| {
+        |_, found| {
             findings.extend(found);
             Ok::<(), Infallible>(())
         },
@@ -92,13 +102,17 @@ fn open_folder(from: BorrowedFd<'_>, path: impl rustix::path::Arg) -> Option<Own
 fn examine(root: BorrowedFd<'_>, path: &str, folder: &Folder) -> Finding {
     let mut finding = Finding::default();
     let own = if path.is_empty() { "." } else { path };
-    finding.look(root, own, folder.stamp);
+    finding.compare(root, own, folder.stamp);
     let is_worth_opening = stamped_files(folder).nth(WORTH_OPENING - 1).is_some();
-    let opened = is_worth_opening.then(|| open_folder(root, own)).flatten();
+    let opened = if is_worth_opening {
+        open_folder(root, own)
+    } else {
+        None
+    };
     for (name, stamp) in stamped_files(folder) {
         match &opened {
-            Some(folder) => finding.look(folder.as_fd(), name, stamp),
-            None => finding.look(root, &join(path, name), stamp),
+            Some(folder) => finding.compare(folder.as_fd(), name, stamp),
+            None => finding.compare(root, &join(path, name), stamp),
         }
     }
     finding

@@ -49,18 +49,15 @@ impl Tree {
             .status()
             .unwrap();
         assert!(status.success(), "{script}");
-        // Past the doubt, so that the next scan relies on these stamps.
+        // A clock tick passes, so that the stamps are not doubtful and the next scan relies on them.
         std::thread::sleep(std::time::Duration::from_millis(30));
         let root = fs::canonicalize(self.folder.path().join(root)).unwrap();
         let scan = Scan::run(&root, self.manifest.clone(), &PythonFiles).unwrap();
         let changes = scan.changes().into_iter();
         let changes: Vec<_> = changes
             .map(|change| {
-                format!(
-                    "{}{}",
-                    if change.is_deleted { "-" } else { "" },
-                    change.path
-                )
+                let sign = if change.is_deleted { "-" } else { "" };
+                format!("{sign}{}", change.path)
             })
             .collect();
         assert_eq!(changes, expected, "after {script}");

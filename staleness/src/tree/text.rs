@@ -12,10 +12,12 @@ pub fn decode_text(bytes: &[u8]) -> String {
             Err(_) => decode_mixed(bytes),
         },
     };
-    match (text.contains('\r'), text.contains('\n')) {
-        (false, _) => text,
-        (true, true) => text.replace("\r\n", "\n"),
-        (true, false) => text.replace('\r', "\n"),
+    if !text.contains('\r') {
+        text
+    } else if text.contains('\n') {
+        text.replace("\r\n", "\n")
+    } else {
+        text.replace('\r', "\n")
     }
 }
 

@@ -21,7 +21,7 @@ use crate::tree::manifest::{RepositoryRecord, RepositoryRules};
 use crate::tree::reading::read_regular;
 use crate::tree::stamp::{Stamp, StatKey};
 
-/// More than any ignore file or pointer file that a person wrote.
+/// No ignore file or pointer file that a person wrote is this large.
 pub(crate) const RULES_SIZE_LIMIT: u64 = 4 << 20;
 
 /// A git work tree.
@@ -29,7 +29,7 @@ pub(crate) const RULES_SIZE_LIMIT: u64 = 4 << 20;
 pub struct WorkTree {
     top: PathBuf,
     git_dir: PathBuf,
-    /// Differs from `git_dir` in a linked work tree.
+    /// This differs from `git_dir` in a linked work tree.
     common_dir: PathBuf,
 }
 
@@ -54,15 +54,15 @@ impl WorkTree {
 
     /// The top of the main checkout, if this is a linked work tree and there is one.
     pub fn main_top(&self) -> Option<PathBuf> {
-        let common = self
-            .common_dir
-            .canonicalize()
-            .ok()
-            .filter(|_| self.common_dir != self.git_dir)?;
-        common
-            .parent()
-            .filter(|_| common.ends_with(".git"))
-            .map(Path::to_owned)
+        if !self.is_linked() {
+            return None;
+        }
+        let common_dir = self.common_dir.canonicalize().ok()?;
+        // A bare repository has no main checkout.
+        if !common_dir.ends_with(DOT_GIT_DIR) {
+            return None;
+        }
+        common_dir.parent().map(Path::to_owned)
     }
 
     /// The folder that holds `.git`.
@@ -94,12 +94,11 @@ impl WorkTree {
             Source::Git.storage_location(&mut environment),
             Source::System.storage_location(&mut environment),
         ];
-        let parse = |bytes: Vec<u8>| {
-            gix_config::File::from_bytes_no_includes(&bytes, Metadata::api(), Default::default())
-                .ok()
-        };
-        let texts = files.into_iter().flatten().filter_map(read_linked);
-        texts.filter_map(parse).collect()
+        files
+            .into_iter()
+            .flatten()
+            .filter_map(read_config)
+            .collect()
     }
 
     /// What the manifest keeps of this work tree, for a walk that starts at `folder` in it.
@@ -111,23 +110,12 @@ impl WorkTree {
         let folds_case = configs
             .iter()
             .find_map(|config| config.boolean("core.ignoreCase").ok().flatten());
-        let prefix = path_from(&self.top, folder);
-
-        let excludes_file = self.excludes_file(setting("core.excludesFile").map(|p| p.to_string()));
-        let whole_tree = [excludes_file, Some(self.common_dir.join("info/exclude"))];
-        let texts = whole_tree.into_iter().flatten().filter_map(read_linked);
-        let mut outer_rules: Vec<_> = texts.map(|text| (String::new(), text)).collect();
-        let above = folder.ancestors().skip(1);
-        let above: Vec<_> = above.take_while(|up| up.starts_with(&self.top)).collect();
-        for up in above.into_iter().rev() {
-            if let Ok(text) = read_regular(&up.join(".gitignore"), RULES_SIZE_LIMIT) {
-                outer_rules.push((path_from(&self.top, up), text));
-            }
-        }
+        let excludes_file =
+            self.excludes_file(setting("core.excludesFile").map(|path| path.to_string()));
 
         let mut rules = RepositoryRules {
-            prefix,
-            outer_rules,
+            prefix: path_from(&self.top, folder),
+            outer_rules: self.outer_rules(folder, excludes_file),
             folds_case: folds_case.unwrap_or(false),
             uses_sha256: setting("extensions.objectFormat").is_some_and(|kind| kind == "sha256"),
         };
@@ -141,17 +129,39 @@ impl WorkTree {
         }
     }
 
+    /// The ignore files that apply to `folder` from outside it, weakest first. Each text comes with
+    /// the folder that it applies from.
+    fn outer_rules(&self, folder: &Path, excludes_file: Option<PathBuf>) -> Vec<(String, Vec<u8>)> {
+        let mut rules = Vec::new();
+        let for_whole_tree = [excludes_file, Some(self.common_dir.join("info/exclude"))];
+        for text in for_whole_tree.into_iter().flatten().filter_map(read_linked) {
+            rules.push((String::new(), text));
+        }
+        let parents = folder.ancestors().skip(1);
+        let parents: Vec<_> = parents
+            .take_while(|parent| parent.starts_with(&self.top))
+            .collect();
+        for parent in parents.into_iter().rev() {
+            if let Ok(text) = read_regular(&parent.join(".gitignore"), RULES_SIZE_LIMIT) {
+                rules.push((path_from(&self.top, parent), text));
+            }
+        }
+        rules
+    }
+
+    /// The user's own ignore file: the `configured` one, or else git's default.
     fn excludes_file(&self, configured: Option<String>) -> Option<PathBuf> {
         let home = || environment("HOME").map(PathBuf::from);
-        match configured {
-            Some(path) => match path.strip_prefix("~/") {
-                Some(rest) => Some(home()?.join(rest)),
-                None => Some(self.top.join(path)),
-            },
-            None => {
-                let config_home = environment("XDG_CONFIG_HOME").map(PathBuf::from);
-                Some((config_home.or_else(|| Some(home()?.join(".config")))?).join("git/ignore"))
-            }
+        let Some(path) = configured else {
+            let config_home = match environment("XDG_CONFIG_HOME") {
+                Some(config_home) => PathBuf::from(config_home),
+                None => home()?.join(".config"),
+            };
+            return Some(config_home.join("git/ignore"));
+        };
+        match path.strip_prefix("~/") {
+            Some(rest) => Some(home()?.join(rest)),
+            None => Some(self.top.join(path)),
         }
     }
 
@@ -222,8 +232,17 @@ fn path_from(top: &Path, folder: &Path) -> String {
     relative.to_string_lossy().into_owned()
 }
 
+fn read_config(location: PathBuf) -> Option<gix_config::File> {
+    let bytes = read_linked(&location)?;
+    gix_config::File::from_bytes_no_includes(&bytes, Metadata::api(), Default::default())
+        .inspect_err(|_| tracing::debug!("{} is not valid, and is passed over", location.display()))
+        .ok()
+}
+
 /// Reads a file that people often keep behind a link, such as one in a dotfiles repository.
-fn read_linked(location: PathBuf) -> Option<Vec<u8>> {
-    fs::metadata(&location).ok().filter(fs::Metadata::is_file)?;
+fn read_linked(location: impl AsRef<Path>) -> Option<Vec<u8>> {
+    if !location.as_ref().is_file() {
+        return None;
+    }
     fs::read(location).ok()
 }

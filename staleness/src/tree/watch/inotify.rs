@@ -35,13 +35,10 @@ impl Events {
         })
     }
 
-    /// The folder's number; `None` if it is gone or can't be read. An error is for the whole tree.
+    /// Watches `folder`, and returns its number; `None` if it is gone or can't be read. An error
+    /// means that events can't be relied on anywhere in the tree.
     pub fn add(&self, folder: &Path) -> Result<Option<i32>, String> {
-        let kind = rustix::fs::statfs(folder).map(|system| system.f_type as u32);
-        if let Some((_, name)) = SHARED_FILE_SYSTEMS
-            .iter()
-            .find(|(magic, _)| Ok(*magic) == kind)
-        {
+        if let Some(name) = shared_file_system(folder) {
             return Err(format!(
                 "it is on a network or shared file system ({name}), where events can be missed"
             ));
@@ -61,7 +58,10 @@ impl Events {
             Err(Errno::NOSPC | Errno::NOMEM) => Err(
                 "the limit on watches was reached; raise fs.inotify.max_user_watches".to_owned(),
             ),
-            Err(_) => Ok(None),
+            Err(error) => {
+                tracing::debug!("{} is not watched: {error}", folder.display());
+                Ok(None)
+            }
         }
     }
 
@@ -70,28 +70,44 @@ impl Events {
         let _ = inotify::remove_watch(&self.0, number);
     }
 
-    /// All that has happened since the last call.
-    pub fn waiting(&self) -> Result<Vec<Event>, String> {
+    /// Takes the events that have been queued since the last call.
+    pub fn take_waiting(&self) -> Result<Vec<Event>, String> {
         // A writer that never rests must not keep us here. This is more than the queue held on entry.
         let queued = rustix::io::ioctl_fionread(&self.0)
             .map_or(usize::MAX, |bytes| bytes as usize / size_of::<[u32; 4]>());
         let mut buffer = [MaybeUninit::uninit(); 4096];
-        let (mut reader, mut events) = (inotify::Reader::new(&self.0, &mut buffer), Vec::new());
+        let mut reader = inotify::Reader::new(&self.0, &mut buffer);
+        let mut events = Vec::new();
         while events.len() < queued || !reader.is_buffer_empty() {
             match reader.next() {
-                Ok(event) => events.push(match event.file_name() {
-                    _ if event.events().contains(ReadFlags::QUEUE_OVERFLOW) => Event::Overflow,
-                    Some(name) if event.events().contains(ReadFlags::ISDIR) => {
-                        Event::Subfolder(event.wd(), name.to_string_lossy().into_owned())
-                    }
-                    Some(_) => Event::Inside(event.wd()),
-                    None => Event::Itself(event.wd()),
-                }),
+                Ok(event) => events.push(translate(&event)),
                 Err(Errno::AGAIN) => break,
                 Err(Errno::INTR) => {}
                 Err(error) => return Err(format!("events can't be read ({error})")),
             }
         }
         Ok(events)
+    }
+}
+
+/// The name of the file system of `folder`, if it is a shared one.
+fn shared_file_system(folder: &Path) -> Option<&'static str> {
+    let kind = rustix::fs::statfs(folder).ok()?.f_type as u32;
+    let (_, name) = SHARED_FILE_SYSTEMS
+        .iter()
+        .find(|(magic, _)| *magic == kind)?;
+    Some(name)
+}
+
+fn translate(event: &inotify::Event<'_>) -> Event {
+    if event.events().contains(ReadFlags::QUEUE_OVERFLOW) {
+        return Event::Overflow;
+    }
+    match event.file_name() {
+        Some(name) if event.events().contains(ReadFlags::ISDIR) => {
+            Event::Subfolder(event.wd(), name.to_string_lossy().into_owned())
+        }
+        Some(_) => Event::Inside(event.wd()),
+        None => Event::Itself(event.wd()),
     }
 }

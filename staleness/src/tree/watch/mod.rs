@@ -16,21 +16,21 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Class;
-use crate::tree::listing::work_tree_for;
-use crate::tree::manifest::{Folder, Manifest, RepositoryRecord, join};
+use crate::tree::listing::current_record;
+use crate::tree::manifest::{Folder, Manifest, RepositoryRecord, SkipReason, join};
 use crate::tree::sweep;
 use inotify::Events;
 
 /// Each class has stamps of its own for a folder, and a refresh makes new ones.
-const VOUCHERS_PER_FOLDER: usize = 4;
+const RECORDS_PER_FOLDER: usize = 4;
 
 /// What happened, by the number of a watched folder.
 pub(crate) enum Event {
-    /// To a file in it.
+    /// A file in it changed.
     Inside(i32),
-    /// To this folder in it.
+    /// The folder of this name in it changed.
     Subfolder(i32, String),
-    /// To the folder itself.
+    /// The folder itself changed.
     Itself(i32),
     /// Some events were lost.
     Overflow,
@@ -58,22 +58,27 @@ pub struct Moment(u64);
 struct Certificate {
     state: String,
     moment: Moment,
-    /// No watch looks into `.git`, or at the user's ignore rules.
+    /// These are compared on every query, because no watch looks into `.git` or at the user's
+    /// ignore rules.
     repositories: Vec<(String, Option<RepositoryRecord>)>,
 }
 
+/// A folder that is being watched.
 struct Watched {
+    /// The kernel's number for the watch.
     number: i32,
-    vouchers: Vec<u64>,
+    /// The hashes of the folder's records that have been found to match it, since its last event.
+    verified_records: Vec<u64>,
 }
 
 struct State {
-    /// Or why there are none.
+    /// The source of events, or the reason why there is none.
     events: Result<Events, String>,
     folders: BTreeMap<String, Watched>,
     paths: HashMap<i32, String>,
     certificates: BTreeMap<Class, Certificate>,
     moment: Moment,
+    /// The device and inode of the root.
     root_identity: Option<(u64, u64)>,
     overflows: u64,
 }
@@ -93,9 +98,11 @@ impl State {
             .range(prefix.clone()..)
             .map(|(below, _)| below)
             .take_while(|below| below.starts_with(&prefix));
-        for gone in Vec::from_iter(below.cloned().chain([path.to_owned()])) {
-            if let (Some(Watched { number, .. }), Ok(events)) =
-                (self.folders.remove(&gone), &self.events)
+        let mut subtree: Vec<_> = below.cloned().collect();
+        subtree.push(path.to_owned());
+        for gone in subtree {
+            if let Some(Watched { number, .. }) = self.folders.remove(&gone)
+                && let Ok(events) = &self.events
             {
                 self.paths.remove(&number);
                 events.remove(number);
@@ -104,18 +111,22 @@ impl State {
     }
 
     fn apply(&mut self, event: Event) {
-        let (Event::Inside(number) | Event::Subfolder(number, _) | Event::Itself(number)) = event
-        else {
-            self.overflows += 1;
-            self.moment.0 += 1;
-            return self.forget("");
+        let number = match event {
+            Event::Inside(number) | Event::Subfolder(number, _) | Event::Itself(number) => number,
+            Event::Overflow => {
+                tracing::debug!("events were lost, so the next query sweeps");
+                self.overflows += 1;
+                self.moment.0 += 1;
+                self.forget("");
+                return;
+            }
         };
         let Some(path) = self.paths.get(&number).cloned() else {
             return;
         };
         self.moment.0 += 1;
         if let Some(watched) = self.folders.get_mut(&path) {
-            watched.vouchers.clear();
+            watched.verified_records.clear();
         }
         match event {
             Event::Subfolder(_, name) => self.forget(&join(&path, &name)),
@@ -124,35 +135,52 @@ impl State {
         }
     }
 
-    /// Whether `path` was being watched already. If not, it is from now on, if it can be.
-    fn ensure(&mut self, root: &Path, path: &str) -> bool {
+    /// Watches the folder `path` from now on, if it can be watched and is not yet.
+    fn start_watching(&mut self, root: &Path, path: &str) {
         if self.folders.contains_key(path) {
-            return true;
+            return;
         }
-        match self
-            .events
-            .as_ref()
-            .map(|events| events.add(&root.join(path)))
-        {
+        let Ok(events) = &self.events else {
+            return;
+        };
+        match events.add(&root.join(path)) {
             // One folder under two paths, by a bind mount, has one number. The second is left to the sweep.
-            Ok(Ok(Some(number))) if !self.paths.contains_key(&number) => {
+            Ok(Some(number)) if !self.paths.contains_key(&number) => {
                 self.moment.0 += 1;
                 self.paths.insert(number, path.to_owned());
-                self.folders.insert(
-                    path.to_owned(),
-                    Watched {
-                        number,
-                        vouchers: Vec::new(),
-                    },
-                );
+                let watched = Watched {
+                    number,
+                    verified_records: Vec::new(),
+                };
+                self.folders.insert(path.to_owned(), watched);
             }
-            Ok(Err(reason)) => self.give_up(reason),
-            _ => {}
+            Ok(_) => {}
+            Err(reason) => self.give_up(reason),
         }
-        false
+    }
+
+    /// Whether the record with this `hash` is known to match the folder `path`.
+    fn vouches_for(&self, path: &str, hash: u64) -> bool {
+        let watched = self.folders.get(path);
+        watched.is_some_and(|watched| watched.verified_records.contains(&hash))
+    }
+
+    fn apply_waiting_events(&mut self) {
+        let Ok(source) = &self.events else {
+            return;
+        };
+        match source.take_waiting() {
+            Ok(events) => {
+                for event in events {
+                    self.apply(event);
+                }
+            }
+            Err(reason) => self.give_up(reason),
+        }
     }
 
     fn give_up(&mut self, reason: String) {
+        tracing::debug!("every query sweeps from now on: {reason}");
         self.events = Err(reason);
         self.folders.clear();
         self.paths.clear();
@@ -186,28 +214,25 @@ impl Watch {
     /// The state, once every write that has returned is in it.
     fn after_barrier(&self) -> MutexGuard<'_, State> {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        match state.events.as_ref().map(Events::waiting) {
-            Ok(Ok(events)) => events.into_iter().for_each(|event| state.apply(event)),
-            Ok(Err(reason)) => state.give_up(reason),
-            Err(_) => {}
-        }
+        state.apply_waiting_events();
         // No event tells of a folder above the root that was replaced.
         let identity = std::fs::metadata(&self.root)
             .ok()
             .map(|root| (root.dev(), root.ino()));
-        if std::mem::replace(&mut state.root_identity, identity) != identity {
+        if state.root_identity != identity {
+            state.root_identity = identity;
             state.forget("");
             state.moment.0 += 1;
         }
         state
     }
 
-    /// The present.
+    /// The present point in the stream of events.
     pub fn moment(&self) -> Moment {
         self.after_barrier().moment
     }
 
-    /// How it is doing.
+    /// Whether events are in use, and how many folders they cover.
     pub fn report(&self) -> WatchReport {
         let state = self.after_barrier();
         WatchReport {
@@ -222,33 +247,34 @@ impl Watch {
     pub fn doubt_everything(&self) {
         let mut state = self.after_barrier();
         state.certificates.clear();
-        state
-            .folders
-            .values_mut()
-            .for_each(|watched| watched.vouchers.clear());
+        for watched in state.folders.values_mut() {
+            watched.verified_records.clear();
+        }
     }
 
     /// Whether `stored`, which names a state of `class`, matched the tree and nothing has happened since.
     pub fn certifies(&self, class: Class, stored: &str) -> bool {
-        let repositories = {
-            let state = self.after_barrier();
-            let holds = |certificate: &&Certificate| {
-                certificate.state == stored && certificate.moment == state.moment
-            };
-            state
-                .certificates
-                .get(&class)
-                .filter(holds)
-                .map(|certificate| certificate.repositories.clone())
+        let state = self.after_barrier();
+        let Some(certificate) = state.certificates.get(&class) else {
+            return false;
         };
-        let is_the_same = |(path, earlier): (String, Option<RepositoryRecord>)| match (
-            earlier,
-            work_tree_for(&self.root, &path).map(|tree| tree.record(&self.root.join(&path))),
-        ) {
-            (Some(earlier), Some(now)) => earlier.rules == now.rules && now.has_index_of(&earlier),
-            (earlier, now) => earlier == now,
-        };
-        repositories.is_some_and(|all| all.into_iter().all(is_the_same))
+        if certificate.state != stored || certificate.moment != state.moment {
+            return false;
+        }
+        let repositories = certificate.repositories.clone();
+        // Other queries need not wait while git's files are read.
+        drop(state);
+        repositories
+            .iter()
+            .all(|(path, earlier)| self.is_repository_unchanged(path, earlier.as_ref()))
+    }
+
+    fn is_repository_unchanged(&self, path: &str, earlier: Option<&RepositoryRecord>) -> bool {
+        match (earlier, current_record(&self.root, path)) {
+            (Some(earlier), Some(now)) => earlier.rules == now.rules && now.has_index_of(earlier),
+            (None, None) => true,
+            _ => false,
+        }
     }
 
     /// What a sweep would give, and the moment until which that holds, if events cover all of it.
@@ -263,53 +289,53 @@ impl Watch {
         let mut state = self.after_barrier();
         let mut unvouched = Vec::new();
         for (position, &(path, hash)) in records.iter().enumerate() {
-            if !(state.folders.get(path)).is_some_and(|watched| watched.vouchers.contains(&hash)) {
-                // First the watch and then the look, so that no write falls between them.
-                state.ensure(&self.root, path);
+            if !state.vouches_for(path, hash) {
+                // The watch starts before the check, so that no write falls between them.
+                state.start_watching(&self.root, path);
                 unvouched.push((path, hash, load(position)?));
             }
         }
         let folders = Vec::from_iter(unvouched.iter().map(|(path, _, folder)| (*path, folder)));
         let findings = sweep::check(&self.root, &folders);
         for (path, hash, _) in unvouched {
-            if let Some(Watched { vouchers, .. }) = state.folders.get_mut(path)
+            if let Some(Watched {
+                verified_records, ..
+            }) = state.folders.get_mut(path)
                 && !findings.contains_key(path)
             {
-                vouchers.truncate(VOUCHERS_PER_FOLDER - 1);
-                vouchers.insert(0, hash);
+                verified_records.truncate(RECORDS_PER_FOLDER - 1);
+                verified_records.insert(0, hash);
             }
         }
         let is_all_watched = findings.values().all(|finding| !finding.has_hard_links);
-        Ok((
-            sweep::changed(findings),
-            is_all_watched.then_some(state.moment),
-        ))
+        let holds_until = is_all_watched.then_some(state.moment);
+        Ok((sweep::changed(findings), holds_until))
     }
 
     /// Notes that a scan from `moment` found no change to `stored`, and gave `manifest`.
     pub fn certify(&self, class: Class, stored: String, moment: Moment, manifest: &Manifest) {
         let mut state = self.after_barrier();
-        let readable = manifest
-            .folders()
-            .filter(|(_, folder)| folder.skipped != Some(crate::SkipReason::Unreadable));
-        let unwatched = readable
-            .filter(|(path, _)| !state.ensure(&self.root, path))
-            .count();
-        if unwatched == 0 && state.moment == moment {
-            let starts = manifest
-                .folders()
-                .filter(|(path, folder)| path.is_empty() || folder.repository.is_some());
-            let repositories = starts
-                .map(|(path, folder)| (path.to_owned(), folder.repository.as_deref().cloned()))
-                .collect();
-            state.certificates.insert(
-                class,
-                Certificate {
-                    state: stored,
-                    moment,
-                    repositories,
-                },
-            );
+        let mut was_all_watched = true;
+        for (path, folder) in manifest.folders() {
+            let is_readable = folder.skipped != Some(SkipReason::Unreadable);
+            if is_readable && !state.folders.contains_key(path) {
+                was_all_watched = false;
+                state.start_watching(&self.root, path);
+            }
         }
+        if !was_all_watched || state.moment != moment {
+            return;
+        }
+        let repositories = manifest
+            .folders()
+            .filter(|(path, folder)| path.is_empty() || folder.repository.is_some())
+            .map(|(path, folder)| (path.to_owned(), folder.repository.as_deref().cloned()))
+            .collect();
+        let certificate = Certificate {
+            state: stored,
+            moment,
+            repositories,
+        };
+        state.certificates.insert(class, certificate);
     }
 }

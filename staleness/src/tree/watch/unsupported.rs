@@ -17,7 +17,7 @@ impl Events {
 
     pub fn remove(&self, _: i32) {}
 
-    pub fn waiting(&self) -> Result<Vec<Event>, String> {
+    pub fn take_waiting(&self) -> Result<Vec<Event>, String> {
         match *self {}
     }
 }
