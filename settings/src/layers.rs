@@ -8,12 +8,13 @@ use std::path::Path;
 use toml::de::{DeTable, DeValue};
 
 use crate::inputs::{Environment, Flags};
-use crate::keys::{KEYS, Key};
+use crate::keys::KEYS;
 use crate::value::Value;
 use crate::{PROJECT_FILE, Settings, SettingsError, root};
 
 const LARGEST_SETTINGS_FILE: u64 = 1 << 20;
 
+/// Who wrote a settings file. A project's file comes with a clone, and is trusted less.
 #[derive(Clone, Copy, PartialEq)]
 enum Author {
     User,
@@ -27,11 +28,11 @@ impl Settings {
         if let Some(file) = &environment.user_file {
             settings.apply_file(file, Author::User)?;
         }
-        if let Some((name, _)) = settings
+        let listed = settings
             .repos
             .iter()
-            .find(|(_, path)| **path == settings.root)
-        {
+            .find(|(_, path)| **path == settings.root);
+        if let Some((name, _)) = listed {
             settings.name = name.clone();
         }
         settings.apply_file(&settings.root.join(PROJECT_FILE), Author::Project)?;
@@ -44,7 +45,8 @@ impl Settings {
         }
         if let Some(timeout) = flags.timeout {
             settings.timeout = timeout;
-            (settings.timeout_is_firm, settings.bounds_first_build) = (true, true);
+            settings.timeout_is_firm = true;
+            settings.bounds_first_build = true;
         }
         Ok(settings)
     }
@@ -54,13 +56,11 @@ impl Settings {
     pub fn load_anywhere(flags: &Flags, environment: &Environment) -> Result<Self, SettingsError> {
         match Self::load(flags, environment) {
             Err(SettingsError::BroadRoot { path }) => {
-                let settings = Self::load(
-                    &Flags {
-                        root: Some(path),
-                        ..flags.clone()
-                    },
-                    environment,
-                )?;
+                let flags = Flags {
+                    root: Some(path),
+                    ..flags.clone()
+                };
+                let settings = Self::load(&flags, environment)?;
                 Ok(Self {
                     has_checkout: false,
                     ..settings
@@ -71,13 +71,15 @@ impl Settings {
     }
 
     fn apply_variables(&mut self, variables: &BTreeMap<String, String>) {
-        let named = |key: &'static Key| key.variables().into_iter().map(move |name| (key, name));
-        for (key, name) in KEYS.iter().flat_map(named) {
-            if let Some(text) = variables.get(&name).filter(|text| !text.is_empty())
-                && let Err(problem) = (key.apply)(self, &Value::Variable(text.clone()))
-            {
-                let warning = format!("{name} is not applied: {problem}");
-                self.environment_warnings.push(warning);
+        for key in KEYS.iter() {
+            for name in key.variables() {
+                let Some(text) = variables.get(&name).filter(|text| !text.is_empty()) else {
+                    continue;
+                };
+                if let Err(problem) = (key.apply)(self, &Value::Variable(text.clone())) {
+                    let warning = format!("{name} is not applied: {problem}");
+                    self.environment_warnings.push(warning);
+                }
             }
         }
     }
@@ -113,10 +115,8 @@ impl Settings {
             };
             if author == Author::Project && !key.open_to_projects {
                 let advice = format!("set {}, or put it in your user settings", key.variable());
-                unapplied.push((
-                    offset,
-                    format!("a project may not set `{}`; {advice}", key.name),
-                ));
+                let problem = format!("a project may not set `{}`; {advice}", key.name);
+                unapplied.push((offset, problem));
             } else if let Err(problem) = (key.apply)(self, &value) {
                 return Err(invalid(offset, format!("{}: {problem}", key.name)));
             }
@@ -146,6 +146,7 @@ impl Settings {
     }
 }
 
+/// The warning for a key that does not exist, with the nearest one that does.
 fn unknown_key(name: &str) -> String {
     let likeness = |key: &&str| {
         let part_is_equal = key
@@ -169,7 +170,9 @@ fn flatten(prefix: &str, table: &DeTable<'_>, entries: &mut BTreeMap<String, (us
             DeValue::Table(inner) if KEYS.iter().all(|key| key.name != name) => {
                 flatten(&format!("{name}."), inner, entries);
             }
-            value => drop(entries.insert(name, (key.span().start, Value::from_toml(value)))),
+            value => {
+                entries.insert(name, (key.span().start, Value::from_toml(value)));
+            }
         }
     }
 }
@@ -189,6 +192,7 @@ pub(crate) fn read_text(file: &Path, inside: Option<&Path>) -> io::Result<String
     {
         return Err(io::Error::other("it is a link that leaves the root"));
     }
+    let text = staleness::decode_text(&fs::read(file)?);
     // Text pasted from a web page has no-break spaces, which TOML refuses.
-    Ok(staleness::decode_text(&fs::read(file)?).replace('\u{a0}', " "))
+    Ok(text.replace('\u{a0}', " "))
 }

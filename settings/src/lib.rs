@@ -83,10 +83,10 @@ pub struct Settings {
     pub archival_pages: Vec<String>,
     /// Globs of generated files, whose commits say nothing about a page.
     pub generated_targets: Vec<String>,
-    /// What was wrong with the environment, and not applied. For stderr.
+    /// What was wrong with the environment, and not applied. These go to stderr.
     #[serde(skip)]
     pub environment_warnings: Vec<String>,
-    /// Keys in settings files that were not applied. For the answer.
+    /// Keys in settings files that were not applied. These go into the answer.
     #[serde(skip)]
     pub file_warnings: Vec<String>,
 }
@@ -97,7 +97,7 @@ pub struct Settings {
 pub enum Backend {
     /// In files under the state folder.
     Sqlite,
-    /// There, and mirrored to a Neo4j server, which answers the queries.
+    /// In those files, and mirrored to a Neo4j server, which answers the queries.
     Neo4j,
 }
 
@@ -154,7 +154,10 @@ impl Settings {
     /// The age rule: what can age is stale at `now` if it was indexed strictly before this time.
     pub fn aged_before(&self, now: SystemTime) -> Option<SystemTime> {
         let threshold = Duration::from_secs(self.stale_threshold_days.saturating_mul(24 * 3600));
-        now.checked_sub(threshold).filter(|_| !threshold.is_zero())
+        if threshold.is_zero() {
+            return None;
+        }
+        now.checked_sub(threshold)
     }
 
     /// Sets the TTL of every class.

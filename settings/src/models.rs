@@ -24,13 +24,16 @@ pub(crate) const DEFAULT_ASK_TIMEOUT: Duration = Duration::from_secs(120);
 
 impl ModelSettings {
     pub(crate) fn set_model(&mut self, name: &str) -> Result<(), String> {
-        let at_home = name.strip_prefix("~/").zip(dirs::home_dir());
         if name.starts_with('.') {
             return Err("give a folder as an absolute path".to_owned());
         }
-        self.model = Some(at_home.map_or(name.to_owned(), |(rest, home)| {
-            home.join(rest).display().to_string()
-        }));
+        if let Some(rest) = name.strip_prefix("~/")
+            && let Some(home) = dirs::home_dir()
+        {
+            self.model = Some(home.join(rest).display().to_string());
+        } else {
+            self.model = Some(name.to_owned());
+        }
         Ok(())
     }
 

@@ -25,17 +25,18 @@ impl Value {
             DeValue::String(text) => Self::Scalar(text.to_string()),
             DeValue::Boolean(flag) => Self::Scalar(flag.to_string()),
             DeValue::Float(number) => Self::Scalar(number.as_str().to_owned()),
-            DeValue::Integer(number) => i128::from_str_radix(number.as_str(), number.radix())
-                .map_or(Self::Other("a number this large"), |number| {
-                    Self::Scalar(number.to_string())
-                }),
+            DeValue::Integer(number) => match i128::from_str_radix(number.as_str(), number.radix())
+            {
+                Ok(number) => Self::Scalar(number.to_string()),
+                Err(_) => Self::Other("a number this large"),
+            },
             DeValue::Array(items) => {
                 let texts = items.iter().map(|item| item.get_ref().as_str());
                 let texts: Option<_> = texts.map(|text| text.map(str::to_owned)).collect();
-                texts.map_or(
-                    Self::Other("a list of other things than strings"),
-                    Self::List,
-                )
+                match texts {
+                    Some(texts) => Self::List(texts),
+                    None => Self::Other("a list of other things than strings"),
+                }
             }
             DeValue::Datetime(_) => Self::Other("a date"),
             DeValue::Table(_) => Self::Other("a table"),
@@ -80,7 +81,8 @@ impl Value {
 
     pub fn count(&self) -> Result<u64, String> {
         let text = self.text()?;
-        (text.parse()).map_err(|_| format!("`{text}` is not a whole number of 0 or more"))
+        text.parse()
+            .map_err(|_| format!("`{text}` is not a whole number of 0 or more"))
     }
 
     pub fn duration(&self) -> Result<Duration, String> {
@@ -99,9 +101,10 @@ impl Value {
             _ => None,
         };
         let number = digits.trim().parse::<u64>().ok();
-        (number.zip(unit))
-            .and_then(|(number, unit)| number.checked_mul(unit))
-            .ok_or_else(|| format!("`{text}` is not a size such as 500000, \"800KB\" or \"4MiB\""))
+        let size = number
+            .zip(unit)
+            .and_then(|(number, unit)| number.checked_mul(unit));
+        size.ok_or_else(|| format!("`{text}` is not a size such as 500000, \"800KB\" or \"4MiB\""))
     }
 }
 
