@@ -17,6 +17,17 @@ struct Family {
     position_embedding_type: Option<String>,
 }
 
+impl Family {
+    fn is_plain_bert(&self) -> bool {
+        let activation = self.hidden_act.as_deref().unwrap_or("gelu");
+        let positions = self
+            .position_embedding_type
+            .as_deref()
+            .unwrap_or("absolute");
+        self.model_type == "bert" && activation == "gelu" && positions == "absolute"
+    }
+}
+
 #[derive(Deserialize)]
 pub(crate) struct Config {
     pub hidden_size: usize,
@@ -39,11 +50,26 @@ impl Linear {
     }
 }
 
+/// The end of a block: a projection, to which the block's input is added, and a normalisation.
+struct BlockOutput {
+    dense: Linear,
+    norm: LayerNorm,
+}
+
+impl BlockOutput {
+    fn apply(&self, input: &Tensor, residual: &Tensor) -> candle_core::Result<Tensor> {
+        let sum = self.dense.times(input)?.add(residual)?;
+        Rows::Normalize(&self.norm).applied_to(sum)
+    }
+}
+
 struct Layer {
-    query_key_value: [Linear; 3],
-    attended: (Linear, LayerNorm),
-    widened: Linear,
-    narrowed: (Linear, LayerNorm),
+    query: Linear,
+    key: Linear,
+    value: Linear,
+    attention_output: BlockOutput,
+    intermediate: Linear,
+    output: BlockOutput,
 }
 
 pub(crate) struct Bert {
@@ -55,22 +81,18 @@ pub(crate) struct Bert {
 
 impl Bert {
     pub fn load(folder: &Path) -> Result<Self> {
-        let unfit = |cause: &str| ModelError::in_file(&folder.join(CONFIG), cause);
+        let unusable = |cause: &str| ModelError::in_file(&folder.join(CONFIG), cause);
         let family: Family = read_json(folder, CONFIG)?;
-        if family.model_type != "bert"
-            || family.hidden_act.is_some_and(|act| act != "gelu")
-            || family
-                .position_embedding_type
-                .is_some_and(|kind| kind != "absolute")
-        {
-            return Err(unfit(
+        if !family.is_plain_bert() {
+            return Err(unusable(
                 "only plain BERT models run in process, and others through `embedding.endpoint`",
             ));
         }
         let config: Config = read_json(folder, CONFIG)?;
-        let (width, wide) = (config.hidden_size, config.intermediate_size);
+        let width = config.hidden_size;
+        let intermediate_width = config.intermediate_size;
         if width == 0 || width.checked_rem(config.num_attention_heads) != Some(0) {
-            return Err(unfit("its heads don't divide its width"));
+            return Err(unusable("its heads don't divide its width"));
         }
         let weights = Weights::open(&folder.join(WEIGHTS))?;
         let norm = |name: &str, shift| -> Result<_> {
@@ -83,14 +105,10 @@ impl Bert {
         };
         let layer = |number| {
             let linear = |name: &str, outputs, inputs| -> Result<_> {
+                let prefix = format!("encoder.layer.{number}.{name}");
                 Ok(Linear {
-                    weight: weights.matrix(
-                        &format!("encoder.layer.{number}.{name}.weight"),
-                        outputs,
-                        inputs,
-                    )?,
-                    bias: weights
-                        .values(&format!("encoder.layer.{number}.{name}.bias"), &[outputs])?,
+                    weight: weights.matrix(&format!("{prefix}.weight"), outputs, inputs)?,
+                    bias: weights.values(&format!("{prefix}.bias"), &[outputs])?,
                 })
             };
             let output = |name: &str, inputs| -> Result<_> {
@@ -99,15 +117,15 @@ impl Bert {
                     &format!("encoder.layer.{number}.{name}"),
                     dense.bias.clone(),
                 )?;
-                Ok((dense, norm))
+                Ok(BlockOutput { dense, norm })
             };
-            let [query, key, value] = ["query", "key", "value"]
-                .map(|name| linear(&format!("attention.self.{name}"), width, width));
             Ok(Layer {
-                query_key_value: [query?, key?, value?],
-                attended: output("attention.output", width)?,
-                widened: linear("intermediate.dense", wide, width)?,
-                narrowed: output("output", wide)?,
+                query: linear("attention.self.query", width, width)?,
+                key: linear("attention.self.key", width, width)?,
+                value: linear("attention.self.value", width, width)?,
+                attention_output: output("attention.output", width)?,
+                intermediate: linear("intermediate.dense", intermediate_width, width)?,
+                output: output("output", intermediate_width)?,
             })
         };
         let first_segment = weights.slice("embeddings.token_type_embeddings.weight", 0..width)?;
@@ -129,10 +147,10 @@ impl Bert {
             .weights
             .slice("embeddings.position_embeddings.weight", 0..longest * width)?;
         let mut inputs = Vec::new();
-        for (&token, position) in texts
+        let placed_tokens = texts
             .iter()
-            .flat_map(|text| text.iter().zip(positions.chunks(width)))
-        {
+            .flat_map(|text| text.iter().zip(positions.chunks(width)));
+        for (&token, position) in placed_tokens {
             let start = token as usize * width;
             let mut row = self
                 .weights
@@ -141,24 +159,15 @@ impl Bert {
             inputs.extend(row);
         }
         let shape = (inputs.len() / width, width);
-        let mut states = Rows::Normalize(&self.input_norm).applied_to(Tensor::from_vec(
-            inputs,
-            shape,
-            &Device::Cpu,
-        )?)?;
+        let inputs = Tensor::from_vec(inputs, shape, &Device::Cpu)?;
+        let mut states = Rows::Normalize(&self.input_norm).applied_to(inputs)?;
         for layer in &self.layers {
-            let with_residual =
-                |(dense, norm): &(Linear, LayerNorm), input: &Tensor, residual: &Tensor| {
-                    Rows::Normalize(norm).applied_to(dense.times(input)?.add(residual)?)
-                };
-            states = with_residual(
-                &layer.attended,
-                &self.attend(layer, &states, texts)?,
-                &states,
-            )?;
-            let widened =
-                Rows::Gelu(&layer.widened.bias).applied_to(layer.widened.times(&states)?)?;
-            states = with_residual(&layer.narrowed, &widened, &states)?;
+            states = layer
+                .attention_output
+                .apply(&self.attend(layer, &states, texts)?, &states)?;
+            let widened = layer.intermediate.times(&states)?;
+            let activated = Rows::Gelu(&layer.intermediate.bias).applied_to(widened)?;
+            states = layer.output.apply(&activated, &states)?;
         }
         Ok(states.flatten_all()?.to_vec1()?)
     }
@@ -169,27 +178,26 @@ impl Bert {
         states: &Tensor,
         texts: &[&[u32]],
     ) -> candle_core::Result<Tensor> {
-        let (width, heads) = (self.config.hidden_size, self.config.num_attention_heads);
-        let [queries, keys, values] = layer
-            .query_key_value
-            .each_ref()
-            .map(|linear| Rows::AddBias(&linear.bias).applied_to(linear.times(states)?));
-        let (queries, keys, values) = (queries?, keys?, values?);
+        let width = self.config.hidden_size;
+        let heads = self.config.num_attention_heads;
+        let project =
+            |linear: &Linear| Rows::AddBias(&linear.bias).applied_to(linear.times(states)?);
+        let queries = project(&layer.query)?;
+        let keys = project(&layer.key)?;
+        let values = project(&layer.value)?;
         let softmax = Rows::Softmax(((width / heads) as f32).sqrt().recip());
-        let (mut start, mut attended) = (0, Vec::new());
+        let mut start = 0;
+        let mut attended = Vec::new();
         for length in texts.iter().map(|text| text.len()) {
             let by_head = |all: &Tensor| {
                 all.narrow(0, start, length)?
                     .reshape((length, heads, width / heads))?
                     .transpose(0, 1)
             };
-            let shares = softmax.applied_to(by_head(&queries)?.matmul(&by_head(&keys)?.t()?)?)?;
-            attended.push(
-                shares
-                    .matmul(&by_head(&values)?)?
-                    .transpose(0, 1)?
-                    .reshape((length, width))?,
-            );
+            let scores = by_head(&queries)?.matmul(&by_head(&keys)?.t()?)?;
+            let shares = softmax.applied_to(scores)?;
+            let mixed = shares.matmul(&by_head(&values)?)?;
+            attended.push(mixed.transpose(0, 1)?.reshape((length, width))?);
             start += length;
         }
         Tensor::cat(&attended, 0)

@@ -10,7 +10,8 @@ use crate::hub::{self, CachedModel};
 use crate::local::LocalModel;
 use crate::{Endpoint, ModelError, Result, folder};
 
-/// Enough rows for the matrix products to run at full speed, and few enough to stay in the cache.
+/// A batch has enough rows for the matrix products to run at full speed, and few enough to stay in
+/// the cache.
 const LOCAL_BATCH_BYTES: usize = 2500;
 const REMOTE_BATCH_BYTES: usize = 16_000;
 const MOST_TEXTS_IN_A_BATCH: usize = 64;
@@ -84,15 +85,14 @@ pub struct Embedder(Runner);
 impl Embedder {
     /// The vector of one text. The timeout is for a server.
     pub fn embed(&self, text: &str, timeout: Duration) -> Result<Vec<f32>> {
-        Ok(self
-            .embed_batch(&[text], timeout)?
-            .pop()
-            .unwrap_or_default())
+        let mut vectors = self.embed_batch(&[text], timeout)?;
+        Ok(vectors.pop().unwrap_or_default())
     }
 
     fn embed_batch(&self, texts: &[&str], timeout: Duration) -> Result<Vec<Vec<f32>>> {
         match &self.0 {
-            // A pool of one for each batch: whole batches keep the cores busier than split products do.
+            // Each batch gets a pool of one thread: whole batches keep the cores busier than split
+            // products do.
             Runner::Local(model) => match rayon::ThreadPoolBuilder::new().num_threads(1).build() {
                 Ok(pool) => pool.install(|| model.embed(texts)),
                 Err(error) => Err(ModelError(format!(
@@ -110,18 +110,22 @@ impl Embedder {
         texts: &[&str],
         mut consume: impl FnMut(&[usize], Vec<Vec<f32>>) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
-        let (threads, batch_bytes) = match self.0 {
-            Runner::Local(_) => (
-                thread::available_parallelism().map_or(1, usize::from),
-                LOCAL_BATCH_BYTES,
-            ),
-            Runner::Served(_) => (1, REMOTE_BATCH_BYTES),
+        let threads = match self.0 {
+            Runner::Local(_) => thread::available_parallelism().map_or(1, usize::from),
+            Runner::Served(_) => 1,
         };
-        let (batches, next) = (batches_of(texts, batch_bytes), AtomicUsize::new(0));
+        let batch_bytes = match self.0 {
+            Runner::Local(_) => LOCAL_BATCH_BYTES,
+            Runner::Served(_) => REMOTE_BATCH_BYTES,
+        };
+        let batches = batches_of(texts, batch_bytes);
+        let next = AtomicUsize::new(0);
         thread::scope(|scope| {
             let (sender, receiver) = mpsc::sync_channel(threads);
+            // The workers get all the senders, so the loop below ends when the last of them does.
             for sender in vec![sender; threads] {
-                let (batches, next) = (&batches, &next);
+                let batches = &batches;
+                let next = &next;
                 let work = move || {
                     while let Some(batch) = batches.get(next.fetch_add(1, Ordering::Relaxed)) {
                         let texts: Vec<_> = batch.iter().map(|&at| texts[at]).collect();
@@ -136,13 +140,15 @@ impl Embedder {
                     .spawn_scoped(scope, work)
                     .map_err(|error| ModelError(error.to_string()))?;
             }
-            receiver
-                .into_iter()
-                .try_for_each(|(batch, vectors)| consume(batch, vectors?))
+            for (batch, vectors) in receiver {
+                consume(batch, vectors?)?;
+            }
+            Ok(())
         })
     }
 }
 
+/// The positions of `texts`, shortest first, cut into batches of about `batch_bytes`.
 fn batches_of(texts: &[&str], batch_bytes: usize) -> Vec<Vec<usize>> {
     let mut order: Vec<_> = (0..texts.len()).collect();
     order.sort_by_key(|&at| texts[at].len());

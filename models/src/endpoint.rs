@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::{ModelError, Result, http};
 
 const LONGEST_REPLY: u64 = 64 << 20;
-const LONGEST_COMPLAINT: usize = 200;
+const LONGEST_ERROR_TEXT: usize = 200;
 const MOST_ANSWER_TOKENS: u32 = 1024;
 
 /// Where a model is served.
@@ -42,11 +42,8 @@ impl Endpoint {
     }
 
     pub(crate) fn embed(&self, texts: &[&str], timeout: Duration) -> Result<Vec<Vec<f32>>> {
-        let Embeddings { mut data } = self.post(
-            "embeddings",
-            &json!({"model": self.model, "input": texts}),
-            timeout,
-        )?;
+        let request = json!({"model": self.model, "input": texts});
+        let Embeddings { mut data } = self.post("embeddings", &request, timeout)?;
         data.sort_by_key(|entry| entry.index);
         let width = data.first().map_or(0, |entry| entry.embedding.len());
         if data.len() != texts.len()
@@ -69,12 +66,14 @@ impl Endpoint {
         });
         let reply: Value = self.post("chat/completions", &request, timeout)?;
         let choice = &reply["choices"][0];
+        if choice["finish_reason"] == "length" {
+            return Err(self.failure("its reply was cut off"));
+        }
         // Reasoning models put their drafts first.
         let text = choice["message"]["content"]
             .as_str()
             .and_then(|text| text.rsplit("</think>").next());
         match text.map(str::trim) {
-            _ if choice["finish_reason"] == "length" => Err(self.failure("its reply was cut off")),
             None | Some("") => Err(self.failure("its reply has no text")),
             Some(text) => Ok(text.to_owned()),
         }
@@ -82,11 +81,8 @@ impl Endpoint {
 
     fn post<T: DeserializeOwned>(&self, route: &str, body: &Value, timeout: Duration) -> Result<T> {
         let base = self.url.trim_end_matches('/');
-        let version = if base.matches('/').count() > 2 {
-            ""
-        } else {
-            "/v1"
-        };
+        let has_path = base.matches('/').count() > 2;
+        let version = if has_path { "" } else { "/v1" };
         let request = http::agent(timeout).post(format!("{base}{version}/{route}"));
         // A redirect would send the user's code to a place that they did not name.
         let mut request = request
@@ -119,10 +115,8 @@ impl Endpoint {
                 if let Some(key) = &self.api_key {
                     text = text.replace(key, "…");
                 }
-                Err(self.failure(&format!(
-                    "it answered {status}: {}",
-                    text[..text.floor_char_boundary(LONGEST_COMPLAINT)].trim()
-                )))
+                let excerpt = text[..text.floor_char_boundary(LONGEST_ERROR_TEXT)].trim();
+                Err(self.failure(&format!("it answered {status}: {excerpt}")))
             }
         }
     }

@@ -24,7 +24,7 @@ const SAMPLE_LENGTH: usize = 1024;
 /// How a text's tokens become one vector.
 #[derive(Default, Deserialize)]
 pub(crate) struct Pooling {
-    /// The first token's state, and otherwise the mean of all.
+    /// Whether the vector is the first token's state. Otherwise it is the mean of all.
     #[serde(default, rename = "pooling_mode_cls_token")]
     pub takes_first: bool,
 }
@@ -74,24 +74,28 @@ pub(crate) fn check_whole(file: &str, path: &Path) -> io::Result<()> {
 /// training changes nearly every weight.
 pub(crate) fn fingerprint(folder: &Path) -> Result<String> {
     let mut hasher = blake3::Hasher::new();
-    for name in REQUIRED_FILES.iter().chain(
-        OPTIONAL_FILES
-            .iter()
-            .filter(|file| folder.join(file).exists()),
-    ) {
+    let optional_files = OPTIONAL_FILES
+        .iter()
+        .filter(|file| folder.join(file).exists());
+    for name in REQUIRED_FILES.iter().chain(optional_files) {
         let path = folder.join(name);
-        let mut sample = || -> io::Result<()> {
-            let (file, mut bytes) = (fs::File::open(&path)?, [0; SAMPLE_LENGTH]);
-            let size = file.metadata()?.len();
-            hasher.update(&size.to_le_bytes());
-            for start in (0..size).step_by(((size / SAMPLES) as usize).max(SAMPLE_LENGTH)) {
-                let bytes = &mut bytes[..(size - start).min(SAMPLE_LENGTH as u64) as usize];
-                file.read_exact_at(bytes, start)?;
-                hasher.update(bytes);
-            }
-            Ok(())
-        };
-        sample().map_err(|error| ModelError::in_file(&path, error))?;
+        hash_samples(&path, &mut hasher).map_err(|error| ModelError::in_file(&path, error))?;
     }
     Ok(hasher.finalize().to_hex()[..32].to_owned())
+}
+
+/// Adds the size of the file at `path` to `hasher`, and evenly spaced samples of its bytes.
+fn hash_samples(path: &Path, hasher: &mut blake3::Hasher) -> io::Result<()> {
+    let file = fs::File::open(path)?;
+    let size = file.metadata()?.len();
+    hasher.update(&size.to_le_bytes());
+    let spacing = ((size / SAMPLES) as usize).max(SAMPLE_LENGTH);
+    let mut buffer = [0; SAMPLE_LENGTH];
+    for start in (0..size).step_by(spacing) {
+        let length = (size - start).min(SAMPLE_LENGTH as u64) as usize;
+        let sample = &mut buffer[..length];
+        file.read_exact_at(sample, start)?;
+        hasher.update(sample);
+    }
+    Ok(())
 }

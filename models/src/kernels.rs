@@ -68,15 +68,20 @@ impl Rows<'_> {
     }
 }
 
-struct Vectorized<'a>(Rows<'a>, &'a mut [f32], usize);
+/// An operation on a matrix, which is compiled once for each instruction set.
+struct Vectorized<'a> {
+    operation: Rows<'a>,
+    values: &'a mut [f32],
+    width: usize,
+}
 
 impl pulp::WithSimd for Vectorized<'_> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: pulp::Simd>(self, _: S) {
-        for row in self.1.chunks_exact_mut(self.2) {
-            self.0.apply(row);
+        for row in self.values.chunks_exact_mut(self.width) {
+            self.operation.apply(row);
         }
     }
 }
@@ -87,12 +92,19 @@ impl InplaceOp1 for Rows<'_> {
     }
 
     fn cpu_fwd(&self, storage: &mut CpuStorage, layout: &Layout) -> Result<()> {
-        let (CpuStorage::F32(values), Some((start, end)), Some(&width @ 1..)) =
-            (storage, layout.contiguous_offsets(), layout.dims().last())
-        else {
+        let CpuStorage::F32(values) = storage else {
             candle_core::bail!("expected contiguous rows of f32")
         };
-        pulp::Arch::new().dispatch(Vectorized(*self, &mut values[start..end], width));
+        let width = layout.dims().last().copied().unwrap_or(0);
+        let (start, end) = match layout.contiguous_offsets() {
+            Some(offsets) if width > 0 => offsets,
+            _ => candle_core::bail!("expected contiguous rows of f32"),
+        };
+        pulp::Arch::new().dispatch(Vectorized {
+            operation: *self,
+            values: &mut values[start..end],
+            width,
+        });
         Ok(())
     }
 }
@@ -109,7 +121,7 @@ fn sum(row: &[f32], term: impl Fn(f32) -> f32) -> f32 {
     reduce(row, 0.0, term, |a, b| a + b)
 }
 
-/// In lanes, because the compiler may not reorder floating-point work itself.
+/// Folds `row` in lanes, because the compiler may not reorder floating-point work itself.
 #[inline(always)]
 fn reduce(
     row: &[f32],
@@ -117,7 +129,8 @@ fn reduce(
     term: impl Fn(f32) -> f32,
     join: impl Fn(f32, f32) -> f32,
 ) -> f32 {
-    let ((chunks, rest), mut lanes) = (row.as_chunks::<LANES>(), [start; LANES]);
+    let (chunks, rest) = row.as_chunks::<LANES>();
+    let mut lanes = [start; LANES];
     for chunk in chunks {
         for (lane, value) in lanes.iter_mut().zip(chunk) {
             *lane = join(*lane, term(*value));
@@ -144,7 +157,7 @@ fn exp_of_negative(x: f32) -> f32 {
     series * f32::from_bits(rounded.to_bits().wrapping_add(127) << 23)
 }
 
-/// With `erfc` by formula 7.1.26 of Abramowitz and Stegun.
+/// GELU, with `erfc` by formula 7.1.26 of Abramowitz and Stegun.
 #[inline(always)]
 fn gelu(x: f32) -> f32 {
     let z = x.abs() * std::f32::consts::FRAC_1_SQRT_2;

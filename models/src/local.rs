@@ -8,7 +8,7 @@ use crate::bert::Bert;
 use crate::folder::{self, Pooling, TOKENIZER};
 use crate::{ModelError, Result};
 
-/// Fewer would leave no room beside the tokenizer's own marks.
+/// A shorter limit would leave no room beside the tokenizer's special tokens.
 const FEWEST_TOKENS: usize = 8;
 
 pub(crate) struct LocalModel {
@@ -19,14 +19,15 @@ pub(crate) struct LocalModel {
 
 impl LocalModel {
     pub fn load(folder: &Path) -> Result<Self> {
-        let (bert, path) = (Bert::load(folder)?, folder.join(TOKENIZER));
-        let unfit = |error| ModelError::in_file(&path, error);
+        let bert = Bert::load(folder)?;
+        let path = folder.join(TOKENIZER);
+        let unusable = |error| ModelError::in_file(&path, error);
         let positions = bert.config.max_position_embeddings;
         let max_length = folder::trained_length(folder)?
             .unwrap_or(positions)
             .min(positions)
             .max(FEWEST_TOKENS);
-        let mut tokenizer = Tokenizer::from_file(&path).map_err(unfit)?;
+        let mut tokenizer = Tokenizer::from_file(&path).map_err(unusable)?;
         let truncation = TruncationParams {
             max_length,
             ..TruncationParams::default()
@@ -34,7 +35,7 @@ impl LocalModel {
         tokenizer
             .with_padding(None)
             .with_truncation(Some(truncation))
-            .map_err(unfit)?;
+            .map_err(unusable)?;
         Ok(Self {
             tokenizer,
             bert,
@@ -53,10 +54,11 @@ impl LocalModel {
             .iter()
             .map(|encoding| encoding.get_ids())
             .collect();
-        let (states, width) = (self.bert.states(&tokens)?, self.bert.config.hidden_size);
+        let states = self.bert.states(&tokens)?;
+        let width = self.bert.config.hidden_size;
         let mut rows = states.chunks(width);
         let pool = |tokens: &&[u32]| {
-            // A sum, since only the direction counts.
+            // The sum stands in for the mean, since only the direction counts.
             let mut vector = vec![0.0; width];
             for (position, row) in rows.by_ref().take(tokens.len()).enumerate() {
                 if position == 0 || !self.pooling.takes_first {

@@ -1,6 +1,7 @@
 //! Tensors read from a safetensors file as they are needed.
 
 use std::fs::File;
+use std::io;
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
@@ -22,26 +23,28 @@ pub(crate) struct Weights {
 
 impl Weights {
     pub fn open(path: &Path) -> Result<Self> {
-        let open = || -> std::io::Result<Self> {
-            let (file, mut length) = (File::open(path)?, [0; 8]);
-            file.read_exact_at(&mut length, 0)?;
-            let mut header = vec![0; u64::from_le_bytes(length).min(LONGEST_HEADER) as usize];
-            file.read_exact_at(&mut header, 8)?;
-            let (tensors, data_start): (Metadata, _) =
-                (serde_json::from_slice(&header)?, 8 + header.len() as u64);
-            if file.metadata()?.len().checked_sub(data_start) != Some(tensors.data_len() as u64) {
-                return Err(std::io::Error::other(
-                    "it is not as long as its header says",
-                ));
-            }
-            Ok(Self {
-                path: path.to_owned(),
-                file,
-                tensors,
-                data_start,
-            })
-        };
-        open().map_err(|error| ModelError::in_file(path, error))
+        Self::read_header(path).map_err(|error| ModelError::in_file(path, error))
+    }
+
+    /// The file starts with the header's length in 8 bytes. The header follows, and then the data.
+    fn read_header(path: &Path) -> io::Result<Self> {
+        let file = File::open(path)?;
+        let mut length = [0; 8];
+        file.read_exact_at(&mut length, 0)?;
+        let mut header = vec![0; u64::from_le_bytes(length).min(LONGEST_HEADER) as usize];
+        file.read_exact_at(&mut header, 8)?;
+        let tensors: Metadata = serde_json::from_slice(&header)?;
+        let data_start = 8 + header.len() as u64;
+        let data_length = file.metadata()?.len().checked_sub(data_start);
+        if data_length != Some(tensors.data_len() as u64) {
+            return Err(io::Error::other("it is not as long as its header says"));
+        }
+        Ok(Self {
+            path: path.to_owned(),
+            file,
+            tensors,
+            data_start,
+        })
     }
 
     fn info(&self, name: &str) -> Result<&TensorInfo> {
@@ -64,17 +67,15 @@ impl Weights {
     }
 
     pub fn matrix(&self, name: &str, rows: usize, columns: usize) -> Result<Tensor> {
-        Ok(Tensor::from_vec(
-            self.values(name, &[rows, columns])?,
-            (rows, columns),
-            &Device::Cpu,
-        )?)
+        let values = self.values(name, &[rows, columns])?;
+        Ok(Tensor::from_vec(values, (rows, columns), &Device::Cpu)?)
     }
 
     /// Some of a tensor's values. A query needs a few rows of the vocabulary, which is half the file.
     pub fn slice(&self, name: &str, range: Range<usize>) -> Result<Vec<f32>> {
         let info = self.info(name)?;
-        let (width, (start, end)) = (info.dtype.bitsize() / 8, info.data_offsets);
+        let width = info.dtype.bitsize() / 8;
+        let (start, end) = info.data_offsets;
         if range.end.saturating_mul(width) > end - start {
             return Err(ModelError::in_file(
                 &self.path,
