@@ -21,33 +21,38 @@ pub enum StoreError {
 
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
-        use rusqlite::Error::{
-            FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnIndex,
-            InvalidColumnType, QueryReturnedNoRows, Utf8Error,
-        };
         let message = error.to_string();
-        let is_damage = match error.sqlite_error_code() {
-            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => true,
-            _ => {
-                // Our statements fit our schema, and every row that we insist on is written with
-                // the row that points at it.
-                let lacks = ["no such table", "no such column", "unsupported file format"];
-                lacks.iter().any(|lack| message.contains(lack))
-                    || matches!(
-                        error,
-                        FromSqlConversionFailure(..)
-                            | IntegralValueOutOfRange(..)
-                            | InvalidColumnIndex(..)
-                            | InvalidColumnType(..)
-                            | QueryReturnedNoRows
-                            | Utf8Error(..)
-                    )
-            }
-        };
-        if is_damage {
+        if is_damage(&error, &message) {
             Self::Damaged(message)
         } else {
             Self::Failed(message)
         }
     }
+}
+
+/// Whether `error`, whose text is `message`, proves that the stored bytes are wrong.
+fn is_damage(error: &rusqlite::Error, message: &str) -> bool {
+    use rusqlite::Error::{
+        FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnIndex, InvalidColumnType,
+        QueryReturnedNoRows, Utf8Error,
+    };
+    let is_corrupt = matches!(
+        error.sqlite_error_code(),
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
+    );
+    // Our statements fit our schema, so a store that they don't fit is not as we left it.
+    let has_other_schema = ["no such table", "no such column", "unsupported file format"]
+        .iter()
+        .any(|symptom| message.contains(symptom));
+    // Every row that we insist on is written with the row that points at it.
+    let has_wrong_row = matches!(
+        error,
+        FromSqlConversionFailure(..)
+            | IntegralValueOutOfRange(..)
+            | InvalidColumnIndex(..)
+            | InvalidColumnType(..)
+            | QueryReturnedNoRows
+            | Utf8Error(..)
+    );
+    is_corrupt || has_other_schema || has_wrong_row
 }

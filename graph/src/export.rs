@@ -54,21 +54,17 @@ pub fn for_each_file<E: From<crate::StoreError>>(
 ) -> std::result::Result<(), E> {
     let paths: Vec<Name> = all_paths(graph)?;
     for batch in paths.chunks(BATCH) {
-        graph
-            .file_graphs(batch)?
-            .into_iter()
-            .try_for_each(&mut visit)?;
+        for part in graph.file_graphs(batch)? {
+            visit(part)?;
+        }
     }
     Ok(())
 }
 
 /// The path of every source file, sorted.
 pub fn all_paths(graph: &dyn CodeGraph) -> Result<Vec<Name>> {
-    Ok(graph
-        .all_files()?
-        .into_iter()
-        .map(|file| file.path)
-        .collect())
+    let files = graph.all_files()?;
+    Ok(files.into_iter().map(|file| file.path).collect())
 }
 
 /// The records of one file: the file, its symbols, then its edges.

@@ -2,11 +2,13 @@
 //!
 //! Statements, values, calls and functions refer to each other by their position in their [`Unit`].
 
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::model::named_enum;
 use crate::{Name, NodeId};
-use schemars::JsonSchema;
 
 /// One file's part of the graph.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -255,19 +257,18 @@ impl FileFlow {
     }
 
     /// The names under which its calls are looked up: as written, as imported, and as defined.
-    pub fn called_names(&self) -> std::collections::BTreeSet<Name> {
-        let mut names = std::collections::BTreeSet::from_iter(
-            self.aliases.iter().map(|(_, full)| last_name(full).into()),
-        );
+    pub fn called_names(&self) -> BTreeSet<Name> {
+        let mut names = BTreeSet::new();
+        for (_, full_name) in &self.aliases {
+            names.insert(last_name(full_name).into());
+        }
         for placed in &self.units {
-            names.extend(placed.unit.calls.iter().map(|call| call.name().into()));
-            names.extend(
-                placed
-                    .callees
-                    .iter()
-                    .flat_map(|callees| &callees.known)
-                    .map(|id| last_name(&id.symbol).into()),
-            );
+            for call in &placed.unit.calls {
+                names.insert(call.name().into());
+            }
+            for callee in placed.callees.iter().flat_map(|callees| &callees.known) {
+                names.insert(last_name(&callee.symbol).into());
+            }
         }
         names
     }
@@ -275,8 +276,7 @@ impl FileFlow {
 
 /// The last name in a dotted name or an id.
 pub fn last_name(id: &str) -> &str {
-    id.rsplit('.')
-        .next()
-        .and_then(|last| last.split('~').next())
-        .unwrap_or_default()
+    let last = id.rsplit('.').next().unwrap_or_default();
+    // A duplicate's id ends in `~` and a number.
+    last.split('~').next().unwrap_or_default()
 }

@@ -29,7 +29,7 @@ pub fn best_qualified(symbols: Vec<Symbol>, wanted: &[&str]) -> Vec<Symbol> {
     others
 }
 
-/// `CartTest.java` and the like.
+/// Whether `file` is named like `CartTest.java`.
 fn is_test_class(file: &str) -> bool {
     file.rsplit_once('.').is_some_and(|(stem, extension)| {
         matches!(extension, "java" | "kt" | "cs" | "php")
@@ -39,14 +39,21 @@ fn is_test_class(file: &str) -> bool {
 
 /// Whether `node` is test code, going by the conventions for paths and names.
 pub fn is_test(node: &NodeId) -> bool {
-    let marks_tests = |word: &str| matches!(word, "test" | "tests" | "spec" | "conftest");
     let (folders, file) = node.path.rsplit_once('/').unwrap_or(("", &node.path));
-    folders.split('/').any(|folder| {
-        matches!(folder, "test" | "tests" | "__tests__" | "Tests") || folder.ends_with(".Tests")
-    }) || is_test_class(file)
-        || file.split(['.', '_', '-']).any(marks_tests)
-        || node
-            .symbol
-            .split('.')
-            .any(|part| part == "tests" || part.starts_with("test_"))
+    folders.split('/').any(is_test_folder)
+        || is_test_file(file)
+        || node.symbol.split('.').any(is_test_name)
+}
+
+fn is_test_folder(folder: &str) -> bool {
+    matches!(folder, "test" | "tests" | "__tests__" | "Tests") || folder.ends_with(".Tests")
+}
+
+fn is_test_file(file: &str) -> bool {
+    let marks_tests = |word: &str| matches!(word, "test" | "tests" | "spec" | "conftest");
+    is_test_class(file) || file.split(['.', '_', '-']).any(marks_tests)
+}
+
+fn is_test_name(name: &str) -> bool {
+    name == "tests" || name.starts_with("test_")
 }

@@ -151,11 +151,15 @@ pub fn plan_records(plan: &Plan, items: &[WorkItem]) -> Vec<PlanRecord> {
         });
         records.push(edge("has_bug", &bug.section, &bug.id, bug.line));
     }
-    records.extend(
-        plan.dependencies
-            .iter()
-            .map(|d| edge(d.kind.name(), &d.from, &d.to, d.line)),
-    );
+    for dependency in &plan.dependencies {
+        let kind = dependency.kind.name();
+        records.push(edge(
+            kind,
+            &dependency.from,
+            &dependency.to,
+            dependency.line,
+        ));
+    }
     records
 }
 
@@ -170,24 +174,23 @@ pub fn document_records(part: DocumentGraph, index: &PlanIndex<'_>) -> Vec<PlanR
     for mention in part.links.mentions {
         let place = index.at(&path, mention.line);
         let from = place.map_or(path.clone(), |place| place.id().to_string());
-        let (line, text) = (mention.line, mention.text);
+
         match mention.target {
             Some(target) => {
-                let (to, text) = (target.to_string(), Some(text));
                 records.push(PlanRecord::Edge {
                     kind: "mentions_code",
                     from,
-                    to,
-                    line,
-                    text,
+                    to: target.to_string(),
+                    line: mention.line,
+                    text: Some(mention.text),
                     class: None,
                 });
             }
             None if place.is_some() => {
                 records.push(PlanRecord::UnresolvedMention {
                     from,
-                    text,
-                    line,
+                    text: mention.text,
+                    line: mention.line,
                     candidates: mention.candidates,
                 });
             }

@@ -1,6 +1,6 @@
 //! The reads of plans and documents that every store answers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
     Dependency, DependencyKind, Document, DocumentEdge, DocumentLinks, Mention, Name, Plan, Result,
@@ -98,7 +98,8 @@ pub struct PlanIndex<'a> {
 impl<'a> PlanIndex<'a> {
     /// Indexes `plans`.
     pub fn new(plans: &'a [Plan]) -> Self {
-        let (mut by_id, mut by_path) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
+        let mut by_id = BTreeMap::new();
+        let mut by_path = BTreeMap::<_, Vec<_>>::new();
         for plan in plans {
             let whole = Place {
                 plan,
@@ -139,38 +140,47 @@ impl<'a> PlanIndex<'a> {
     /// The plans that `text` names: by name, by a name they give themselves, or by a path.
     pub fn plans_named(&self, text: &str) -> Vec<&'a Plan> {
         let path = text.trim_end_matches('/');
-        let tests: [&dyn Fn(&Plan) -> bool; 3] = [
-            &|plan| plan.name == path || plan.location == path || plan.path == path,
-            &|plan| {
-                [&*plan.name, &plan.title]
-                    .into_iter()
-                    .chain(plan.aliases.iter().map(|alias| &**alias))
-                    .any(|name| name.eq_ignore_ascii_case(text))
-            },
-            &|plan| plan.location.ends_with(&format!("/{path}")),
-        ];
-        let matches = tests.map(|test| {
-            self.plans
-                .iter()
-                .filter(|plan| test(plan))
-                .collect::<Vec<_>>()
-        });
-        matches
-            .into_iter()
-            .find(|found| !found.is_empty())
-            .unwrap_or_default()
+        let mut found = self
+            .plans_where(|plan| plan.name == path || plan.location == path || plan.path == path);
+        if found.is_empty() {
+            found = self.plans_where(|plan| plan.is_called(text));
+        }
+        if found.is_empty() {
+            let last_parts = format!("/{path}");
+            found = self.plans_where(|plan| plan.location.ends_with(&last_parts));
+        }
+        found
+    }
+
+    fn plans_where(&self, keep: impl Fn(&Plan) -> bool) -> Vec<&'a Plan> {
+        self.plans.iter().filter(|plan| keep(plan)).collect()
     }
 
     /// Every dependency that blocks, each pair once.
     pub fn blocking(&self) -> Vec<&'a Dependency> {
-        let all = self.plans.iter().flat_map(|plan| &plan.dependencies);
-        let mut pairs = std::collections::BTreeSet::new();
-        all.filter(|d| d.kind == DependencyKind::DependsOn && pairs.insert((&d.from, &d.to)))
-            .collect()
+        let mut blocking = Vec::new();
+        let mut seen = BTreeSet::new();
+        for dependency in self.plans.iter().flat_map(|plan| &plan.dependencies) {
+            let blocks = dependency.kind == DependencyKind::DependsOn;
+            if blocks && seen.insert((&dependency.from, &dependency.to)) {
+                blocking.push(dependency);
+            }
+        }
+        blocking
     }
 }
 
 impl Plan {
+    /// Whether `text` is its name, its title or one of its aliases, whatever the case.
+    fn is_called(&self, text: &str) -> bool {
+        self.name.eq_ignore_ascii_case(text)
+            || self.title.eq_ignore_ascii_case(text)
+            || self
+                .aliases
+                .iter()
+                .any(|alias| alias.eq_ignore_ascii_case(text))
+    }
+
     /// The section that `key` names: by its id however it is padded, its slug, the id of one of
     /// its subsections, or its file.
     pub fn section_named(&self, key: &str) -> Option<&Section> {
@@ -178,7 +188,7 @@ impl Plan {
         let with_key = |wanted: &str| {
             self.sections
                 .iter()
-                .find(|s| Section::folded_key(&s.key) == wanted)
+                .find(|section| Section::folded_key(&section.key) == wanted)
         };
         let has_alias = |section: &&Section| {
             section
@@ -186,17 +196,19 @@ impl Plan {
                 .iter()
                 .any(|alias| Section::folded_key(alias) == wanted)
         };
-        let is_in_file =
-            |section: &&Section| section.path == key || section.path.ends_with(&format!("/{key}"));
-        (self.sections.iter().find(|section| section.key == key))
+        let is_in_own_file = |section: &&Section| {
+            let is_named = section.path == key || section.path.ends_with(&format!("/{key}"));
+            is_named && section.path != self.path
+        };
+        let with_exact_key = self.sections.iter().find(|section| section.key == key);
+        with_exact_key
             .or_else(|| with_key(&wanted))
             .or_else(|| self.sections.iter().find(has_alias))
+            .or_else(|| self.sections.iter().find(is_in_own_file))
             .or_else(|| {
-                self.sections
-                    .iter()
-                    .find(|s| is_in_file(s) && s.path != self.path)
+                let (outer_key, _) = wanted.split_once('.')?;
+                with_key(outer_key)
             })
-            .or_else(|| with_key(wanted.split_once('.')?.0))
     }
 }
 
@@ -216,7 +228,9 @@ impl Section {
             let is_padding = character == '0'
                 && !folded.ends_with(|before: char| before.is_ascii_alphanumeric())
                 && characters.peek().is_some_and(char::is_ascii_digit);
-            folded.extend((!is_padding).then_some(character));
+            if !is_padding {
+                folded.push(character);
+            }
         }
         folded
     }

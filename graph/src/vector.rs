@@ -3,7 +3,7 @@
 /// The reciprocal of a vector's length follows its values.
 const SCALE_BYTES: usize = 4;
 
-/// A direction: one signed byte for each dimension, then a little-endian `f32`. A stored format.
+/// A direction: one signed byte for each dimension, then a little-endian `f32`. Stores hold these bytes.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Vector(pub(crate) Vec<u8>);
 
@@ -24,28 +24,35 @@ impl Vector {
 
     /// Appends its cosine with each of `others`, which are like it and lie end to end.
     pub(crate) fn cosines(&self, others: &[u8], into: &mut Vec<f32>) {
-        pulp::Arch::new().dispatch(Cosines(&self.0, others, into));
+        pulp::Arch::new().dispatch(Cosines {
+            probe: &self.0,
+            others,
+            into,
+        });
     }
 }
 
-struct Cosines<'a>(&'a [u8], &'a [u8], &'a mut Vec<f32>);
+struct Cosines<'a> {
+    probe: &'a [u8],
+    others: &'a [u8],
+    into: &'a mut Vec<f32>,
+}
 
 impl pulp::WithSimd for Cosines<'_> {
     type Output = ();
 
-    /// Compiled once for each instruction set, so that `dot` is vectorised for the one at hand.
+    /// This is compiled once for each instruction set, so that `dot` is vectorised for the one at hand.
     #[inline(always)]
     fn with_simd<S: pulp::Simd>(self, _: S) {
-        let Some((probe, probe_scale)) = self.0.split_last_chunk::<SCALE_BYTES>() else {
+        let Some((probe, probe_scale)) = self.probe.split_last_chunk::<SCALE_BYTES>() else {
             return;
         };
-        for other in self.1.chunks_exact(self.0.len()) {
+        for other in self.others.chunks_exact(self.probe.len()) {
             if let Some((values, scale)) = other.split_last_chunk() {
-                self.2.push(
-                    dot(probe, values) as f32
-                        * f32::from_le_bytes(*scale)
-                        * f32::from_le_bytes(*probe_scale),
-                );
+                let product = dot(probe, values) as f32;
+                let cosine =
+                    product * f32::from_le_bytes(*scale) * f32::from_le_bytes(*probe_scale);
+                self.into.push(cosine);
             }
         }
     }

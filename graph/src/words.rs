@@ -32,10 +32,11 @@ impl TextUnit {
 pub fn words(text: &str) -> Vec<String> {
     let mut words = Vec::new();
     for run in text.split(|character: char| !character.is_alphanumeric()) {
-        let (mut start, mut before) = (0, ' ');
+        let mut start = 0;
+        let mut before = ' ';
         let mut characters = run.char_indices().peekable();
         while let Some((at, character)) = characters.next() {
-            // The second case is the `S` of `HTTPServer`.
+            // A capital after a capital starts a word only before lower case, as in `HTTPServer`.
             let lower_follows = characters
                 .peek()
                 .is_some_and(|(_, next)| next.is_lowercase());
@@ -45,7 +46,9 @@ pub fn words(text: &str) -> Vec<String> {
             }
             before = character;
         }
-        words.extend((!run.is_empty()).then(|| run[start..].to_lowercase()));
+        if !run.is_empty() {
+            words.push(run[start..].to_lowercase());
+        }
     }
     words
 }

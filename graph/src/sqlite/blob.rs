@@ -1,5 +1,7 @@
 //! Values packed into one column, with a checksum of their own: some are kept where pages have none.
 
+use std::borrow::Cow;
+
 use rusqlite::types::{Assign, FromSql, FromSqlResult, ToSql, ValueRef};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -36,7 +38,7 @@ impl Blob {
     }
 
     /// The checked postcard bytes, for a value that borrows from them.
-    pub(crate) fn open(&self) -> Result<std::borrow::Cow<'_, [u8]>> {
+    pub(crate) fn open(&self) -> Result<Cow<'_, [u8]>> {
         open(&self.0)
     }
 
@@ -65,11 +67,12 @@ pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T> {
     postcard::from_bytes(bytes).map_err(|error| StoreError::Damaged(error.to_string()))
 }
 
-fn open(packed: &[u8]) -> Result<std::borrow::Cow<'_, [u8]>> {
+fn open(packed: &[u8]) -> Result<Cow<'_, [u8]>> {
     let garbled = || StoreError::Damaged("a record fails its checksum".to_owned());
-    let (checked, _) = (packed.split_last_chunk())
-        .filter(|(checked, sum)| checksum(checked) == **sum)
-        .ok_or_else(garbled)?;
+    let (checked, sum) = packed.split_last_chunk().ok_or_else(garbled)?;
+    if checksum(checked) != *sum {
+        return Err(garbled());
+    }
     match checked.split_last() {
         Some((&PLAIN, bytes)) => Ok(bytes.into()),
         Some((&LZ4, bytes)) => match lz4_flex::decompress_size_prepended(bytes) {

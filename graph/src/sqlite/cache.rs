@@ -4,7 +4,6 @@
 use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags, OptionalExtension, params};
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -29,7 +28,7 @@ impl Cache {
         Self::prepare(connect_by(path, open)?, path)
     }
 
-    /// One that ends with the process.
+    /// A cache that ends with the process.
     pub fn in_memory() -> Result<Self> {
         Self::prepare(Connection::open_in_memory()?, Path::new(""))
     }
@@ -56,16 +55,17 @@ impl Cache {
 
     /// Whether the cache at `path` is provably damaged.
     pub fn is_damaged(path: &Path) -> bool {
-        let verdict = Self::open(path).and_then(|cache| {
-            cache.get::<()>(&CacheKey::default())?;
-            Ok(cache.0.query_row("PRAGMA integrity_check(1)", [], |row| {
-                row.get::<_, String>(0)
-            })?)
-        });
-        verdict.map_or_else(
-            |error| matches!(error, StoreError::Damaged(_)),
-            |verdict| verdict != "ok",
-        )
+        match Self::open(path).and_then(|cache| cache.integrity_verdict()) {
+            Ok(verdict) => verdict != "ok",
+            Err(error) => matches!(error, StoreError::Damaged(_)),
+        }
+    }
+
+    fn integrity_verdict(&self) -> Result<String> {
+        // A look-up finds a missing table or column, which SQLite's own check does not mind.
+        self.get::<()>(&CacheKey::default())?;
+        let check = "PRAGMA integrity_check(1)";
+        Ok(self.0.query_row(check, [], |row| row.get(0))?)
     }
 
     /// The value filed under `key`. One that fails its checksum counts as absent.
@@ -76,7 +76,13 @@ impl Cache {
         let found = select
             .query_row([&key[..]], |row| row.get::<_, Blob>(0))
             .optional()?;
-        Ok(found.and_then(|blob| blob.unpack().ok()))
+        let Some(blob) = found else {
+            return Ok(None);
+        };
+        let value = blob
+            .unpack()
+            .inspect_err(|error| tracing::debug!("a cached value is passed over: {error}"));
+        Ok(value.ok())
     }
 
     /// Commits `entries`.

@@ -24,13 +24,16 @@ const SMALLEST_PAGE: usize = 512;
 /// The name to open a store with.
 pub(super) fn vfs() -> Result<&'static CStr> {
     static IS_REGISTERED: OnceLock<bool> = OnceLock::new();
-    (IS_REGISTERED.get_or_init(register).then_some(NAME))
-        .ok_or_else(|| StoreError::Failed("SQLite could not be started".to_owned()))
+    if !*IS_REGISTERED.get_or_init(register) {
+        return Err(StoreError::Failed("SQLite could not be started".to_owned()));
+    }
+    Ok(NAME)
 }
 
 /// Has a database that `connection` creates or resets leave room for the checksums.
 pub(super) fn reserve_room(connection: &Connection) -> Result<()> {
-    request_reserve(connection, CHECKSUM_SIZE as c_int).map(drop)
+    request_reserve(connection, CHECKSUM_SIZE as c_int)?;
+    Ok(())
 }
 
 /// Fails if the database that `connection` has read leaves none, so that they would overwrite rows.
@@ -48,19 +51,20 @@ fn request_reserve(connection: &Connection, mut bytes: c_int) -> Result<c_int> {
     Ok(bytes)
 }
 
-/// It covers the offset too, so a page in the wrong place fails.
+/// The checksum covers the offset too, so a page in the wrong place fails.
 fn checksum(content: &[u8], offset: i64) -> [u8; CHECKSUM_SIZE] {
     xxh3_64_with_seed(content, offset.unsigned_abs()).to_le_bytes()
 }
 
 fn is_sound(page: &[u8], offset: i64) -> bool {
-    let is_stamped =
-        (page.split_last_chunk()).is_some_and(|(content, sum)| checksum(content, offset) == *sum);
+    let has_right_checksum = page
+        .split_last_chunk()
+        .is_some_and(|(content, sum)| checksum(content, offset) == *sum);
     // SQLite may read a freed page that it never wrote. It refuses such a page in a tree itself.
-    is_stamped || page.iter().all(|byte| *byte == 0)
+    has_right_checksum || page.iter().all(|byte| *byte == 0)
 }
 
-/// Lies behind the inner file in the memory that SQLite gives to each. The inner file's
+/// This lies behind the inner file, in the memory that SQLite gives to each file. The inner file's
 /// `pMethods` points here, so every method that we don't replace still finds the file that it knows.
 #[repr(C)]
 struct Methods {
@@ -68,7 +72,7 @@ struct Methods {
     inner: sqlite3_io_methods,
 }
 
-/// The inner file system's methods take it for their own.
+/// Our file system. It starts as a copy of the inner one, whose methods take it for their own.
 #[repr(C)]
 struct Vfs {
     ours: sqlite3_vfs,
@@ -176,20 +180,24 @@ unsafe extern "C" fn write(
     // SAFETY: SQLite passes an open file and `size` bytes, which are always one whole page.
     unsafe {
         let page = slice::from_raw_parts(buffer.cast::<u8>(), size as usize);
-        let (Some(write), Some((content, _))) = (
-            inner_methods(file).xWrite,
-            page.split_last_chunk::<CHECKSUM_SIZE>(),
-        ) else {
+        let Some(write) = inner_methods(file).xWrite else {
             return ffi::SQLITE_IOERR;
         };
-        let stamped = [content, &checksum(content, offset)].concat();
-        write(file, stamped.as_ptr().cast(), size, offset)
+        let Some((content, _)) = page.split_last_chunk::<CHECKSUM_SIZE>() else {
+            return ffi::SQLITE_IOERR;
+        };
+        let checked_page = [content, &checksum(content, offset)].concat();
+        write(file, checked_page.as_ptr().cast(), size, offset)
     }
 }
 
 /// Tells SQLite to read whole pages only.
 unsafe extern "C" fn characteristics(file: *mut sqlite3_file) -> c_int {
     // SAFETY: SQLite passes an open file.
-    let inner = unsafe { (inner_methods(file).xDeviceCharacteristics).map_or(0, |ask| ask(file)) };
+    let inner = unsafe {
+        inner_methods(file)
+            .xDeviceCharacteristics
+            .map_or(0, |ask| ask(file))
+    };
     inner & !ffi::SQLITE_IOCAP_SUBPAGE_READ
 }

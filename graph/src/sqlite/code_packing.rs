@@ -53,13 +53,11 @@ impl PackedFile {
     ) -> Result<Self> {
         self.language = Some(language);
         self.symbol_count = symbols.len();
-        self.outline = Blob::pack(
-            &symbols
-                .iter()
-                .map(|symbol| (&symbol.id, symbol.kind))
-                .collect::<Vec<_>>(),
-        )?
-        .hash();
+        let outline: Vec<_> = symbols
+            .iter()
+            .map(|symbol| (&symbol.id, symbol.kind))
+            .collect();
+        self.outline = Blob::pack(&outline)?.hash();
         self.line_count = text.lines().count();
         self.names = symbols.iter().map(|symbol| symbol.name.clone()).collect();
         self.rows = vec![

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rusqlite::{Connection, OptionalExtension, Row, ToSql};
+use rusqlite::{Connection, OptionalExtension, Row};
 use rustc_hash::FxHashSet;
 
 use super::Blob;
@@ -11,6 +11,7 @@ use super::code_rows::{
 };
 use super::database::{Snapshot, time_from_nanos};
 use super::link_rows::{LinkRows, NodeRef};
+use super::names::{name_at, paths_for};
 use crate::{
     CodeGraph, Counts, Edge, EdgeKind, File, FileGraph, Links, Name, NodeId, Result, Symbol,
     UnresolvedCall,
@@ -39,19 +40,19 @@ impl SqliteCodeGraph {
         let mut statement = self
             .connection()
             .prepare("SELECT outline FROM files WHERE symbols > 0")?;
-        let mut hashes = statement.query_map([], |row| row.get::<_, i64>(0))?;
-        hashes.try_fold(0_u64, |sum, hash| Ok(sum.wrapping_add(hash? as u64)))
+        let mut sum = 0_u64;
+        for hash in statement.query_map([], |row| row.get::<_, i64>(0))? {
+            sum = sum.wrapping_add(hash? as u64);
+        }
+        Ok(sum)
     }
 
     /// The first `most` files of which a syntax error or a limit may have left part out, sorted.
     pub fn partial_files(&self, most: usize) -> Result<Vec<Name>> {
         let select = "SELECT path FROM files WHERE is_partial ORDER BY path LIMIT ?";
         let most = i64::try_from(most).unwrap_or(i64::MAX);
-        Ok(Vec::from_iter(paths_for(
-            self.connection(),
-            select,
-            [most],
-        )?))
+        let paths = paths_for(self.connection(), select, [most])?;
+        Ok(paths.into_iter().collect())
     }
 
     /// The files that declare something under `key`.
@@ -64,8 +65,8 @@ impl SqliteCodeGraph {
         &self.0.connection
     }
 
-    /// The links of the file at `path` that pass the filters.
-    fn links(
+    /// Adds the links of the file at `path` that pass the filters `into` a list.
+    fn collect_links(
         &self,
         path: &Name,
         keep_edge: impl Fn(NodeRef<'_>, EdgeKind, NodeRef<'_>) -> bool,
@@ -127,7 +128,9 @@ impl CodeGraph for SqliteCodeGraph {
             .prepare_cached(&format!("{FILES} AND path = ?"))?;
         let mut files = Vec::new();
         for path in paths {
-            files.extend(statement.query_row([&**path], file_of).optional()?);
+            if let Some(file) = statement.query_row([&**path], file_of).optional()? {
+                files.push(file);
+            }
         }
         Ok(files)
     }
@@ -141,7 +144,8 @@ impl CodeGraph for SqliteCodeGraph {
         let mut statement = self
             .connection()
             .prepare("SELECT name FROM names ORDER BY name")?;
-        let (mut rows, mut names) = (statement.query([])?, Vec::<Name>::new());
+        let mut rows = statement.query([])?;
+        let mut names: Vec<Name> = Vec::new();
         while let Some(row) = rows.next()? {
             let name = row.get_ref(0)?.as_str().map_err(rusqlite::Error::from)?;
             if keep(name) && names.last().is_none_or(|last| last != name) {
@@ -169,10 +173,10 @@ impl CodeGraph for SqliteCodeGraph {
     }
 
     fn edges_into(&self, targets: &[NodeId], kinds: &[EdgeKind]) -> Result<Vec<Edge>> {
-        let wanted: FxHashSet<_> = targets.iter().map(|id| (&*id.path, &*id.symbol)).collect();
+        let wanted = node_refs(targets);
         let mut found = Links::default();
         for owner in posted_paths(self.connection(), targets.iter().map(posting_of_target))? {
-            self.links(
+            self.collect_links(
                 &owner,
                 |_, kind, to| kinds.contains(&kind) && wanted.contains(&to),
                 |_, _| false,
@@ -183,10 +187,10 @@ impl CodeGraph for SqliteCodeGraph {
     }
 
     fn edges_from(&self, sources: &[NodeId], kind: EdgeKind) -> Result<Vec<Edge>> {
-        let wanted: FxHashSet<_> = sources.iter().map(|id| (&*id.path, &*id.symbol)).collect();
+        let wanted = node_refs(sources);
         let mut found = Links::default();
-        for owner in sources.iter().map(|id| &id.path).collect::<BTreeSet<_>>() {
-            self.links(
+        for owner in distinct_paths(sources) {
+            self.collect_links(
                 owner,
                 |from, own_kind, _| own_kind == kind && wanted.contains(&from),
                 |_, _| false,
@@ -197,10 +201,10 @@ impl CodeGraph for SqliteCodeGraph {
     }
 
     fn calls_from(&self, callers: &[NodeId]) -> Result<Links> {
-        let wanted: FxHashSet<_> = callers.iter().map(|id| (&*id.path, &*id.symbol)).collect();
+        let wanted = node_refs(callers);
         let mut found = Links::default();
-        for owner in callers.iter().map(|id| &id.path).collect::<BTreeSet<_>>() {
-            self.links(
+        for owner in distinct_paths(callers) {
+            self.collect_links(
                 owner,
                 |from, kind, _| kind == EdgeKind::Calls && wanted.contains(&from),
                 |from, _| wanted.contains(&from),
@@ -213,7 +217,7 @@ impl CodeGraph for SqliteCodeGraph {
     fn unresolved_calls_named(&self, name: &str) -> Result<Vec<UnresolvedCall>> {
         let mut found = Links::default();
         for owner in posted_paths(self.connection(), [posting_of_unresolved(name)])? {
-            self.links(
+            self.collect_links(
                 &owner,
                 |_, _, _| false,
                 |_, called| called == name,
@@ -226,7 +230,7 @@ impl CodeGraph for SqliteCodeGraph {
     fn file_graphs(&self, paths: &[Name]) -> Result<Vec<FileGraph>> {
         let part_of = |file: File| {
             let mut links = Links::default();
-            self.links(&file.path, |_, _, _| true, |_, _| true, &mut links)?;
+            self.collect_links(&file.path, |_, _, _| true, |_, _| true, &mut links)?;
             let symbols = self.symbols_where([&file.path], |_| true)?;
             Ok(FileGraph {
                 file,
@@ -236,6 +240,14 @@ impl CodeGraph for SqliteCodeGraph {
         };
         self.files(paths)?.into_iter().map(part_of).collect()
     }
+}
+
+fn node_refs(ids: &[NodeId]) -> FxHashSet<NodeRef<'_>> {
+    ids.iter().map(|id| (&*id.path, &*id.symbol)).collect()
+}
+
+fn distinct_paths(ids: &[NodeId]) -> BTreeSet<&Name> {
+    ids.iter().map(|id| &id.path).collect()
 }
 
 /// The row of `table` for the file at `path`.
@@ -252,25 +264,6 @@ pub(crate) fn posted_paths(
 ) -> Result<BTreeSet<Name>> {
     let select = "SELECT path FROM postings JOIN files ON id = file WHERE key = ?";
     paths_for(connection, select, keys)
-}
-
-pub(crate) fn paths_for(
-    connection: &Connection,
-    select: &str,
-    keys: impl IntoIterator<Item = impl ToSql>,
-) -> Result<BTreeSet<Name>> {
-    let mut statement = connection.prepare_cached(select)?;
-    let mut paths = BTreeSet::new();
-    for key in keys {
-        for path in statement.query_map([key], |row| name_at(row, 0))? {
-            paths.insert(path?);
-        }
-    }
-    Ok(paths)
-}
-
-pub(crate) fn name_at(row: &Row<'_>, column: usize) -> rusqlite::Result<Name> {
-    Ok(row.get_ref(column)?.as_str()?.into())
 }
 
 fn file_of(row: &Row<'_>) -> rusqlite::Result<File> {

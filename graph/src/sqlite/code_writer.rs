@@ -9,13 +9,13 @@ use rusqlite::{OptionalExtension, ToSql, params};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 
-use super::code_reader::{file_blob, name_at, posted_paths};
+use super::code_reader::{file_blob, posted_paths};
 use super::code_rows::{
     DECLARED_KEYS, FACTS, FileRow, LINKS, POSTED_KEYS, Posting, SOURCES, SYMBOLS, posting_of_lookup,
 };
 use super::database::nanos_of;
 use super::declaration_table::DeclarationRows;
-use super::draft::Draft;
+use super::names::name_at;
 use super::{Blob, DeclarationTable, PackedFile, PackedLinks, Transaction, index_rows};
 use crate::{Name, Result, Symbol};
 
@@ -44,13 +44,12 @@ struct Backlog {
 impl Backlog {
     /// Writes `count` more shares, or what is left.
     fn write(&mut self, transaction: &Transaction, count: usize) -> Result<()> {
-        let (from, to) = (
-            self.shares_written,
-            self.shares.min(self.shares_written + count),
-        );
+        let from = self.shares_written;
+        let to = self.shares.min(from + count);
         self.shares_written = to;
         let share_of = |rows: usize| rows * from / self.shares..rows * to / self.shares;
-        let (connection, names) = (&transaction.connection, &self.names);
+        let connection = &transaction.connection;
+        let names = &self.names;
         index_rows::insert(connection, "names", share_of(names.len()), |at| {
             [(*names[at].0).into(), ValueRef::Integer(names[at].1.into())]
         })?;
@@ -106,7 +105,7 @@ impl CodeWriter {
 
     /// Adds or replaces the file at `path`.
     pub fn put_file(&mut self, path: &str, file: PackedFile, indexed_at: SystemTime) -> Result<()> {
-        let row = (self.transaction.connection)
+        let row = self.transaction.connection
             .prepare_cached(
                 "INSERT INTO files (path, language, indexed_at, is_partial, symbols, line_count, outline)
                  VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (path) DO UPDATE
@@ -121,7 +120,8 @@ impl CodeWriter {
                     nanos_of(indexed_at),
                     file.is_partial,
                     file.symbol_count as i64,
-                    file.line_count as i64, file.outline as i64
+                    file.line_count as i64,
+                    file.outline as i64
                 ],
                 |row| row.get(0),
             )?;
@@ -158,9 +158,11 @@ impl CodeWriter {
 
         let mut names = std::mem::take(&mut self.new_names);
         names.sort_unstable();
-        let owners = match self.has_earlier_files {
-            true => FxHashMap::default(),
-            false => self.paths_by_row()?,
+        // Only a first build links against the new rows, and so needs their paths.
+        let owners = if self.has_earlier_files {
+            FxHashMap::default()
+        } else {
+            self.paths_by_row()?
         };
         let new = Arc::new(std::mem::take(&mut self.new_declarations).into_table(owners));
         let mut backlog = Backlog {
@@ -171,18 +173,11 @@ impl CodeWriter {
         };
         let declarations = if self.has_earlier_files {
             backlog.write(&self.transaction, backlog.shares)?;
-            let last_row = "SELECT ifnull(max(id), 0) FROM files";
-            let files: FileRow =
-                (self.transaction.connection).query_row(last_row, [], |row| row.get(0))?;
-            let is_worth_loading = paths.len() * SHARE_WORTH_LOADING > files as usize;
-            is_worth_loading
-                .then(|| self.all_declarations().map(Arc::new))
-                .transpose()?
+            self.declarations_if_worth_loading(paths.len())?
         } else {
-            self.transaction
-                .draft
-                .iter_mut()
-                .for_each(Draft::start_flush);
+            if let Some(draft) = &mut self.transaction.draft {
+                draft.start_flush();
+            }
             self.backlog = Some(backlog);
             Some(new)
         };
@@ -190,6 +185,20 @@ impl CodeWriter {
             paths: paths.into_iter().collect(),
             declarations,
         })
+    }
+
+    /// Every declaration, if so many files are to be linked that loading them all pays.
+    fn declarations_if_worth_loading(
+        &self,
+        files_to_link: usize,
+    ) -> Result<Option<Arc<DeclarationTable>>> {
+        let connection = &self.transaction.connection;
+        let last_row = "SELECT ifnull(max(id), 0) FROM files";
+        let files: FileRow = connection.query_row(last_row, [], |row| row.get(0))?;
+        if files_to_link * SHARE_WORTH_LOADING <= files as usize {
+            return Ok(None);
+        }
+        Ok(Some(Arc::new(self.all_declarations()?)))
     }
 
     /// The facts of the file at `path`.
@@ -217,7 +226,8 @@ impl CodeWriter {
     fn all_declarations(&self) -> Result<DeclarationTable> {
         let select = "SELECT key, file, value FROM declarations";
         let mut statement = self.transaction.connection.prepare(select)?;
-        let (mut rows, mut all) = (statement.query([])?, DeclarationRows::default());
+        let mut rows = statement.query([])?;
+        let mut all = DeclarationRows::default();
         while let Some(row) = rows.next()? {
             let value = row.get_ref(2)?.as_blob().unwrap_or_default();
             all.push(row.get::<_, i64>(0)? as u64, row.get(1)?, value);
@@ -252,6 +262,7 @@ impl CodeWriter {
             backlog.write(&self.transaction, backlog.shares)?;
         }
         let mut postings = self.new_postings;
+        // Key and file are compared as one number.
         postings.sort_unstable_by_key(|&(key, file)| i64::from(key) << 32 | i64::from(file));
         index_rows::insert(
             &self.transaction.connection,
@@ -267,17 +278,15 @@ impl CodeWriter {
 
     fn replace_names(&mut self, row: FileRow, mut names: BTreeSet<Name>) -> Result<()> {
         let old: Vec<Symbol> = self.stored(SYMBOLS, row)?;
-        for name in old
-            .into_iter()
-            .map(|symbol| symbol.name)
-            .collect::<BTreeSet<_>>()
-        {
+        let old_names: BTreeSet<_> = old.into_iter().map(|symbol| symbol.name).collect();
+        for name in old_names {
             if !names.remove(&name) {
                 let delete = "DELETE FROM names WHERE name = ? AND file = ?";
                 self.execute(delete, params![&*name, row])?;
             }
         }
-        // Copied, since what is kept of a parsing thread's memory scatters its later allocations.
+        // The names are copied, because keeping a parsing thread's memory scatters its later
+        // allocations.
         self.new_names
             .extend(names.iter().map(|name| (Name::new(name), row)));
         Ok(())
@@ -313,7 +322,7 @@ impl CodeWriter {
         }
     }
 
-    /// `new` is sorted.
+    /// Replaces the postings of a file with `new`, which is sorted.
     fn replace_postings(&mut self, row: FileRow, new: &[Posting]) -> Result<()> {
         let old: Vec<Posting> = self.stored(POSTED_KEYS, row)?;
         if old == new {
@@ -338,7 +347,10 @@ impl CodeWriter {
         let select = format!("SELECT value FROM {table} WHERE file = ?");
         let mut statement = self.transaction.connection.prepare_cached(&select)?;
         let blob: Option<Blob> = statement.query_row([row], |row| row.get(0)).optional()?;
-        blob.map_or_else(|| Ok(T::default()), |blob| blob.unpack())
+        match blob {
+            Some(blob) => blob.unpack(),
+            None => Ok(T::default()),
+        }
     }
 
     fn put_row(&self, table: &str, row: FileRow, blob: &Blob) -> Result<()> {
@@ -347,10 +359,6 @@ impl CodeWriter {
     }
 
     fn execute(&self, statement: &str, values: &[&dyn ToSql]) -> Result<()> {
-        self.transaction
-            .connection
-            .prepare_cached(statement)?
-            .execute(values)?;
-        Ok(())
+        self.transaction.execute(statement, values)
     }
 }

@@ -17,7 +17,7 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 /// The tables of one class.
 #[derive(Debug)]
 pub struct Schema {
-    /// Kept in `user_version`. A store of another version is rebuilt.
+    /// This is kept in `user_version`. A store of another version is rebuilt.
     pub(crate) version: i32,
     pub(crate) tables: &'static str,
     /// Large pages suit a store that is read whole, and small ones a store that is often edited.
@@ -29,9 +29,9 @@ pub struct Schema {
 /// Which state of a class a store holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Revision {
-    /// Differs after every write, also one that only stored new stamps.
+    /// This differs after every write, also one that only stored new stamps.
     pub serial: i64,
-    /// Goes up by one with each refresh.
+    /// This goes up by one with each refresh.
     pub generation: u64,
     /// The digest of the indexed content.
     pub head: String,
@@ -173,6 +173,7 @@ pub(super) fn connect(path: &Path) -> Result<Connection> {
     Ok(connection)
 }
 
+/// Opens any of our databases with `open`, and gives it the settings that all of them share.
 pub(super) fn connect_by(
     path: &Path,
     open: impl FnOnce(OpenFlags) -> rusqlite::Result<Connection>,

@@ -12,10 +12,18 @@ use crate::{Name, Result, StoreError};
 /// Rows in a bucket, on average: about one cache line of them.
 const BUCKET_SIZE: usize = 2;
 
+#[derive(Debug)]
+struct Row {
+    key: u64,
+    file: FileRow,
+    /// Where its value lies among the packed values.
+    value: Range<usize>,
+}
+
 /// Packed values by key and file, in the order that they came.
 #[derive(Debug, Default)]
 pub(super) struct DeclarationRows {
-    rows: Vec<(u64, FileRow, Range<usize>)>,
+    rows: Vec<Row>,
     values: Vec<u8>,
 }
 
@@ -23,17 +31,18 @@ impl DeclarationRows {
     pub fn push(&mut self, key: u64, file: FileRow, value: &[u8]) {
         let start = self.values.len();
         self.values.extend_from_slice(value);
-        self.rows.push((key, file, start..self.values.len()));
+        let value = start..self.values.len();
+        self.rows.push(Row { key, file, value });
     }
 
     /// Makes them searchable. `paths` has the files' paths.
     pub fn into_table(mut self, paths: FxHashMap<FileRow, Name>) -> DeclarationTable {
         self.rows
-            .sort_unstable_by_key(|(key, file, _)| (*key as i64, *file));
+            .sort_unstable_by_key(|row| (row.key as i64, row.file));
         let buckets = self.rows.len() / BUCKET_SIZE + 1;
         let mut starts = Vec::with_capacity(buckets + 1);
-        for (position, (key, ..)) in self.rows.iter().enumerate() {
-            starts.resize(bucket_of(*key, buckets) + 1, position);
+        for (position, row) in self.rows.iter().enumerate() {
+            starts.resize(bucket_of(row.key, buckets) + 1, position);
         }
         starts.resize(buckets + 1, self.rows.len());
         DeclarationTable {
@@ -63,13 +72,11 @@ impl DeclarationTable {
     pub fn get<T: DeserializeOwned>(&self, key: u64) -> impl Iterator<Item = Result<(&Name, T)>> {
         let bucket = bucket_of(key, self.starts.len() - 1);
         let rows = &self.declared.rows[self.starts[bucket]..self.starts[bucket + 1]];
-        rows.iter()
-            .filter(move |row| row.0 == key)
-            .map(|(_, file, value)| {
-                let orphan = || StoreError::Damaged("a declaration has no file".to_owned());
-                let path = self.paths.get(file).ok_or_else(orphan)?;
-                Ok((path, unpack(&self.declared.values[value.clone()])?))
-            })
+        rows.iter().filter(move |row| row.key == key).map(|row| {
+            let orphan = || StoreError::Damaged("a declaration has no file".to_owned());
+            let path = self.paths.get(&row.file).ok_or_else(orphan)?;
+            Ok((path, unpack(&self.declared.values[row.value.clone()])?))
+        })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -78,7 +85,7 @@ impl DeclarationTable {
 
     /// The row at `position` in the store's order.
     pub(super) fn row(&self, position: usize) -> (i64, FileRow, &[u8]) {
-        let (key, file, value) = &self.declared.rows[position];
+        let Row { key, file, value } = &self.declared.rows[position];
         (*key as i64, *file, &self.declared.values[value.clone()])
     }
 }

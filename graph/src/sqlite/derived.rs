@@ -7,8 +7,8 @@ use rusqlite::{OptionalExtension, params};
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::code_reader::name_at;
 use super::database::{nanos_of, time_from_nanos};
+use super::names::name_at;
 use super::{Blob, Schema, Snapshot, Transaction};
 use crate::{Name, Result, StoreError};
 
@@ -66,8 +66,10 @@ impl Snapshot {
         let row = select
             .query_row([path], |row| Ok((row.get::<_, Blob>(0)?, row.get(1)?)))
             .optional()?;
-        row.map(|(blob, at)| Ok((blob.unpack()?, time_from_nanos(at))))
-            .transpose()
+        let Some((blob, at)) = row else {
+            return Ok(None);
+        };
+        Ok(Some((blob.unpack()?, time_from_nanos(at))))
     }
 }
 
@@ -93,13 +95,10 @@ impl Transaction {
 
     /// In a derived store: forgets the file at `path`.
     pub fn remove_record(&self, path: &str) -> Result<()> {
-        ["stamps", "records", "bulk"]
-            .into_iter()
-            .try_for_each(|table| {
-                self.execute(
-                    &format!("DELETE FROM {table} WHERE path = ?"),
-                    params![path],
-                )
-            })
+        for table in ["stamps", "records", "bulk"] {
+            let delete = format!("DELETE FROM {table} WHERE path = ?");
+            self.execute(&delete, params![path])?;
+        }
+        Ok(())
     }
 }

@@ -30,12 +30,14 @@ impl Draft {
         let folder = store.parent().unwrap_or(Path::new("."));
         let prefix = format!("{}-draft", store.file_name().unwrap_or_default().display());
 
-        for left in fs::read_dir(folder).map_err(failed)?.flatten() {
-            if left.file_name().to_string_lossy().starts_with(&prefix) {
-                drop(fs::remove_file(left.path()));
+        for entry in fs::read_dir(folder).map_err(failed)?.flatten() {
+            let is_old_draft = entry.file_name().to_string_lossy().starts_with(&prefix);
+            if is_old_draft && let Err(error) = fs::remove_file(entry.path()) {
+                tracing::debug!("the old draft {} stays: {error}", entry.path().display());
             }
         }
-        // A name of its own: if the state folder is deleted, a second build can take a new lock.
+        // Each draft has a name of its own, because a second build can take a new lock if the state
+        // folder is deleted.
         let file = tempfile::Builder::new()
             .prefix(&prefix)
             .permissions(Permissions::from_mode(0o644))
@@ -52,19 +54,20 @@ impl Draft {
 
     /// Has the disk take what is written so far, so that publishing waits only for the rest.
     pub fn start_flush(&mut self) {
-        let path = self.path.to_path_buf();
-        if self.flush.is_none() {
-            self.flush = thread::Builder::new()
-                .spawn(move || File::open(path)?.sync_data())
-                .ok();
+        if self.flush.is_some() {
+            return;
         }
+        let path = self.path.to_path_buf();
+        let flush = thread::Builder::new().spawn(move || File::open(path)?.sync_data());
+        // Without the thread, publishing waits for all of it.
+        self.flush = flush.ok();
     }
 
     /// Makes what `connection` has committed to it the `store`.
     pub fn publish(self, connection: Connection, store: &Path) -> Result<()> {
         connection.execute_batch("PRAGMA journal_mode = WAL")?;
         connection.close().map_err(|(_, error)| error)?;
-        // It must end first: closing any handle of a file drops the process's locks on it.
+        // The flush must end first: closing any handle of a file drops the process's locks on it.
         if let Some(Ok(flushed)) = self.flush.map(JoinHandle::join) {
             flushed.map_err(failed)?;
         }
@@ -74,7 +77,7 @@ impl Draft {
         self.path
             .persist(store)
             .map_err(|error| failed(error.error))?;
-        // Creates the side files, without which a read-only folder can't be read.
+        // This read creates the side files, without which a read-only folder can't be read.
         Ok(connect(store)?.execute_batch("SELECT 1 FROM revision")?)
     }
 }

@@ -5,8 +5,8 @@ use std::time::SystemTime;
 use rusqlite::params;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::code_reader::name_at;
 use super::derived::{BULK, checked_bulk};
+use super::names::name_at;
 use super::{Blob, FileStamp, Snapshot, Transaction};
 use crate::flow::FileFlow;
 use crate::{Name, Result};
@@ -15,10 +15,13 @@ use crate::{Name, Result};
 #[derive(Debug, serde::Serialize, serde::Deserialize)]
 pub struct PackedFlow {
     record: Vec<u8>,
+    /// The hashes of the called names, end to end.
     called: Vec<u8>,
 }
 
-fn hash_of(name: &str) -> [u8; 4] {
+const HASH_SIZE: usize = 4;
+
+fn hash_of(name: &str) -> [u8; HASH_SIZE] {
     (xxh3_64(name.as_bytes()) as u32).to_le_bytes()
 }
 
@@ -40,7 +43,7 @@ impl Transaction {
     /// In a derived store: writes the part of the file at `path`.
     pub fn put_flow(&self, path: &str, stamp: &FileStamp, flow: PackedFlow) -> Result<()> {
         self.put_record(path, stamp, &flow.record.into())?;
-        self.put_bulk(path, flow.called.len() / 4, &flow.called)
+        self.put_bulk(path, flow.called.len() / HASH_SIZE, &flow.called)
     }
 }
 
@@ -72,9 +75,12 @@ impl FlowIndex {
     /// Reads which files call which names.
     pub fn called_names(&self) -> Result<CalledNames> {
         let mut select = self.0.connection.prepare(BULK)?;
-        let (mut rows, mut all) = (select.query(params![])?, Vec::new());
+        let mut rows = select.query(params![])?;
+        let mut all = Vec::new();
         while let Some(row) = rows.next()? {
-            all.push((name_at(row, 0)?, checked_bulk(row)?.1.to_vec()));
+            let path = name_at(row, 0)?;
+            let (_, hashes) = checked_bulk(row)?;
+            all.push((path, hashes.to_vec()));
         }
         all.sort_unstable();
         Ok(CalledNames(all))

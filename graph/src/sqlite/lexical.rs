@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use rusqlite::{OptionalExtension, params};
 
-use super::code_reader::name_at;
+use super::names::name_at;
 use super::{Blob, Schema, Snapshot, Transaction};
 use crate::words::words;
 use crate::{Name, Result, TextUnit};
@@ -27,10 +27,20 @@ pub static LEXICAL_SCHEMA: Schema = Schema {
 /// A word counts for most in a name, and for least in a body.
 const SCORE: &str = "-bm25(words, 6.0, 2.0, 2.0, 1.0)";
 
+/// What the tables `units` and `details` hold of one unit.
+#[derive(Debug)]
+struct PackedUnit {
+    line: u32,
+    kind: String,
+    key: i64,
+    details: Blob,
+}
+
 /// One file's units, ready to store.
 #[derive(Debug)]
 pub struct PackedUnits {
-    units: Vec<(u32, String, i64, Blob)>,
+    units: Vec<PackedUnit>,
+    /// The words of each unit's name, signature, doc comment and body.
     columns: Vec<[String; 4]>,
     packed_columns: Blob,
 }
@@ -44,12 +54,12 @@ impl PackedUnits {
         };
         let columns: Vec<_> = units.iter().map(columns_of).collect();
         let pack = |unit: TextUnit| {
-            Ok((
-                unit.line,
-                unit.kind,
-                key_of(&unit.id),
-                Blob::pack(&(unit.id, unit.name, unit.context, unit.end_line))?,
-            ))
+            Ok(PackedUnit {
+                line: unit.line,
+                kind: unit.kind,
+                key: key_of(&unit.id),
+                details: Blob::pack(&(unit.id, unit.name, unit.context, unit.end_line))?,
+            })
         };
         Ok(Self {
             units: units.into_iter().map(pack).collect::<Result<_>>()?,
@@ -79,10 +89,12 @@ impl LexicalWriter {
             .prepare_cached("DELETE FROM files WHERE path = ? RETURNING first_unit, words")?;
         let (first, columns): (i64, Blob) =
             delete.query_row([path], |row| Ok((row.get(0)?, row.get(1)?)))?;
-        for (id, [name, signature, doc, body]) in
-            (first..).zip(columns.unpack::<Vec<[String; 4]>>()?)
-        {
-            self.0.execute("INSERT INTO words (words, rowid, name, signature, doc, body) VALUES ('delete', ?, ?, ?, ?, ?)", params![id, name, signature, doc, body])?;
+        let columns: Vec<[String; 4]> = columns.unpack()?;
+        let delete_words = "INSERT INTO words (words, rowid, name, signature, doc, body)
+                            VALUES ('delete', ?, ?, ?, ?, ?)";
+        for (id, [name, signature, doc, body]) in (first..).zip(columns) {
+            self.0
+                .execute(delete_words, params![id, name, signature, doc, body])?;
             self.0
                 .execute("DELETE FROM units WHERE id = ?", params![id])?;
             self.0
@@ -102,15 +114,17 @@ impl LexicalWriter {
             "INSERT INTO files VALUES (?, ?, ?, ?)",
             params![path, stamp, first, file.packed_columns],
         )?;
-        for (id, ((line, kind, key, details), [name, signature, doc, body])) in
-            (first..).zip(file.units.iter().zip(&file.columns))
-        {
+        let units = file.units.iter().zip(&file.columns);
+        for (id, (unit, columns)) in (first..).zip(units) {
+            let [name, signature, doc, body] = columns;
             self.0.execute(
                 "INSERT INTO units VALUES (?, ?, ?, ?, ?, ?)",
-                params![id, path, line, kind, language, key],
+                params![id, path, unit.line, unit.kind, language, unit.key],
             )?;
-            self.0
-                .execute("INSERT INTO details VALUES (?, ?)", params![id, details])?;
+            self.0.execute(
+                "INSERT INTO details VALUES (?, ?)",
+                params![id, unit.details],
+            )?;
             self.0.execute(
                 "INSERT INTO words (rowid, name, signature, doc, body) VALUES (?, ?, ?, ?, ?)",
                 params![id, name, signature, doc, body],
@@ -162,13 +176,10 @@ fn unit_of(row: &rusqlite::Row<'_>) -> rusqlite::Result<LexicalUnit> {
 impl LexicalIndex {
     /// The units that have any of `words`, with their BM25 scores, highest first.
     pub fn search(&self, words: &[String]) -> Result<Vec<(UnitRow, f64)>> {
-        // Quoted, so that nothing a user types is an operator.
-        let any = Vec::from_iter(
-            words
-                .iter()
-                .map(|word| format!("\"{}\"", word.replace('"', ""))),
-        )
-        .join(" OR ");
+        // Each word is quoted, so that nothing a user types is an operator.
+        let quote = |word: &String| format!("\"{}\"", word.replace('"', ""));
+        let quoted: Vec<_> = words.iter().map(quote).collect();
+        let any = quoted.join(" OR ");
         if any.is_empty() {
             return Ok(Vec::new());
         }

@@ -33,24 +33,30 @@ struct EdgeRow {
     line: u32,
 }
 
-fn position_in<T: Copy + Eq + Hash>(
-    list: &mut Vec<T>,
-    known: &mut FxHashMap<T, u32>,
-    item: T,
-) -> u32 {
-    *known.entry(item).or_insert_with(|| {
-        list.push(item);
-        list.len() as u32 - 1
-    })
+/// A list that holds each item once.
+#[derive(Default)]
+struct Interner<T> {
+    items: Vec<T>,
+    positions: FxHashMap<T, u32>,
+}
+
+impl<T: Copy + Eq + Hash> Interner<T> {
+    /// Adds `item` if it is new, and returns its position.
+    fn intern(&mut self, item: T) -> u32 {
+        *self.positions.entry(item).or_insert_with(|| {
+            self.items.push(item);
+            self.items.len() as u32 - 1
+        })
+    }
 }
 
 impl<'a> LinkRows<'a> {
     pub fn new(links: &'a Links) -> Self {
-        let (mut paths, mut nodes) = Default::default();
-        let (mut known_paths, mut known_nodes) = Default::default();
+        let mut paths = Interner::default();
+        let mut nodes = Interner::default();
         let mut position = |node: &'a NodeId| {
-            let path = position_in(&mut paths, &mut known_paths, &*node.path);
-            position_in(&mut nodes, &mut known_nodes, (path, &*node.symbol))
+            let path = paths.intern(&*node.path);
+            nodes.intern((path, &*node.symbol))
         };
         let edges = Vec::from_iter(links.edges.iter().map(|edge| EdgeRow {
             from: position(&edge.from),
@@ -63,8 +69,8 @@ impl<'a> LinkRows<'a> {
         let unresolved =
             Vec::from_iter(calls.map(|call| (position(&call.from), call.line, &*call.name)));
         Self {
-            paths,
-            nodes,
+            paths: paths.items,
+            nodes: nodes.items,
             edges,
             unresolved,
         }
@@ -74,11 +80,16 @@ impl<'a> LinkRows<'a> {
     pub fn read(bytes: &'a [u8]) -> Result<Self> {
         let rows: Self = decode(bytes)?;
         let ends = rows.edges.iter().flat_map(|edge| [edge.from, edge.to]);
-        let mut ends = ends.chain(rows.unresolved.iter().map(|call| call.0));
-        let is_whole = ends.all(|end| (end as usize) < rows.nodes.len())
-            && (rows.nodes.iter()).all(|node| (node.0 as usize) < rows.paths.len());
-        let damage = || StoreError::Damaged("a link ends nowhere".to_owned());
-        is_whole.then_some(rows).ok_or_else(damage)
+        let mut ends = ends.chain(rows.unresolved.iter().map(|(caller, _, _)| *caller));
+        let has_all_nodes = ends.all(|end| (end as usize) < rows.nodes.len());
+        let has_all_paths = rows
+            .nodes
+            .iter()
+            .all(|(path, _)| (*path as usize) < rows.paths.len());
+        if !has_all_nodes || !has_all_paths {
+            return Err(StoreError::Damaged("a link ends nowhere".to_owned()));
+        }
+        Ok(rows)
     }
 
     fn node(&self, position: u32) -> NodeRef<'a> {

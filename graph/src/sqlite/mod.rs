@@ -18,6 +18,7 @@ mod flow_index;
 mod index_rows;
 mod lexical;
 mod link_rows;
+mod names;
 mod plan_reader;
 mod plan_writer;
 mod transaction;

@@ -4,8 +4,8 @@ use rusqlite::{Connection, OptionalExtension};
 use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
 
-use super::code_reader::{name_at, paths_for};
 use super::database::time_from_nanos;
+use super::names::{name_at, paths_for};
 use super::{Blob, Schema, Snapshot};
 use crate::{
     Document, DocumentEdge, DocumentGraph, DocumentLinks, Mention, Name, Plan, PlanGraph, Result,
@@ -52,7 +52,10 @@ pub(super) fn part<T: DeserializeOwned + Default>(
     kind: &str,
     name: &str,
 ) -> Result<T> {
-    part_blob(connection, kind, name)?.map_or_else(|| Ok(T::default()), |blob| blob.unpack())
+    match part_blob(connection, kind, name)? {
+        Some(blob) => blob.unpack(),
+        None => Ok(T::default()),
+    }
 }
 
 impl SqlitePlanGraph {
@@ -78,11 +81,12 @@ impl SqlitePlanGraph {
         target_of: impl Fn(&T) -> Option<&Name>,
     ) -> Result<Vec<T>> {
         let wanted: FxHashSet<&str> = targets.iter().map(|target| &**target).collect();
+        let is_wanted = |row: &T| target_of(row).is_some_and(|target| wanted.contains(&**target));
         let select = "SELECT path FROM targets WHERE target = ?";
         let mut found = Vec::new();
         for path in paths_for(&self.0.connection, select, wanted.iter())? {
             let rows = part::<Vec<T>>(&self.0.connection, kind, &path)?.into_iter();
-            found.extend(rows.filter(|row| target_of(row).is_some_and(|t| wanted.contains(&**t))));
+            found.extend(rows.filter(is_wanted));
         }
         Ok(found)
     }
@@ -113,14 +117,11 @@ impl PlanGraph for SqlitePlanGraph {
     }
 
     fn mentions_in(&self, paths: &[Name]) -> Result<Vec<Mention>> {
-        let each = paths
-            .iter()
-            .map(|path| part::<Vec<Mention>>(&self.0.connection, MENTIONS, path));
-        Ok(each
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .collect())
+        let mut mentions = Vec::new();
+        for path in paths {
+            mentions.extend(part::<Vec<Mention>>(&self.0.connection, MENTIONS, path)?);
+        }
+        Ok(mentions)
     }
 
     fn mentions_of(&self, paths: &[Name]) -> Result<Vec<Mention>> {
@@ -134,11 +135,10 @@ impl PlanGraph for SqlitePlanGraph {
             Some(targets) => {
                 self.pointing_at(EDGES, targets, |edge: &DocumentEdge| Some(&edge.target))
             }
-            None => Ok(self
-                .all_parts::<Vec<DocumentEdge>>(EDGES)?
-                .into_iter()
-                .flatten()
-                .collect()),
+            None => {
+                let by_document: Vec<Vec<DocumentEdge>> = self.all_parts(EDGES)?;
+                Ok(by_document.into_iter().flatten().collect())
+            }
         }
     }
 

@@ -7,8 +7,8 @@ use rusqlite::{Connection, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::code_reader::paths_for;
 use super::database::nanos_of;
+use super::names::paths_for;
 use super::plan_reader::{
     EDGES, ITEMS, MENTIONS, OUTLINE, PLAN, POINTERS, SOURCE, part, part_blob,
 };
@@ -61,19 +61,17 @@ impl PlanWriter {
             .connection()
             .prepare_cached("INSERT OR REPLACE INTO documents VALUES (?, ?, ?)")?;
         insert.execute(params![path, document.title, nanos_of(indexed_at)])?;
-        document
-            .parts
-            .iter()
-            .try_for_each(|(kind, blob)| self.put_part(kind, path, blob))
+        for (kind, blob) in &document.parts {
+            self.put_part(kind, path, blob)?;
+        }
+        Ok(())
     }
 
     /// Removes the document at `path`, if it is there.
     pub fn remove_document(&self, path: &str) -> Result<()> {
-        if self
-            .connection()
-            .execute("DELETE FROM documents WHERE path = ?", [path])?
-            > 0
-        {
+        let delete = "DELETE FROM documents WHERE path = ?";
+        let was_there = self.connection().execute(delete, [path])? > 0;
+        if was_there {
             self.put_links(path, &DocumentLinks::default())?;
             self.remove_parts(&[SOURCE, OUTLINE, POINTERS, MENTIONS, EDGES], path)?;
         }
@@ -104,7 +102,8 @@ impl PlanWriter {
         if old == *links {
             return Ok(());
         }
-        let (before, after) = (old.targets(), links.targets());
+        let before = old.targets();
+        let after = links.targets();
         let mut delete = self
             .connection()
             .prepare_cached("DELETE FROM targets WHERE target = ? AND path = ?")?;
@@ -129,8 +128,10 @@ impl PlanWriter {
             self.put_part(PLAN, &plan.name, &Blob::pack(plan)?)?;
             self.put_part(ITEMS, &plan.name, &Blob::pack(items)?)?;
         }
-        gone.iter()
-            .try_for_each(|name| self.remove_parts(&[PLAN, ITEMS], name))
+        for name in &gone {
+            self.remove_parts(&[PLAN, ITEMS], name)?;
+        }
+        Ok(())
     }
 
     fn names_of(&self, kind: &str) -> Result<BTreeSet<Name>> {

@@ -50,7 +50,8 @@ impl Transaction {
         let connection = &transaction.connection;
         let listing = "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY sql LIKE \
                        'CREATE VIRTUAL%' DESC";
-        let tables: Vec<String> = (connection.prepare(listing)?)
+        let tables: Vec<String> = connection
+            .prepare(listing)?
             .query_map([], |row| row.get(0))?
             .collect::<rusqlite::Result<_>>()?;
         for table in tables.iter().filter(|name| !name.starts_with("sqlite_")) {
@@ -66,7 +67,9 @@ impl Transaction {
     /// Fills empty tables with the content of `other`, a store of the same schema, but not its past.
     pub fn copy_from(&self, other: &Snapshot) -> Result<()> {
         let listing = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('revision', 'departures')";
-        let tables: Vec<String> = (self.connection.prepare(listing)?)
+        let tables: Vec<String> = self
+            .connection
+            .prepare(listing)?
             .query_map([], |row| row.get(0))?
             .collect::<rusqlite::Result<_>>()?;
         for table in tables {
@@ -128,21 +131,26 @@ impl Transaction {
 
     /// Empties a damaged store.
     ///
-    /// In place where SQLite can: a process that opened the file just before it was unlinked
-    /// would pair it with the new file's log.
+    /// It is emptied in place if SQLite can do that: a process that opened the file just before it
+    /// was unlinked would pair it with the new file's log.
     pub fn discard_damaged(path: &Path) -> Result<()> {
-        let reset = || -> Result<()> {
-            let connection = connect(path)?;
-            // Reading first keeps the store in WAL mode, if it can be read that far.
-            drop(connection.prepare("SELECT 1 FROM sqlite_schema"));
-            checked_pages::require_room(&connection)?;
-            connection.set_db_config(DbConfig::SQLITE_DBCONFIG_RESET_DATABASE, true)?;
-            Ok(connection.execute_batch("VACUUM")?)
-        };
-        if reset().is_ok() {
+        let Err(error) = Self::reset(path) else {
             return Ok(());
-        }
+        };
+        tracing::debug!(
+            "{} can't be emptied, and is deleted: {error}",
+            path.display()
+        );
         Self::remove_store(path)
+    }
+
+    fn reset(path: &Path) -> Result<()> {
+        let connection = connect(path)?;
+        // Reading first keeps the store in WAL mode. The reset is tried even if that fails.
+        let _ = connection.prepare("SELECT 1 FROM sqlite_schema");
+        checked_pages::require_room(&connection)?;
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_RESET_DATABASE, true)?;
+        Ok(connection.execute_batch("VACUUM")?)
     }
 
     /// Deletes a store that no other process can have open.
@@ -161,14 +169,12 @@ impl Transaction {
     /// Writes one folder of the manifest, or deletes it.
     pub fn put_folder(&self, path: &str, record: Option<&impl Serialize>) -> Result<()> {
         match record {
-            Some(record) => (self.connection)
-                .prepare_cached("INSERT OR REPLACE INTO folders VALUES (?, ?)")?
-                .execute(params![path, Blob::pack(record)?])?,
-            None => (self.connection)
-                .prepare_cached("DELETE FROM folders WHERE path = ?")?
-                .execute([path])?,
-        };
-        Ok(())
+            Some(record) => self.execute(
+                "INSERT OR REPLACE INTO folders VALUES (?, ?)",
+                params![path, Blob::pack(record)?],
+            ),
+            None => self.execute("DELETE FROM folders WHERE path = ?", params![path]),
+        }
     }
 
     /// Records when the content moved on from `head`, for what was derived from that.
@@ -205,12 +211,15 @@ impl Transaction {
         }
         let log = fs::metadata(with_suffix(&self.path, "-wal"));
         if self.starts_empty || log.is_ok_and(|log| log.len() > LONGEST_LOG) {
-            // The commit stands without it, so a reader in the way is left to a later refresh.
+            // The commit stands without a checkpoint. If a reader is in the way, a later refresh
+            // makes it.
             self.connection.busy_timeout(Duration::from_millis(20))?;
-            drop(
-                self.connection
-                    .execute_batch("PRAGMA wal_checkpoint(TRUNCATE)"),
-            );
+            let emptied = self
+                .connection
+                .execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+            if let Err(error) = emptied {
+                tracing::debug!("the log of {} stays: {error}", self.path.display());
+            }
         }
         Ok(())
     }

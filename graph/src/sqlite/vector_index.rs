@@ -1,12 +1,17 @@
 //! The vectors of one state of a repository, in a derived store, and the scan for the nearest.
 
+use std::collections::HashMap;
+
 use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 
-use super::code_reader::name_at;
 use super::derived::{BULK, checked_bulk};
+use super::names::name_at;
 use super::{Blob, FileStamp, Snapshot, Transaction};
 use crate::{Name, Result, StoreError, Vector};
+
+const OTHER_MODEL: &str =
+    "the stored vectors are of another model; run `intel-query refresh --class embedding --force`";
 
 /// What a vector stands for. A file's record lists these in the order of its vectors.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,11 +72,8 @@ pub struct VectorIndex(pub Box<Snapshot>);
 
 impl VectorIndex {
     fn entries(&self, path: &str) -> Result<Vec<Embedded>> {
-        Ok(self
-            .0
-            .record(path)?
-            .map(|(entries, _)| entries)
-            .unwrap_or_default())
+        let record = self.0.record(path)?;
+        Ok(record.map(|(entries, _)| entries).unwrap_or_default())
     }
 
     /// The vector of `id` in the file at `path`, if it has one.
@@ -79,36 +81,22 @@ impl VectorIndex {
         let Some(position) = self.entries(path)?.iter().position(|entry| entry.id == id) else {
             return Ok(None);
         };
-        let pick = |row: &rusqlite::Row<'_>| {
-            Ok(checked_bulk(row).map(|(count, bytes)| {
-                bytes
-                    .chunks((bytes.len() / count.max(1)).max(1))
-                    .nth(position)
-                    .map(|bytes| Vector(bytes.to_vec()))
-            }))
-        };
-        let row = self
-            .0
-            .connection
-            .query_row(&format!("{BULK} WHERE path = ?"), [path], pick)
-            .optional()?;
-        row.unwrap_or(Ok(None))
+        let select = format!("{BULK} WHERE path = ?");
+        let connection = &self.0.connection;
+        let found = connection.query_row(&select, [path], |row| Ok(vector_at(row, position)));
+        found.optional()?.unwrap_or(Ok(None))
     }
 
     /// The `count` entries nearest to `probe`; of equals, the first in the tree.
     pub fn nearest(&self, probe: &Vector, count: usize, filter: ScanFilter<'_>) -> Result<Nearest> {
         let mut select = self.0.connection.prepare(BULK)?;
         let mut rows = select.query([])?;
-        let (mut best, mut cosines, mut floor) =
-            (Vec::<(f32, Name, usize)>::new(), Vec::new(), f32::MIN);
-        let keep_best = |best: &mut Vec<(f32, Name, usize)>| {
-            best.sort_unstable_by(|a, b| {
-                b.0.total_cmp(&a.0)
-                    .then_with(|| (&a.1, a.2).cmp(&(&b.1, b.2)))
-            });
-            best.truncate(count);
-        };
-        let (mut sum, mut seen) = (0.0, 0);
+        let mut best = Vec::new();
+        // No entry below this cosine can be among the best any more.
+        let mut floor = f32::MIN;
+        let mut cosines = Vec::new();
+        let mut sum = 0.0;
+        let mut seen = 0;
         while let Some(row) = rows.next()? {
             let path = name_at(row, 0)?;
             if !(filter.admits_file)(&path) {
@@ -116,54 +104,92 @@ impl VectorIndex {
             }
             let (entry_count, bytes) = checked_bulk(row)?;
             if bytes.len() != entry_count * probe.0.len() {
-                return Err(StoreError::Failed("the stored vectors are of another model; run `intel-query refresh --class embedding --force`".to_owned()));
+                return Err(StoreError::Failed(OTHER_MODEL.to_owned()));
             }
             cosines.clear();
             probe.cosines(bytes, &mut cosines);
             sum += f64::from(cosines.iter().sum::<f32>());
             seen += cosines.len();
+            // The file's entries are read only once it has a candidate.
             let mut entries = None;
-            for (position, &cosine) in cosines
+            let candidates = cosines
                 .iter()
                 .enumerate()
-                .filter(|(_, cosine)| **cosine >= floor)
-            {
+                .filter(|(_, cosine)| **cosine >= floor);
+            for (position, &cosine) in candidates {
                 if let Some(admits) = filter.admits_kind {
-                    let entries = match &mut entries {
+                    let entries = match &entries {
                         Some(entries) => entries,
-                        none => none.insert(self.entries(&path)?),
+                        None => entries.insert(self.entries(&path)?),
                     };
-                    if !entries
-                        .get(position)
-                        .is_some_and(|entry| admits(&entry.kind))
-                    {
+                    let entry = entries.get(position);
+                    if !entry.is_some_and(|entry| admits(&entry.kind)) {
                         continue;
                     }
                 }
-                best.push((cosine, path.clone(), position));
+                best.push(Candidate {
+                    cosine,
+                    path: path.clone(),
+                    position,
+                });
             }
             if best.len() > count.saturating_mul(2) {
-                keep_best(&mut best);
-                floor = best.last().map_or(floor, |last| last.0);
+                keep_best(&mut best, count);
+                floor = best.last().map_or(floor, |last| last.cosine);
             }
         }
-        keep_best(&mut best);
-        let mut entries = std::collections::HashMap::new();
-        let mut neighbours = Vec::new();
-        for (cosine, path, position) in best {
-            if !entries.contains_key(&path) {
-                entries.insert(path.clone(), self.entries(&path)?);
-            }
-            let id = entries.get(&path).and_then(|entries| entries.get(position));
-            neighbours.extend(id.map(|entry| Neighbour {
-                id: entry.id.clone(),
-                path,
-                cosine,
-            }));
-        }
+        keep_best(&mut best, count);
         Ok(Nearest {
-            neighbours,
+            neighbours: self.identify(best)?,
             mean: (sum / seen.max(1) as f64) as f32,
         })
     }
+
+    /// Looks up which symbol or passage each of `candidates` is.
+    fn identify(&self, candidates: Vec<Candidate>) -> Result<Vec<Neighbour>> {
+        let mut entries_by_path = HashMap::new();
+        let mut neighbours = Vec::new();
+        for Candidate {
+            cosine,
+            path,
+            position,
+        } in candidates
+        {
+            if !entries_by_path.contains_key(&path) {
+                entries_by_path.insert(path.clone(), self.entries(&path)?);
+            }
+            if let Some(entries) = entries_by_path.get(&path)
+                && let Some(entry) = entries.get(position)
+            {
+                let id = entry.id.clone();
+                neighbours.push(Neighbour { path, id, cosine });
+            }
+        }
+        Ok(neighbours)
+    }
+}
+
+/// A vector that may be among the nearest.
+struct Candidate {
+    cosine: f32,
+    path: Name,
+    /// Its position among the vectors of its file.
+    position: usize,
+}
+
+/// Sorts `candidates`, nearest first, and keeps `count` of them.
+fn keep_best(candidates: &mut Vec<Candidate>, count: usize) {
+    candidates.sort_unstable_by(|a, b| {
+        let by_place = || (&a.path, a.position).cmp(&(&b.path, b.position));
+        b.cosine.total_cmp(&a.cosine).then_with(by_place)
+    });
+    candidates.truncate(count);
+}
+
+/// The vector at `position` in a row of [`BULK`].
+fn vector_at(row: &rusqlite::Row<'_>, position: usize) -> Result<Option<Vector>> {
+    let (count, bytes) = checked_bulk(row)?;
+    let width = (bytes.len() / count.max(1)).max(1);
+    let vector = bytes.chunks(width).nth(position);
+    Ok(vector.map(|bytes| Vector(bytes.to_vec())))
 }

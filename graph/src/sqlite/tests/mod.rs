@@ -58,10 +58,11 @@ fn a_page_in_the_wrong_place_is_damage() {
     let path = folder.path().join("numbers.db");
     build(&path).unwrap();
     let mut bytes = fs::read(&path).unwrap();
-    // The empty roots of two indexes, which SQLite itself can't tell apart.
+    // One empty index's root is copied over another's. SQLite itself can't tell them apart.
     let pages = Vec::from_iter(bytes.chunks(PAGE).map(|page| page[..8].to_vec()));
     let mut empty = (0..pages.len()).filter(|at| pages[*at][..5] == [10, 0, 0, 0, 0]);
-    let (from, to) = (empty.next().unwrap() * PAGE, empty.next().unwrap() * PAGE);
+    let from = empty.next().unwrap() * PAGE;
+    let to = empty.next().unwrap() * PAGE;
     bytes.copy_within(from..from + PAGE, to);
     fs::write(&path, bytes).unwrap();
     assert!(is_damage(check(&path)));
@@ -73,7 +74,9 @@ fn a_database_with_no_room_for_checksums_is_replaced_before_it_is_written() {
     let path = folder.path().join("numbers.db");
     // While this is open, every page is in the log, where none is checked.
     let plain = Connection::open(&path).unwrap();
-    (plain.execute_batch("PRAGMA journal_mode = WAL; CREATE TABLE other (a)")).unwrap();
+    plain
+        .execute_batch("PRAGMA journal_mode = WAL; CREATE TABLE other (a)")
+        .unwrap();
     assert!(is_damage(build(&path)));
     Transaction::discard_damaged(&path).unwrap();
     build(&path).unwrap();
