@@ -1,12 +1,13 @@
 //! Answers [`CodeGraph`] reads from the server.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use graph::{
     CodeGraph, Confidence, Counts, Edge, EdgeKind, File, FileGraph, Links, Name, NodeId, Result,
     Symbol, SymbolKind, UnresolvedCall,
 };
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -22,6 +23,70 @@ const UNRESOLVED: &str = "RETURN [u.path, u.name, u.callers, u.lines] AS row";
 const NODES: &str = "UNWIND $uids AS uid CALL { WITH uid MATCH (n:Symbol {uid: uid}) RETURN n
     UNION ALL WITH uid MATCH (n:File {uid: uid}) RETURN n }";
 const FILES: &str = "UNWIND $uids AS uid MATCH (f:File {uid: uid})";
+
+/// A row of [`SYMBOL`]. It is read by position, and sorts by file and then in source order.
+#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+struct SymbolRow {
+    path: String,
+    position: usize,
+    id: String,
+    name: Name,
+    qualified_name: String,
+    kind: SymbolKind,
+    parent: String,
+    lines: [u32; 3],
+    signature: String,
+    doc: String,
+}
+
+impl SymbolRow {
+    fn into_symbol(self) -> Symbol {
+        let [start_line, line, end_line] = self.lines;
+        Symbol {
+            id: NodeId::parse(&self.path, &self.id),
+            name: self.name,
+            qualified_name: self.qualified_name,
+            kind: self.kind,
+            parent: NodeId::parse(&self.path, &self.parent).symbol,
+            start_line,
+            line,
+            end_line,
+            signature: self.signature,
+            doc: self.doc,
+        }
+    }
+}
+
+/// One end of an edge. It is read by position.
+#[derive(Deserialize)]
+struct EndRow {
+    path: String,
+    id: String,
+}
+
+/// A row of [`EDGE`]. It is read by position.
+#[derive(Deserialize)]
+struct EdgeRow {
+    from: EndRow,
+    path: Name,
+    line: u32,
+    kind: EdgeKind,
+    to: EndRow,
+    confidence: Confidence,
+}
+
+impl EdgeRow {
+    fn into_edge(self) -> Edge {
+        Edge {
+            from: NodeId::parse(&self.from.path, &self.from.id),
+            path: self.path,
+            line: self.line,
+            kind: self.kind,
+            to: NodeId::parse(&self.to.path, &self.to.id),
+            confidence: self.confidence,
+        }
+    }
+}
 
 /// One repository's graph on a server.
 ///
@@ -55,7 +120,8 @@ impl ServerGraph {
 
     /// The parameter `$uids`, each once.
     pub(crate) fn uids(&self, ids: &[impl std::fmt::Display]) -> Value {
-        json!({"uids": std::collections::BTreeSet::from_iter(ids.iter().map(|id| uid(&self.repo, id)))})
+        let uids: BTreeSet<_> = ids.iter().map(|id| uid(&self.repo, id)).collect();
+        json!({"uids": uids})
     }
 
     fn read_files(&self, matching: &str, parameters: Value) -> Result<Vec<File>> {
@@ -72,58 +138,14 @@ impl ServerGraph {
     }
 
     fn read_symbols(&self, matching: &str, parameters: Value) -> Result<Vec<Symbol>> {
-        type Row = (
-            String,
-            usize,
-            String,
-            Name,
-            String,
-            SymbolKind,
-            String,
-            [u32; 3],
-            String,
-            String,
-        );
-        let mut rows: Vec<Row> = self.read(&format!("{matching} {SYMBOL}"), parameters)?;
+        let mut rows: Vec<SymbolRow> = self.read(&format!("{matching} {SYMBOL}"), parameters)?;
         rows.sort();
-        let symbol = |(
-            path,
-            _,
-            id,
-            name,
-            qualified_name,
-            kind,
-            parent,
-            [start_line, line, end_line],
-            signature,
-            doc,
-        ): Row| Symbol {
-            id: NodeId::parse(&path, &id),
-            parent: NodeId::parse(&path, &parent).symbol,
-            name,
-            qualified_name,
-            kind,
-            start_line,
-            line,
-            end_line,
-            signature,
-            doc,
-        };
-        Ok(rows.into_iter().map(symbol).collect())
+        Ok(rows.into_iter().map(SymbolRow::into_symbol).collect())
     }
 
     fn read_edges(&self, matching: &str, parameters: Value) -> Result<Vec<Edge>> {
-        type Row = ([String; 2], Name, u32, EdgeKind, [String; 2], Confidence);
-        let rows: Vec<Row> = self.read(&format!("{matching} {EDGE}"), parameters)?;
-        let edge = |(from, path, line, kind, to, confidence): Row| Edge {
-            from: NodeId::parse(&from[0], &from[1]),
-            path,
-            line,
-            kind,
-            to: NodeId::parse(&to[0], &to[1]),
-            confidence,
-        };
-        let mut edges: Vec<_> = rows.into_iter().map(edge).collect();
+        let rows: Vec<EdgeRow> = self.read(&format!("{matching} {EDGE}"), parameters)?;
+        let mut edges: Vec<_> = rows.into_iter().map(EdgeRow::into_edge).collect();
         edges.sort();
         Ok(edges)
     }
@@ -133,16 +155,13 @@ impl ServerGraph {
             self.read(&format!("{matching} {UNRESOLVED}"), parameters)?;
         let mut calls = Vec::new();
         for (path, name, callers, lines) in rows {
-            calls.extend(
-                callers
-                    .iter()
-                    .zip(lines)
-                    .map(|(caller, line)| UnresolvedCall {
-                        from: NodeId::parse(&path, caller),
-                        line,
-                        name: name.clone(),
-                    }),
-            );
+            for (caller, line) in callers.iter().zip(lines) {
+                calls.push(UnresolvedCall {
+                    from: NodeId::parse(&path, caller),
+                    line,
+                    name: name.clone(),
+                });
+            }
         }
         calls.sort();
         Ok(calls)
@@ -184,12 +203,8 @@ impl CodeGraph for ServerGraph {
     }
 
     fn source(&self, path: &str) -> Result<Option<String>> {
-        Ok(self
-            .read(
-                &format!("{FILES} RETURN f.source AS row"),
-                self.uids(&[path]),
-            )?
-            .pop())
+        let cypher = format!("{FILES} RETURN f.source AS row");
+        Ok(self.read(&cypher, self.uids(&[path]))?.pop())
     }
 
     fn symbol_names(&self, keep: &mut dyn FnMut(&str) -> bool) -> Result<Vec<Name>> {
@@ -200,7 +215,7 @@ impl CodeGraph for ServerGraph {
     }
 
     fn symbols_named(&self, names: &[Name]) -> Result<Vec<Symbol>> {
-        let names = std::collections::BTreeSet::from_iter(names);
+        let names = BTreeSet::from_iter(names);
         self.read_symbols(
             "UNWIND $names AS name MATCH (s:Symbol {repo: $repo, name: name})",
             json!({"names": names}),
@@ -239,10 +254,9 @@ impl CodeGraph for ServerGraph {
 
     fn calls_from(&self, callers: &[NodeId]) -> Result<Links> {
         let edges = self.edges_from(callers, EdgeKind::Calls)?;
-        let mut unresolved = self.unresolved_in(&Vec::from_iter(
-            callers.iter().map(|caller| caller.path.clone()),
-        ))?;
-        let callers = std::collections::BTreeSet::from_iter(callers);
+        let paths: Vec<_> = callers.iter().map(|caller| caller.path.clone()).collect();
+        let mut unresolved = self.unresolved_in(&paths)?;
+        let callers = BTreeSet::from_iter(callers);
         unresolved.retain(|call| callers.contains(&call.from));
         Ok(Links { edges, unresolved })
     }
@@ -255,21 +269,19 @@ impl CodeGraph for ServerGraph {
     }
 
     fn file_graphs(&self, paths: &[Name]) -> Result<Vec<FileGraph>> {
-        let empty = |file: File| {
-            (
-                file.path.clone(),
-                FileGraph {
-                    file,
-                    symbols: Vec::new(),
-                    links: Links::default(),
-                },
-            )
-        };
-        let mut parts: BTreeMap<_, _> = self.files(paths)?.into_iter().map(empty).collect();
+        let mut parts = BTreeMap::new();
+        for file in self.files(paths)? {
+            let part = FileGraph {
+                file,
+                symbols: Vec::new(),
+                links: Links::default(),
+            };
+            parts.insert(part.file.path.clone(), part);
+        }
         for symbol in self.symbols_in(paths)? {
-            parts
-                .entry(symbol.id.path.clone())
-                .and_modify(|part| part.symbols.push(symbol));
+            if let Some(part) = parts.get_mut(&symbol.id.path) {
+                part.symbols.push(symbol);
+            }
         }
         let types = &*CODE_TYPES;
         let own = format!(
@@ -282,14 +294,14 @@ impl CodeGraph for ServerGraph {
         )?);
         edges.sort();
         for edge in edges {
-            parts
-                .entry(edge.path.clone())
-                .and_modify(|part| part.links.edges.push(edge));
+            if let Some(part) = parts.get_mut(&edge.path) {
+                part.links.edges.push(edge);
+            }
         }
         for call in self.unresolved_in(paths)? {
-            parts
-                .entry(call.from.path.clone())
-                .and_modify(|part| part.links.unresolved.push(call));
+            if let Some(part) = parts.get_mut(&call.from.path) {
+                part.links.unresolved.push(call);
+            }
         }
         Ok(paths.iter().filter_map(|path| parts.remove(path)).collect())
     }

@@ -6,8 +6,10 @@
 
 mod code_mirror;
 mod code_reader;
+mod columns;
 mod mirror;
 mod plan_mirror;
+mod plan_parts;
 mod plan_reader;
 mod repo;
 mod schema;

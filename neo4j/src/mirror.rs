@@ -19,6 +19,13 @@ const ATTEMPTS: usize = 4;
 /// Setting a property takes the node's lock, which orders our batches against a take-over.
 const LOCK: &str = "SET r.lock = true REMOVE r.lock WITH r";
 
+/// What becomes of a transaction in which a statement reached its limit of `$size` things.
+#[derive(Clone, Copy, PartialEq)]
+enum IfUnfinished {
+    Commit,
+    RollBack,
+}
+
 /// A write under way.
 pub struct Mirror<'a> {
     pub(crate) server: &'a Server,
@@ -26,13 +33,13 @@ pub struct Mirror<'a> {
     class: &'static str,
     token: String,
     batch_size: Cell<usize>,
+    /// Small statements that have not been sent yet, each with its rows.
     waiting: RefCell<Vec<(String, Vec<Value>)>>,
 }
 
 impl<'a> Mirror<'a> {
-    /// Begins writing `class` of `repo`, last `found` so, as `owner`.
-    /// Fails if another checkout owns the name, unless
-    /// that is to be taken over.
+    /// Begins writing `class` of `repo` as `owner`. `found` is the state in which it was last seen.
+    /// Fails if another checkout owns the name, unless that is to be taken over.
     pub fn begin(
         server: &'a Server,
         repo: &'a str,
@@ -49,22 +56,21 @@ impl<'a> Mirror<'a> {
             std::process::id(),
             schema::nanos(SystemTime::now())
         );
-        let marks = json!({"owner": owner, "schema": VERSION, "last_writer": token, format!("{class}_writer"): token});
+        let marks = json!({
+            "owner": owner,
+            "schema": VERSION,
+            "last_writer": token,
+            format!("{class}_writer"): token,
+        });
         let claim = format!(
             "MERGE (r:Repo {{name: $repo}}) {LOCK} WHERE $takes_over OR coalesce(r.owner, $marks.owner) = $marks.owner SET r += $marks RETURN 1"
         );
-        if server.write(
-            &claim,
-            json!({"repo": repo, "marks": marks, "takes_over": takes_over}),
-        )? == 0
-        {
-            return Err(ServerError::Owned(
-                server
-                    .repo(repo)?
-                    .owner()
-                    .unwrap_or("another place")
-                    .to_owned(),
-            ));
+        let parameters = json!({"repo": repo, "marks": marks, "takes_over": takes_over});
+        let is_claimed = server.write(&claim, parameters)? > 0;
+        if !is_claimed {
+            let state = server.repo(repo)?;
+            let other_owner = state.owner().unwrap_or("another place");
+            return Err(ServerError::Owned(other_owner.to_owned()));
         }
         Ok(Self {
             server,
@@ -87,36 +93,32 @@ impl<'a> Mirror<'a> {
             _ => Map::new(),
         };
         properties.swap_remove("type");
-        let uid = self.uid(
-            properties
-                .get("id")
-                .and_then(Value::as_str)
-                .unwrap_or_default(),
-        );
-        properties.extend([
-            ("uid".to_owned(), uid.into()),
-            ("repo".to_owned(), self.repo.into()),
-        ]);
+        let id = properties.get("id").and_then(Value::as_str);
+        let uid = self.uid(id.unwrap_or_default());
+        properties.insert("uid".to_owned(), uid.into());
+        properties.insert("repo".to_owned(), self.repo.into());
         properties
     }
 
     /// Runs each statement for its rows, all in one transaction, if we are still the writer. Says
-    /// whether each got through all that it found; unless that may be partial, it is undone if not.
-    fn transact(&self, work: &[(&str, &[Value])], may_be_partial: bool) -> Result<bool> {
+    /// whether each got through all that it found.
+    fn transact(&self, work: &[(&str, &[Value])], if_unfinished: IfUnfinished) -> Result<bool> {
         let size = self.batch_size.get();
         let guard =
             format!("MATCH (r:Repo {{name: $repo}}) {LOCK} WHERE r.last_writer = $token RETURN 1");
         let mut statements = vec![(guard, json!({"repo": self.repo, "token": self.token}))];
-        statements.extend(work.iter().map(|(statement, rows)| {
-            (
-                format!("UNWIND $rows AS row {statement}"),
-                json!({"repo": self.repo, "rows": rows, "size": size}),
-            )
-        }));
+        for (statement, rows) in work {
+            let parameters = json!({"repo": self.repo, "rows": rows, "size": size});
+            statements.push((format!("UNWIND $rows AS row {statement}"), parameters));
+        }
         let is_superseded = Cell::new(false);
         let counts = self.server.write_all(statements, |position, count| {
-            is_superseded.set(position == 0 && count == 0);
-            !is_superseded.get() && (position == 0 || may_be_partial || count < size)
+            let is_the_guard = position == 0;
+            if is_the_guard {
+                is_superseded.set(count == 0);
+                return count > 0;
+            }
+            count < size || if_unfinished == IfUnfinished::Commit
         })?;
         if is_superseded.get() {
             return Err(ServerError::Other(
@@ -141,47 +143,56 @@ impl<'a> Mirror<'a> {
             self.flush()?;
             return self.in_batches(statement, rows);
         }
-        self.waiting
-            .borrow_mut()
-            .extend((!rows.is_empty()).then(|| (statement.to_owned(), rows.to_vec())));
+        if !rows.is_empty() {
+            let mut waiting = self.waiting.borrow_mut();
+            waiting.push((statement.to_owned(), rows.to_vec()));
+        }
         Ok(())
     }
 
+    /// Sends the waiting statements: in one transaction if they fit, and otherwise one by one.
     fn flush(&self) -> Result<()> {
         let waiting = self.waiting.take();
-        let work = Vec::from_iter(
-            waiting
-                .iter()
-                .map(|(statement, rows)| (&**statement, &**rows)),
-        );
-        if work.is_empty() {
+        if waiting.is_empty() {
             return Ok(());
         }
-        match self.transact(&work, false) {
-            Ok(true) => Ok(()),
-            Ok(false) | Err(ServerError::Rejected { .. }) => work
-                .into_iter()
-                .try_for_each(|(statement, rows)| self.in_batches(statement, rows)),
-            Err(error) => Err(error),
+        let work: Vec<_> = waiting
+            .iter()
+            .map(|(statement, rows)| (statement.as_str(), rows.as_slice()))
+            .collect();
+        match self.transact(&work, IfUnfinished::RollBack) {
+            Ok(true) => return Ok(()),
+            Ok(false) | Err(ServerError::Rejected { .. }) => {}
+            Err(error) => return Err(error),
         }
+        for (statement, rows) in work {
+            self.in_batches(statement, rows)?;
+        }
+        Ok(())
     }
 
-    /// Batches shrink for as long as the server runs out of memory.
+    /// Runs `statement` in batches, which shrink for as long as the server runs out of memory.
     fn in_batches(&self, statement: &str, mut rows: &[Value]) -> Result<()> {
         let mut failures = 0;
         while !rows.is_empty() {
             let size = self.batch_size.get();
             let (batch, rest) = rows.split_at(size.min(rows.len()));
-            match self.transact(&[(statement, batch)], true) {
-                Ok(true) => (rows, failures) = (rest, 0),
-                Ok(false) => failures = 0,
+            match self.transact(&[(statement, batch)], IfUnfinished::Commit) {
+                Ok(is_finished) => {
+                    failures = 0;
+                    if is_finished {
+                        rows = rest;
+                    }
+                }
                 Err(ServerError::Rejected { code, .. }) if code.contains("Memory") && size > 1 => {
-                    self.batch_size.set(size / 2)
+                    tracing::debug!("the server ran out of memory for {size} rows at once");
+                    self.batch_size.set(size / 2);
                 }
                 Err(ServerError::Rejected { code, .. })
                     if code.contains("Transient") && failures < ATTEMPTS =>
                 {
-                    failures += 1
+                    tracing::debug!("a batch is sent again after {code}");
+                    failures += 1;
                 }
                 Err(error) => return Err(error),
             }
@@ -200,8 +211,11 @@ impl<'a> Mirror<'a> {
     /// Has every part sent again, for a server whose content is not what we last left there.
     pub fn distrust(&self) -> Result<()> {
         // The plan class has edges into the code class, and goes with it.
-        let labels = ["File", "Plan", "PlanSection", "Doc"];
-        for label in &labels[usize::from(self.class != "code")..] {
+        let labels: &[&str] = match self.class {
+            "code" => &["File", "Plan", "PlanSection", "Doc"],
+            _ => &["Plan", "PlanSection", "Doc"],
+        };
+        for label in labels {
             let trusted = format!(
                 "MATCH (n:{label} {{repo: $repo}}) WHERE coalesce(n.digest, n.nodes_digest) IS NOT NULL"
             );

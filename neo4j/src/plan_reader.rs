@@ -7,6 +7,7 @@ use graph::{
     Document, DocumentEdge, DocumentGraph, DocumentLinks, Mention, Name, Plan, PlanGraph, Result,
     Stage, StoreError, WorkItem,
 };
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -16,6 +17,19 @@ use crate::schema::time;
 const ALL_PAGES: &str = "MATCH (d:Doc {repo: $repo})";
 const POINTING_PAGES: &str =
     "MATCH (d:Doc {repo: $repo}) WHERE any(target IN d.targets WHERE target IN $paths)";
+
+/// A work item as the server returns it. It is read by position, and sorts in the plan's order.
+#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+struct WorkItemRow {
+    order: [usize; 2],
+    id: Name,
+    key: String,
+    section: Name,
+    text: String,
+    stage: Stage,
+    path: Name,
+    line: u32,
+}
 
 impl ServerGraph {
     /// The JSON in `property` of each node that `matching` finds as `d`, in the order of their ids.
@@ -38,17 +52,15 @@ impl ServerGraph {
         rows.into_iter().map(parse).collect()
     }
 
+    /// Like [`Self::records`], for a `property` that holds a list. The lists are joined.
     fn lists<T: DeserializeOwned>(
         &self,
         matching: &str,
         property: &str,
         parameters: Value,
     ) -> Result<Vec<T>> {
-        Ok(self
-            .records::<Vec<T>>(matching, property, parameters)?
-            .into_iter()
-            .flatten()
-            .collect())
+        let lists: Vec<Vec<T>> = self.records(matching, property, parameters)?;
+        Ok(lists.into_iter().flatten().collect())
     }
 }
 
@@ -58,19 +70,18 @@ impl PlanGraph for ServerGraph {
     }
 
     fn work_items(&self, plan: &str) -> Result<Vec<WorkItem>> {
-        type Row = ([usize; 2], Name, String, Name, String, Stage, Name, u32);
         let cypher = "MATCH (i:WorkItem {repo: $repo, plan: $plan})
             RETURN [i.order, i.id, i.key, i.section, i.text, i.stage, i.path, i.line] AS row";
-        let mut rows: Vec<Row> = self.read(cypher, json!({"plan": plan}))?;
+        let mut rows: Vec<WorkItemRow> = self.read(cypher, json!({"plan": plan}))?;
         rows.sort();
-        let item = |(_, id, key, section, text, stage, path, line)| WorkItem {
-            id,
-            key,
-            section,
-            text,
-            stage,
-            path,
-            line,
+        let item = |row: WorkItemRow| WorkItem {
+            id: row.id,
+            key: row.key,
+            section: row.section,
+            text: row.text,
+            stage: row.stage,
+            path: row.path,
+            line: row.line,
         };
         Ok(rows.into_iter().map(item).collect())
     }
@@ -112,29 +123,24 @@ impl PlanGraph for ServerGraph {
     }
 
     fn document_edges(&self, targets: Option<&[Name]>) -> Result<Vec<DocumentEdge>> {
-        let mut edges: Vec<DocumentEdge> = self.lists(
-            targets.map_or(ALL_PAGES, |_| POINTING_PAGES),
-            "edges",
-            json!({"paths": targets}),
-        )?;
-        edges.retain(|edge| targets.is_none_or(|targets| targets.contains(&edge.target)));
+        let Some(targets) = targets else {
+            return self.lists(ALL_PAGES, "edges", json!({}));
+        };
+        let mut edges: Vec<DocumentEdge> =
+            self.lists(POINTING_PAGES, "edges", json!({"paths": targets}))?;
+        edges.retain(|edge| targets.contains(&edge.target));
         Ok(edges)
     }
 
     fn document_graphs(&self) -> Result<Vec<DocumentGraph>> {
         let mentions = self.records(ALL_PAGES, "mentions", json!({}))?;
-        let links = mentions
-            .into_iter()
-            .zip(self.records(ALL_PAGES, "edges", json!({}))?);
+        let edges = self.records(ALL_PAGES, "edges", json!({}))?;
+        let links = mentions.into_iter().zip(edges);
         let with_links = |(document, (mentions, edges))| DocumentGraph {
             document,
             links: DocumentLinks { mentions, edges },
         };
-        Ok(self
-            .documents()?
-            .into_iter()
-            .zip(links)
-            .map(with_links)
-            .collect())
+        let documents = self.documents()?.into_iter();
+        Ok(documents.zip(links).map(with_links).collect())
     }
 }

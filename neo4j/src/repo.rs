@@ -14,7 +14,7 @@ use crate::server::{Result, Server};
 pub struct Stamp {
     /// The digest of the content.
     pub head: String,
-    /// Stands for all else that decides what is stored: the extractor, the schema and the refresh.
+    /// A hash of all else that decides what is stored: the extractor, the schema and the refresh.
     pub fingerprint: String,
     /// The owner's count of refreshes.
     pub generation: u64,
@@ -93,8 +93,11 @@ impl RepoState {
 
     /// The state of `class`, unless a write has begun and not ended.
     pub fn stamp(&self, class: &str) -> Option<Stamp> {
+        let is_being_written = self.0.contains_key(&format!("{class}_writer"));
+        if is_being_written {
+            return None;
+        }
         self.last_stamp(class)
-            .filter(|_| !self.0.contains_key(&format!("{class}_writer")))
     }
 }
 

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::server::{Result, Server, ServerError};
 
-/// Part of every fingerprint and digest, so that a change to what is sent sends everything again.
+/// This is part of every fingerprint and digest, so that a change to what is sent sends everything again.
 pub(crate) const VERSION: u32 = 1;
 
 const LABELS: [&str; 8] = [
@@ -78,52 +78,82 @@ pub(crate) fn time(nanos: u64) -> SystemTime {
     SystemTime::UNIX_EPOCH + Duration::from_nanos(nanos)
 }
 
+/// A constraint or an index.
+struct Definition {
+    name: String,
+    /// The statement that makes it.
+    statement: String,
+}
+
+impl Definition {
+    fn new(kind: &str, name: &str, subject: &str) -> Self {
+        let name = format!("intel_{name}");
+        let statement = format!("CREATE {kind} {name} IF NOT EXISTS FOR {subject}");
+        Self { name, statement }
+    }
+
+    fn unique(label: &str, property: &str) -> Self {
+        let subject = format!("(n:{label}) REQUIRE n.{property} IS UNIQUE");
+        Self::new("CONSTRAINT", &format!("{label}_{property}"), &subject)
+    }
+
+    fn node_index(label: &str, properties: &[&str]) -> Self {
+        let name = format!("{label}_{}", properties.join("_"));
+        let subject = format!("(n:{label}) ON (n.{})", properties.join(", n."));
+        Self::new("INDEX", &name, &subject)
+    }
+
+    fn owner_index(relationship: &str) -> Self {
+        let subject = format!("()-[e:{relationship}]-() ON (e.owner)");
+        Self::new("INDEX", &format!("{relationship}_owner"), &subject)
+    }
+}
+
+fn definitions() -> Vec<Definition> {
+    let mut all = Vec::new();
+    for label in LABELS {
+        all.push(Definition::unique(label, "uid"));
+    }
+    all.push(Definition::unique("Repo", "name"));
+    for (label, properties) in NODE_INDEXES {
+        all.push(Definition::node_index(label, properties));
+    }
+    for relationship in PLAN_TYPES {
+        all.push(Definition::owner_index(relationship));
+    }
+    all.push(Definition::owner_index("IMPLEMENTS"));
+    all
+}
+
 /// Makes the constraints and indexes that the server lacks.
 pub(crate) fn ensure(server: &Server) -> Result<()> {
-    let unique = LABELS
-        .iter()
-        .map(|label| (*label, "uid"))
-        .chain([("Repo", "name")]);
-    let constraints = unique.map(|(label, property)| {
-        (
-            "CONSTRAINT",
-            format!("{label}_{property}"),
-            format!("(n:{label}) REQUIRE n.{property} IS UNIQUE"),
-        )
-    });
-    let on_nodes = NODE_INDEXES.iter().map(|(label, properties)| {
-        (
-            "INDEX",
-            format!("{label}_{}", properties.join("_")),
-            format!("(n:{label}) ON (n.{})", properties.join(", n.")),
-        )
-    });
-    let owned = PLAN_TYPES.iter().chain(&["IMPLEMENTS"]);
-    let on_edges = owned.map(|kind| {
-        (
-            "INDEX",
-            format!("{kind}_owner"),
-            format!("()-[e:{kind}]-() ON (e.owner)"),
-        )
-    });
-
     let existing: Vec<String> = server.read(
         "SHOW INDEXES YIELD name, state WHERE state = 'ONLINE' RETURN name AS row",
         json!({}),
     )?;
-    let mut all: Vec<_> = constraints.chain(on_nodes).chain(on_edges).collect();
-    all.retain(|(_, name, _)| !existing.contains(&format!("intel_{name}")));
-    for (kind, name, definition) in &all {
-        let statement = format!("CREATE {kind} intel_{name} IF NOT EXISTS FOR {definition}");
-        let mut attempts = (0..5).map(|_| server.write(&statement, json!({})));
-        // Another client may be making the same one.
-        let is_a_race = |outcome: &Result<usize>| matches!(outcome, Err(ServerError::Rejected { code, .. }) if code.contains("Schema") || code.contains("Transient"));
-        attempts
-            .find(|outcome| !is_a_race(outcome))
-            .unwrap_or_else(|| server.write(&statement, json!({})))?;
+    let mut missing = definitions();
+    missing.retain(|definition| !existing.contains(&definition.name));
+    for definition in &missing {
+        create(server, definition)?;
     }
-    if !all.is_empty() {
+    if !missing.is_empty() {
         server.write("CALL db.awaitIndexes()", json!({}))?;
     }
     Ok(())
+}
+
+/// Tries again if another client seems to be making the same one.
+fn create(server: &Server, definition: &Definition) -> Result<()> {
+    const RETRIES: usize = 5;
+    let is_race = |code: &str| code.contains("Schema") || code.contains("Transient");
+    let mut retries = 0;
+    loop {
+        match server.write(&definition.statement, json!({})) {
+            Ok(_) => return Ok(()),
+            Err(ServerError::Rejected { code, .. }) if is_race(&code) && retries < RETRIES => {
+                retries += 1;
+            }
+            Err(error) => return Err(error),
+        }
+    }
 }

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::runtime::Runtime;
 
+use crate::columns::in_written_order;
 use crate::values::{from_bolt, to_bolt};
 
 /// The most that one call may take when there is no deadline.
@@ -142,10 +143,8 @@ impl Server {
     /// Prepares a connection to `address`.
     pub fn new(address: Address<'_>) -> Result<Self> {
         let uri = address.shown();
-        if uri
-            .split_once("://")
-            .is_none_or(|(_, host)| host.is_empty() || host.starts_with(':'))
-        {
+        let host = uri.split_once("://").map_or("", |(_, host)| host);
+        if host.is_empty() || host.starts_with(':') {
             return Err(ServerError::Other("its address has no host".to_owned()));
         }
         let mut config = ConfigBuilder::new()
@@ -179,6 +178,7 @@ impl Server {
         })
     }
 
+    /// Runs `call` to its end, or until the deadline.
     fn wait<T>(&self, call: impl Future<Output = neo4rs::Result<T>>) -> Result<T> {
         let runtime = self.runtime.as_ref().ok_or(ServerError::Silent)?;
         let outcome =
@@ -223,7 +223,8 @@ impl Server {
         is_expected: impl Fn(usize, usize) -> bool,
     ) -> Result<Option<Vec<usize>>> {
         self.wait(async {
-            let (mut transaction, mut counts) = (self.graph.start_txn().await?, Vec::new());
+            let mut transaction = self.graph.start_txn().await?;
+            let mut counts = Vec::new();
             for (cypher, parameters) in statements {
                 let mut stream = transaction.execute(query(&cypher, parameters)).await?;
                 let mut count = 0;
@@ -231,7 +232,8 @@ impl Server {
                     count += 1;
                 }
                 if !is_expected(counts.len(), count) {
-                    return transaction.rollback().await.map(|()| None);
+                    transaction.rollback().await?;
+                    return Ok(None);
                 }
                 counts.push(count);
             }
@@ -253,17 +255,15 @@ impl Server {
             .unwrap_or(i64::MAX)
             .max(1);
         self.wait(async {
-            let mut stream = self
-                .graph
-                .execute_read(query(cypher, parameters).extra("tx_timeout", milliseconds))
-                .await?;
-            let (mut table, mut passed, mut size) = (Table::default(), 0, 0);
+            let query = query(cypher, parameters).extra("tx_timeout", milliseconds);
+            let mut stream = self.graph.execute_read(query).await?;
+            let mut table = Table::default();
+            let mut passed = 0;
+            let mut size = 0;
             while let Some(row) = stream.next().await? {
                 if table.columns.is_empty() {
-                    table.columns = in_written_order(
-                        row.keys().iter().map(|key| key.value.clone()).collect(),
-                        cypher,
-                    );
+                    let columns = row.keys().iter().map(|key| key.value.clone()).collect();
+                    table.columns = in_written_order(columns, cypher);
                 }
                 if passed < offset {
                     passed += 1;
@@ -301,55 +301,9 @@ fn cell(row: &neo4rs::Row, column: &str) -> Value {
     row.get(column).map_or(Value::Null, from_bolt)
 }
 
-/// The driver forgets the order of columns. Each is named by its alias or its expression, which
-/// stands at the end of an item of the last `RETURN`.
-fn in_written_order(mut columns: Vec<String>, cypher: &str) -> Vec<String> {
-    let upper = cypher.to_ascii_uppercase();
-    let last_clause = ["RETURN", "YIELD"].iter().filter_map(|word| {
-        let is_a_word = |at: &usize| upper[at + word.len()..].starts_with(char::is_whitespace);
-        upper.rmatch_indices(word).map(|(at, _)| at).find(is_a_word)
-    });
-    let items = &cypher[last_clause.max().unwrap_or(0)..];
-    let position = |column: &str| {
-        let ends_an_item = |at: &usize| {
-            let (before, after) = (
-                &items[..*at],
-                items[at + column.len()..].trim_start_matches('`'),
-            );
-            let next = after.trim_start().to_ascii_uppercase();
-            let is_followed_by = |words: &[&str]| words.iter().any(|word| next.starts_with(word));
-            let is_nested =
-                before.matches(['(', '[', '{']).count() > before.matches([')', ']', '}']).count();
-            before.ends_with([' ', '\n', '\t', ',', '`'])
-                && !is_nested
-                && (next.is_empty()
-                    || is_followed_by(&[",", ";"])
-                    || (next.len() < after.len()
-                        && is_followed_by(&["ORDER", "LIMIT", "SKIP", "WHERE"])))
-        };
-        items
-            .match_indices(column)
-            .map(|(at, _)| at)
-            .find(ends_an_item)
-    };
-    columns.sort_by_cached_key(|column| (position(column).unwrap_or(usize::MAX), column.clone()));
-    columns
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn columns_keep_the_order_of_the_query() {
-        let cypher =
-            "MATCH (n) WITH n AS a return f(a, z) AS z, a.name, count(a) AS `a b`, a ORDER BY z";
-        let columns = ["a", "a b", "a.name", "z"].map(str::to_owned).to_vec();
-        assert_eq!(
-            in_written_order(columns, cypher),
-            ["z", "a.name", "a b", "a"]
-        );
-    }
 
     #[test]
     fn a_shown_address_has_no_credentials() {
