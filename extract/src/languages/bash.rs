@@ -34,15 +34,15 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
 
 /// The end of a path that is written out: `lib/a.sh` of `"$(dirname "$0")/lib/a.sh"`.
 fn literal_end(path: &str) -> &str {
-    let rest = path
-        .trim_end_matches(['"', '\''])
+    let unquoted = path.trim_end_matches(['"', '\'']);
+    let mut rest = unquoted
         .rsplit([')', '}', '"', '\'', NO_FILE])
         .next()
         .unwrap_or_default();
-    let after_variable = rest
-        .rsplit_once('$')
-        .map(|(_, variable)| variable.split_once('/').map_or("", |(_, rest)| rest));
-    after_variable.unwrap_or(rest).trim_start_matches('/')
+    if let Some((_, from_variable)) = rest.rsplit_once('$') {
+        rest = from_variable.split_once('/').map_or("", |(_, after)| after);
+    }
+    rest.trim_start_matches('/')
 }
 
 impl Visit for Walker {
@@ -60,9 +60,8 @@ impl Visit for Walker {
                 return ExprId::UNKNOWN;
             }
             ("command", Some(name)) if matches!(name.text(), "source" | ".") => {
-                let file = kit.out.expr(Expr::Import(text::name(literal_end(
-                    node.field_text("argument"),
-                ))));
+                let specifier = literal_end(node.field_text("argument"));
+                let file = kit.out.expr(Expr::Import(text::name(specifier)));
                 kit.out
                     .refer(EdgeKind::Imports, file, Space::Type, node.line());
                 kit.out.scopes.add_glob(file);

@@ -2,7 +2,7 @@
 
 use graph::{EdgeKind, SymbolKind};
 
-use super::common::{Home, Kit, NamespaceRules, Parameter, Walk};
+use super::common::{Home, Kit, NamespaceRules, Openness, Parameter, VisitValues, Walk, listed_in};
 use super::{Language, Visit};
 use crate::builder::{Builder, ScopeKind};
 use crate::facts::{Expr, ExprId, Space};
@@ -29,7 +29,8 @@ struct Walker(Kit);
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let mut walker = Walker(Kit::new(path, "kotlin", ".", &RULES));
-    let (kit, parts) = (&mut walker.0, || root.into_iter().flat_map(Node::children));
+    let kit = &mut walker.0;
+    let parts = || root.into_iter().flat_map(Node::children);
     let package = parts()
         .find(|part| part.kind() == "package_header")
         .and_then(Node::first_child)
@@ -37,27 +38,17 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     kit.set_namespace(package);
     kit.join_namespace();
     for import in parts().filter(|part| part.kind() == "import") {
-        let alias = import
-            .children()
-            .last()
-            .and_then(|last| last.text().rsplit('.').next());
-        kit.import(
-            import.first_child().map_or("", Node::text),
-            alias.filter(|_| !import.has("*")),
-            import.line(),
-        );
+        let imported = import.first_child().map_or("", Node::text);
+        let alias = match import.children().last() {
+            Some(last) if !import.has("*") => last.text().rsplit('.').next(),
+            _ => None,
+        };
+        kit.import(imported, alias, import.line());
     }
     kit.see_namespace(package);
     kit.out.scopes.enter(ScopeKind::Block);
     walker.visit_all(parts().filter(|part| !matches!(part.kind(), "package_header" | "import")));
     walker.0.out
-}
-
-/// The children of the child of this kind.
-fn inside<'t>(node: Node<'t>, kind: &str) -> impl Iterator<Item = Node<'t>> + use<'t> {
-    node.child_of_kind(kind)
-        .into_iter()
-        .flat_map(Node::children)
 }
 
 /// The type after the colon of `node`.
@@ -66,7 +57,7 @@ fn declared_type(node: Node<'_>) -> Option<Node<'_>> {
 }
 
 fn has_modifier(node: Node<'_>, word: &str) -> bool {
-    inside(node, "modifiers").any(|modifier| modifier.text() == word)
+    listed_in(node, "modifiers").any(|modifier| modifier.text() == word)
 }
 
 impl Walk for Walker {
@@ -75,46 +66,51 @@ impl Walk for Walker {
     }
 
     fn type_named(&mut self, node: Node<'_>) -> ExprId {
-        if node.kind() != "user_type" {
-            return self.optional_type(
-                node.first_child()
-                    .filter(|_| node.kind() != "function_type"),
-            );
+        match node.kind() {
+            "user_type" => {}
+            "function_type" => return ExprId::UNKNOWN,
+            _ => return self.optional_type(node.first_child()),
         }
         let mut names = node.children().filter(|part| part.kind() == "identifier");
-        let first = names
-            .next()
-            .map_or(ExprId::UNKNOWN, |first| self.0.type_called(first));
-        let named = names.fold(first, |outer, name| self.0.member(outer, Some(name)));
+        let mut named = match names.next() {
+            Some(first) => self.0.type_called(first),
+            None => ExprId::UNKNOWN,
+        };
+        for name in names {
+            named = self.0.member(named, Some(name));
+        }
         self.with_types(named, node.child_of_kind("type_arguments"))
     }
 
     fn type_parameters<'t>(node: Node<'t>) -> Vec<(Node<'t>, Option<Node<'t>>)> {
-        inside(node, "type_parameters")
+        listed_in(node, "type_parameters")
             .filter_map(|parameter| {
-                Some((
-                    parameter.child_of_kind("identifier")?,
-                    declared_type(parameter),
-                ))
+                let name = parameter.child_of_kind("identifier")?;
+                Some((name, declared_type(parameter)))
             })
             .collect()
     }
 
     fn signature<'t>(&mut self, node: Node<'t>) -> (Vec<Parameter<'t>>, ExprId) {
-        let (mut parameters, mut takes_rest) = (Vec::<Parameter<'t>>::new(), false);
-        for part in inside(node, "function_value_parameters") {
+        let mut parameters = Vec::<Parameter<'t>>::new();
+        let mut takes_rest = false;
+        for part in listed_in(node, "function_value_parameters") {
             match part.kind() {
                 "parameter_modifiers" => takes_rest = part.text().contains("vararg"),
-                "parameter" => parameters.push(Parameter {
-                    takes_rest: std::mem::take(&mut takes_rest),
-                    ..Parameter::new(part.first_child(), self.value_of_type(declared_type(part)))
-                }),
+                "parameter" => {
+                    let value = self.value_of_type(declared_type(part));
+                    parameters.push(Parameter {
+                        takes_rest,
+                        ..Parameter::new(part.first_child(), value)
+                    });
+                    takes_rest = false;
+                }
+                // Anything else is the default value of the parameter before it.
                 _ => {
                     self.visit(part);
-                    parameters
-                        .last_mut()
-                        .into_iter()
-                        .for_each(|last| last.is_optional = true);
+                    if let Some(last) = parameters.last_mut() {
+                        last.is_optional = true;
+                    }
                 }
             }
         }
@@ -133,17 +129,12 @@ impl Visit for Walker {
             "this_expression" => return self.0.this(),
             "super_expression" => return self.0.base(),
             "navigation_expression" => {
-                let holder = node
-                    .first_child()
-                    .map_or(ExprId::UNKNOWN, |holder| self.visit(holder));
+                let holder = self.visit_optional(node.first_child());
                 return self.0.member(holder, node.children().nth(1));
             }
             "call_expression" => return self.invocation(node),
             "parenthesized_expression" | "unary_expression" | "value_argument" => {
-                return node
-                    .children()
-                    .last()
-                    .map_or(ExprId::UNKNOWN, |inner| self.visit(inner));
+                return self.visit_optional(node.children().last());
             }
             "lambda_literal" | "block" | "for_statement" | "catch_block" => self.scoped(|this| {
                 let outer = std::mem::replace(&mut this.0.home, Home::Scope);
@@ -155,38 +146,27 @@ impl Visit for Walker {
                 self.0.local(node.child_of_kind("identifier"), value);
             }
             "class_declaration" | "object_declaration" | "object_literal" => self.class(node),
-            // Its members are reached through the class.
-            "companion_object" => self.visit_all(inside(node, "class_body")),
+            // The members of a companion object are reached through its class.
+            "companion_object" => self.visit_all(listed_in(node, "class_body")),
             "function_declaration" if let Some(name) = node.field("name") => {
-                drop(self.function(node, name, name.text(), node.child_of_kind("function_body")))
+                self.function(node, name, name.text(), node.child_of_kind("function_body"));
             }
             "secondary_constructor" if let Some(name) = node.child_of_kind("constructor") => {
-                drop(self.function(node, name, name.text(), node.child_of_kind("block")))
+                self.function(node, name, name.text(), node.child_of_kind("block"));
             }
             "property_declaration"
                 if let Some(variable) = node.child_of_kind("variable_declaration") =>
             {
-                let given = node
-                    .children()
-                    .skip_while(|part| part.kind() != "variable_declaration")
-                    .skip(1)
-                    .map(|part| self.visit(part))
-                    .reduce(|first, _| first);
-                let value = declared_type(variable)
-                    .map_or(given.unwrap_or(ExprId::UNKNOWN), |declared| {
-                        self.value_of_type(Some(declared))
-                    });
-                variable
-                    .child_of_kind("identifier")
-                    .into_iter()
-                    .for_each(|name| self.0.variable(name, SymbolKind::Field, node, value));
+                self.property(node, variable);
             }
             "enum_entry" if let Some(name) = node.child_of_kind("identifier") => {
                 let value = self.0.this();
                 self.0.variable(name, SymbolKind::Variant, node, value);
                 self.visit_all(node.child_of_kind("value_arguments"));
             }
-            "user_type" => _ = self.type_named(node),
+            "user_type" => {
+                self.type_named(node);
+            }
             _ => self.visit_all(node.children()),
         }
         ExprId::UNKNOWN
@@ -194,45 +174,62 @@ impl Visit for Walker {
 }
 
 impl Walker {
+    /// The property `node`, whose name and type are in `variable`.
+    fn property(&mut self, node: Node<'_>, variable: Node<'_>) {
+        let mut after_variable = node
+            .children()
+            .skip_while(|part| part.kind() != "variable_declaration")
+            .skip(1);
+        let given = self.visit_optional(after_variable.next());
+        self.visit_all(after_variable);
+        let value = match declared_type(variable) {
+            Some(declared) => self.value_of_type(Some(declared)),
+            None => given,
+        };
+        if let Some(name) = variable.child_of_kind("identifier") {
+            self.0.variable(name, SymbolKind::Field, node, value);
+        }
+    }
+
     fn class(&mut self, node: Node<'_>) {
-        let kind = match () {
-            () if node.has("interface") => SymbolKind::Interface,
-            () if has_modifier(node, "enum") => SymbolKind::Enum,
-            () => SymbolKind::Class,
+        let kind = if node.has("interface") {
+            SymbolKind::Interface
+        } else if has_modifier(node, "enum") {
+            SymbolKind::Enum
+        } else {
+            SymbolKind::Class
         };
         let heritage = |this: &mut Self| {
-            for base in inside(node, "delegation_specifiers") {
-                let is_class = kind == SymbolKind::Interface || base.has("constructor_invocation");
+            for base in listed_in(node, "delegation_specifiers") {
+                let edge = if kind == SymbolKind::Interface || base.has("constructor_invocation") {
+                    EdgeKind::Extends
+                } else {
+                    EdgeKind::Implements
+                };
                 let named = this.type_named(base);
-                this.0.inherit(
-                    if is_class {
-                        EdgeKind::Extends
-                    } else {
-                        EdgeKind::Implements
-                    },
-                    named,
-                    base.line(),
-                );
-                this.visit_all(
-                    base.first_child()
-                        .and_then(|call| call.child_of_kind("value_arguments")),
-                );
+                this.0.inherit(edge, named, base.line());
+                if let Some(call) = base.first_child() {
+                    this.visit_all(call.child_of_kind("value_arguments"));
+                }
             }
         };
-        self.type_definition(node, kind, false, heritage, |this| {
-            for parameter in node
-                .child_of_kind("primary_constructor")
-                .into_iter()
-                .flat_map(|list| inside(list, "class_parameters"))
-            {
-                let value = this.value_of_type(declared_type(parameter));
-                parameter
-                    .child_of_kind("identifier")
-                    .into_iter()
-                    .for_each(|name| this.0.variable(name, SymbolKind::Field, parameter, value));
+        self.type_definition(node, kind, Openness::Closed, heritage, |this| {
+            if let Some(constructor) = node.child_of_kind("primary_constructor") {
+                this.constructor_fields(constructor);
             }
-            this.visit_all(inside(node, "class_body").chain(inside(node, "enum_class_body")));
+            this.visit_all(listed_in(node, "class_body"));
+            this.visit_all(listed_in(node, "enum_class_body"));
         });
+    }
+
+    /// Defines a field for each parameter of a primary constructor.
+    fn constructor_fields(&mut self, constructor: Node<'_>) {
+        for parameter in listed_in(constructor, "class_parameters") {
+            let value = self.value_of_type(declared_type(parameter));
+            if let Some(name) = parameter.child_of_kind("identifier") {
+                self.0.variable(name, SymbolKind::Field, parameter, value);
+            }
+        }
     }
 
     fn invocation(&mut self, node: Node<'_>) -> ExprId {
@@ -242,7 +239,7 @@ impl Walker {
             .filter(|inner| inner.kind() == "call_expression" && !node.has("value_arguments"))
             .unwrap_or(node);
         let arguments =
-            inside(inner, "value_arguments").chain(node.child_of_kind("annotated_lambda"));
+            listed_in(inner, "value_arguments").chain(node.child_of_kind("annotated_lambda"));
         let (callee, name) = match inner.first_child() {
             Some(name)
                 if name.kind() == "identifier" && !self.0.out.scopes.is_local(name.text()) =>
@@ -251,10 +248,9 @@ impl Walker {
                 (self.or_class(function, None, name), name)
             }
             Some(path)
-                if let Some((holder, name)) = path
-                    .first_child()
-                    .zip(path.children().nth(1))
-                    .filter(|_| path.kind() == "navigation_expression") =>
+                if path.kind() == "navigation_expression"
+                    && let Some(holder) = path.first_child()
+                    && let Some(name) = path.children().nth(1) =>
             {
                 let holder = self.visit(holder);
                 let method = self.0.callee(Some(holder), name);

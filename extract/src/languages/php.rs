@@ -2,7 +2,7 @@
 
 use graph::{EdgeKind, SymbolKind};
 
-use super::common::{Home, Kit, NamespaceRules, Parameter, Walk, listed};
+use super::common::{Home, Kit, NamespaceRules, Openness, Parameter, VisitValues, Walk, listed};
 use super::{Language, Visit};
 use crate::builder::{Builder, ScopeKind};
 use crate::facts::{ExprId, Space};
@@ -42,11 +42,7 @@ impl Walk for Walker {
 
     fn type_named(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            _ if matches!(node.text(), "self" | "static") => self
-                .0
-                .class
-                .as_ref()
-                .map_or(ExprId::UNKNOWN, |class| class.expr),
+            _ if matches!(node.text(), "self" | "static") => self.0.class_expr(),
             "name" | "qualified_name" => {
                 let named = self.named(node, Space::Type);
                 self.0.used(named, Space::Type, node)
@@ -64,16 +60,12 @@ impl Walk for Walker {
     }
 
     fn signature<'t>(&mut self, node: Node<'t>) -> (Vec<Parameter<'t>>, ExprId) {
-        let parameters = listed(node, "parameters").map(|parameter| {
-            Parameter::new(
-                parameter.field("name"),
-                self.value_of_type(parameter.field("type")),
-            )
-        });
-        (
-            parameters.collect(),
-            self.value_of_type(node.field("return_type")),
-        )
+        let mut parameters = Vec::new();
+        for parameter in listed(node, "parameters") {
+            let value = self.value_of_type(parameter.field("type"));
+            parameters.push(Parameter::new(parameter.field("name"), value));
+        }
+        (parameters, self.value_of_type(node.field("return_type")))
     }
 
     fn overrides(node: Node<'_>) -> bool {
@@ -103,28 +95,7 @@ impl Visit for Walker {
             kind if kind.ends_with("call_expression")
                 && let Some(name) = node.field("name").or(node.field("function")) =>
             {
-                let callee = match (node.field("object"), node.field("scope")) {
-                    (None, None)
-                        if name.kind().ends_with("name") && name.kind() != "variable_name" =>
-                    {
-                        self.named(name, Space::Value)
-                    }
-                    (object, scope) => {
-                        let receiver = object.map_or(ExprId::UNKNOWN, |object| self.visit(object));
-                        let options = [receiver, self.optional_type(scope)];
-                        let receiver = self.0.out.first(options);
-                        self.0.callee(Some(receiver), name)
-                    }
-                };
-                if !matches!(name.kind(), "name" | "qualified_name") {
-                    self.visit_all([name].into_iter().chain(node.field("arguments")));
-                    return ExprId::UNKNOWN;
-                }
-                return self.call(
-                    callee,
-                    name.children().last().unwrap_or(name),
-                    listed(node, "arguments"),
-                );
+                return self.invocation(node, name);
             }
             "object_creation_expression" => {
                 let class = self.optional_type(node.first_child());
@@ -140,7 +111,7 @@ impl Visit for Walker {
             }
             "parenthesized_expression" => return self.last_value(node),
             "anonymous_function" | "arrow_function" => {
-                let parameters = self.signature(node).0;
+                let (parameters, _) = self.signature(node);
                 self.lambda(parameters, node.field("body"));
             }
             "namespace_definition" => {
@@ -150,38 +121,16 @@ impl Visit for Walker {
                 self.0.see_namespace(&name);
                 self.visit_all(listed(node, "body"));
             }
-            "namespace_use_declaration" => {
-                let prefix = node
-                    .child_of_kind("namespace_name")
-                    .map(|prefix| dotted(prefix.text()) + ".")
-                    .unwrap_or_default();
-                for clause in node
-                    .field("body")
-                    .unwrap_or(node)
-                    .children()
-                    .filter(|clause| clause.kind() == "namespace_use_clause")
-                {
-                    let name =
-                        prefix.clone() + &dotted(clause.first_child().map_or("", Node::text));
-                    self.0.import(
-                        &name,
-                        clause
-                            .field("alias")
-                            .map(Node::text)
-                            .or(name.rsplit('.').next()),
-                        clause.line(),
-                    );
-                }
-            }
+            "namespace_use_declaration" => self.use_declaration(node),
             kind if kind.starts_with("require") || kind.starts_with("include") => {
                 let literal = node
                     .descendants()
                     .filter(|part| part.kind() == "string_content")
                     .last();
-                literal.into_iter().for_each(|path| {
+                if let Some(path) = literal {
                     self.0
-                        .include(path.text().trim_start_matches('/'), node.line())
-                });
+                        .include(path.text().trim_start_matches('/'), node.line());
+                }
             }
             "class_declaration"
             | "interface_declaration"
@@ -190,19 +139,27 @@ impl Visit for Walker {
             | "anonymous_class" => return self.class(node),
             "use_declaration" => self.bases(node),
             "function_definition" | "method_declaration" if let Some(name) = node.field("name") => {
-                listed(node, "parameters")
-                    .filter(|parameter| parameter.kind() == "property_promotion_parameter")
-                    .for_each(|promoted| self.property(promoted, promoted));
+                for parameter in listed(node, "parameters") {
+                    if parameter.kind() == "property_promotion_parameter" {
+                        self.property(parameter, parameter);
+                    }
+                }
                 self.function(node, name, name.text(), node.field("body"));
             }
-            "property_declaration" => node
-                .children()
-                .filter(|part| part.kind() == "property_element")
-                .for_each(|element| self.property(element, node)),
+            "property_declaration" => {
+                for element in node
+                    .children()
+                    .filter(|part| part.kind() == "property_element")
+                {
+                    self.property(element, node);
+                }
+            }
             "const_element" | "enum_case" if let Some(name) = node.child_of_kind("name") => self
                 .0
                 .variable(name, SymbolKind::Constant, node, ExprId::UNKNOWN),
-            "named_type" => _ = self.type_named(node),
+            "named_type" => {
+                self.type_named(node);
+            }
             _ => self.visit_all(node.children()),
         }
         ExprId::UNKNOWN
@@ -210,32 +167,74 @@ impl Visit for Walker {
 }
 
 impl Walker {
+    /// What the name `node` means, which may be absolute or relative to the present namespace.
     fn named(&mut self, node: Node<'_>, space: Space) -> ExprId {
-        let (name, is_absolute) = (dotted(node.text()), node.text().starts_with('\\'));
-        match name.contains('.') {
-            _ if is_absolute => self.0.qualified(&name),
-            true => self
-                .0
-                .qualified(format!("{}.{name}", self.0.namespace).trim_start_matches('.')),
-            false => self.0.out.name(&name, space),
+        let name = dotted(node.text());
+        if node.text().starts_with('\\') {
+            self.0.qualified(&name)
+        } else if name.contains('.') {
+            let absolute = format!("{}.{name}", self.0.namespace);
+            self.0.qualified(absolute.trim_start_matches('.'))
+        } else {
+            self.0.out.name(&name, space)
+        }
+    }
+
+    /// A call of the function or method `name`.
+    fn invocation(&mut self, node: Node<'_>, name: Node<'_>) -> ExprId {
+        let object = node.field("object");
+        let scope = node.field("scope");
+        let is_plain_name = name.kind().ends_with("name") && name.kind() != "variable_name";
+        let callee = if object.is_none() && scope.is_none() && is_plain_name {
+            self.named(name, Space::Value)
+        } else {
+            let object = self.visit_optional(object);
+            let class = self.optional_type(scope);
+            let receiver = self.0.out.first([object, class]);
+            self.0.callee(Some(receiver), name)
+        };
+        if !matches!(name.kind(), "name" | "qualified_name") {
+            self.visit(name);
+            self.visit_field(node, "arguments");
+            return ExprId::UNKNOWN;
+        }
+        let last_name = name.children().last().unwrap_or(name);
+        self.call(callee, last_name, listed(node, "arguments"))
+    }
+
+    /// `use A\B as C;` or `use A\{B, C};`
+    fn use_declaration(&mut self, node: Node<'_>) {
+        let prefix = match node.child_of_kind("namespace_name") {
+            Some(prefix) => dotted(prefix.text()) + ".",
+            None => String::new(),
+        };
+        let list = node.field("body").unwrap_or(node);
+        for clause in list
+            .children()
+            .filter(|clause| clause.kind() == "namespace_use_clause")
+        {
+            let written = clause.first_child().map_or("", Node::text);
+            let name = prefix.clone() + &dotted(written);
+            let alias = match clause.field("alias") {
+                Some(alias) => Some(alias.text()),
+                None => name.rsplit('.').next(),
+            };
+            self.0.import(&name, alias, clause.line());
         }
     }
 
     fn bases(&mut self, clause: Node<'_>) {
+        let edge = if clause.has("implements") {
+            EdgeKind::Implements
+        } else {
+            EdgeKind::Extends
+        };
         for base in clause
             .children()
             .filter(|base| base.kind().ends_with("name"))
         {
             let named = self.named(base, Space::Type);
-            self.0.inherit(
-                if clause.has("implements") {
-                    EdgeKind::Implements
-                } else {
-                    EdgeKind::Extends
-                },
-                named,
-                base.line(),
-            );
+            self.0.inherit(edge, named, base.line());
         }
     }
 
@@ -247,11 +246,13 @@ impl Walker {
             _ => SymbolKind::Class,
         };
         let heritage = |this: &mut Self| {
-            node.children()
-                .filter(|clause| matches!(clause.kind(), "base_clause" | "class_interface_clause"))
-                .for_each(|clause| this.bases(clause))
+            for clause in node.children() {
+                if matches!(clause.kind(), "base_clause" | "class_interface_clause") {
+                    this.bases(clause);
+                }
+            }
         };
-        self.type_definition(node, kind, false, heritage, |this| {
+        self.type_definition(node, kind, Openness::Closed, heritage, |this| {
             // A method needs `$this->`, so a bare name never means one.
             this.0.out.scopes.clear_globs();
             this.visit_all(listed(node, "body"));
@@ -260,10 +261,10 @@ impl Walker {
 
     fn property(&mut self, element: Node<'_>, whole: Node<'_>) {
         let value = self.value_of_type(whole.field("type"));
-        element
-            .field("name")
-            .filter(|_| self.0.home == Home::Class)
-            .into_iter()
-            .for_each(|name| self.0.variable(name, SymbolKind::Field, whole, value));
+        if self.0.home == Home::Class
+            && let Some(name) = element.field("name")
+        {
+            self.0.variable(name, SymbolKind::Field, whole, value);
+        }
     }
 }

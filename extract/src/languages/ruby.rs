@@ -2,9 +2,9 @@
 
 use graph::{EdgeKind, SymbolKind};
 
-use super::common::{Home, Kit, NamespaceRules, Parameter, Walk, listed};
+use super::common::{Class, Home, Kit, NamespaceRules, Openness, Parameter, Walk, listed};
 use super::{Language, Visit};
-use crate::builder::{Builder, ScopeKind};
+use crate::builder::{Builder, ScopeKind, text};
 use crate::facts::{ExprId, Space};
 use crate::link::Prelude;
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
@@ -45,11 +45,13 @@ impl Walk for Walker {
     }
 
     fn signature<'t>(&mut self, node: Node<'t>) -> (Vec<Parameter<'t>>, ExprId) {
-        let parameters = listed(node, "parameters").map(|parameter| {
+        let mut parameters = Vec::new();
+        for parameter in listed(node, "parameters") {
             self.visit_field(parameter, "value");
-            Parameter::new(parameter.field("name").or(Some(parameter)), ExprId::UNKNOWN)
-        });
-        (parameters.collect(), ExprId::UNKNOWN)
+            let name = parameter.field("name").unwrap_or(parameter);
+            parameters.push(Parameter::new(Some(name), ExprId::UNKNOWN));
+        }
+        (parameters, ExprId::UNKNOWN)
     }
 
     fn overrides(node: Node<'_>) -> bool {
@@ -70,15 +72,15 @@ impl Visit for Walker {
             "constant" => return self.0.value_named(node),
             "self" => return self.0.this(),
             "super" => {
-                let (base, method) = (self.0.base(), self.0.out.symbols.owner_id());
+                let base = self.0.base();
+                let method = self.0.out.symbols.owner_id();
                 let callee = self.0.out.member(base, graph::flow::last_name(&method));
                 self.0.out.call(callee, "", Space::Value, node.line());
             }
             "scope_resolution" => {
-                let scope = if node.field("scope").is_some() {
-                    self.visit_field(node, "scope")
-                } else {
-                    self.0.namespace_named("")
+                let scope = match node.field("scope") {
+                    Some(scope) => self.visit(scope),
+                    None => self.0.namespace_named(""),
                 };
                 return self.0.member(scope, node.field("name"));
             }
@@ -89,25 +91,28 @@ impl Visit for Walker {
                     Some(name) if name.kind() == "constant" && self.0.home != Home::Scope => {
                         self.0.variable(name, SymbolKind::Constant, node, value)
                     }
-                    left => left.into_iter().for_each(|left| self.bind(left, value)),
+                    Some(left) => self.bind(left, value),
+                    None => {}
                 }
                 return value;
             }
             "exception_variable" => self.bind(node, ExprId::UNKNOWN),
             "for" => {
-                node.field("pattern")
-                    .into_iter()
-                    .for_each(|pattern| self.bind(pattern, ExprId::UNKNOWN));
+                if let Some(pattern) = node.field("pattern") {
+                    self.bind(pattern, ExprId::UNKNOWN);
+                }
                 self.visit_all(node.children().skip(1));
             }
             "block" | "do_block" | "lambda" => self.scoped(|this| {
-                node.field("parameters")
-                    .into_iter()
-                    .for_each(|parameters| this.bind(parameters, ExprId::UNKNOWN));
+                if let Some(parameters) = node.field("parameters") {
+                    this.bind(parameters, ExprId::UNKNOWN);
+                }
                 this.visit_field(node, "body");
             }),
             "class" | "module" => self.class(node),
-            "singleton_class" => _ = self.visit_field(node, "body"),
+            "singleton_class" => {
+                self.visit_field(node, "body");
+            }
             "method" | "singleton_method" if let Some(name) = node.field("name") => {
                 let end = node.field("body").or(node.child_of_kind("end"));
                 self.function(node, name, name.text(), end);
@@ -123,47 +128,43 @@ impl Walker {
     fn bind(&mut self, target: Node<'_>, value: ExprId) {
         match target.kind() {
             "identifier" => self.0.local(Some(target), value),
-            "call" => _ = self.visit_field(target, "receiver"),
-            "element_reference" => _ = self.visit(target),
-            _ => target
-                .children()
-                .filter(|part| part.role() != "value")
-                .for_each(|part| self.bind(part, ExprId::UNKNOWN)),
+            "call" => {
+                self.visit_field(target, "receiver");
+            }
+            "element_reference" => {
+                self.visit(target);
+            }
+            _ => {
+                for part in target.children().filter(|part| part.role() != "value") {
+                    self.bind(part, ExprId::UNKNOWN);
+                }
+            }
         }
     }
 
     fn class(&mut self, node: Node<'_>) {
-        let outer = (self.0.home, self.0.class.clone());
+        let outer_home = self.0.home;
+        let outer_class = self.0.class.clone();
         self.scoped(|this| {
             // `class A::B` defines `B` in `A`.
             if let Some(scope) = node.field("name").and_then(|name| name.field("scope")) {
-                let (expr, name) = (
-                    this.visit(scope),
-                    crate::builder::text::name(scope.field("name").unwrap_or(scope).text()),
-                );
-                let container = Some(crate::builder::Container {
-                    name: name.clone(),
-                    label: name.clone(),
-                });
-                (this.0.home, this.0.class) = (
-                    Home::Class,
-                    Some(super::common::Class {
-                        expr,
-                        name,
-                        id: None,
-                        container,
-                    }),
-                );
+                let expr = this.visit(scope);
+                let name = text::name(scope.field("name").unwrap_or(scope).text());
+                this.0.home = Home::Class;
+                this.0.class = Some(Class::of_detached_member(expr, name));
                 this.0.out.scopes.add_glob(expr);
             }
             let heritage = |this: &mut Self| {
-                listed(node, "superclass").for_each(|base| this.mix_in(EdgeKind::Extends, base))
+                for base in listed(node, "superclass") {
+                    this.mix_in(EdgeKind::Extends, base);
+                }
             };
-            this.type_definition(node, SymbolKind::Class, true, heritage, |this| {
-                _ = this.visit_field(node, "body")
+            this.type_definition(node, SymbolKind::Class, Openness::Open, heritage, |this| {
+                this.visit_field(node, "body");
             });
         });
-        (self.0.home, self.0.class) = outer;
+        self.0.home = outer_home;
+        self.0.class = outer_class;
     }
 
     fn mix_in(&mut self, kind: EdgeKind, base: Node<'_>) {
@@ -172,10 +173,8 @@ impl Walker {
     }
 
     fn invocation(&mut self, node: Node<'_>) -> ExprId {
-        let (receiver, arguments) = (
-            node.field("receiver").map(|receiver| self.visit(receiver)),
-            || listed(node, "arguments").chain(node.field("block")),
-        );
+        let receiver = node.field("receiver").map(|receiver| self.visit(receiver));
+        let arguments = || listed(node, "arguments").chain(node.field("block"));
         let Some(name) = node.field("method").filter(|name| name.kind() != "super") else {
             self.visit_all(node.field("method").into_iter().chain(arguments()));
             return ExprId::UNKNOWN;
@@ -186,13 +185,13 @@ impl Walker {
                     .next()
                     .and_then(|path| path.child_of_kind("string_content")) =>
             {
-                self.0.include(
-                    &format!("{}.rb", path.text().trim_end_matches(".rb")),
-                    node.line(),
-                );
+                let file = format!("{}.rb", path.text().trim_end_matches(".rb"));
+                self.0.include(&file, node.line());
             }
             ("include" | "extend" | "prepend", None) if self.0.home == Home::Class => {
-                arguments().for_each(|module| self.mix_in(EdgeKind::Implements, module))
+                for module in arguments() {
+                    self.mix_in(EdgeKind::Implements, module);
+                }
             }
             ("new", Some(class)) => return self.construct(class, name, arguments()),
             _ => {

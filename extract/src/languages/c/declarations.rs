@@ -3,25 +3,36 @@
 use graph::{EdgeKind, SymbolKind};
 
 use super::{Walker, declared_name, function_declarator};
-use crate::builder::{Container, text};
+use crate::builder::text;
 use crate::declaration::Slot;
 use crate::facts::{CONSTRUCTOR, Expr, ExprId, Space, Spaces};
 use crate::languages::Visit;
-use crate::languages::common::{Class, Home, Walk, listed};
+use crate::languages::common::{
+    Class, Home, Openness, VisitValues, Walk, listed, listed_in, signature_end,
+};
 use crate::syntax::Node;
 
 /// A file with more macro constants is a generated table, and the rest are left out.
 const MOST_CONSTANTS: usize = 1000;
 
 impl Walker {
-    /// Runs `walk` with what it defines kept to this file, if `is_private` and this is no header.
-    fn privately(&mut self, is_private: bool, walk: impl FnOnce(&mut Self)) {
+    /// Runs `walk` with what it defines kept to this file, unless this is a header.
+    fn file_local(&mut self, walk: impl FnOnce(&mut Self)) {
         let outer = self.kit.home;
-        if is_private && !self.is_header && outer == Home::Namespace {
+        if !self.is_header && outer == Home::Namespace {
             self.kit.home = Home::Scope;
         }
         walk(self);
         self.kit.home = outer;
+    }
+
+    /// Runs `walk` with what it defines kept to this file, if `declaration` is `static`.
+    fn with_linkage_of(&mut self, declaration: Node<'_>, walk: impl FnOnce(&mut Self)) {
+        if Self::is_static(declaration) {
+            self.file_local(walk);
+        } else {
+            walk(self);
+        }
     }
 
     fn is_static(node: Node<'_>) -> bool {
@@ -32,66 +43,60 @@ impl Walker {
     pub(super) fn function_definition(&mut self, node: Node<'_>) {
         // `for_each(x) { … }` is a macro, and no function inside a function.
         let is_nested = self.kit.home == Home::Scope && !self.kit.out.symbols.owner_id().is_empty();
-        let Some(mut name) = declared_name(node.field("declarator"))
-            .filter(|_| !is_nested && function_declarator(node.field("declarator")).is_some())
-        else {
-            return self.visit_all(node.field("body"));
+        let declarator = node.field("declarator");
+        let name = match declared_name(declarator) {
+            Some(name) if !is_nested && function_declarator(declarator).is_some() => name,
+            _ => return self.visit_all(node.field("body")),
         };
-        let outer = (self.kit.home, self.kit.class.clone());
-        // Named out here, because the class's members are visible inside.
-        let mut scope = None;
-        while let Some((part, rest)) = name.field("scope").zip(name.field("name")) {
-            let written = text::name(part.field("name").unwrap_or(part).text());
-            let expr = match scope {
-                Some((outer, _)) => self.kit.out.expr(Expr::Path(outer, written.clone())),
-                None => self.kit.out.name(&written, Space::Type),
-            };
-            (scope, name) = (Some((expr, written)), rest);
-        }
-        self.scoped_if(scope.is_some(), |this| {
-            if let Some((expr, class)) = scope {
-                let container = Some(Container {
-                    name: class.clone(),
-                    label: class.clone(),
-                });
-                (this.kit.home, this.kit.class) = (
-                    Home::Class,
-                    Some(Class {
-                        expr,
-                        name: class,
-                        id: None,
-                        container,
-                    }),
-                );
-                let own = this.kit.this();
-                this.kit.out.scopes.add_glob(own);
-            }
-            let name = name.field("name").unwrap_or(name);
-            let constructs = this.kit.home == Home::Class
-                && this
-                    .kit
-                    .class
-                    .as_ref()
-                    .is_some_and(|class| class.name == name.text());
-            let key: String = name.text().split_whitespace().collect();
-            this.privately(Self::is_static(node), |this| {
-                drop(this.function(
-                    node,
-                    name,
-                    if constructs { CONSTRUCTOR } else { &key },
-                    node.field("body"),
-                ))
-            });
+        // The class is looked up before its scope is entered, where its members could hide it.
+        let (class, name) = self.split_off_class(name);
+        let Some(class) = class else {
+            return self.named_function(node, name);
+        };
+        let outer_home = std::mem::replace(&mut self.kit.home, Home::Class);
+        let outer_class = self.kit.class.replace(class);
+        self.scoped(|this| {
+            let own = this.kit.this();
+            this.kit.out.scopes.add_glob(own);
+            this.named_function(node, name);
         });
-        (self.kit.home, self.kit.class) = outer;
+        self.kit.home = outer_home;
+        self.kit.class = outer_class;
     }
 
-    fn scoped_if(&mut self, is_scoped: bool, walk: impl FnOnce(&mut Self)) {
-        if is_scoped {
-            self.scoped(walk)
-        } else {
-            walk(self)
+    /// The class that `a::Class::name` is a member of, and the last name.
+    fn split_off_class<'t>(&mut self, mut name: Node<'t>) -> (Option<Class>, Node<'t>) {
+        let mut class: Option<Class> = None;
+        while let Some(scope) = name.field("scope")
+            && let Some(rest) = name.field("name")
+        {
+            let written = text::name(scope.field("name").unwrap_or(scope).text());
+            let expr = match class {
+                Some(outer) => self.kit.out.expr(Expr::Path(outer.expr, written.clone())),
+                None => self.kit.out.name(&written, Space::Type),
+            };
+            class = Some(Class::of_detached_member(expr, written));
+            name = rest;
         }
+        (class, name)
+    }
+
+    /// Defines the function, method or constructor `node`, whose `name` has no scope.
+    fn named_function(&mut self, node: Node<'_>, name: Node<'_>) {
+        let name = name.field("name").unwrap_or(name);
+        let is_constructor = match (self.kit.home, &self.kit.class) {
+            (Home::Class, Some(class)) => class.name == name.text(),
+            _ => false,
+        };
+        let without_spaces: String = name.text().split_whitespace().collect();
+        let key = if is_constructor {
+            CONSTRUCTOR
+        } else {
+            &without_spaces
+        };
+        self.with_linkage_of(node, |this| {
+            this.function(node, name, key, node.field("body"));
+        });
     }
 
     /// A struct, union, class or enum with a body.
@@ -101,43 +106,45 @@ impl Walker {
             "class_specifier" => SymbolKind::Class,
             _ => SymbolKind::Struct,
         };
-        // The members of these belong to what is around them.
+        // The members of a plain enum belong to what is around it.
         if kind == SymbolKind::Enum && !node.has("class") {
-            let own = node.field("name").map_or(ExprId::UNKNOWN, |_| {
-                self.type_definition(node, kind, false, |_| {}, |_| {})
-            });
-            self.privately(true, |this| this.visit_all(listed(node, "body")));
+            let own = match node.field("name") {
+                Some(_) => self.type_definition(node, kind, Openness::Closed, |_| {}, |_| {}),
+                None => ExprId::UNKNOWN,
+            };
+            self.file_local(|this| this.visit_all(listed(node, "body")));
             return own;
         }
         let heritage = |this: &mut Self| {
-            for base in node
-                .child_of_kind("base_class_clause")
-                .into_iter()
-                .flat_map(Node::children)
-            {
+            for base in listed_in(node, "base_class_clause") {
                 let named = this.type_named(base);
                 this.kit.inherit(EdgeKind::Extends, named, base.line());
             }
         };
-        self.type_definition(node, kind, false, heritage, |this| {
+        self.type_definition(node, kind, Openness::Closed, heritage, |this| {
             this.visit_all(listed(node, "body"))
         })
     }
 
     pub(super) fn declaration(&mut self, node: Node<'_>) {
         let written = node.field("type");
+        // The members of an anonymous struct or union belong to what is around it.
         if let Some(inner) = written
-            .filter(|inner| inner.field("name").is_none() && node.field("declarator").is_none())
+            && inner.field("name").is_none()
+            && node.field("declarator").is_none()
         {
             return self.visit_all(listed(inner, "body"));
         }
         let class = self.optional_type(written);
-        let is_elsewhere = node.children().any(|part| part.text() == "extern");
+        if node.children().any(|part| part.text() == "extern") {
+            return;
+        }
         for declarator in node.fields("declarator") {
-            let Some(name) = declared_name(Some(declarator)).filter(|_| !is_elsewhere) else {
+            let Some(name) = declared_name(Some(declarator)) else {
                 continue;
             };
             if function_declarator(Some(declarator)).is_some() {
+                // A pure virtual method has no body anywhere, so its declaration is the symbol.
                 if self.kit.home == Home::Class && node.field_text("default_value") == "0" {
                     self.function(node, name, name.text(), None);
                 }
@@ -147,14 +154,14 @@ impl Walker {
                 Some(list) if list.kind() == "argument_list" => {
                     self.construct(class, name, list.children())
                 }
-                value => value.map_or(ExprId::UNKNOWN, |value| self.visit(value)),
+                value => self.visit_optional(value),
             };
             let value = if node.field_text("type") == "auto" {
                 given
             } else {
                 self.kit.out.instance(class)
             };
-            self.privately(Self::is_static(node), |this| {
+            self.with_linkage_of(node, |this| {
                 this.kit.variable(name, SymbolKind::Field, node, value)
             });
         }
@@ -162,26 +169,19 @@ impl Walker {
 
     /// `typedef`, or `using Name = …`.
     pub(super) fn alias(&mut self, node: Node<'_>) {
-        let class = self.optional_type(node.field("type"));
-        let tag = node
-            .field("type")
-            .map_or("", |written| written.field_text("name"));
-        // In `typedef struct a a`, the struct has the name already.
-        for name in node
-            .field("name")
-            .into_iter()
-            .chain(
-                node.fields("declarator")
-                    .filter_map(|declarator| declared_name(Some(declarator))),
-            )
-            .filter(|name| name.text() != tag)
-        {
-            let defined = self.kit.define(
-                name,
-                SymbolKind::Type,
-                node,
-                node.field("type").and_then(|written| written.field("body")),
-            );
+        let written = node.field("type");
+        let class = self.optional_type(written);
+        let tag = written.map_or("", |written| written.field_text("name"));
+        let body = written.and_then(|written| written.field("body"));
+        let typedef_names = node
+            .fields("declarator")
+            .filter_map(|declarator| declared_name(Some(declarator)));
+        for name in node.field("name").into_iter().chain(typedef_names) {
+            // In `typedef struct a a`, the struct has the name already.
+            if name.text() == tag {
+                continue;
+            }
+            let defined = self.kit.define(name, SymbolKind::Type, node, body);
             self.kit.out.describe(&defined.id, Slot::Holds, "", class);
             self.kit.publish(name.text(), Spaces::TYPE, defined.expr);
         }
@@ -189,39 +189,36 @@ impl Walker {
 
     pub(super) fn macro_definition(&mut self, node: Node<'_>) {
         let is_constant = node.kind() == "preproc_def";
-        let Some(name) = node
-            .field("name")
-            .filter(|_| !is_constant || node.field("value").is_some())
-        else {
+        let value = node.field("value");
+        let Some(name) = node.field("name") else {
             return;
         };
-        self.constants += usize::from(is_constant);
-        if is_constant && self.constants > MOST_CONSTANTS {
-            self.kit.out.is_partial = true;
-            return;
+        if is_constant {
+            // A macro with no value is a flag, such as an include guard.
+            if value.is_none() {
+                return;
+            }
+            self.constants += 1;
+            if self.constants > MOST_CONSTANTS {
+                self.kit.out.is_partial = true;
+                return;
+            }
         }
-        let defined = self.kit.define(
-            name,
-            SymbolKind::Macro,
-            node,
-            node.field("value")
-                .filter(|_| node.line() != node.end_line()),
-        );
+        let defined = self
+            .kit
+            .define(name, SymbolKind::Macro, node, signature_end(node, value));
+        let spaces = if is_constant {
+            Spaces::VALUE
+        } else {
+            Spaces::METHOD
+        };
         let home = if self.is_header {
             Home::Namespace
         } else {
             Home::Scope
         };
         let outer = std::mem::replace(&mut self.kit.home, home);
-        self.kit.publish(
-            name.text(),
-            if is_constant {
-                Spaces::VALUE
-            } else {
-                Spaces::METHOD
-            },
-            defined.expr,
-        );
+        self.kit.publish(name.text(), spaces, defined.expr);
         self.kit.home = outer;
     }
 
@@ -231,7 +228,7 @@ impl Walker {
             Some(name) => {
                 self.in_namespace(name.text(), |this| this.visit_all(listed(node, "body")))
             }
-            None => self.privately(true, |this| this.visit_all(listed(node, "body"))),
+            None => self.file_local(|this| this.visit_all(listed(node, "body"))),
         }
     }
 }

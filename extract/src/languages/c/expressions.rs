@@ -6,7 +6,7 @@ use super::{Walker, declared_name};
 use crate::builder::Binding;
 use crate::facts::{CONSTRUCTOR, Expr, ExprId, Space, Spaces};
 use crate::languages::Visit;
-use crate::languages::common::{Walk, listed};
+use crate::languages::common::{VisitValues, Walk, listed};
 use crate::link::NULL;
 use crate::syntax::Node;
 
@@ -35,27 +35,23 @@ impl Visit for Walker {
             }
             "parenthesized_expression" => return self.last_value(node),
             "pointer_expression" | "subscript_expression" => {
-                let operand = node
-                    .children()
-                    .map(|part| self.visit(part))
-                    .reduce(|first, _| first)
-                    .unwrap_or(ExprId::UNKNOWN);
-                return self.through(
-                    operand,
-                    if node.has("*") {
-                        "operator->"
-                    } else {
-                        "operator[]"
-                    },
-                    !node.has("&"),
-                );
+                let operand = self.first_value(node);
+                if node.has("&") {
+                    return operand;
+                }
+                let operator = if node.has("*") {
+                    "operator->"
+                } else {
+                    "operator[]"
+                };
+                return self.apply_operator(operand, operator);
             }
             "cast_expression" | "compound_literal_expression" => {
                 self.visit_field(node, "value");
                 return self.value_of_type(node.field("type"));
             }
             "lambda_expression" => {
-                let parameters = self.signature(node).0;
+                let (parameters, _) = self.signature(node);
                 return self.lambda(parameters, node.field("body"));
             }
             "for_range_loop" => self.scoped(|this| {
@@ -92,18 +88,17 @@ impl Visit for Walker {
             "namespace_definition" => self.namespace(node),
             "using_declaration" if let Some(target) = node.first_child() => {
                 let (named, name) = self.scoped_name(target, Space::Type);
-                match node.has("namespace") {
-                    true => self.kit.out.scopes.add_glob(named),
-                    false => {
-                        self.kit
-                            .out
-                            .scopes
-                            .bind(name.text(), Spaces::ALL, named, Binding::Hoisted)
-                    }
+                let scopes = &mut self.kit.out.scopes;
+                if node.has("namespace") {
+                    scopes.add_glob(named);
+                } else {
+                    scopes.bind(name.text(), Spaces::ALL, named, Binding::Hoisted);
                 }
             }
             "struct_specifier" | "union_specifier" | "class_specifier" | "enum_specifier"
-            | "type_descriptor" | "type_identifier" => _ = self.type_named(node),
+            | "type_descriptor" | "type_identifier" => {
+                self.type_named(node);
+            }
             "template_parameter_list" | "friend_declaration" | "preproc_call" => {}
             kind if self.is_cpp
                 && let Some(name) = literal_type(kind, node.text()) =>
@@ -144,9 +139,10 @@ impl Walker {
             && !self.kit.out.scopes.is_local(name.text())
     }
 
-    /// What an overloaded `operator` gives for `operand`, else the operand: a pointer counts as what it points at.
-    fn through(&mut self, operand: ExprId, operator: &str, applies: bool) -> ExprId {
-        if !self.is_cpp || !applies {
+    /// What an overloaded `operator` gives for `operand`, else the operand itself, since a pointer
+    /// counts as what it points at.
+    fn apply_operator(&mut self, operand: ExprId, operator: &str) -> ExprId {
+        if !self.is_cpp {
             return operand;
         }
         let method = self.kit.out.member(operand, operator);
@@ -158,24 +154,24 @@ impl Walker {
     /// The value before the `.` or `->` of `node`.
     fn holder(&mut self, node: Node<'_>) -> ExprId {
         let operand = self.visit_field(node, "argument");
-        self.through(
-            operand,
-            "operator->",
-            node.has("->") && node.field_text("argument") != "this",
-        )
+        if node.has("->") && node.field_text("argument") != "this" {
+            return self.apply_operator(operand, "operator->");
+        }
+        operand
     }
 
     fn invocation(&mut self, node: Node<'_>) -> ExprId {
-        let (Some(function), arguments) = (node.field("function"), listed(node, "arguments"))
-        else {
+        let Some(function) = node.field("function") else {
             return ExprId::UNKNOWN;
         };
+        let arguments = listed(node, "arguments");
         let (callee, name) = match (function.kind(), function.field("field")) {
             ("template_function", _) if function.field_text("name").ends_with("_cast") => {
                 self.visit_all(arguments);
                 return self.value_of_type(listed(function, "arguments").next());
             }
-            // A local that is called holds a pointer or a lambda, and hides any function of its name.
+            // A local that is called holds a pointer or a lambda, and hides any function of its
+            // name.
             ("identifier", _) if !self.kit.out.scopes.is_local(function.text()) => {
                 (self.kit.callee(None, function), function)
             }
@@ -183,7 +179,8 @@ impl Walker {
                 self.scoped_name(function, Space::Method)
             }
             (_, Some(field)) => {
-                let (holder, name) = (self.holder(function), field.field("name").unwrap_or(field));
+                let holder = self.holder(function);
+                let name = field.field("name").unwrap_or(field);
                 if !self.is_cpp {
                     let pointer = self.kit.out.member(holder, name.text());
                     self.kit
@@ -203,13 +200,11 @@ impl Walker {
             return self.call(callee, name, arguments);
         }
         // `Name(…)` may as well make a value of that type.
-        let class = self.scoped_name(function, Space::Type).0;
+        let (class, _) = self.scoped_name(function, Space::Type);
         let constructors = self.kit.out.member(class, CONSTRUCTOR);
         let callee = self.kit.out.first([callee, constructors]);
-        let options = [
-            self.call(callee, name, arguments),
-            self.kit.out.instance(class),
-        ];
-        self.kit.out.first(options)
+        let result = self.call(callee, name, arguments);
+        let made = self.kit.out.instance(class);
+        self.kit.out.first([result, made])
     }
 }

@@ -1,13 +1,14 @@
-//! C and C++, which share a walk and their global names. A prototype is no symbol: calls end at the body.
+//! C and C++, which share a walk and their global names. A prototype is no symbol, so a call leads
+//! to the function's body.
 
 mod annotations;
 mod declarations;
 mod expressions;
 mod flow;
 
-use super::common::{Kit, NamespaceRules, Parameter, Walk};
+use super::common::{Kit, NamespaceRules, Parameter, Walk, listed_in};
 use super::{Language, Visit};
-use crate::builder::Builder;
+use crate::builder::{Builder, text};
 use crate::facts::{Expr, ExprId, Space};
 use crate::link::{PRELUDE_MODULE, Prelude};
 use crate::paths;
@@ -46,6 +47,7 @@ struct Walker {
     /// C has no overloads, so its calls and functions need no types of arguments.
     is_cpp: bool,
     is_header: bool,
+    /// How many macro constants have been met.
     constants: usize,
 }
 
@@ -59,7 +61,11 @@ fn looks_like_cpp(text: &str) -> bool {
 
 /// C++'s grammar, if the file is a `.h` that is written in it.
 pub(super) fn header_grammar(path: &str, text: &str) -> Option<&'static LazyGrammar> {
-    (paths::extension(path) == "h" && looks_like_cpp(text)).then_some(&CPP_GRAMMAR)
+    if paths::extension(path) == "h" && looks_like_cpp(text) {
+        Some(&CPP_GRAMMAR)
+    } else {
+        None
+    }
 }
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
@@ -80,11 +86,8 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
 /// `declarator` and those inside it, down to the name.
 fn layers(declarator: Option<Node<'_>>) -> impl Iterator<Item = Node<'_>> {
     std::iter::successors(declarator, |outer| match outer.kind() {
-        "parenthesized_declarator" | "reference_declarator" | "attributed_declarator" => outer
-            .children()
-            .last()
-            .filter(|_| outer.kind() != "attributed_declarator")
-            .or(outer.first_child()),
+        "parenthesized_declarator" | "reference_declarator" => outer.children().last(),
+        "attributed_declarator" => outer.first_child(),
         _ => outer.field("declarator"),
     })
 }
@@ -96,7 +99,8 @@ fn declared_name(declarator: Option<Node<'_>>) -> Option<Node<'_>> {
         .filter(|last| !last.kind().ends_with("declarator"))
 }
 
-/// The declarator with the parameters, if `declarator` declares a function and not a pointer to one.
+/// The declarator with the parameters, if `declarator` declares a function and not a pointer to
+/// one.
 fn function_declarator(declarator: Option<Node<'_>>) -> Option<Node<'_>> {
     layers(declarator)
         .filter(|layer| layer.kind().ends_with("declarator"))
@@ -115,10 +119,10 @@ impl Walk for Walker {
                 let named = self.kit.out.name(node.text(), Space::Type);
                 self.kit.used(named, Space::Type, node)
             }
-            "primitive_type" | "sized_type_specifier" if self.is_cpp => self.kit.out.standard(
-                node.text().rsplit(' ').next().unwrap_or_default(),
-                Vec::new(),
-            ),
+            "primitive_type" | "sized_type_specifier" if self.is_cpp => {
+                let last_word = node.text().rsplit(' ').next().unwrap_or_default();
+                self.kit.out.standard(last_word, Vec::new())
+            }
             "template_type" => {
                 let generic = self.optional_type(node.field("name"));
                 self.with_types(generic, node.field("arguments"))
@@ -136,20 +140,15 @@ impl Walk for Walker {
     }
 
     fn type_parameters<'t>(node: Node<'t>) -> Vec<(Node<'t>, Option<Node<'t>>)> {
-        let list = node
-            .sibling_before()
-            .filter(|before| before.kind() == "template_parameter_list")
-            .into_iter()
-            .flat_map(Node::children);
-        list.filter_map(|parameter| {
-            Some((
-                parameter
-                    .child_of_kind("type_identifier")
-                    .filter(|_| parameter.kind().contains("type_parameter"))?,
-                None,
-            ))
-        })
-        .collect()
+        let list = match node.sibling_before() {
+            Some(list) if list.kind() == "template_parameter_list" => list,
+            _ => return Vec::new(),
+        };
+        list.children()
+            .filter(|parameter| parameter.kind().contains("type_parameter"))
+            .filter_map(|parameter| parameter.child_of_kind("type_identifier"))
+            .map(|name| (name, None))
+            .collect()
     }
 
     fn signature<'t>(&mut self, node: Node<'t>) -> (Vec<Parameter<'t>>, ExprId) {
@@ -158,40 +157,19 @@ impl Walk for Walker {
             .last();
         let list = declarator.and_then(|declarator| declarator.field("parameters"));
         let mut parameters = Vec::new();
-        for parameter in list
-            .into_iter()
-            .flat_map(Node::tokens)
-            .filter(|token| !matches!(token.text(), "(" | "," | ")" | "void"))
-        {
-            let value = self.value_of_type(parameter.field("type"));
-            let is_text = parameter.field_text("type") == "char" && parameter.text().contains('*');
-            let value = if is_text && self.is_cpp {
-                self.kit.out.built("string", Vec::new())
-            } else {
-                value
-            };
-            parameters.push(Parameter {
-                // A default may be written on a prototype, which we don't see from here.
-                is_optional: true,
-                takes_rest: parameter.text().contains("..."),
-                ..Parameter::new(declared_name(parameter.field("declarator")), value)
-            });
+        for token in list.into_iter().flat_map(Node::tokens) {
+            if !matches!(token.text(), "(" | "," | ")" | "void") {
+                parameters.push(self.parameter(token));
+            }
         }
-        self.visit_all(
-            node.child_of_kind("field_initializer_list")
-                .into_iter()
-                .flat_map(Node::children)
-                .flat_map(|field| field.children().skip(1)),
-        );
-        let trailing = declarator.and_then(|declarator| {
-            declarator
-                .child_of_kind("trailing_return_type")?
-                .first_child()
-        });
-        (
-            parameters,
-            self.value_of_type(trailing.or(node.field("type"))),
-        )
+        for initializer in listed_in(node, "field_initializer_list") {
+            self.visit_all(initializer.children().skip(1));
+        }
+        let trailing = declarator
+            .and_then(|declarator| declarator.child_of_kind("trailing_return_type"))
+            .and_then(Node::first_child);
+        let returned = self.value_of_type(trailing.or(node.field("type")));
+        (parameters, returned)
     }
 
     fn weighs_arguments(&self) -> bool {
@@ -200,11 +178,26 @@ impl Walk for Walker {
 }
 
 impl Walker {
+    fn parameter<'t>(&mut self, node: Node<'t>) -> Parameter<'t> {
+        let mut value = self.value_of_type(node.field("type"));
+        let is_text = node.field_text("type") == "char" && node.text().contains('*');
+        if is_text && self.is_cpp {
+            value = self.kit.out.built("string", Vec::new());
+        }
+        Parameter {
+            // A default may be written on a prototype, which we don't see from here.
+            is_optional: true,
+            takes_rest: node.text().contains("..."),
+            ..Parameter::new(declared_name(node.field("declarator")), value)
+        }
+    }
+
     /// What `a::b::name` means, and its last name.
     fn scoped_name<'t>(&mut self, mut node: Node<'t>, space: Space) -> (ExprId, Node<'t>) {
         let mut scope = None;
         loop {
-            let part = if node.kind() == "qualified_identifier" {
+            let is_qualified = node.kind() == "qualified_identifier";
+            let part = if is_qualified {
                 node.field("scope")
             } else {
                 Some(node)
@@ -215,28 +208,24 @@ impl Walker {
                 (None, Some(name)) if name.text() == "std" => {
                     self.kit.out.standard(PRELUDE_MODULE, Vec::new())
                 }
-                (None, Some(name)) => self.kit.out.name(
-                    name.text(),
-                    if node.kind() == "qualified_identifier" {
-                        Space::Type
-                    } else {
-                        space
-                    },
-                ),
+                (None, Some(name)) if is_qualified => self.kit.out.name(name.text(), Space::Type),
+                (None, Some(name)) => self.kit.out.name(name.text(), space),
                 (Some(scope), Some(name)) => self
                     .kit
                     .out
-                    .expr(Expr::Path(scope, crate::builder::text::name(name.text()))),
+                    .expr(Expr::Path(scope, text::name(name.text()))),
             };
             let named = self.with_types(named, part.and_then(|part| part.field("arguments")));
-            match node
-                .field("name")
-                .filter(|_| node.kind() == "qualified_identifier")
-            {
-                Some(rest) => (scope, node) = (Some(named), rest),
-                None if space == Space::Method => return (named, name.unwrap_or(node)),
-                None => return (self.kit.used(named, space, node), name.unwrap_or(node)),
+            if is_qualified && let Some(rest) = node.field("name") {
+                scope = Some(named);
+                node = rest;
+                continue;
             }
+            // A function's name is noted as a call, by the caller.
+            if space != Space::Method {
+                self.kit.used(named, space, node);
+            }
+            return (named, name.unwrap_or(node));
         }
     }
 }

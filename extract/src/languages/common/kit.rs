@@ -2,6 +2,7 @@
 
 use graph::{EdgeKind, Name, SymbolKind};
 
+use super::nodes::signature_end;
 use super::rules::{NamespaceRules, namespace_path};
 use crate::builder::{Binding, Builder, Container, Defined, Definition, ScopeKind, text};
 use crate::declaration::{Key, Slot, Statement};
@@ -10,7 +11,7 @@ use crate::link::{NO_FILE, Rules};
 use crate::paths;
 use crate::syntax::Node;
 
-/// Namespaces nest no deeper.
+/// The parts of a namespace's name past this many are left out.
 const DEEPEST_NAMESPACE: usize = 32;
 
 /// A type whose members are being walked.
@@ -20,8 +21,24 @@ pub(in crate::languages) struct Class {
     pub name: Name,
     /// Its id, if this is its one definition. Otherwise its members are attached to `expr`.
     pub id: Option<Name>,
-    /// For a member that is written outside it.
+    /// What holds a member that is written outside the type's definition.
     pub container: Option<Container>,
+}
+
+impl Class {
+    /// The type `name`, for a member that is written outside the type's definition.
+    pub fn of_detached_member(expr: ExprId, name: Name) -> Self {
+        let container = Container {
+            name: name.clone(),
+            label: name.clone(),
+        };
+        Self {
+            expr,
+            name,
+            id: None,
+            container: Some(container),
+        }
+    }
 }
 
 /// Where a new definition's name goes.
@@ -87,43 +104,37 @@ impl Kit {
 
     /// Enters `name` inside the present namespace, with all on the way visible.
     pub fn enter_namespace(&mut self, name: &str) {
-        for part in name
-            .split(['.', ':'])
-            .filter(|part| !part.is_empty())
-            .take(DEEPEST_NAMESPACE)
-        {
+        let parts = name.split(['.', ':']).filter(|part| !part.is_empty());
+        for part in parts.take(DEEPEST_NAMESPACE) {
             let inner = if self.namespace.is_empty() {
                 part.to_owned()
             } else {
                 format!("{}.{part}", self.namespace)
             };
             self.set_namespace(&inner);
-            self.out.state(
-                Key::of_file(&namespace_path(self.family, &inner), Slot::Exists),
-                Statement::Present,
-            );
+            let path = namespace_path(self.family, &inner);
+            self.out
+                .state(Key::of_file(&path, Slot::Exists), Statement::Present);
             self.see_namespace(&inner);
         }
     }
 
     /// Counts this file among those that an import of its namespace imports.
     pub fn join_namespace(&mut self) {
-        self.out.state(
-            Key::of_file(&namespace_path(self.family, &self.namespace), Slot::Export),
-            Statement::Present,
-        );
+        let path = namespace_path(self.family, &self.namespace);
+        self.out
+            .state(Key::of_file(&path, Slot::Export), Statement::Present);
     }
 
     /// What the full name `dotted` means: a definition in a namespace, or a member of one.
     pub fn qualified(&mut self, dotted: &str) -> ExprId {
         let mut options = Vec::new();
         for (at, _) in dotted.rmatch_indices('.').take(3) {
-            let namespace = self.namespace_named(&dotted[..at]);
-            options.push(
-                dotted[at + 1..]
-                    .split('.')
-                    .fold(namespace, |base, name| self.out.member(base, name)),
-            );
+            let mut named = self.namespace_named(&dotted[..at]);
+            for name in dotted[at + 1..].split('.') {
+                named = self.out.member(named, name);
+            }
+            options.push(named);
         }
         if options.is_empty() {
             let top = self.namespace_named("");
@@ -132,7 +143,7 @@ impl Kit {
         self.out.first(options)
     }
 
-    /// `import a.b.Name`, under `alias` or its last name; or with no such name, everything in it.
+    /// Imports `a.b.Name` under `alias`. With no alias, it imports everything in `a.b.Name`.
     pub fn import(&mut self, dotted: &str, alias: Option<&str>, line: u32) {
         let mut imported = self.qualified(dotted);
         match alias {
@@ -152,9 +163,8 @@ impl Kit {
 
     /// An import of the file at `specifier`.
     pub fn include(&mut self, specifier: &str, line: u32) {
-        let file = self.out.expr(Expr::Import(text::name(
-            specifier.trim_start_matches(NO_FILE),
-        )));
+        let specifier = text::name(specifier.trim_start_matches(NO_FILE));
+        let file = self.out.expr(Expr::Import(specifier));
         self.out.refer(EdgeKind::Imports, file, Space::Type, line);
     }
 
@@ -177,11 +187,10 @@ impl Kit {
         whole: Node<'_>,
         body: Option<Node<'_>>,
     ) -> Defined {
-        let container = self
-            .class
-            .as_ref()
-            .and_then(|class| class.container.as_ref())
-            .filter(|_| self.home == Home::Class);
+        let container = match (self.home, &self.class) {
+            (Home::Class, Some(class)) => class.container.as_ref(),
+            _ => None,
+        };
         let doc = text::comment_doc(&whole.comments_above());
         self.out.define(Definition {
             name: spelled,
@@ -199,46 +208,38 @@ impl Kit {
                 self.out
                     .declare(&id.clone(), Slot::Member, name, spaces, value)
             }
-            (Home::Class, Some(class)) => self.out.attach(
-                Key::shared(Slot::ImplItem, &class.name, name),
-                class.expr,
-                0,
-                value,
-            ),
+            (Home::Class, Some(class)) => {
+                let key = Key::shared(Slot::ImplItem, &class.name, name);
+                self.out.attach(key, class.expr, 0, value);
+            }
             (Home::Namespace, _) if self.out.path.starts_with(NO_FILE) => {
                 self.out.declare("", Slot::Member, name, spaces, value);
                 self.out.scopes.bind(name, spaces, value, Binding::Hoisted);
             }
-            (Home::Namespace, _) => self.out.declare_under(
-                Key::new(
-                    &namespace_path(self.family, &self.namespace),
-                    "",
-                    Slot::Member,
-                    name,
-                ),
-                spaces,
-                value,
-            ),
+            (Home::Namespace, _) => {
+                let path = namespace_path(self.family, &self.namespace);
+                let key = Key::new(&path, "", Slot::Member, name);
+                self.out.declare_under(key, spaces, value);
+            }
             _ => self.out.scopes.bind(name, spaces, value, Binding::Hoisted),
         }
     }
 
-    /// A field, constant or global that holds `value`; inside a function, a local.
+    /// Defines a field, constant or global that holds `value`. Inside a function it binds a local.
     pub fn variable(&mut self, name: Node<'_>, kind: SymbolKind, whole: Node<'_>, value: ExprId) {
         if self.home == Home::Scope && !self.out.symbols.owner_id().is_empty() {
             return self.local(Some(name), value);
         }
-        let rest = whole
+        let value_start = whole
             .tokens()
             .chain(whole.descendants())
-            .find(|token| matches!(token.kind(), "=" | "{"))
-            .filter(|_| whole.line() != whole.end_line());
+            .find(|token| matches!(token.kind(), "=" | "{"));
         let kind = if kind == SymbolKind::Field && self.home != Home::Class {
             SymbolKind::Variable
         } else {
             kind
         };
-        let defined = self.define(name, kind, whole, rest);
+        let defined = self.define(name, kind, whole, signature_end(whole, value_start));
         self.out.describe(&defined.id, Slot::Holds, "", value);
         self.publish(name.text(), Spaces::VALUE, defined.expr);
     }
@@ -250,7 +251,8 @@ impl Kit {
         }
     }
 
-    fn class_expr(&self) -> ExprId {
+    /// The type whose members are being walked.
+    pub fn class_expr(&self) -> ExprId {
         self.class
             .as_ref()
             .map_or(ExprId::UNKNOWN, |class| class.expr)
@@ -264,7 +266,7 @@ impl Kit {
         self.out.expr(Expr::Super(self.class_expr()))
     }
 
-    /// `named`, noted as a use at `node`.
+    /// Notes a use of `named` at `node`, and returns `named`.
     pub fn used(&mut self, named: ExprId, space: Space, node: Node<'_>) -> ExprId {
         self.out
             .refer(EdgeKind::References, named, space, node.end_line());
@@ -280,19 +282,18 @@ impl Kit {
     /// A use of the type that `node` names. One from outside is known by its name alone.
     pub fn type_called(&mut self, node: Node<'_>) -> ExprId {
         let named = self.out.name(node.text(), Space::Type);
-        let options = [
-            self.used(named, Space::Type, node),
-            self.out.standard(node.text(), Vec::new()),
-        ];
-        self.out.first(options)
+        self.used(named, Space::Type, node);
+        let external = self.out.standard(node.text(), Vec::new());
+        self.out.first([named, external])
     }
 
     /// A use of the member `name` of `base`.
     pub fn member(&mut self, base: ExprId, name: Option<Node<'_>>) -> ExprId {
-        name.map_or(ExprId::UNKNOWN, |name| {
-            let member = self.out.member(base, name.text());
-            self.used(member, Space::Value, name)
-        })
+        let Some(name) = name else {
+            return ExprId::UNKNOWN;
+        };
+        let member = self.out.member(base, name.text());
+        self.used(member, Space::Value, name)
     }
 
     /// What a call of `name` means: on `receiver`, or with none, here.

@@ -17,12 +17,13 @@ pub(in crate::languages) fn namespace_path(family: &str, name: &str) -> String {
 
 pub(in crate::languages) struct NamespaceRules {
     pub prelude: &'static Prelude,
-    /// Whether functions of one name are told apart by their arguments, and from variables by a namespace.
+    /// Whether functions of one name are told apart by their arguments. Functions and variables
+    /// may then share a name too.
     pub has_overloads: bool,
     pub has_detached_members: bool,
     /// The module that a specifier names in a file.
     pub import: fn(&mut Resolver<'_>, &str, &str) -> Option<Item>,
-    /// Members that no declaration gives.
+    /// Finds the members that no declaration gives.
     pub special_member: Member,
 }
 
@@ -40,21 +41,27 @@ impl NamespaceRules {
 
 /// The file at `specifier` from the folder of `from`, else the nearest whose path ends so.
 fn included_file(resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item> {
-    if let Some(beside) =
-        paths::follow(paths::folder_of(from), specifier).and_then(|path| resolver.file(&path))
-    {
-        return Some(beside);
+    let beside = paths::follow(paths::folder_of(from), specifier);
+    if let Some(file) = beside.and_then(|path| resolver.file(&path)) {
+        return Some(file);
     }
     let namesakes = resolver.lookup(Key::shared(Slot::FileName, paths::file_name(specifier), ""));
-    let ends_so = |path: &&str| {
+    let ends_with_specifier = |path: &&str| {
         path.strip_suffix(specifier)
             .is_some_and(|before| before.is_empty() || before.ends_with('/'))
     };
-    let candidates = || namesakes.iter().map(|(path, _)| &**path).filter(ends_so);
-    let from_the_top =
-        || candidates().find(|path| [specifier, &format!("include/{specifier}")].contains(path));
-    crate::languages::nearest(from, candidates())
-        .or_else(from_the_top)
+    let candidates = || {
+        namesakes
+            .iter()
+            .map(|(path, _)| &**path)
+            .filter(ends_with_specifier)
+    };
+    if let Some(path) = crate::languages::nearest(from, candidates()) {
+        return Some(Item::file(path));
+    }
+    // Of several that are equally near, the one at the root or in its `include` folder is meant.
+    candidates()
+        .find(|path| *path == specifier || path.strip_prefix("include/") == Some(specifier))
         .map(Item::file)
 }
 
@@ -100,12 +107,12 @@ impl Rules for NamespaceRules {
             }
             Some(found) => found,
             None if module.is_namespace() && space != Space::Method && self.has_overloads => {
-                let inner = format!(
-                    "{}{}{name}",
-                    module.path,
-                    if module.path.ends_with(':') { "" } else { "." }
-                );
-                Vec::from_iter(resolver.file(&inner).map(|_| Item::folder(inner).into()))
+                let separator = if module.path.ends_with(':') { "" } else { "." };
+                let inner = format!("{}{separator}{name}", module.path);
+                match resolver.file(&inner) {
+                    Some(_) => vec![Item::folder(inner).into()],
+                    None => Vec::new(),
+                }
             }
             None if module.is_namespace() => Vec::new(),
             None => resolver.through_globs(module, name, space),
@@ -119,9 +126,13 @@ impl Rules for NamespaceRules {
         name: &str,
         space: Space,
     ) -> Values {
-        (self.special_member)(resolver, value, name).unwrap_or_else(|| match space {
-            Space::Method if self.has_overloads => resolver.inherited_overloads(value, name),
-            _ => resolver.inherited(value, Slot::Member, name, space),
-        })
+        if let Some(special) = (self.special_member)(resolver, value, name) {
+            return special;
+        }
+        if space == Space::Method && self.has_overloads {
+            resolver.inherited_overloads(value, name)
+        } else {
+            resolver.inherited(value, Slot::Member, name, space)
+        }
     }
 }

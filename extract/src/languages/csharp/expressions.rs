@@ -5,27 +5,24 @@ use graph::SymbolKind;
 use super::{EXTENSION, INDEXER, Walker};
 use crate::facts::{CONSTRUCTOR, Expr, ExprId, Space};
 use crate::languages::Visit;
-use crate::languages::common::{Parameter, Walk, listed};
+use crate::languages::common::{Parameter, Walk, field_if_kind, listed, listed_in};
 use crate::link::NULL;
 use crate::syntax::Node;
 
-impl Visit for Walker {
-    fn visit(&mut self, node: Node<'_>) -> ExprId {
-        let literal = match node.kind() {
-            "string_literal" | "verbatim_string_literal" | "raw_string_literal" => "string",
-            "integer_literal" => "int",
-            "real_literal" => "double",
-            "boolean_literal" => "bool",
-            "character_literal" => "char",
-            "null_literal" => NULL,
-            _ => return self.other(node),
-        };
-        self.0.out.built(literal, Vec::new())
-    }
+fn literal_type(kind: &str) -> Option<&'static str> {
+    Some(match kind {
+        "string_literal" | "verbatim_string_literal" | "raw_string_literal" => "string",
+        "integer_literal" => "int",
+        "real_literal" => "double",
+        "boolean_literal" => "bool",
+        "character_literal" => "char",
+        "null_literal" => NULL,
+        _ => return None,
+    })
 }
 
-impl Walker {
-    fn other(&mut self, node: Node<'_>) -> ExprId {
+impl Visit for Walker {
+    fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             "identifier" => return self.0.value_named(node),
             "this" => return self.0.this(),
@@ -35,16 +32,7 @@ impl Walker {
                 let base = self.visit_field(node, "expression");
                 return self.0.member(base, node.field("name"));
             }
-            "conditional_access_expression" => {
-                let (outer, base) = (self.0.expected, self.visit_field(node, "condition"));
-                self.0.expected = base;
-                let value = node
-                    .children()
-                    .skip(1)
-                    .fold(ExprId::UNKNOWN, |_, rest| self.visit(rest));
-                self.0.expected = outer;
-                return value;
-            }
+            "conditional_access_expression" => return self.conditional_access(node),
             // What stands before the `?.` was left in `expected`.
             "member_binding_expression" => {
                 return self.0.member(self.0.expected, node.field("name"));
@@ -61,24 +49,21 @@ impl Walker {
                     self.0.this()
                 };
                 let constructors = self.0.out.member(own, CONSTRUCTOR);
-                let (callee, _) = self.choose(
-                    constructors,
-                    node.first_child().into_iter().flat_map(Node::children),
-                );
+                let arguments = node.first_child().into_iter().flat_map(Node::children);
+                let (callee, _) = self.choose(constructors, arguments);
                 self.0.out.call(callee, "", Space::Value, node.line());
             }
             "element_access_expression" => {
-                let [base, _] =
-                    ["expression", "subscript"].map(|part| self.visit_field(node, part));
+                let base = self.visit_field(node, "expression");
+                self.visit_field(node, "subscript");
                 return self.0.out.member(base, INDEXER);
             }
             "lambda_expression" | "anonymous_method_expression" => {
-                let parameters = match node
-                    .field("parameters")
-                    .filter(|only| only.kind() == "implicit_parameter")
-                {
-                    Some(only) => vec![Parameter::new(Some(only), ExprId::UNKNOWN)],
-                    None => self.signature(node).0,
+                let parameters = match node.field("parameters") {
+                    Some(only) if only.kind() == "implicit_parameter" => {
+                        vec![Parameter::new(Some(only), ExprId::UNKNOWN)]
+                    }
+                    _ => self.signature(node).0,
                 };
                 return self.lambda(parameters, node.children().last());
             }
@@ -87,19 +72,11 @@ impl Walker {
             | "postfix_unary_expression"
             | "arrow_expression_clause"
             | "await_expression" => {
-                let parts = node
-                    .tokens()
-                    .filter(|part| part.role() != "name")
-                    .map(|part| self.visit(part));
-                let value = parts
-                    .filter(|value| *value != ExprId::UNKNOWN)
-                    .reduce(|_, last| last)
-                    .unwrap_or(ExprId::UNKNOWN);
-                return if node.has("await") {
-                    self.0.out.unwrapped(value, "Task")
-                } else {
-                    value
-                };
+                let value = self.last_known_value(node);
+                if node.has("await") {
+                    return self.0.out.unwrapped(value, "Task");
+                }
+                return value;
             }
             "interpolated_string_expression" => {
                 self.visit_all(node.children());
@@ -116,11 +93,9 @@ impl Walker {
             }
             "foreach_statement" => self.scoped(|this| {
                 let items = this.visit_field(node, "right");
-                let options = [
-                    this.value_of_type(node.field("type")),
-                    this.0.out.held(items, 0),
-                ];
-                let item = this.0.out.first(options);
+                let declared = this.value_of_type(node.field("type"));
+                let inferred = this.0.out.held(items, 0);
+                let item = this.0.out.first([declared, inferred]);
                 this.0.local(node.field("left"), item);
                 this.visit_field(node, "body");
             }),
@@ -158,31 +133,47 @@ impl Walker {
                 let value = self.0.this();
                 self.0.variable(name, SymbolKind::Variant, node, value);
             }
+            kind if let Some(name) = literal_type(kind) => {
+                return self.0.out.built(name, Vec::new());
+            }
             _ => self.visit_all(node.children()),
         }
         ExprId::UNKNOWN
     }
+}
 
+impl Walker {
+    /// `base?.rest`
+    fn conditional_access(&mut self, node: Node<'_>) -> ExprId {
+        let outer = self.0.expected;
+        self.0.expected = self.visit_field(node, "condition");
+        let mut value = ExprId::UNKNOWN;
+        for rest in node.children().skip(1) {
+            value = self.visit(rest);
+        }
+        self.0.expected = outer;
+        value
+    }
+
+    /// Visits all of `node` but an argument's label, and returns the last value that is known.
+    fn last_known_value(&mut self, node: Node<'_>) -> ExprId {
+        let mut last = ExprId::UNKNOWN;
+        for part in node.tokens().filter(|part| part.role() != "name") {
+            let value = self.visit(part);
+            if value != ExprId::UNKNOWN {
+                last = value;
+            }
+        }
+        last
+    }
+
+    /// `new Class(…) { … }`
     pub(super) fn creation(&mut self, node: Node<'_>, class: ExprId) -> ExprId {
-        let made = self.construct(
-            class,
-            node,
-            node.child_of_kind("argument_list")
-                .into_iter()
-                .flat_map(Node::children),
-        );
-        for entry in node
-            .child_of_kind("initializer_expression")
-            .into_iter()
-            .flat_map(Node::children)
-        {
+        let made = self.construct(class, node, listed_in(node, "argument_list"));
+        for entry in listed_in(node, "initializer_expression") {
             self.0.member(made, entry.field("left"));
-            self.visit(
-                entry
-                    .field("right")
-                    .filter(|_| entry.kind() == "assignment_expression")
-                    .unwrap_or(entry),
-            );
+            let value = field_if_kind(entry, "assignment_expression", "right").unwrap_or(entry);
+            self.visit(value);
         }
         made
     }
@@ -191,10 +182,12 @@ impl Walker {
         let Some(function) = node.field("function") else {
             return ExprId::UNKNOWN;
         };
-        let last = function
-            .child_of_kind("member_binding_expression")
-            .filter(|_| function.kind() == "conditional_access_expression")
-            .unwrap_or(function);
+        let last = match function.kind() {
+            "conditional_access_expression" => function
+                .child_of_kind("member_binding_expression")
+                .unwrap_or(function),
+            _ => function,
+        };
         let receiver = match function.kind() {
             "identifier" | "generic_name" => None,
             "member_access_expression" => Some(self.visit_field(function, "expression")),
@@ -207,12 +200,13 @@ impl Walker {
         };
         let written = last.field("name").unwrap_or(last);
         let name = written.first_child().unwrap_or(written);
-        let mut callee = self.0.callee(receiver, name);
-        let extension = self.0.out.member(
-            receiver.unwrap_or(ExprId::UNKNOWN),
-            &format!("{EXTENSION}{}", name.text()),
-        );
-        callee = self.0.out.expr(Expr::Either(vec![callee, extension]));
+        let method = self.0.callee(receiver, name);
+        let extended = receiver.unwrap_or(ExprId::UNKNOWN);
+        let extension = self
+            .0
+            .out
+            .member(extended, &format!("{EXTENSION}{}", name.text()));
+        let callee = self.0.out.expr(Expr::Either(vec![method, extension]));
         let callee = self.with_types(callee, written.child_of_kind("type_argument_list"));
         self.call(callee, name, listed(node, "arguments"))
     }

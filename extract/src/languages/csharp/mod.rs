@@ -4,7 +4,10 @@ mod expressions;
 
 use graph::{EdgeKind, SymbolKind};
 
-use super::common::{Home, Kit, NamespaceRules, Parameter, Walk, listed};
+use super::common::{
+    Home, Kit, NamespaceRules, Openness, Parameter, VisitValues, Walk, listed, listed_in,
+    namespace_path,
+};
 use super::{Language, Visit};
 use crate::builder::Builder;
 use crate::declaration::{Key, Slot};
@@ -50,19 +53,39 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
 
 /// The extension methods of a name for `value` or one of its bases.
 fn extension(resolver: &mut Resolver<'_>, value: &Value, name: &str) -> Option<Values> {
-    name.strip_prefix(EXTENSION)?;
-    let mut each = resolver.ancestors(value).into_iter().map(|class| {
-        resolver.attached(
-            Key::shared(Slot::ImplItem, class.item.name(), name),
-            &class,
-            Space::Method,
-        )
-    });
-    Some(
-        each.find_map(|found| found)
-            .map(|(_, methods)| methods)
-            .unwrap_or_default(),
-    )
+    if !name.starts_with(EXTENSION) {
+        return None;
+    }
+    for class in resolver.ancestors(value) {
+        let key = Key::shared(Slot::ImplItem, class.item.name(), name);
+        if let Some((_, methods)) = resolver.attached(key, &class, Space::Method) {
+            return Some(methods);
+        }
+    }
+    Some(Vec::new())
+}
+
+/// The last name of the written type `text`, without type arguments or a `?`.
+fn plain_type_name(text: &str) -> &str {
+    let qualified = text.split(['<', '?']).next().unwrap_or_default();
+    qualified.rsplit('.').next().unwrap_or_default()
+}
+
+/// The type that a `where` clause of `node` gives as the bound of its type parameter `name`.
+fn bound_of<'t>(node: Node<'t>, name: &str) -> Option<Node<'t>> {
+    let clause = node.children().find(|clause| {
+        clause.kind() == "type_parameter_constraints_clause"
+            && clause.first_child().map(Node::text) == Some(name)
+    })?;
+    clause
+        .children()
+        .find_map(|constraint| constraint.field("type"))
+}
+
+/// The syntax doesn't tell a base class from an interface, but the convention for names does.
+fn looks_like_an_interface(name: &str) -> bool {
+    name.strip_prefix('I')
+        .is_some_and(|rest| rest.starts_with(char::is_uppercase))
 }
 
 fn has_modifier(node: Node<'_>, word: &str) -> bool {
@@ -82,13 +105,13 @@ impl Walk for Walker {
             "generic_name"
                 if let Some(name @ ("Func" | "Action")) = node.first_child().map(Node::text) =>
             {
-                let mut types = Vec::from_iter(
-                    node.child_of_kind("type_argument_list")
-                        .into_iter()
-                        .flat_map(Node::children)
-                        .map(|one| self.type_named(one)),
-                );
-                let result = types.pop_if(|_| name == "Func").unwrap_or(ExprId::UNKNOWN);
+                let mut types: Vec<_> = listed_in(node, "type_argument_list")
+                    .map(|argument| self.type_named(argument))
+                    .collect();
+                let result = match name {
+                    "Func" => types.pop().unwrap_or(ExprId::UNKNOWN),
+                    _ => ExprId::UNKNOWN,
+                };
                 self.0.out.function_type(result, types)
             }
             "generic_name" => {
@@ -97,10 +120,8 @@ impl Walk for Walker {
             }
             "qualified_name" if let Some(name) = node.field("name") => {
                 let outer = self.optional_type(node.field("qualifier"));
-                let named = self.0.out.expr(Expr::Path(
-                    outer,
-                    name.first_child().unwrap_or(name).text().into(),
-                ));
+                let last_name = name.first_child().unwrap_or(name).text();
+                let named = self.0.out.expr(Expr::Path(outer, last_name.into()));
                 let named = self.0.used(named, Space::Type, node);
                 self.with_types(named, name.child_of_kind("type_argument_list"))
             }
@@ -113,56 +134,43 @@ impl Walk for Walker {
     }
 
     fn type_parameters<'t>(node: Node<'t>) -> Vec<(Node<'t>, Option<Node<'t>>)> {
-        let names = node
-            .child_of_kind("type_parameter_list")
-            .into_iter()
-            .flat_map(Node::children)
-            .filter_map(|parameter| parameter.field("name"));
-        let bound_of = |name: Node<'t>| {
-            let mut clauses = node
-                .children()
-                .filter(|clause| clause.kind() == "type_parameter_constraints_clause");
-            clauses
-                .find(|clause| clause.first_child().map(Node::text) == Some(name.text()))?
-                .children()
-                .find_map(|constraint| constraint.field("type"))
-        };
-        names.map(|name| (name, bound_of(name))).collect()
+        listed_in(node, "type_parameter_list")
+            .filter_map(|parameter| parameter.field("name"))
+            .map(|name| (name, bound_of(node, name.text())))
+            .collect()
     }
 
     fn signature<'t>(&mut self, node: Node<'t>) -> (Vec<Parameter<'t>>, ExprId) {
-        let (mut parameters, list) = (
-            Vec::new(),
-            node.field("parameters")
-                .or(node.child_of_kind("parameter_list")),
-        );
-        for parameter in list
-            .into_iter()
-            .flat_map(Node::children)
-            .filter(|parameter| parameter.kind() == "parameter")
-        {
-            let value = self.value_of_type(parameter.field("type"));
-            match has_modifier(parameter, "this") {
-                true => self.0.local(parameter.field("name"), value),
-                false => parameters.push(Parameter {
-                    is_optional: parameter.has("="),
-                    takes_rest: has_modifier(parameter, "params"),
-                    ..Parameter::new(parameter.field("name"), value)
-                }),
+        let mut parameters = Vec::new();
+        let list = node
+            .field("parameters")
+            .or(node.child_of_kind("parameter_list"));
+        for parameter in list.into_iter().flat_map(Node::children) {
+            if parameter.kind() != "parameter" {
+                continue;
             }
+            let value = self.value_of_type(parameter.field("type"));
+            if has_modifier(parameter, "this") {
+                // The receiver of an extension method is no argument of its calls.
+                self.0.local(parameter.field("name"), value);
+                continue;
+            }
+            parameters.push(Parameter {
+                is_optional: parameter.has("="),
+                takes_rest: has_modifier(parameter, "params"),
+                ..Parameter::new(parameter.field("name"), value)
+            });
         }
-        parameters.extend(
-            list.and_then(|list| list.field("name"))
-                .map(|rest| Parameter {
-                    takes_rest: true,
-                    ..Parameter::new(Some(rest), ExprId::UNKNOWN)
-                }),
-        );
+        // The grammar puts the name of a `params` array directly into the list.
+        if let Some(rest) = list.and_then(|list| list.field("name")) {
+            parameters.push(Parameter {
+                takes_rest: true,
+                ..Parameter::new(Some(rest), ExprId::UNKNOWN)
+            });
+        }
         self.visit_all(node.child_of_kind("constructor_initializer"));
-        (
-            parameters,
-            self.value_of_type(node.field("returns").or(node.field("type"))),
-        )
+        let returned = self.value_of_type(node.field("returns").or(node.field("type")));
+        (parameters, returned)
     }
 
     fn overrides(node: Node<'_>) -> bool {
@@ -177,21 +185,13 @@ impl Walker {
         let Some(target) = node.children().last() else {
             return;
         };
-        self.0.import(
-            target.text(),
-            node.field("name").map(Node::text),
-            node.line(),
-        );
-        if node.has("global") && node.field("name").is_none() {
-            let (namespace, path) = (
-                self.0.namespace_named(target.text()),
-                super::common::namespace_path("csharp", GLOBAL_USINGS),
-            );
-            self.0.out.declare_under(
-                Key::new(&path, "", Slot::Member, "*"),
-                Spaces::ALL,
-                namespace,
-            );
+        let alias = node.field("name").map(Node::text);
+        self.0.import(target.text(), alias, node.line());
+        if node.has("global") && alias.is_none() {
+            let namespace = self.0.namespace_named(target.text());
+            let path = namespace_path("csharp", GLOBAL_USINGS);
+            let key = Key::new(&path, "", Slot::Member, "*");
+            self.0.out.declare_under(key, Spaces::ALL, namespace);
         }
     }
 
@@ -203,45 +203,34 @@ impl Walker {
             _ => SymbolKind::Class,
         };
         let heritage = |this: &mut Self| {
-            for base in node
-                .child_of_kind("base_list")
-                .into_iter()
-                .flat_map(Node::children)
-            {
-                // The syntax doesn't tell a class from an interface, but the convention for names does.
-                let is_interface = kind != SymbolKind::Interface
-                    && base
-                        .text()
-                        .strip_prefix('I')
-                        .is_some_and(|rest| rest.starts_with(char::is_uppercase));
+            for base in listed_in(node, "base_list") {
+                let edge = if kind != SymbolKind::Interface && looks_like_an_interface(base.text())
+                {
+                    EdgeKind::Implements
+                } else {
+                    EdgeKind::Extends
+                };
                 let named = this.type_named(base);
-                this.0.inherit(
-                    if is_interface {
-                        EdgeKind::Implements
-                    } else {
-                        EdgeKind::Extends
-                    },
-                    named,
-                    base.line(),
-                );
+                this.0.inherit(edge, named, base.line());
             }
         };
+        let openness = if has_modifier(node, "partial") {
+            Openness::Open
+        } else {
+            Openness::Closed
+        };
         self.0.join_namespace();
-        self.type_definition(
-            node,
-            kind,
-            has_modifier(node, "partial"),
-            heritage,
-            |this| {
-                for parameter in this.signature(node).0 {
-                    parameter.name.into_iter().for_each(|name| {
-                        this.0
-                            .variable(name, SymbolKind::Field, name, parameter.value)
-                    });
+        self.type_definition(node, kind, openness, heritage, |this| {
+            // The parameters of a primary constructor count as fields.
+            let (parameters, _) = this.signature(node);
+            for parameter in parameters {
+                if let Some(name) = parameter.name {
+                    this.0
+                        .variable(name, SymbolKind::Field, name, parameter.value);
                 }
-                this.visit_all(listed(node, "body"));
-            },
-        );
+            }
+            this.visit_all(listed(node, "body"));
+        });
     }
 
     fn method(&mut self, node: Node<'_>) {
@@ -253,30 +242,28 @@ impl Walker {
         } else {
             name.text()
         };
-        let extended = listed(node, "parameters")
-            .next()
-            .filter(|first| has_modifier(*first, "this"))
-            .and_then(|first| first.field("type"));
         let method = self.function(node, name, key, node.field("body"));
-        if let Some(extended) = extended {
-            let plain = extended
-                .text()
-                .split(['<', '?'])
-                .next()
-                .and_then(|name| name.rsplit('.').next())
-                .unwrap_or_default();
-            let options = [
-                self.0.out.name(plain, Space::Type),
-                self.0.out.standard(plain, Vec::new()),
-            ];
-            let to = self.0.out.first(options);
-            self.0.out.attach(
-                Key::shared(Slot::ImplItem, plain, &format!("{EXTENSION}{key}")),
-                to,
-                0,
-                method.expr,
-            );
+        if let Some(first) = listed(node, "parameters").next()
+            && has_modifier(first, "this")
+            && let Some(extended) = first.field("type")
+        {
+            self.attach_extension(plain_type_name(extended.text()), key, method.expr);
         }
+    }
+
+    /// Makes `method` reachable as the extension method `name` of the type `type_name`.
+    fn attach_extension(&mut self, type_name: &str, name: &str, method: ExprId) {
+        let out = &mut self.0.out;
+        let named = out.name(type_name, Space::Type);
+        let external = out.standard(type_name, Vec::new());
+        let extended = out.first([named, external]);
+        let member = format!("{EXTENSION}{name}");
+        out.attach(
+            Key::shared(Slot::ImplItem, type_name, &member),
+            extended,
+            0,
+            method,
+        );
     }
 
     /// A property or an indexer.
@@ -284,50 +271,38 @@ impl Walker {
         let Some(name) = node.field("name").or(node.child_of_kind("this")) else {
             return;
         };
-        let defined = self.0.define(
-            name,
-            SymbolKind::Property,
-            node,
-            node.field("accessors").or(node.field("value")),
-        );
-        self.0.publish(
-            node.field("name").map_or(INDEXER, Node::text),
-            Spaces::VALUE,
-            defined.expr,
-        );
+        let body = node.field("accessors").or(node.field("value"));
+        let defined = self.0.define(name, SymbolKind::Property, node, body);
+        let key = node.field("name").map_or(INDEXER, Node::text);
+        self.0.publish(key, Spaces::VALUE, defined.expr);
         self.inside(&defined, node, Home::Scope, |this| {
             let (parameters, value) = this.signature(node);
             this.0.out.describe(&defined.id, Slot::Holds, "", value);
-            parameters
-                .into_iter()
-                .for_each(|parameter| this.0.local(parameter.name, parameter.value));
-            this.visit_all(
-                listed(node, "accessors")
-                    .filter_map(|accessor| accessor.field("body"))
-                    .chain(node.field("value")),
-            );
+            for parameter in parameters {
+                this.0.local(parameter.name, parameter.value);
+            }
+            for accessor in listed(node, "accessors") {
+                this.visit_field(accessor, "body");
+            }
+            this.visit_field(node, "value");
         });
     }
 
     /// The variables of `declaration`, which stands in `whole`.
     fn variables(&mut self, declaration: Node<'_>, whole: Node<'_>) {
         let class = self.optional_type(declaration.field("type"));
-        for (declarator, name) in declaration.children().filter_map(|declarator| {
-            Some((
-                declarator,
-                declarator
-                    .field("name")
-                    .filter(|_| declarator.role() != "type")?,
-            ))
-        }) {
+        for declarator in declaration.children().filter(|part| part.role() != "type") {
+            let Some(name) = declarator.field("name") else {
+                continue;
+            };
             let given = match declarator.children().nth(1) {
                 Some(new) if new.kind() == "implicit_object_creation_expression" => {
                     self.creation(new, class)
                 }
-                value => value.map_or(ExprId::UNKNOWN, |value| self.visit(value)),
+                value => self.visit_optional(value),
             };
-            let options = [self.0.out.instance(class), given];
-            let value = self.0.out.first(options);
+            let declared = self.0.out.instance(class);
+            let value = self.0.out.first([declared, given]);
             match self.0.home {
                 Home::Class => self.0.variable(name, SymbolKind::Field, whole, value),
                 _ => self.0.local(Some(name), value),

@@ -6,8 +6,11 @@ use super::Walker;
 use super::rules::CONTAINER;
 use crate::facts::{ExprId, Space};
 use crate::languages::Visit;
-use crate::languages::common::{Home, Walk, listed};
+use crate::languages::common::{Home, VisitValues, Walk, field_if_kind, listed};
 use crate::syntax::Node;
+
+/// The position of the item among what `range` gives. The key comes before it.
+const ITEM: usize = 1;
 
 /// Names that a package hardly ever defines for itself, so that no use of one needs a lookup.
 pub(super) fn is_predeclared(name: &str) -> bool {
@@ -53,25 +56,17 @@ impl Visit for Walker {
                 self.visit_field(node, "operand");
                 return self.value_of_type(node.field("type"));
             }
-            "index_expression" | "slice_expression" => {
-                let operand = node
-                    .children()
-                    .map(|part| self.visit(part))
-                    .reduce(|first, _| first)
-                    .unwrap_or(ExprId::UNKNOWN);
-                return if node.kind() == "slice_expression" {
-                    operand
-                } else {
-                    self.ranged(operand, 1)
-                };
+            "index_expression" => {
+                let container = self.first_value(node);
+                return self.ranged(container, ITEM);
             }
+            "slice_expression" => return self.first_value(node),
             "parenthesized_expression" | "unary_expression" | "literal_element" => {
                 let inner = self.last_value(node);
-                return if node.has("<-") {
-                    self.ranged(inner, 1)
-                } else {
-                    inner
-                };
+                if node.has("<-") {
+                    return self.ranged(inner, ITEM);
+                }
+                return inner;
             }
             "func_literal" => {
                 return self.scoped(|this| {
@@ -96,7 +91,7 @@ impl Visit for Walker {
             | "communication_case" => self.scoped(|this| this.visit_all(node.children())),
             "import_spec" => self.import(node),
             "function_declaration" if let Some(name) = node.field("name") => {
-                drop(self.function(node, name, name.text(), node.field("body")))
+                self.function(node, name, name.text(), node.field("body"));
             }
             "method_declaration"
                 if let Some(name) = node.field("name")
@@ -104,9 +99,12 @@ impl Visit for Walker {
             {
                 self.method(node, name)
             }
-            "type_declaration" => node
-                .children()
-                .for_each(|spec| self.type_spec(spec, if node.has("(") { spec } else { node })),
+            "type_declaration" => {
+                for spec in node.children() {
+                    let whole = if node.has("(") { spec } else { node };
+                    self.type_spec(spec, whole);
+                }
+            }
             "type_identifier" | "qualified_type" | "generic_type" | "pointer_type"
             | "slice_type" | "map_type" | "channel_type" => return self.type_named(node),
             _ => self.visit_all(node.children()),
@@ -116,7 +114,7 @@ impl Visit for Walker {
 }
 
 impl Walker {
-    /// The key of a container, or at 1 its item.
+    /// What a `range` over the container `value` gives at `position`.
     fn ranged(&mut self, value: ExprId, position: usize) -> ExprId {
         let container = self.0.out.member(value, CONTAINER);
         self.0.out.held(container, position)
@@ -126,23 +124,18 @@ impl Walker {
         let Some(function) = node.field("function") else {
             return ExprId::UNKNOWN;
         };
-        let (function, mut arguments) = (
-            function
-                .field("operand")
-                .filter(|_| function.kind() == "index_expression")
-                .unwrap_or(function),
-            listed(node, "arguments"),
-        );
+        // The grammar reads `f[T](x)` as a call of an item of `f`.
+        let function = field_if_kind(function, "index_expression", "operand").unwrap_or(function);
+        let mut arguments = listed(node, "arguments");
         if matches!(function.text(), "new" | "make" | "append") {
-            let first = arguments.next().map(|first| {
-                if function.text() == "append" {
-                    self.visit(first)
-                } else {
-                    self.value_of_type(Some(first))
-                }
-            });
+            let first = arguments.next();
+            let result = if function.text() == "append" {
+                self.visit_optional(first)
+            } else {
+                self.value_of_type(first)
+            };
             self.visit_all(arguments);
-            return first.unwrap_or(ExprId::UNKNOWN);
+            return result;
         }
         let (callee, name) = match function.field("field") {
             Some(name) => {
@@ -167,11 +160,9 @@ impl Walker {
         for element in body.into_iter().flat_map(Node::children) {
             match element.field("key").and_then(Node::first_child) {
                 Some(key) if key.kind() == "identifier" => {
-                    let options = [
-                        self.0.out.member(value, key.text()),
-                        self.0.out.name(key.text(), Space::Value),
-                    ];
-                    let named = self.0.out.first(options);
+                    let field = self.0.out.member(value, key.text());
+                    let variable = self.0.out.name(key.text(), Space::Value);
+                    let named = self.0.out.first([field, variable]);
                     self.0.used(named, Space::Value, key);
                 }
                 key => self.visit_all(key),
@@ -179,43 +170,46 @@ impl Walker {
             let given = element.field("value").unwrap_or(element);
             match given.child_of_kind("literal_value") {
                 Some(inner) => {
-                    let item = self.ranged(value, 1);
+                    let item = self.ranged(value, ITEM);
                     self.elements(Some(inner), item);
                 }
-                None => _ = self.visit(given),
+                None => {
+                    self.visit(given);
+                }
             }
         }
     }
 
     fn bind(&mut self, names: Vec<Node<'_>>, right: Option<Node<'_>>, node: Node<'_>) {
-        let written = Vec::from_iter(right.into_iter().flat_map(|right| {
-            if right.kind() == "expression_list" {
-                right.children().collect()
-            } else {
-                vec![right]
-            }
-        }));
-        let (values, declared) = (
-            Vec::from_iter(written.iter().map(|value| self.visit(*value))),
-            self.value_of_type(node.field("type")),
-        );
+        let written = match right {
+            Some(list) if list.kind() == "expression_list" => list.children().collect(),
+            Some(only) => vec![only],
+            None => Vec::new(),
+        };
+        let values: Vec<_> = written.iter().map(|value| self.visit(*value)).collect();
+        let value_at = |position: usize| values.get(position).copied().unwrap_or(ExprId::UNKNOWN);
+        let declared = self.value_of_type(node.field("type"));
         let is_spread =
             names.len() > 1 && matches!(written[..], [only] if only.kind() == "call_expression");
-        for (position, name) in names
-            .into_iter()
-            .enumerate()
-            .filter(|(_, name)| name.text() != "_")
-        {
-            let value = match values.first().copied().unwrap_or(ExprId::UNKNOWN) {
-                _ if node.field("type").is_some() => declared,
-                items if node.kind() == "range_clause" => self.ranged(items, position),
-                results if is_spread => self.0.out.held(results, position),
-                _ => values.get(position).copied().unwrap_or(ExprId::UNKNOWN),
+        for (position, name) in names.into_iter().enumerate() {
+            if name.text() == "_" {
+                continue;
+            }
+            let value = if node.field("type").is_some() {
+                declared
+            } else if node.kind() == "range_clause" {
+                self.ranged(value_at(0), position)
+            } else if is_spread {
+                self.0.out.held(value_at(0), position)
+            } else {
+                value_at(position)
             };
-            match node.kind() {
-                _ if self.0.home != Home::Namespace => self.0.local(Some(name), value),
-                "const_spec" => self.0.variable(name, SymbolKind::Constant, node, value),
-                _ => self.0.variable(name, SymbolKind::Variable, node, value),
+            if self.0.home != Home::Namespace {
+                self.0.local(Some(name), value);
+            } else if node.kind() == "const_spec" {
+                self.0.variable(name, SymbolKind::Constant, node, value);
+            } else {
+                self.0.variable(name, SymbolKind::Variable, node, value);
             }
         }
     }
@@ -228,18 +222,15 @@ impl Walker {
             .filter(|case| case.kind().ends_with("_case"))
         {
             self.scoped(|this| {
-                let types = Vec::from_iter(
-                    case.fields("type")
-                        .map(|written| this.value_of_type(Some(written))),
-                );
-                this.0.local(
-                    listed(node, "alias").next(),
-                    if let [only] = types[..] {
-                        only
-                    } else {
-                        subject
-                    },
-                );
+                let types: Vec<_> = case
+                    .fields("type")
+                    .map(|written| this.value_of_type(Some(written)))
+                    .collect();
+                let value = match types[..] {
+                    [only] => only,
+                    _ => subject,
+                };
+                this.0.local(listed(node, "alias").next(), value);
                 this.visit_all(case.child_of_kind("statement_list"));
             });
         }

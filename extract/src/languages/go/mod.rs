@@ -2,6 +2,7 @@
 
 mod expressions;
 mod flow;
+mod platforms;
 mod rules;
 
 use graph::{EdgeKind, Name, SymbolKind};
@@ -10,12 +11,13 @@ pub(super) use rules::module_path;
 
 use super::common::{Class, Home, Kit, NamespaceRules, Parameter, Walk, listed, namespace_path};
 use super::{Language, Visit};
-use crate::builder::{Binding, Builder, Container, text};
+use crate::builder::{Binding, Builder, text};
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Space, Spaces, TUPLE};
 use crate::link::Prelude;
 use crate::paths;
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
+use platforms::is_for_another_platform;
 use rules::{CONTAINER, MEETS, SATISFIES};
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_go::LANGUAGE));
@@ -38,42 +40,14 @@ pub(super) static GO: Language = Language {
 
 struct Walker(Kit);
 
-/// Systems and processors other than 64-bit Linux, as file names and build constraints write them.
-const OTHER_PLATFORMS: [&str; 20] = [
-    "windows",
-    "darwin",
-    "freebsd",
-    "netbsd",
-    "openbsd",
-    "dragonfly",
-    "solaris",
-    "plan9",
-    "aix",
-    "js",
-    "wasm",
-    "wasip1",
-    "386",
-    "arm",
-    "arm64",
-    "ppc64le",
-    "s390x",
-    "riscv64",
-    "mips",
-    "ignore",
-];
-
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let mut walker = Walker(Kit::new(path, "go", ".", &RULES));
-    let (kit, clause) = (
-        &mut walker.0,
-        root.and_then(|root| root.child_of_kind("package_clause")),
-    );
+    let kit = &mut walker.0;
+    let clause = root.and_then(|root| root.child_of_kind("package_clause"));
     let name = clause.and_then(Node::first_child).map_or("", Node::text);
-    let folder = [
-        paths::folder_of(path),
-        if name.ends_with("_test") { " test" } else { "" },
-    ]
-    .concat();
+    // An external test package shares its folder with the package that it tests, but no names.
+    let suffix = if name.ends_with("_test") { " test" } else { "" };
+    let folder = [paths::folder_of(path), suffix].concat();
     kit.see_namespace(&folder);
     kit.out.state(
         Key::of_file(&namespace_path("go", &folder), Slot::Exists),
@@ -91,30 +65,6 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     walker.0.out
 }
 
-/// Going by the file's name, and by a constraint in `header` that is a plain list of alternatives.
-fn is_for_another_platform(path: &str, header: &str) -> bool {
-    let is_other = |term: &str| {
-        OTHER_PLATFORMS.contains(&term)
-            || matches!(term, "!linux" | "!unix" | "!amd64")
-            || term.starts_with("!go1")
-    };
-    let constraint = header
-        .lines()
-        .find_map(|line| line.strip_prefix("//go:build "));
-    paths::without_extension(paths::file_name(path))
-        .split('_')
-        .skip(1)
-        .last()
-        .is_some_and(is_other)
-        || constraint.is_some_and(|all| {
-            all.split("||").all(|terms| {
-                terms
-                    .split("&&")
-                    .any(|term| is_other(term.trim_matches([' ', '(', ')'])))
-            })
-        })
-}
-
 /// The name that a package most likely has: the last part of its path, without a version or `go-`.
 fn package_name(path: &str) -> &str {
     let is_version = |part: &&str| {
@@ -125,11 +75,8 @@ fn package_name(path: &str) -> &str {
         .rsplit('/')
         .find(|part| !is_version(part))
         .unwrap_or(path);
-    last.split('.')
-        .next()
-        .unwrap_or(last)
-        .trim_start_matches("go-")
-        .trim_end_matches("-go")
+    let stem = last.split('.').next().unwrap_or(last);
+    stem.trim_start_matches("go-").trim_end_matches("-go")
 }
 
 /// The name of a receiver's or an embedded field's type.
@@ -146,13 +93,6 @@ impl Walk for Walker {
     }
 
     fn type_named(&mut self, node: Node<'_>) -> ExprId {
-        let container = |this: &mut Self, key: &str, item: &str| {
-            let types = vec![
-                this.optional_type(node.field(key)),
-                this.optional_type(node.field(item)),
-            ];
-            this.0.out.standard(CONTAINER, types)
-        };
         match node.kind() {
             "type_identifier" | "identifier" if expressions::is_predeclared(node.text()) => {
                 ExprId::UNKNOWN
@@ -170,31 +110,18 @@ impl Walk for Walker {
                 self.with_types(generic, node.field("type_arguments"))
             }
             "slice_type" | "array_type" | "implicit_length_array_type" => {
-                container(self, "key", "element")
+                self.container_type(node, "element")
             }
-            "map_type" => container(self, "key", "value"),
+            "map_type" => self.container_type(node, "value"),
             "channel_type" => {
                 let item = self.optional_type(node.field("value"));
                 self.0.out.standard(CONTAINER, vec![item, item])
             }
             "function_type" => {
-                let result = self.signature(node).1;
+                let (_, result) = self.signature(node);
                 self.0.out.function_type(result, Vec::new())
             }
-            "struct_type" | "interface_type" => {
-                let id = self
-                    .0
-                    .out
-                    .symbols
-                    .unique_id(format!("{}{{}}", self.0.out.symbols.owner_id()).into());
-                for field in node.first_child().into_iter().flat_map(Node::children) {
-                    let held = self.value_of_type(field.field("type"));
-                    field
-                        .fields("name")
-                        .for_each(|name| self.0.out.describe(&id, Slot::Member, name.text(), held));
-                }
-                self.0.out.expr(Expr::Object(id))
-            }
+            "struct_type" | "interface_type" => self.anonymous_type(node),
             "pointer_type" | "parenthesized_type" | "type_elem" | "type_constraint" => {
                 self.optional_type(node.first_child())
             }
@@ -203,18 +130,20 @@ impl Walk for Walker {
     }
 
     fn type_parameters<'t>(node: Node<'t>) -> Vec<(Node<'t>, Option<Node<'t>>)> {
-        let own = listed(node, "type_parameters").flat_map(|group| {
-            group
-                .fields("name")
-                .map(move |name| (name, group.field("type")))
-        });
-        let of_receiver = node
-            .field("receiver")
-            .into_iter()
-            .flat_map(Node::descendants)
-            .filter(|part| part.kind() == "type_identifier")
-            .skip(1);
-        own.chain(of_receiver.map(|name| (name, None))).collect()
+        let mut parameters = Vec::new();
+        for group in listed(node, "type_parameters") {
+            for name in group.fields("name") {
+                parameters.push((name, group.field("type")));
+            }
+        }
+        if let Some(receiver) = node.field("receiver") {
+            // The first name is the receiver's type, and the others are that type's parameters.
+            let names = receiver
+                .descendants()
+                .filter(|part| part.kind() == "type_identifier");
+            parameters.extend(names.skip(1).map(|name| (name, None)));
+        }
+        parameters
     }
 
     fn signature<'t>(&mut self, node: Node<'t>) -> (Vec<Parameter<'t>>, ExprId) {
@@ -229,27 +158,22 @@ impl Walk for Walker {
             );
         }
         let parameters = self.parameters(node.field("parameters"));
-        let Some(list) = node
-            .field("result")
-            .filter(|result| result.kind() == "parameter_list")
-        else {
-            return (parameters, self.value_of_type(node.field("result")));
-        };
-        let results = self.parameters(Some(list));
-        if node.field("body").is_some() {
-            results
-                .iter()
-                .for_each(|result| self.0.local(result.name, result.value));
+        let result = node.field("result");
+        if result.is_none_or(|result| result.kind() != "parameter_list") {
+            return (parameters, self.value_of_type(result));
         }
-        let values = Vec::from_iter(results.iter().map(|result| result.value));
-        (
-            parameters,
-            if let [only] = values[..] {
-                only
-            } else {
-                self.0.out.built(TUPLE, values)
-            },
-        )
+        let results = self.parameters(result);
+        if node.field("body").is_some() {
+            for result in &results {
+                self.0.local(result.name, result.value);
+            }
+        }
+        let values: Vec<_> = results.iter().map(|result| result.value).collect();
+        let returned = match values[..] {
+            [only] => only,
+            _ => self.0.out.built(TUPLE, values),
+        };
+        (parameters, returned)
     }
 
     fn overrides(_: Node<'_>) -> bool {
@@ -258,6 +182,26 @@ impl Walk for Walker {
 }
 
 impl Walker {
+    /// A map, slice or array type, whose items have the type in the field `item_field`.
+    fn container_type(&mut self, node: Node<'_>, item_field: &str) -> ExprId {
+        let key = self.optional_type(node.field("key"));
+        let item = self.optional_type(node.field(item_field));
+        self.0.out.standard(CONTAINER, vec![key, item])
+    }
+
+    /// A struct or interface type that has no name.
+    fn anonymous_type(&mut self, node: Node<'_>) -> ExprId {
+        let base_id = format!("{}{{}}", self.0.out.symbols.owner_id());
+        let id = self.0.out.symbols.unique_id(base_id.into());
+        for field in node.first_child().into_iter().flat_map(Node::children) {
+            let held = self.value_of_type(field.field("type"));
+            for name in field.fields("name") {
+                self.0.out.describe(&id, Slot::Member, name.text(), held);
+            }
+        }
+        self.0.out.expr(Expr::Object(id))
+    }
+
     fn parameters<'t>(&mut self, list: Option<Node<'t>>) -> Vec<Parameter<'t>> {
         let mut all = Vec::new();
         for group in list.into_iter().flat_map(Node::children) {
@@ -265,13 +209,12 @@ impl Walker {
             if group.has("...") {
                 value = self.0.out.built(CONTAINER, vec![ExprId::UNKNOWN, value]);
             }
-            all.extend(
-                group
-                    .fields("name")
-                    .map(Some)
-                    .chain(group.field("name").is_none().then_some(None))
-                    .map(|name| Parameter::new(name, value)),
-            );
+            for name in group.fields("name") {
+                all.push(Parameter::new(Some(name), value));
+            }
+            if group.field("name").is_none() {
+                all.push(Parameter::new(None, value));
+            }
         }
         all
     }
@@ -298,51 +241,38 @@ impl Walker {
         else {
             return;
         };
-        let (class, type_name) = (
-            self.0.out.name(receiver.text(), Space::Type),
-            text::name(receiver.text()),
-        );
+        let class = self.0.out.name(receiver.text(), Space::Type);
         // Its type's parameters are matched by position, since a method may rename them.
-        let parameters = Vec::from_iter(
-            Self::type_parameters(node)
-                .into_iter()
-                .map(|(name, _)| self.0.out.type_parameter(name.text(), ExprId::UNKNOWN)),
-        );
-        let expr = self.0.out.applied(class, parameters);
-        let container = Some(Container {
-            name: type_name.clone(),
-            label: type_name.clone(),
-        });
-        (self.0.home, self.0.class) = (
-            Home::Class,
-            Some(Class {
-                expr,
-                name: type_name,
-                id: None,
-                container,
-            }),
-        );
-        let (method, own) = (
-            self.function(node, name, name.text(), node.field("body")),
-            self.0.this(),
-        );
-        (self.0.home, self.0.class) = (Home::Namespace, None);
-        let outer = self.0.out.symbols.set_owner(method.owner);
-        for (kind, prefix, subject) in [
-            (EdgeKind::Overrides, MEETS, ExprId::UNKNOWN),
-            (EdgeKind::Implements, SATISFIES, class),
-        ] {
-            let target = self.0.out.member(own, &format!("{prefix}{}", name.text()));
-            self.0
-                .out
-                .refer_from(subject, kind, target, Space::Value, name.line());
+        let mut parameters = Vec::new();
+        for (name, _) in Self::type_parameters(node) {
+            parameters.push(self.0.out.type_parameter(name.text(), ExprId::UNKNOWN));
         }
+        let applied = self.0.out.applied(class, parameters);
+
+        self.0.home = Home::Class;
+        self.0.class = Some(Class::of_detached_member(
+            applied,
+            text::name(receiver.text()),
+        ));
+        let method = self.function(node, name, name.text(), node.field("body"));
+        let own = self.0.this();
+        self.0.home = Home::Namespace;
+        self.0.class = None;
+
+        let outer = self.0.out.symbols.set_owner(method.owner);
+        let out = &mut self.0.out;
+        let line = name.line();
+        let methods = out.member(own, &format!("{MEETS}{}", name.text()));
+        out.refer(EdgeKind::Overrides, methods, Space::Value, line);
+        let interfaces = out.member(own, &format!("{SATISFIES}{}", name.text()));
+        out.refer_from(class, EdgeKind::Implements, interfaces, Space::Value, line);
         self.0.out.symbols.set_owner(outer);
     }
 
-    /// `whole` is the declaration, if `node` is alone in it.
+    /// Defines the type `node`. Its symbol spans `whole`, which is the declaration if `node` is
+    /// alone in it.
     fn type_spec(&mut self, node: Node<'_>, whole: Node<'_>) {
-        let Some((name, written)) = node.field("name").zip(node.field("type")) else {
+        let (Some(name), Some(written)) = (node.field("name"), node.field("type")) else {
             return;
         };
         let (kind, body) = match written.kind() {
@@ -368,19 +298,16 @@ impl Walker {
                 container: None,
             });
             match kind {
-                SymbolKind::Struct => body
-                    .into_iter()
-                    .flat_map(Node::children)
-                    .for_each(|field| this.field(field)),
+                SymbolKind::Struct => {
+                    for field in body.into_iter().flat_map(Node::children) {
+                        this.field(field);
+                    }
+                }
                 SymbolKind::Interface => this.interface(written, &defined.id, defined.expr),
                 _ => {
                     let underlying = this.type_named(written);
-                    this.0.out.describe(
-                        &defined.id,
-                        if is_alias { Slot::Holds } else { Slot::Bases },
-                        "",
-                        underlying,
-                    );
+                    let slot = if is_alias { Slot::Holds } else { Slot::Bases };
+                    this.0.out.describe(&defined.id, slot, "", underlying);
                 }
             }
         });
@@ -388,18 +315,17 @@ impl Walker {
 
     fn field(&mut self, node: Node<'_>) {
         let class = self.optional_type(node.field("type"));
-        let (value, embedded) = (
-            self.0.out.instance(class),
-            node.field("type")
-                .and_then(type_name)
-                .filter(|_| node.field("name").is_none()),
-        );
-        if embedded.is_some() {
+        let value = self.0.out.instance(class);
+        // An embedded field has no name of its own, and goes by that of its type.
+        if node.field("name").is_none()
+            && let Some(name) = node.field("type").and_then(type_name)
+        {
             self.0.inherit(EdgeKind::Extends, class, node.line());
+            self.0.variable(name, SymbolKind::Field, node, value);
         }
-        node.fields("name")
-            .chain(embedded)
-            .for_each(|name| self.0.variable(name, SymbolKind::Field, node, value));
+        for name in node.fields("name") {
+            self.0.variable(name, SymbolKind::Field, node, value);
+        }
     }
 
     fn interface(&mut self, node: Node<'_>, id: &str, interface: ExprId) {
@@ -411,12 +337,10 @@ impl Walker {
                 continue;
             };
             self.function(element, name, name.text(), None);
-            names.push(text::name(name.text()));
-            self.0.out.declare_under(
-                Key::new("", "", Slot::Requirement, &text::name(name.text())),
-                Spaces::ALL,
-                interface,
-            );
+            let name = text::name(name.text());
+            let key = Key::new("", "", Slot::Requirement, &name);
+            self.0.out.declare_under(key, Spaces::ALL, interface);
+            names.push(name);
         }
         self.0
             .out

@@ -9,44 +9,40 @@ use crate::paths;
 
 /// The standard type of maps, slices, arrays and channels: its arguments are what `range` gives.
 pub(super) const CONTAINER: &str = "<container>";
-/// Before a method's name: the methods of interfaces that it implements.
+/// With a method's name after it, this member gives the interface methods that the method
+/// implements.
 pub(super) const MEETS: &str = "<meets>";
-/// The same for the interfaces themselves, given for one of their methods only.
+/// With a method's name after it, this member gives the interfaces that the type satisfies. Each is
+/// given for its first method only, so that it gets one edge.
 pub(super) const SATISFIES: &str = "<satisfies>";
 
 /// The module path in a `go.mod`.
 pub(in crate::languages) fn module_path(text: &str) -> Option<String> {
     let mut words = text
         .lines()
-        .flat_map(|line| {
-            line.split("//")
-                .next()
-                .unwrap_or_default()
-                .split_whitespace()
-        })
-        .skip_while(|word| *word != "module");
-    words
-        .find(|word| !matches!(*word, "module" | "("))
-        .map(|path| path.trim_matches(['"', '`']).to_owned())
+        .map(without_comment)
+        .flat_map(str::split_whitespace);
+    words.find(|word| *word == "module")?;
+    let path = words.find(|word| !matches!(*word, "module" | "("))?;
+    Some(path.trim_matches(['"', '`']).to_owned())
 }
 
+fn without_comment(line: &str) -> &str {
+    line.split_once("//").map_or(line, |(code, _)| code)
+}
+
+/// The package that the file at `from` imports as `specifier`.
 pub(super) fn package(resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item> {
     let mut folders = Vec::new();
-    for module in [specifier]
-        .into_iter()
-        .chain(paths::folders_above(specifier))
-        .filter(|module| !module.is_empty())
-    {
+    let modules = std::iter::once(specifier).chain(paths::folders_above(specifier));
+    for module in modules.filter(|module| !module.is_empty()) {
         let files = resolver.lookup(Key::shared(Slot::GoModule, module, ""));
-        let file = nearest(from, files.iter().map(|(path, _)| &**path));
-        folders.extend(file.and_then(|file| {
-            paths::follow(
-                paths::folder_of(file),
-                specifier[module.len()..].trim_start_matches('/'),
-            )
-        }));
+        if let Some(go_mod) = nearest(from, files.iter().map(|(path, _)| &**path)) {
+            let inside_module = specifier[module.len()..].trim_start_matches('/');
+            folders.extend(paths::follow(paths::folder_of(go_mod), inside_module));
+        }
     }
-    // Without a module: a vendored copy, or the layout of a GOPATH.
+    // A package outside any module may be a vendored copy, or lie in a GOPATH.
     folders.extend(["vendor", "src"].map(|top| paths::child(top, specifier)));
     let mut packages = folders
         .into_iter()
@@ -61,60 +57,55 @@ pub(super) fn special_member(
     value: &Value,
     name: &str,
 ) -> Option<Values> {
-    if let Some(underlying) = [(CONTAINER, CONTAINER), (CALL, FUNCTION)]
-        .into_iter()
-        .find(|(member, _)| *member == name)
-    {
-        return Some(
-            resolver
-                .ancestors(value)
-                .into_iter()
-                .filter(|base| base.item.is_standard(underlying.1))
-                .map(|base| base.in_form(Form::Instance))
-                .collect(),
-        );
+    match name {
+        CONTAINER => return Some(underlying(resolver, value, CONTAINER)),
+        CALL => return Some(underlying(resolver, value, FUNCTION)),
+        _ => {}
     }
     let method = name.strip_prefix(MEETS).or(name.strip_prefix(SATISFIES))?;
+    let interfaces =
+        resolver.each_declared(&Item::file(""), Slot::Requirement, method, Space::Type);
     let mut found = Vec::new();
-    for interface in resolver
-        .each_declared(&Item::file(""), Slot::Requirement, method, Space::Type)
-        .into_iter()
-        .flatten()
-    {
-        if satisfies(resolver, value, &interface) {
-            match name.starts_with(MEETS) {
-                true => {
-                    found.extend(resolver.inherited(&interface, Slot::Member, method, Space::Value))
-                }
-                false => found.extend(
-                    (resolver
-                        .names(&interface.item, Slot::Export)
-                        .first()
-                        .is_some_and(|first| first == method))
-                    .then_some(interface),
-                ),
-            }
+    for interface in interfaces.into_iter().flatten() {
+        if !satisfies(resolver, value, &interface) {
+            continue;
+        }
+        if name.starts_with(MEETS) {
+            found.extend(resolver.inherited(&interface, Slot::Member, method, Space::Value));
+            continue;
+        }
+        let methods = resolver.names(&interface.item, Slot::Export);
+        if methods.first().is_some_and(|first| first == method) {
+            found.push(interface);
         }
     }
     Some(found.into_iter().map(|one| one.inferred_if(true)).collect())
 }
 
-/// By the names of the methods, and how many parameters each has.
+/// `value` as a value of the standard type `standard`, if that underlies its type.
+fn underlying(resolver: &mut Resolver<'_>, value: &Value, standard: &str) -> Values {
+    resolver
+        .ancestors(value)
+        .into_iter()
+        .filter(|base| base.item.is_standard(standard))
+        .map(|base| base.in_form(Form::Instance))
+        .collect()
+}
+
+/// Whether `value` has each method of `interface`, going by name and number of parameters.
 fn satisfies(resolver: &mut Resolver<'_>, value: &Value, interface: &Value) -> bool {
-    let required = Vec::from_iter(
-        resolver
-            .lineage(&interface.item)
-            .iter()
-            .flat_map(|part| resolver.names(&part.item, Slot::Export)),
-    );
+    let mut required = Vec::new();
+    for part in resolver.lineage(&interface.item).iter() {
+        required.extend(resolver.names(&part.item, Slot::Export));
+    }
     required.iter().all(|name| {
-        let [own, wanted] = [value, interface].map(|holder| {
-            let method = resolver
-                .inherited(holder, Slot::Member, name, Space::Value)
-                .into_iter()
-                .find(Value::is_function)?;
+        let mut arity_in = |holder: &Value| {
+            let members = resolver.inherited(holder, Slot::Member, name, Space::Value);
+            let method = members.into_iter().find(Value::is_function)?;
             resolver.arity(&method.item)
-        });
+        };
+        let own = arity_in(value);
+        let wanted = arity_in(interface);
         resolver.step() && own.is_some() && own == wanted
     })
 }

@@ -1,9 +1,9 @@
 //! The walk over declarations, statements and expressions.
 
 use super::Walker;
-use crate::facts::{CONSTRUCTOR, ExprId, Space};
+use crate::facts::{CONSTRUCTOR, Expr, ExprId, Space};
 use crate::languages::Visit;
-use crate::languages::common::{Parameter, Walk, listed};
+use crate::languages::common::{Parameter, VisitValues, Walk, listed};
 use crate::link::NULL;
 use crate::syntax::Node;
 
@@ -34,103 +34,59 @@ fn literal_type(node: Node<'_>) -> Option<&'static str> {
 impl Visit for Walker {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            "identifier" => {
-                let named = self.0.value_named(node);
-                // A class from outside, before a static member.
-                let is_a_class = node.text().starts_with(char::is_uppercase)
-                    && node.text().contains(char::is_lowercase);
-                let outside = if is_a_class {
-                    self.0.out.standard(node.text(), Vec::new())
-                } else {
-                    return named;
-                };
-                return self.0.out.first([named, outside]);
-            }
+            "identifier" => return self.identifier(node),
             "this" => return self.0.this(),
             "super" => return self.0.base(),
             "field_access" => return self.field_access(node),
             "method_invocation" => return self.invocation(node),
-            "object_creation_expression" => {
-                self.visit_all(node.first_child().filter(|outer| outer.role().is_empty()));
-                let class = self.optional_type(node.field("type"));
-                let made = self.construct(
-                    class,
-                    node.field("type").unwrap_or(node),
-                    listed(node, "arguments"),
-                );
-                self.anonymous(node, class);
-                return made;
-            }
+            "object_creation_expression" => return self.creation(node),
             "explicit_constructor_invocation" => {
                 let own = self.visit_field(node, "constructor");
                 let constructors = self.0.out.member(own, CONSTRUCTOR);
                 let (callee, _) = self.choose(constructors, listed(node, "arguments"));
                 self.0.out.call(callee, "", Space::Value, node.line());
             }
-            "method_reference" => {
-                let holder = node
-                    .first_child()
-                    .map_or(ExprId::UNKNOWN, |holder| self.visit(holder));
-                let method = self.0.out.member(
-                    holder,
-                    node.children()
-                        .last()
-                        .filter(|_| !node.has("new"))
-                        .map_or("", Node::text),
-                );
-                self.0.used(method, Space::Method, node);
-                let result = self
-                    .0
-                    .out
-                    .expr(crate::facts::Expr::Overload(method, Vec::new()));
-                let result = self.0.out.result(result, Vec::new());
-                return self.0.out.closure(result);
-            }
+            "method_reference" => return self.method_reference(node),
             "lambda_expression" => {
-                let parameters = match node
-                    .field("parameters")
-                    .filter(|only| only.kind() == "identifier")
-                {
-                    Some(only) => vec![Parameter::new(Some(only), ExprId::UNKNOWN)],
-                    None => self.signature(node).0,
+                let parameters = match node.field("parameters") {
+                    Some(only) if only.kind() == "identifier" => {
+                        vec![Parameter::new(Some(only), ExprId::UNKNOWN)]
+                    }
+                    _ => self.signature(node).0,
                 };
                 return self.lambda(parameters, node.field("body"));
             }
             "parenthesized_expression" | "unary_expression" | "update_expression" => {
                 return self.last_value(node);
             }
-            "assignment_expression" => {
-                return node
-                    .children()
-                    .map(|side| self.visit(side))
-                    .reduce(|left, _| left)
-                    .unwrap_or(ExprId::UNKNOWN);
-            }
+            "assignment_expression" => return self.first_value(node),
             "cast_expression" => {
                 self.visit_field(node, "value");
                 return self.declared(node);
             }
             "ternary_expression" => {
-                let [_, then, otherwise] = ["condition", "consequence", "alternative"]
-                    .map(|part| self.visit_field(node, part));
-                return if node.field_text("consequence") == "null" {
-                    otherwise
-                } else {
-                    self.0.out.first([then, otherwise])
-                };
+                self.visit_field(node, "condition");
+                let then = self.visit_field(node, "consequence");
+                let otherwise = self.visit_field(node, "alternative");
+                if node.field_text("consequence") == "null" {
+                    return otherwise;
+                }
+                return self.0.out.first([then, otherwise]);
             }
             "binary_expression" => {
-                let sides = ["left", "right"].map(|side| self.visit_field(node, side));
+                let left = self.visit_field(node, "left");
+                let right = self.visit_field(node, "right");
                 return match node.field_text("operator") {
                     "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => {
                         self.0.out.built("boolean", Vec::new())
                     }
                     "+" if node.has("string_literal") => self.0.out.built("String", Vec::new()),
-                    _ => self.0.out.first(sides),
+                    _ => self.0.out.first([left, right]),
                 };
             }
             "array_access" => {
-                let [array, _] = ["array", "index"].map(|part| self.visit_field(node, part));
+                let array = self.visit_field(node, "array");
+                self.visit_field(node, "index");
                 return self.0.out.held(array, 0);
             }
             "class_literal" => {
@@ -138,34 +94,29 @@ impl Visit for Walker {
                 let literal = self.0.out.standard("Class", vec![class]);
                 return self.0.out.instance(literal);
             }
-            "instanceof_expression" | "type_pattern" => {
-                self.visit_all(node.field("left").into_iter().chain(node.field("pattern")));
-                let value = self.value_of_type(
-                    node.field("right")
-                        .or(node.first_child().filter(|_| node.kind() == "type_pattern")),
-                );
-                self.0.local(
-                    node.field("name").or(node
-                        .children()
-                        .last()
-                        .filter(|_| node.kind() == "type_pattern")),
-                    value,
-                );
+            "instanceof_expression" => {
+                self.visit_field(node, "left");
+                self.visit_field(node, "pattern");
+                let value = self.value_of_type(node.field("right"));
+                self.0.local(node.field("name"), value);
+            }
+            "type_pattern" => {
+                let value = self.value_of_type(node.first_child());
+                self.0.local(node.children().last(), value);
             }
             "enhanced_for_statement" => self.scoped(|this| {
                 let items = this.visit_field(node, "value");
-                let options = [this.declared(node), this.0.out.held(items, 0)];
-                let item = this.0.out.first(options);
+                let declared = this.declared(node);
+                let inferred = this.0.out.held(items, 0);
+                let item = this.0.out.first([declared, inferred]);
                 this.0.local(node.field("name"), item);
                 this.visit_field(node, "body");
             }),
             "catch_formal_parameter" | "resource" if node.field("name").is_some() => {
-                let options = [
-                    self.value_of_type(node.child_of_kind("catch_type")),
-                    self.declared(node),
-                    self.visit_field(node, "value"),
-                ];
-                let value = self.0.out.first(options);
+                let caught = self.value_of_type(node.child_of_kind("catch_type"));
+                let declared = self.declared(node);
+                let given = self.visit_field(node, "value");
+                let value = self.0.out.first([caught, declared, given]);
                 self.0.local(node.field("name"), value);
             }
             "block"
@@ -198,19 +149,60 @@ impl Visit for Walker {
 }
 
 impl Walker {
+    fn identifier(&mut self, node: Node<'_>) -> ExprId {
+        let named = self.0.value_named(node);
+        let looks_like_a_class =
+            node.text().starts_with(char::is_uppercase) && node.text().contains(char::is_lowercase);
+        if !looks_like_a_class {
+            return named;
+        }
+        // The name may be that of a class from outside, before a static member.
+        let external = self.0.out.standard(node.text(), Vec::new());
+        self.0.out.first([named, external])
+    }
+
+    /// `new Class(…)`
+    fn creation(&mut self, node: Node<'_>) -> ExprId {
+        // In `outer.new Inner()`, the outer object fills no field.
+        if let Some(outer) = node.first_child()
+            && outer.role().is_empty()
+        {
+            self.visit(outer);
+        }
+        let written = node.field("type");
+        let class = self.optional_type(written);
+        let made = self.construct(class, written.unwrap_or(node), listed(node, "arguments"));
+        self.anonymous(node, class);
+        made
+    }
+
+    /// `holder::name`
+    fn method_reference(&mut self, node: Node<'_>) -> ExprId {
+        let holder = self.visit_optional(node.first_child());
+        let name = if node.has("new") {
+            ""
+        } else {
+            node.children().last().map_or("", Node::text)
+        };
+        let method = self.0.out.member(holder, name);
+        self.0.used(method, Space::Method, node);
+        let overload = self.0.out.expr(Expr::Overload(method, Vec::new()));
+        let result = self.0.out.result(overload, Vec::new());
+        self.0.out.closure(result)
+    }
+
     fn field_access(&mut self, node: Node<'_>) -> ExprId {
         let object = self.visit_field(node, "object");
         if node.field_text("field") == "this" {
-            return self.0.out.expr(crate::facts::Expr::Receiver(object));
+            return self.0.out.expr(Expr::Receiver(object));
         }
         let member = self.0.member(object, node.field("field"));
         let is_a_full_name = node.field_text("field").starts_with(char::is_uppercase)
             && node.text().chars().all(|c| c == '.' || c.is_alphanumeric());
-        let class = if is_a_full_name {
-            self.0.qualified(node.text())
-        } else {
+        if !is_a_full_name {
             return member;
-        };
+        }
+        let class = self.0.qualified(node.text());
         self.0.out.first([member, class])
     }
 
@@ -221,7 +213,7 @@ impl Walker {
         let receiver = node.field("object").map(|object| self.visit(object));
         let callee = self.0.callee(receiver, name);
         let result = self.call(callee, name, listed(node, "arguments"));
-        // Every object has these.
+        // Every object has these methods, so their results are known even if the receiver isn't.
         let known = match name.text() {
             "toString" => self.0.out.built("String", Vec::new()),
             "getClass" => self.0.out.built("Class", Vec::new()),

@@ -5,7 +5,7 @@ mod flow;
 
 use graph::{EdgeKind, SymbolKind};
 
-use super::common::{Kit, NamespaceRules, Parameter, Walk, listed};
+use super::common::{Home, Kit, NamespaceRules, Openness, Parameter, Walk, listed, listed_in};
 use super::{Language, Visit};
 use crate::builder::{Builder, ScopeKind};
 use crate::declaration::Slot;
@@ -33,7 +33,8 @@ struct Walker(Kit);
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let mut walker = Walker(Kit::new(path, "jvm", ".", &RULES));
-    let (kit, parts) = (&mut walker.0, || root.into_iter().flat_map(Node::children));
+    let kit = &mut walker.0;
+    let parts = || root.into_iter().flat_map(Node::children);
     let package = parts()
         .find(|part| part.kind() == "package_declaration")
         .and_then(|package| package.children().last())
@@ -42,13 +43,14 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     kit.join_namespace();
     for import in parts().filter(|part| part.kind() == "import_declaration") {
         let name = import.first_child().map_or("", Node::text);
-        kit.import(
-            name,
-            name.rsplit('.').next().filter(|_| !import.has("asterisk")),
-            import.line(),
-        );
+        let alias = if import.has("asterisk") {
+            None
+        } else {
+            name.rsplit('.').next()
+        };
+        kit.import(name, alias, import.line());
     }
-    // Last, so that it hides what `import *` brings.
+    // The file's own package is added last, so that it hides what `import *` brings.
     kit.see_namespace(package);
     kit.out.scopes.enter(ScopeKind::Block);
     walker.visit_all(
@@ -70,12 +72,10 @@ impl Walk for Walker {
                     return ExprId::UNKNOWN;
                 };
                 let outer = self.optional_type(node.first_child());
-                let options = [
-                    self.0.out.expr(Expr::Path(outer, name.text().into())),
-                    self.0.qualified(node.text()),
-                    self.0.out.standard(name.text(), Vec::new()),
-                ];
-                let named = self.0.out.first(options);
+                let nested = self.0.out.expr(Expr::Path(outer, name.text().into()));
+                let in_package = self.0.qualified(node.text());
+                let external = self.0.out.standard(name.text(), Vec::new());
+                let named = self.0.out.first([nested, in_package, external]);
                 self.0.used(named, Space::Type, node)
             }
             "generic_type" => {
@@ -96,52 +96,32 @@ impl Walk for Walker {
                     .collect();
                 self.0.out.expr(Expr::Either(options))
             }
-            _ => self.optional_type(
-                node.children()
-                    .last()
-                    .filter(|inner| inner.kind() != "super"),
-            ),
+            _ => match node.children().last() {
+                Some(inner) if inner.kind() != "super" => self.type_named(inner),
+                _ => ExprId::UNKNOWN,
+            },
         }
     }
 
     fn type_parameters<'t>(node: Node<'t>) -> Vec<(Node<'t>, Option<Node<'t>>)> {
         listed(node, "type_parameters")
             .filter_map(|parameter| {
-                Some((
-                    parameter.child_of_kind("type_identifier")?,
-                    parameter.child_of_kind("type_bound"),
-                ))
+                let name = parameter.child_of_kind("type_identifier")?;
+                Some((name, parameter.child_of_kind("type_bound")))
             })
             .collect()
     }
 
     fn signature<'t>(&mut self, node: Node<'t>) -> (Vec<Parameter<'t>>, ExprId) {
         self.visit_all(node.child_of_kind("modifiers"));
-        node.child_of_kind("throws")
-            .into_iter()
-            .flat_map(Node::children)
-            .for_each(|thrown| _ = self.type_named(thrown));
+        for thrown in listed_in(node, "throws") {
+            self.type_named(thrown);
+        }
         let parameters = listed(node, "parameters")
             .filter(|parameter| parameter.kind() != "receiver_parameter")
-            .map(|parameter| match parameter.kind() {
-                "identifier" => Parameter::new(Some(parameter), ExprId::UNKNOWN),
-                "spread_parameter" => {
-                    let name = parameter
-                        .child_of_kind("variable_declarator")
-                        .and_then(|declarator| declarator.field("name"));
-                    Parameter {
-                        takes_rest: true,
-                        ..Parameter::new(
-                            name,
-                            self.value_of_type(
-                                parameter.children().find(|part| part.kind() != "modifiers"),
-                            ),
-                        )
-                    }
-                }
-                _ => Parameter::new(parameter.field("name"), self.declared(parameter)),
-            });
-        (parameters.collect(), self.value_of_type(node.field("type")))
+            .map(|parameter| self.parameter(parameter))
+            .collect();
+        (parameters, self.value_of_type(node.field("type")))
     }
 
     fn overrides(node: Node<'_>) -> bool {
@@ -152,12 +132,51 @@ impl Walk for Walker {
 }
 
 impl Walker {
+    fn parameter<'t>(&mut self, node: Node<'t>) -> Parameter<'t> {
+        match node.kind() {
+            "identifier" => Parameter::new(Some(node), ExprId::UNKNOWN),
+            "spread_parameter" => {
+                let declarator = node.child_of_kind("variable_declarator");
+                let name = declarator.and_then(|declarator| declarator.field("name"));
+                let written_type = node.children().find(|part| part.kind() != "modifiers");
+                Parameter {
+                    takes_rest: true,
+                    ..Parameter::new(name, self.value_of_type(written_type))
+                }
+            }
+            _ => Parameter::new(node.field("name"), self.declared(node)),
+        }
+    }
+
     /// A value of the type that `node` declares, unless that is `var`.
     fn declared(&mut self, node: Node<'_>) -> ExprId {
-        self.value_of_type(
-            node.field("type")
-                .filter(|declared| declared.text() != "var"),
-        )
+        if node.field_text("type") == "var" {
+            return ExprId::UNKNOWN;
+        }
+        self.value_of_type(node.field("type"))
+    }
+
+    /// Notes the annotations of the type `node`, and what it extends and implements.
+    fn heritage(&mut self, node: Node<'_>) {
+        self.visit_all(node.child_of_kind("modifiers"));
+        for clause in node.children() {
+            if !matches!(
+                clause.kind(),
+                "superclass" | "super_interfaces" | "extends_interfaces"
+            ) {
+                continue;
+            }
+            let kind = if clause.has("implements") {
+                EdgeKind::Implements
+            } else {
+                EdgeKind::Extends
+            };
+            let bases = clause.child_of_kind("type_list").unwrap_or(clause);
+            for base in bases.children() {
+                let named = self.type_named(base);
+                self.0.inherit(kind, named, base.line());
+            }
+        }
     }
 
     fn class(&mut self, node: Node<'_>) {
@@ -166,34 +185,13 @@ impl Walker {
             "enum_declaration" => SymbolKind::Enum,
             _ => SymbolKind::Class,
         };
-        let heritage = |this: &mut Self| {
-            this.visit_all(node.child_of_kind("modifiers"));
-            for clause in node.children().filter(|clause| {
-                matches!(
-                    clause.kind(),
-                    "superclass" | "super_interfaces" | "extends_interfaces"
-                )
-            }) {
-                let kind = if clause.has("implements") {
-                    EdgeKind::Implements
-                } else {
-                    EdgeKind::Extends
-                };
-                for base in clause
-                    .child_of_kind("type_list")
-                    .unwrap_or(clause)
-                    .children()
-                {
-                    let named = this.type_named(base);
-                    this.0.inherit(kind, named, base.line());
-                }
-            }
-        };
-        self.type_definition(node, kind, false, heritage, |this| {
+        let heritage = |this: &mut Self| this.heritage(node);
+        self.type_definition(node, kind, Openness::Closed, heritage, |this| {
             // A record's component is a field, and a method that gives it.
-            for (component, name) in listed(node, "parameters")
-                .filter_map(|component| Some((component, component.field("name")?)))
-            {
+            for component in listed(node, "parameters") {
+                let Some(name) = component.field("name") else {
+                    continue;
+                };
                 let value = this.declared(component);
                 this.0.variable(name, SymbolKind::Field, component, value);
                 let getter = this.0.out.closure(value);
@@ -209,7 +207,7 @@ impl Walker {
             self.type_definition(
                 body,
                 SymbolKind::Class,
-                false,
+                Openness::Closed,
                 |this| this.0.inherit(EdgeKind::Extends, base, node.line()),
                 |this| this.visit_all(body.children()),
             );
@@ -234,10 +232,10 @@ impl Walker {
     fn variables(&mut self, node: Node<'_>) {
         self.visit_all(node.child_of_kind("modifiers"));
         let declared = self.declared(node);
-        for (declarator, name) in node
-            .fields("declarator")
-            .filter_map(|declarator| Some((declarator, declarator.field("name")?)))
-        {
+        for declarator in node.fields("declarator") {
+            let Some(name) = declarator.field("name") else {
+                continue;
+            };
             self.0.expected = declared;
             let given = self.visit_field(declarator, "value");
             self.0.expected = ExprId::UNKNOWN;
@@ -254,12 +252,10 @@ impl Walker {
     }
 
     fn enum_constant(&mut self, node: Node<'_>) {
-        let Some((name, class)) = node
-            .field("name")
-            .zip(self.0.class.as_ref().map(|class| class.expr))
-        else {
+        let (Some(name), Some(class)) = (node.field("name"), &self.0.class) else {
             return;
         };
+        let class = class.expr;
         let defined = self
             .0
             .define(name, SymbolKind::Variant, node, node.field("body"));
@@ -267,7 +263,7 @@ impl Walker {
         self.0.out.describe(&defined.id, Slot::Holds, "", value);
         self.0.publish(name.text(), Spaces::VALUE, defined.expr);
         self.visit_all(listed(node, "arguments"));
-        self.inside(&defined, name, super::common::Home::Scope, |this| {
+        self.inside(&defined, name, Home::Scope, |this| {
             this.anonymous(node, class)
         });
     }
