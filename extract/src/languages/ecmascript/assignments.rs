@@ -1,9 +1,7 @@
 //! Assignments, which in JavaScript also make exports and methods.
 
-use graph::SymbolKind;
-
 use super::functions::Naming;
-use super::{WHOLE_MODULE, Walker, is_function, plain_name, unwrapped};
+use super::{This, WHOLE_MODULE, Walker, is_function, plain_name, unwrapped};
 use crate::builder::{Binding, Container, Defined};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Spaces};
@@ -16,7 +14,8 @@ impl Walker {
             self.visit_all(node.children());
             return ExprId::UNKNOWN;
         };
-        let (object, property) = (target.field_text("object"), target.field("property"));
+        let object = target.field_text("object");
+        let property = target.field("property");
         let name = property.map_or("", Node::text);
         if target.text() == "module.exports" {
             let value = self.exported_value(source, unwrapped(source).field("name"), node);
@@ -33,19 +32,19 @@ impl Walker {
             self.prototype(target.text(), source);
             return ExprId::UNKNOWN;
         }
-        let method = property
-            .filter(|_| is_function(unwrapped(source)))
-            .and_then(|name| match object {
-                "this" => Some(self.named_function(
-                    unwrapped(source),
-                    Naming::method(name, node, self.this.clone()),
-                )),
-                _ => self.assigned_method(node, object, name, unwrapped(source)),
-            });
-        let value = match method {
-            Some(method) if object != "this" => return method.expr,
-            Some(method) => method.expr,
-            None => self.visit(source),
+        let function = unwrapped(source);
+        let value = match property {
+            Some(name) if is_function(function) && object == "this" => {
+                let naming = Naming::method(name, node, self.this.clone());
+                self.named_function(function, naming).expr
+            }
+            Some(name) if is_function(function) => {
+                match self.assigned_method(node, object, name, function) {
+                    Some(method) => return method.expr,
+                    None => self.visit(source),
+                }
+            }
+            _ => self.visit(source),
         };
         self.visit(target);
         if object == "this"
@@ -77,7 +76,7 @@ impl Walker {
                     .expr
             }
             inner if inner.kind() == "class" => self.class(inner, name, whole).expr,
-            _ => self.kept_value(value),
+            _ => self.stored_value(value),
         }
     }
 
@@ -89,11 +88,13 @@ impl Walker {
                 .or(member.field("name"))
                 .and_then(plain_name);
             let function = member.field("value").unwrap_or(member);
-            let name = name.filter(|_| function.field("parameters").is_some());
-            if name
-                .and_then(|name| self.assigned_method(member, target, name, function))
-                .is_none()
-            {
+            let method = match name {
+                Some(name) if function.field("parameters").is_some() => {
+                    self.assigned_method(member, target, name, function)
+                }
+                _ => None,
+            };
+            if method.is_none() {
                 self.visit(member);
             }
         }
@@ -112,11 +113,10 @@ impl Walker {
             None => (object, Slot::Static),
         };
         let constructor = self.constructors.get(holder).cloned();
-        let variable = self
-            .variables
-            .get(holder)
-            .cloned()
-            .filter(|_| constructor.is_none());
+        let variable = match constructor {
+            Some(_) => None,
+            None => self.variables.get(holder).cloned(),
+        };
         let is_plain_name = holder
             .chars()
             .all(|c| c.is_alphanumeric() || matches!(c, '_' | '$'));
@@ -127,12 +127,13 @@ impl Walker {
             name: holder.into(),
             label: holder.into(),
         };
-        let mut naming = Naming::function(Some(name), whole);
-        (naming.kind, naming.container) = (SymbolKind::Method, Some(&container));
+        let mut naming = Naming::method(name, whole, This::UNKNOWN);
+        naming.container = Some(&container);
         if let Some(constructor) = &constructor {
             naming.this = self.instance_of(constructor);
             if slot == Slot::Static {
-                (naming.this.value, naming.this.assigns_to) = (constructor.expr, None);
+                naming.this.value = constructor.expr;
+                naming.this.assigns_to = None;
             }
         }
         if let Some(id) = &variable {

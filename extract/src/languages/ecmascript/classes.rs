@@ -8,6 +8,7 @@ use crate::builder::{Binding, Defined, ScopeKind};
 use crate::declaration::Slot;
 use crate::facts::{CALL, Expr, ExprId, Space, Spaces};
 use crate::languages::Visit;
+use crate::languages::common::{field_if_kind, listed_in, signature_end};
 use crate::syntax::Node;
 
 impl Walker {
@@ -32,8 +33,10 @@ impl Walker {
         let outer_owner = self.out.symbols.set_owner(class.owner);
         let initialized = self.initialized.take();
         self.out.scopes.enter(ScopeKind::Block);
-        if let Some(own_name) = node.field("name").filter(|_| node.kind() == "class") {
-            (self.out.scopes).bind(own_name.text(), Spaces::ALL, class.expr, Binding::Hoisted);
+        if let Some(own_name) = field_if_kind(node, "class", "name") {
+            self.out
+                .scopes
+                .bind(own_name.text(), Spaces::ALL, class.expr, Binding::Hoisted);
         }
         if let Some(name) = name {
             self.constructors.insert(name.text().into(), class.clone());
@@ -52,10 +55,7 @@ impl Walker {
 
     /// Notes what a class extends and implements, and returns those types.
     fn heritage(&mut self, node: Node<'_>, class: &Defined) -> Vec<ExprId> {
-        let clauses = node
-            .child_of_kind("class_heritage")
-            .into_iter()
-            .flat_map(Node::children);
+        let clauses = listed_in(node, "class_heritage");
         let mut bases = Vec::new();
         for clause in clauses.chain(node.child_of_kind("extends_type_clause")) {
             let mut found = Vec::new();
@@ -64,11 +64,9 @@ impl Walker {
                 _ => EdgeKind::Extends,
             };
             if let "implements_clause" | "extends_type_clause" = clause.kind() {
-                found.extend(
-                    clause
-                        .children()
-                        .map(|base| (self.type_path(base), Space::Type)),
-                );
+                for base in clause.children() {
+                    found.push((self.type_path(base), Space::Type));
+                }
             } else {
                 let base = self.named(clause.field("value").unwrap_or(clause));
                 let base = self.with_type_arguments(base, clause);
@@ -118,7 +116,13 @@ impl Walker {
                     self.out.describe(&class.id, Slot::Member, CALL, function);
                     None
                 }
-                _ => name.map(|name| (name, self.member(member, plain_name(name).unwrap_or(name)))),
+                _ => match name {
+                    Some(name) => {
+                        let name = plain_name(name).unwrap_or(name);
+                        Some((name, self.member(member, name)))
+                    }
+                    None => None,
+                },
             };
             let first_decorator = first_decorator.take();
             let Some((name, defined)) = defined else {
@@ -129,7 +133,6 @@ impl Walker {
                     .symbols
                     .start_at(defined.owner, decorator.line(), doc(decorator));
             }
-            let name = plain_name(name).unwrap_or(name);
             let slot = if is_static {
                 Slot::Static
             } else {
@@ -140,7 +143,7 @@ impl Walker {
                     .declare(&class.id, slot, name.text(), Spaces::VALUE, defined.expr);
             }
             if defined.is_new && name.text() != "constructor" {
-                self.overrides(&defined, name, bases, is_static);
+                self.note_overrides(&defined, name, bases, slot);
             }
         }
         self.this = outer_this;
@@ -158,16 +161,11 @@ impl Walker {
             }
             return self.named_function(function, naming);
         }
-        let is_short = member.line() == member.end_line();
         let value = member.field("value");
-        let body = value.filter(|_| !is_short);
-        let field = self.out.define(Self::definition(
-            Some(name),
-            SymbolKind::Field,
-            member,
-            body,
-        ));
-        let mut held = value.map_or(ExprId::UNKNOWN, |value| self.kept_value(value));
+        let body = signature_end(member, value);
+        let definition = Self::definition(Some(name), SymbolKind::Field, member, body);
+        let field = self.out.define(definition);
+        let mut held = value.map_or(ExprId::UNKNOWN, |value| self.stored_value(value));
         if let Some(declared) = member.field("type") {
             held = self.value_of_type(Some(declared));
         }
@@ -175,10 +173,11 @@ impl Walker {
         field
     }
 
-    fn overrides(&mut self, member: &Defined, name: Node<'_>, bases: &[ExprId], is_static: bool) {
+    /// Notes that `member` overrides what `bases` have under its `name` in the same `slot`.
+    fn note_overrides(&mut self, member: &Defined, name: Node<'_>, bases: &[ExprId], slot: Slot) {
         let outer_owner = self.out.symbols.set_owner(member.owner);
         for base in bases {
-            let holder = if is_static {
+            let holder = if slot == Slot::Static {
                 *base
             } else {
                 self.out.expr(Expr::Receiver(*base))
@@ -191,7 +190,8 @@ impl Walker {
     }
 
     pub(super) fn enumeration(&mut self, node: Node<'_>, whole: Node<'_>) -> Defined {
-        let (name, body) = (node.field("name"), node.field("body"));
+        let name = node.field("name");
+        let body = node.field("body");
         let defined = self
             .out
             .define(Self::definition(name, SymbolKind::Enum, whole, body));

@@ -2,16 +2,18 @@
 
 use graph::EdgeKind;
 
+use super::objects::Storage;
 use super::{BASE_CLASS, Walker, plain_name};
 use crate::builder::ScopeKind;
 use crate::facts::{Expr, ExprId, Space};
 use crate::languages::Visit;
+use crate::languages::common::{VisitValues, listed};
 use crate::syntax::Node;
 
 /// React's functions whose result renders the component that they are given.
 const COMPONENT_WRAPPERS: [&str; 2] = ["memo", "forwardRef"];
 
-/// Older findings are forgotten, since each use of a name looks through them all.
+/// Further findings are ignored, since each use of a name looks through them all.
 const MOST_NARROWED: usize = 32;
 
 impl Visit for Walker {
@@ -30,53 +32,26 @@ impl Visit for Walker {
             "this" => return self.this.value,
             "super" => return self.super_value(),
             "call_expression" => return self.call(node),
-            "new_expression" => {
-                let class = node
-                    .field("constructor")
-                    .map_or(ExprId::UNKNOWN, |class| self.callee(class));
-                let standard = super::rules::standard_type(node.field_text("constructor"))
-                    .map_or(ExprId::UNKNOWN, |name| self.out.standard(name, Vec::new()));
-                let class = self.out.first([class, standard]);
-                let class = self.with_type_arguments(class, node);
-                self.arguments(node, class);
-                return self.out.instance(class);
-            }
+            "new_expression" => return self.construction(node),
             "parenthesized_expression"
             | "await_expression"
             | "non_null_expression"
             | "sequence_expression" => {
-                let inner = node
-                    .children()
-                    .fold(ExprId::UNKNOWN, |_, inner| self.visit(inner));
+                let inner = self.last_value(node);
                 return if node.has("await") {
                     self.out.unwrapped(inner, "Promise")
                 } else {
                     inner
                 };
             }
-            "array" => {
-                let mut items = node
-                    .children()
-                    .map(|item| (item.kind(), self.visit(item)))
-                    .collect::<Vec<_>>()
-                    .into_iter();
-                match items.find(|(_, value)| *value != ExprId::UNKNOWN) {
-                    Some(("spread_element", items)) => return items,
-                    Some((_, item)) => return self.out.built("Array", vec![item]),
-                    None => {}
-                }
-            }
-            "spread_element" => {
-                return node
-                    .first_child()
-                    .map_or(ExprId::UNKNOWN, |items| self.visit(items));
-            }
+            "array" => return self.array(node),
+            "spread_element" => return self.visit_optional(node.first_child()),
             "subscript_expression" => {
                 let base = self.visit_field(node, "object");
                 self.visit_field(node, "index");
                 return self.item_of(base, node.field_text("index").parse().ok());
             }
-            "return_statement" => self.returning(node.first_child()),
+            "return_statement" => self.note_return(node.first_child()),
             "if_statement" => {
                 self.visit_field(node, "condition");
                 let outer = self.narrowed.len();
@@ -86,9 +61,7 @@ impl Visit for Walker {
                 self.visit_field(node, "alternative");
             }
             "satisfies_expression" | "as_expression" => {
-                let value = node
-                    .first_child()
-                    .map_or(ExprId::UNKNOWN, |inner| self.visit(inner));
+                let value = self.visit_optional(node.first_child());
                 return self.asserted(node, value);
             }
             "ternary_expression" => {
@@ -103,19 +76,24 @@ impl Visit for Walker {
                 return self.function_expression(node);
             }
             "class" => return self.class(node, node.field("name"), node).expr,
-            "object" => return self.object(node, false),
+            "object" => return self.object(node, Storage::Temporary),
             "jsx_opening_element" | "jsx_self_closing_element" => self.element(node),
-            "decorator" => match node.first_child() {
-                Some(call) if call.kind() == "call_expression" => drop(self.visit(call)),
-                name => drop(name.map(|name| self.callee(name))),
-            },
+            "decorator" if let Some(decorator) = node.first_child() => {
+                if decorator.kind() == "call_expression" {
+                    self.visit(decorator);
+                } else {
+                    self.callee(decorator);
+                }
+            }
             "import_statement" => self.import(node),
             "export_statement" => self.export(node),
             "statement_block" | "for_statement" | "switch_body" => {
                 self.in_block(|this| this.visit_all(node.children()));
             }
             "for_in_statement" | "catch_clause" => self.in_block(|this| this.loop_or_catch(node)),
-            "type_annotation" | "type_arguments" => drop(self.type_named(node)),
+            "type_annotation" | "type_arguments" => {
+                self.type_named(node);
+            }
             "jsx_closing_element" | "string" | "regex" => {}
             _ => {
                 if self.declaration(node, node).is_none() {
@@ -138,41 +116,71 @@ impl Walker {
 
     /// Notes what holds where `test` is true.
     fn narrow(&mut self, test: Option<Node<'_>>) {
-        let Some(test) = test
-            .map(super::unwrapped)
-            .filter(|_| self.narrowed.len() < MOST_NARROWED)
-        else {
+        let Some(test) = test.map(super::unwrapped) else {
             return;
         };
+        if self.narrowed.len() >= MOST_NARROWED {
+            return;
+        }
         match (test.field_text("operator"), test.field("right")) {
-            ("&&", _) => test.children().for_each(|side| self.narrow(Some(side))),
+            ("&&", _) => {
+                for side in test.children() {
+                    self.narrow(Some(side));
+                }
+            }
             ("instanceof", Some(class)) if class.kind() == "identifier" => {
                 let class = self.named(class);
+                let instance = self.out.instance(class);
                 self.narrowed
-                    .push((test.field_text("left").into(), self.out.instance(class)));
+                    .push((test.field_text("left").into(), instance));
             }
             _ => {}
         }
     }
 
+    /// `new Class(…)`
+    fn construction(&mut self, node: Node<'_>) -> ExprId {
+        let named = match node.field("constructor") {
+            Some(class) => self.callee(class),
+            None => ExprId::UNKNOWN,
+        };
+        let standard = self.standard_type(node.field_text("constructor"));
+        let generic = self.out.first([named, standard]);
+        let class = self.with_type_arguments(generic, node);
+        self.arguments(node, class);
+        self.out.instance(class)
+    }
+
+    /// An array literal, which is taken to hold what its first known item is.
+    fn array(&mut self, node: Node<'_>) -> ExprId {
+        let mut first_known = None;
+        for item in node.children() {
+            let value = self.visit(item);
+            if first_known.is_none() && value != ExprId::UNKNOWN {
+                first_known = Some((item.kind(), value));
+            }
+        }
+        match first_known {
+            Some(("spread_element", items)) => items,
+            Some((_, item)) => self.out.built("Array", vec![item]),
+            None => ExprId::UNKNOWN,
+        }
+    }
+
     /// An item of an array, a record or a tuple.
     pub(super) fn item_of(&mut self, items: ExprId, position: Option<usize>) -> ExprId {
-        let options = [
-            self.out.chain(items, &["at"]),
-            position.map_or(ExprId::UNKNOWN, |position| self.out.held(items, position)),
-        ];
-        self.out.first(options)
+        let any_item = self.out.chain(items, &["at"]);
+        let of_tuple = position.map_or(ExprId::UNKNOWN, |position| self.out.held(items, position));
+        self.out.first([any_item, of_tuple])
     }
 
     fn arguments(&mut self, call: Node<'_>, callee: ExprId) -> Vec<ExprId> {
-        let Some(list) = call.field("arguments") else {
-            return Vec::new();
-        };
-        let passed = list.children().enumerate().map(|(position, argument)| {
+        let mut values = Vec::new();
+        for (position, argument) in listed(call, "arguments").enumerate() {
             let expected = self.out.taken(callee, position);
-            self.passed_as(expected, argument)
-        });
-        passed.collect()
+            values.push(self.passed_as(expected, argument));
+        }
+        values
     }
 
     fn either(&mut self, node: Node<'_>, fields: [&str; 2]) -> ExprId {
@@ -194,7 +202,7 @@ impl Walker {
 
     fn super_value(&mut self) -> ExprId {
         if self.this.value == self.this.class {
-            // In a static method it is the base class itself.
+            // In a static method, `super` is the base class itself.
             return self.out.member(self.this.class, BASE_CLASS);
         }
         self.out.expr(Expr::Super(self.this.class))
@@ -212,11 +220,10 @@ impl Walker {
                         self.own_module()
                     }
                     Some(object) if matches!(object.text(), "Array" | "Object" | "Promise") => {
-                        let options = [
-                            self.visit(object),
-                            self.out.built(&format!("{}s", object.text()), Vec::new()),
-                        ];
-                        self.out.first(options)
+                        // The prelude has the static members of `Array` in a type named `Arrays`.
+                        let shadowing = self.visit(object);
+                        let global = self.out.built(&format!("{}s", object.text()), Vec::new());
+                        self.out.first([shadowing, global])
                     }
                     _ => self.visit_field(node, "object"),
                 };
@@ -228,8 +235,8 @@ impl Walker {
 
     /// Notes a call of `function`, and returns what is called.
     fn callee(&mut self, function: Node<'_>) -> ExprId {
-        let (function, name) = match (function.kind(), function.field("property")) {
-            ("identifier" | "this", _) => (function, Some(function)),
+        let name = match (function.kind(), function.field("property")) {
+            ("identifier" | "this", _) => Some(function),
             // `f.call(…)` and `f.apply(…)` call `f`, unless it has a method of that name.
             ("member_expression", Some(property))
                 if matches!(property.text(), "call" | "apply") =>
@@ -245,7 +252,7 @@ impl Walker {
                 let object = function.field("object").map_or("", Node::kind);
                 let is_on_a_literal =
                     matches!(object, "string" | "template_string" | "array" | "regex");
-                (function, property.filter(|_| !is_on_a_literal))
+                if is_on_a_literal { None } else { property }
             }
             // The grammar reads `await f<T>()` as a call of `await f`.
             (
@@ -259,7 +266,7 @@ impl Walker {
                     .first_child()
                     .map_or(ExprId::UNKNOWN, |inner| self.callee(inner));
             }
-            _ => (function, None),
+            _ => None,
         };
         let callee = self.named(function);
         if let Some(name) = name {
@@ -288,26 +295,25 @@ impl Walker {
         let arguments = self.arguments(node, callee);
         let first = arguments.first().copied();
         let result = self.out.result(callee, arguments);
-        match first.filter(|_| {
-            COMPONENT_WRAPPERS.contains(&function.field("property").unwrap_or(function).text())
-        }) {
-            Some(component) => {
+        let name = function.field("property").unwrap_or(function).text();
+        match first {
+            Some(component) if COMPONENT_WRAPPERS.contains(&name) => {
                 let wrapped = self.out.expr(Expr::Local(component));
                 self.out.first([result, wrapped])
             }
-            None => result,
+            _ => result,
         }
     }
 
     /// `<Component …>` calls the component. A name in lower case is an HTML tag.
     fn element(&mut self, node: Node<'_>) {
         for part in node.children() {
-            match part.role() {
-                "name"
-                    if part.kind() == "identifier"
-                        && part.text().starts_with(char::is_lowercase) => {}
-                "name" => drop(self.callee(part)),
-                _ => drop(self.visit(part)),
+            let is_html_tag =
+                part.kind() == "identifier" && part.text().starts_with(char::is_lowercase);
+            if part.role() != "name" {
+                self.visit(part);
+            } else if !is_html_tag {
+                self.callee(part);
             }
         }
     }
@@ -315,10 +321,12 @@ impl Walker {
 
 /// The specifier of `require("…")` or `import("…")`.
 pub(super) fn required_specifier(call: Node<'_>) -> Option<Node<'_>> {
-    let is_import = matches!(call.field_text("function"), "require" | "import");
-    let argument = call
-        .field("arguments")
-        .filter(|_| is_import)?
-        .first_child()?;
-    plain_name(argument).filter(|_| argument.kind() == "string")
+    if !matches!(call.field_text("function"), "require" | "import") {
+        return None;
+    }
+    let argument = listed(call, "arguments").next()?;
+    if argument.kind() != "string" {
+        return None;
+    }
+    plain_name(argument)
 }

@@ -1,12 +1,13 @@
-//! Functions in all their forms, and object literals.
+//! Functions in all their forms.
 
 use graph::SymbolKind;
 
-use super::{This, Walker, doc, is_function, plain_name, unwrapped};
+use super::{Returns, This, Walker, doc, is_function, unwrapped};
 use crate::builder::{Binding, Container, Defined, Definition, ScopeKind};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Spaces};
 use crate::languages::Visit;
+use crate::languages::common::listed;
 use crate::syntax::Node;
 
 /// A function with no annotation is taken to return what its first few `return`s give.
@@ -78,7 +79,9 @@ impl Walker {
             ..Self::definition(naming.name, naming.kind, naming.whole, body)
         });
         let mut this = naming.this;
-        if let Some(name) = naming.name.filter(|_| naming.kind == SymbolKind::Function) {
+        if let Some(name) = naming.name
+            && naming.kind == SymbolKind::Function
+        {
             self.constructors
                 .insert(name.text().into(), defined.clone());
             if name.text().starts_with(char::is_uppercase) {
@@ -103,13 +106,12 @@ impl Walker {
                 Slot::Returns
             };
             self.out.describe(&defined.id, slot, "", returned);
-            let class = self
-                .this
-                .assigns_to
-                .clone()
-                .filter(|_| node.field_text("name") == "constructor");
-            self.out
-                .declare_parameters(class.as_ref().unwrap_or(&defined.id), parameters);
+            // A constructor's parameters are those of its class.
+            let callable = match &self.this.assigns_to {
+                Some(class) if node.field_text("name") == "constructor" => class,
+                _ => &defined.id,
+            };
+            self.out.declare_parameters(callable, parameters);
         }
         defined
     }
@@ -132,14 +134,12 @@ impl Walker {
         }
         let owner = self.initialized.unwrap_or(self.out.symbols.owner());
         let outer_owner = self.out.symbols.set_owner(owner);
-        let returned = self
-            .function_body(node, This::UNKNOWN, ExprId::UNKNOWN)
-            .returned;
+        let signature = self.function_body(node, This::UNKNOWN, ExprId::UNKNOWN);
         self.out.symbols.set_owner(outer_owner);
-        self.out.closure(returned)
+        self.out.closure(signature.returned)
     }
 
-    /// Walks parameters and body.
+    /// Walks the parameters and the body of the function `node`, whose own name means `itself`.
     pub(super) fn function_body(
         &mut self,
         node: Node<'_>,
@@ -156,22 +156,23 @@ impl Walker {
         let was_top_level = std::mem::replace(&mut self.is_top_level, false);
         let initialized = self.initialized.take();
         self.out.scopes.enter(ScopeKind::Block);
-        if let Some(name) = node.field("name").filter(|_| is_function(node)) {
+        if is_function(node)
+            && let Some(name) = node.field("name")
+        {
             self.out
                 .scopes
                 .bind(name.text(), Spaces::VALUE, itself, Binding::Hoisted);
         }
         self.out.scopes.enter(ScopeKind::Function);
         let generics = self.type_parameters(node);
-        let parameters = node
-            .field("parameters")
-            .into_iter()
-            .flat_map(Node::children);
+        let parameters = listed(node, "parameters");
         let mut values = Vec::new();
         for parameter in parameters.chain(node.field("parameter")) {
             let given = self.out.taken(expected, values.len());
             let value = self.parameter(parameter, given);
-            values.extend((parameter.field_text("pattern") != "this").then_some(value));
+            if parameter.field_text("pattern") != "this" {
+                values.push(value);
+            }
         }
         let declared = self.value_of_type(node.field("return_type"));
         let wanted = if node.field("return_type").is_some() {
@@ -179,12 +180,12 @@ impl Walker {
         } else {
             self.out.result(expected, Vec::new())
         };
-        let outer_returns = std::mem::replace(&mut self.returns, (wanted, Vec::new()));
+        let outer_returns = std::mem::replace(&mut self.returns, Returns::new(wanted));
         match node.field("body") {
             Some(block) if block.kind() == "statement_block" => self.visit_all(block.children()),
-            expression => self.returning(expression),
+            expression => self.note_return(expression),
         }
-        let (_, mut seen) = std::mem::replace(&mut self.returns, outer_returns);
+        let mut seen = std::mem::replace(&mut self.returns, outer_returns).seen;
         seen.truncate(MOST_RETURNS);
         let returned = if node.field("return_type").is_some() {
             declared
@@ -203,10 +204,11 @@ impl Walker {
         }
     }
 
-    pub(super) fn returning(&mut self, value: Option<Node<'_>>) {
+    /// Notes that the current function returns `value`.
+    pub(super) fn note_return(&mut self, value: Option<Node<'_>>) {
         if let Some(value) = value {
-            let value = self.passed_as(self.returns.0, value);
-            self.returns.1.push(value);
+            let value = self.passed_as(self.returns.wanted, value);
+            self.returns.seen.push(value);
         }
     }
 
@@ -234,75 +236,11 @@ impl Walker {
             self.this.value = value;
         }
         let is_property = parameter.has("accessibility_modifier") || parameter.has("readonly");
-        if let Some(class) = self.this.assigns_to.clone().filter(|_| is_property) {
+        if is_property && let Some(class) = &self.this.assigns_to {
             self.out
-                .describe(&class, Slot::Assigned, pattern.text(), value);
+                .describe(class, Slot::Assigned, pattern.text(), value);
         }
         self.bind_pattern(pattern, value, binding);
         value
-    }
-
-    /// The value of `node`, which is being given a name, so an object's members can be reached.
-    pub(super) fn kept_value(&mut self, node: Node<'_>) -> ExprId {
-        match (node.kind(), node.first_child()) {
-            ("object", _) => self.object(node, true),
-            ("call_expression", Some(function)) if function.text() == "Object.freeze" => {
-                let frozen = node.field("arguments").and_then(Node::first_child);
-                frozen.map_or(ExprId::UNKNOWN, |frozen| self.kept_value(frozen))
-            }
-            ("as_expression" | "satisfies_expression", Some(inner)) => {
-                let value = self.kept_value(inner);
-                self.asserted(node, value)
-            }
-            _ => self.visit(node),
-        }
-    }
-
-    /// An object literal. Only one that `is_kept` declares its members.
-    pub(super) fn object(&mut self, node: Node<'_>, is_kept: bool) -> ExprId {
-        let owner = self.initialized.unwrap_or(self.out.symbols.owner());
-        let outer_owner = self.out.symbols.set_owner(owner);
-        let id = is_kept.then(|| {
-            let base = format!("{}{{}}", self.out.symbols.owner_id());
-            self.out.symbols.unique_id(base.into())
-        });
-        self.out.symbols.set_owner(outer_owner);
-        let object = id
-            .clone()
-            .map_or(ExprId::UNKNOWN, |id| self.out.expr(Expr::Object(id)));
-        let this = This {
-            value: object,
-            ..This::UNKNOWN
-        };
-
-        for member in node.children() {
-            let key = member.field("key").or(member.field("name"));
-            self.visit_all(key.filter(|key| key.kind() == "computed_property_name"));
-            let name = key.and_then(plain_name);
-            let function = match member.field("value").map(unwrapped) {
-                None if member.kind() == "method_definition" => Some(member),
-                value => value.filter(|value| is_kept && is_function(*value)),
-            };
-            let value = match (function, name, member.field("value")) {
-                (Some(function), Some(name), _) => {
-                    let outer_owner = self.out.symbols.set_owner(owner);
-                    let naming = Naming::method(name, member, this.clone());
-                    let method = self.named_function(function, naming);
-                    self.out.symbols.set_owner(outer_owner);
-                    method.expr
-                }
-                (Some(function), None, _) => {
-                    self.function_body(function, this.clone(), ExprId::UNKNOWN);
-                    ExprId::UNKNOWN
-                }
-                (None, _, Some(value)) if is_kept => self.kept_value(value),
-                (None, _, value) => self.visit(value.unwrap_or(member)),
-            };
-            let is_shorthand = member.kind() == "shorthand_property_identifier";
-            if let (Some(id), Some(name)) = (&id, name.or(is_shorthand.then_some(member))) {
-                self.out.describe(id, Slot::Member, name.text(), value);
-            }
-        }
-        object
     }
 }

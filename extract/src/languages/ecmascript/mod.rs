@@ -6,6 +6,7 @@ mod expressions;
 mod flow;
 mod functions;
 mod modules;
+mod objects;
 mod project;
 mod rules;
 mod specifiers;
@@ -75,6 +76,23 @@ impl This {
     };
 }
 
+/// What the current function returns.
+struct Returns {
+    /// The type that it is declared or expected to return.
+    wanted: ExprId,
+    /// The values that it has been seen to return.
+    seen: Vec<ExprId>,
+}
+
+impl Returns {
+    fn new(wanted: ExprId) -> Self {
+        Self {
+            wanted,
+            seen: Vec::new(),
+        }
+    }
+}
+
 struct Walker {
     out: Builder,
     this: This,
@@ -90,8 +108,7 @@ struct Walker {
     variables: FxHashMap<Name, Name>,
     /// The type of function that the next function expression is passed or returned as.
     expected: ExprId,
-    /// What the current function is declared to return, and what it has been seen to.
-    returns: (ExprId, Vec<ExprId>),
+    returns: Returns,
     /// What `instanceof` has shown the expressions with these texts to be, innermost last.
     narrowed: Vec<(Name, ExprId)>,
 }
@@ -111,7 +128,7 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         constructors: FxHashMap::default(),
         variables: FxHashMap::default(),
         expected: ExprId::UNKNOWN,
-        returns: (ExprId::UNKNOWN, Vec::new()),
+        returns: Returns::new(ExprId::UNKNOWN),
         narrowed: Vec::new(),
     };
     walker.visit_all(root.into_iter().flat_map(Node::children));
@@ -127,8 +144,8 @@ fn doc(node: Node<'_>) -> String {
 /// A name, or the inside of a quoted one. `None` if it is computed.
 fn plain_name(node: Node<'_>) -> Option<Node<'_>> {
     match node.kind() {
-        "string" => node.first_child().filter(|_| node.children().count() == 1),
-        "computed_property_name" => None,
+        "string" if node.children().count() == 1 => node.first_child(),
+        "string" | "computed_property_name" => None,
         _ => Some(node),
     }
 }

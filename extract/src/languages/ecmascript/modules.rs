@@ -7,6 +7,7 @@ use crate::builder::{Defined, ScopeKind};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Space, Spaces};
 use crate::languages::Visit;
+use crate::languages::common::listed_in;
 use crate::syntax::Node;
 
 impl Walker {
@@ -32,30 +33,20 @@ impl Walker {
         if let Some(clause) = node.child_of_kind("import_require_clause") {
             let module = self.source_of(clause).unwrap_or(ExprId::UNKNOWN);
             let value = self.required(module);
-            self.bind(
-                clause.first_child().map_or("", Node::text),
-                Spaces::ALL,
-                value,
-            );
+            let name = clause.first_child().map_or("", Node::text);
+            self.bind(name, Spaces::ALL, value);
             return;
         }
         let module = self.source_of(node).unwrap_or(ExprId::UNKNOWN);
-        for part in node
-            .child_of_kind("import_clause")
-            .into_iter()
-            .flat_map(Node::children)
-        {
+        for part in listed_in(node, "import_clause") {
             match part.kind() {
                 "identifier" => {
                     let default = self.out.member(module, "default");
                     self.bind(part.text(), Spaces::ALL, default);
                 }
                 "namespace_import" => {
-                    self.bind(
-                        part.first_child().map_or("", Node::text),
-                        Spaces::ALL,
-                        module,
-                    );
+                    let name = part.first_child().map_or("", Node::text);
+                    self.bind(name, Spaces::ALL, module);
                 }
                 _ => {
                     for (original, local) in part.children().map(specifier_names) {
@@ -77,16 +68,13 @@ impl Walker {
         self.visit_all(node.fields("decorator"));
         let source = self.source_of(node);
         if let Some(declaration) = node.field("declaration") {
-            for (name, spaces, value) in self.declaration(declaration, node).unwrap_or_default() {
-                self.add_export(
-                    if node.has("default") {
-                        "default"
-                    } else {
-                        &name
-                    },
-                    spaces,
-                    value,
-                );
+            for declared in self.declaration(declaration, node).unwrap_or_default() {
+                let name = if node.has("default") {
+                    "default"
+                } else {
+                    &declared.name
+                };
+                self.add_export(name, declared.spaces, declared.value);
             }
         } else if let Some(clause) = node.child_of_kind("export_clause") {
             for (original, exported) in clause.children().map(specifier_names) {
@@ -108,7 +96,9 @@ impl Walker {
                     .out
                     .describe(&self.namespace.clone(), Slot::Globs, "", module),
             }
-        } else if let Some(value) = node.children().last().filter(|_| !node.has("as")) {
+        } else if !node.has("as")
+            && let Some(value) = node.children().last()
+        {
             let exported = if node.has("=") {
                 WHOLE_MODULE
             } else {
@@ -136,7 +126,8 @@ impl Walker {
     }
 
     pub(super) fn namespace(&mut self, node: Node<'_>, whole: Node<'_>) -> Defined {
-        let (name, body) = (node.field("name").and_then(plain_name), node.field("body"));
+        let name = node.field("name").and_then(plain_name);
+        let body = node.field("body");
         let defined = self
             .out
             .define(Self::definition(name, SymbolKind::Module, whole, body));

@@ -30,16 +30,17 @@ pub(crate) struct TsConfig {
 /// Whether the JSON file at `path` is one of the two, or something a tsconfig could extend.
 pub(crate) fn is_project_file(path: &str, bytes: &[u8]) -> bool {
     let name = paths::file_name(path);
+    if name == "package.json" || name.starts_with("tsconfig") || name.starts_with("jsconfig") {
+        return true;
+    }
     let text = String::from_utf8_lossy(bytes);
-    name == "package.json"
-        || name.starts_with("tsconfig")
-        || name.starts_with("jsconfig")
-        || (["\"compilerOptions\"", "\"extends\""]
-            .iter()
-            .any(|key| text.contains(key))
-            && TsConfig::read(&text).is_some_and(|config| {
-                !config.extends.is_empty() || config.base_url.is_some() || config.paths.is_some()
-            }))
+    // Searching the text spares most JSON files from being parsed.
+    if !text.contains("\"compilerOptions\"") && !text.contains("\"extends\"") {
+        return false;
+    }
+    TsConfig::read(&text).is_some_and(|config| {
+        !config.extends.is_empty() || config.base_url.is_some() || config.paths.is_some()
+    })
 }
 
 /// Reads JSON with comments and trailing commas, as TypeScript does.
@@ -59,12 +60,11 @@ fn strings(value: &Value, depth: usize) -> Vec<String> {
 }
 
 fn path_map(value: &Value) -> Option<PathMap> {
-    let entries = value.as_object()?.iter();
-    Some(
-        entries
-            .map(|(pattern, targets)| (pattern.clone(), strings(targets, 0)))
-            .collect(),
-    )
+    let mut map = PathMap::new();
+    for (pattern, targets) in value.as_object()? {
+        map.push((pattern.clone(), strings(targets, 0)));
+    }
+    Some(map)
 }
 
 impl Package {
@@ -99,22 +99,43 @@ impl TsConfig {
     }
 }
 
+/// An entry of a [`PathMap`] that fits a specifier.
+struct Match<'a> {
+    /// The length of the pattern's prefix. An exact entry has the greatest strength.
+    strength: usize,
+    /// What the pattern's `*` stands for.
+    wildcard: &'a str,
+    targets: &'a [String],
+}
+
+impl<'a> Match<'a> {
+    fn of(pattern: &str, targets: &'a [String], specifier: &'a str) -> Option<Self> {
+        match pattern.split_once('*') {
+            Some((prefix, suffix)) => Some(Self {
+                strength: prefix.len(),
+                wildcard: specifier.strip_prefix(prefix)?.strip_suffix(suffix)?,
+                targets,
+            }),
+            None if pattern == specifier => Some(Self {
+                strength: usize::MAX,
+                wildcard: "",
+                targets,
+            }),
+            None => None,
+        }
+    }
+}
+
 /// Where `map` sends `specifier`: by an exact entry, else by the pattern with the longest prefix.
 pub(super) fn mapped(map: &PathMap, specifier: &str) -> Vec<String> {
     let matches = map
         .iter()
-        .filter_map(|(pattern, targets)| match pattern.split_once('*') {
-            None => (pattern == specifier).then_some((usize::MAX, "", targets)),
-            Some((prefix, suffix)) => {
-                let rest = specifier.strip_prefix(prefix)?.strip_suffix(suffix)?;
-                Some((prefix.len(), rest, targets))
-            }
-        });
-    let Some((_, rest, targets)) = matches.max_by_key(|(strength, _, _)| *strength) else {
+        .filter_map(|(pattern, targets)| Match::of(pattern, targets, specifier));
+    let Some(best) = matches.max_by_key(|found| found.strength) else {
         return Vec::new();
     };
-    targets
+    best.targets
         .iter()
-        .map(|target| target.replace('*', rest))
+        .map(|target| target.replace('*', best.wildcard))
         .collect()
 }

@@ -10,7 +10,7 @@ use crate::paths;
 const ENDINGS: [&str; 7] = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".d.ts"];
 /// Folders that builds write to. Their files stand for those under `src`.
 const OUTPUT_FOLDERS: [&str; 5] = ["dist", "lib", "build", "out", "esm"];
-/// Longer chains of `extends` are circles.
+/// A longer chain of `extends` is taken for a circle.
 const MOST_CONFIGS: usize = 16;
 
 pub(super) fn resolve(resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item> {
@@ -18,11 +18,10 @@ pub(super) fn resolve(resolver: &mut Resolver<'_>, from: &str, specifier: &str) 
     if specifier.starts_with('.') {
         let place = paths::follow(paths::folder_of(from), specifier)?;
         let names_a_folder = specifier.ends_with(['/', '.']);
-        let file = (!names_a_folder)
-            .then(|| file_at(resolver, from, &place))
-            .flatten();
-        return file
-            .or_else(|| index_in(resolver, from, &place))
+        if !names_a_folder && let Some(file) = file_at(resolver, from, &place) {
+            return Some(file);
+        }
+        return index_in(resolver, from, &place)
             .or_else(|| in_package(resolver, from, &place, "."));
     }
     through_tsconfig(resolver, from, specifier).or_else(|| {
@@ -65,6 +64,23 @@ struct Options {
     paths: Option<(String, PathMap)>,
 }
 
+impl Options {
+    /// The paths that `specifier` may stand for, likeliest first.
+    fn places(&self, specifier: &str) -> Vec<String> {
+        let mut places = Vec::new();
+        if let Some((folder, map)) = &self.paths {
+            let base = self.base_url.as_ref().unwrap_or(folder);
+            for target in mapped(map, specifier) {
+                places.extend(paths::follow(base, &target));
+            }
+        }
+        if let Some(base) = &self.base_url {
+            places.extend(paths::follow(base, specifier));
+        }
+        places
+    }
+}
+
 fn through_tsconfig(resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item> {
     let names = |folder| ["tsconfig.json", "jsconfig.json"].map(|name| paths::child(folder, name));
     let mut candidates = paths::folders_above(from).flat_map(names);
@@ -74,31 +90,17 @@ fn through_tsconfig(resolver: &mut Resolver<'_>, from: &str, specifier: &str) ->
     let listed = config
         .references
         .iter()
-        .filter_map(|listed| paths::follow(folder, listed));
-    let listed = listed
+        .filter_map(|listed| paths::follow(folder, listed))
         .filter(|listed| listed.ends_with(".json"))
         .take(MOST_CONFIGS);
-    [path.clone()].into_iter().chain(listed).find_map(|path| {
-        let options = inherited_options(resolver, path);
-        let mut places = Vec::new();
-        if let Some((folder, map)) = &options.paths {
-            let base = options.base_url.as_ref().unwrap_or(folder);
-            let targets = mapped(map, specifier);
-            places.extend(
-                targets
-                    .iter()
-                    .filter_map(|target| paths::follow(base, target)),
-            );
+    for path in std::iter::once(path.clone()).chain(listed) {
+        for place in inherited_options(resolver, path).places(specifier) {
+            if let Some(module) = module_at(resolver, from, &place) {
+                return Some(module);
+            }
         }
-        places.extend(
-            options
-                .base_url
-                .and_then(|base| paths::follow(&base, specifier)),
-        );
-        places
-            .iter()
-            .find_map(|place| module_at(resolver, from, place))
-    })
+    }
+    None
 }
 
 fn inherited_options(resolver: &mut Resolver<'_>, path: String) -> Options {
@@ -118,19 +120,18 @@ fn inherited_options(resolver: &mut Resolver<'_>, path: String) -> Options {
                 .base_url
                 .and_then(|base| paths::follow(folder, &expand(&base)));
         }
-        if let Some(mut map) = config.paths.filter(|_| options.paths.is_none()) {
-            map.iter_mut()
-                .flat_map(|(_, targets)| targets)
-                .for_each(|target| *target = expand(target));
+        if options.paths.is_none()
+            && let Some(mut map) = config.paths
+        {
+            for target in map.iter_mut().flat_map(|(_, targets)| targets) {
+                *target = expand(target);
+            }
             options.paths = Some((folder.to_owned(), map));
         }
         // The last of a list is the strongest, and comes off the stack first.
-        waiting.extend(
-            config
-                .extends
-                .iter()
-                .filter_map(|base| base_config(resolver, &path, base)),
-        );
+        for base in &config.extends {
+            waiting.extend(base_config(resolver, &path, base));
+        }
     }
     options
 }
@@ -177,8 +178,9 @@ fn package_for(
         let own = paths::folders_above(from).find(|folder| package_at(resolver, folder).is_some());
         return Some((own?.to_owned(), specifier.to_owned()));
     }
-    let name_parts = 1 + usize::from(specifier.starts_with('@'));
-    let name_end = specifier.match_indices('/').nth(name_parts - 1);
+    // The name of a scoped package, `@scope/name`, has a slash of its own.
+    let slashes_in_name = usize::from(specifier.starts_with('@'));
+    let name_end = specifier.match_indices('/').nth(slashes_in_name);
     let (name, rest) = specifier.split_at(name_end.map_or(specifier.len(), |(end, _)| end));
     let packages = resolver.lookup(Key::shared(Slot::NpmPackage, name, ""));
     let manifest = nearest(from, packages.iter().map(|(path, _)| &**path))?;

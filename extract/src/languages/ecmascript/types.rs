@@ -7,6 +7,7 @@ use crate::builder::{Defined, ScopeKind, text};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, SELF, Space, TUPLE};
 use crate::languages::Visit;
+use crate::languages::common::{listed, signature_end};
 use crate::syntax::Node;
 
 /// Built-in types that keep the members of their first argument.
@@ -26,19 +27,28 @@ impl Walker {
         self.out.instance(named)
     }
 
-    fn optional_type(&mut self, node: Option<Node<'_>>) -> ExprId {
+    pub(super) fn optional_type(&mut self, node: Option<Node<'_>>) -> ExprId {
         node.map_or(ExprId::UNKNOWN, |node| self.type_named(node))
     }
 
     /// `generic` with the type arguments that `node` has.
     pub(super) fn with_type_arguments(&mut self, generic: ExprId, node: Node<'_>) -> ExprId {
-        let arguments = node
-            .field("type_arguments")
-            .into_iter()
-            .flat_map(Node::children)
-            .map(|inner| self.type_named(inner))
-            .collect();
+        let arguments = self.type_arguments(node);
         self.out.applied(generic, arguments)
+    }
+
+    fn type_arguments(&mut self, node: Node<'_>) -> Vec<ExprId> {
+        listed(node, "type_arguments")
+            .map(|argument| self.type_named(argument))
+            .collect()
+    }
+
+    /// The prelude's type for the global type `name`, if there is one.
+    pub(super) fn standard_type(&mut self, name: &str) -> ExprId {
+        match super::rules::standard_type(name) {
+            Some(name) => self.out.standard(name, Vec::new()),
+            None => ExprId::UNKNOWN,
+        }
     }
 
     /// The types whose members a value of the type `node` has. Notes every use in it.
@@ -53,48 +63,15 @@ impl Walker {
             "this_type" => return self.out.type_parameter(SELF, self.this.class),
             "array_type" | "tuple_type" => {
                 let items = node.children().map(|item| self.type_named(item)).collect();
-                return self.out.standard(
-                    if node.kind() == "array_type" {
-                        "Array"
-                    } else {
-                        TUPLE
-                    },
-                    items,
-                );
+                let name = if node.kind() == "array_type" {
+                    "Array"
+                } else {
+                    TUPLE
+                };
+                return self.out.standard(name, items);
             }
-            "function_type" | "call_signature" => {
-                self.out.scopes.enter(ScopeKind::Block);
-                self.type_parameters(node);
-                let parameters = node
-                    .field("parameters")
-                    .into_iter()
-                    .flat_map(Node::children)
-                    .filter(|parameter| parameter.field_text("pattern") != "this");
-                let parameters = parameters
-                    .map(|parameter| self.optional_type(parameter.field("type")))
-                    .collect();
-                let result = self.optional_type(node.field("return_type"));
-                self.out.scopes.leave();
-                return self.out.function_type(result, parameters);
-            }
-            "generic_type" => {
-                let base = node
-                    .field("name")
-                    .map_or(ExprId::UNKNOWN, |b| self.type_named(b));
-                let arguments = node
-                    .field("type_arguments")
-                    .into_iter()
-                    .flat_map(Node::children);
-                let arguments: Vec<_> = arguments.map(|inner| self.type_named(inner)).collect();
-                let keeps_members = SAME_MEMBERS.contains(&node.field_text("name"));
-                let inner = arguments.first().filter(|_| keeps_members);
-                let inner = inner.copied().unwrap_or(ExprId::UNKNOWN);
-                let standard = super::rules::standard_type(node.field_text("name"))
-                    .map_or(ExprId::UNKNOWN, |name| self.out.standard(name, Vec::new()));
-                let generic = self.out.first([base, standard]);
-                let applied = self.out.applied(generic, arguments);
-                return self.out.first([applied, inner]);
-            }
+            "function_type" | "call_signature" => return self.function_type(node),
+            "generic_type" => return self.generic_type(node),
             "type_annotation" | "union_type" | "intersection_type" | "parenthesized_type"
             | "constraint" | "readonly_type" | "optional_type" => {
                 let options = node
@@ -125,6 +102,33 @@ impl Walker {
         ExprId::UNKNOWN
     }
 
+    fn function_type(&mut self, node: Node<'_>) -> ExprId {
+        self.out.scopes.enter(ScopeKind::Block);
+        self.type_parameters(node);
+        let parameters = listed(node, "parameters")
+            .filter(|parameter| parameter.field_text("pattern") != "this")
+            .map(|parameter| self.optional_type(parameter.field("type")))
+            .collect();
+        let result = self.optional_type(node.field("return_type"));
+        self.out.scopes.leave();
+        self.out.function_type(result, parameters)
+    }
+
+    /// `Name<Arguments>`
+    fn generic_type(&mut self, node: Node<'_>) -> ExprId {
+        let name = node.field_text("name");
+        let base = self.optional_type(node.field("name"));
+        let arguments = self.type_arguments(node);
+        let wrapped = match arguments.first() {
+            Some(first) if SAME_MEMBERS.contains(&name) => *first,
+            _ => ExprId::UNKNOWN,
+        };
+        let standard = self.standard_type(name);
+        let generic = self.out.first([base, standard]);
+        let applied = self.out.applied(generic, arguments);
+        self.out.first([applied, wrapped])
+    }
+
     /// The type that `node` names. Only its generic arguments are noted as uses.
     pub(super) fn type_path(&mut self, node: Node<'_>) -> ExprId {
         match (node.kind(), node.field("name")) {
@@ -135,7 +139,7 @@ impl Walker {
             ("nested_type_identifier", Some(name)) => {
                 let module = node
                     .field("module")
-                    .map_or(ExprId::UNKNOWN, |m| self.named(m));
+                    .map_or(ExprId::UNKNOWN, |module| self.named(module));
                 self.out.expr(Expr::Path(module, text::name(name.text())))
             }
             _ => self.out.name(node.text(), Space::Type),
@@ -145,13 +149,8 @@ impl Walker {
     /// Binds the type parameters of `node`, and returns their names.
     pub(super) fn type_parameters(&mut self, node: Node<'_>) -> Vec<graph::Name> {
         let mut names = Vec::new();
-        for parameter in node
-            .field("type_parameters")
-            .into_iter()
-            .flat_map(Node::children)
-        {
-            let constraint = parameter.field("constraint");
-            let constraint = constraint.map_or(ExprId::UNKNOWN, |bound| self.type_named(bound));
+        for parameter in listed(node, "type_parameters") {
+            let constraint = self.optional_type(parameter.field("constraint"));
             self.value_of_type(parameter.field("value"));
             let name = parameter.field_text("name");
             self.out.bind_type_parameter(name, constraint);
@@ -162,38 +161,31 @@ impl Walker {
 
     pub(super) fn type_alias(&mut self, node: Node<'_>, whole: Node<'_>) -> Defined {
         let value = node.field("value");
-        let body = value.filter(|_| node.line() != node.end_line());
-        let alias = self.out.define(Self::definition(
-            node.field("name"),
-            SymbolKind::Type,
-            whole,
-            body,
-        ));
+        let body = signature_end(node, value);
+        let definition = Self::definition(node.field("name"), SymbolKind::Type, whole, body);
+        let alias = self.out.define(definition);
         let outer_owner = self.out.symbols.set_owner(alias.owner);
         self.out.scopes.enter(ScopeKind::Block);
         let generics = self.type_parameters(node);
         self.out.declare_generics(generics.clone());
         let aliased = match value {
-            // It stands for an interface of the same id, which holds the members.
+            // The alias stands for an interface of the same id, which holds the members.
             Some(object) if object.kind() == "object_type" => {
                 let expr = self
                     .out
                     .expr(Expr::Symbol(alias.id.clone(), SymbolKind::Interface));
-                self.members(
-                    object,
-                    &Defined {
-                        expr,
-                        ..alias.clone()
-                    },
-                    &[],
-                );
+                let interface = Defined {
+                    expr,
+                    ..alias.clone()
+                };
+                self.members(object, &interface, &[]);
                 let parameters = generics
                     .iter()
                     .map(|name| self.out.name(name, Space::Type))
                     .collect();
                 self.out.applied(expr, parameters)
             }
-            value => value.map_or(ExprId::UNKNOWN, |value| self.type_named(value)),
+            value => self.optional_type(value),
         };
         self.out.describe(&alias.id, Slot::Holds, "", aliased);
         self.out.scopes.leave();

@@ -9,10 +9,25 @@ use crate::builder::{Binding, ScopeKind};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Spaces};
 use crate::languages::Visit;
+use crate::languages::common::signature_end;
 use crate::syntax::Node;
 
 /// A name that a declaration binds.
-pub(super) type Declared = (Name, Spaces, ExprId);
+pub(super) struct Declared {
+    pub name: Name,
+    pub spaces: Spaces,
+    pub value: ExprId,
+}
+
+impl Declared {
+    fn new(name: &str, spaces: Spaces, value: ExprId) -> Self {
+        Self {
+            name: name.into(),
+            spaces,
+            value,
+        }
+    }
+}
 
 impl Walker {
     /// Walks `node` if it is a declaration, and returns what it binds. `whole` is the statement
@@ -26,24 +41,20 @@ impl Walker {
             "ambient_declaration" => return self.declaration(node.first_child()?, whole),
             "import_alias" => {
                 let target = self.named(node.children().nth(1)?);
-                return Some(vec![self.bind(
-                    node.first_child()?.text(),
-                    Spaces::ALL,
-                    target,
-                )]);
+                let alias = node.first_child()?.text();
+                return Some(vec![self.bind(alias, Spaces::ALL, target)]);
             }
             "function_declaration" | "generator_function_declaration" | "function_signature" => {
-                // As a type too, because `new` and `extends` can take a plain function.
+                // A constructor is bound as a type too, because `new` and `extends` can take a
+                // plain function.
                 let is_constructor = name?.text().starts_with(char::is_uppercase);
                 let spaces = if is_constructor {
                     Spaces::VALUE_AND_TYPE
                 } else {
                     Spaces::VALUE
                 };
-                (
-                    spaces,
-                    self.named_function(node, Naming::function(name, whole)),
-                )
+                let naming = Naming::function(name, whole);
+                (spaces, self.named_function(node, naming))
             }
             "class_declaration" | "abstract_class_declaration" => {
                 (Spaces::VALUE_AND_TYPE, self.class(node, name, whole))
@@ -54,16 +65,13 @@ impl Walker {
             "internal_module" | "module" => (Spaces::VALUE_AND_TYPE, self.namespace(node, whole)),
             _ => return None,
         };
-        Some(vec![self.bind(
-            name.map_or("", Node::text),
-            spaces,
-            defined.expr,
-        )])
+        let name = name.map_or("", Node::text);
+        Some(vec![self.bind(name, spaces, defined.expr)])
     }
 
     pub(super) fn bind(&mut self, name: &str, spaces: Spaces, value: ExprId) -> Declared {
         self.out.scopes.bind(name, spaces, value, Binding::Hoisted);
-        (name.into(), spaces, value)
+        Declared::new(name, spaces, value)
     }
 
     fn variables(&mut self, statement: Node<'_>, whole: Node<'_>) -> Vec<Declared> {
@@ -74,8 +82,8 @@ impl Walker {
         };
         // `var` belongs to the whole function.
         let is_var = statement.kind() == "variable_declaration";
-        let home =
-            (self.out.scopes).home_of("", |scope, _| !is_var || *scope == ScopeKind::Function);
+        let is_home = |scope: &ScopeKind, _| !is_var || *scope == ScopeKind::Function;
+        let home = self.out.scopes.home_of("", is_home).unwrap_or(0);
         let mut all = Vec::new();
         for declarator in statement.children() {
             let whole = if is_alone { whole } else { declarator };
@@ -85,11 +93,15 @@ impl Walker {
             } else {
                 Binding::Hoisted
             };
-            for (name, spaces, value) in self.declarator(declarator, kind, whole) {
-                self.out
-                    .scopes
-                    .bind_in(home.unwrap_or(0), &name, spaces, value, binding);
-                all.push((name, spaces, value));
+            for declared in self.declarator(declarator, kind, whole) {
+                self.out.scopes.bind_in(
+                    home,
+                    &declared.name,
+                    declared.spaces,
+                    declared.value,
+                    binding,
+                );
+                all.push(declared);
             }
         }
         all
@@ -100,44 +112,41 @@ impl Walker {
             self.visit(node);
             return Vec::new();
         };
-        let (value, name) = (node.field("value"), Name::from(pattern.text()));
+        let value = node.field("value");
         let is_simple = pattern.kind() == "identifier";
-        if let Some(inner) = value.map(unwrapped).filter(|_| is_simple)
+        if is_simple
+            && let Some(inner) = value.map(unwrapped)
             && (is_function(inner) || inner.kind() == "class")
         {
             self.expected = self.value_of_type(node.field("type"));
-            let (spaces, defined) = match inner.kind() {
-                "class" => (
-                    Spaces::VALUE_AND_TYPE,
-                    self.class(inner, Some(pattern), whole),
-                ),
-                _ => {
-                    let naming = Naming::function(Some(pattern), whole);
-                    (Spaces::VALUE, self.named_function(inner, naming))
-                }
-            };
-            return vec![(name, spaces, defined.expr)];
+            return vec![self.function_or_class(inner, pattern, whole)];
         }
 
         let is_import = value.is_some_and(is_required);
         let is_symbol = self.is_top_level && !is_import;
-        let body = value.filter(|_| whole.line() != whole.end_line());
+        let body = signature_end(whole, value);
         let define = |this: &mut Self, name: Node<'_>| {
             this.out
                 .define(Self::definition(Some(name), kind, whole, body))
         };
-        let symbol = (is_symbol && is_simple).then(|| define(self, pattern));
-        if let Some(symbol) = &symbol {
-            self.variables.insert(name, symbol.id.clone());
-            let mut chain = std::iter::successors(value, |link| link.field("right"));
-            if chain.any(|link| link.field_text("left") == "module.exports") {
+        // A plain variable is defined before its value is walked, because it owns the functions
+        // there.
+        let mut symbol = None;
+        if is_symbol && is_simple {
+            let defined = define(self, pattern);
+            self.variables
+                .insert(pattern.text().into(), defined.id.clone());
+            if assigns_module_exports(value) {
                 self.out
-                    .declare("", Slot::Export, WHOLE_MODULE, Spaces::ALL, symbol.expr);
+                    .declare("", Slot::Export, WHOLE_MODULE, Spaces::ALL, defined.expr);
             }
+            symbol = Some(defined);
         }
         let initialized = self.initialized;
-        self.initialized = symbol.as_ref().map(|symbol| symbol.owner).or(initialized);
-        let mut held = value.map_or(ExprId::UNKNOWN, |value| self.kept_value(value));
+        if let Some(symbol) = &symbol {
+            self.initialized = Some(symbol.owner);
+        }
+        let mut held = value.map_or(ExprId::UNKNOWN, |value| self.stored_value(value));
         self.initialized = initialized;
         if let Some(declared) = node.field("type") {
             let declared = self.value_of_type(Some(declared));
@@ -146,19 +155,30 @@ impl Walker {
 
         let mut parts = Vec::new();
         self.destructure(pattern, held, &mut parts);
-        let declare = |(name, held): (Node<'_>, ExprId)| {
-            let (spaces, value) = if is_import {
-                (Spaces::ALL, held)
+        let mut all = Vec::new();
+        for (name, held) in parts {
+            let declared = if is_import {
+                Declared::new(name.text(), Spaces::ALL, held)
             } else if is_symbol {
                 let defined = symbol.clone().unwrap_or_else(|| define(self, name));
                 self.out.describe(&defined.id, Slot::Holds, "", held);
-                (Spaces::VALUE, defined.expr)
+                Declared::new(name.text(), Spaces::VALUE, defined.expr)
             } else {
-                (Spaces::VALUE, self.out.local(held))
+                Declared::new(name.text(), Spaces::VALUE, self.out.local(held))
             };
-            (name.text().into(), spaces, value)
-        };
-        parts.into_iter().map(declare).collect()
+            all.push(declared);
+        }
+        all
+    }
+
+    /// Defines the function or class expression `value` under the `name` of its variable.
+    fn function_or_class(&mut self, value: Node<'_>, name: Node<'_>, whole: Node<'_>) -> Declared {
+        if value.kind() == "class" {
+            let class = self.class(value, Some(name), whole);
+            return Declared::new(name.text(), Spaces::VALUE_AND_TYPE, class.expr);
+        }
+        let function = self.named_function(value, Naming::function(Some(name), whole));
+        Declared::new(name.text(), Spaces::VALUE, function.expr)
     }
 
     /// Collects the names in `pattern`, each with its part of `value`.
@@ -168,39 +188,44 @@ impl Walker {
         value: ExprId,
         parts: &mut Vec<(Node<'t>, ExprId)>,
     ) {
-        let (inner, value) = match pattern.kind() {
-            "identifier" => return parts.push((pattern, value)),
+        match pattern.kind() {
+            "identifier" => parts.push((pattern, value)),
             "shorthand_property_identifier_pattern" => {
-                return parts.push((pattern, self.out.member(value, pattern.text())));
+                let property = self.out.member(value, pattern.text());
+                parts.push((pattern, property));
             }
             "pair_pattern" => {
-                let key = pattern
-                    .field("key")
-                    .and_then(plain_name)
-                    .map_or("", Node::text);
-                (
-                    Vec::from_iter(pattern.field("value")),
-                    self.out.member(value, key),
-                )
+                let key = pattern.field("key").and_then(plain_name);
+                let property = self.out.member(value, key.map_or("", Node::text));
+                if let Some(inner) = pattern.field("value") {
+                    self.destructure(inner, property, parts);
+                }
             }
             "assignment_pattern" | "object_assignment_pattern" => {
                 self.visit_field(pattern, "right");
-                (Vec::from_iter(pattern.field("left")), value)
+                if let Some(inner) = pattern.field("left") {
+                    self.destructure(inner, value, parts);
+                }
             }
-            "object_pattern" => (pattern.children().collect(), value),
+            "object_pattern" => {
+                for inner in pattern.children() {
+                    self.destructure(inner, value, parts);
+                }
+            }
             "array_pattern" => {
+                // Commas give the position, because a pattern may leave holes.
                 let mut position = 0;
                 for token in pattern.tokens() {
                     position += usize::from(token.kind() == ",");
                     let item = self.item_of(value, Some(position));
                     self.destructure(token, item, parts);
                 }
-                return;
             }
-            _ => (pattern.children().collect(), ExprId::UNKNOWN),
-        };
-        for inner in inner {
-            self.destructure(inner, value, parts);
+            _ => {
+                for inner in pattern.children() {
+                    self.destructure(inner, ExprId::UNKNOWN, parts);
+                }
+            }
         }
     }
 
@@ -215,22 +240,29 @@ impl Walker {
 
     pub(super) fn loop_or_catch(&mut self, node: Node<'_>) {
         let items = self.visit_field(node, "right");
-        let options = [self.item_of(items, None), {
-            let entries = self.out.chain(items, &["entries"]);
-            self.item_of(entries, None)
-        }];
+        let element = self.item_of(items, None);
+        let entries = self.out.chain(items, &["entries"]);
+        let entry = self.item_of(entries, None);
         let item = if node.has("of") {
-            self.out.first(options)
+            self.out.first([element, entry])
         } else {
             ExprId::UNKNOWN
         };
         for part in node.children().filter(|part| part.role() != "right") {
             match part.role() {
                 "left" | "parameter" => self.bind_pattern(part, item, Binding::Hoisted),
-                _ => drop(self.visit(part)),
+                _ => {
+                    self.visit(part);
+                }
             }
         }
     }
+}
+
+/// Whether `value` is a chain of assignments, one of which is to `module.exports`.
+fn assigns_module_exports(value: Option<Node<'_>>) -> bool {
+    let mut chain = std::iter::successors(value, |link| link.field("right"));
+    chain.any(|link| link.field_text("left") == "module.exports")
 }
 
 /// Whether `value` is a required or imported module, or a property of one.

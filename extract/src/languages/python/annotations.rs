@@ -30,6 +30,14 @@ impl Walker<'_> {
         self.out.expr(Expr::Instance(class))
     }
 
+    pub(super) fn optional_annotation(&mut self, annotation: Option<Node<'_>>) -> Option<ExprId> {
+        annotation.map(|annotation| self.annotation(annotation))
+    }
+
+    pub(super) fn optional_type(&mut self, node: Option<Node<'_>>) -> ExprId {
+        node.map_or(ExprId::UNKNOWN, |node| self.type_named(node))
+    }
+
     /// The classes that the type `node` stands for.
     pub(super) fn type_named(&mut self, node: Node<'_>) -> ExprId {
         if let Some((base, arguments)) = generic_parts(node) {
@@ -37,12 +45,7 @@ impl Walker<'_> {
         }
         match node.kind() {
             _ if last_name(node).is_some_and(|name| name.text() == SELF) => {
-                let class = self
-                    .context
-                    .class
-                    .as_ref()
-                    .map_or(ExprId::UNKNOWN, |class| class.expr);
-                self.out.type_parameter(SELF, class)
+                self.out.type_parameter(SELF, self.context.class_expr())
             }
             "type" | "union_type" | "binary_operator" | "parenthesized_expression" => {
                 let options = node
@@ -52,12 +55,9 @@ impl Walker<'_> {
                 self.out.expr(Expr::Either(options))
             }
             "member_type" | "attribute" => {
-                let base = node
-                    .first_child()
-                    .map_or(ExprId::UNKNOWN, |b| self.type_named(b));
-                let named = self
-                    .out
-                    .member(base, node.children().last().map_or("", Node::text));
+                let base = self.optional_type(node.first_child());
+                let name = node.children().last().map_or("", Node::text);
+                let named = self.out.member(base, name);
                 self.out
                     .refer(EdgeKind::References, named, Space::Value, node.line());
                 named
@@ -95,9 +95,10 @@ impl Walker<'_> {
                 self.out.standard("list", types)
             }
             "tuple" | "Tuple" => self.out.standard(TUPLE, types),
-            "Callable" => self
-                .out
-                .function_type(types.last().copied().unwrap_or(ExprId::UNKNOWN), Vec::new()),
+            "Callable" => {
+                let result = types.last().copied().unwrap_or(ExprId::UNKNOWN);
+                self.out.function_type(result, Vec::new())
+            }
             _ => self.out.applied(class, types),
         }
     }
@@ -108,10 +109,10 @@ impl Walker<'_> {
             return ExprId::UNKNOWN;
         }
         let tree = self.parser.parse(&GRAMMAR, content, string.line());
-        let statement = tree
-            .root()
-            .and_then(Node::first_child)
-            .filter(|_| !tree.is_partial);
+        if tree.is_partial {
+            return ExprId::UNKNOWN;
+        }
+        let statement = tree.root().and_then(Node::first_child);
         let statement = statement.filter(|first| first.kind() == "expression_statement");
         match statement.and_then(Node::first_child) {
             Some(expression) if expression.kind() != "assignment" => self.type_named(expression),

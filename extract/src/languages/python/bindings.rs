@@ -7,6 +7,7 @@ use crate::builder::{Binding, Definition};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Space, Spaces};
 use crate::languages::Visit;
+use crate::languages::common::{VisitValues, signature_end};
 use crate::syntax::Node;
 
 impl Walker<'_> {
@@ -52,7 +53,7 @@ impl Walker<'_> {
         for item in node.fields("name") {
             let name = item.field("name").unwrap_or(item).text();
             let imported = self.out.member(module, name);
-            // It may be a submodule.
+            // The imported name may be a submodule.
             self.out
                 .refer(EdgeKind::Imports, imported, Space::Value, node.line());
             self.bind(item.field("alias").map_or(name, Node::text), imported);
@@ -60,9 +61,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn assignment(&mut self, node: Node<'_>) -> ExprId {
-        let declared = node
-            .field("type")
-            .map(|annotation| self.annotation(annotation));
+        let declared = self.optional_annotation(node.field("type"));
         let assigned = self.visit_field(node, "right");
         let Some(target) = node.field("left") else {
             return assigned;
@@ -90,8 +89,10 @@ impl Walker<'_> {
             .is_some_and(|target| self.is_export_list(target))
         {
             let more = node.field("right").and_then(literal_names);
-            let names = self.exported_names.take().zip(more);
-            self.exported_names = names.map(|(names, more)| [names, more].concat());
+            self.exported_names = match (self.exported_names.take(), more) {
+                (Some(names), Some(more)) => Some([names, more].concat()),
+                _ => None,
+            };
         }
         self.visit_all(node.children());
     }
@@ -118,7 +119,8 @@ impl Walker<'_> {
                 if let Some(class) = &self.context.class
                     && self.context.receiver.as_deref() == Some(target.field_text("object"))
                 {
-                    let (class, held) = (class.id.clone(), self.out.expr(Expr::Local(value)));
+                    let class = class.id.clone();
+                    let held = self.out.expr(Expr::Local(value));
                     let name = target.field_text("attribute");
                     self.out
                         .declare(&class, Slot::Assigned, name, Spaces::ALL, held);
@@ -139,7 +141,9 @@ impl Walker<'_> {
                     self.assign(part, held, whole, binding);
                 }
             }
-            _ => drop(self.visit(target)),
+            _ => {
+                self.visit(target);
+            }
         }
     }
 
@@ -150,7 +154,8 @@ impl Walker<'_> {
             return self.out.describe(&id, Slot::Holds, "", value);
         }
         if self.out.scopes.is_bound_here(name.text()) {
-            // As in `f = wrap(f)`, or `f = None` after an import that failed.
+            // The name has a definition already, as in `f = wrap(f)`, or in `f = None` after an
+            // import that failed.
             return self.bind_local(name.text(), value, Binding::Adding);
         }
         let kind = match self.context.body {
@@ -158,8 +163,7 @@ impl Walker<'_> {
             _ if name.text().contains(char::is_lowercase) => SymbolKind::Variable,
             _ => SymbolKind::Constant,
         };
-        let is_short = assignment.line() == assignment.end_line();
-        let head = assignment.head(assignment.field("right").filter(|_| !is_short));
+        let head = assignment.head(signature_end(assignment, assignment.field("right")));
         let defined = self
             .out
             .define(Definition::new(name, kind, assignment, head));
@@ -170,22 +174,16 @@ impl Walker<'_> {
 
     /// `with manager as name`
     pub(super) fn with_target(&mut self, node: Node<'_>) {
-        let manager = node
-            .first_child()
-            .map_or(ExprId::UNKNOWN, |first| self.visit(first));
-        let entered = ["__enter__", "__aenter__"].map(|method| {
-            let method = self.out.member(manager, method);
-            self.out.result(method, Vec::new())
-        });
-        let value = self.out.expr(Expr::First(entered.to_vec()));
+        let manager = self.visit_optional(node.first_child());
+        let entered = self.out.chain(manager, &["__enter__"]);
+        let entered_async = self.out.chain(manager, &["__aenter__"]);
+        let value = self.out.first([entered, entered_async]);
         self.assign_field(node, "alias", value);
     }
 
     /// `except Class as name`
     pub(super) fn caught_exception(&mut self, node: Node<'_>) {
-        let class = node
-            .first_child()
-            .map_or(ExprId::UNKNOWN, |first| self.visit(first));
+        let class = self.visit_optional(node.first_child());
         let caught = self.out.expr(Expr::Instance(class));
         self.assign_field(node, "alias", caught);
     }
@@ -197,10 +195,11 @@ impl Walker<'_> {
             match part.kind() {
                 "dotted_name" if is_class || part.has(".") => {
                     let mut names = part.children().map(Node::text);
-                    let first = self
-                        .out
-                        .name(names.next().unwrap_or_default(), Space::Value);
-                    let named = names.fold(first, |base, name| self.out.member(base, name));
+                    let first = names.next().unwrap_or_default();
+                    let mut named = self.out.name(first, Space::Value);
+                    for name in names {
+                        named = self.out.member(named, name);
+                    }
                     self.out
                         .refer(EdgeKind::References, named, Space::Value, part.line());
                 }
@@ -215,9 +214,10 @@ impl Walker<'_> {
 
 /// The strings of a list or tuple that holds nothing else.
 fn literal_names(list: Node<'_>) -> Option<Vec<Name>> {
-    let is_list = matches!(list.kind(), "list" | "tuple" | "expression_list");
-    let names = list
-        .children()
-        .map(|item| Some(string_content(item)?.text().into()));
-    is_list.then(|| names.collect())?
+    if !matches!(list.kind(), "list" | "tuple" | "expression_list") {
+        return None;
+    }
+    list.children()
+        .map(|item| Some(string_content(item)?.text().into()))
+        .collect()
 }

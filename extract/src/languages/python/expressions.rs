@@ -6,8 +6,10 @@ use super::{Body, Walker, last_name};
 use crate::builder::ScopeKind;
 use crate::facts::{Expr, ExprId, Space, TUPLE};
 use crate::languages::Visit;
+use crate::languages::common::{VisitValues, listed};
 use crate::syntax::Node;
 
+/// The items of a tuple past this many are not told apart.
 const MOST_ITEMS: usize = 8;
 
 impl Visit for Walker<'_> {
@@ -18,7 +20,7 @@ impl Visit for Walker<'_> {
                 let line = last_name(node).unwrap_or(node).line();
                 self.out
                     .refer(EdgeKind::References, named, Space::Value, line);
-                return self.narrowed(node, named);
+                return self.narrowed_value(node, named);
             }
             "call" => return self.call(node),
             "assignment" => return self.assignment(node),
@@ -28,41 +30,21 @@ impl Visit for Walker<'_> {
                 return value;
             }
             "parenthesized_expression" | "await" => {
-                let inner = node
-                    .first_child()
-                    .map_or(ExprId::UNKNOWN, |inner| self.visit(inner));
+                let inner = self.visit_optional(node.first_child());
                 return if node.has("await") {
                     self.out.unwrapped(inner, "Awaitable")
                 } else {
                     inner
                 };
             }
-            "tuple" | "expression_list" | "list" | "set" => {
-                let mut items: Vec<_> = node.children().map(|item| self.visit(item)).collect();
-                let is_tuple = matches!(node.kind(), "tuple" | "expression_list");
-                items.truncate(if is_tuple { MOST_ITEMS } else { 1 });
-                if items.iter().any(|item| *item != ExprId::UNKNOWN) {
-                    return self.out.built(if is_tuple { TUPLE } else { "list" }, items);
-                }
-            }
-            "subscript" => {
-                let base = self.visit_field(node, "value");
-                self.visit_all(node.fields("subscript"));
-                return match node.field_text("subscript").parse() {
-                    _ if node.has("slice") => base,
-                    Ok(position @ 1..) => {
-                        let options = [
-                            self.out.held(base, position),
-                            self.out.chain(base, &["__getitem__"]),
-                        ];
-                        self.out.first(options)
-                    }
-                    _ => self.out.chain(base, &["__getitem__"]),
-                };
-            }
+            "tuple" | "expression_list" => return self.collection(node, TUPLE, MOST_ITEMS),
+            "list" | "set" => return self.collection(node, "list", 1),
+            "subscript" => return self.subscript(node),
             "return_statement" => {
-                let value = node.first_child().map(|value| self.visit(value));
-                self.returned.extend(value);
+                if let Some(value) = node.first_child() {
+                    let value = self.visit(value);
+                    self.returned.push(value);
+                }
             }
             "if_statement" | "elif_clause" => self.conditional(node),
             "assert_statement" => {
@@ -76,7 +58,9 @@ impl Visit for Walker<'_> {
                 }
                 return self.out.expr(Expr::Either(options));
             }
-            "keyword_argument" => drop(self.visit_field(node, "value")),
+            "keyword_argument" => {
+                self.visit_field(node, "value");
+            }
             "augmented_assignment" => self.augmented_assignment(node),
             "decorated_definition" => self.decorated(node),
             "function_definition" => self.function(node, node),
@@ -86,11 +70,10 @@ impl Visit for Walker<'_> {
             "import_from_statement" => self.import_from(node),
             "future_import_statement" => {}
             "global_statement" | "nonlocal_statement" => {
-                for name in node
-                    .children()
-                    .filter(|_| self.context.body == Body::Function)
-                {
-                    self.out.scopes.keep_outer(name.text());
+                if self.context.body == Body::Function {
+                    for name in node.children() {
+                        self.out.scopes.keep_outer(name.text());
+                    }
                 }
             }
             "lambda" => self.lambda(node),
@@ -108,16 +91,19 @@ impl Visit for Walker<'_> {
             }
             "with_statement" => {
                 self.visit_all(node.child_of_kind("with_clause"));
-                self.visit_all(node.field("body").into_iter().flat_map(Node::children));
+                self.visit_all(listed(node, "body"));
             }
             "as_pattern" => self.with_target(node),
             "block" | "except_clause" | "case_clause" => {
-                let (outer, narrowed) = (self.out.scopes.enter_branch(), self.narrowed.len());
+                let outer = self.out.scopes.enter_branch();
+                let narrowed = self.narrowed.len();
                 for child in node.children() {
                     match child.kind() {
                         "as_pattern" => self.caught_exception(child),
                         "case_pattern" => self.case_pattern(child),
-                        _ => drop(self.visit(child)),
+                        _ => {
+                            self.visit(child);
+                        }
                     }
                 }
                 self.narrowed.truncate(narrowed);
@@ -147,31 +133,63 @@ impl Walker<'_> {
 
     pub(super) fn identifier(&mut self, node: Node<'_>, space: Space) -> ExprId {
         let named = self.out.name(node.text(), space);
-        if !super::rules::is_built_in(node.text())
-            || self
-                .out
+        let is_bound = || {
+            self.out
                 .scopes
                 .home_of(node.text(), |_, is_bound| is_bound)
                 .is_some()
-        {
+        };
+        if !super::rules::is_built_in(node.text()) || is_bound() {
             return named;
         }
         let builtins = self.out.expr(Expr::Import("builtins".into()));
-        let options = [named, self.out.member(builtins, node.text())];
-        self.out.first(options)
+        let built_in = self.out.member(builtins, node.text());
+        self.out.first([named, built_in])
+    }
+
+    /// A literal of the standard type `name`, whose first `most_items` give its type arguments.
+    fn collection(&mut self, node: Node<'_>, name: &str, most_items: usize) -> ExprId {
+        let mut items: Vec<_> = node.children().map(|item| self.visit(item)).collect();
+        items.truncate(most_items);
+        if items.iter().all(|item| *item == ExprId::UNKNOWN) {
+            return ExprId::UNKNOWN;
+        }
+        self.out.built(name, items)
+    }
+
+    /// `base[index]`
+    fn subscript(&mut self, node: Node<'_>) -> ExprId {
+        let base = self.visit_field(node, "value");
+        self.visit_all(node.fields("subscript"));
+        if node.has("slice") {
+            return base;
+        }
+        match node.field_text("subscript").parse::<usize>() {
+            // The prelude's `__getitem__` gives a tuple's first item, so a later one is tried
+            // first.
+            Ok(position) if position > 0 => {
+                let of_tuple = self.out.held(base, position);
+                let item = self.out.chain(base, &["__getitem__"]);
+                self.out.first([of_tuple, item])
+            }
+            _ => self.out.chain(base, &["__getitem__"]),
+        }
     }
 
     /// What a loop over `items` gives.
     fn item_of(&mut self, items: Option<Node<'_>>) -> ExprId {
-        let items = items.map_or(ExprId::UNKNOWN, |items| self.visit(items));
+        let items = self.visit_optional(items);
         self.out.chain(items, &["__iter__", "__next__"])
     }
 
     /// The class of `object`, if that is the receiver.
     fn class_of(&self, object: Option<Node<'_>>) -> ExprId {
         let is_receiver = object.map(Node::text) == self.context.receiver.as_deref();
-        let class = self.context.class.as_ref().filter(|_| is_receiver);
-        class.map_or(ExprId::UNKNOWN, |class| class.expr)
+        if is_receiver {
+            self.context.class_expr()
+        } else {
+            ExprId::UNKNOWN
+        }
     }
 
     /// Notes a call of `function`, and returns what is called.
@@ -183,7 +201,9 @@ impl Walker<'_> {
                 "string" | "concatenated_string" | "list" | "dictionary"
             )
         });
-        if let Some(name) = last_name(function).filter(|_| !is_on_a_literal) {
+        if let Some(name) = last_name(function)
+            && !is_on_a_literal
+        {
             self.out
                 .call(callee, name.text(), Space::Value, name.line());
         }
@@ -200,11 +220,7 @@ impl Walker<'_> {
             ("super", named_class) => {
                 let class = match named_class {
                     Some(class) => self.named(class),
-                    None => self
-                        .context
-                        .class
-                        .as_ref()
-                        .map_or(ExprId::UNKNOWN, |c| c.expr),
+                    None => self.context.class_expr(),
                 };
                 self.out.expr(Expr::Super(class))
             }
@@ -224,7 +240,7 @@ impl Walker<'_> {
                     .children()
                     .find(|argument| argument.field_text("name") == "bound")
                     .and_then(|argument| argument.field("value"));
-                let bound = bound.map_or(ExprId::UNKNOWN, |bound| self.type_named(bound));
+                let bound = self.optional_type(bound);
                 self.out
                     .type_parameter(own_name.text().trim_matches(['"', '\'']), bound)
             }

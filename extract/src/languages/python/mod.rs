@@ -5,6 +5,7 @@ mod bindings;
 mod definitions;
 mod expressions;
 mod flow;
+mod functions;
 mod narrowing;
 mod rules;
 
@@ -53,6 +54,15 @@ struct Context {
     class: Option<Class>,
     /// The name of the nearest method's `self`.
     receiver: Option<Name>,
+}
+
+impl Context {
+    /// The nearest class, as an expression.
+    fn class_expr(&self) -> ExprId {
+        self.class
+            .as_ref()
+            .map_or(ExprId::UNKNOWN, |class| class.expr)
+    }
 }
 
 struct Walker<'a> {
@@ -109,8 +119,10 @@ fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
 
 /// The inside of a plain string literal.
 fn string_content(node: Node<'_>) -> Option<Node<'_>> {
-    let is_plain = node.kind() == "string" && !node.has("interpolation");
-    node.child_of_kind("string_content").filter(|_| is_plain)
+    if node.kind() != "string" || node.has("interpolation") {
+        return None;
+    }
+    node.child_of_kind("string_content")
 }
 
 /// The node that holds the last name of `name` or `a.b.name`.

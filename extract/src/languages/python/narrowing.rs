@@ -3,38 +3,40 @@
 use super::Walker;
 use crate::facts::{ExprId, Space};
 use crate::languages::Visit;
+use crate::languages::common::listed;
 use crate::syntax::Node;
 
-/// Older findings are forgotten, since each use of a name looks through them all.
+/// Further findings are ignored, since each use of a name looks through them all.
 const MOST_NARROWED: usize = 32;
 
 impl Walker<'_> {
     /// Notes what holds where `test` is true.
     pub(super) fn narrow(&mut self, test: Option<Node<'_>>) {
-        let Some(test) = test.filter(|_| self.narrowed.len() < MOST_NARROWED) else {
+        let Some(test) = test else {
             return;
         };
-        if test.field_text("operator") == "and" {
-            return test.children().for_each(|side| self.narrow(Some(side)));
+        if self.narrowed.len() >= MOST_NARROWED {
+            return;
         }
-        let mut arguments = test
-            .field("arguments")
-            .filter(|_| test.field_text("function") == "isinstance")
-            .into_iter()
-            .flat_map(Node::children);
-        if let Some((subject, class)) = arguments
-            .next()
-            .zip(arguments.next())
-            .filter(|(_, class)| class.kind() == "identifier")
-        {
-            let class = self.identifier(class, Space::Value);
-            self.narrowed
-                .push((subject.text().into(), self.out.instance(class)));
+        if test.field_text("operator") == "and" {
+            for side in test.children() {
+                self.narrow(Some(side));
+            }
+        } else if test.field_text("function") == "isinstance" {
+            let mut arguments = listed(test, "arguments");
+            if let Some(subject) = arguments.next()
+                && let Some(class) = arguments.next()
+                && class.kind() == "identifier"
+            {
+                let class = self.identifier(class, Space::Value);
+                let instance = self.out.instance(class);
+                self.narrowed.push((subject.text().into(), instance));
+            }
         }
     }
 
     /// `value`, unless a test has shown more of `node`.
-    pub(super) fn narrowed(&mut self, node: Node<'_>, value: ExprId) -> ExprId {
+    pub(super) fn narrowed_value(&mut self, node: Node<'_>, value: ExprId) -> ExprId {
         match self.narrowed.iter().rfind(|(text, _)| text == node.text()) {
             Some((_, narrowed)) => self.out.first([*narrowed, value]),
             None => value,
@@ -56,12 +58,10 @@ impl Walker<'_> {
 
     /// Forgets what was known of `target`, which is being assigned to.
     pub(super) fn widen(&mut self, target: Node<'_>) {
-        for (_, value) in self
-            .narrowed
-            .iter_mut()
-            .filter(|(text, _)| text == target.text())
-        {
-            *value = ExprId::UNKNOWN;
+        for (text, value) in &mut self.narrowed {
+            if text == target.text() {
+                *value = ExprId::UNKNOWN;
+            }
         }
     }
 }

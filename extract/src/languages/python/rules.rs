@@ -63,13 +63,15 @@ impl Rules for PythonRules {
             .iter()
             .map(|root| paths::child(root, &relative))
             .collect();
-        (places.iter().find_map(|place| module_at(resolver, place)))
-            .or_else(|| in_another_project(resolver, from, &relative))
-            .or_else(|| {
-                places
-                    .iter()
-                    .find_map(|place| namespace_at(resolver, place))
-            })
+        if let Some(module) = places.iter().find_map(|place| module_at(resolver, place)) {
+            return Some(module);
+        }
+        if let Some(module) = in_another_project(resolver, from, &relative) {
+            return Some(module);
+        }
+        places
+            .iter()
+            .find_map(|place| namespace_at(resolver, place))
     }
 
     fn module_member(
@@ -79,25 +81,22 @@ impl Rules for PythonRules {
         name: &str,
         space: Space,
     ) -> Values {
-        let (bound, folder) = if module.is_folder() {
-            (None, Some(&*module.path))
-        } else {
+        let mut folder = &*module.path;
+        if !module.is_folder() {
+            let found = match resolver.declared(module, Slot::Member, name, space) {
+                Some(bound) => bound,
+                None => resolver.through_globs(module, name, space),
+            };
             let is_package = paths::without_extension(paths::file_name(&module.path)) == "__init__";
-            let bound = resolver.declared(module, Slot::Member, name, space);
-            (bound, is_package.then(|| paths::folder_of(&module.path)))
-        };
-        let found = match bound {
-            Some(values) => values,
-            None if module.is_folder() => Vec::new(),
-            None => resolver.through_globs(module, name, space),
-        };
-        match folder {
-            // This also ends the circle of `from . import name` in an `__init__.py`.
-            Some(folder) if found.is_empty() => {
-                let submodule = module_or_namespace(resolver, &paths::child(folder, name));
-                Vec::from_iter(submodule.map(Value::from))
+            if !found.is_empty() || !is_package {
+                return found;
             }
-            _ => found,
+            folder = paths::folder_of(&module.path);
+        }
+        // Looking for a submodule also ends the circle of `from . import name` in an `__init__.py`.
+        match module_or_namespace(resolver, &paths::child(folder, name)) {
+            Some(submodule) => vec![submodule.into()],
+            None => Vec::new(),
         }
     }
 
@@ -140,12 +139,9 @@ impl Rules for PythonRules {
 /// are not inside a package, each with its `src`.
 fn import_roots(resolver: &mut Resolver<'_>, from: &str) -> Vec<String> {
     let above: Vec<_> = paths::folders_above(from).collect();
-    let outermost_package = above.iter().rposition(|folder| {
-        !folder.is_empty()
-            && resolver
-                .file(&paths::child(folder, "__init__.py"))
-                .is_some()
-    });
+    let outermost_package = above
+        .iter()
+        .rposition(|folder| !folder.is_empty() && package_at(resolver, folder).is_some());
     let outside = &above[outermost_package.map_or(0, |position| position + 1)..];
     let with_src = |folder: &&str| [(*folder).to_owned(), paths::child(folder, "src")];
     outside.iter().flat_map(with_src).collect()
@@ -181,5 +177,8 @@ fn module_at(resolver: &mut Resolver<'_>, place: &str) -> Option<Item> {
 
 fn namespace_at(resolver: &mut Resolver<'_>, folder: &str) -> Option<Item> {
     let files = resolver.lookup(Key::shared(Slot::PythonFolder, folder, ""));
-    (!files.is_empty()).then(|| Item::folder(folder))
+    if files.is_empty() {
+        return None;
+    }
+    Some(Item::folder(folder))
 }
