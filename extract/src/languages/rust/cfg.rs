@@ -1,4 +1,5 @@
-//! Conditional compilation, judged for a test build on 64-bit Linux with the crate's usual features.
+//! Conditional compilation, judged for a test build on 64-bit Linux with the crate's usual
+//! features.
 
 use graph::Name;
 
@@ -6,7 +7,9 @@ use crate::declaration::{Key, Slot, Statement};
 use crate::link::Resolver;
 use crate::syntax::Node;
 
+/// The names that are set in the build that is assumed.
 const SET: [&str; 4] = ["unix", "test", "debug_assertions", "target_has_atomic"];
+/// The values that keys such as `target_os` have in that build.
 const VALUES: [&str; 7] = ["linux", "unix", "gnu", "x86_64", "64", "little", "unwind"];
 const LONGEST_PREDICATE: usize = 1000;
 
@@ -17,7 +20,10 @@ pub(super) fn predicate(attribute: Node<'_>) -> Option<Name> {
         .trim_start_matches('#')
         .strip_prefix("[cfg(")?
         .strip_suffix(")]")?;
-    (inner.len() <= LONGEST_PREDICATE).then(|| inner.split_whitespace().collect::<String>().into())
+    if inner.len() > LONGEST_PREDICATE {
+        return None;
+    }
+    Some(inner.split_whitespace().collect::<String>().into())
 }
 
 /// Whether one of `gates` is shut for the file at `path`. Each is a predicate, or a name and `!`
@@ -25,49 +31,50 @@ pub(super) fn predicate(attribute: Node<'_>) -> Option<Name> {
 pub(super) fn is_shut(resolver: &mut Resolver<'_>, path: &str, gates: &[Name]) -> bool {
     let mut predicates = Vec::new();
     for gate in gates {
-        match gate
-            .strip_suffix('!')
-            .map(|name| resolver.lookup(Key::shared(Slot::Dormant, name, "")))
-        {
-            Some(declared) => {
-                predicates.extend(declared.first().and_then(
-                    |(_, declaration)| match &declaration.0 {
-                        Statement::Names(names) => names.first().cloned(),
-                        _ => None,
-                    },
-                ))
-            }
+        match gate.strip_suffix('!') {
+            Some(macro_name) => predicates.extend(predicate_of_macro(resolver, macro_name)),
             None => predicates.push(gate.clone()),
         }
     }
     let needs_features = predicates
         .iter()
         .any(|predicate| predicate.contains("feature="));
-    let features = needs_features
-        .then(|| super::rules::manifest_of(resolver, path))
-        .flatten()
-        .map(|manifest| manifest.features);
+    let features = if needs_features {
+        super::crates::manifest_of(resolver, path).map(|manifest| manifest.features)
+    } else {
+        None
+    };
     predicates
         .iter()
         .any(|predicate| !holds(predicate, features.as_deref()))
 }
 
+/// The predicate that the macro `name` puts on the items that it is given.
+fn predicate_of_macro(resolver: &mut Resolver<'_>, name: &str) -> Option<Name> {
+    let declared = resolver.lookup(Key::shared(Slot::Dormant, name, ""));
+    let (_, declaration) = declared.first()?;
+    match &declaration.0 {
+        Statement::Names(names) => names.first().cloned(),
+        _ => None,
+    }
+}
+
+/// Whether `name` or `name="value"` holds. If the crate's `features` are unknown, all are on.
+fn option_holds(option: &str, features: Option<&[String]>) -> bool {
+    let (name, quoted) = option.split_once('=').unwrap_or((option, ""));
+    let value = quoted.trim_matches('"');
+    match name {
+        "feature" => {
+            features.is_none_or(|features| features.iter().any(|feature| feature == value))
+        }
+        _ => SET.contains(&name) || VALUES.contains(&value),
+    }
+}
+
 fn holds(predicate: &str, features: Option<&[String]>) -> bool {
-    let Some((operator, list)) = predicate
-        .strip_suffix(')')
-        .and_then(|call| call.split_once('('))
-    else {
-        let (name, value) = predicate
-            .split_once('=')
-            .map_or((predicate, ""), |(name, value)| {
-                (name, value.trim_matches('"'))
-            });
-        return match name {
-            "feature" => {
-                features.is_none_or(|features| features.iter().any(|feature| feature == value))
-            }
-            _ => SET.contains(&name) || VALUES.contains(&value),
-        };
+    let call = predicate.strip_suffix(')');
+    let Some((operator, list)) = call.and_then(|call| call.split_once('(')) else {
+        return option_holds(predicate, features);
     };
     let mut depth = 0;
     let is_separator = move |character| {

@@ -8,6 +8,7 @@ use super::{Walker, identifier};
 use crate::builder::ScopeKind;
 use crate::facts::{Expr, ExprId, Space, TUPLE};
 use crate::languages::Visit;
+use crate::languages::common::{VisitValues, field_if_kind, listed};
 use crate::syntax::Node;
 
 impl Visit for Walker<'_> {
@@ -28,9 +29,7 @@ impl Visit for Walker<'_> {
             "struct_expression" => return self.struct_literal(node),
             // One star takes off the reference, so a second goes through `Deref`.
             "unary_expression" if node.text().starts_with("**") => {
-                let inner = node
-                    .first_child()
-                    .map_or(ExprId::UNKNOWN, |inner| self.visit(inner));
+                let inner = self.visit_optional(node.first_child());
                 return self.out.member(inner, DEREF);
             }
             "reference_expression"
@@ -42,9 +41,7 @@ impl Visit for Walker<'_> {
             | "else_clause"
             | "expression_statement"
             | "async_block" => {
-                let inner = node
-                    .children()
-                    .fold(ExprId::UNKNOWN, |_, inner| self.visit(inner));
+                let inner = self.last_value(node);
                 return match node.kind() {
                     "unary_expression" if node.has("*") => self.out.unwrapped(inner, "Pointer"),
                     "await_expression" => self.awaited(inner),
@@ -53,20 +50,17 @@ impl Visit for Walker<'_> {
                     _ => inner,
                 };
             }
-            "tuple_expression" | "array_expression" => {
-                let items: Vec<_> = node.children().map(|item| self.visit(item)).collect();
-                return if node.kind() == "tuple_expression" {
-                    self.out.built(TUPLE, items)
-                } else {
-                    self.out.built("Vec", items.into_iter().take(1).collect())
-                };
+            "tuple_expression" => {
+                let items = node.children().map(|item| self.visit(item)).collect();
+                return self.out.built(TUPLE, items);
+            }
+            "array_expression" => {
+                let mut items: Vec<_> = node.children().map(|item| self.visit(item)).collect();
+                items.truncate(1);
+                return self.out.built("Vec", items);
             }
             "index_expression" => {
-                let base = node
-                    .children()
-                    .map(|part| self.visit(part))
-                    .reduce(|first, _| first)
-                    .unwrap_or(ExprId::UNKNOWN);
+                let base = self.first_value(node);
                 return if node.has("range_expression") {
                     base
                 } else {
@@ -84,29 +78,26 @@ impl Visit for Walker<'_> {
             }
             "block" => return self.scoped(|this| this.statements(node)),
             "generic_function" => {
-                let (function, types) = (
-                    self.visit_field(node, "function"),
-                    self.type_arguments(node),
-                );
+                let function = self.visit_field(node, "function");
+                let types = self.type_arguments(node);
                 return self.out.applied(function, types);
             }
             "macro_invocation" => return self.macro_call(node),
             "let_declaration" | "let_condition" | "for_expression" => self.binding(node),
             "if_expression" | "while_expression" => {
                 let then = self.scoped(|this| {
-                    node.children()
-                        .filter(|part| part.role() != "alternative")
-                        .fold(ExprId::UNKNOWN, |_, part| this.visit(part))
+                    let mut last = ExprId::UNKNOWN;
+                    for part in node.children().filter(|part| part.role() != "alternative") {
+                        last = this.visit(part);
+                    }
+                    last
                 });
                 let otherwise = self.visit_field(node, "alternative");
                 return self.out.first([then, otherwise]);
             }
             "match_expression" => {
                 let subject = self.visit_field(node, "value");
-                let arms: Vec<_> = node
-                    .field("body")
-                    .into_iter()
-                    .flat_map(Node::children)
+                let arms: Vec<_> = listed(node, "body")
                     .map(|arm| self.scoped(|this| this.arm(arm, subject)))
                     .collect();
                 return self.out.first(arms);
@@ -115,16 +106,16 @@ impl Visit for Walker<'_> {
                 let expected = std::mem::replace(&mut self.expected, ExprId::UNKNOWN);
                 return self.scoped(|this| {
                     this.parameters(node, expected);
-                    let results = [
-                        this.value_of_type(node.field("return_type")),
-                        this.visit_field(node, "body"),
-                    ];
-                    let result = this.out.first(results);
+                    let declared = this.value_of_type(node.field("return_type"));
+                    let body = this.visit_field(node, "body");
+                    let result = this.out.first([declared, body]);
                     this.out.closure(result)
                 });
             }
             "attribute_item" | "label" | "lifetime" | "token_tree" => {}
-            "ERROR" => drop(self.statements(node)),
+            "ERROR" => {
+                self.statements(node);
+            }
             _ => self.visit_all(node.children()),
         }
         ExprId::UNKNOWN
@@ -149,7 +140,8 @@ impl Walker<'_> {
         field
     }
 
-    /// An `async fn` is taken to give its output at once, so only other futures have any to take out.
+    /// An `async fn` is taken to give its output at once, so only other futures have any to take
+    /// out.
     fn awaited(&mut self, future: ExprId) -> ExprId {
         let polled = self.out.chain(future, &["poll"]);
         let output = self.out.unwrapped(polled, "Poll");
@@ -157,37 +149,33 @@ impl Walker<'_> {
     }
 
     fn call(&mut self, node: Node<'_>) -> ExprId {
-        let Some(mut function) = node.field("function") else {
+        let Some(function) = node.field("function") else {
             return ExprId::UNKNOWN;
         };
         let types = self.type_arguments(function);
-        function = function
-            .field("function")
-            .filter(|_| function.kind() == "generic_function")
-            .unwrap_or(function);
+        let function = field_if_kind(function, "generic_function", "function").unwrap_or(function);
         let (mut callee, name) = match function.kind() {
-            "identifier" | "scoped_identifier" => (
-                self.named(function, Space::Value),
-                function.field("name").or(Some(function)),
-            ),
+            "identifier" | "scoped_identifier" => {
+                let name = function.field("name").unwrap_or(function);
+                (self.named(function, Space::Value), Some(name))
+            }
             "field_expression" => {
                 let receiver = self.visit_field(function, "value");
-                (
-                    self.out
-                        .member(receiver, function.field("field").map_or("", identifier)),
-                    function.field("field"),
-                )
+                let name = function.field("field");
+                let method = self.out.member(receiver, name.map_or("", identifier));
+                (method, name)
             }
             _ => (self.visit(function), None),
         };
         let mut arguments = Vec::new();
-        for argument in node.field("arguments").into_iter().flat_map(Node::children) {
+        for argument in listed(node, "arguments") {
             if argument.kind() == "closure_expression" {
                 self.expected = self.out.taken(callee, arguments.len());
             }
             arguments.push(self.visit(argument));
         }
-        // Several traits, or one with several type arguments, may give a type a function of this name.
+        // Several traits, or one with several type arguments, may give a type a function of this
+        // name.
         if function.kind() == "scoped_identifier" && !arguments.is_empty() {
             callee = self.out.expr(Expr::Overload(callee, arguments.clone()));
         }
@@ -195,16 +183,14 @@ impl Walker<'_> {
             let is_on_a_literal = function
                 .field("value")
                 .is_some_and(|value| value.kind().ends_with("_literal"));
-            self.out.call(
-                callee,
-                if is_on_a_literal {
-                    ""
-                } else {
-                    identifier(name)
-                },
-                Space::Value,
-                name.line(),
-            );
+            // A call with no name is not listed among the unresolved ones.
+            let listed_name = if is_on_a_literal {
+                ""
+            } else {
+                identifier(name)
+            };
+            self.out
+                .call(callee, listed_name, Space::Value, name.line());
         }
         let callee = self.out.applied(callee, types);
         self.out.result(callee, arguments)
@@ -212,14 +198,13 @@ impl Walker<'_> {
 
     fn struct_literal(&mut self, node: Node<'_>) -> ExprId {
         let value = self.value_of_type(node.field("name"));
-        for initializer in node.field("body").into_iter().flat_map(Node::children) {
-            match initializer.kind() {
-                "field_initializer" => self.field_use(value, initializer.field("field")),
-                "shorthand_field_initializer" => {
-                    self.field_use(value, initializer.children().last())
-                }
-                _ => ExprId::UNKNOWN,
+        for initializer in listed(node, "body") {
+            let field = match initializer.kind() {
+                "field_initializer" => initializer.field("field"),
+                "shorthand_field_initializer" => initializer.children().last(),
+                _ => None,
             };
+            self.field_use(value, field);
             self.visit_all(initializer.children());
         }
         value

@@ -47,7 +47,9 @@ impl Walker<'_> {
             implemented: ExprId::UNKNOWN,
             rank: INHERENT,
         };
-        if let Some(implemented) = node.field("trait").filter(|_| !node.has("!")) {
+        if let Some(implemented) = node.field("trait")
+            && !node.has("!")
+        {
             block.implemented = self.type_path(implemented);
             block.rank = match subject.kind() {
                 "reference_type" => OF_A_TRAIT_FOR_A_REFERENCE,
@@ -108,14 +110,16 @@ impl Walker<'_> {
 
     /// Notes the traits of a `#[derive(…)]` on `Self`, which is named `type_name`.
     pub(super) fn derives(&mut self, attribute: Node<'_>, type_name: &str) {
-        let list = attribute
-            .text()
-            .strip_prefix("#[derive(")
-            .and_then(|l| l.strip_suffix(")]"));
-        for path in list.into_iter().flat_map(|list| list.split(',')) {
+        let after_start = attribute.text().strip_prefix("#[derive(");
+        let Some(list) = after_start.and_then(|rest| rest.strip_suffix(")]")) else {
+            return;
+        };
+        for path in list.split(',') {
             let mut names = path.split("::").map(str::trim);
-            let first = self.out.name(names.next().unwrap_or_default(), Space::Type);
-            let derived = names.fold(first, |base, name| self.path(base, name));
+            let mut derived = self.out.name(names.next().unwrap_or_default(), Space::Type);
+            for name in names {
+                derived = self.path(derived, name);
+            }
             self.implement(type_name, derived, attribute.line());
         }
     }

@@ -7,8 +7,10 @@ use crate::builder::{Defined, Definition, ScopeKind, text};
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, SELF, Space, Spaces};
 use crate::languages::Visit;
+use crate::languages::common::{listed, signature_end};
 use crate::syntax::Node;
 
+/// Only this many of the innermost gates around an item are declared.
 const MOST_GATES: usize = 8;
 
 /// An item, and the attributes before it.
@@ -37,12 +39,9 @@ impl Walker<'_> {
         let mut last = ExprId::UNKNOWN;
         for_each_item(list, |item| {
             let outer = self.gates.len();
-            self.gates.extend(
-                item.attributes
-                    .iter()
-                    .copied()
-                    .filter_map(super::cfg::predicate),
-            );
+            for attribute in item.attributes {
+                self.gates.extend(super::cfg::predicate(*attribute));
+            }
             last = self.item(item);
             self.gates.truncate(outer);
         });
@@ -63,9 +62,15 @@ impl Walker<'_> {
             "macro_definition" => self.macro_definition(item),
             "use_declaration" => self.use_declaration(item.node),
             "extern_crate_declaration" => self.extern_crate(item.node),
-            "foreign_mod_item" => drop(item.node.field("body").map(|body| self.statements(body))),
+            "foreign_mod_item" => {
+                if let Some(body) = item.node.field("body") {
+                    self.statements(body);
+                }
+            }
             "inner_attribute_item" => {}
-            "ERROR" => drop(self.statements(item.node)),
+            "ERROR" => {
+                self.statements(item.node);
+            }
             _ => return self.visit(item.node),
         }
         ExprId::UNKNOWN
@@ -75,14 +80,11 @@ impl Walker<'_> {
     pub(super) fn define(&mut self, item: Item<'_, '_>, kind: SymbolKind) -> Option<Defined> {
         let Item { node, attributes } = item;
         let name = node.field("name").filter(|name| name.text() != "_")?;
-        let is_short = node.line() == node.end_line();
         let body = match kind {
             SymbolKind::Macro => node
                 .tokens()
                 .find(|token| matches!(token.kind(), "{" | "(")),
-            SymbolKind::Constant | SymbolKind::Variable => {
-                node.field("value").filter(|_| !is_short)
-            }
+            SymbolKind::Constant | SymbolKind::Variable => signature_end(node, node.field("value")),
             _ => node
                 .field("body")
                 .filter(|body| !body.text().starts_with('(')),
@@ -132,7 +134,8 @@ impl Walker<'_> {
                 self.bind_item(item.node, identifier(name), spaces, defined.expr);
             }
             Holder::Trait(id) => {
-                (self.out).declare(id, Slot::Member, identifier(name), spaces, defined.expr);
+                self.out
+                    .declare(id, Slot::Member, identifier(name), spaces, defined.expr);
             }
             Holder::Impl(block) => self.impl_member(block, name, kind, defined.expr),
         }
@@ -168,13 +171,8 @@ impl Walker<'_> {
             Spaces::TYPE
         };
         self.member(item, kind, spaces, |this, defined| {
-            let parameters = item
-                .node
-                .field("type_parameters")
-                .into_iter()
-                .flat_map(Node::children)
-                .filter(|parameter| parameter.kind() == "type_parameter");
-            let parameters = parameters
+            let parameters = listed(item.node, "type_parameters")
+                .filter(|parameter| parameter.kind() == "type_parameter")
                 .map(|parameter| this.out.name(parameter.field_text("name"), Space::Type))
                 .collect();
             let own = this.out.applied(defined.expr, parameters);
@@ -197,10 +195,10 @@ impl Walker<'_> {
 
     /// Declares the numbered fields in `list` as members of `holder`, and returns them.
     fn payload(&mut self, list: Node<'_>, holder: &str, prefix: &str) -> Vec<ExprId> {
-        let held = Vec::from_iter(
-            list.fields("type")
-                .map(|field| self.value_of_type(Some(field))),
-        );
+        let held: Vec<_> = list
+            .fields("type")
+            .map(|field| self.value_of_type(Some(field)))
+            .collect();
         for (position, held) in held.iter().enumerate() {
             self.out
                 .describe(holder, Slot::Member, &format!("{prefix}.{position}"), *held);
@@ -234,33 +232,28 @@ impl Walker<'_> {
             self.out.describe(&defined.id, Slot::Holds, "", held);
             self.visit_field(item.node, "value");
             if let Some(body) = item.node.field("body") {
-                let prefix = field_name(&name);
-                let payload = self.payload(body, &holder.id, &prefix);
-                self.out.declare_parameters(&defined.id, payload);
-                for field in body
-                    .children()
-                    .filter(|field| field.kind() == "field_declaration")
-                {
-                    let held = self.value_of_type(field.field("type"));
-                    self.out.describe(
-                        &holder.id,
-                        Slot::Member,
-                        &format!("{prefix}.{}", field.field_text("name")),
-                        held,
-                    );
-                }
+                self.variant_fields(body, &name, &defined, holder);
             }
         });
     }
 
+    /// Declares the fields in the `body` of the variant `name` as members of its enum.
+    fn variant_fields(&mut self, body: Node<'_>, name: &str, variant: &Defined, holder: &Defined) {
+        let prefix = field_name(name);
+        let payload = self.payload(body, &holder.id, &prefix);
+        self.out.declare_parameters(&variant.id, payload);
+        for field in body.children() {
+            if field.kind() == "field_declaration" {
+                let held = self.value_of_type(field.field("type"));
+                let member = format!("{prefix}.{}", field.field_text("name"));
+                self.out.describe(&holder.id, Slot::Member, &member, held);
+            }
+        }
+    }
+
     fn trait_item(&mut self, item: Item<'_, '_>) {
         self.member(item, SymbolKind::Trait, Spaces::TYPE, |this, defined| {
-            for bound in item
-                .node
-                .field("bounds")
-                .into_iter()
-                .flat_map(Node::children)
-            {
+            for bound in listed(item.node, "bounds") {
                 let base = this.type_path(bound);
                 this.out
                     .refer(EdgeKind::Extends, base, Space::Type, bound.line());
@@ -279,7 +272,7 @@ impl Walker<'_> {
     fn type_alias(&mut self, item: Item<'_, '_>) {
         self.member(item, SymbolKind::Type, Spaces::TYPE, |this, defined| {
             let aliased = item.node.field("type").or(item.node.field("bounds"));
-            let aliased = aliased.map_or(ExprId::UNKNOWN, |aliased| this.type_named(aliased));
+            let aliased = this.optional_type(aliased);
             this.out.describe(&defined.id, Slot::Holds, "", aliased);
         });
     }
@@ -288,11 +281,11 @@ impl Walker<'_> {
         let outer_owner = self.out.symbols.owner();
         self.member(item, kind, Spaces::VALUE, |this, defined| {
             let mut held = this.value_of_type(item.node.field("type"));
-            if this
+            let is_thread_local = this
                 .gates
                 .iter()
-                .any(|name| name.ends_with("thread_local!"))
-            {
+                .any(|gate| gate.ends_with("thread_local!"));
+            if is_thread_local {
                 held = this.out.built("LocalKey", vec![held]);
             }
             this.out.describe(&defined.id, Slot::Holds, "", held);
@@ -306,16 +299,14 @@ impl Walker<'_> {
         let name = item.node.field("name").map_or("", identifier);
         self.member(item, SymbolKind::Macro, Spaces::MACRO, |this, defined| {
             // Macros such as `cfg_unix! { … }` put a `cfg` on each item that they are given.
-            if let Some(predicate) = item
+            let predicate = item
                 .node
                 .descendants()
                 .filter(|tokens| tokens.kind() == "token_tree")
-                .find_map(super::cfg::predicate)
-            {
-                this.out.state(
-                    Key::shared(Slot::Dormant, name, ""),
-                    Statement::Names(vec![predicate]),
-                );
+                .find_map(super::cfg::predicate);
+            if let Some(predicate) = predicate {
+                let key = Key::shared(Slot::Dormant, name, "");
+                this.out.state(key, Statement::Names(vec![predicate]));
             }
             let key = Key::shared(Slot::Macro, name, "");
             this.out

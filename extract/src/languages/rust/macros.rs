@@ -19,7 +19,8 @@ pub(super) const QUOTING_MACROS: [&str; 6] = [
 
 impl Walker<'_> {
     pub(super) fn macro_call(&mut self, node: Node<'_>) -> ExprId {
-        let Some((path, input)) = node.field("macro").zip(node.child_of_kind("token_tree")) else {
+        let (Some(path), Some(input)) = (node.field("macro"), node.child_of_kind("token_tree"))
+        else {
             return ExprId::UNKNOWN;
         };
         let name = path.field("name").unwrap_or(path);
@@ -28,7 +29,7 @@ impl Walker<'_> {
             .call(called, identifier(name), Space::Macro, name.line());
         let names_something = input
             .descendants()
-            .any(|t| matches!(t.kind(), "identifier" | "self"));
+            .any(|token| matches!(token.kind(), "identifier" | "self"));
         if !names_something || QUOTING_MACROS.contains(&name.text()) {
             return ExprId::UNKNOWN;
         }
@@ -61,8 +62,10 @@ impl Walker<'_> {
         }
     }
 
+    /// Walks the branches of `cfg_if!`, each under its predicate and the opposite of those before.
     fn cfg_branches(&mut self, input: Node<'_>) {
-        let (outer, mut own) = (self.gates.len(), None);
+        let outer = self.gates.len();
+        let mut own = None;
         for part in input.children().filter(|part| part.kind() == "token_tree") {
             if !part.text().starts_with('{') {
                 own = super::cfg::predicate(part);
@@ -83,19 +86,15 @@ impl Walker<'_> {
         if input.text().starts_with('{') {
             return None;
         }
-        let comma = input
-            .child_of_kind(",")
-            .filter(|_| name.ends_with("matches"));
-        let parts = comma.and_then(|comma| inside(input).split_at_checked(offset_in(input, comma)));
-        let text = match parts {
-            Some((value, rest)) => {
-                let pattern = rest.trim_matches(|c| c == ',' || c == ' ');
-                format!("match {value} {{ {pattern} => () }}")
-            }
+        let text = match split_matches_input(name, input) {
+            Some((value, pattern)) => format!("match {value} {{ {pattern} => () }}"),
             None => format!("[{}];", inside(input)),
         };
         let tree = self.parser.parse(&GRAMMAR, &text, input.line());
-        let statement = tree.root().filter(|_| !tree.is_partial)?.first_child()?;
+        if tree.is_partial {
+            return None;
+        }
+        let statement = tree.root()?.first_child()?;
         Some(self.visit(statement.first_child()?))
     }
 
@@ -104,32 +103,46 @@ impl Walker<'_> {
     fn as_statements(&mut self, input: Node<'_>) {
         let text = format!("{};", inside(input));
         let mut tree = self.parser.parse(&GRAMMAR, &text, input.line());
-        let mut split = text.clone();
+        let with_semicolons;
         let has_items = input
             .tokens()
-            .any(|t| matches!(t.kind(), "fn" | "struct" | "impl" | "enum"));
+            .any(|token| matches!(token.kind(), "fn" | "struct" | "impl" | "enum"));
         if tree.is_partial && !has_items {
-            let is_braced =
-                |part: &Node<'_>| part.kind() == "token_tree" && part.text().starts_with('{');
-            let lists = [input]
-                .into_iter()
-                .chain(input.descendants().filter(is_braced));
-            for token in lists
-                .flat_map(Node::tokens)
-                .filter(|token| matches!(token.kind(), "," | ":" | "=>"))
-            {
-                let start = offset_in(input, token);
-                let place = start..start + token.text().len();
-                if split.get(place.clone()) == Some(token.text()) {
-                    split.replace_range(place, &";;"[..token.text().len()]);
-                }
-            }
-            tree = self.parser.parse(&GRAMMAR, &split, input.line());
+            with_semicolons = separators_as_semicolons(input, text.clone());
+            tree = self.parser.parse(&GRAMMAR, &with_semicolons, input.line());
         }
         if let Some(root) = tree.root() {
             self.statements(root);
         }
     }
+}
+
+/// The value and the pattern, if `input` is that of a macro `name` like `matches!`.
+fn split_matches_input<'t>(name: &str, input: Node<'t>) -> Option<(&'t str, &'t str)> {
+    if !name.ends_with("matches") {
+        return None;
+    }
+    let comma = input.child_of_kind(",")?;
+    let (value, rest) = inside(input).split_at_checked(offset_in(input, comma))?;
+    Some((value, rest.trim_matches([',', ' '])))
+}
+
+/// `text`, which is the inside of `input`, with semicolons in place of the commas, colons and
+/// arrows that stand directly in it or in braces.
+fn separators_as_semicolons(input: Node<'_>, mut text: String) -> String {
+    let is_braced = |part: &Node<'_>| part.kind() == "token_tree" && part.text().starts_with('{');
+    let lists = std::iter::once(input).chain(input.descendants().filter(is_braced));
+    for token in lists.flat_map(Node::tokens) {
+        if !matches!(token.kind(), "," | ":" | "=>") {
+            continue;
+        }
+        let start = offset_in(input, token);
+        let place = start..start + token.text().len();
+        if text.get(place.clone()) == Some(token.text()) {
+            text.replace_range(place, &";;"[..token.text().len()]);
+        }
+    }
+    text
 }
 
 /// Where `token` starts in the text inside `tokens`.

@@ -32,10 +32,8 @@ pub(super) struct Dependency {
 impl Manifest {
     /// `None` if `text` is not TOML.
     pub fn read(path: &str, text: &str) -> Option<Self> {
-        let (root, folder) = (
-            Value::Table(text.parse::<Table>().ok()?),
-            paths::folder_of(path),
-        );
+        let root = Value::Table(text.parse::<Table>().ok()?);
+        let folder = paths::folder_of(path);
         let string_at = |table: &str, key: &str| root.get(table)?.get(key)?.as_str();
         let names = [string_at("package", "name"), string_at("lib", "name")];
         let targets = root.get("target").and_then(Value::as_table).into_iter();
@@ -51,7 +49,8 @@ impl Manifest {
             dependencies: sections
                 .flat_map(|section| dependencies(folder, section))
                 .collect(),
-            workspace_dependencies: (root.get("workspace"))
+            workspace_dependencies: root
+                .get("workspace")
                 .map(|workspace| dependencies(folder, workspace))
                 .unwrap_or_default(),
         })
@@ -71,10 +70,8 @@ fn usual_features(table: &Table) -> Vec<String> {
             .flatten()
             .filter_map(Value::as_str)
     };
-    let (mut found, mut waiting) = (
-        std::collections::BTreeSet::new(),
-        Vec::from_iter(turned_on("default")),
-    );
+    let mut found = std::collections::BTreeSet::new();
+    let mut waiting: Vec<_> = turned_on("default").collect();
     while let Some(name) = waiting.pop() {
         if found.insert(name.to_owned()) {
             waiting.extend(turned_on(name));

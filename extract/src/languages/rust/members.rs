@@ -2,7 +2,7 @@
 
 use super::impls::{EVERY_TYPE, INHERENT};
 use crate::declaration::{Key, Slot, Statement};
-use crate::facts::{CALL, Space, TUPLE};
+use crate::facts::{CALL, FUNCTION, SELF, Space, TUPLE};
 use crate::link::{Form, Resolver, Value, Values, merge};
 
 /// How many `Deref` impls a method call passes through.
@@ -19,11 +19,10 @@ pub(super) fn member(
     space: Space,
 ) -> Values {
     if value.item.is_standard(TUPLE) {
-        return name
-            .strip_prefix('.')
-            .and_then(|position| position.parse().ok())
-            .map(|position| value.argument(position))
-            .unwrap_or_default();
+        return match name.strip_prefix('.').map(str::parse) {
+            Some(Ok(position)) => value.argument(position),
+            _ => Vec::new(),
+        };
     }
     if name == DEREF {
         return Vec::from_iter(deref_target(resolver, value));
@@ -34,35 +33,35 @@ pub(super) fn member(
         if receiver.item.is_type_parameter() {
             return resolver.members(vec![receiver], name, space);
         }
-        // A method that takes `self: Pin<&mut Self>` is found on what is pinned, before any on `Pin` itself.
+        // A method that takes `self: Pin<&mut Self>` is found on what is pinned, before any on
+        // `Pin` itself.
         let is_passed_on = |found: &Values| {
             may_deref
                 && receiver.item.is_standard("Pin")
                 && found.iter().any(|member| member.item.is_ours())
         };
-        if let Some(found) =
-            own_member(resolver, &receiver, name, space).filter(|found| !is_passed_on(found))
+        if let Some(found) = own_member(resolver, &receiver, name, space)
+            && !is_passed_on(&found)
         {
             return found
                 .into_iter()
                 .map(|member| member.inferred_if(receiver.is_inferred))
                 .collect();
         }
-        match may_deref.then(|| deref_target(resolver, &receiver)) {
-            Some(Some(target)) => receiver = target,
-            _ => break,
+        if !may_deref {
+            break;
+        }
+        match deref_target(resolver, &receiver) {
+            Some(target) => receiver = target,
+            None => break,
         }
     }
-    match name {
-        // The pin-project macros add this method, whose result has the same fields.
-        "project" if receiver.item.is_ours() => vec![
-            resolver
-                .standard(crate::facts::FUNCTION)
-                .in_form(Form::Instance)
-                .with_arguments(vec![vec![receiver]]),
-        ],
-        _ => Vec::new(),
+    // The pin-project macros add this method, whose result has the same fields.
+    if name == "project" && receiver.item.is_ours() {
+        let function = resolver.standard(FUNCTION).in_form(Form::Instance);
+        return vec![function.with_arguments(vec![vec![receiver]])];
     }
+    Vec::new()
 }
 
 /// A field, variant or associated item of `value`. `None` if it has none of that name.
@@ -72,40 +71,27 @@ fn own_member(
     name: &str,
     space: Space,
 ) -> Option<Values> {
-    let declared = resolver.inherited(
-        &value.clone().in_form(Form::Itself),
-        Slot::Member,
-        name,
-        space,
-    );
+    let own_type = value.clone().in_form(Form::Itself);
+    let declared = resolver.inherited(&own_type, Slot::Member, name, space);
     if !declared.is_empty() {
         return Some(declared);
     }
     if name.starts_with('.') || name == CALL {
         return None;
     }
-    match resolver.attached(
-        Key::shared(Slot::ImplItem, value.item.name(), name),
-        value,
-        space,
-    ) {
-        // Which of several trait impls is meant depends on the arguments, which only a path's call weighs.
-        Some((rank, found))
-            if rank != INHERENT && found.len() > 1 && value.form == Form::Instance =>
-        {
-            let active = Vec::from_iter(
-                found
-                    .into_iter()
-                    .filter(|one| !resolver.is_dormant(&one.item)),
-            );
-            return Some(if active.len() == 1 {
-                active
-            } else {
-                Vec::new()
-            });
+    let key = Key::shared(Slot::ImplItem, value.item.name(), name);
+    if let Some((rank, mut found)) = resolver.attached(key, value, space) {
+        let is_ambiguous = rank != INHERENT && found.len() > 1 && value.form == Form::Instance;
+        if !is_ambiguous {
+            return Some(merge(Vec::new(), found));
         }
-        Some((_, found)) => return Some(merge(Vec::new(), found)),
-        None => {}
+        // Which of several trait impls is meant depends on the arguments, which are compared only
+        // in a call by path. So a method call resolves only if just one of them is compiled.
+        found.retain(|one| !resolver.is_dormant(&one.item));
+        if found.len() != 1 {
+            found.clear();
+        }
+        return Some(found);
     }
     let traits = traits_of(resolver, value);
     traits
@@ -115,14 +101,11 @@ fn own_member(
 }
 
 fn traits_of(resolver: &mut Resolver<'_>, value: &Value) -> Values {
-    resolver
-        .attached(
-            Key::shared(Slot::ImplTrait, value.item.name(), ""),
-            value,
-            Space::Type,
-        )
-        .map(|(_, traits)| traits)
-        .unwrap_or_default()
+    let key = Key::shared(Slot::ImplTrait, value.item.name(), "");
+    match resolver.attached(key, value, Space::Type) {
+        Some((_, traits)) => traits,
+        None => Vec::new(),
+    }
 }
 
 /// The item `name` that the trait `implemented` gives to `value`.
@@ -133,29 +116,18 @@ fn provided(
     name: &str,
     space: Space,
 ) -> Option<Values> {
-    let found = resolver.inherited(
-        &implemented.clone().in_form(Form::Itself),
-        Slot::Member,
-        name,
-        space,
-    );
-    let mut bindings = found
-        .first()?
-        .bindings
-        .as_deref()
-        .cloned()
-        .unwrap_or_default();
-    bindings.retain(|(name, _)| name != crate::facts::SELF);
+    let trait_itself = implemented.clone().in_form(Form::Itself);
+    let found = resolver.inherited(&trait_itself, Slot::Member, name, space);
+    let first = found.first()?;
+    let mut bindings = first.bindings.as_deref().cloned().unwrap_or_default();
+    bindings.retain(|(name, _)| name != SELF);
+    let generics = resolver.names(&implemented.item, Slot::Generics);
     // The prelude writes associated types as type parameters.
-    for associated in resolver
-        .names(&implemented.item, Slot::Generics)
-        .into_iter()
-        .filter(|_| !implemented.item.is_ours())
-    {
-        bindings.push((
-            associated.clone(),
-            Vec::from_iter(associated_type(resolver, value, &associated)),
-        ));
+    if !implemented.item.is_ours() {
+        for associated in generics {
+            let bound_to = Vec::from_iter(associated_type(resolver, value, &associated));
+            bindings.push((associated, bound_to));
+        }
     }
     Some(resolver.seen_from(value, found, bindings))
 }
@@ -168,44 +140,33 @@ fn blanket(
     name: &str,
     space: Space,
 ) -> Option<Values> {
-    resolver
-        .lookup(Key::shared(Slot::ImplTrait, EVERY_TYPE, ""))
-        .iter()
-        .find_map(|(path, declaration)| {
-            let Statement::Attached { to, term, .. } = &declaration.0 else {
-                return None;
-            };
-            let implemented = resolver.evaluate_term(path, term, Space::Type).pop()?;
-            let found = provided(resolver, value, &implemented, name, space)?;
-            let bounds = resolver
-                .evaluate_term(path, to, Space::Type)
-                .pop()?
-                .argument(0);
-            let own = Vec::from_iter(
-                traits
-                    .iter()
-                    .chain([value])
-                    .flat_map(|one| resolver.lineage(&one.item)),
-            );
-            (!bounds.is_empty()
-                && bounds
-                    .iter()
-                    .all(|bound| own.iter().any(|one| one.item == bound.item)))
-            .then_some(found)
-        })
+    let impls = resolver.lookup(Key::shared(Slot::ImplTrait, EVERY_TYPE, ""));
+    impls.iter().find_map(|(path, declaration)| {
+        let Statement::Attached { to, term, .. } = &declaration.0 else {
+            return None;
+        };
+        let implemented = resolver.evaluate_term(path, term, Space::Type).pop()?;
+        let found = provided(resolver, value, &implemented, name, space)?;
+        let parameter = resolver.evaluate_term(path, to, Space::Type).pop()?;
+        let bounds = parameter.argument(0);
+        let own: Vec<_> = traits
+            .iter()
+            .chain([value])
+            .flat_map(|one| resolver.lineage(&one.item))
+            .collect();
+        let is_met = |bound: &Value| own.iter().any(|one| one.item == bound.item);
+        if bounds.is_empty() || !bounds.iter().all(is_met) {
+            return None;
+        }
+        Some(found)
+    })
 }
 
 fn associated_type(resolver: &mut Resolver<'_>, value: &Value, name: &str) -> Option<Value> {
-    let (_, aliases) = resolver.attached(
-        Key::shared(Slot::ImplItem, value.item.name(), name),
-        value,
-        Space::Type,
-    )?;
-    resolver
-        .settle(aliases)
-        .into_iter()
-        .next()
-        .map(|target| target.in_form(Form::Instance).inferred_if(true))
+    let key = Key::shared(Slot::ImplItem, value.item.name(), name);
+    let (_, aliases) = resolver.attached(key, value, Space::Type)?;
+    let target = resolver.settle(aliases).into_iter().next()?;
+    Some(target.in_form(Form::Instance).inferred_if(true))
 }
 
 fn deref_target(resolver: &mut Resolver<'_>, value: &Value) -> Option<Value> {

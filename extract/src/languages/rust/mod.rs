@@ -1,6 +1,7 @@
 //! Rust.
 
 mod cfg;
+mod crates;
 mod expressions;
 mod flow;
 mod impls;

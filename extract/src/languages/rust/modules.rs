@@ -23,7 +23,8 @@ impl Walker<'_> {
 
     /// Binds `name` for the item or `use` declaration `node`.
     pub(super) fn bind_item(&mut self, node: Node<'_>, name: &str, spaces: Spaces, value: ExprId) {
-        // A definition is judged where it is called. An import may lead outside, where nothing can be.
+        // A definition's gates are checked where it is called. An import may lead outside the
+        // repository, where there is no definition, so it carries its gates itself.
         let is_gated =
             !self.gates.is_empty() && matches!(node.kind(), "use_declaration" | "mod_item");
         let value = if is_gated {
@@ -74,10 +75,8 @@ impl Walker<'_> {
     /// `mod name;`
     fn file_module(&mut self, name: &str, written_paths: &[&str], node: Node<'_>) {
         let own_path = self.out.path.clone();
-        let (beside, below) = (
-            paths::folder_of(&own_path),
-            paths::without_extension(&own_path),
-        );
+        let beside = paths::folder_of(&own_path);
+        let below = paths::without_extension(&own_path);
         // Whether this file is a crate's root, which keeps its modules beside it, can't be told
         // from here. Then there is no folder named after it, and the second choice applies.
         let folders = match paths::file_name(below) {
@@ -96,10 +95,10 @@ impl Walker<'_> {
             let choices = written_paths
                 .iter()
                 .copied()
-                .chain(usual.iter().map(|file| &**file));
-            files.extend(
-                choices.filter_map(|file| paths::follow(folder, &[&inline, file].concat())),
-            );
+                .chain(usual.iter().map(String::as_str));
+            for file in choices {
+                files.extend(paths::follow(folder, &[&inline, file].concat()));
+            }
         }
 
         let options = files
@@ -139,15 +138,17 @@ impl Walker<'_> {
     fn use_tree<'t>(&mut self, whole: Node<'_>, node: Node<'t>, prefix: Prefix<'t>) {
         let (path, alias) = match node.kind() {
             "use_list" => {
-                return node
-                    .children()
-                    .for_each(|tree| self.use_tree(whole, tree, prefix));
+                for tree in node.children() {
+                    self.use_tree(whole, tree, prefix);
+                }
+                return;
             }
             "scoped_use_list" => {
                 let prefix = self.use_path(node.field("path"), prefix);
-                return node
-                    .fields("list")
-                    .for_each(|list| self.use_tree(whole, list, prefix));
+                for list in node.fields("list") {
+                    self.use_tree(whole, list, prefix);
+                }
+                return;
             }
             "use_wildcard" => (node.first_child(), None),
             "use_as_clause" => (node.field("path"), node.field("alias").map(identifier)),
@@ -178,17 +179,15 @@ impl Walker<'_> {
         let Some(node) = node else {
             return prefix;
         };
+        let name = identifier(node);
         match (node.kind(), prefix) {
             ("scoped_identifier", _) => {
                 let prefix = self.use_path(node.field("path"), prefix);
                 self.use_path(node.field("name"), prefix)
             }
             ("self", Some(_)) => prefix,
-            (_, Some((base, _))) => Some((self.path(base, identifier(node)), identifier(node))),
-            (_, None) => Some((
-                self.out.name(identifier(node), Space::Type),
-                identifier(node),
-            )),
+            (_, Some((base, _))) => Some((self.path(base, name), name)),
+            (_, None) => Some((self.out.name(name, Space::Type), name)),
         }
     }
 }

@@ -5,9 +5,10 @@ use super::{Walker, identifier};
 use crate::builder::Binding;
 use crate::facts::{Expr, ExprId, Space, Spaces};
 use crate::languages::Visit;
+use crate::languages::common::{field_if_kind, listed};
 use crate::syntax::Node;
 
-/// No written pattern has more, and finding the position of each is quadratic.
+/// The items of a pattern past this many are left out. No written pattern has so many.
 const MOST_ITEMS: usize = 256;
 
 impl Walker<'_> {
@@ -26,11 +27,9 @@ impl Walker<'_> {
         self.visit_field(node, "alternative");
         match (node.field("pattern"), node.field("body")) {
             (Some(pattern), Some(body)) => self.scoped(|this| {
-                let steps = [
-                    this.out.chain(value, &["into_iter", "next"]),
-                    this.out.chain(value, &["next"]),
-                ];
-                let next = this.out.first(steps);
+                let of_collection = this.out.chain(value, &["into_iter", "next"]);
+                let of_iterator = this.out.chain(value, &["next"]);
+                let next = this.out.first([of_collection, of_iterator]);
                 let item = this.out.held(next, 0);
                 this.pattern(pattern, item);
                 this.visit(body);
@@ -41,16 +40,19 @@ impl Walker<'_> {
     }
 
     pub(super) fn arm(&mut self, node: Node<'_>, subject: ExprId) -> ExprId {
-        for part in node.field("pattern").into_iter().flat_map(Node::children) {
+        for part in listed(node, "pattern") {
             match part.role() {
-                "condition" => drop(self.visit(part)),
+                "condition" => {
+                    self.visit(part);
+                }
                 _ => self.pattern(part, subject),
             }
         }
         self.visit_field(node, "value")
     }
 
-    /// Binds the parameters of a function, or of a closure that is passed as `expected`. Returns all but `self`.
+    /// Binds the parameters of a function, or of a closure that is passed as `expected`. Returns
+    /// the values of all but `self`.
     pub(super) fn parameters(&mut self, function: Node<'_>, expected: ExprId) -> Vec<ExprId> {
         let mut values = Vec::new();
         let list = function
@@ -61,7 +63,7 @@ impl Walker<'_> {
             list.filter(|token| !matches!(token.kind(), "(" | ")" | "|" | "," | "attribute_item"))
         {
             let is_typed = parameter.kind() == "parameter";
-            let declared = self.value_of_type(parameter.field("type").filter(|_| is_typed));
+            let declared = self.value_of_type(field_if_kind(parameter, "parameter", "type"));
             if parameter.kind() == "self_parameter" || parameter.field_text("pattern") == "self" {
                 let receiver = if is_typed {
                     declared
@@ -78,13 +80,8 @@ impl Walker<'_> {
             } else {
                 self.out.taken(expected, values.len())
             };
-            self.pattern(
-                parameter
-                    .field("pattern")
-                    .filter(|_| is_typed)
-                    .unwrap_or(parameter),
-                value,
-            );
+            let pattern = field_if_kind(parameter, "parameter", "pattern").unwrap_or(parameter);
+            self.pattern(pattern, value);
             values.push(value);
         }
         values
@@ -93,41 +90,62 @@ impl Walker<'_> {
     /// The field `name` of a `value` that matches the struct or variant at `path`.
     fn part_of(&mut self, value: ExprId, path: Node<'_>, name: &str) -> ExprId {
         let variant = path.field("name").unwrap_or(path).text();
-        let options = [
-            self.out.member(value, &format!(".{variant}.{name}")),
-            self.out.member(value, &field_name(name)),
-        ];
-        self.out.first(options)
+        let of_variant = self.out.member(value, &format!(".{variant}.{name}"));
+        let of_struct = self.out.member(value, &field_name(name));
+        self.out.first([of_variant, of_struct])
     }
 
-    /// `value`, or else what the struct or variant at `path` makes.
-    fn matched(&mut self, value: ExprId, path: Node<'_>, space: Space) -> ExprId {
-        let named = if space == Space::Type {
-            self.type_named(path)
-        } else {
-            self.visit(path)
-        };
-        let made = if space == Space::Type {
-            self.out.instance(named)
-        } else {
-            self.out.result(named, Vec::new())
-        };
+    /// `value`, or else a value of the struct or variant with named fields at `path`.
+    fn matched_struct(&mut self, value: ExprId, path: Node<'_>) -> ExprId {
+        let named = self.type_named(path);
+        let made = self.out.instance(named);
         // A variant with named fields is no type, and only its enum is.
-        let holder = path
-            .field("path")
-            .filter(|_| space == Space::Type)
-            .map(|holder| self.named(holder, space));
-        let of_holder = self.out.instance(holder.unwrap_or(ExprId::UNKNOWN));
+        let holder = match path.field("path") {
+            Some(holder) => self.named(holder, Space::Type),
+            None => ExprId::UNKNOWN,
+        };
+        let of_holder = self.out.instance(holder);
         self.out.first([value, made, of_holder])
+    }
+
+    /// `value`, or else what the tuple struct or variant at `path` makes.
+    fn matched_tuple_struct(&mut self, value: ExprId, path: Node<'_>) -> ExprId {
+        let constructor = self.visit(path);
+        let made = self.out.result(constructor, Vec::new());
+        self.out.first([value, made])
+    }
+
+    /// Binds the items of a tuple-like pattern, each to what `item_at` gives for its position.
+    fn positional_patterns(
+        &mut self,
+        node: Node<'_>,
+        mut item_at: impl FnMut(&mut Self, usize) -> ExprId,
+    ) {
+        let items = node
+            .tokens()
+            .filter(|token| !matches!(token.kind(), "(" | "," | ")") && token.role() != "type");
+        // After `..`, a position in the pattern is no longer the position in the value.
+        let mut is_after_rest = false;
+        for (position, item) in items.enumerate().take(MOST_ITEMS) {
+            let held = if is_after_rest {
+                ExprId::UNKNOWN
+            } else {
+                item_at(self, position)
+            };
+            self.pattern(item, held);
+            is_after_rest |= item.text() == "..";
+        }
+    }
+
+    /// Matches each child of `node` against `value`.
+    fn inner_patterns(&mut self, node: Node<'_>, value: ExprId) {
+        for inner in node.children() {
+            self.pattern(inner, value);
+        }
     }
 
     /// Binds the names of a pattern that is matched against `value`.
     fn pattern(&mut self, node: Node<'_>, value: ExprId) {
-        let items = || {
-            node.tokens()
-                .filter(|token| !matches!(token.kind(), "(" | "," | ")") && token.role() != "type")
-        };
-        let known = |position: usize| items().take(position).all(|item| item.text() != "..");
         match (node.kind(), node.field("type")) {
             // By convention a capital marks a constant or variant, which binds nothing.
             ("identifier" | "shorthand_field_identifier", _)
@@ -136,58 +154,44 @@ impl Walker<'_> {
                 self.out
                     .bind_local(identifier(node), Spaces::VALUE, value, Binding::Replacing);
             }
-            ("identifier" | "scoped_identifier" | "macro_invocation", _) => drop(self.visit(node)),
+            ("identifier" | "scoped_identifier" | "macro_invocation", _) => {
+                self.visit(node);
+            }
             ("struct_pattern", Some(path)) => {
-                let matched = self.matched(value, path, Space::Type);
+                let matched = self.matched_struct(value, path);
                 for field in node
                     .children()
                     .filter(|child| child.kind() == "field_pattern")
                 {
                     self.field_use(matched, field.field("name"));
                     let held = self.part_of(matched, path, field.field_text("name"));
-                    field
-                        .field("pattern")
-                        .or(field.field("name"))
-                        .into_iter()
-                        .for_each(|inner| self.pattern(inner, held));
+                    if let Some(inner) = field.field("pattern").or(field.field("name")) {
+                        self.pattern(inner, held);
+                    }
                 }
             }
             ("tuple_struct_pattern", Some(path)) => {
-                let matched = self.matched(value, path, Space::Value);
-                for (position, item) in items().enumerate().take(MOST_ITEMS) {
-                    let held = if known(position) {
-                        self.part_of(matched, path, &position.to_string())
-                    } else {
-                        ExprId::UNKNOWN
-                    };
-                    self.pattern(item, held);
-                }
+                let matched = self.matched_tuple_struct(value, path);
+                self.positional_patterns(node, |this, position| {
+                    this.part_of(matched, path, &position.to_string())
+                });
             }
             ("tuple_pattern", _) => {
-                for (position, item) in items().enumerate().take(MOST_ITEMS) {
-                    let held = if known(position) {
-                        self.out.held(value, position)
-                    } else {
-                        ExprId::UNKNOWN
-                    };
-                    self.pattern(item, held);
-                }
+                self.positional_patterns(node, |this, position| this.out.held(value, position));
             }
             (
                 "ref_pattern" | "mut_pattern" | "reference_pattern" | "captured_pattern"
                 | "or_pattern",
                 _,
             ) => {
-                node.children().for_each(|inner| self.pattern(inner, value));
+                self.inner_patterns(node, value);
             }
             ("slice_pattern", _) => {
                 let item = self.out.held(value, 0);
-                node.children().for_each(|inner| self.pattern(inner, item));
+                self.inner_patterns(node, item);
             }
             ("attribute_item", _) => {}
-            _ => node
-                .children()
-                .for_each(|inner| self.pattern(inner, ExprId::UNKNOWN)),
+            _ => self.inner_patterns(node, ExprId::UNKNOWN),
         }
     }
 }

@@ -2,10 +2,8 @@
 
 use graph::SymbolKind;
 
-use super::Manifest;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::Space;
-use crate::languages::{ProjectFact, nearest};
 use crate::link::{Item, Prelude, Question, Resolver, Rules, Value, Values};
 use crate::paths;
 
@@ -93,7 +91,8 @@ impl Rules for RustRules {
         name: &str,
         space: Space,
     ) -> Values {
-        // Not through `members`: `use tea::tea` asks for the crate while it defines the name.
+        // This doesn't go through `members`, because `use tea::tea` asks for the crate while it
+        // defines the name.
         let found = self.module_member(resolver, module, name, space);
         if found.is_empty() && space == Space::Type && !name.starts_with(char::is_uppercase) {
             let question = Question::Import(module.path.clone(), format!("::{name}").into());
@@ -101,12 +100,10 @@ impl Rules for RustRules {
                 values(extern_crate(this, &module.path, name))
             });
         }
-        let is_bound = |resolver: &mut Resolver<'_>| {
-            !resolver
-                .lookup(Key::new(&module.path, &module.id, Slot::Member, name))
-                .is_empty()
-        };
-        if found.is_empty() && ALWAYS_IN_SCOPE.contains(&name) && !is_bound(resolver) {
+        if found.is_empty()
+            && ALWAYS_IN_SCOPE.contains(&name)
+            && !declares(resolver, module, Slot::Member, name)
+        {
             return self.module_member(resolver, &PRELUDE.module(), name, space);
         }
         found
@@ -132,20 +129,18 @@ impl Rules for RustRules {
             super::cfg::is_shut(resolver, &item.path, &gates)
         };
         // A file is left out with the `mod` item that declares it.
-        let (mut current, mut is_dormant) =
-            (Item::file(item.path.clone()), is_gated(resolver, item));
+        let mut current = Item::file(item.path.clone());
+        let mut is_dormant = is_gated(resolver, item);
         for _ in 0..DEEPEST_MODULE {
-            let Some(parent) = parent_module(resolver, &current).filter(|_| !is_dormant) else {
+            let Some(parent) = parent_module(resolver, &current) else {
                 break;
             };
-            is_dormant = is_gated(
-                resolver,
-                &Item::new(
-                    parent.path.clone(),
-                    format!("mod {}", current.path),
-                    SymbolKind::Module,
-                ),
-            );
+            if is_dormant {
+                break;
+            }
+            let id = format!("mod {}", current.path);
+            let mod_item = Item::new(parent.path.clone(), id, SymbolKind::Module);
+            is_dormant = is_gated(resolver, &mod_item);
             current = Item::file(parent.path);
         }
         is_dormant
@@ -161,11 +156,7 @@ impl Rules for RustRules {
         if !module.is_ours() && module.is_module() {
             return name.starts_with(char::is_uppercase);
         }
-        let mut has = |slot, name| {
-            !resolver
-                .lookup(Key::new(&module.path, &module.id, slot, name))
-                .is_empty()
-        };
+        let mut has = |slot, name| declares(resolver, module, slot, name);
         let is_public = !module.is_module()
             || has(Slot::Export, name)
             || (has(Slot::Export, "*") && !has(Slot::Member, name));
@@ -178,7 +169,16 @@ impl Rules for RustRules {
 }
 
 fn values(item: Option<Item>) -> Values {
-    Vec::from_iter(item.map(Value::from))
+    match item {
+        Some(item) => vec![item.into()],
+        None => Vec::new(),
+    }
+}
+
+/// Whether `module` declares anything under `name` in `slot`, known or not.
+fn declares(resolver: &mut Resolver<'_>, module: &Item, slot: Slot, name: &str) -> bool {
+    let key = Key::new(&module.path, &module.id, slot, name);
+    !resolver.lookup(key).is_empty()
 }
 
 /// Whether `name` is bound in `module` only by a `use` that leads out of the repository. Such a
@@ -193,9 +193,8 @@ fn is_imported_from_outside(resolver: &mut Resolver<'_>, module: &Item, name: &s
 fn parent_module(resolver: &mut Resolver<'_>, module: &Item) -> Option<Item> {
     let parents = if module.id.is_empty() {
         let key = Key::shared(Slot::Parent, &module.path, "");
-        resolver
-            .attached(key, &module.clone().into(), Space::Type)?
-            .1
+        let (_, parents) = resolver.attached(key, &module.clone().into(), Space::Type)?;
+        parents
     } else {
         resolver.declared(module, Slot::Parent, "", Space::Type)?
     };
@@ -241,15 +240,17 @@ fn macro_of_crate(resolver: &mut Resolver<'_>, module: &Item, name: &str) -> Val
         if let Statement::Names(ids) = &declaration.0
             && crate_root(resolver, &Item::file(path.clone())) == crate_root(resolver, module)
         {
-            found.extend(
-                ids.iter()
-                    .map(|id| Item::new(path.clone(), id.clone(), SymbolKind::Macro)),
-            );
+            for id in ids {
+                found.push(Item::new(path.clone(), id.clone(), SymbolKind::Macro));
+            }
         }
     }
     // Macros of one name in several files are private to their modules.
     found.dedup_by(|later, first| later.path == first.path);
-    values(found.pop().filter(|_| found.is_empty()))
+    if found.len() > 1 {
+        return Vec::new();
+    }
+    values(found.pop())
 }
 
 /// The root of the crate that the file at `from` calls `name`.
@@ -257,48 +258,5 @@ fn extern_crate(resolver: &mut Resolver<'_>, from: &str, name: &str) -> Option<I
     if matches!(name, "std" | "core" | "alloc") {
         return Some(PRELUDE.module());
     }
-    let own = manifest_of(resolver, from)?;
-    if own.names().any(|own_name| own_name == name) {
-        return resolver.file(own.lib_root.as_ref()?);
-    }
-    let mut dependency = own
-        .dependencies
-        .into_iter()
-        .find(|listed| listed.name == name);
-    if dependency
-        .as_ref()
-        .is_some_and(|listed| listed.is_inherited)
-    {
-        dependency = paths::folders_above(from).find_map(|folder| {
-            let workspace = manifest_at(resolver, &paths::child(folder, "Cargo.toml"))?;
-            workspace
-                .workspace_dependencies
-                .into_iter()
-                .find(|listed| listed.name == name)
-        });
-    }
-    // By name too: `[patch]` can point a version at this repository, and `[lib]` can rename.
-    let package = dependency.as_ref().map_or(name, |listed| &listed.package);
-    let packages = resolver.lookup(Key::shared(Slot::Crate, package, ""));
-    let manifest = match dependency
-        .as_ref()
-        .and_then(|listed| listed.manifest.as_deref())
-    {
-        Some(manifest) => manifest,
-        None => nearest(from, packages.iter().map(|(path, _)| &**path))?,
-    };
-    let library = manifest_at(resolver, manifest)?.lib_root?;
-    resolver.file(&library)
-}
-
-pub(super) fn manifest_of(resolver: &mut Resolver<'_>, file: &str) -> Option<Manifest> {
-    paths::folders_above(file)
-        .find_map(|folder| manifest_at(resolver, &paths::child(folder, "Cargo.toml")))
-}
-
-fn manifest_at(resolver: &mut Resolver<'_>, path: &str) -> Option<Manifest> {
-    resolver.project_file(path, |fact| match fact {
-        ProjectFact::Cargo(manifest) => Some(manifest.clone()),
-        _ => None,
-    })
+    super::crates::library_root(resolver, from, name)
 }

@@ -7,6 +7,7 @@ use super::{Walker, identifier};
 use crate::builder::{Binding, text};
 use crate::facts::{Expr, ExprId, Space, Spaces, TUPLE};
 use crate::languages::Visit;
+use crate::languages::common::{field_if_kind, listed, listed_in};
 use crate::syntax::Node;
 
 impl Walker<'_> {
@@ -20,7 +21,7 @@ impl Walker<'_> {
         self.out.instance(named)
     }
 
-    fn optional_type(&mut self, node: Option<Node<'_>>) -> ExprId {
+    pub(super) fn optional_type(&mut self, node: Option<Node<'_>>) -> ExprId {
         node.map_or(ExprId::UNKNOWN, |node| self.type_named(node))
     }
 
@@ -36,9 +37,7 @@ impl Walker<'_> {
                 named
             }
             "generic_type" | "generic_type_with_turbofish" => {
-                let base = node
-                    .field("type")
-                    .map_or(ExprId::UNKNOWN, |b| self.type_named(b));
+                let base = self.optional_type(node.field("type"));
                 let arguments = self.type_arguments(node);
                 self.out.applied(base, arguments)
             }
@@ -50,30 +49,20 @@ impl Walker<'_> {
             "array_type" | "pointer_type" => {
                 self.visit_field(node, "length");
                 let inner = self.optional_type(node.field("element").or(node.field("type")));
-                self.out.standard(
-                    if node.kind() == "array_type" {
-                        "Vec"
-                    } else {
-                        "Pointer"
-                    },
-                    vec![inner],
-                )
+                let name = if node.kind() == "array_type" {
+                    "Vec"
+                } else {
+                    "Pointer"
+                };
+                self.out.standard(name, vec![inner])
             }
             "function_type" => {
-                let parameters = node
-                    .field("parameters")
-                    .into_iter()
-                    .flat_map(Node::children);
-                let parameters = parameters
-                    .map(|parameter| {
-                        self.type_named(
-                            parameter
-                                .field("type")
-                                .filter(|_| parameter.kind() == "parameter")
-                                .unwrap_or(parameter),
-                        )
-                    })
-                    .collect();
+                let mut parameters = Vec::new();
+                for parameter in listed(node, "parameters") {
+                    let written =
+                        field_if_kind(parameter, "parameter", "type").unwrap_or(parameter);
+                    parameters.push(self.type_named(written));
+                }
                 let result = self.optional_type(node.field("return_type"));
                 self.out.function_type(result, parameters)
             }
@@ -93,7 +82,11 @@ impl Walker<'_> {
             }
             // `<T as Trait>::item` names the trait's item.
             "qualified_type" => {
-                (node.children()).fold(ExprId::UNKNOWN, |_, part| self.type_named(part))
+                let mut last = ExprId::UNKNOWN;
+                for part in node.children() {
+                    last = self.type_named(part);
+                }
+                last
             }
             "lifetime" | "visibility_modifier" | "attribute_item" => ExprId::UNKNOWN,
             "block" | "macro_invocation" | "call_expression" | "binary_expression" => {
@@ -104,8 +97,12 @@ impl Walker<'_> {
                 for part in node.children() {
                     match part.role() {
                         "name" | "pattern" => {}
-                        "length" => drop(self.visit(part)),
-                        _ => drop(self.type_named(part)),
+                        "length" => {
+                            self.visit(part);
+                        }
+                        _ => {
+                            self.type_named(part);
+                        }
                     }
                 }
                 ExprId::UNKNOWN
@@ -114,11 +111,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn type_arguments(&mut self, generic: Node<'_>) -> Vec<ExprId> {
-        let arguments = generic
-            .field("type_arguments")
-            .into_iter()
-            .flat_map(Node::children);
-        arguments
+        listed(generic, "type_arguments")
             .filter(|argument| argument.kind() != "lifetime")
             .map(|argument| self.type_named(argument))
             .collect()
@@ -158,15 +151,10 @@ impl Walker<'_> {
 
     /// Binds the type parameters of `item`, and returns their names.
     pub(super) fn generics(&mut self, item: Node<'_>) -> Vec<Name> {
-        let parameters = item
-            .field("type_parameters")
-            .into_iter()
-            .flat_map(Node::children);
-        let predicates = item
-            .child_of_kind("where_clause")
-            .into_iter()
-            .flat_map(Node::children);
-        let (mut declared, mut narrowed) = (Vec::new(), Vec::new());
+        let parameters = listed(item, "type_parameters");
+        let predicates = listed_in(item, "where_clause");
+        let mut declared = Vec::new();
+        let mut narrowed = Vec::new();
         let mut bounds = FxHashMap::<&str, Vec<ExprId>>::default();
         for clause in parameters.chain(predicates) {
             let Some(subject) = clause.field("name").or(clause.field("left")) else {
@@ -182,17 +170,16 @@ impl Walker<'_> {
                         bounds.insert(subject.text(), vec![outer]);
                     }
                 }
-                _ => drop(self.type_named(subject)),
+                _ => {
+                    self.type_named(subject);
+                }
             }
-            let traits = clause
-                .field("bounds")
-                .map_or(ExprId::UNKNOWN, |b| self.type_named(b));
+            let traits = self.optional_type(clause.field("bounds"));
             bounds.entry(subject.text()).or_default().push(traits);
         }
         for name in declared.iter().chain(&narrowed) {
-            let traits = self
-                .out
-                .expr(Expr::Either(bounds.remove(name).unwrap_or_default()));
+            let own_bounds = bounds.remove(name).unwrap_or_default();
+            let traits = self.out.expr(Expr::Either(own_bounds));
             if declared.contains(name) {
                 self.out.bind_type_parameter(name, traits);
             } else {
