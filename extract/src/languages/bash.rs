@@ -2,7 +2,7 @@
 
 use graph::{EdgeKind, SymbolKind};
 
-use super::common::{Home, Kit, NamespaceRules};
+use super::common::{Home, NamespaceRules, WalkerState};
 use super::{Language, Visit};
 use crate::builder::{Builder, text};
 use crate::declaration::Slot;
@@ -23,13 +23,17 @@ pub(super) static BASH: Language = Language {
     lower: None,
 };
 
-struct Walker(Kit);
+struct Walker {
+    state: WalkerState,
+}
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
-    let mut walker = Walker(Kit::new(path, "bash", ".", &RULES));
-    walker.0.home = Home::Scope;
+    let mut walker = Walker {
+        state: WalkerState::new(path, "bash", ".", &RULES),
+    };
+    walker.state.home = Home::Scope;
     walker.visit_all(root);
-    walker.0.out
+    walker.state.out
 }
 
 /// The end of a path that is written out: `lib/a.sh` of `"$(dirname "$0")/lib/a.sh"`.
@@ -47,29 +51,33 @@ fn literal_end(path: &str) -> &str {
 
 impl Visit for Walker {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
-        let kit = &mut self.0;
+        let state = &mut self.state;
         match (node.kind(), node.field("name")) {
             ("function_definition", Some(name)) => {
-                let defined = kit.define(name, SymbolKind::Function, node, node.field("body"));
-                kit.publish(name.text(), Spaces::ALL, defined.expr);
-                kit.out
+                let defined = state.define(name, SymbolKind::Function, node, node.field("body"));
+                state.publish(name.text(), Spaces::ALL, defined.expr);
+                state
+                    .out
                     .declare("", Slot::Member, name.text(), Spaces::ALL, defined.expr);
-                let outer = kit.out.symbols.set_owner(defined.owner);
+                let outer = state.out.symbols.set_owner(defined.owner);
                 self.visit_field(node, "body");
-                self.0.out.symbols.set_owner(outer);
+                self.state.out.symbols.set_owner(outer);
                 return ExprId::UNKNOWN;
             }
             ("command", Some(name)) if matches!(name.text(), "source" | ".") => {
                 let specifier = literal_end(node.field_text("argument"));
-                let file = kit.out.expr(Expr::Import(text::name(specifier)));
-                kit.out
+                let file = state.out.expr(Expr::Import(text::name(specifier)));
+                state
+                    .out
                     .refer(EdgeKind::Imports, file, Space::Type, node.line());
-                kit.out.scopes.add_glob(file);
-                kit.out.describe("", Slot::Globs, "", file);
+                state.out.scopes.add_glob(file);
+                state.out.describe("", Slot::Globs, "", file);
             }
             ("command", Some(name)) if name.has("word") => {
-                let callee = kit.callee(None, name);
-                kit.out.call(callee, name.text(), Space::Value, name.line());
+                let callee = state.callee(None, name);
+                state
+                    .out
+                    .call(callee, name.text(), Space::Value, name.line());
             }
             _ => {}
         }

@@ -2,7 +2,9 @@
 
 use graph::{EdgeKind, SymbolKind};
 
-use super::common::{Home, Kit, NamespaceRules, Openness, Parameter, VisitValues, Walk, listed_in};
+use super::common::{
+    Home, NamespaceRules, Openness, Parameter, VisitValues, Walk, WalkerState, listed_in,
+};
 use super::{Language, Visit};
 use crate::builder::{Builder, ScopeKind};
 use crate::facts::{Expr, ExprId, Space};
@@ -25,30 +27,34 @@ pub(super) static KOTLIN: Language = Language {
     lower: None,
 };
 
-struct Walker(Kit);
+struct Walker {
+    state: WalkerState,
+}
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
-    let mut walker = Walker(Kit::new(path, "kotlin", ".", &RULES));
-    let kit = &mut walker.0;
+    let mut walker = Walker {
+        state: WalkerState::new(path, "kotlin", ".", &RULES),
+    };
+    let state = &mut walker.state;
     let parts = || root.into_iter().flat_map(Node::children);
     let package = parts()
         .find(|part| part.kind() == "package_header")
         .and_then(Node::first_child)
         .map_or("", Node::text);
-    kit.set_namespace(package);
-    kit.join_namespace();
+    state.set_namespace(package);
+    state.join_namespace();
     for import in parts().filter(|part| part.kind() == "import") {
         let imported = import.first_child().map_or("", Node::text);
         let alias = match import.children().last() {
             Some(last) if !import.has("*") => last.text().rsplit('.').next(),
             _ => None,
         };
-        kit.import(imported, alias, import.line());
+        state.import(imported, alias, import.line());
     }
-    kit.see_namespace(package);
-    kit.out.scopes.enter(ScopeKind::Block);
+    state.use_namespace(package);
+    state.out.scopes.enter(ScopeKind::Block);
     walker.visit_all(parts().filter(|part| !matches!(part.kind(), "package_header" | "import")));
-    walker.0.out
+    walker.state.out
 }
 
 /// The type after the colon of `node`.
@@ -61,8 +67,8 @@ fn has_modifier(node: Node<'_>, word: &str) -> bool {
 }
 
 impl Walk for Walker {
-    fn kit(&mut self) -> &mut Kit {
-        &mut self.0
+    fn state(&mut self) -> &mut WalkerState {
+        &mut self.state
     }
 
     fn type_named(&mut self, node: Node<'_>) -> ExprId {
@@ -73,11 +79,11 @@ impl Walk for Walker {
         }
         let mut names = node.children().filter(|part| part.kind() == "identifier");
         let mut named = match names.next() {
-            Some(first) => self.0.type_called(first),
+            Some(first) => self.state.type_by_name(first),
             None => ExprId::UNKNOWN,
         };
         for name in names {
-            named = self.0.member(named, Some(name));
+            named = self.state.member(named, Some(name));
         }
         self.with_types(named, node.child_of_kind("type_arguments"))
     }
@@ -125,25 +131,25 @@ impl Walk for Walker {
 impl Visit for Walker {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            "identifier" => return self.0.value_named(node),
-            "this_expression" => return self.0.this(),
-            "super_expression" => return self.0.base(),
+            "identifier" => return self.state.value_by_name(node),
+            "this_expression" => return self.state.this(),
+            "super_expression" => return self.state.base(),
             "navigation_expression" => {
                 let holder = self.visit_optional(node.first_child());
-                return self.0.member(holder, node.children().nth(1));
+                return self.state.member(holder, node.children().nth(1));
             }
             "call_expression" => return self.invocation(node),
             "parenthesized_expression" | "unary_expression" | "value_argument" => {
                 return self.visit_optional(node.children().last());
             }
             "lambda_literal" | "block" | "for_statement" | "catch_block" => self.scoped(|this| {
-                let outer = std::mem::replace(&mut this.0.home, Home::Scope);
+                let outer = std::mem::replace(&mut this.state.home, Home::Scope);
                 this.visit_all(node.children());
-                this.0.home = outer;
+                this.state.home = outer;
             }),
             "variable_declaration" => {
                 let value = self.value_of_type(declared_type(node));
-                self.0.local(node.child_of_kind("identifier"), value);
+                self.state.local(node.child_of_kind("identifier"), value);
             }
             "class_declaration" | "object_declaration" | "object_literal" => self.class(node),
             // The members of a companion object are reached through its class.
@@ -160,8 +166,8 @@ impl Visit for Walker {
                 self.property(node, variable);
             }
             "enum_entry" if let Some(name) = node.child_of_kind("identifier") => {
-                let value = self.0.this();
-                self.0.variable(name, SymbolKind::Variant, node, value);
+                let value = self.state.this();
+                self.state.variable(name, SymbolKind::Variant, node, value);
                 self.visit_all(node.child_of_kind("value_arguments"));
             }
             "user_type" => {
@@ -187,7 +193,7 @@ impl Walker {
             None => given,
         };
         if let Some(name) = variable.child_of_kind("identifier") {
-            self.0.variable(name, SymbolKind::Field, node, value);
+            self.state.variable(name, SymbolKind::Field, node, value);
         }
     }
 
@@ -207,7 +213,7 @@ impl Walker {
                     EdgeKind::Implements
                 };
                 let named = this.type_named(base);
-                this.0.inherit(edge, named, base.line());
+                this.state.inherit(edge, named, base.line());
                 if let Some(call) = base.first_child() {
                     this.visit_all(call.child_of_kind("value_arguments"));
                 }
@@ -227,7 +233,8 @@ impl Walker {
         for parameter in listed_in(constructor, "class_parameters") {
             let value = self.value_of_type(declared_type(parameter));
             if let Some(name) = parameter.child_of_kind("identifier") {
-                self.0.variable(name, SymbolKind::Field, parameter, value);
+                self.state
+                    .variable(name, SymbolKind::Field, parameter, value);
             }
         }
     }
@@ -242,9 +249,9 @@ impl Walker {
             listed_in(inner, "value_arguments").chain(node.child_of_kind("annotated_lambda"));
         let (callee, name) = match inner.first_child() {
             Some(name)
-                if name.kind() == "identifier" && !self.0.out.scopes.is_local(name.text()) =>
+                if name.kind() == "identifier" && !self.state.out.scopes.is_local(name.text()) =>
             {
-                let function = self.0.callee(None, name);
+                let function = self.state.callee(None, name);
                 (self.or_class(function, None, name), name)
             }
             Some(path)
@@ -253,7 +260,7 @@ impl Walker {
                     && let Some(name) = path.children().nth(1) =>
             {
                 let holder = self.visit(holder);
-                let method = self.0.callee(Some(holder), name);
+                let method = self.state.callee(Some(holder), name);
                 (self.or_class(method, Some(holder), name), name)
             }
             _ => {
@@ -270,10 +277,10 @@ impl Walker {
             return function;
         }
         let class = match holder {
-            Some(holder) => self.0.out.member(holder, name.text()),
-            None => self.0.out.name(name.text(), Space::Type),
+            Some(holder) => self.state.out.member(holder, name.text()),
+            None => self.state.out.name(name.text(), Space::Type),
         };
-        let class = self.0.out.expr(Expr::AsType(class));
-        self.0.out.first([function, class])
+        let class = self.state.out.expr(Expr::AsType(class));
+        self.state.out.first([function, class])
     }
 }

@@ -2,7 +2,9 @@
 
 use graph::{EdgeKind, SymbolKind};
 
-use super::common::{Home, Kit, NamespaceRules, Openness, Parameter, VisitValues, Walk, listed};
+use super::common::{
+    Home, NamespaceRules, Openness, Parameter, VisitValues, Walk, WalkerState, listed,
+};
 use super::{Language, Visit};
 use crate::builder::{Builder, ScopeKind};
 use crate::facts::{ExprId, Space};
@@ -22,13 +24,17 @@ pub(super) static PHP: Language = Language {
     lower: None,
 };
 
-struct Walker(Kit);
+struct Walker {
+    state: WalkerState,
+}
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
-    let mut walker = Walker(Kit::new(path, "php", "::", &RULES));
-    walker.0.see_namespace("");
+    let mut walker = Walker {
+        state: WalkerState::new(path, "php", "::", &RULES),
+    };
+    walker.state.use_namespace("");
     walker.visit_all(root.into_iter().flat_map(Node::children));
-    walker.0.out
+    walker.state.out
 }
 
 fn dotted(name: &str) -> String {
@@ -36,25 +42,25 @@ fn dotted(name: &str) -> String {
 }
 
 impl Walk for Walker {
-    fn kit(&mut self) -> &mut Kit {
-        &mut self.0
+    fn state(&mut self) -> &mut WalkerState {
+        &mut self.state
     }
 
     fn type_named(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            _ if matches!(node.text(), "self" | "static") => self.0.class_expr(),
+            _ if matches!(node.text(), "self" | "static") => self.state.class_expr(),
             "name" | "qualified_name" => {
                 let named = self.named(node, Space::Type);
-                self.0.used(named, Space::Type, node)
+                self.state.note_use(named, Space::Type, node)
             }
             "named_type" | "optional_type" | "union_type" => {
                 let options: Vec<_> = node
                     .children()
                     .map(|option| self.type_named(option))
                     .collect();
-                self.0.out.first(options)
+                self.state.out.first(options)
             }
-            "relative_scope" => self.0.base(),
+            "relative_scope" => self.state.base(),
             _ => self.visit(node),
         }
     }
@@ -76,21 +82,21 @@ impl Walk for Walker {
 impl Visit for Walker {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            "variable_name" if node.text() == "$this" => return self.0.this(),
-            "variable_name" if self.0.out.scopes.is_local(node.text()) => {
-                return self.0.out.name(node.text(), Space::Value);
+            "variable_name" if node.text() == "$this" => return self.state.this(),
+            "variable_name" if self.state.out.scopes.is_local(node.text()) => {
+                return self.state.out.name(node.text(), Space::Value);
             }
             "member_access_expression" | "nullsafe_member_access_expression" => {
                 let object = self.visit_field(node, "object");
                 let property = self
-                    .0
+                    .state
                     .out
                     .member(object, &format!("${}", node.field_text("name")));
-                return self.0.used(property, Space::Value, node);
+                return self.state.note_use(property, Space::Value, node);
             }
             "class_constant_access_expression" | "scoped_property_access_expression" => {
                 let class = self.optional_type(node.first_child());
-                return self.0.member(class, node.children().last());
+                return self.state.member(class, node.children().last());
             }
             kind if kind.ends_with("call_expression")
                 && let Some(name) = node.field("name").or(node.field("function")) =>
@@ -104,7 +110,9 @@ impl Visit for Walker {
             "assignment_expression" => {
                 let value = self.visit_field(node, "right");
                 match node.field("left") {
-                    Some(name) if name.kind() == "variable_name" => self.0.local(Some(name), value),
+                    Some(name) if name.kind() == "variable_name" => {
+                        self.state.local(Some(name), value)
+                    }
                     left => self.visit_all(left),
                 }
                 return value;
@@ -116,9 +124,9 @@ impl Visit for Walker {
             }
             "namespace_definition" => {
                 let name = dotted(node.field_text("name"));
-                self.0.out.scopes.enter(ScopeKind::Block);
-                self.0.set_namespace(&name);
-                self.0.see_namespace(&name);
+                self.state.out.scopes.enter(ScopeKind::Block);
+                self.state.set_namespace(&name);
+                self.state.use_namespace(&name);
                 self.visit_all(listed(node, "body"));
             }
             "namespace_use_declaration" => self.use_declaration(node),
@@ -128,7 +136,7 @@ impl Visit for Walker {
                     .filter(|part| part.kind() == "string_content")
                     .last();
                 if let Some(path) = literal {
-                    self.0
+                    self.state
                         .include(path.text().trim_start_matches('/'), node.line());
                 }
             }
@@ -155,7 +163,7 @@ impl Visit for Walker {
                 }
             }
             "const_element" | "enum_case" if let Some(name) = node.child_of_kind("name") => self
-                .0
+                .state
                 .variable(name, SymbolKind::Constant, node, ExprId::UNKNOWN),
             "named_type" => {
                 self.type_named(node);
@@ -171,12 +179,12 @@ impl Walker {
     fn named(&mut self, node: Node<'_>, space: Space) -> ExprId {
         let name = dotted(node.text());
         if node.text().starts_with('\\') {
-            self.0.qualified(&name)
+            self.state.qualified(&name)
         } else if name.contains('.') {
-            let absolute = format!("{}.{name}", self.0.namespace);
-            self.0.qualified(absolute.trim_start_matches('.'))
+            let absolute = format!("{}.{name}", self.state.namespace);
+            self.state.qualified(absolute.trim_start_matches('.'))
         } else {
-            self.0.out.name(&name, space)
+            self.state.out.name(&name, space)
         }
     }
 
@@ -190,8 +198,8 @@ impl Walker {
         } else {
             let object = self.visit_optional(object);
             let class = self.optional_type(scope);
-            let receiver = self.0.out.first([object, class]);
-            self.0.callee(Some(receiver), name)
+            let receiver = self.state.out.first([object, class]);
+            self.state.callee(Some(receiver), name)
         };
         if !matches!(name.kind(), "name" | "qualified_name") {
             self.visit(name);
@@ -219,7 +227,7 @@ impl Walker {
                 Some(alias) => Some(alias.text()),
                 None => name.rsplit('.').next(),
             };
-            self.0.import(&name, alias, clause.line());
+            self.state.import(&name, alias, clause.line());
         }
     }
 
@@ -234,7 +242,7 @@ impl Walker {
             .filter(|base| base.kind().ends_with("name"))
         {
             let named = self.named(base, Space::Type);
-            self.0.inherit(edge, named, base.line());
+            self.state.inherit(edge, named, base.line());
         }
     }
 
@@ -254,17 +262,17 @@ impl Walker {
         };
         self.type_definition(node, kind, Openness::Closed, heritage, |this| {
             // A method needs `$this->`, so a bare name never means one.
-            this.0.out.scopes.clear_globs();
+            this.state.out.scopes.clear_globs();
             this.visit_all(listed(node, "body"));
         })
     }
 
     fn property(&mut self, element: Node<'_>, whole: Node<'_>) {
         let value = self.value_of_type(whole.field("type"));
-        if self.0.home == Home::Class
+        if self.state.home == Home::Class
             && let Some(name) = element.field("name")
         {
-            self.0.variable(name, SymbolKind::Field, whole, value);
+            self.state.variable(name, SymbolKind::Field, whole, value);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use graph::{EdgeKind, SymbolKind};
 
-use super::common::{Class, Home, Kit, NamespaceRules, Openness, Parameter, Walk, listed};
+use super::common::{Class, Home, NamespaceRules, Openness, Parameter, Walk, WalkerState, listed};
 use super::{Language, Visit};
 use crate::builder::{Builder, ScopeKind, text};
 use crate::facts::{ExprId, Space};
@@ -25,19 +25,23 @@ pub(super) static RUBY: Language = Language {
     lower: None,
 };
 
-struct Walker(Kit);
+struct Walker {
+    state: WalkerState,
+}
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
-    let mut walker = Walker(Kit::new(path, "ruby", "::", &RULES));
-    walker.0.see_namespace("");
-    walker.0.out.scopes.enter(ScopeKind::Block);
+    let mut walker = Walker {
+        state: WalkerState::new(path, "ruby", "::", &RULES),
+    };
+    walker.state.use_namespace("");
+    walker.state.out.scopes.enter(ScopeKind::Block);
     walker.visit_all(root.into_iter().flat_map(Node::children));
-    walker.0.out
+    walker.state.out
 }
 
 impl Walk for Walker {
-    fn kit(&mut self) -> &mut Kit {
-        &mut self.0
+    fn state(&mut self) -> &mut WalkerState {
+        &mut self.state
     }
 
     fn type_named(&mut self, node: Node<'_>) -> ExprId {
@@ -62,34 +66,34 @@ impl Walk for Walker {
 impl Visit for Walker {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            "identifier" if self.0.out.scopes.is_local(node.text()) => {
-                return self.0.out.name(node.text(), Space::Value);
+            "identifier" if self.state.out.scopes.is_local(node.text()) => {
+                return self.state.out.name(node.text(), Space::Value);
             }
             "identifier" => {
-                let callee = self.0.callee(None, node);
+                let callee = self.state.callee(None, node);
                 self.call(callee, node, None);
             }
-            "constant" => return self.0.value_named(node),
-            "self" => return self.0.this(),
+            "constant" => return self.state.value_by_name(node),
+            "self" => return self.state.this(),
             "super" => {
-                let base = self.0.base();
-                let method = self.0.out.symbols.owner_id();
-                let callee = self.0.out.member(base, graph::flow::last_name(&method));
-                self.0.out.call(callee, "", Space::Value, node.line());
+                let base = self.state.base();
+                let method = self.state.out.symbols.owner_id();
+                let callee = self.state.out.member(base, graph::flow::last_name(&method));
+                self.state.out.call(callee, "", Space::Value, node.line());
             }
             "scope_resolution" => {
                 let scope = match node.field("scope") {
                     Some(scope) => self.visit(scope),
-                    None => self.0.namespace_named(""),
+                    None => self.state.namespace_named(""),
                 };
-                return self.0.member(scope, node.field("name"));
+                return self.state.member(scope, node.field("name"));
             }
             "call" => return self.invocation(node),
             "assignment" | "operator_assignment" => {
                 let value = self.visit_field(node, "right");
                 match node.field("left") {
-                    Some(name) if name.kind() == "constant" && self.0.home != Home::Scope => {
-                        self.0.variable(name, SymbolKind::Constant, node, value)
+                    Some(name) if name.kind() == "constant" && self.state.home != Home::Scope => {
+                        self.state.variable(name, SymbolKind::Constant, node, value)
                     }
                     Some(left) => self.bind(left, value),
                     None => {}
@@ -127,7 +131,7 @@ impl Visit for Walker {
 impl Walker {
     fn bind(&mut self, target: Node<'_>, value: ExprId) {
         match target.kind() {
-            "identifier" => self.0.local(Some(target), value),
+            "identifier" => self.state.local(Some(target), value),
             "call" => {
                 self.visit_field(target, "receiver");
             }
@@ -143,16 +147,16 @@ impl Walker {
     }
 
     fn class(&mut self, node: Node<'_>) {
-        let outer_home = self.0.home;
-        let outer_class = self.0.class.clone();
+        let outer_home = self.state.home;
+        let outer_class = self.state.class.clone();
         self.scoped(|this| {
             // `class A::B` defines `B` in `A`.
             if let Some(scope) = node.field("name").and_then(|name| name.field("scope")) {
                 let expr = this.visit(scope);
                 let name = text::name(scope.field("name").unwrap_or(scope).text());
-                this.0.home = Home::Class;
-                this.0.class = Some(Class::of_detached_member(expr, name));
-                this.0.out.scopes.add_glob(expr);
+                this.state.home = Home::Class;
+                this.state.class = Some(Class::of_detached_member(expr, name));
+                this.state.out.scopes.add_glob(expr);
             }
             let heritage = |this: &mut Self| {
                 for base in listed(node, "superclass") {
@@ -163,13 +167,13 @@ impl Walker {
                 this.visit_field(node, "body");
             });
         });
-        self.0.home = outer_home;
-        self.0.class = outer_class;
+        self.state.home = outer_home;
+        self.state.class = outer_class;
     }
 
     fn mix_in(&mut self, kind: EdgeKind, base: Node<'_>) {
         let named = self.visit(base);
-        self.0.inherit(kind, named, base.line());
+        self.state.inherit(kind, named, base.line());
     }
 
     fn invocation(&mut self, node: Node<'_>) -> ExprId {
@@ -186,16 +190,16 @@ impl Walker {
                     .and_then(|path| path.child_of_kind("string_content")) =>
             {
                 let file = format!("{}.rb", path.text().trim_end_matches(".rb"));
-                self.0.include(&file, node.line());
+                self.state.include(&file, node.line());
             }
-            ("include" | "extend" | "prepend", None) if self.0.home == Home::Class => {
+            ("include" | "extend" | "prepend", None) if self.state.home == Home::Class => {
                 for module in arguments() {
                     self.mix_in(EdgeKind::Implements, module);
                 }
             }
             ("new", Some(class)) => return self.construct(class, name, arguments()),
             _ => {
-                let callee = self.0.callee(receiver, name);
+                let callee = self.state.callee(receiver, name);
                 self.call(callee, name, arguments());
             }
         }

@@ -18,12 +18,12 @@ const MOST_CONSTANTS: usize = 1000;
 impl Walker {
     /// Runs `walk` with what it defines kept to this file, unless this is a header.
     fn file_local(&mut self, walk: impl FnOnce(&mut Self)) {
-        let outer = self.kit.home;
+        let outer = self.state.home;
         if !self.is_header && outer == Home::Namespace {
-            self.kit.home = Home::Scope;
+            self.state.home = Home::Scope;
         }
         walk(self);
-        self.kit.home = outer;
+        self.state.home = outer;
     }
 
     /// Runs `walk` with what it defines kept to this file, if `declaration` is `static`.
@@ -42,7 +42,8 @@ impl Walker {
 
     pub(super) fn function_definition(&mut self, node: Node<'_>) {
         // `for_each(x) { … }` is a macro, and no function inside a function.
-        let is_nested = self.kit.home == Home::Scope && !self.kit.out.symbols.owner_id().is_empty();
+        let is_nested =
+            self.state.home == Home::Scope && !self.state.out.symbols.owner_id().is_empty();
         let declarator = node.field("declarator");
         let name = match declared_name(declarator) {
             Some(name) if !is_nested && function_declarator(declarator).is_some() => name,
@@ -53,15 +54,15 @@ impl Walker {
         let Some(class) = class else {
             return self.named_function(node, name);
         };
-        let outer_home = std::mem::replace(&mut self.kit.home, Home::Class);
-        let outer_class = self.kit.class.replace(class);
+        let outer_home = std::mem::replace(&mut self.state.home, Home::Class);
+        let outer_class = self.state.class.replace(class);
         self.scoped(|this| {
-            let own = this.kit.this();
-            this.kit.out.scopes.add_glob(own);
+            let own = this.state.this();
+            this.state.out.scopes.add_glob(own);
             this.named_function(node, name);
         });
-        self.kit.home = outer_home;
-        self.kit.class = outer_class;
+        self.state.home = outer_home;
+        self.state.class = outer_class;
     }
 
     /// The class that `a::Class::name` is a member of, and the last name.
@@ -72,8 +73,8 @@ impl Walker {
         {
             let written = text::name(scope.field("name").unwrap_or(scope).text());
             let expr = match class {
-                Some(outer) => self.kit.out.expr(Expr::Path(outer.expr, written.clone())),
-                None => self.kit.out.name(&written, Space::Type),
+                Some(outer) => self.state.out.expr(Expr::Path(outer.expr, written.clone())),
+                None => self.state.out.name(&written, Space::Type),
             };
             class = Some(Class::of_detached_member(expr, written));
             name = rest;
@@ -84,7 +85,7 @@ impl Walker {
     /// Defines the function, method or constructor `node`, whose `name` has no scope.
     fn named_function(&mut self, node: Node<'_>, name: Node<'_>) {
         let name = name.field("name").unwrap_or(name);
-        let is_constructor = match (self.kit.home, &self.kit.class) {
+        let is_constructor = match (self.state.home, &self.state.class) {
             (Home::Class, Some(class)) => class.name == name.text(),
             _ => false,
         };
@@ -118,7 +119,7 @@ impl Walker {
         let heritage = |this: &mut Self| {
             for base in listed_in(node, "base_class_clause") {
                 let named = this.type_named(base);
-                this.kit.inherit(EdgeKind::Extends, named, base.line());
+                this.state.inherit(EdgeKind::Extends, named, base.line());
             }
         };
         self.type_definition(node, kind, Openness::Closed, heritage, |this| {
@@ -145,7 +146,7 @@ impl Walker {
             };
             if function_declarator(Some(declarator)).is_some() {
                 // A pure virtual method has no body anywhere, so its declaration is the symbol.
-                if self.kit.home == Home::Class && node.field_text("default_value") == "0" {
+                if self.state.home == Home::Class && node.field_text("default_value") == "0" {
                     self.function(node, name, name.text(), None);
                 }
                 continue;
@@ -159,10 +160,10 @@ impl Walker {
             let value = if node.field_text("type") == "auto" {
                 given
             } else {
-                self.kit.out.instance(class)
+                self.state.out.instance(class)
             };
             self.with_linkage_of(node, |this| {
-                this.kit.variable(name, SymbolKind::Field, node, value)
+                this.state.variable(name, SymbolKind::Field, node, value)
             });
         }
     }
@@ -181,9 +182,9 @@ impl Walker {
             if name.text() == tag {
                 continue;
             }
-            let defined = self.kit.define(name, SymbolKind::Type, node, body);
-            self.kit.out.describe(&defined.id, Slot::Holds, "", class);
-            self.kit.publish(name.text(), Spaces::TYPE, defined.expr);
+            let defined = self.state.define(name, SymbolKind::Type, node, body);
+            self.state.out.describe(&defined.id, Slot::Holds, "", class);
+            self.state.publish(name.text(), Spaces::TYPE, defined.expr);
         }
     }
 
@@ -200,12 +201,12 @@ impl Walker {
             }
             self.constants += 1;
             if self.constants > MOST_CONSTANTS {
-                self.kit.out.is_partial = true;
+                self.state.out.is_partial = true;
                 return;
             }
         }
         let defined = self
-            .kit
+            .state
             .define(name, SymbolKind::Macro, node, signature_end(node, value));
         let spaces = if is_constant {
             Spaces::VALUE
@@ -217,9 +218,9 @@ impl Walker {
         } else {
             Home::Scope
         };
-        let outer = std::mem::replace(&mut self.kit.home, home);
-        self.kit.publish(name.text(), spaces, defined.expr);
-        self.kit.home = outer;
+        let outer = std::mem::replace(&mut self.state.home, home);
+        self.state.publish(name.text(), spaces, defined.expr);
+        self.state.home = outer;
     }
 
     /// `namespace name { … }`. With no name, what it defines is this file's own.

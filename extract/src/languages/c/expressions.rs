@@ -14,19 +14,19 @@ impl Visit for Walker {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             "identifier" => {
-                let named = self.kit.value_named(node);
+                let named = self.state.value_by_name(node);
                 // A function that is passed or stored has a namespace of its own.
                 if self.may_name_a_function(node) {
-                    let function = self.kit.out.name(node.text(), Space::Method);
-                    self.kit.used(function, Space::Method, node);
+                    let function = self.state.out.name(node.text(), Space::Method);
+                    self.state.note_use(function, Space::Method, node);
                 }
                 return named;
             }
-            "this" => return self.kit.this(),
+            "this" => return self.state.this(),
             "qualified_identifier" => return self.scoped_name(node, Space::Value).0,
             "field_expression" => {
                 let holder = self.holder(node);
-                return self.kit.member(holder, node.field("field"));
+                return self.state.member(holder, node.field("field"));
             }
             "call_expression" => return self.invocation(node),
             "new_expression" => {
@@ -57,17 +57,17 @@ impl Visit for Walker {
             "for_range_loop" => self.scoped(|this| {
                 let items = this.visit_field(node, "right");
                 let item = if node.field_text("type") == "auto" {
-                    this.kit.out.held(items, 0)
+                    this.state.out.held(items, 0)
                 } else {
                     this.value_of_type(node.field("type"))
                 };
-                this.kit
+                this.state
                     .local(declared_name(node.field("declarator")), item);
                 this.visit_field(node, "body");
             }),
             "parameter_declaration" => {
                 let value = self.value_of_type(node.field("type"));
-                self.kit
+                self.state
                     .local(declared_name(node.field("declarator")), value);
             }
             "compound_statement" | "for_statement" | "catch_clause" => {
@@ -77,18 +77,18 @@ impl Visit for Walker {
             "declaration" | "field_declaration" => self.declaration(node),
             "type_definition" | "alias_declaration" => self.alias(node),
             "enumerator" if let Some(name) = node.field("name") => {
-                self.kit
+                self.state
                     .variable(name, SymbolKind::Variant, node, ExprId::UNKNOWN)
             }
             "preproc_def" | "preproc_function_def" => self.macro_definition(node),
-            "preproc_include" => self.kit.include(
+            "preproc_include" => self.state.include(
                 node.field_text("path").trim_matches(['"', '<', '>']),
                 node.line(),
             ),
             "namespace_definition" => self.namespace(node),
             "using_declaration" if let Some(target) = node.first_child() => {
                 let (named, name) = self.scoped_name(target, Space::Type);
-                let scopes = &mut self.kit.out.scopes;
+                let scopes = &mut self.state.out.scopes;
                 if node.has("namespace") {
                     scopes.add_glob(named);
                 } else {
@@ -103,7 +103,7 @@ impl Visit for Walker {
             kind if self.is_cpp
                 && let Some(name) = literal_type(kind, node.text()) =>
             {
-                return self.kit.out.built(name, Vec::new());
+                return self.state.out.built(name, Vec::new());
             }
             kind if kind.starts_with("preproc_") => self.visit_all(
                 node.children()
@@ -136,7 +136,7 @@ impl Walker {
     fn may_name_a_function(&self, name: Node<'_>) -> bool {
         matches!(name.role(), "" | "value" | "right" | "argument")
             && name.text().contains(char::is_lowercase)
-            && !self.kit.out.scopes.is_local(name.text())
+            && !self.state.out.scopes.is_local(name.text())
     }
 
     /// What an overloaded `operator` gives for `operand`, else the operand itself, since a pointer
@@ -145,10 +145,10 @@ impl Walker {
         if !self.is_cpp {
             return operand;
         }
-        let method = self.kit.out.member(operand, operator);
-        let method = self.kit.out.expr(Expr::Overload(method, Vec::new()));
-        let given = self.kit.out.result(method, Vec::new());
-        self.kit.out.first([given, operand])
+        let method = self.state.out.member(operand, operator);
+        let method = self.state.out.expr(Expr::Overload(method, Vec::new()));
+        let given = self.state.out.result(method, Vec::new());
+        self.state.out.first([given, operand])
     }
 
     /// The value before the `.` or `->` of `node`.
@@ -172,8 +172,8 @@ impl Walker {
             }
             // A local that is called holds a pointer or a lambda, and hides any function of its
             // name.
-            ("identifier", _) if !self.kit.out.scopes.is_local(function.text()) => {
-                (self.kit.callee(None, function), function)
+            ("identifier", _) if !self.state.out.scopes.is_local(function.text()) => {
+                (self.state.callee(None, function), function)
             }
             ("qualified_identifier" | "template_function", _) => {
                 self.scoped_name(function, Space::Method)
@@ -182,14 +182,14 @@ impl Walker {
                 let holder = self.holder(function);
                 let name = field.field("name").unwrap_or(field);
                 if !self.is_cpp {
-                    let pointer = self.kit.out.member(holder, name.text());
-                    self.kit
+                    let pointer = self.state.out.member(holder, name.text());
+                    self.state
                         .out
                         .call(pointer, name.text(), Space::Value, name.line());
                     self.visit_all(arguments);
                     return ExprId::UNKNOWN;
                 }
-                (self.kit.callee(Some(holder), name), name)
+                (self.state.callee(Some(holder), name), name)
             }
             _ => {
                 self.visit_all(node.children());
@@ -201,10 +201,10 @@ impl Walker {
         }
         // `Name(…)` may as well make a value of that type.
         let (class, _) = self.scoped_name(function, Space::Type);
-        let constructors = self.kit.out.member(class, CONSTRUCTOR);
-        let callee = self.kit.out.first([callee, constructors]);
+        let constructors = self.state.out.member(class, CONSTRUCTOR);
+        let callee = self.state.out.first([callee, constructors]);
         let result = self.call(callee, name, arguments);
-        let made = self.kit.out.instance(class);
-        self.kit.out.first([result, made])
+        let made = self.state.out.instance(class);
+        self.state.out.first([result, made])
     }
 }

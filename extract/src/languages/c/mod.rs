@@ -6,7 +6,7 @@ mod declarations;
 mod expressions;
 mod flow;
 
-use super::common::{Kit, NamespaceRules, Parameter, Walk, listed_in};
+use super::common::{NamespaceRules, Parameter, Walk, WalkerState, listed_in};
 use super::{Language, Visit};
 use crate::builder::{Builder, text};
 use crate::facts::{Expr, ExprId, Space};
@@ -43,7 +43,7 @@ pub(super) static CPP: Language = Language {
 };
 
 struct Walker {
-    kit: Kit,
+    state: WalkerState,
     /// C has no overloads, so its calls and functions need no types of arguments.
     is_cpp: bool,
     is_header: bool,
@@ -73,14 +73,14 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let is_cpp = CPP.extensions.contains(&extension)
         || root.is_some_and(|root| header_grammar(path, root.text()).is_some());
     let mut walker = Walker {
-        kit: Kit::new(path, "c", "::", &RULES),
+        state: WalkerState::new(path, "c", "::", &RULES),
         is_cpp,
         is_header: extension.starts_with('h'),
         constants: 0,
     };
-    walker.kit.see_namespace("");
+    walker.state.use_namespace("");
     walker.visit_all(root.into_iter().flat_map(Node::children));
-    walker.kit.out
+    walker.state.out
 }
 
 /// `declarator` and those inside it, down to the name.
@@ -109,19 +109,19 @@ fn function_declarator(declarator: Option<Node<'_>>) -> Option<Node<'_>> {
 }
 
 impl Walk for Walker {
-    fn kit(&mut self) -> &mut Kit {
-        &mut self.kit
+    fn state(&mut self) -> &mut WalkerState {
+        &mut self.state
     }
 
     fn type_named(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             "type_identifier" | "namespace_identifier" | "identifier" => {
-                let named = self.kit.out.name(node.text(), Space::Type);
-                self.kit.used(named, Space::Type, node)
+                let named = self.state.out.name(node.text(), Space::Type);
+                self.state.note_use(named, Space::Type, node)
             }
             "primitive_type" | "sized_type_specifier" if self.is_cpp => {
                 let last_word = node.text().rsplit(' ').next().unwrap_or_default();
-                self.kit.out.standard(last_word, Vec::new())
+                self.state.out.standard(last_word, Vec::new())
             }
             "template_type" => {
                 let generic = self.optional_type(node.field("name"));
@@ -172,7 +172,7 @@ impl Walk for Walker {
         (parameters, returned)
     }
 
-    fn weighs_arguments(&self) -> bool {
+    fn compares_arguments(&self) -> bool {
         self.is_cpp
     }
 }
@@ -182,7 +182,7 @@ impl Walker {
         let mut value = self.value_of_type(node.field("type"));
         let is_text = node.field_text("type") == "char" && node.text().contains('*');
         if is_text && self.is_cpp {
-            value = self.kit.out.built("string", Vec::new());
+            value = self.state.out.built("string", Vec::new());
         }
         Parameter {
             // A default may be written on a prototype, which we don't see from here.
@@ -204,14 +204,14 @@ impl Walker {
             };
             let name = part.map(|part| part.field("name").unwrap_or(part));
             let named = match (scope, name) {
-                (_, None) => self.kit.namespace_named(""),
+                (_, None) => self.state.namespace_named(""),
                 (None, Some(name)) if name.text() == "std" => {
-                    self.kit.out.standard(PRELUDE_MODULE, Vec::new())
+                    self.state.out.standard(PRELUDE_MODULE, Vec::new())
                 }
-                (None, Some(name)) if is_qualified => self.kit.out.name(name.text(), Space::Type),
-                (None, Some(name)) => self.kit.out.name(name.text(), space),
+                (None, Some(name)) if is_qualified => self.state.out.name(name.text(), Space::Type),
+                (None, Some(name)) => self.state.out.name(name.text(), space),
                 (Some(scope), Some(name)) => self
-                    .kit
+                    .state
                     .out
                     .expr(Expr::Path(scope, text::name(name.text()))),
             };
@@ -223,7 +223,7 @@ impl Walker {
             }
             // A function's name is noted as a call, by the caller.
             if space != Space::Method {
-                self.kit.used(named, space, node);
+                self.state.note_use(named, space, node);
             }
             return (named, name.unwrap_or(node));
         }

@@ -2,8 +2,8 @@
 
 use graph::{EdgeKind, Name, SymbolKind};
 
-use super::kit::{Class, Home, Kit};
 use super::nodes::VisitValues;
+use super::state::{Class, Home, WalkerState};
 use crate::builder::{Defined, ScopeKind, text};
 use crate::declaration::{Slot, Statement};
 use crate::facts::{CALL, CONSTRUCTOR, Expr, ExprId, Space, Spaces};
@@ -42,7 +42,7 @@ impl<'t> Parameter<'t> {
 
 /// A language's walk, and the steps that are the same in each.
 pub(in crate::languages) trait Walk: Visit + Sized {
-    fn kit(&mut self) -> &mut Kit;
+    fn state(&mut self) -> &mut WalkerState;
 
     /// The type that `node` writes. Notes every use in it.
     fn type_named(&mut self, node: Node<'_>) -> ExprId;
@@ -57,7 +57,7 @@ pub(in crate::languages) trait Walk: Visit + Sized {
 
     /// Whether this file's functions are told apart by their arguments, if its language family has
     /// overloads at all.
-    fn weighs_arguments(&self) -> bool {
+    fn compares_arguments(&self) -> bool {
         true
     }
 
@@ -67,7 +67,7 @@ pub(in crate::languages) trait Walk: Visit + Sized {
 
     fn value_of_type(&mut self, node: Option<Node<'_>>) -> ExprId {
         let named = self.optional_type(node);
-        self.kit().out.instance(named)
+        self.state().out.instance(named)
     }
 
     /// `generic` with the types that are the children of `list`.
@@ -77,24 +77,24 @@ pub(in crate::languages) trait Walk: Visit + Sized {
             .flat_map(Node::children)
             .map(|argument| self.type_named(argument))
             .collect();
-        self.kit().out.applied(generic, types)
+        self.state().out.applied(generic, types)
     }
 
     fn scoped<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
-        self.kit().out.scopes.enter(ScopeKind::Block);
+        self.state().out.scopes.enter(ScopeKind::Block);
         let result = walk(self);
-        self.kit().out.scopes.leave();
+        self.state().out.scopes.leave();
         result
     }
 
     /// Runs `walk` inside the namespace `name`.
     fn in_namespace(&mut self, name: &str, walk: impl FnOnce(&mut Self)) {
-        let outer = self.kit().namespace.clone();
+        let outer = self.state().namespace.clone();
         self.scoped(|this| {
-            this.kit().enter_namespace(name);
+            this.state().enter_namespace(name);
             walk(this);
         });
-        self.kit().set_namespace(&outer);
+        self.state().set_namespace(&outer);
     }
 
     /// Runs `walk` inside `defined`, which is written at `node`, with its type parameters bound.
@@ -105,24 +105,24 @@ pub(in crate::languages) trait Walk: Visit + Sized {
         home: Home,
         walk: impl FnOnce(&mut Self),
     ) {
-        let kit = self.kit();
-        let outer_owner = kit.out.symbols.set_owner(defined.owner);
-        let outer_home = std::mem::replace(&mut kit.home, home);
-        let outer_class = kit.class.clone();
+        let state = self.state();
+        let outer_owner = state.out.symbols.set_owner(defined.owner);
+        let outer_home = std::mem::replace(&mut state.home, home);
+        let outer_class = state.class.clone();
         self.scoped(|this| {
             let mut names = Vec::new();
             for (name, bound) in Self::type_parameters(node) {
                 let bound = this.optional_type(bound);
-                this.kit().out.bind_type_parameter(name.text(), bound);
+                this.state().out.bind_type_parameter(name.text(), bound);
                 names.push(text::name(name.text()));
             }
-            this.kit().out.declare_generics(names);
+            this.state().out.declare_generics(names);
             walk(this);
         });
-        let kit = self.kit();
-        kit.out.symbols.set_owner(outer_owner);
-        kit.home = outer_home;
-        kit.class = outer_class;
+        let state = self.state();
+        state.out.symbols.set_owner(outer_owner);
+        state.home = outer_home;
+        state.class = outer_class;
     }
 
     /// Defines the type `node` and runs `heritage` and then `members` inside it. Its members are
@@ -146,8 +146,8 @@ pub(in crate::languages) trait Walk: Visit + Sized {
             Some(name) => text::name(name.text()),
             None => "<anonymous>".into(),
         };
-        let kit = self.kit();
-        let defined = kit.define_as(&name, written.unwrap_or(node), kind, node, body);
+        let state = self.state();
+        let defined = state.define_as(&name, written.unwrap_or(node), kind, node, body);
         let mut class = Class {
             expr: defined.expr,
             name,
@@ -155,19 +155,19 @@ pub(in crate::languages) trait Walk: Visit + Sized {
             container: None,
         };
         if written.is_some() {
-            kit.publish(&class.name, Spaces::VALUE_AND_TYPE, defined.expr);
+            state.publish(&class.name, Spaces::VALUE_AND_TYPE, defined.expr);
             if openness == Openness::Open {
-                class.expr = kit.out.name(&class.name, Space::Type);
+                class.expr = state.out.name(&class.name, Space::Type);
                 class.id = None;
             }
         }
         self.inside(&defined, node, Home::Class, |this| {
             heritage(this);
             this.scoped(|this| {
-                let kit = this.kit();
-                kit.class = Some(class);
-                let own = kit.this();
-                kit.out.scopes.add_glob(own);
+                let state = this.state();
+                state.class = Some(class);
+                let own = state.this();
+                state.out.scopes.add_glob(own);
                 members(this);
             });
         });
@@ -182,10 +182,10 @@ pub(in crate::languages) trait Walk: Visit + Sized {
         key: &str,
         body: Option<Node<'t>>,
     ) -> Defined {
-        let weighs_arguments = self.weighs_arguments();
-        let kit = self.kit();
-        let is_method = kit.home == Home::Class;
-        let has_overloads = kit.rules.has_overloads;
+        let compares_arguments = self.compares_arguments();
+        let state = self.state();
+        let is_method = state.home == Home::Class;
+        let has_overloads = state.rules.has_overloads;
         let kind = if is_method {
             SymbolKind::Method
         } else {
@@ -196,8 +196,8 @@ pub(in crate::languages) trait Walk: Visit + Sized {
         } else {
             Spaces::VALUE
         };
-        let defined = kit.define(name, kind, node, body);
-        kit.publish(key, spaces, defined.expr);
+        let defined = state.define(name, kind, node, body);
+        state.publish(key, spaces, defined.expr);
         self.inside(&defined, node, Home::Scope, |this| {
             let (parameters, returned) = this.signature(node);
             let values: Vec<_> = parameters
@@ -205,22 +205,24 @@ pub(in crate::languages) trait Walk: Visit + Sized {
                 .take(MOST_ARGUMENTS)
                 .map(|parameter| parameter.value)
                 .collect();
-            let kit = this.kit();
-            kit.out.describe(&defined.id, Slot::Returns, "", returned);
-            if (has_overloads && weighs_arguments) || is_method {
-                kit.out
+            let state = this.state();
+            state.out.describe(&defined.id, Slot::Returns, "", returned);
+            if (has_overloads && compares_arguments) || is_method {
+                state
+                    .out
                     .state_of(&defined.id, Slot::Arity, arity(&parameters));
             }
-            if weighs_arguments && (has_overloads || !Self::type_parameters(node).is_empty()) {
-                kit.out.declare_parameters(&defined.id, values.clone());
+            if compares_arguments && (has_overloads || !Self::type_parameters(node).is_empty()) {
+                state.out.declare_parameters(&defined.id, values.clone());
             }
             if is_method && key != CONSTRUCTOR && Self::overrides(node) {
-                let base = kit.base();
-                let mut overridden = kit.out.member(base, key);
+                let base = state.base();
+                let mut overridden = state.out.member(base, key);
                 if has_overloads {
-                    overridden = kit.out.expr(Expr::Overload(overridden, values));
+                    overridden = state.out.expr(Expr::Overload(overridden, values));
                 }
-                kit.out
+                state
+                    .out
                     .refer(EdgeKind::Overrides, overridden, Space::Value, name.line());
             }
             for parameter in parameters {
@@ -229,7 +231,7 @@ pub(in crate::languages) trait Walk: Visit + Sized {
                 } else {
                     parameter.value
                 };
-                kit.local(parameter.name, value);
+                state.local(parameter.name, value);
             }
             this.visit_all(body);
         });
@@ -243,28 +245,28 @@ pub(in crate::languages) trait Walk: Visit + Sized {
 
     /// Lets lambdas stand for the present type, as calls of `method`.
     fn make_callable(&mut self, method: &Defined) {
-        self.kit().publish(CALL, Spaces::METHOD, method.expr);
+        self.state().publish(CALL, Spaces::METHOD, method.expr);
     }
 
     /// An anonymous function. A parameter with no declared type gets the one that its caller gives.
     fn lambda(&mut self, parameters: Vec<Parameter<'_>>, body: Option<Node<'_>>) -> ExprId {
-        let expected = std::mem::replace(&mut self.kit().expected, ExprId::UNKNOWN);
-        let outer = std::mem::replace(&mut self.kit().home, Home::Scope);
+        let expected = std::mem::replace(&mut self.state().expected, ExprId::UNKNOWN);
+        let outer = std::mem::replace(&mut self.state().home, Home::Scope);
         let result = self.scoped(|this| {
             for (position, parameter) in parameters.into_iter().enumerate() {
-                let given = this.kit().out.taken(expected, position);
-                let value = this.kit().out.first([parameter.value, given]);
-                this.kit().local(parameter.name, value);
+                let given = this.state().out.taken(expected, position);
+                let value = this.state().out.first([parameter.value, given]);
+                this.state().local(parameter.name, value);
             }
             this.visit_optional(body)
         });
-        self.kit().home = outer;
-        self.kit().out.closure(result)
+        self.state().home = outer;
+        self.state().out.closure(result)
     }
 
     /// Visits the `arguments` of a call of `callee`. Returns the overload that they choose, and
     /// their values.
-    fn choose<'t>(
+    fn choose_overload<'t>(
         &mut self,
         callee: ExprId,
         arguments: impl IntoIterator<Item = Node<'t>>,
@@ -272,20 +274,20 @@ pub(in crate::languages) trait Walk: Visit + Sized {
         let mut values = Vec::new();
         for argument in arguments {
             if is_lambda(argument) || argument.first_child().is_some_and(is_lambda) {
-                self.kit().expected = self.kit().out.taken(callee, values.len());
+                self.state().expected = self.state().out.taken(callee, values.len());
             }
             values.push(self.visit(argument));
         }
-        if self.weighs_arguments() {
+        if self.compares_arguments() {
             values.truncate(MOST_ARGUMENTS);
         } else {
             values.clear();
         }
-        let kit = self.kit();
-        if !kit.rules.has_overloads {
+        let state = self.state();
+        if !state.rules.has_overloads {
             return (callee, values);
         }
-        let overload = kit.out.expr(Expr::Overload(callee, values.clone()));
+        let overload = state.out.expr(Expr::Overload(callee, values.clone()));
         (overload, values)
     }
 
@@ -296,8 +298,8 @@ pub(in crate::languages) trait Walk: Visit + Sized {
         name: Node<'_>,
         arguments: impl IntoIterator<Item = Node<'t>>,
     ) -> ExprId {
-        let (callee, values) = self.choose(callee, arguments);
-        let out = &mut self.kit().out;
+        let (callee, values) = self.choose_overload(callee, arguments);
+        let out = &mut self.state().out;
         out.call(callee, name.text(), Space::Value, name.line());
         out.result(callee, values)
     }
@@ -310,12 +312,12 @@ pub(in crate::languages) trait Walk: Visit + Sized {
         name: Node<'_>,
         arguments: impl IntoIterator<Item = Node<'t>>,
     ) -> ExprId {
-        let constructors = self.kit().out.member(class, CONSTRUCTOR);
-        let (constructor, _) = self.choose(constructors, arguments);
-        let kit = self.kit();
-        let callee = kit.out.first([constructor, class]);
-        kit.out.call(callee, "", Space::Value, name.line());
-        kit.out.instance(class)
+        let constructors = self.state().out.member(class, CONSTRUCTOR);
+        let (constructor, _) = self.choose_overload(constructors, arguments);
+        let state = self.state();
+        let callee = state.out.first([constructor, class]);
+        state.out.call(callee, "", Space::Value, name.line());
+        state.out.instance(class)
     }
 }
 

@@ -24,18 +24,18 @@ fn literal_type(kind: &str) -> Option<&'static str> {
 impl Visit for Walker {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            "identifier" => return self.0.value_named(node),
-            "this" => return self.0.this(),
-            "base" => return self.0.base(),
+            "identifier" => return self.state.value_by_name(node),
+            "this" => return self.state.this(),
+            "base" => return self.state.base(),
             "generic_name" | "qualified_name" => return self.type_named(node),
             "member_access_expression" => {
                 let base = self.visit_field(node, "expression");
-                return self.0.member(base, node.field("name"));
+                return self.state.member(base, node.field("name"));
             }
             "conditional_access_expression" => return self.conditional_access(node),
             // What stands before the `?.` was left in `expected`.
             "member_binding_expression" => {
-                return self.0.member(self.0.expected, node.field("name"));
+                return self.state.member(self.state.expected, node.field("name"));
             }
             "invocation_expression" => return self.invocation(node),
             "object_creation_expression" => {
@@ -44,19 +44,19 @@ impl Visit for Walker {
             }
             "constructor_initializer" => {
                 let own = if node.has("base") {
-                    self.0.base()
+                    self.state.base()
                 } else {
-                    self.0.this()
+                    self.state.this()
                 };
-                let constructors = self.0.out.member(own, CONSTRUCTOR);
+                let constructors = self.state.out.member(own, CONSTRUCTOR);
                 let arguments = node.first_child().into_iter().flat_map(Node::children);
-                let (callee, _) = self.choose(constructors, arguments);
-                self.0.out.call(callee, "", Space::Value, node.line());
+                let (callee, _) = self.choose_overload(constructors, arguments);
+                self.state.out.call(callee, "", Space::Value, node.line());
             }
             "element_access_expression" => {
                 let base = self.visit_field(node, "expression");
                 self.visit_field(node, "subscript");
-                return self.0.out.member(base, INDEXER);
+                return self.state.out.member(base, INDEXER);
             }
             "lambda_expression" | "anonymous_method_expression" => {
                 let parameters = match node.field("parameters") {
@@ -74,13 +74,13 @@ impl Visit for Walker {
             | "await_expression" => {
                 let value = self.last_known_value(node);
                 if node.has("await") {
-                    return self.0.out.unwrapped(value, "Task");
+                    return self.state.out.unwrapped(value, "Task");
                 }
                 return value;
             }
             "interpolated_string_expression" => {
                 self.visit_all(node.children());
-                return self.0.out.built("string", Vec::new());
+                return self.state.out.built("string", Vec::new());
             }
             "cast_expression" | "as_expression" => {
                 self.visit_all(node.field("value").or(node.field("left")));
@@ -88,15 +88,15 @@ impl Visit for Walker {
             }
             "declaration_expression" | "declaration_pattern" | "catch_declaration" => {
                 let value = self.value_of_type(node.field("type"));
-                self.0.local(node.field("name"), value);
+                self.state.local(node.field("name"), value);
                 return value;
             }
             "foreach_statement" => self.scoped(|this| {
                 let items = this.visit_field(node, "right");
                 let declared = this.value_of_type(node.field("type"));
-                let inferred = this.0.out.held(items, 0);
-                let item = this.0.out.first([declared, inferred]);
-                this.0.local(node.field("left"), item);
+                let inferred = this.state.out.held(items, 0);
+                let item = this.state.out.first([declared, inferred]);
+                this.state.local(node.field("left"), item);
                 this.visit_field(node, "body");
             }),
             "block"
@@ -109,8 +109,11 @@ impl Visit for Walker {
                 this.visit_all(listed(node, "body"))
             }),
             "file_scoped_namespace_declaration" => {
-                self.0.out.scopes.enter(crate::builder::ScopeKind::Block);
-                self.0.enter_namespace(node.field_text("name"));
+                self.state
+                    .out
+                    .scopes
+                    .enter(crate::builder::ScopeKind::Block);
+                self.state.enter_namespace(node.field_text("name"));
                 self.visit_all(node.children().skip(1));
             }
             "class_declaration"
@@ -130,11 +133,11 @@ impl Visit for Walker {
             }
             "variable_declaration" => self.variables(node, node),
             "enum_member_declaration" if let Some(name) = node.field("name") => {
-                let value = self.0.this();
-                self.0.variable(name, SymbolKind::Variant, node, value);
+                let value = self.state.this();
+                self.state.variable(name, SymbolKind::Variant, node, value);
             }
             kind if let Some(name) = literal_type(kind) => {
-                return self.0.out.built(name, Vec::new());
+                return self.state.out.built(name, Vec::new());
             }
             _ => self.visit_all(node.children()),
         }
@@ -145,13 +148,13 @@ impl Visit for Walker {
 impl Walker {
     /// `base?.rest`
     fn conditional_access(&mut self, node: Node<'_>) -> ExprId {
-        let outer = self.0.expected;
-        self.0.expected = self.visit_field(node, "condition");
+        let outer = self.state.expected;
+        self.state.expected = self.visit_field(node, "condition");
         let mut value = ExprId::UNKNOWN;
         for rest in node.children().skip(1) {
             value = self.visit(rest);
         }
-        self.0.expected = outer;
+        self.state.expected = outer;
         value
     }
 
@@ -171,7 +174,7 @@ impl Walker {
     pub(super) fn creation(&mut self, node: Node<'_>, class: ExprId) -> ExprId {
         let made = self.construct(class, node, listed_in(node, "argument_list"));
         for entry in listed_in(node, "initializer_expression") {
-            self.0.member(made, entry.field("left"));
+            self.state.member(made, entry.field("left"));
             let value = field_if_kind(entry, "assignment_expression", "right").unwrap_or(entry);
             self.visit(value);
         }
@@ -192,7 +195,7 @@ impl Walker {
             "identifier" | "generic_name" => None,
             "member_access_expression" => Some(self.visit_field(function, "expression")),
             "conditional_access_expression" => Some(self.visit_field(function, "condition")),
-            "member_binding_expression" => Some(self.0.expected),
+            "member_binding_expression" => Some(self.state.expected),
             _ => {
                 self.visit_all(node.children());
                 return ExprId::UNKNOWN;
@@ -200,13 +203,13 @@ impl Walker {
         };
         let written = last.field("name").unwrap_or(last);
         let name = written.first_child().unwrap_or(written);
-        let method = self.0.callee(receiver, name);
+        let method = self.state.callee(receiver, name);
         let extended = receiver.unwrap_or(ExprId::UNKNOWN);
         let extension = self
-            .0
+            .state
             .out
             .member(extended, &format!("{EXTENSION}{}", name.text()));
-        let callee = self.0.out.expr(Expr::Either(vec![method, extension]));
+        let callee = self.state.out.expr(Expr::Either(vec![method, extension]));
         let callee = self.with_types(callee, written.child_of_kind("type_argument_list"));
         self.call(callee, name, listed(node, "arguments"))
     }

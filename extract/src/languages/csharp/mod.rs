@@ -5,7 +5,7 @@ mod expressions;
 use graph::{EdgeKind, SymbolKind};
 
 use super::common::{
-    Home, Kit, NamespaceRules, Openness, Parameter, VisitValues, Walk, listed, listed_in,
+    Home, NamespaceRules, Openness, Parameter, VisitValues, Walk, WalkerState, listed, listed_in,
     namespace_path,
 };
 use super::{Language, Visit};
@@ -33,7 +33,9 @@ pub(super) static C_SHARP: Language = Language {
     lower: None,
 };
 
-struct Walker(Kit);
+struct Walker {
+    state: WalkerState,
+}
 
 const INDEXER: &str = "[]";
 /// Starts the member name under which an extension method is asked for.
@@ -42,13 +44,15 @@ const EXTENSION: &str = "<extension>";
 const GLOBAL_USINGS: &str = "<global>";
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
-    let mut walker = Walker(Kit::new(path, "csharp", ".", &RULES));
-    let global = walker.0.namespace_named(GLOBAL_USINGS);
-    let global = walker.0.out.member(global, "*");
-    walker.0.out.scopes.add_glob(global);
-    walker.0.see_namespace("");
+    let mut walker = Walker {
+        state: WalkerState::new(path, "csharp", ".", &RULES),
+    };
+    let global = walker.state.namespace_named(GLOBAL_USINGS);
+    let global = walker.state.out.member(global, "*");
+    walker.state.out.scopes.add_glob(global);
+    walker.state.use_namespace("");
     walker.visit_all(root.into_iter().flat_map(Node::children));
-    walker.0.out
+    walker.state.out
 }
 
 /// The extension methods of a name for `value` or one of its bases.
@@ -94,14 +98,14 @@ fn has_modifier(node: Node<'_>, word: &str) -> bool {
 }
 
 impl Walk for Walker {
-    fn kit(&mut self) -> &mut Kit {
-        &mut self.0
+    fn state(&mut self) -> &mut WalkerState {
+        &mut self.state
     }
 
     fn type_named(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            "identifier" => self.0.type_called(node),
-            "predefined_type" => self.0.out.standard(node.text(), Vec::new()),
+            "identifier" => self.state.type_by_name(node),
+            "predefined_type" => self.state.out.standard(node.text(), Vec::new()),
             "generic_name"
                 if let Some(name @ ("Func" | "Action")) = node.first_child().map(Node::text) =>
             {
@@ -112,7 +116,7 @@ impl Walk for Walker {
                     "Func" => types.pop().unwrap_or(ExprId::UNKNOWN),
                     _ => ExprId::UNKNOWN,
                 };
-                self.0.out.function_type(result, types)
+                self.state.out.function_type(result, types)
             }
             "generic_name" => {
                 let generic = self.optional_type(node.first_child());
@@ -121,13 +125,13 @@ impl Walk for Walker {
             "qualified_name" if let Some(name) = node.field("name") => {
                 let outer = self.optional_type(node.field("qualifier"));
                 let last_name = name.first_child().unwrap_or(name).text();
-                let named = self.0.out.expr(Expr::Path(outer, last_name.into()));
-                let named = self.0.used(named, Space::Type, node);
+                let named = self.state.out.expr(Expr::Path(outer, last_name.into()));
+                let named = self.state.note_use(named, Space::Type, node);
                 self.with_types(named, name.child_of_kind("type_argument_list"))
             }
             "array_type" => {
                 let item = self.optional_type(node.field("type"));
-                self.0.out.standard("List", vec![item])
+                self.state.out.standard("List", vec![item])
             }
             _ => self.optional_type(node.field("type").or(node.field("name"))),
         }
@@ -152,7 +156,7 @@ impl Walk for Walker {
             let value = self.value_of_type(parameter.field("type"));
             if has_modifier(parameter, "this") {
                 // The receiver of an extension method is no argument of its calls.
-                self.0.local(parameter.field("name"), value);
+                self.state.local(parameter.field("name"), value);
                 continue;
             }
             parameters.push(Parameter {
@@ -186,12 +190,12 @@ impl Walker {
             return;
         };
         let alias = node.field("name").map(Node::text);
-        self.0.import(target.text(), alias, node.line());
+        self.state.import(target.text(), alias, node.line());
         if node.has("global") && alias.is_none() {
-            let namespace = self.0.namespace_named(target.text());
+            let namespace = self.state.namespace_named(target.text());
             let path = namespace_path("csharp", GLOBAL_USINGS);
             let key = Key::new(&path, "", Slot::Member, "*");
-            self.0.out.declare_under(key, Spaces::ALL, namespace);
+            self.state.out.declare_under(key, Spaces::ALL, namespace);
         }
     }
 
@@ -211,7 +215,7 @@ impl Walker {
                     EdgeKind::Extends
                 };
                 let named = this.type_named(base);
-                this.0.inherit(edge, named, base.line());
+                this.state.inherit(edge, named, base.line());
             }
         };
         let openness = if has_modifier(node, "partial") {
@@ -219,13 +223,13 @@ impl Walker {
         } else {
             Openness::Closed
         };
-        self.0.join_namespace();
+        self.state.join_namespace();
         self.type_definition(node, kind, openness, heritage, |this| {
             // The parameters of a primary constructor count as fields.
             let (parameters, _) = this.signature(node);
             for parameter in parameters {
                 if let Some(name) = parameter.name {
-                    this.0
+                    this.state
                         .variable(name, SymbolKind::Field, name, parameter.value);
                 }
             }
@@ -253,7 +257,7 @@ impl Walker {
 
     /// Makes `method` reachable as the extension method `name` of the type `type_name`.
     fn attach_extension(&mut self, type_name: &str, name: &str, method: ExprId) {
-        let out = &mut self.0.out;
+        let out = &mut self.state.out;
         let named = out.name(type_name, Space::Type);
         let external = out.standard(type_name, Vec::new());
         let extended = out.first([named, external]);
@@ -272,14 +276,14 @@ impl Walker {
             return;
         };
         let body = node.field("accessors").or(node.field("value"));
-        let defined = self.0.define(name, SymbolKind::Property, node, body);
+        let defined = self.state.define(name, SymbolKind::Property, node, body);
         let key = node.field("name").map_or(INDEXER, Node::text);
-        self.0.publish(key, Spaces::VALUE, defined.expr);
+        self.state.publish(key, Spaces::VALUE, defined.expr);
         self.inside(&defined, node, Home::Scope, |this| {
             let (parameters, value) = this.signature(node);
-            this.0.out.describe(&defined.id, Slot::Holds, "", value);
+            this.state.out.describe(&defined.id, Slot::Holds, "", value);
             for parameter in parameters {
-                this.0.local(parameter.name, parameter.value);
+                this.state.local(parameter.name, parameter.value);
             }
             for accessor in listed(node, "accessors") {
                 this.visit_field(accessor, "body");
@@ -301,11 +305,11 @@ impl Walker {
                 }
                 value => self.visit_optional(value),
             };
-            let declared = self.0.out.instance(class);
-            let value = self.0.out.first([declared, given]);
-            match self.0.home {
-                Home::Class => self.0.variable(name, SymbolKind::Field, whole, value),
-                _ => self.0.local(Some(name), value),
+            let declared = self.state.out.instance(class);
+            let value = self.state.out.first([declared, given]);
+            match self.state.home {
+                Home::Class => self.state.variable(name, SymbolKind::Field, whole, value),
+                _ => self.state.local(Some(name), value),
             }
         }
     }

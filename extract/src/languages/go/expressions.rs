@@ -41,10 +41,10 @@ pub(super) fn is_predeclared(name: &str) -> bool {
 impl Visit for Walker {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            "identifier" if !is_predeclared(node.text()) => return self.0.value_named(node),
+            "identifier" if !is_predeclared(node.text()) => return self.state.value_by_name(node),
             "selector_expression" => {
                 let operand = self.visit_field(node, "operand");
-                return self.0.member(operand, node.field("field"));
+                return self.state.member(operand, node.field("field"));
             }
             "call_expression" => return self.invocation(node),
             "composite_literal" => {
@@ -58,13 +58,13 @@ impl Visit for Walker {
             }
             "index_expression" => {
                 let container = self.first_value(node);
-                return self.ranged(container, ITEM);
+                return self.range_part(container, ITEM);
             }
             "slice_expression" => return self.first_value(node),
             "parenthesized_expression" | "unary_expression" | "literal_element" => {
                 let inner = self.last_value(node);
                 if node.has("<-") {
-                    return self.ranged(inner, ITEM);
+                    return self.range_part(inner, ITEM);
                 }
                 return inner;
             }
@@ -72,7 +72,7 @@ impl Visit for Walker {
                 return self.scoped(|this| {
                     let (parameters, result) = this.signature(node);
                     this.lambda(parameters, node.field("body"));
-                    this.0.out.closure(result)
+                    this.state.out.closure(result)
                 });
             }
             "short_var_declaration" | "receive_statement" | "range_clause" if node.has(":=") => {
@@ -95,7 +95,7 @@ impl Visit for Walker {
             }
             "method_declaration"
                 if let Some(name) = node.field("name")
-                    && self.0.home == Home::Namespace =>
+                    && self.state.home == Home::Namespace =>
             {
                 self.method(node, name)
             }
@@ -115,9 +115,9 @@ impl Visit for Walker {
 
 impl Walker {
     /// What a `range` over the container `value` gives at `position`.
-    fn ranged(&mut self, value: ExprId, position: usize) -> ExprId {
-        let container = self.0.out.member(value, CONTAINER);
-        self.0.out.held(container, position)
+    fn range_part(&mut self, value: ExprId, position: usize) -> ExprId {
+        let container = self.state.out.member(value, CONTAINER);
+        self.state.out.held(container, position)
     }
 
     fn invocation(&mut self, node: Node<'_>) -> ExprId {
@@ -140,15 +140,15 @@ impl Walker {
         let (callee, name) = match function.field("field") {
             Some(name) => {
                 let receiver = self.visit_field(function, "operand");
-                (self.0.callee(Some(receiver), name), name)
+                (self.state.callee(Some(receiver), name), name)
             }
             None if function.kind() == "identifier" && !is_predeclared(function.text()) => {
-                (self.0.callee(None, function), function)
+                (self.state.callee(None, function), function)
             }
             None => {
                 let callee = self.visit(function);
                 self.visit_all(arguments);
-                return self.0.out.result(callee, Vec::new());
+                return self.state.out.result(callee, Vec::new());
             }
         };
         let callee = self.with_types(callee, node.field("type_arguments"));
@@ -160,17 +160,17 @@ impl Walker {
         for element in body.into_iter().flat_map(Node::children) {
             match element.field("key").and_then(Node::first_child) {
                 Some(key) if key.kind() == "identifier" => {
-                    let field = self.0.out.member(value, key.text());
-                    let variable = self.0.out.name(key.text(), Space::Value);
-                    let named = self.0.out.first([field, variable]);
-                    self.0.used(named, Space::Value, key);
+                    let field = self.state.out.member(value, key.text());
+                    let variable = self.state.out.name(key.text(), Space::Value);
+                    let named = self.state.out.first([field, variable]);
+                    self.state.note_use(named, Space::Value, key);
                 }
                 key => self.visit_all(key),
             }
             let given = element.field("value").unwrap_or(element);
             match given.child_of_kind("literal_value") {
                 Some(inner) => {
-                    let item = self.ranged(value, ITEM);
+                    let item = self.range_part(value, ITEM);
                     self.elements(Some(inner), item);
                 }
                 None => {
@@ -198,18 +198,18 @@ impl Walker {
             let value = if node.field("type").is_some() {
                 declared
             } else if node.kind() == "range_clause" {
-                self.ranged(value_at(0), position)
+                self.range_part(value_at(0), position)
             } else if is_spread {
-                self.0.out.held(value_at(0), position)
+                self.state.out.held(value_at(0), position)
             } else {
                 value_at(position)
             };
-            if self.0.home != Home::Namespace {
-                self.0.local(Some(name), value);
+            if self.state.home != Home::Namespace {
+                self.state.local(Some(name), value);
             } else if node.kind() == "const_spec" {
-                self.0.variable(name, SymbolKind::Constant, node, value);
+                self.state.variable(name, SymbolKind::Constant, node, value);
             } else {
-                self.0.variable(name, SymbolKind::Variable, node, value);
+                self.state.variable(name, SymbolKind::Variable, node, value);
             }
         }
     }
@@ -230,7 +230,7 @@ impl Walker {
                     [only] => only,
                     _ => subject,
                 };
-                this.0.local(listed(node, "alias").next(), value);
+                this.state.local(listed(node, "alias").next(), value);
                 this.visit_all(case.child_of_kind("statement_list"));
             });
         }

@@ -9,7 +9,9 @@ use graph::{EdgeKind, Name, SymbolKind};
 
 pub(super) use rules::module_path;
 
-use super::common::{Class, Home, Kit, NamespaceRules, Parameter, Walk, listed, namespace_path};
+use super::common::{
+    Class, Home, NamespaceRules, Parameter, Walk, WalkerState, listed, namespace_path,
+};
 use super::{Language, Visit};
 use crate::builder::{Binding, Builder, text};
 use crate::declaration::{Key, Slot, Statement};
@@ -18,7 +20,7 @@ use crate::link::Prelude;
 use crate::paths;
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
 use platforms::is_for_another_platform;
-use rules::{CONTAINER, MEETS, SATISFIES};
+use rules::{CONTAINER, IMPLEMENTED_METHODS, SATISFIED_INTERFACES};
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_go::LANGUAGE));
 static PRELUDE: Prelude = Prelude::new("\0prelude.go", "");
@@ -38,31 +40,35 @@ pub(super) static GO: Language = Language {
     lower: Some(flow::lower),
 };
 
-struct Walker(Kit);
+struct Walker {
+    state: WalkerState,
+}
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
-    let mut walker = Walker(Kit::new(path, "go", ".", &RULES));
-    let kit = &mut walker.0;
+    let mut walker = Walker {
+        state: WalkerState::new(path, "go", ".", &RULES),
+    };
+    let state = &mut walker.state;
     let clause = root.and_then(|root| root.child_of_kind("package_clause"));
     let name = clause.and_then(Node::first_child).map_or("", Node::text);
     // An external test package shares its folder with the package that it tests, but no names.
     let suffix = if name.ends_with("_test") { " test" } else { "" };
     let folder = [paths::folder_of(path), suffix].concat();
-    kit.see_namespace(&folder);
-    kit.out.state(
+    state.use_namespace(&folder);
+    state.out.state(
         Key::of_file(&namespace_path("go", &folder), Slot::Exists),
         Statement::Present,
     );
-    kit.namespace = folder;
-    kit.out.symbols.set_module(name);
+    state.namespace = folder;
+    state.out.symbols.set_module(name);
     if !path.ends_with("_test.go") {
-        kit.join_namespace();
+        state.join_namespace();
     }
     if is_for_another_platform(path, clause.map_or("", Node::text_before)) {
-        kit.out.state_of("", Slot::Dormant, Statement::Present);
+        state.out.state_of("", Slot::Dormant, Statement::Present);
     }
     walker.visit_all(root.into_iter().flat_map(Node::children));
-    walker.0.out
+    walker.state.out
 }
 
 /// The name that a package most likely has: the last part of its path, without a version or `go-`.
@@ -88,8 +94,8 @@ fn type_name(node: Node<'_>) -> Option<Node<'_>> {
 }
 
 impl Walk for Walker {
-    fn kit(&mut self) -> &mut Kit {
-        &mut self.0
+    fn state(&mut self) -> &mut WalkerState {
+        &mut self.state
     }
 
     fn type_named(&mut self, node: Node<'_>) -> ExprId {
@@ -98,12 +104,12 @@ impl Walk for Walker {
                 ExprId::UNKNOWN
             }
             "type_identifier" | "identifier" => {
-                let named = self.0.out.name(node.text(), Space::Type);
-                self.0.used(named, Space::Type, node)
+                let named = self.state.out.name(node.text(), Space::Type);
+                self.state.note_use(named, Space::Type, node)
             }
             "qualified_type" => {
-                let package = self.0.out.name(node.field_text("package"), Space::Type);
-                self.0.member(package, node.field("name"))
+                let package = self.state.out.name(node.field_text("package"), Space::Type);
+                self.state.member(package, node.field("name"))
             }
             "generic_type" => {
                 let generic = self.optional_type(node.field("type"));
@@ -115,11 +121,11 @@ impl Walk for Walker {
             "map_type" => self.container_type(node, "value"),
             "channel_type" => {
                 let item = self.optional_type(node.field("value"));
-                self.0.out.standard(CONTAINER, vec![item, item])
+                self.state.out.standard(CONTAINER, vec![item, item])
             }
             "function_type" => {
                 let (_, result) = self.signature(node);
-                self.0.out.function_type(result, Vec::new())
+                self.state.out.function_type(result, Vec::new())
             }
             "struct_type" | "interface_type" => self.anonymous_type(node),
             "pointer_type" | "parenthesized_type" | "type_elem" | "type_constraint" => {
@@ -149,8 +155,8 @@ impl Walk for Walker {
     fn signature<'t>(&mut self, node: Node<'t>) -> (Vec<Parameter<'t>>, ExprId) {
         for receiver in listed(node, "receiver") {
             let class = self.optional_type(receiver.field("type"));
-            let value = self.0.out.expr(Expr::Receiver(class));
-            self.0.out.scopes.bind(
+            let value = self.state.out.expr(Expr::Receiver(class));
+            self.state.out.scopes.bind(
                 receiver.field_text("name"),
                 Spaces::VALUE,
                 value,
@@ -165,13 +171,13 @@ impl Walk for Walker {
         let results = self.parameters(result);
         if node.field("body").is_some() {
             for result in &results {
-                self.0.local(result.name, result.value);
+                self.state.local(result.name, result.value);
             }
         }
         let values: Vec<_> = results.iter().map(|result| result.value).collect();
         let returned = match values[..] {
             [only] => only,
-            _ => self.0.out.built(TUPLE, values),
+            _ => self.state.out.built(TUPLE, values),
         };
         (parameters, returned)
     }
@@ -186,20 +192,22 @@ impl Walker {
     fn container_type(&mut self, node: Node<'_>, item_field: &str) -> ExprId {
         let key = self.optional_type(node.field("key"));
         let item = self.optional_type(node.field(item_field));
-        self.0.out.standard(CONTAINER, vec![key, item])
+        self.state.out.standard(CONTAINER, vec![key, item])
     }
 
     /// A struct or interface type that has no name.
     fn anonymous_type(&mut self, node: Node<'_>) -> ExprId {
-        let base_id = format!("{}{{}}", self.0.out.symbols.owner_id());
-        let id = self.0.out.symbols.unique_id(base_id.into());
+        let base_id = format!("{}{{}}", self.state.out.symbols.owner_id());
+        let id = self.state.out.symbols.unique_id(base_id.into());
         for field in node.first_child().into_iter().flat_map(Node::children) {
             let held = self.value_of_type(field.field("type"));
             for name in field.fields("name") {
-                self.0.out.describe(&id, Slot::Member, name.text(), held);
+                self.state
+                    .out
+                    .describe(&id, Slot::Member, name.text(), held);
             }
         }
-        self.0.out.expr(Expr::Object(id))
+        self.state.out.expr(Expr::Object(id))
     }
 
     fn parameters<'t>(&mut self, list: Option<Node<'t>>) -> Vec<Parameter<'t>> {
@@ -207,7 +215,10 @@ impl Walker {
         for group in list.into_iter().flat_map(Node::children) {
             let mut value = self.value_of_type(group.field("type"));
             if group.has("...") {
-                value = self.0.out.built(CONTAINER, vec![ExprId::UNKNOWN, value]);
+                value = self
+                    .state
+                    .out
+                    .built(CONTAINER, vec![ExprId::UNKNOWN, value]);
             }
             for name in group.fields("name") {
                 all.push(Parameter::new(Some(name), value));
@@ -221,14 +232,14 @@ impl Walker {
 
     fn import(&mut self, node: Node<'_>) {
         let path = node.field_text("path").trim_matches(['"', '`', '\0']);
-        let package = self.0.out.expr(Expr::Import(text::name(path)));
-        self.0
+        let package = self.state.out.expr(Expr::Import(text::name(path)));
+        self.state
             .out
             .refer(EdgeKind::Imports, package, Space::Type, node.line());
         match node.field("name").map_or(package_name(path), Node::text) {
-            "." => self.0.out.scopes.add_glob(package),
+            "." => self.state.out.scopes.add_glob(package),
             name => self
-                .0
+                .state
                 .out
                 .scopes
                 .bind(name, Spaces::ALL, package, Binding::Hoisted),
@@ -241,32 +252,32 @@ impl Walker {
         else {
             return;
         };
-        let class = self.0.out.name(receiver.text(), Space::Type);
+        let class = self.state.out.name(receiver.text(), Space::Type);
         // Its type's parameters are matched by position, since a method may rename them.
         let mut parameters = Vec::new();
         for (name, _) in Self::type_parameters(node) {
-            parameters.push(self.0.out.type_parameter(name.text(), ExprId::UNKNOWN));
+            parameters.push(self.state.out.type_parameter(name.text(), ExprId::UNKNOWN));
         }
-        let applied = self.0.out.applied(class, parameters);
+        let applied = self.state.out.applied(class, parameters);
 
-        self.0.home = Home::Class;
-        self.0.class = Some(Class::of_detached_member(
+        self.state.home = Home::Class;
+        self.state.class = Some(Class::of_detached_member(
             applied,
             text::name(receiver.text()),
         ));
         let method = self.function(node, name, name.text(), node.field("body"));
-        let own = self.0.this();
-        self.0.home = Home::Namespace;
-        self.0.class = None;
+        let own = self.state.this();
+        self.state.home = Home::Namespace;
+        self.state.class = None;
 
-        let outer = self.0.out.symbols.set_owner(method.owner);
-        let out = &mut self.0.out;
+        let outer = self.state.out.symbols.set_owner(method.owner);
+        let out = &mut self.state.out;
         let line = name.line();
-        let methods = out.member(own, &format!("{MEETS}{}", name.text()));
+        let methods = out.member(own, &format!("{IMPLEMENTED_METHODS}{}", name.text()));
         out.refer(EdgeKind::Overrides, methods, Space::Value, line);
-        let interfaces = out.member(own, &format!("{SATISFIES}{}", name.text()));
+        let interfaces = out.member(own, &format!("{SATISFIED_INTERFACES}{}", name.text()));
         out.refer_from(class, EdgeKind::Implements, interfaces, Space::Value, line);
-        self.0.out.symbols.set_owner(outer);
+        self.state.out.symbols.set_owner(outer);
     }
 
     /// Defines the type `node`. Its symbol spans `whole`, which is the declaration if `node` is
@@ -280,18 +291,18 @@ impl Walker {
             "interface_type" => (SymbolKind::Interface, written.child_of_kind("{")),
             _ => (SymbolKind::Type, None),
         };
-        let mut defined = self.0.define(name, kind, whole, body);
+        let mut defined = self.state.define(name, kind, whole, body);
         let is_alias = node.kind() == "type_alias" && kind == SymbolKind::Type;
         if kind == SymbolKind::Type && !is_alias && !defined.id.is_empty() {
             // Unlike an alias, it has methods of its own.
             defined.expr = self
-                .0
+                .state
                 .out
                 .expr(Expr::Symbol(defined.id.clone(), SymbolKind::Struct));
         }
-        self.0.publish(name.text(), Spaces::ALL, defined.expr);
+        self.state.publish(name.text(), Spaces::ALL, defined.expr);
         self.inside(&defined, node, Home::Class, |this| {
-            this.0.class = Some(Class {
+            this.state.class = Some(Class {
                 expr: defined.expr,
                 name: text::name(name.text()),
                 id: Some(defined.id.clone()),
@@ -307,7 +318,7 @@ impl Walker {
                 _ => {
                     let underlying = this.type_named(written);
                     let slot = if is_alias { Slot::Holds } else { Slot::Bases };
-                    this.0.out.describe(&defined.id, slot, "", underlying);
+                    this.state.out.describe(&defined.id, slot, "", underlying);
                 }
             }
         });
@@ -315,16 +326,16 @@ impl Walker {
 
     fn field(&mut self, node: Node<'_>) {
         let class = self.optional_type(node.field("type"));
-        let value = self.0.out.instance(class);
+        let value = self.state.out.instance(class);
         // An embedded field has no name of its own, and goes by that of its type.
         if node.field("name").is_none()
             && let Some(name) = node.field("type").and_then(type_name)
         {
-            self.0.inherit(EdgeKind::Extends, class, node.line());
-            self.0.variable(name, SymbolKind::Field, node, value);
+            self.state.inherit(EdgeKind::Extends, class, node.line());
+            self.state.variable(name, SymbolKind::Field, node, value);
         }
         for name in node.fields("name") {
-            self.0.variable(name, SymbolKind::Field, node, value);
+            self.state.variable(name, SymbolKind::Field, node, value);
         }
     }
 
@@ -333,16 +344,17 @@ impl Walker {
         for element in node.children() {
             let Some(name) = element.field("name") else {
                 let embedded = self.type_named(element);
-                self.0.inherit(EdgeKind::Extends, embedded, element.line());
+                self.state
+                    .inherit(EdgeKind::Extends, embedded, element.line());
                 continue;
             };
             self.function(element, name, name.text(), None);
             let name = text::name(name.text());
             let key = Key::new("", "", Slot::Requirement, &name);
-            self.0.out.declare_under(key, Spaces::ALL, interface);
+            self.state.out.declare_under(key, Spaces::ALL, interface);
             names.push(name);
         }
-        self.0
+        self.state
             .out
             .state_of(id, Slot::Export, Statement::Names(names));
     }

@@ -11,10 +11,10 @@ use crate::paths;
 pub(super) const CONTAINER: &str = "<container>";
 /// With a method's name after it, this member gives the interface methods that the method
 /// implements.
-pub(super) const MEETS: &str = "<meets>";
+pub(super) const IMPLEMENTED_METHODS: &str = "<meets>";
 /// With a method's name after it, this member gives the interfaces that the type satisfies. Each is
 /// given for its first method only, so that it gets one edge.
-pub(super) const SATISFIES: &str = "<satisfies>";
+pub(super) const SATISFIED_INTERFACES: &str = "<satisfies>";
 
 /// The module path in a `go.mod`.
 pub(in crate::languages) fn module_path(text: &str) -> Option<String> {
@@ -62,7 +62,9 @@ pub(super) fn special_member(
         CALL => return Some(underlying(resolver, value, FUNCTION)),
         _ => {}
     }
-    let method = name.strip_prefix(MEETS).or(name.strip_prefix(SATISFIES))?;
+    let method = name
+        .strip_prefix(IMPLEMENTED_METHODS)
+        .or(name.strip_prefix(SATISFIED_INTERFACES))?;
     let interfaces =
         resolver.each_declared(&Item::file(""), Slot::Requirement, method, Space::Type);
     let mut found = Vec::new();
@@ -70,7 +72,7 @@ pub(super) fn special_member(
         if !satisfies(resolver, value, &interface) {
             continue;
         }
-        if name.starts_with(MEETS) {
+        if name.starts_with(IMPLEMENTED_METHODS) {
             found.extend(resolver.inherited(&interface, Slot::Member, method, Space::Value));
             continue;
         }

@@ -35,16 +35,16 @@ impl Visit for Walker {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             "identifier" => return self.identifier(node),
-            "this" => return self.0.this(),
-            "super" => return self.0.base(),
+            "this" => return self.state.this(),
+            "super" => return self.state.base(),
             "field_access" => return self.field_access(node),
             "method_invocation" => return self.invocation(node),
             "object_creation_expression" => return self.creation(node),
             "explicit_constructor_invocation" => {
                 let own = self.visit_field(node, "constructor");
-                let constructors = self.0.out.member(own, CONSTRUCTOR);
-                let (callee, _) = self.choose(constructors, listed(node, "arguments"));
-                self.0.out.call(callee, "", Space::Value, node.line());
+                let constructors = self.state.out.member(own, CONSTRUCTOR);
+                let (callee, _) = self.choose_overload(constructors, listed(node, "arguments"));
+                self.state.out.call(callee, "", Space::Value, node.line());
             }
             "method_reference" => return self.method_reference(node),
             "lambda_expression" => {
@@ -62,7 +62,7 @@ impl Visit for Walker {
             "assignment_expression" => return self.first_value(node),
             "cast_expression" => {
                 self.visit_field(node, "value");
-                return self.declared(node);
+                return self.declared_value(node);
             }
             "ternary_expression" => {
                 self.visit_field(node, "condition");
@@ -71,53 +71,53 @@ impl Visit for Walker {
                 if node.field_text("consequence") == "null" {
                     return otherwise;
                 }
-                return self.0.out.first([then, otherwise]);
+                return self.state.out.first([then, otherwise]);
             }
             "binary_expression" => {
                 let left = self.visit_field(node, "left");
                 let right = self.visit_field(node, "right");
                 return match node.field_text("operator") {
                     "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => {
-                        self.0.out.built("boolean", Vec::new())
+                        self.state.out.built("boolean", Vec::new())
                     }
-                    "+" if node.has("string_literal") => self.0.out.built("String", Vec::new()),
-                    _ => self.0.out.first([left, right]),
+                    "+" if node.has("string_literal") => self.state.out.built("String", Vec::new()),
+                    _ => self.state.out.first([left, right]),
                 };
             }
             "array_access" => {
                 let array = self.visit_field(node, "array");
                 self.visit_field(node, "index");
-                return self.0.out.held(array, 0);
+                return self.state.out.held(array, 0);
             }
             "class_literal" => {
                 let class = self.optional_type(node.first_child());
-                let literal = self.0.out.standard("Class", vec![class]);
-                return self.0.out.instance(literal);
+                let literal = self.state.out.standard("Class", vec![class]);
+                return self.state.out.instance(literal);
             }
             "instanceof_expression" => {
                 self.visit_field(node, "left");
                 self.visit_field(node, "pattern");
                 let value = self.value_of_type(node.field("right"));
-                self.0.local(node.field("name"), value);
+                self.state.local(node.field("name"), value);
             }
             "type_pattern" => {
                 let value = self.value_of_type(node.first_child());
-                self.0.local(node.children().last(), value);
+                self.state.local(node.children().last(), value);
             }
             "enhanced_for_statement" => self.scoped(|this| {
                 let items = this.visit_field(node, "value");
-                let declared = this.declared(node);
-                let inferred = this.0.out.held(items, 0);
-                let item = this.0.out.first([declared, inferred]);
-                this.0.local(node.field("name"), item);
+                let declared = this.declared_value(node);
+                let inferred = this.state.out.held(items, 0);
+                let item = this.state.out.first([declared, inferred]);
+                this.state.local(node.field("name"), item);
                 this.visit_field(node, "body");
             }),
             "catch_formal_parameter" | "resource" if node.field("name").is_some() => {
                 let caught = self.value_of_type(node.child_of_kind("catch_type"));
-                let declared = self.declared(node);
+                let declared = self.declared_value(node);
                 let given = self.visit_field(node, "value");
-                let value = self.0.out.first([caught, declared, given]);
-                self.0.local(node.field("name"), value);
+                let value = self.state.out.first([caught, declared, given]);
+                self.state.local(node.field("name"), value);
             }
             "block"
             | "for_statement"
@@ -141,7 +141,9 @@ impl Visit for Walker {
                 return self.type_named(node);
             }
             "break_statement" | "continue_statement" => {}
-            _ if let Some(name) = literal_type(node) => return self.0.out.built(name, Vec::new()),
+            _ if let Some(name) = literal_type(node) => {
+                return self.state.out.built(name, Vec::new());
+            }
             _ => self.visit_all(node.children().filter(|child| child.role() != "key")),
         }
         ExprId::UNKNOWN
@@ -150,15 +152,15 @@ impl Visit for Walker {
 
 impl Walker {
     fn identifier(&mut self, node: Node<'_>) -> ExprId {
-        let named = self.0.value_named(node);
+        let named = self.state.value_by_name(node);
         let looks_like_a_class =
             node.text().starts_with(char::is_uppercase) && node.text().contains(char::is_lowercase);
         if !looks_like_a_class {
             return named;
         }
         // The name may be that of a class from outside, before a static member.
-        let external = self.0.out.standard(node.text(), Vec::new());
-        self.0.out.first([named, external])
+        let external = self.state.out.standard(node.text(), Vec::new());
+        self.state.out.first([named, external])
     }
 
     /// `new Class(…)`
@@ -172,7 +174,7 @@ impl Walker {
         let written = node.field("type");
         let class = self.optional_type(written);
         let made = self.construct(class, written.unwrap_or(node), listed(node, "arguments"));
-        self.anonymous(node, class);
+        self.anonymous_class(node, class);
         made
     }
 
@@ -184,26 +186,26 @@ impl Walker {
         } else {
             node.children().last().map_or("", Node::text)
         };
-        let method = self.0.out.member(holder, name);
-        self.0.used(method, Space::Method, node);
-        let overload = self.0.out.expr(Expr::Overload(method, Vec::new()));
-        let result = self.0.out.result(overload, Vec::new());
-        self.0.out.closure(result)
+        let method = self.state.out.member(holder, name);
+        self.state.note_use(method, Space::Method, node);
+        let overload = self.state.out.expr(Expr::Overload(method, Vec::new()));
+        let result = self.state.out.result(overload, Vec::new());
+        self.state.out.closure(result)
     }
 
     fn field_access(&mut self, node: Node<'_>) -> ExprId {
         let object = self.visit_field(node, "object");
         if node.field_text("field") == "this" {
-            return self.0.out.expr(Expr::Receiver(object));
+            return self.state.out.expr(Expr::Receiver(object));
         }
-        let member = self.0.member(object, node.field("field"));
+        let member = self.state.member(object, node.field("field"));
         let is_a_full_name = node.field_text("field").starts_with(char::is_uppercase)
             && node.text().chars().all(|c| c == '.' || c.is_alphanumeric());
         if !is_a_full_name {
             return member;
         }
-        let class = self.0.qualified(node.text());
-        self.0.out.first([member, class])
+        let class = self.state.qualified(node.text());
+        self.state.out.first([member, class])
     }
 
     fn invocation(&mut self, node: Node<'_>) -> ExprId {
@@ -211,14 +213,14 @@ impl Walker {
             return ExprId::UNKNOWN;
         };
         let receiver = node.field("object").map(|object| self.visit(object));
-        let callee = self.0.callee(receiver, name);
+        let callee = self.state.callee(receiver, name);
         let result = self.call(callee, name, listed(node, "arguments"));
         // Every object has these methods, so their results are known even if the receiver isn't.
         let known = match name.text() {
-            "toString" => self.0.out.built("String", Vec::new()),
-            "getClass" => self.0.out.built("Class", Vec::new()),
+            "toString" => self.state.out.built("String", Vec::new()),
+            "getClass" => self.state.out.built("Class", Vec::new()),
             _ => return result,
         };
-        self.0.out.first([result, known])
+        self.state.out.first([result, known])
     }
 }

@@ -5,7 +5,9 @@ mod flow;
 
 use graph::{EdgeKind, SymbolKind};
 
-use super::common::{Home, Kit, NamespaceRules, Openness, Parameter, Walk, listed, listed_in};
+use super::common::{
+    Home, NamespaceRules, Openness, Parameter, Walk, WalkerState, listed, listed_in,
+};
 use super::{Language, Visit};
 use crate::builder::{Builder, ScopeKind};
 use crate::declaration::Slot;
@@ -29,18 +31,22 @@ pub(super) static JAVA: Language = Language {
     lower: Some(flow::lower),
 };
 
-struct Walker(Kit);
+struct Walker {
+    state: WalkerState,
+}
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
-    let mut walker = Walker(Kit::new(path, "jvm", ".", &RULES));
-    let kit = &mut walker.0;
+    let mut walker = Walker {
+        state: WalkerState::new(path, "jvm", ".", &RULES),
+    };
+    let state = &mut walker.state;
     let parts = || root.into_iter().flat_map(Node::children);
     let package = parts()
         .find(|part| part.kind() == "package_declaration")
         .and_then(|package| package.children().last())
         .map_or("", Node::text);
-    kit.set_namespace(package);
-    kit.join_namespace();
+    state.set_namespace(package);
+    state.join_namespace();
     for import in parts().filter(|part| part.kind() == "import_declaration") {
         let name = import.first_child().map_or("", Node::text);
         let alias = if import.has("asterisk") {
@@ -48,35 +54,35 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         } else {
             name.rsplit('.').next()
         };
-        kit.import(name, alias, import.line());
+        state.import(name, alias, import.line());
     }
     // The file's own package is added last, so that it hides what `import *` brings.
-    kit.see_namespace(package);
-    kit.out.scopes.enter(ScopeKind::Block);
+    state.use_namespace(package);
+    state.out.scopes.enter(ScopeKind::Block);
     walker.visit_all(
         parts().filter(|part| !matches!(part.kind(), "package_declaration" | "import_declaration")),
     );
-    walker.0.out
+    walker.state.out
 }
 
 impl Walk for Walker {
-    fn kit(&mut self) -> &mut Kit {
-        &mut self.0
+    fn state(&mut self) -> &mut WalkerState {
+        &mut self.state
     }
 
     fn type_named(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            "type_identifier" | "identifier" => self.0.type_called(node),
+            "type_identifier" | "identifier" => self.state.type_by_name(node),
             "scoped_type_identifier" => {
                 let Some(name) = node.children().last() else {
                     return ExprId::UNKNOWN;
                 };
                 let outer = self.optional_type(node.first_child());
-                let nested = self.0.out.expr(Expr::Path(outer, name.text().into()));
-                let in_package = self.0.qualified(node.text());
-                let external = self.0.out.standard(name.text(), Vec::new());
-                let named = self.0.out.first([nested, in_package, external]);
-                self.0.used(named, Space::Type, node)
+                let nested = self.state.out.expr(Expr::Path(outer, name.text().into()));
+                let in_package = self.state.qualified(node.text());
+                let external = self.state.out.standard(name.text(), Vec::new());
+                let named = self.state.out.first([nested, in_package, external]);
+                self.state.note_use(named, Space::Type, node)
             }
             "generic_type" => {
                 let generic = self.optional_type(node.first_child());
@@ -84,17 +90,17 @@ impl Walk for Walker {
             }
             "array_type" => {
                 let item = self.optional_type(node.field("element"));
-                self.0.out.standard("<array>", vec![item])
+                self.state.out.standard("<array>", vec![item])
             }
             "integral_type" | "floating_point_type" | "boolean_type" => {
-                self.0.out.standard(node.text(), Vec::new())
+                self.state.out.standard(node.text(), Vec::new())
             }
             "type_bound" | "catch_type" => {
                 let options = node
                     .children()
                     .map(|option| self.type_named(option))
                     .collect();
-                self.0.out.expr(Expr::Either(options))
+                self.state.out.expr(Expr::Either(options))
             }
             _ => match node.children().last() {
                 Some(inner) if inner.kind() != "super" => self.type_named(inner),
@@ -144,12 +150,12 @@ impl Walker {
                     ..Parameter::new(name, self.value_of_type(written_type))
                 }
             }
-            _ => Parameter::new(node.field("name"), self.declared(node)),
+            _ => Parameter::new(node.field("name"), self.declared_value(node)),
         }
     }
 
     /// A value of the type that `node` declares, unless that is `var`.
-    fn declared(&mut self, node: Node<'_>) -> ExprId {
+    fn declared_value(&mut self, node: Node<'_>) -> ExprId {
         if node.field_text("type") == "var" {
             return ExprId::UNKNOWN;
         }
@@ -174,7 +180,7 @@ impl Walker {
             let bases = clause.child_of_kind("type_list").unwrap_or(clause);
             for base in bases.children() {
                 let named = self.type_named(base);
-                self.0.inherit(kind, named, base.line());
+                self.state.inherit(kind, named, base.line());
             }
         }
     }
@@ -192,23 +198,24 @@ impl Walker {
                 let Some(name) = component.field("name") else {
                     continue;
                 };
-                let value = this.declared(component);
-                this.0.variable(name, SymbolKind::Field, component, value);
-                let getter = this.0.out.closure(value);
-                this.0.publish(name.text(), Spaces::METHOD, getter);
+                let value = this.declared_value(component);
+                this.state
+                    .variable(name, SymbolKind::Field, component, value);
+                let getter = this.state.out.closure(value);
+                this.state.publish(name.text(), Spaces::METHOD, getter);
             }
             this.visit_all(listed(node, "body"));
         });
     }
 
     /// The class with no name that `node` makes from `base`, if it has a body.
-    fn anonymous(&mut self, node: Node<'_>, base: ExprId) {
+    fn anonymous_class(&mut self, node: Node<'_>, base: ExprId) {
         if let Some(body) = node.child_of_kind("class_body") {
             self.type_definition(
                 body,
                 SymbolKind::Class,
                 Openness::Closed,
-                |this| this.0.inherit(EdgeKind::Extends, base, node.line()),
+                |this| this.state.inherit(EdgeKind::Extends, base, node.line()),
                 |this| this.visit_all(body.children()),
             );
         }
@@ -231,40 +238,40 @@ impl Walker {
 
     fn variables(&mut self, node: Node<'_>) {
         self.visit_all(node.child_of_kind("modifiers"));
-        let declared = self.declared(node);
+        let declared = self.declared_value(node);
         for declarator in node.fields("declarator") {
             let Some(name) = declarator.field("name") else {
                 continue;
             };
-            self.0.expected = declared;
+            self.state.expected = declared;
             let given = self.visit_field(declarator, "value");
-            self.0.expected = ExprId::UNKNOWN;
+            self.state.expected = ExprId::UNKNOWN;
             let value = if node.field_text("type") == "var" {
                 given
             } else {
                 declared
             };
             match node.kind() {
-                "local_variable_declaration" => self.0.local(Some(name), value),
-                _ => self.0.variable(name, SymbolKind::Field, node, value),
+                "local_variable_declaration" => self.state.local(Some(name), value),
+                _ => self.state.variable(name, SymbolKind::Field, node, value),
             }
         }
     }
 
     fn enum_constant(&mut self, node: Node<'_>) {
-        let (Some(name), Some(class)) = (node.field("name"), &self.0.class) else {
+        let (Some(name), Some(class)) = (node.field("name"), &self.state.class) else {
             return;
         };
         let class = class.expr;
         let defined = self
-            .0
+            .state
             .define(name, SymbolKind::Variant, node, node.field("body"));
-        let value = self.0.out.instance(class);
-        self.0.out.describe(&defined.id, Slot::Holds, "", value);
-        self.0.publish(name.text(), Spaces::VALUE, defined.expr);
+        let value = self.state.out.instance(class);
+        self.state.out.describe(&defined.id, Slot::Holds, "", value);
+        self.state.publish(name.text(), Spaces::VALUE, defined.expr);
         self.visit_all(listed(node, "arguments"));
         self.inside(&defined, name, Home::Scope, |this| {
-            this.anonymous(node, class)
+            this.anonymous_class(node, class)
         });
     }
 }

@@ -181,11 +181,11 @@ impl Walker<'_> {
                 this.derives(*attribute, item.node.field("name").map_or("", identifier));
             }
             if let Some(body) = body {
-                let payload = this.payload(body, &defined.id, "");
-                if !payload.is_empty() {
+                let fields = this.tuple_fields(body, &defined.id, "");
+                if !fields.is_empty() {
                     let built = this.out.instance(own);
                     this.out.describe(&defined.id, Slot::Returns, "", built);
-                    this.out.declare_parameters(&defined.id, payload);
+                    this.out.declare_parameters(&defined.id, fields);
                 }
                 this.fields(body, defined);
             }
@@ -194,7 +194,7 @@ impl Walker<'_> {
     }
 
     /// Declares the numbered fields in `list` as members of `holder`, and returns them.
-    fn payload(&mut self, list: Node<'_>, holder: &str, prefix: &str) -> Vec<ExprId> {
+    fn tuple_fields(&mut self, list: Node<'_>, holder: &str, prefix: &str) -> Vec<ExprId> {
         let held: Vec<_> = list
             .fields("type")
             .map(|field| self.value_of_type(Some(field)))
@@ -240,8 +240,8 @@ impl Walker<'_> {
     /// Declares the fields in the `body` of the variant `name` as members of its enum.
     fn variant_fields(&mut self, body: Node<'_>, name: &str, variant: &Defined, holder: &Defined) {
         let prefix = field_name(name);
-        let payload = self.payload(body, &holder.id, &prefix);
-        self.out.declare_parameters(&variant.id, payload);
+        let fields = self.tuple_fields(body, &holder.id, &prefix);
+        self.out.declare_parameters(&variant.id, fields);
         for field in body.children() {
             if field.kind() == "field_declaration" {
                 let held = self.value_of_type(field.field("type"));

@@ -96,8 +96,8 @@ fn own_member(
     let traits = traits_of(resolver, value);
     traits
         .iter()
-        .find_map(|implemented| provided(resolver, value, implemented, name, space))
-        .or_else(|| blanket(resolver, value, &traits, name, space))
+        .find_map(|implemented| item_from_trait(resolver, value, implemented, name, space))
+        .or_else(|| item_from_blanket_impl(resolver, value, &traits, name, space))
 }
 
 fn traits_of(resolver: &mut Resolver<'_>, value: &Value) -> Values {
@@ -109,7 +109,7 @@ fn traits_of(resolver: &mut Resolver<'_>, value: &Value) -> Values {
 }
 
 /// The item `name` that the trait `implemented` gives to `value`.
-fn provided(
+fn item_from_trait(
     resolver: &mut Resolver<'_>,
     value: &Value,
     implemented: &Value,
@@ -133,7 +133,7 @@ fn provided(
 }
 
 /// An item from `impl<T: Bound> Trait for T`, if `value` has the bounds that we can see.
-fn blanket(
+fn item_from_blanket_impl(
     resolver: &mut Resolver<'_>,
     value: &Value,
     traits: &[Value],
@@ -146,7 +146,7 @@ fn blanket(
             return None;
         };
         let implemented = resolver.evaluate_term(path, term, Space::Type).pop()?;
-        let found = provided(resolver, value, &implemented, name, space)?;
+        let found = item_from_trait(resolver, value, &implemented, name, space)?;
         let parameter = resolver.evaluate_term(path, to, Space::Type).pop()?;
         let bounds = parameter.argument(0);
         let own: Vec<_> = traits

@@ -49,7 +49,7 @@ pub(in crate::languages) enum Home {
     Scope,
 }
 
-pub(in crate::languages) struct Kit {
+pub(in crate::languages) struct WalkerState {
     pub out: Builder,
     pub rules: &'static NamespaceRules,
     family: &'static str,
@@ -60,7 +60,7 @@ pub(in crate::languages) struct Kit {
     pub expected: ExprId,
 }
 
-impl Kit {
+impl WalkerState {
     /// Files of one `family` share their namespaces.
     pub fn new(
         path: &str,
@@ -90,7 +90,7 @@ impl Kit {
     }
 
     /// Makes the names in the namespace `name` visible here.
-    pub fn see_namespace(&mut self, name: &str) -> ExprId {
+    pub fn use_namespace(&mut self, name: &str) -> ExprId {
         let namespace = self.namespace_named(name);
         self.out.scopes.add_glob(namespace);
         namespace
@@ -115,7 +115,7 @@ impl Kit {
             let path = namespace_path(self.family, &inner);
             self.out
                 .state(Key::of_file(&path, Slot::Exists), Statement::Present);
-            self.see_namespace(&inner);
+            self.use_namespace(&inner);
         }
     }
 
@@ -267,22 +267,22 @@ impl Kit {
     }
 
     /// Notes a use of `named` at `node`, and returns `named`.
-    pub fn used(&mut self, named: ExprId, space: Space, node: Node<'_>) -> ExprId {
+    pub fn note_use(&mut self, named: ExprId, space: Space, node: Node<'_>) -> ExprId {
         self.out
             .refer(EdgeKind::References, named, space, node.end_line());
         named
     }
 
     /// A use of the variable, or else the type or namespace, that `node` names.
-    pub fn value_named(&mut self, node: Node<'_>) -> ExprId {
+    pub fn value_by_name(&mut self, node: Node<'_>) -> ExprId {
         let named = self.out.name(node.text(), Space::Value);
-        self.used(named, Space::Value, node)
+        self.note_use(named, Space::Value, node)
     }
 
     /// A use of the type that `node` names. One from outside is known by its name alone.
-    pub fn type_called(&mut self, node: Node<'_>) -> ExprId {
+    pub fn type_by_name(&mut self, node: Node<'_>) -> ExprId {
         let named = self.out.name(node.text(), Space::Type);
-        self.used(named, Space::Type, node);
+        self.note_use(named, Space::Type, node);
         let external = self.out.standard(node.text(), Vec::new());
         self.out.first([named, external])
     }
@@ -293,7 +293,7 @@ impl Kit {
             return ExprId::UNKNOWN;
         };
         let member = self.out.member(base, name.text());
-        self.used(member, Space::Value, name)
+        self.note_use(member, Space::Value, name)
     }
 
     /// What a call of `name` means: on `receiver`, or with none, here.
