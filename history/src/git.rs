@@ -1,4 +1,5 @@
-//! Runs git, so that it takes no lock, fetches nothing, and ignores settings that change its output.
+//! Runs git, so that it takes no lock, fetches nothing, and ignores settings that change its
+//! output.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -61,13 +62,15 @@ impl Repository {
     /// Finds the repository around `root`.
     pub fn around(root: &Path) -> Result<Self, HistoryError> {
         let work_tree = WorkTree::enclosing(root).ok_or(HistoryError::NoRepository)?;
-        let below = root.strip_prefix(work_tree.top()).unwrap_or(root).iter();
+        let below = root.strip_prefix(work_tree.top()).unwrap_or(root);
+        let prefix = below
+            .iter()
+            .map(|part| format!("{}/", part.to_string_lossy()))
+            .collect();
         Ok(Self {
-            prefix: below
-                .map(|part| format!("{}/", part.to_string_lossy()))
-                .collect(),
-            root: root.to_owned(),
             work_tree,
+            root: root.to_owned(),
+            prefix,
         })
     }
 
@@ -85,7 +88,7 @@ impl Repository {
         git.env("GIT_OPTIONAL_LOCKS", "0")
             .env("GIT_NO_LAZY_FETCH", "1")
             .env("GIT_TERMINAL_PROMPT", "0");
-        // The second stops fetches in versions of git that don't know the variable above.
+        // `protocol.allow` stops fetches in versions of git that don't know `GIT_NO_LAZY_FETCH`.
         for setting in [
             "core.fsmonitor=false",
             "protocol.allow=never",
@@ -106,14 +109,9 @@ impl Repository {
             .output()
             .map_err(|error| HistoryError::Git(error.to_string()))?;
         if !output.status.success() {
-            let complaint = String::from_utf8_lossy(&output.stderr);
-            return Err(HistoryError::Git(
-                complaint
-                    .lines()
-                    .next()
-                    .unwrap_or("it gave no reason")
-                    .to_owned(),
-            ));
+            let stderr = String::from_utf8_lossy(&output.stderr);
+            let reason = stderr.lines().next().unwrap_or("it gave no reason");
+            return Err(HistoryError::Git(reason.to_owned()));
         }
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
@@ -121,17 +119,19 @@ impl Repository {
     /// The commit that `revision` names, if there is one.
     pub(crate) fn commit_named(&self, revision: &str) -> Result<Option<String>, HistoryError> {
         let commit = format!("{revision}^{{commit}}");
-        match self.run(&[
+        let arguments = [
             "rev-parse",
             "--verify",
             "--quiet",
             "--end-of-options",
             &commit,
-        ]) {
-            Ok(hash) => Ok(Some(hash.trim().to_owned())),
-            // Tells a bad name from a git that doesn't work here.
-            Err(_) => self.run(&["rev-parse", "--git-dir"]).map(|_| None),
+        ];
+        if let Ok(hash) = self.run(&arguments) {
+            return Ok(Some(hash.trim().to_owned()));
         }
+        // A command that needs no revision tells a bad name from a git that doesn't work here.
+        self.run(&["rev-parse", "--git-dir"])?;
+        Ok(None)
     }
 
     /// The commit at which this branch left `revision`. `None` for `HEAD` before the first commit.
@@ -152,7 +152,10 @@ impl Repository {
     pub fn file_at(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
         let object = format!("{commit}:{}{path}", self.prefix);
         let output = self.command(&["cat-file", "blob", &object]).output().ok()?;
-        output.status.success().then_some(output.stdout)
+        if !output.status.success() {
+            return None;
+        }
+        Some(output.stdout)
     }
 
     fn below_root<'p>(&self, paths: impl Iterator<Item = &'p str>) -> BTreeSet<String> {
@@ -178,7 +181,9 @@ impl Repository {
             "--ignore-submodules=all",
             untracked,
         ])?;
-        Ok(self.below_root(listing.split('\0').filter_map(|entry| entry.get(3..))))
+        // Each entry has two letters of status and a space before its path.
+        let paths = listing.split('\0').filter_map(|entry| entry.get(3..));
+        Ok(self.below_root(paths))
     }
 
     /// The files that this branch and its work tree have changed since it left `revision`.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{HistoryError, Repository};
 
-/// Of the kept scan. One of another version is made again.
+/// The version of the kept scan. A scan of another version is made again.
 const FORMAT_VERSION: u32 = 1;
 
 /// A commit that is no merge.
@@ -75,8 +75,9 @@ impl History {
             }
             _ => (Self::default(), head.clone()),
         };
-        // No pathspec, not even the root: with one, git drops whole branches that a merge discarded.
-        // No renames: finding them would need blobs, which a partial clone lacks.
+        // The log is given no pathspec, not even the root, because with one git drops whole
+        // branches that a merge discarded. It looks for no renames, because that would need blobs,
+        // which a partial clone lacks.
         let log = repository.run(&[
             "log",
             "--name-only",
@@ -94,18 +95,23 @@ impl History {
             "--",
         ])?;
         history.extend(&log, &repository.prefix);
-        (history.version, history.head, history.prefix) =
-            (FORMAT_VERSION, head, repository.prefix.clone());
+        history.version = FORMAT_VERSION;
+        history.head = head;
+        history.prefix = repository.prefix.clone();
         history.keep(kept);
         Ok(history)
     }
 
     fn load(kept: &Path) -> Option<Self> {
-        std::fs::symlink_metadata(kept)
-            .ok()
-            .filter(std::fs::Metadata::is_file)?;
-        let history: Self = Blob::from(std::fs::read(kept).ok()?).unpack().ok()?;
-        (history.version == FORMAT_VERSION).then_some(history)
+        if !std::fs::symlink_metadata(kept).ok()?.is_file() {
+            return None;
+        }
+        let bytes = std::fs::read(kept).ok()?;
+        let history: Self = Blob::from(bytes).unpack().ok()?;
+        if history.version != FORMAT_VERSION {
+            return None;
+        }
+        Some(history)
     }
 
     fn keep(&self, kept: &Path) -> Option<()> {
@@ -115,29 +121,47 @@ impl History {
 
     /// Adds the commits of `log`. No path is empty, so an empty field announces a commit.
     fn extend(&mut self, log: &str, prefix: &str) {
-        let (mut expects_commit, mut expects_first_path) = (false, false);
-        for field in log.split('\0') {
+        let mut expects_commit = false;
+        let mut expects_first_path = false;
+        for mut field in log.split('\0') {
             if field.is_empty() {
                 expects_commit = true;
-            } else if std::mem::take(&mut expects_commit) {
-                let mut parts = field.splitn(3, ' ');
-                let [sha, at, subject] = [(); 3].map(|()| parts.next().unwrap_or_default());
-                self.commits.push(Commit {
-                    sha: sha.to_owned(),
-                    at: at.parse().unwrap_or(0),
-                    position: self.commits.len(),
-                    subject: subject.to_owned(),
-                });
+            } else if expects_commit {
+                self.add_commit(field);
+                expects_commit = false;
                 expects_first_path = true;
             } else {
-                let separated = field
-                    .strip_prefix('\n')
-                    .filter(|_| std::mem::take(&mut expects_first_path));
-                if let Some(path) = separated.unwrap_or(field).strip_prefix(prefix) {
-                    let positions = self.touches.entry(path.to_owned()).or_default();
-                    positions.extend(self.commits.len().checked_sub(1));
+                // git puts a newline between a commit's header and its first path.
+                if expects_first_path && let Some(path) = field.strip_prefix('\n') {
+                    field = path;
+                    expects_first_path = false;
+                }
+                if let Some(path) = field.strip_prefix(prefix) {
+                    self.add_touch(path);
                 }
             }
+        }
+    }
+
+    /// Adds a commit, given its hash, time and subject with a space after each of the first two.
+    fn add_commit(&mut self, header: &str) {
+        let mut parts = header.splitn(3, ' ');
+        let sha = parts.next().unwrap_or_default();
+        let at = parts.next().unwrap_or_default();
+        let subject = parts.next().unwrap_or_default();
+        self.commits.push(Commit {
+            sha: sha.to_owned(),
+            at: at.parse().unwrap_or(0),
+            position: self.commits.len(),
+            subject: subject.to_owned(),
+        });
+    }
+
+    /// Notes that the last commit touched `path`.
+    fn add_touch(&mut self, path: &str) {
+        let positions = self.touches.entry(path.to_owned()).or_default();
+        if let Some(last) = self.commits.len().checked_sub(1) {
+            positions.push(last);
         }
     }
 
@@ -168,13 +192,12 @@ mod tests {
         let mut history = History::default();
         let log = "\0a 1 first\0\nsub/\u{e9} x\0other\0\0b 2 \0\0c 3 third one\0\nsub/\u{e9} x\0sub/\nline\0";
         history.extend(log, "sub/");
-        let subjects = |path| {
-            Vec::from_iter(
-                history
-                    .commits_to(path)
-                    .iter()
-                    .map(|commit| &*commit.subject),
-            )
+        let subjects = |path| -> Vec<&str> {
+            let commits = history.commits_to(path);
+            commits
+                .iter()
+                .map(|commit| commit.subject.as_str())
+                .collect()
         };
         assert_eq!(subjects("\u{e9} x"), ["third one", "first"]);
         assert_eq!(subjects("\nline"), ["third one"]);

@@ -1,7 +1,7 @@
 //! Reads many old versions of files from one git process.
 
 use std::io::{self, BufRead, BufReader, Write};
-use std::process::{Child, Stdio};
+use std::process::{Child, ChildStdout, Stdio};
 
 use crate::Repository;
 
@@ -14,12 +14,33 @@ pub(crate) struct Objects<'a> {
     reader: Option<Batch>,
 }
 
-struct Batch(Child, BufReader<std::process::ChildStdout>);
+/// A running `git cat-file --batch`.
+struct Batch {
+    process: Child,
+    output: BufReader<ChildStdout>,
+}
+
+impl Batch {
+    fn start(repository: &Repository) -> io::Result<Self> {
+        let mut process = repository
+            .command(&["cat-file", "--batch"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()?;
+        let output = process.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok(Self {
+            process,
+            output: BufReader::new(output),
+        })
+    }
+}
 
 impl Drop for Batch {
     fn drop(&mut self) {
-        drop(self.0.kill());
-        drop(self.0.wait());
+        // These fail only if the process is gone already, which is all that is wanted.
+        let _ = self.process.kill();
+        let _ = self.process.wait();
     }
 }
 
@@ -35,22 +56,11 @@ impl<'a> Objects<'a> {
     pub fn read(&mut self, name: &str) -> io::Result<Option<(String, Vec<u8>)>> {
         let mut batch = match self.reader.take() {
             Some(batch) => batch,
-            None => {
-                let mut git = self.repository.command(&["cat-file", "--batch"]);
-                let mut child = git
-                    .stdin(Stdio::piped())
-                    .stdout(Stdio::piped())
-                    .stderr(Stdio::null())
-                    .spawn()?;
-                let output = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
-                Batch(child, BufReader::new(output))
-            }
+            None => Batch::start(self.repository)?,
         };
-        writeln!(
-            batch.0.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?,
-            "{name}"
-        )?;
-        let blob = read_reply(&mut batch.1)?;
+        let input = batch.process.stdin.as_mut();
+        writeln!(input.ok_or(io::ErrorKind::BrokenPipe)?, "{name}")?;
+        let blob = read_reply(&mut batch.output)?;
         self.reader = Some(batch);
         Ok(blob)
     }
@@ -62,11 +72,12 @@ fn read_reply(output: &mut impl BufRead) -> io::Result<Option<(String, Vec<u8>)>
     match header.trim_end().split(' ').collect::<Vec<_>>()[..] {
         [.., "missing"] => Ok(None),
         [id, "blob", size] => {
-            let size = size
-                .parse::<usize>()
-                .ok()
-                .filter(|size| *size <= LARGEST_BLOB);
-            let mut bytes = vec![0; size.ok_or(io::ErrorKind::FileTooLarge)? + 1];
+            let size = match size.parse::<usize>() {
+                Ok(size) if size <= LARGEST_BLOB => size,
+                _ => return Err(io::ErrorKind::FileTooLarge.into()),
+            };
+            // A newline follows the content.
+            let mut bytes = vec![0; size + 1];
             output.read_exact(&mut bytes)?;
             bytes.pop();
             Ok(Some((id.to_owned(), bytes)))
@@ -86,7 +97,7 @@ mod tests {
             read_reply(&mut &reply[..]).unwrap(),
             Some(("ab12".into(), b"hello".into()))
         );
-        let splinters: [&[u8]; 7] = [
+        let replacements: [&[u8]; 7] = [
             b"",
             b" ",
             b"\n",
@@ -96,10 +107,10 @@ mod tests {
             b"99999999999999999999",
         ];
         for start in 0..reply.len() {
-            for (end, splinter) in
-                (start..=reply.len()).flat_map(|end| splinters.map(|one| (end, one)))
+            for (end, replacement) in
+                (start..=reply.len()).flat_map(|end| replacements.map(|one| (end, one)))
             {
-                let mangled = [&reply[..start], splinter, &reply[end..]].concat();
+                let mangled = [&reply[..start], replacement, &reply[end..]].concat();
                 if let Ok(Some((_, bytes))) = read_reply(&mut &mangled[..]) {
                     assert!(
                         bytes.is_empty() || mangled.windows(bytes.len()).any(|part| part == bytes)

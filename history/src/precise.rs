@@ -30,7 +30,8 @@ pub fn narrow(repository: &Repository, questions: &mut [&mut Question<'_>]) -> u
     let mut by_target = BTreeMap::<&Name, Vec<usize>>::new();
     for (position, question) in questions.iter().enumerate() {
         let edge = question.edge;
-        if !(edge.symbols.is_empty() && edge.ranges.is_empty() || question.commits.is_empty()) {
+        let names_a_part = !edge.symbols.is_empty() || !edge.ranges.is_empty();
+        if names_a_part && !question.commits.is_empty() {
             by_target.entry(&edge.target).or_default().push(position);
         }
     }
@@ -46,11 +47,11 @@ pub fn narrow(repository: &Repository, questions: &mut [&mut Question<'_>]) -> u
                 by_revision: HashMap::new(),
                 by_object: HashMap::new(),
             };
-            Vec::from_iter(
-                positions
-                    .iter()
-                    .map(|&at| (at, file.touching(questions[at]))),
-            )
+            let mut found = Vec::new();
+            for &position in positions {
+                found.push((position, file.touching(questions[position])));
+            }
+            found
         },
         |_, found| {
             verdicts.extend(found);
@@ -113,7 +114,10 @@ impl FileHistory<'_, '_> {
             let symbols = source.into_iter().flat_map(|source| source.symbols);
             Rc::new(Version {
                 symbols: symbols
-                    .map(|s| (s.id.symbol, s.start_line as usize - 1..s.end_line as usize))
+                    .map(|symbol| {
+                        let lines = symbol.start_line as usize - 1..symbol.end_line as usize;
+                        (symbol.id.symbol, lines)
+                    })
                     .collect(),
                 lines: text.lines().map(str::to_owned).collect(),
             })
@@ -126,25 +130,25 @@ impl FileHistory<'_, '_> {
     /// For each commit of `question`, whether it touched what the edge names.
     fn touching(&mut self, question: &Question<'_>) -> Option<Vec<bool>> {
         let edge = question.edge;
-        let when_written = match edge.ranges.is_empty() {
-            true => Rc::default(),
-            false => self.at(&question.page_commit.sha)?,
+        let when_written = if edge.ranges.is_empty() {
+            Rc::default()
+        } else {
+            self.at(&question.page_commit.sha)?
         };
         let touches = |commit: &&Commit| {
-            let (before, after) = (self.at(&format!("{}^", commit.sha))?, self.at(&commit.sha)?);
+            let before = self.at(&format!("{}^", commit.sha))?;
+            let after = self.at(&commit.sha)?;
             // The log says that this commit touched the file, so one of the two must be there.
             if before.lines.is_empty() && after.lines.is_empty() {
                 return None;
             }
             let touches_a_range = || {
-                let (drift, change) = (when_written.diff(&before), before.diff(&after));
-                let ranges = edge
-                    .ranges
-                    .iter()
-                    .map(|&(first, last)| (first as usize).saturating_sub(1)..last as usize);
-                ranges
-                    .map(|range| carried_over(range, &drift))
-                    .any(|range| is_touched(&range, &change))
+                let drift = when_written.diff(&before);
+                let change = before.diff(&after);
+                edge.ranges.iter().any(|&(first, last)| {
+                    let as_written = (first as usize).saturating_sub(1)..last as usize;
+                    is_touched(&carried_over(as_written, &drift), &change)
+                })
             };
             let touches_a_symbol = edge
                 .symbols
