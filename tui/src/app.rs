@@ -2,10 +2,12 @@
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use crate::content::{Content, Place, Row};
+use crate::content::{Content, Job, Place, Row, TABS};
 
-pub(crate) const TABS: [&str; 5] = ["Source", "Callers", "Callees", "Docs", "Plans"];
+/// The number of rows that Page Up and Page Down move by.
 const PAGE: isize = 10;
+/// The position of the bar of classes in [`App::parts`], after the panes.
+pub(crate) const STATUS_BAR: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Pane {
@@ -15,17 +17,22 @@ pub(crate) enum Pane {
     Ask,
 }
 
-/// A query that a part of the screen is waiting for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Job {
-    /// The bar of classes.
-    Status,
-    /// The hits for a text.
-    Search(String),
-    /// One tab about a hit.
-    Inspect(Box<Row>, usize),
-    /// The answer to a question.
-    Ask(String),
+impl Pane {
+    fn next(self) -> Self {
+        match self {
+            Self::Search => Self::Inspect,
+            Self::Inspect => Self::Ask,
+            Self::Ask => Self::Search,
+        }
+    }
+
+    fn previous(self) -> Self {
+        match self {
+            Self::Search => Self::Ask,
+            Self::Inspect => Self::Search,
+            Self::Ask => Self::Inspect,
+        }
+    }
 }
 
 /// What a key asks of the terminal's owner.
@@ -45,6 +52,7 @@ pub(crate) struct Part {
     /// What `content` came from.
     shown: Option<Job>,
     is_running: bool,
+    /// Whether its job is to run again, even if that job is the one shown.
     is_due: bool,
 }
 
@@ -56,41 +64,47 @@ pub struct App {
     pub(crate) question: String,
     pub(crate) tab: usize,
     asked: Option<String>,
-    /// In the order of [`Pane`], and then the bar.
+    /// The parts are in the order of [`Pane`], and the status bar comes last.
     pub(crate) parts: [Part; 4],
-    /// Shown in place of the help until the next key.
+    /// A message that is shown in place of any warning, until the next key.
     pub notice: Option<String>,
 }
 
 impl App {
+    pub(crate) fn part(&self, pane: Pane) -> &Part {
+        &self.parts[pane as usize]
+    }
+
+    /// The row that is selected in `pane`.
     pub(crate) fn row(&self, pane: Pane) -> Option<&Row> {
-        let part = &self.parts[pane as usize];
+        let part = self.part(pane);
         part.content.rows.get(part.selected)
     }
 
+    /// The job whose result each part should show now, in the order of `parts`.
     fn wanted(&self) -> [Option<Job>; 4] {
-        [
-            (!self.text.trim().is_empty()).then(|| Job::Search(self.text.clone())),
-            self.row(Pane::Search)
-                .map(|hit| Job::Inspect(Box::new(hit.clone()), self.tab)),
-            self.asked.clone().map(Job::Ask),
-            Some(Job::Status),
-        ]
+        let search = if self.text.trim().is_empty() {
+            None
+        } else {
+            Some(Job::Search(self.text.clone()))
+        };
+        let hit = self.row(Pane::Search);
+        let inspect = hit.map(|hit| Job::Inspect(Box::new(hit.clone()), self.tab));
+        let ask = self.asked.clone().map(Job::Ask);
+        [search, inspect, ask, Some(Job::Status)]
     }
 
     pub(crate) fn is_waiting(&self, pane: Pane) -> bool {
-        self.wanted()[pane as usize] != self.parts[pane as usize].shown
+        self.wanted()[pane as usize] != self.part(pane).shown
     }
 
     /// The next query to run. Hand what it gives to [`App::finish`].
     pub fn next_job(&mut self) -> Option<Job> {
         let wanted = self.wanted();
-        for (part, wanted) in self
-            .parts
-            .iter_mut()
-            .zip(wanted)
-            .filter(|(part, _)| !part.is_running)
-        {
+        for (part, wanted) in self.parts.iter_mut().zip(wanted) {
+            if part.is_running {
+                continue;
+            }
             if wanted.is_none() {
                 *part = Part::default();
             } else if std::mem::take(&mut part.is_due) || wanted != part.shown {
@@ -103,12 +117,13 @@ impl App {
 
     /// Shows what `job` gave.
     pub fn finish(&mut self, job: &Job, content: Content) {
-        let part = &mut self.parts[match job {
-            Job::Search(_) => 0,
-            Job::Inspect(..) => 1,
-            Job::Ask(_) => 2,
-            Job::Status => 3,
-        }];
+        let position = match job {
+            Job::Search(_) => Pane::Search as usize,
+            Job::Inspect(..) => Pane::Inspect as usize,
+            Job::Ask(_) => Pane::Ask as usize,
+            Job::Status => STATUS_BAR,
+        };
+        let part = &mut self.parts[position];
         let is_again = part.shown.as_ref() == Some(job);
         let selected = if is_again {
             part.selected.min(content.rows.len().saturating_sub(1))
@@ -126,7 +141,7 @@ impl App {
 
     /// Has everything asked again, but for the answer in words, which may cost money.
     pub fn recheck(&mut self) {
-        for position in [0, 1, 3] {
+        for position in [Pane::Search as usize, Pane::Inspect as usize, STATUS_BAR] {
             self.parts[position].is_due = true;
         }
     }
@@ -134,8 +149,8 @@ impl App {
     /// Takes a key.
     pub fn press(&mut self, key: KeyEvent) -> Option<Effect> {
         self.notice = None;
-        let order = [Pane::Search, Pane::Inspect, Pane::Ask];
-        let (pane, is_control) = (self.pane, key.modifiers.contains(KeyModifiers::CONTROL));
+        let pane = self.pane;
+        let is_control = key.modifiers.contains(KeyModifiers::CONTROL);
         let input = if pane == Pane::Ask {
             &mut self.question
         } else {
@@ -149,9 +164,11 @@ impl App {
             KeyCode::Char(character) if !is_control && pane != Pane::Inspect => {
                 input.push(character)
             }
-            KeyCode::Backspace if pane != Pane::Inspect => drop(input.pop()),
-            KeyCode::Tab => self.pane = order[(pane as usize + 1) % order.len()],
-            KeyCode::BackTab => self.pane = order[(pane as usize + order.len() - 1) % order.len()],
+            KeyCode::Backspace if pane != Pane::Inspect => {
+                input.pop();
+            }
+            KeyCode::Tab => self.pane = pane.next(),
+            KeyCode::BackTab => self.pane = pane.previous(),
             KeyCode::Right => self.tab = (self.tab + 1) % TABS.len(),
             KeyCode::Left => self.tab = (self.tab + TABS.len() - 1) % TABS.len(),
             KeyCode::Down => self.move_by(1),
@@ -159,8 +176,11 @@ impl App {
             KeyCode::PageDown => self.move_by(PAGE),
             KeyCode::PageUp => self.move_by(-PAGE),
             KeyCode::Enter if pane == Pane::Ask && self.asked.as_ref() != Some(&self.question) => {
-                self.asked =
-                    Some(self.question.clone()).filter(|question| !question.trim().is_empty());
+                self.asked = if self.question.trim().is_empty() {
+                    None
+                } else {
+                    Some(self.question.clone())
+                };
             }
             KeyCode::Enter => return self.row(pane).map(|row| Effect::Edit(row.place.clone())),
             _ => {}
@@ -170,9 +190,7 @@ impl App {
 
     fn move_by(&mut self, rows: isize) {
         let part = &mut self.parts[self.pane as usize];
-        part.selected = part
-            .selected
-            .saturating_add_signed(rows)
-            .min(part.content.rows.len().saturating_sub(1));
+        let last = part.content.rows.len().saturating_sub(1);
+        part.selected = part.selected.saturating_add_signed(rows).min(last);
     }
 }

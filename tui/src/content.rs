@@ -7,16 +7,35 @@ use query::{
     State, Traversal,
 };
 
-use crate::Job;
-
 const MOST_ROWS: usize = 200;
+
+/// The titles of the tabs about a hit. The constants below are their positions.
+pub(crate) const TABS: [&str; 5] = ["Source", "Callers", "Callees", "Docs", "Plans"];
+pub(crate) const SOURCE_TAB: usize = 0;
+const CALLERS_TAB: usize = 1;
+const CALLEES_TAB: usize = 2;
+const DOCS_TAB: usize = 3;
+const PLANS_TAB: usize = 4;
+
+/// A query that a part of the screen is waiting for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Job {
+    /// The bar of classes.
+    Status,
+    /// The hits for a text.
+    Search(String),
+    /// One tab about a hit.
+    Inspect(Box<Row>, usize),
+    /// The answer to a question.
+    Ask(String),
+}
 
 /// A line of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
-    /// From the root.
+    /// The file's path from the root.
     pub path: String,
-    /// From 1.
+    /// The line's number, counting from 1.
     pub line: u32,
 }
 
@@ -26,7 +45,7 @@ pub struct Row {
     pub(crate) place: Place,
     pub(crate) text: String,
     pub(crate) is_stale: bool,
-    /// For a hit: its id if it is a symbol, and its last line.
+    /// The id, if this is a hit that is a symbol.
     symbol: Option<String>,
     end_line: u32,
 }
@@ -72,6 +91,19 @@ fn numbered(hit: &Row, text: &str, first: u32) -> Vec<Row> {
     (first..).zip(text.lines()).map(row).collect()
 }
 
+/// The lines of a hit that is no symbol, read from its file.
+fn passage_content(service: &Service, passage: &Row) -> Content {
+    let path = service.settings().root.join(&passage.place.path);
+    let page = std::fs::read(path).unwrap_or_default();
+    let mut rows = numbered(passage, &String::from_utf8_lossy(&page), 1);
+    let lines = passage.place.line..=passage.end_line;
+    rows.retain(|row| lines.contains(&row.place.line));
+    Content {
+        rows,
+        ..Content::default()
+    }
+}
+
 impl Job {
     fn command(&self) -> Option<Command> {
         let words = |text: &String| SearchOptions {
@@ -88,15 +120,15 @@ impl Job {
                     depth: 1,
                     ..Traversal::default()
                 };
-                match (tab, hit.symbol.clone()) {
-                    (0, Some(symbol)) => Command::Show { symbol },
-                    (1, Some(symbol)) => Command::Callers(walk(symbol)),
-                    (2, Some(symbol)) => Command::Callees(walk(symbol)),
-                    (3, _) => Command::Touching {
+                match (*tab, hit.symbol.clone()) {
+                    (SOURCE_TAB, Some(symbol)) => Command::Show { symbol },
+                    (CALLERS_TAB, Some(symbol)) => Command::Callers(walk(symbol)),
+                    (CALLEES_TAB, Some(symbol)) => Command::Callees(walk(symbol)),
+                    (DOCS_TAB, _) => Command::Touching {
                         paths: vec![hit.place.path.clone()],
                         since: None,
                     },
-                    (4, symbol) => Command::SymbolPlans {
+                    (PLANS_TAB, symbol) => Command::SymbolPlans {
                         symbol: symbol.unwrap_or_else(|| hit.place.path.clone()),
                     },
                     _ => return None,
@@ -107,94 +139,88 @@ impl Job {
 
     /// Asks `service`.
     pub fn run(&self, service: &Service) -> Content {
-        let limit = matches!(self, Self::Search(_) | Self::Inspect(..)).then_some(MOST_ROWS);
-        let request = self.command().map(|command| Request {
+        let Some(command) = self.command() else {
+            return match self {
+                Self::Inspect(passage, SOURCE_TAB) => passage_content(service, passage),
+                _ => Content::default(),
+            };
+        };
+        let limit = match self {
+            Self::Search(_) | Self::Inspect(..) => Some(MOST_ROWS),
+            Self::Status | Self::Ask(_) => None,
+        };
+        let request = Request {
             page: Page { limit, offset: 0 },
             ..command.into()
-        });
-        match (
-            request.map(|request| service.answer_blocking(&request)),
-            self,
-        ) {
-            (Some(Envelope::Ok(answer)), _) => self.content_of(*answer),
-            (Some(Envelope::Unavailable(why)), _) => Content {
+        };
+        match service.answer_blocking(&request) {
+            Envelope::Ok(answer) => self.content_of(*answer),
+            Envelope::Unavailable(why) => Content {
                 prose: format!("{}; {}", why.reason, why.hint),
                 ..Content::default()
             },
-            (None, Self::Inspect(passage, 0)) => {
-                let page = std::fs::read(service.settings().root.join(&passage.place.path))
-                    .unwrap_or_default();
-                let mut rows = numbered(passage, &String::from_utf8_lossy(&page), 1);
-                rows.retain(|row| {
-                    (passage.place.line..=passage.end_line).contains(&row.place.line)
-                });
-                Content {
-                    rows,
-                    ..Content::default()
-                }
-            }
-            (None, _) => Content::default(),
         }
     }
 
     fn content_of(&self, answer: Answer) -> Content {
         let mut prose = String::new();
-        let rows = match (answer.data, self) {
-            (Data::Search(found), _) => Vec::from_iter(found.list.results.iter().map(|hit| Row {
-                symbol: hit.qualified_name.is_some().then(|| hit.id.clone()),
-                end_line: hit.end_line,
-                ..Row::new(&hit.mark, hit.line, hit.name.clone())
-            })),
-            (Data::Definitions(found), Self::Inspect(hit, _)) => found
-                .list
-                .results
-                .first()
-                .map(|one| numbered(hit, &one.source, one.source_line))
-                .unwrap_or_default(),
-            (Data::Calls(calls), Self::Inspect(_, tab)) => {
-                Vec::from_iter(calls.matches.list.results.iter().map(|call| {
-                    let line = call
-                        .call_lines
-                        .first()
-                        .copied()
-                        .filter(|_| *tab == 1)
-                        .unwrap_or(call.hit.line);
-                    Row::new(&call.hit.mark, line, call.hit.qualified_name.clone())
-                }))
+        let mut rows = Vec::new();
+        match (answer.data, self) {
+            (Data::Search(found), _) => {
+                for hit in &found.list.results {
+                    let mut row = Row::new(&hit.mark, hit.line, hit.name.clone());
+                    row.end_line = hit.end_line;
+                    if hit.qualified_name.is_some() {
+                        row.symbol = Some(hit.id.clone());
+                    }
+                    rows.push(row);
+                }
             }
-            (Data::Touching(found), _) => Vec::from_iter(
-                found
-                    .results
-                    .iter()
-                    .filter(|touch| touch.section.is_none())
-                    .map(|touch| Row::new(&touch.mark, touch.line, touch.class.to_owned())),
-            ),
+            (Data::Definitions(found), Self::Inspect(hit, _)) => {
+                if let Some(definition) = found.list.results.first() {
+                    rows = numbered(hit, &definition.source, definition.source_line);
+                }
+            }
+            (Data::Calls(calls), Self::Inspect(_, tab)) => {
+                for call in &calls.matches.list.results {
+                    // A caller opens at its call, and a callee at its definition.
+                    let line = match call.call_lines.first() {
+                        Some(line) if *tab == CALLERS_TAB => *line,
+                        _ => call.hit.line,
+                    };
+                    rows.push(Row::new(
+                        &call.hit.mark,
+                        line,
+                        call.hit.qualified_name.clone(),
+                    ));
+                }
+            }
+            (Data::Touching(found), _) => {
+                for touch in found.results.iter().filter(|touch| touch.section.is_none()) {
+                    rows.push(Row::new(&touch.mark, touch.line, touch.class.to_owned()));
+                }
+            }
             (Data::SymbolPlans(found), _) => {
-                Vec::from_iter(found.matches.list.results.iter().map(|one| {
-                    Row::new(
-                        &one.part.mark,
-                        one.part.line,
-                        format!("{} {} ({})", one.part.id, one.part.title, one.part.status),
-                    )
-                }))
+                for planned in &found.matches.list.results {
+                    let part = &planned.part;
+                    let text = format!("{} {} ({})", part.id, part.title, part.status);
+                    rows.push(Row::new(&part.mark, part.line, text));
+                }
             }
             (Data::Explanation(explanation), _) => {
                 prose = explanation.answer;
-                Vec::from_iter(explanation.citations.iter().map(|citation| {
-                    Row::new(
-                        &citation.mark,
-                        citation.line,
-                        format!("[{}] {}", citation.marker, citation.title),
-                    )
-                }))
+                for citation in &explanation.citations {
+                    let text = format!("[{}] {}", citation.marker, citation.title);
+                    rows.push(Row::new(&citation.mark, citation.line, text));
+                }
             }
-            _ => Vec::new(),
-        };
-        let caveat = answer
+            _ => {}
+        }
+        let stale_class = answer
             .freshness
             .iter()
             .find(|(_, freshness)| freshness.state == State::Stale);
-        let caveat = caveat.map(|(class, freshness)| {
+        let caveat = stale_class.map(|(class, freshness)| {
             format!("{class}: {}", query::explanation(*class, freshness))
         });
         Content {

@@ -8,11 +8,13 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, List, ListState, Paragraph, Tabs, Wrap};
 
-use crate::app::{App, Pane, TABS};
-use crate::content::Row;
+use crate::app::{App, Pane, STATUS_BAR};
+use crate::content::{Row, SOURCE_TAB, TABS};
 
 const WARNING: Style = Style::new().yellow().bold();
 const HELP: &str = "Tab pane  ↑↓ select  ←→ tab  Enter edit  Esc quit";
+/// The list of citations is no higher than this, so that the answer keeps its room.
+const MOST_CITATION_ROWS: usize = 10;
 
 fn badge(is_stale: bool) -> Span<'static> {
     Span::styled(if is_stale { "[STALE] " } else { "" }, WARNING)
@@ -39,85 +41,77 @@ impl App {
             self.draw_rows(frame, hits, Pane::Search);
             self.draw_inspect(frame, right);
         }
-        let warning = self
-            .notice
-            .as_ref()
-            .or(self.parts[self.pane as usize].content.warning.as_ref());
-        frame.render_widget(
-            Span::styled(
-                printable(warning.map_or("", String::as_str)),
-                WARNING.not_bold(),
-            ),
-            note,
-        );
+        let warning = self.part(self.pane).content.warning.as_deref();
+        let message = self.notice.as_deref().or(warning).unwrap_or_default();
+        frame.render_widget(Span::styled(printable(message), WARNING.not_bold()), note);
         self.draw_bar(frame, bar);
     }
 
     /// Draws the frame of `pane`, and returns the room inside.
     fn draw_frame(&self, frame: &mut Frame<'_>, area: Rect, pane: Pane) -> Rect {
-        let title = format!(
-            " {pane:?} {}",
-            if self.is_waiting(pane) { "… " } else { "" }
-        );
-        let block = Block::bordered()
-            .title(title)
-            .border_style(if pane == self.pane {
-                Style::new().cyan()
-            } else {
-                Style::new().dim()
-            });
+        let progress = if self.is_waiting(pane) { "… " } else { "" };
+        let title = format!(" {pane:?} {progress}");
+        let border = if pane == self.pane {
+            Style::new().cyan()
+        } else {
+            Style::new().dim()
+        };
+        let block = Block::bordered().title(title).border_style(border);
         frame.render_widget(&block, area);
         block.inner(area)
     }
 
     /// Draws a pane that begins with a line to type in, and returns the room below that.
     fn draw_input(&self, frame: &mut Frame<'_>, area: Rect, pane: Pane, text: &str) -> Rect {
-        let [input, rest] =
-            Layout::vertical([Length(2), Fill(1)]).areas(self.draw_frame(frame, area, pane));
+        let inside = self.draw_frame(frame, area, pane);
+        let [input, rest] = Layout::vertical([Length(2), Fill(1)]).areas(inside);
         let line = Line::from(vec!["> ".dim(), printable(text).into()]);
         let width = u16::try_from(line.width()).unwrap_or(u16::MAX);
         let hidden = width.saturating_add(1).saturating_sub(input.width);
         frame.render_widget(Paragraph::new(line).scroll((0, hidden)), input);
         if pane == self.pane {
-            frame.set_cursor_position((
-                input.x.saturating_add(width.saturating_sub(hidden)),
-                input.y,
-            ));
+            let column = input.x.saturating_add(width.saturating_sub(hidden));
+            frame.set_cursor_position((column, input.y));
         }
         rest
     }
 
+    /// What `pane` says when it has no rows.
+    fn placeholder(&self, pane: Pane) -> &str {
+        let prose = self.part(pane).content.prose.as_str();
+        let lacks_a_hit = pane == Pane::Inspect && self.row(Pane::Search).is_none();
+        if pane == Pane::Search && self.text.is_empty() {
+            "Type a name or some words."
+        } else if self.is_waiting(pane) || lacks_a_hit {
+            ""
+        } else if prose.is_empty() {
+            "Nothing."
+        } else {
+            prose
+        }
+    }
+
     fn draw_rows(&self, frame: &mut Frame<'_>, area: Rect, pane: Pane) {
-        let part = &self.parts[pane as usize];
+        let part = self.part(pane);
         if part.content.rows.is_empty() && pane != Pane::Ask {
-            let text = match (&*part.content.prose, pane) {
-                _ if self.text.is_empty() && pane == Pane::Search => "Type a name or some words.",
-                _ if self.is_waiting(pane)
-                    || self.row(Pane::Search).is_none() && pane == Pane::Inspect =>
-                {
-                    ""
-                }
-                ("", _) => "Nothing.",
-                (prose, _) => prose,
-            };
-            return frame.render_widget(
-                Paragraph::new(printable(text))
-                    .dim()
-                    .wrap(Wrap { trim: false }),
-                area,
-            );
+            let text = printable(self.placeholder(pane));
+            let paragraph = Paragraph::new(text).dim().wrap(Wrap { trim: false });
+            frame.render_widget(paragraph, area);
+            return;
         }
         let lines = part.content.rows.iter().map(|row| match (pane, self.tab) {
-            (Pane::Inspect, 0) => Line::from(vec![
+            (Pane::Inspect, SOURCE_TAB) => Line::from(vec![
                 format!("{:>4} ", row.place.line).dim(),
                 printable(&row.text).into(),
             ]),
             _ => titled(row, row.is_stale),
         });
-        let highlight = match pane {
-            _ if pane == self.pane => Style::new().reversed(),
-            Pane::Search => Style::new().bold(),
-            _ => Style::new(),
+        let highlight = if pane == self.pane {
+            Style::new().reversed()
+        } else if pane == Pane::Search {
+            Style::new().bold()
+        } else {
+            Style::new()
         };
         frame.render_stateful_widget(
             List::new(lines).highlight_style(highlight),
@@ -127,17 +121,11 @@ impl App {
     }
 
     fn draw_inspect(&self, frame: &mut Frame<'_>, area: Rect) {
-        let [header, tabs, rows] = Layout::vertical([Length(1), Length(2), Fill(1)])
-            .areas(self.draw_frame(frame, area, Pane::Inspect));
+        let inside = self.draw_frame(frame, area, Pane::Inspect);
+        let [header, tabs, rows] = Layout::vertical([Length(1), Length(2), Fill(1)]).areas(inside);
         if let Some(hit) = self.row(Pane::Search) {
-            frame.render_widget(
-                titled(
-                    hit,
-                    hit.is_stale || self.parts[Pane::Inspect as usize].content.is_stale,
-                )
-                .bold(),
-                header,
-            );
+            let is_stale = hit.is_stale || self.part(Pane::Inspect).content.is_stale;
+            frame.render_widget(titled(hit, is_stale).bold(), header);
         }
         frame.render_widget(
             Tabs::new(TABS)
@@ -151,51 +139,42 @@ impl App {
     }
 
     fn draw_ask(&self, frame: &mut Frame<'_>, area: Rect) {
-        let (part, room) = (
-            &self.parts[Pane::Ask as usize],
-            self.draw_input(frame, area, Pane::Ask, &self.question),
-        );
-        let [answer, citations] =
-            Layout::vertical([Fill(1), Max(part.content.rows.len().min(10) as u16)])
-                .spacing(1)
-                .areas(room);
+        let part = self.part(Pane::Ask);
+        let room = self.draw_input(frame, area, Pane::Ask, &self.question);
+        let citation_rows = part.content.rows.len().min(MOST_CITATION_ROWS) as u16;
+        let [answer, citations] = Layout::vertical([Fill(1), Max(citation_rows)])
+            .spacing(1)
+            .areas(room);
         // Where the answer is a list of passages, it follows the selection.
         let marker = format!("[{}] ", part.selected + 1);
-        let start = part
-            .content
-            .prose
+        let prose = &part.content.prose;
+        let mut start = 0;
+        if part.selected > 0
+            && let Some(position) = prose.lines().position(|line| line.starts_with(&marker))
+        {
+            start = position;
+        }
+        let lines: Vec<Line<'_>> = prose
             .lines()
-            .position(|line| part.selected > 0 && line.starts_with(&marker));
-        let lines = part
-            .content
-            .prose
-            .lines()
-            .skip(start.unwrap_or(0))
-            .map(|line| Line::from(printable(line).replace('\t', "    ")));
-        frame.render_widget(
-            Paragraph::new(Vec::from_iter(lines)).wrap(Wrap { trim: false }),
-            answer,
-        );
+            .skip(start)
+            .map(|line| Line::from(printable(line).replace('\t', "    ")))
+            .collect();
+        frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: false }), answer);
         self.draw_rows(frame, citations, Pane::Ask);
     }
 
     fn draw_bar(&self, frame: &mut Frame<'_>, area: Rect) {
+        let classes = &self.parts[STATUS_BAR].content.freshness;
         let mut spans = Vec::new();
         for class in Class::ALL {
             spans.push(format!("{class} ").into());
-            spans.push(
-                match self.parts[3]
-                    .content
-                    .freshness
-                    .get(&class)
-                    .map(|freshness| freshness.state)
-                {
-                    Some(State::Fresh) => "fresh  ".green(),
-                    Some(State::Stale | State::Unverified) => Span::styled("stale  ", WARNING),
-                    Some(State::Missing) => "missing  ".dim(),
-                    None => "…  ".dim(),
-                },
-            );
+            let state = match classes.get(&class).map(|freshness| freshness.state) {
+                Some(State::Fresh) => "fresh  ".green(),
+                Some(State::Stale | State::Unverified) => Span::styled("stale  ", WARNING),
+                Some(State::Missing) => "missing  ".dim(),
+                None => "…  ".dim(),
+            };
+            spans.push(state);
         }
         spans.push(format!(" {HELP}").dim());
         frame.render_widget(Line::from(spans), area);
