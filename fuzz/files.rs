@@ -5,7 +5,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::SystemTime;
 
-use extract::{Declarations, Declared, Extractor, Linker, MentionResolver, PlanFolders};
+use documents::{MentionResolver, PlanFolders};
+use extract::{Declarations, Declared, Extractor, Linker};
 use graph::{File, FileGraph, Name, Symbol};
 
 type Files<'a> = BTreeMap<Name, &'a str>;
@@ -50,8 +51,8 @@ fn build_code(files: &Files<'_>) -> Vec<Symbol> {
             let is_file = end.is_file() && files.contains_key(&end.path);
             assert!(is_file || ids.contains(end), "an edge ends at no {end}");
         }
-        for unit in extract::symbol_units(text, &source.symbols) {
-            extract::embedded_text(&unit);
+        for unit in documents::symbol_units(text, &source.symbols) {
+            documents::embedded_text(&unit);
         }
         if extract::has_flow(path) {
             let file = File {
@@ -75,11 +76,11 @@ fn build_plans(files: &Files<'_>, symbols: Vec<Symbol>) {
     let paths = files.keys().map(Name::to_string).collect();
     let (resolver, folders) = (MentionResolver::new(paths, symbols), PlanFolders::new(&[]));
     let mut outlines = BTreeMap::new();
-    for (path, text) in files.iter().filter(|file| extract::is_document(file.0)) {
-        let facts = extract::extract_document(path, text);
+    for (path, text) in files.iter().filter(|file| documents::is_document(file.0)) {
+        let facts = documents::extract_document(path, text);
         facts.pointers.names().for_each(drop);
         resolver.link(path, &facts.pointers);
-        let passages = extract::passage_units(path, text);
+        let passages = documents::passage_units(path, text);
         let ids = BTreeSet::from_iter(passages.iter().map(|unit| &unit.id));
         assert_eq!(ids.len(), passages.len(), "two passages share an id");
         if folders.may_hold_a_plan(path) {

@@ -7,22 +7,15 @@
 
 mod builder;
 mod declaration;
-mod documents;
 mod facts;
 mod flow;
 mod languages;
 mod link;
-mod passages;
-pub mod paths;
-mod plans;
 mod syntax;
 
 use graph::Symbol;
 
 pub use declaration::{Declaration, Declared, key_of_unparsed};
-pub use documents::{
-    DocumentFacts, MentionResolver, Outline, Pointers, extract_document, is_document,
-};
 pub use facts::Facts;
 pub use flow::Analysis;
 pub use languages::{
@@ -30,11 +23,16 @@ pub use languages::{
     unread_language,
 };
 pub use link::{Declarations, Linked, Linker};
-pub use passages::{embedded_text, passage_units, symbol_units};
-pub use plans::{Assembly, PlanFolders};
 
-/// A digest of the code and grammars that decide what a stored graph holds.
-pub const FINGERPRINT: &str = env!("EXTRACTOR_FINGERPRINT");
+// These are defined in other crates, and are kept here for the programs that use these paths.
+pub use documents::{
+    Assembly, DocumentFacts, MentionResolver, Outline, PlanFolders, Pointers, embedded_text,
+    extract_document, is_document, passage_units, symbol_units,
+};
+pub use graph::paths;
+
+/// A digest of the code and grammars that decide what the stored graphs of code and of flow hold.
+pub const FINGERPRINT: &str = env!("FINGERPRINT");
 
 /// All that one file says.
 #[derive(Debug)]

@@ -9,6 +9,7 @@ pub mod export;
 pub mod flow;
 mod model;
 pub mod naming;
+pub mod paths;
 pub mod plan_export;
 mod plan_graph;
 mod plan_model;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use graph::{Layout, Name};
 
 use super::{Outlines, one_file, section_files};
-use crate::documents::PLAN_JSON;
-use crate::paths;
+use crate::PLAN_JSON;
+use graph::paths;
 
 /// The ends of the paths of folders that hold plans.
 const CONVENTIONS: [(&str, Option<Layout>); 6] = [

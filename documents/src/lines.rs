@@ -4,7 +4,7 @@ use graph::{EdgeClass, Stage};
 
 use super::mention::{self, parse_range};
 use super::{DocumentFacts, FilePointer, Task};
-use crate::paths;
+use graph::paths;
 
 const LONGEST_TEXT: usize = 400;
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use graph::words::words;
 use graph::{Symbol, TextUnit};
 
-use crate::documents::{extract_document, split_front_matter};
+use crate::{extract_document, split_front_matter};
 
 /// A passage ends at the first blank line past this many bytes.
 const PASSAGE_LENGTH: usize = 1000;

@@ -3,7 +3,7 @@
 use graph::Section;
 
 use super::draft::{Draft, SectionDraft, first_heading};
-use crate::paths;
+use graph::paths;
 
 /// `file` is a name in lower case.
 pub(super) fn is_section_file(file: &str) -> bool {

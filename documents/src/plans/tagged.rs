@@ -5,7 +5,7 @@
 use graph::Stage;
 
 use super::draft::{Draft, SectionDraft, first_heading};
-use crate::paths;
+use graph::paths;
 
 pub(super) fn read(draft: &mut Draft<'_>) {
     for (path, outline) in draft.documents() {

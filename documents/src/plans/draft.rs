@@ -8,7 +8,7 @@ use graph::{Bug, DependencyKind, Name, Plan, Problem, Section, Stage, WorkItem};
 use super::folders::Located;
 use super::{Outlines, status};
 use crate::Outline;
-use crate::documents::{Data, Relation, Task};
+use crate::{Data, Relation, Task};
 
 /// A dependency as written, with the id of the part that states it and its file.
 pub(super) type Stated = (Name, Name, Relation);

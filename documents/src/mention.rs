@@ -1,6 +1,6 @@
 //! What a code span can mean, going by its spelling.
 
-use crate::paths;
+use graph::paths;
 
 const LONGEST_MENTION: usize = 300;
 /// Words that people put in backticks all the time, and never define.

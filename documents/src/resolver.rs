@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Pointers;
 use super::mention::{self, Spelling};
-use crate::paths;
+use graph::paths;
 
 const MOST_CANDIDATES: usize = 8;
 

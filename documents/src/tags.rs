@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::mention::parse_range;
 use super::{DocumentFacts, FilePointer, Heading, LineStarts, Relation};
-use crate::paths;
+use graph::paths;
 
 const LONGEST_TAG: usize = 4000;
 

@@ -7,7 +7,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::mention::{self, split_range};
 use super::{Data, DocumentFacts, FilePointer, Heading, LineStarts, Relation, lines, tags};
-use crate::paths;
+use graph::paths;
 
 /// A generated page says so within this many lines of its start.
 const BANNER_LINES: u32 = 15;

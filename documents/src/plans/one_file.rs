@@ -3,8 +3,8 @@
 use graph::Layout;
 
 use super::draft::{Draft, SectionDraft, task_label};
+use crate::Heading;
 use crate::Outline;
-use crate::documents::Heading;
 
 /// Where a section starts: its line, heading level, id if it has one, and title.
 type Start<'o> = (u32, u8, Option<&'o str>, &'o str);

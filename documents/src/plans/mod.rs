@@ -18,8 +18,9 @@ use graph::{Layout, Name, Plan, WorkItem};
 
 pub use folders::PlanFolders;
 
-use crate::{Outline, paths};
+use crate::Outline;
 use draft::Draft;
+use graph::paths;
 
 /// The outlines of the documents that may belong to plans, by path.
 type Outlines = BTreeMap<Name, Outline>;

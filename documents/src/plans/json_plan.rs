@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use graph::{DependencyKind, Name, Stage};
 
 use super::draft::{Draft, SectionDraft, first_heading};
-use crate::documents::{Data, Relation};
-use crate::paths;
+use crate::{Data, Relation};
+use graph::paths;
 
 pub(super) fn read(draft: &mut Draft<'_>) {
     let Some((path, outline)) = draft.outlines.get_key_value(&draft.plan.path) else {

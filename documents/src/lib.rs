@@ -1,21 +1,31 @@
-//! Markdown and `plan.json` to facts. As with code, one file is read alone and nothing is resolved.
+//! Markdown and `plan.json` to facts, plans and passages.
+//!
+//! As with code, [`extract_document`] reads one file alone and resolves nothing. Then
+//! [`MentionResolver`] links what it points at, and [`PlanFolders`] assembles plans from the
+//! outlines. [`passage_units`] and [`symbol_units`] cut text into what search looks at. Nothing
+//! here does I/O.
 
 mod data;
 mod lines;
 mod markdown;
 mod mention;
+mod passages;
+mod plans;
 mod resolver;
 mod tags;
 
-use graph::{DependencyKind, EdgeClass, Stage};
+use graph::{DependencyKind, EdgeClass, Stage, paths};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use data::Data;
 pub(crate) use markdown::split_front_matter;
+pub use passages::{embedded_text, passage_units, symbol_units};
+pub use plans::{Assembly, PlanFolders};
 pub use resolver::MentionResolver;
 pub(crate) use tags::Tag;
 
-use crate::paths;
+/// A digest of the code and libraries that decide what is stored of documents, plans and passages.
+pub const FINGERPRINT: &str = env!("FINGERPRINT");
 
 pub(crate) const PLAN_JSON: &str = "plan.json";
 

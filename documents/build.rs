@@ -1,0 +1,5 @@
+//! Computes `documents::FINGERPRINT`.
+
+fn main() -> std::io::Result<()> {
+    fingerprint::emit(&["documents/src"])
+}
