@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::facts::{Spaces, Term};
-use crate::languages::ProjectFact;
+use crate::project::ProjectFact;
 
 /// What a key says about its owner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

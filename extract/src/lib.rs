@@ -8,27 +8,31 @@
 mod builder;
 mod declaration;
 mod facts;
-mod flow;
 mod languages;
 mod link;
+mod linker;
+mod lowering;
+mod project;
 mod syntax;
 
-use graph::Symbol;
+use graph::flow::FileFlow;
+use graph::{FileGraph, Symbol};
 
 pub use declaration::{Declaration, Declared, key_of_unparsed};
 pub use facts::Facts;
-pub use flow::Analysis;
 pub use languages::{
     FileKind, MARKDOWN, classify, grammar_of, has_flow, is_input, language_name, languages,
     unread_language,
 };
-pub use link::{Declarations, Linked, Linker};
+pub use link::{Declarations, Linked};
+pub use linker::Linker;
 
 // These are defined in other crates, and are kept here for the programs that use these paths.
 pub use documents::{
     Assembly, DocumentFacts, MentionResolver, Outline, PlanFolders, Pointers, embedded_text,
     extract_document, is_document, passage_units, symbol_units,
 };
+pub use flow::Analysis;
 pub use graph::paths;
 
 /// A digest of the code and grammars that decide what the stored graphs of code and of flow hold.
@@ -67,6 +71,18 @@ impl Extractor {
     /// Extracts the file at `path`. `None` if [`classify`] doesn't know it.
     pub fn extract(&mut self, path: &str, text: &str) -> Option<Extraction> {
         languages::extract(&mut self.parser, path, text)
+    }
+
+    /// Analyses the flow in `text`, which is the file that `graph` describes. A function whose text
+    /// is the same in `earlier` is copied from there.
+    pub fn analyse(
+        &mut self,
+        graph: &FileGraph,
+        text: &str,
+        earlier: Option<&FileFlow>,
+    ) -> Analysis {
+        let lowered = languages::lower(&mut self.parser, &graph.file.path, text);
+        flow::analyse(lowered, graph, text, earlier)
     }
 }
 

@@ -13,13 +13,13 @@ mod python;
 mod ruby;
 mod rust;
 
-use serde::{Deserialize, Serialize};
+use flow::Lowered;
 
 use crate::builder::Builder;
 use crate::declaration::{self, Key, Slot, Statement};
 use crate::facts::ExprId;
-use crate::flow::lowering::Lowered;
 use crate::link::Rules;
+use crate::project::ProjectFact;
 use crate::syntax::{LazyGrammar, Node, Parser};
 use crate::{Extraction, paths};
 
@@ -100,16 +100,6 @@ pub enum FileKind {
     Project,
 }
 
-/// What a project file says.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum ProjectFact {
-    Cargo(rust::Manifest),
-    Npm(ecmascript::Package),
-    TsConfig(ecmascript::TsConfig),
-    /// The module path of a `go.mod`.
-    GoModule(String),
-}
-
 /// The language of a document.
 pub const MARKDOWN: &str = "markdown";
 
@@ -186,23 +176,21 @@ pub fn has_flow(path: &str) -> bool {
     language_of(path).is_some_and(|language| language.lower.is_some())
 }
 
-/// The file in the form for flow analysis, and whether part of it may be missing.
-pub(crate) fn lower(parser: &mut Parser, path: &str, text: &str) -> (Lowered, bool) {
-    let Some(
-        language @ Language {
-            lower: Some(lower), ..
-        },
-    ) = language_of(path)
-    else {
-        return Default::default();
+/// The file in the form for flow analysis. It is empty if its language has no lowering.
+pub(crate) fn lower(parser: &mut Parser, path: &str, text: &str) -> Lowered {
+    let Some(language) = language_of(path) else {
+        return Lowered::default();
+    };
+    let Some(lower) = language.lower else {
+        return Lowered::default();
     };
     let tree = parser.parse(language.grammar_for(path, text), text, 1);
-    (
-        tree.root()
-            .map(|root| lower(parser, root))
-            .unwrap_or_default(),
-        tree.is_partial,
-    )
+    let mut lowered = match tree.root() {
+        Some(root) => lower(parser, root),
+        None => Lowered::default(),
+    };
+    lowered.is_partial = tree.is_partial;
+    lowered
 }
 
 fn extract_project_file(path: &str, text: &str) -> Extraction {

@@ -2,7 +2,7 @@
 
 use graph::{Name, SymbolKind};
 
-use super::{Form, Item, Question, Resolver, Value, Values, merge};
+use super::{Form, Item, PRELUDE_MODULE, Question, Resolver, Value, Values, merge};
 use crate::Facts;
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Space, Term};
@@ -218,6 +218,23 @@ impl Resolver<'_> {
             .get(position)
             .map(|id| self.operand(frame, *id, Space::Value))
             .unwrap_or_default()
+    }
+
+    /// The standard type `name`. One that the prelude lacks has no members, and is still a type of
+    /// its own.
+    pub fn standard(&mut self, name: &str) -> Value {
+        let prelude = self.rules.prelude();
+        if name == PRELUDE_MODULE {
+            return prelude.module().into();
+        }
+        // A name in angle brackets is one of ours, so no prelude describes it.
+        if !name.starts_with('<') {
+            let members = self.members(vec![prelude.module().into()], name, Space::Type);
+            if let Some(described) = members.into_iter().find(|found| !found.item.is_module()) {
+                return described;
+            }
+        }
+        Item::new(prelude.path, name, SymbolKind::Class).into()
     }
 
     /// Replaces each variable, field and alias by what it stands for.

@@ -15,16 +15,12 @@ use graph::{Confidence, Edge, EdgeKind, Links, Name, NodeId, SymbolKind, Unresol
 
 pub(crate) use calls::NULL;
 pub(crate) use prelude::{PRELUDE_MODULE, Prelude};
-pub(crate) use resolver::{Question, Resolver, Rules};
+pub(crate) use resolver::{Cache, Question, Resolver, Rules};
 pub(crate) use value::{Bindings, Form, Item, NO_FILE, Value, Values, merge};
 
 use crate::declaration::{Key, Slot};
 use crate::facts::{Expr, ExprId, Reference, Space};
-use crate::{Declared, Facts, languages};
-
-/// Declarations kept decoded between files. Past this many the cache starts over: a larger one
-/// misses the processor's cache more often than it saves a lookup.
-const CACHED_KEYS: usize = 28_000;
+use crate::{Declared, Facts};
 
 /// An import of a larger namespace gets edges to its first files only.
 const MOST_IMPORTED_FILES: usize = 200;
@@ -45,46 +41,30 @@ pub struct Linked {
     pub lookups: Vec<u64>,
 }
 
-/// Links files against one fixed set of declarations. Use one for each thread.
-pub struct Linker<'a> {
-    declarations: &'a dyn Declarations,
-    cache: resolver::Cache,
-}
-
-impl<'a> Linker<'a> {
-    /// A linker that reads `declarations`.
-    pub fn new(declarations: &'a dyn Declarations) -> Self {
-        Self {
-            declarations,
-            cache: resolver::Cache::default(),
-        }
+/// Links the source file at `path` by the `rules` of its language.
+pub(crate) fn link_file(
+    declarations: &dyn Declarations,
+    cache: &mut Cache,
+    rules: &'static dyn Rules,
+    path: &Name,
+    facts: &Facts,
+) -> Linked {
+    let mut resolver = Resolver::new(declarations, cache, rules, path);
+    let mut links = Links::default();
+    for reference in &facts.references {
+        resolver.refuel();
+        link_reference(&mut resolver, path, facts, reference, &mut links);
     }
-
-    /// Links the source file at `path`.
-    pub fn link(&mut self, path: &Name, facts: &Facts) -> Linked {
-        let Some(rules) = languages::rules_for(path) else {
-            return Linked::default();
-        };
-        if self.cache.len() > CACHED_KEYS {
-            self.cache.clear();
-        }
-        let mut resolver = Resolver::new(self.declarations, &mut self.cache, rules, path);
-        let mut links = Links::default();
-        for reference in &facts.references {
-            resolver.refuel();
-            link_reference(&mut resolver, path, facts, reference, &mut links);
-        }
-        links.edges.sort_unstable();
-        links.edges.dedup_by(|later, kept| {
-            (&later.from, later.line, later.kind, &later.to)
-                == (&kept.from, kept.line, kept.kind, &kept.to)
-        });
-        links.unresolved.sort_unstable();
-        links.unresolved.dedup();
-        Linked {
-            links,
-            lookups: resolver.into_lookups(),
-        }
+    links.edges.sort_unstable();
+    links.edges.dedup_by(|later, kept| {
+        (&later.from, later.line, later.kind, &later.to)
+            == (&kept.from, kept.line, kept.kind, &kept.to)
+    });
+    links.unresolved.sort_unstable();
+    links.unresolved.dedup();
+    Linked {
+        links,
+        lookups: resolver.into_lookups(),
     }
 }
 

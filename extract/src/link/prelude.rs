@@ -2,11 +2,9 @@
 
 use std::sync::OnceLock;
 
-use graph::SymbolKind;
 use rustc_hash::FxHashMap;
 
-use super::{Item, Resolver, Value};
-use crate::facts::Space;
+use super::Item;
 use crate::{Declaration, Extractor};
 
 /// As the name of a standard type, it stands for the module that has them all.
@@ -44,22 +42,5 @@ impl Prelude {
             .get_or_init(extract)
             .get(&key)
             .map_or(&[], Vec::as_slice)
-    }
-}
-
-impl Resolver<'_> {
-    /// The standard type `name`. One that the prelude lacks has no members, and is still a type of its own.
-    pub fn standard(&mut self, name: &str) -> Value {
-        let prelude = self.rules.prelude();
-        if name == PRELUDE_MODULE {
-            return prelude.module().into();
-        }
-        let described = (!name.starts_with('<'))
-            .then(|| self.members(vec![prelude.module().into()], name, Space::Type));
-        described
-            .into_iter()
-            .flatten()
-            .find(|found| !found.item.is_module())
-            .unwrap_or_else(|| Item::new(prelude.path, name, SymbolKind::Class).into())
     }
 }

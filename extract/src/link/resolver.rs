@@ -9,7 +9,7 @@ use super::{Declarations, Item, Prelude, Value, Values, merge};
 use crate::Declared;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Space};
-use crate::languages::ProjectFact;
+use crate::project::ProjectFact;
 
 /// Steps allowed for one reference. A count and not a time, so that every run stops alike.
 const FUEL_PER_REFERENCE: u32 = 20_000;
@@ -109,7 +109,7 @@ fn could_be(pattern: &Value, value: &Value) -> bool {
 }
 
 /// By key and language, since each language has a prelude of its own.
-pub(super) type Cache = FxHashMap<(u64, &'static str), Rc<[Declared]>>;
+pub(crate) type Cache = FxHashMap<(u64, &'static str), Rc<[Declared]>>;
 
 /// Something whose answer is remembered while one file is linked.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

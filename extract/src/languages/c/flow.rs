@@ -1,10 +1,10 @@
 //! C in the form for flow analysis. A pointer counts as what it points at.
 
+use flow::{Form, FunctionForm, Jump, Lowered, Pattern};
 use graph::flow::ParameterKind;
 
 use super::{declared_name, function_declarator};
-use crate::flow::form::{Form, FunctionForm, Jump, Pattern, Span};
-use crate::flow::lowering::{Lower, Lowered};
+use crate::lowering::{Lower, empty_function, head_of, span_of, span_until};
 use crate::syntax::{Node, Parser};
 
 #[derive(Default)]
@@ -31,7 +31,7 @@ fn written_argument(name: &str) -> Option<usize> {
 
 impl Lower for Lowering {
     fn lower(&mut self, node: Node<'_>) -> Form {
-        let span = || Span::of(node);
+        let span = || span_of(node);
         match node.kind() {
             "function_definition" if !self.is_in_function => self.function(node),
             "function_definition" => self.lower_field(node, "body"),
@@ -52,7 +52,7 @@ impl Lower for Lowering {
                 match node.field("alternative").filter(|_| self.is_in_function) {
                     Some(other) => Form::choice(vec![
                         (
-                            Some(Form::Nothing.tested(Span::head(node, node.children().nth(1)))),
+                            Some(Form::Nothing.tested(span_until(node, node.children().nth(1)))),
                             body,
                         ),
                         (None, self.lower(other)),
@@ -83,7 +83,7 @@ impl Lower for Lowering {
                     .filter(|case| case.kind() == "case_statement")
                     .map(|case| {
                         let test = self.case_test(
-                            Span::head(case, case.child_of_kind(":")),
+                            span_until(case, case.child_of_kind(":")),
                             case.fields("value"),
                         );
                         (
@@ -96,11 +96,11 @@ impl Lower for Lowering {
                             ),
                         )
                     });
-                subject.switch(node, arms.collect())
+                subject.switch(head_of(node), arms.collect())
             }
             "labeled_statement" => Form::Sequence(vec![
                 Form::Label(
-                    Span::head(node, node.children().nth(1)),
+                    span_until(node, node.children().nth(1)),
                     node.field_text("label").into(),
                 ),
                 self.lower_optional(node.children().nth(1)),
@@ -116,7 +116,7 @@ impl Lower for Lowering {
             "identifier" => Form::read(node.text()),
             "field_expression" => self
                 .lower_field(node, "argument")
-                .field(node.field_text("field")),
+                .member(node.field_text("field")),
             "subscript_expression" => Form::Combine(self.lower_children(node)),
             "cast_expression" | "compound_literal_expression" => self.lower_field(node, "value"),
             "initializer_list" => Form::Record(
@@ -188,10 +188,10 @@ impl Lowering {
                 })
                 .collect(),
             body: self.lower_field(node, "body"),
-            ..FunctionForm::new(node)
+            ..empty_function(node)
         };
         self.is_in_function = false;
-        self.out.add_unit(node, function);
+        self.out.add_unit(node.text(), function);
         Form::Nothing
     }
 }

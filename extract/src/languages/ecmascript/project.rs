@@ -1,31 +1,12 @@
 //! `package.json` and `tsconfig.json`, as far as they say where imports lead.
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::paths;
-
-/// Patterns with at most one `*`, each with the paths that it may lead to.
-pub(super) type PathMap = Vec<(String, Vec<String>)>;
+pub(crate) use crate::project::{Package, PathMap, TsConfig};
 
 /// Conditions in `exports` nest no deeper in practice.
 const DEEPEST_CONDITION: usize = 8;
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Package {
-    pub name: String,
-    /// `exports` by subpath, such as `./util`, and `imports`, such as `#util`.
-    pub(super) subpaths: PathMap,
-    pub(super) entry_points: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct TsConfig {
-    pub(super) extends: Vec<String>,
-    pub(super) references: Vec<String>,
-    pub(super) base_url: Option<String>,
-    pub(super) paths: Option<PathMap>,
-}
 
 /// Whether the JSON file at `path` is one of the two, or something a tsconfig could extend.
 pub(crate) fn is_project_file(path: &str, bytes: &[u8]) -> bool {

@@ -1,11 +1,11 @@
 //! Go in the form for flow analysis. A deferred call counts as made where it is written.
 
+use flow::{Form, FunctionForm, Jump, Loop, Lowered, Pattern, SUBJECT};
 use graph::Name;
 use graph::flow::{ParameterKind, Slot};
 
-use crate::flow::form::{Form, FunctionForm, Jump, Loop, Pattern, SUBJECT, Span};
-use crate::flow::lowering::{Lower, Lowered};
 use crate::languages::common::listed;
+use crate::lowering::{Lower, empty_function, head_of, span_of, span_until};
 use crate::syntax::{Node, Parser};
 
 #[derive(Default)]
@@ -33,7 +33,7 @@ fn together(mut values: Vec<Form>) -> Form {
 
 impl Lower for Lowering {
     fn lower(&mut self, node: Node<'_>) -> Form {
-        let (span, label) = (|| Span::of(node), self.label.take());
+        let (span, label) = (|| span_of(node), self.label.take());
         let named_label = || {
             node.child_of_kind("label_name")
                 .map(|label| Name::from(label.text()))
@@ -49,7 +49,7 @@ impl Lower for Lowering {
             }
             "function_declaration" | "method_declaration" => {
                 let function = self.function(node);
-                self.out.add_unit(node, function);
+                self.out.add_unit(node.text(), function);
                 Form::Nothing
             }
             "func_literal" => Form::Closure(Box::new(self.function(node))),
@@ -92,7 +92,7 @@ impl Lower for Lowering {
             }
             "labeled_statement" => {
                 let target = Form::Label(
-                    Span::head(node, node.children().nth(1)),
+                    span_until(node, node.children().nth(1)),
                     node.field_text("label").into(),
                 );
                 self.label = named_label();
@@ -119,7 +119,7 @@ impl Lower for Lowering {
             "expression_list" => together(self.lower_children(node)),
             "selector_expression" => self
                 .lower_field(node, "operand")
-                .field(node.field_text("field")),
+                .member(node.field_text("field")),
             "index_expression" => self.indexed(node.field("operand"), node.field("index")),
             "parenthesized_expression"
             | "literal_element"
@@ -212,7 +212,7 @@ impl Lowering {
     }
 
     fn function(&mut self, node: Node<'_>) -> FunctionForm {
-        let mut function = FunctionForm::new(node);
+        let mut function = empty_function(node);
         let groups = listed(node, "receiver").map(|group| (group, ParameterKind::ExplicitReceiver));
         for (group, kind) in groups.chain(listed(node, "parameters").map(|group| {
             (
@@ -247,10 +247,7 @@ impl Lowering {
     fn repeat(&mut self, node: Node<'_>, label: Option<Name>) -> Form {
         let repeated = Loop {
             label,
-            ..Loop::new(
-                Span::head(node, node.field("body")),
-                self.lower_field(node, "body"),
-            )
+            ..Loop::new(head_of(node), self.lower_field(node, "body"))
         };
         let Some(head) = node.first_child().filter(|head| head.role() != "body") else {
             return Form::Loop(Box::new(repeated));
@@ -262,8 +259,11 @@ impl Lowering {
                         .map(|target| self.target(target, head.has(":=")))
                         .collect(),
                 );
-                self.lower_field(head, "right")
-                    .for_each(head.field("right"), targets, repeated)
+                self.lower_field(head, "right").for_each(
+                    head.field("right").map(span_of),
+                    targets,
+                    repeated,
+                )
             }
             "for_clause" => {
                 let (start, condition) = (
@@ -294,7 +294,7 @@ impl Lowering {
             .filter(|case| case.kind().ends_with("_case"))
             .map(|case| {
                 let (head, statements) = (
-                    Span::head(case, case.child_of_kind(":")),
+                    span_until(case, case.child_of_kind(":")),
                     case.child_of_kind("statement_list"),
                 );
                 let test = (case.kind() != "default_case").then(|| {
@@ -316,6 +316,6 @@ impl Lowering {
                 }
                 (test, Form::Sequence(body).scoped())
             });
-        subject.switch(node, arms.collect())
+        subject.switch(head_of(node), arms.collect())
     }
 }

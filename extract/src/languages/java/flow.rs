@@ -1,14 +1,12 @@
 //! Java in the form for flow analysis.
 
+use flow::{Condition, Form, FunctionForm, Jump, Loop, Lowered, Pattern, SUBJECT, THROWN, Try};
 use graph::Name;
 use graph::flow::ParameterKind;
 use rustc_hash::FxHashSet;
 
-use crate::flow::form::{
-    Condition, Form, FunctionForm, Jump, Loop, Pattern, SUBJECT, Span, THROWN, Try,
-};
-use crate::flow::lowering::{Lower, Lowered};
 use crate::languages::common::listed;
+use crate::lowering::{Lower, empty_function, head_of, span_of};
 use crate::syntax::{Node, Parser};
 
 #[derive(Default)]
@@ -29,7 +27,7 @@ pub(super) fn lower(_: &mut Parser, root: Node<'_>) -> Lowered {
 
 impl Lower for Lowering {
     fn lower(&mut self, node: Node<'_>) -> Form {
-        let (span, label) = (|| Span::of(node), self.label.take());
+        let (span, label) = (|| span_of(node), self.label.take());
         let named_label = || {
             node.child_of_kind("identifier")
                 .map(|label| label.text().into())
@@ -46,7 +44,7 @@ impl Lower for Lowering {
                 self.locals = Some(FxHashSet::default());
                 let function = self.function(node);
                 self.locals = None;
-                self.out.add_unit(node, function);
+                self.out.add_unit(node.text(), function);
                 Form::Nothing
             }
             "method_declaration" | "constructor_declaration" | "lambda_expression" => {
@@ -88,14 +86,11 @@ impl Lower for Lowering {
                     self.declare(node.field("name")),
                 );
                 items.for_each(
-                    node.field("value"),
+                    node.field("value").map(span_of),
                     item,
                     Loop {
                         label,
-                        ..Loop::new(
-                            Span::head(node, node.field("body")),
-                            self.lower_field(node, "body"),
-                        )
+                        ..Loop::new(head_of(node), self.lower_field(node, "body"))
                     },
                 )
             }
@@ -132,13 +127,13 @@ impl Lower for Lowering {
                         .as_ref()
                         .is_some_and(|locals| !locals.contains(node.text())) =>
             {
-                Form::read("this").field(node.text())
+                Form::read("this").member(node.text())
             }
             "identifier" => Form::read(node.text()),
             "this" | "super" => Form::read("this"),
             "field_access" => self
                 .lower_field(node, "object")
-                .field(node.field_text("field")),
+                .member(node.field_text("field")),
             "array_access" => Form::Combine(self.lower_children(node)),
             "parenthesized_expression" | "cast_expression" => {
                 self.lower_optional(node.children().last())
@@ -154,7 +149,7 @@ impl Lower for Lowering {
                 let receiver = node
                     .field("object")
                     .map_or(Form::read("this"), |object| self.lower(object));
-                receiver.field(node.field_text("name")).called(
+                receiver.member(node.field_text("name")).called(
                     node.field("name").map_or(node.line(), Node::line),
                     self.positional(node.field("arguments")),
                 )
@@ -196,7 +191,7 @@ impl Lowering {
         let mut function = FunctionForm {
             is_constructor: node.kind() == "constructor_declaration",
             binds_late: false,
-            ..FunctionForm::new(node)
+            ..empty_function(node)
         };
         if node.kind() != "lambda_expression" {
             function
@@ -246,12 +241,8 @@ impl Lowering {
             (test, Form::Sequence(body.collect()))
         }));
         let whole = match listed(node, "body").any(|case| case.kind() == "switch_rule") {
-            true => subject.kept_as(
-                SUBJECT,
-                Span::head(node, node.field("body")),
-                Form::choice(arms),
-            ),
-            false => subject.switch(node, arms),
+            true => subject.kept_as(SUBJECT, head_of(node), Form::choice(arms)),
+            false => subject.switch(head_of(node), arms),
         };
         Form::Breakable(Some(YIELD.into()), Box::new(whole))
     }
@@ -262,7 +253,7 @@ impl Lowering {
             .descendants()
             .find(|part| part.kind() == "type_pattern")
             .and_then(|pattern| pattern.children().last());
-        Form::read(SUBJECT).matching(Span::of(label), self.declare(bound), false)
+        Form::read(SUBJECT).matching(span_of(label), self.declare(bound), false)
     }
 
     fn attempt(&mut self, node: Node<'_>) -> Form {
@@ -283,20 +274,13 @@ impl Lowering {
                             .and_then(|parameter| parameter.field("name")),
                     );
                     (
-                        Some(Form::read(THROWN).matching(
-                            Span::head(clause, clause.field("body")),
-                            caught,
-                            false,
-                        )),
+                        Some(Form::read(THROWN).matching(head_of(clause), caught, false)),
                         self.lower_field(clause, "body"),
                     )
                 }),
         );
         let catch = (!arms.is_empty()).then(|| {
-            arms.push((
-                None,
-                Form::read(THROWN).jump(Span::head(node, node.field("body")), Jump::Throw),
-            ));
+            arms.push((None, Form::read(THROWN).jump(head_of(node), Jump::Throw)));
             Form::choice(arms)
         });
         Form::Try(Box::new(Try {

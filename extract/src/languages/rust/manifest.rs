@@ -1,33 +1,11 @@
 //! `Cargo.toml`: which crates there are, and what each calls its dependencies.
 
-use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use crate::paths;
+pub(crate) use crate::project::{Dependency, Manifest};
 
 const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Manifest {
-    /// The package's name and its library's, with `_` for `-`. Empty for a bare workspace.
-    names: Vec<String>,
-    /// The library's root file, which need not exist.
-    pub(super) lib_root: Option<String>,
-    /// Its default features with those that they turn on, or if it has none, all that it lists.
-    pub(super) features: Vec<String>,
-    pub(super) dependencies: Vec<Dependency>,
-    pub(super) workspace_dependencies: Vec<Dependency>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Dependency {
-    /// Its name in code.
-    pub name: String,
-    pub package: String,
-    /// Its `Cargo.toml`, if it is given by a path inside the root.
-    pub manifest: Option<String>,
-    pub is_inherited: bool,
-}
 
 impl Manifest {
     /// `None` if `text` is not TOML.

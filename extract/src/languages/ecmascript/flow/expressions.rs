@@ -1,11 +1,11 @@
 //! Expressions and patterns.
 
+use flow::{Form, Pattern};
 use graph::flow::Slot;
 
 use super::{Binding, Lowering};
-use crate::flow::form::{Form, Pattern, Span};
-use crate::flow::lowering::Lower;
 use crate::languages::ecmascript::{is_function, plain_name};
+use crate::lowering::{Lower, span_of};
 use crate::syntax::Node;
 
 impl Lower for Lowering {
@@ -18,7 +18,7 @@ impl Lower for Lowering {
             "super" => Form::read("this"),
             "member_expression" => self
                 .lower_field(node, "object")
-                .field(node.field_text("property")),
+                .member(node.field_text("property")),
             "subscript_expression" => self.indexed(node.field("object"), node.field("index")),
             "parenthesized_expression"
             | "await_expression"
@@ -43,9 +43,9 @@ impl Lower for Lowering {
                     .lower_field(node, "right")
                     .assigned_to(Pattern::place(left.as_place()));
                 Form::ShortCircuit(
-                    left.tested(Span::of(node.field("left").unwrap_or(node))),
+                    left.tested(span_of(node.field("left").unwrap_or(node))),
                     operator == "&&=",
-                    Box::new(assigned.expression(node)),
+                    Box::new(assigned.expression(span_of(node))),
                 )
             }
             "augmented_assignment_expression" | "update_expression" => self.update(node),

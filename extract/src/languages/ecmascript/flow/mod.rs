@@ -2,12 +2,12 @@
 
 mod expressions;
 
+use flow::{Form, FunctionForm, Jump, Loop, Lowered, Pattern, THROWN, Try};
 use graph::Name;
 use graph::flow::ParameterKind;
 
 use super::{is_function, plain_name, unwrapped};
-use crate::flow::form::{Form, FunctionForm, Jump, Loop, Pattern, Span, THROWN, Try};
-use crate::flow::lowering::{Lower, Lowered};
+use crate::lowering::{Lower, empty_function, head_of, span_of};
 use crate::syntax::{Node, Parser};
 
 #[derive(Default)]
@@ -65,7 +65,7 @@ impl Lowering {
 
     /// `None` if `node` is an expression.
     fn statement(&mut self, node: Node<'_>) -> Option<Form> {
-        let (span, label) = (|| Span::of(node), self.label.take());
+        let (span, label) = (|| span_of(node), self.label.take());
         let jump_label = || node.field("label").map(|label| label.text().into());
         Some(match node.kind() {
             "statement_block" => self.in_block(|this| this.statements(node.children())),
@@ -95,11 +95,11 @@ impl Lowering {
                 Form::Nothing => Form::Nothing,
                 closure => closure
                     .assigned_to(self.pattern(node.field("name"), Binding::Var))
-                    .statement(Span::head(node, node.field("body"))),
+                    .statement(head_of(node)),
             },
-            "class_declaration" | "abstract_class_declaration" => self
-                .class(node)
-                .statement(Span::head(node, node.field("body"))),
+            "class_declaration" | "abstract_class_declaration" => {
+                self.class(node).statement(head_of(node))
+            }
             "if_statement" => self.if_else(node),
             "while_statement" | "do_statement" => {
                 let condition = self.loop_condition(node.field("condition"));
@@ -132,7 +132,7 @@ impl Lowering {
                     _ => Binding::Parameter,
                 };
                 self.lower_field(node, "right").for_each(
-                    node.field("right"),
+                    node.field("right").map(span_of),
                     self.pattern(node.field("left"), binding),
                     self.repeated(node, label),
                 )
@@ -148,7 +148,7 @@ impl Lowering {
                     let caught = Form::read(THROWN)
                         .assigned_to(self.pattern(clause.field("parameter"), Binding::Parameter));
                     Form::Sequence(vec![
-                        caught.statement(Span::head(clause, clause.field("body"))),
+                        caught.statement(head_of(clause)),
                         self.lower_field(clause, "body"),
                     ])
                     .scoped()
@@ -190,10 +190,7 @@ impl Lowering {
     fn repeated(&mut self, node: Node<'_>, label: Option<Name>) -> Loop {
         Loop {
             label,
-            ..Loop::new(
-                Span::head(node, node.field("body")),
-                self.lower_field(node, "body"),
-            )
+            ..Loop::new(head_of(node), self.lower_field(node, "body"))
         }
     }
 
@@ -205,11 +202,11 @@ impl Lowering {
             .flat_map(Node::children)
             .map(|case| {
                 (
-                    self.case_test(Span::head(case, case.field("body")), case.fields("value")),
+                    self.case_test(head_of(case), case.fields("value")),
                     self.statements(case.fields("body")),
                 )
             });
-        subject.switch(node, arms.collect())
+        subject.switch(head_of(node), arms.collect())
     }
 
     fn declarator(&mut self, node: Node<'_>, binding: Binding) -> Form {
@@ -270,7 +267,7 @@ impl Lowering {
         if self.hoisted.is_some() {
             return Form::Closure(Box::new(function));
         }
-        self.out.add_unit(node, function);
+        self.out.add_unit(node.text(), function);
         Form::Nothing
     }
 
@@ -288,7 +285,7 @@ impl Lowering {
     }
 
     fn function(&mut self, node: Node<'_>) -> FunctionForm {
-        let mut function = FunctionForm::new(node);
+        let mut function = empty_function(node);
         function.is_constructor = function.name == "constructor";
         // A function expression goes by the name that it is assigned to.
         if is_function(node) {
@@ -311,7 +308,7 @@ impl Lowering {
             if parameter.has("accessibility_modifier") || parameter.has("readonly") {
                 pattern = Pattern::All(vec![
                     pattern,
-                    Pattern::place(Form::read("this").field(name.text())),
+                    Pattern::place(Form::read("this").member(name.text())),
                 ]);
             }
             let kind = if name.kind() == "rest_pattern" {

@@ -1,10 +1,10 @@
 //! Expressions, and what they are assigned to.
 
+use flow::{Form, Jump, Loop, Pattern};
 use graph::flow::Slot;
 
 use super::Lowering;
-use crate::flow::form::{Form, Jump, Loop, Pattern, Span};
-use crate::flow::lowering::{Lower, literal_key};
+use crate::lowering::{Lower, literal_key, span_of};
 use crate::syntax::Node;
 
 const COLLECTED: &str = "<collected>";
@@ -15,7 +15,7 @@ impl Lower for Lowering {
             "identifier" => Form::read(node.text()),
             "attribute" => self
                 .lower_field(node, "object")
-                .field(node.field_text("attribute")),
+                .member(node.field_text("attribute")),
             "subscript" if !node.has(",") => {
                 self.indexed(node.field("value"), node.field("subscript"))
             }
@@ -114,12 +114,12 @@ impl Lowering {
         let added = Form::Combine(vec![Form::read(COLLECTED), self.lower(item)]);
         let mut inner = added
             .assigned_to(Pattern::place(Form::read(COLLECTED)))
-            .expression(item);
+            .expression(span_of(item));
         for clause in Vec::from_iter(node.children().skip(1)).into_iter().rev() {
-            let span = Span::of(clause);
+            let span = span_of(clause);
             inner = match clause.field("right") {
                 Some(items) => self.lower(items).for_each(
-                    Some(items),
+                    Some(span_of(items)),
                     self.target(clause.field("left"), true),
                     Loop::new(span, inner),
                 ),

@@ -2,13 +2,11 @@
 
 mod expressions;
 
+use flow::{Condition, Form, FunctionForm, Jump, Loop, Lowered, Pattern, SUBJECT, THROWN, Try};
 use graph::Name;
 use graph::flow::ParameterKind;
 
-use crate::flow::form::{
-    Condition, Form, FunctionForm, Jump, Loop, Pattern, SUBJECT, Span, THROWN, Try,
-};
-use crate::flow::lowering::{Lower, Lowered};
+use crate::lowering::{Lower, empty_function, head_of, span_of, span_until};
 use crate::syntax::{Node, Parser};
 
 /// The names that one function binds.
@@ -39,7 +37,7 @@ impl Lowering {
     }
 
     fn statement(&mut self, node: Node<'_>) -> Form {
-        let (span, body) = (|| Span::of(node), node.field("body"));
+        let (span, body) = (|| span_of(node), node.field("body"));
         match node.kind() {
             "module" | "block" | "ERROR" => {
                 Form::Sequence(node.children().map(|child| self.statement(child)).collect())
@@ -51,7 +49,7 @@ impl Lowering {
                 let mut parts = Vec::from_iter(
                     decorators
                         .iter()
-                        .map(|&decorator| self.combined(decorator).statement(Span::of(decorator))),
+                        .map(|&decorator| self.combined(decorator).statement(span_of(decorator))),
                 );
                 parts.extend(
                     node.field("definition")
@@ -79,7 +77,7 @@ impl Lowering {
                 ..self.repeated(node)
             })),
             "for_statement" => self.lower_field(node, "right").for_each(
-                node.field("right"),
+                node.field("right").map(span_of),
                 self.target(node.field("left"), false),
                 self.repeated(node),
             ),
@@ -96,7 +94,7 @@ impl Lowering {
                     .flat_map(Node::children)
                     .map(|arm| self.case(arm))
                     .collect();
-                subject.kept_as(SUBJECT, Span::head(node, body), Form::choice(arms))
+                subject.kept_as(SUBJECT, span_until(node, body), Form::choice(arms))
             }
             "return_statement" => self
                 .lower_optional(node.first_child())
@@ -156,7 +154,7 @@ impl Lowering {
 
     fn repeated(&mut self, node: Node<'_>) -> Loop {
         let body = node.field("body");
-        let repeated = Loop::new(Span::head(node, body), self.block(body));
+        let repeated = Loop::new(span_until(node, body), self.block(body));
         Loop {
             otherwise: self.block(node.field("alternative")),
             ..repeated
@@ -173,7 +171,7 @@ impl Lowering {
         if let Some(last) = clauses().last().filter(|last| last.children().count() > 1) {
             arms.push((
                 None,
-                Form::read(THROWN).jump(Span::head(last, last.child_of_kind("block")), Jump::Throw),
+                Form::read(THROWN).jump(span_until(last, last.child_of_kind("block")), Jump::Throw),
             ));
         }
         let attempt = Try {
@@ -186,7 +184,7 @@ impl Lowering {
             is_quiet: false,
         };
         Form::Sequence(vec![
-            Form::Nothing.statement(Span::head(node, node.field("body"))),
+            Form::Nothing.statement(head_of(node)),
             Form::Try(Box::new(attempt)),
         ])
     }
@@ -203,16 +201,13 @@ impl Lowering {
             false,
         );
         (
-            Some(Form::read(THROWN).matching(Span::head(clause, block), pattern, class.is_none())),
+            Some(Form::read(THROWN).matching(span_until(clause, block), pattern, class.is_none())),
             self.block(block),
         )
     }
 
     fn with(&mut self, node: Node<'_>) -> Form {
-        let (head, clause) = (
-            Span::head(node, node.field("body")),
-            node.child_of_kind("with_clause"),
-        );
+        let (head, clause) = (head_of(node), node.child_of_kind("with_clause"));
         let items = clause
             .into_iter()
             .flat_map(Node::children)
@@ -249,7 +244,7 @@ impl Lowering {
             None => self.case_tuple(patterns),
         };
         let matched = Form::read(SUBJECT).matching(
-            Span::head(arm, arm.field("consequence")),
+            span_until(arm, arm.field("consequence")),
             pattern,
             is_certain,
         );
@@ -263,7 +258,7 @@ impl Lowering {
     }
 
     fn definition(&mut self, node: Node<'_>, decorators: &[Node<'_>]) -> Form {
-        let (head, body) = (Span::head(node, node.field("body")), node.field("body"));
+        let (head, body) = (head_of(node), node.field("body"));
         if node.kind() == "class_definition" {
             let bases = self.lower_field(node, "superclasses").statement(head);
             let was_in_class = std::mem::replace(&mut self.is_in_class, true);
@@ -285,7 +280,7 @@ impl Lowering {
         };
         let function = self.function(node, receiver);
         if self.names.is_none() {
-            self.out.add_unit(node, function);
+            self.out.add_unit(node.text(), function);
             return Form::Nothing;
         }
         Form::Closure(Box::new(function))
@@ -295,7 +290,7 @@ impl Lowering {
 
     /// A `def` or a lambda.
     fn function(&mut self, node: Node<'_>, receiver: Option<ParameterKind>) -> FunctionForm {
-        let mut function = FunctionForm::new(node);
+        let mut function = empty_function(node);
         let was_in_class = std::mem::take(&mut self.is_in_class);
         let mut kind = ParameterKind::Positional;
         for parameter in node

@@ -1,11 +1,11 @@
 //! Expressions and patterns.
 
+use flow::{Call, Condition, Form, Jump, Pattern};
 use graph::flow::Slot;
 
 use super::Lowering;
-use crate::flow::form::{Call, Condition, Form, Jump, Pattern, Span};
-use crate::flow::lowering::Lower;
 use crate::languages::rust::identifier;
+use crate::lowering::{Lower, span_of};
 use crate::syntax::Node;
 
 /// The field that the standard variant `name` keeps its value in. `?` tells the two apart.
@@ -27,7 +27,7 @@ impl Lower for Lowering<'_> {
             "scoped_identifier" | "string_literal" | "raw_string_literal" => Form::Nothing,
             "field_expression" => self
                 .lower_field(node, "value")
-                .field(node.field_text("field")),
+                .member(node.field_text("field")),
             "index_expression" => self.indexed(node.first_child(), node.children().nth(1)),
             "reference_expression" | "type_cast_expression" => self.lower_field(node, "value"),
             "parenthesized_expression" | "await_expression" => {
@@ -64,9 +64,9 @@ impl Lower for Lowering<'_> {
             "compound_assignment_expr" => self.update(node),
             "binary_expression" => self.binary(node),
             "try_expression" => {
-                let (span, outcome) = (Span::of(node), || Form::read("<outcome>"));
+                let (span, outcome) = (span_of(node), || Form::read("<outcome>"));
                 let error =
-                    Form::Record(vec![(Some("<error>".into()), outcome().field("<error>"))]);
+                    Form::Record(vec![(Some("<error>".into()), outcome().member("<error>"))]);
                 let kept = self
                     .lower_optional(node.first_child())
                     .assigned_to(Pattern::Declare("<outcome>".into()));
@@ -74,7 +74,7 @@ impl Lower for Lowering<'_> {
                     kept.tested(span.clone()),
                     Box::new(error.jump(span, Jump::Return)),
                 );
-                Form::Sequence(vec![guard, outcome().field("<ok>")])
+                Form::Sequence(vec![guard, outcome().member("<ok>")])
             }
             "closure_expression" | "async_block" => Form::Closure(Box::new(self.function(node))),
             _ => self.combined(node),
@@ -84,14 +84,14 @@ impl Lower for Lowering<'_> {
     fn test(&mut self, node: Node<'_>) -> Condition {
         match node.kind() {
             "let_condition" => self.lower_field(node, "value").matching(
-                Span::of(node),
+                span_of(node),
                 pattern(node.field("pattern")),
                 false,
             ),
             "let_chain" => node.children().fold(Condition::Always, |all, part| {
                 all.and(Some(self.condition(Some(part))))
             }),
-            _ => self.lower(node).tested(Span::of(node)),
+            _ => self.lower(node).tested(span_of(node)),
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Macro calls. None is expanded: each is a call of the expressions in it.
 
+use flow::{Call, Form, Pattern};
 use graph::flow::Slot;
 
 use super::Lowering;
 use super::expressions::dotted;
-use crate::flow::form::{Call, Form, Pattern};
-use crate::flow::lowering::Lower;
 use crate::languages::rust::GRAMMAR;
 use crate::languages::rust::macros::{DEEPEST_MACRO, QUOTING_MACROS, inside};
+use crate::lowering::Lower;
 use crate::syntax::Node;
 
 pub(super) fn diverges(call: Node<'_>) -> bool {

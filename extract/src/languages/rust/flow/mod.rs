@@ -3,11 +3,11 @@
 mod expressions;
 mod macros;
 
+use flow::{Condition, Form, FunctionForm, Jump, Loop, Lowered, Pattern, SUBJECT};
 use graph::Name;
 use graph::flow::ParameterKind;
 
-use crate::flow::form::{Condition, Form, FunctionForm, Jump, Loop, Pattern, SUBJECT, Span};
-use crate::flow::lowering::{Lower, Lowered};
+use crate::lowering::{Lower, empty_function, head_of, span_of, span_until};
 use crate::syntax::{Node, Parser};
 use expressions::pattern;
 
@@ -42,7 +42,7 @@ impl Lowering<'_> {
                         // Without its semicolon it may be the block's value.
                         Some(control) if !part.has(";") => control,
                         Some(control) => Form::Sequence(vec![control, Form::Nothing]),
-                        None => self.lower(inner).statement(Span::of(part)),
+                        None => self.lower(inner).statement(span_of(part)),
                     }
                 }
                 _ => self.value(Some(part)),
@@ -58,7 +58,7 @@ impl Lowering<'_> {
 
     /// `None` for an expression that makes no nodes of its own.
     fn control(&mut self, node: Node<'_>) -> Option<Form> {
-        let (span, body) = (|| Span::of(node), node.field("body"));
+        let (span, body) = (|| span_of(node), node.field("body"));
         let operand = || node.children().find(|part| part.kind() != "label");
         Some(match node.kind() {
             "block" if node.has("label") => {
@@ -69,7 +69,7 @@ impl Lowering<'_> {
             "mod_item" | "impl_item" | "trait_item" => self.value(body),
             "function_item" => {
                 let function = self.function(node);
-                self.out.add_unit(node, function);
+                self.out.add_unit(node.text(), function);
                 Form::Nothing
             }
             "const_item" | "static_item" => self
@@ -88,7 +88,7 @@ impl Lowering<'_> {
                 match node.field("alternative") {
                     // The names are not bound in the `else`, so it stands before them.
                     Some(otherwise) => {
-                        let head = Span::head(node, Some(otherwise));
+                        let head = span_until(node, Some(otherwise));
                         let guard = Form::Guard(
                             value.matching(
                                 head.clone(),
@@ -121,14 +121,14 @@ impl Lowering<'_> {
                         self.value(arm.field("value")),
                     ));
                 }
-                subject.kept_as(SUBJECT, Span::head(node, body), Form::choice(lowered))
+                subject.kept_as(SUBJECT, span_until(node, body), Form::choice(lowered))
             }
             "loop_expression" | "while_expression" => Form::Loop(Box::new(Loop {
                 condition: self.condition(node.field("condition")),
                 ..self.repeated(node)
             })),
             "for_expression" => self.lower_field(node, "value").for_each(
-                node.field("value"),
+                node.field("value").map(span_of),
                 pattern(node.field("pattern")),
                 self.repeated(node),
             ),
@@ -158,17 +158,14 @@ impl Lowering<'_> {
             .field("condition")
             .map(|guard| self.condition(Some(guard)));
         Form::read(SUBJECT)
-            .matching(Span::of(head), bound, is_last)
+            .matching(span_of(head), bound, is_last)
             .and(guard)
     }
 
     fn repeated(&mut self, node: Node<'_>) -> Loop {
         Loop {
             label: label_of(node),
-            ..Loop::new(
-                Span::head(node, node.field("body")),
-                self.lower_field(node, "body"),
-            )
+            ..Loop::new(head_of(node), self.lower_field(node, "body"))
         }
     }
 
@@ -194,7 +191,7 @@ impl Lowering<'_> {
             body: self.value(node.field("body").or(node.child_of_kind("block"))),
             // The borrow checker allows no write to a variable while a closure has it.
             binds_late: false,
-            ..FunctionForm::new(node)
+            ..empty_function(node)
         }
     }
 

@@ -2,10 +2,12 @@
 
 use graph::Name;
 use graph::flow::{ParameterKind, Slot};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::syntax::Node;
-
+/// The most bytes of a statement's text that are kept.
 const LONGEST_CODE: usize = 120;
+/// The most bytes of a callee's dotted name that are kept.
+const LONGEST_CALLEE: usize = 200;
 
 /// Methods that put their arguments into their receiver, or reorder it.
 const MUTATORS: &[&str] = &[
@@ -32,37 +34,46 @@ const MUTATORS: &[&str] = &[
     "update",
 ];
 
+/// A file in the shared form.
+#[derive(Debug, Default)]
+pub struct Lowered {
+    /// The code outside every function.
+    pub top_level: Form,
+    /// The outermost functions, each with a hash of all that its form depends on.
+    pub units: Vec<(u64, FunctionForm)>,
+    /// The names that imports bind, each with the dotted name that it stands for.
+    pub aliases: Vec<(Name, Name)>,
+    /// Whether a syntax error or a limit may have left part of the file out.
+    pub is_partial: bool,
+}
+
+impl Lowered {
+    /// Sets `function`, whose source is `text`, apart from the code around it.
+    pub fn add_unit(&mut self, text: &str, function: FunctionForm) {
+        // The text alone doesn't say whether it has a receiver or is a constructor.
+        let first_parameter = function
+            .parameters
+            .first()
+            .map_or(0, |(kind, _)| 1 + *kind as u64);
+        let seed = first_parameter * 2 + u64::from(function.is_constructor);
+        let key = xxh3_64_with_seed(text.as_bytes(), seed);
+        self.units.push((key, function));
+    }
+}
+
 /// A piece of source text.
 #[derive(Clone, Debug)]
-pub(crate) struct Span {
+pub struct Span {
+    /// Its first line.
     pub line: u32,
+    /// Its last line.
     pub end_line: u32,
+    /// The start of its first line.
     pub code: Name,
 }
 
 impl Span {
-    pub fn of(node: Node<'_>) -> Self {
-        Self {
-            end_line: node.end_line(),
-            ..Self::starting(node.line(), node.text())
-        }
-    }
-
-    /// `node` up to its `body`.
-    pub fn head(node: Node<'_>, body: Option<Node<'_>>) -> Self {
-        let length = body.map(|body| body.range().start.saturating_sub(node.range().start));
-        let text = length
-            .and_then(|length| node.text().get(..length))
-            .unwrap_or(node.text());
-        let before_body = node
-            .tokens()
-            .take_while(|token| body.is_none_or(|body| token.range().end <= body.range().start));
-        Self {
-            end_line: before_body.last().map_or(node.line(), Node::end_line),
-            ..Self::starting(node.line(), text)
-        }
-    }
-
+    /// The first line of `text`, which has the number `line`.
     pub fn starting(line: u32, text: &str) -> Self {
         let start = &text[..text.floor_char_boundary(LONGEST_CODE)];
         Self {
@@ -75,11 +86,13 @@ impl Span {
 
 /// A statement or expression. Each has a value, which may be made from nothing.
 #[derive(Clone, Debug, Default)]
-pub(crate) enum Form {
+pub enum Form {
     /// A constant.
     #[default]
     Nothing,
+    /// The value of a variable.
     Read(Name),
+    /// A field of a value.
     Field(Box<Form>, Name),
     /// Anything that is computed from its parts, and may fail.
     Combine(Vec<Form>),
@@ -91,53 +104,75 @@ pub(crate) enum Form {
     Scope(Vec<Name>, Box<Form>),
     /// A node of the control-flow graph.
     Statement(Span, Box<Form>),
-    /// The same for a part of a statement.
+    /// A node for a part of a statement, which keeps its value.
     Expression(Span, Box<Form>),
+    /// Binds the pattern to the value.
     Assign(Pattern, Box<Form>),
+    /// A call.
     Call(Box<Call>),
+    /// A function as a value.
     Closure(Box<FunctionForm>),
+    /// An `if`, `match` or `switch`.
     Choice(Choice),
     /// Runs the form only if the condition comes out so. The value may also be the condition's.
     ShortCircuit(Condition, bool, Box<Form>),
     /// Runs the form, which leaves, unless the condition holds. What it binds stays.
     Guard(Condition, Box<Form>),
+    /// A loop.
     Loop(Box<Loop>),
     /// What a `break` with this label leaves, or if there is none, a plain `break`.
     Breakable(Option<Name>, Box<Form>),
+    /// Leaves with a value.
     Jump(Span, Jump, Box<Form>),
     /// Where a `goto` leads.
     Label(Span, Name),
     /// Adds to what the function returns, and goes on.
     Yield(Box<Form>),
+    /// Code with handlers for its failures.
     Try(Box<Try>),
 }
 
+/// A way to leave the code at hand.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Jump {
+pub enum Jump {
+    /// To the end of the loop or block with this label, or of the nearest.
     Break(Option<Name>),
+    /// To the next round of the loop with this label, or of the nearest.
     Continue(Option<Name>),
+    /// To a label.
     Goto(Name),
+    /// Out of the function.
     Return,
+    /// To the nearest handler.
     Throw,
 }
 
 /// What was last thrown. Names in angle brackets are ours, and can't clash with a program's.
-pub(crate) const THROWN: &str = "<thrown>";
+pub const THROWN: &str = "<thrown>";
 /// What a `match` or `switch` is about.
-pub(crate) const SUBJECT: &str = "<subject>";
+pub const SUBJECT: &str = "<subject>";
 
+/// What decides a branch.
 #[derive(Clone, Debug)]
-pub(crate) enum Condition {
+pub enum Condition {
+    /// It always holds.
     Always,
+    /// One test.
     Test(Box<Test>),
+    /// The opposite of a condition.
     Not(Box<Condition>),
+    /// The second is tested only if the first holds.
     And(Box<[Condition; 2]>),
+    /// The second is tested only if the first fails.
     Or(Box<[Condition; 2]>),
 }
 
+/// A value that is tested, or matched against a pattern.
 #[derive(Clone, Debug)]
-pub(crate) struct Test {
+pub struct Test {
+    /// Where it is written.
     pub span: Span,
+    /// What is tested.
     pub value: Form,
     /// Bound to the value if the test holds.
     pub pattern: Pattern,
@@ -145,8 +180,10 @@ pub(crate) struct Test {
     pub is_certain: bool,
 }
 
+/// What a value is bound to.
 #[derive(Clone, Debug, Default)]
-pub(crate) enum Pattern {
+pub enum Pattern {
+    /// Binds nothing.
     #[default]
     Ignore,
     /// A new variable.
@@ -157,69 +194,92 @@ pub(crate) enum Pattern {
     Parts(Vec<(Option<Name>, Pattern)>),
     /// Each gets the whole value.
     All(Vec<Pattern>),
+    /// A pattern, and what it gets if the value is missing.
     Default(Box<(Pattern, Form)>),
 }
 
+/// A call.
 #[derive(Clone, Debug)]
-pub(crate) struct Call {
+pub struct Call {
+    /// The callee's names, with dots between.
     pub written: Name,
+    /// The line of the callee's last name.
     pub line: u32,
+    /// What is passed. The callee or receiver comes first, if it is a value.
     pub arguments: Vec<(Slot, Form)>,
 }
 
 /// The first arm whose condition holds. One with none runs if no other does.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Choice {
+pub struct Choice {
+    /// The arms, in order.
     pub arms: Vec<(Option<Condition>, Form)>,
     /// Whether an arm runs on into the next.
     pub falls_through: bool,
 }
 
+/// A loop of any kind.
 #[derive(Clone, Debug)]
-pub(crate) struct Loop {
+pub struct Loop {
+    /// The name by which a jump can mean it.
     pub label: Option<Name>,
+    /// Its text before the body.
     pub head: Span,
+    /// It goes on while this holds.
     pub condition: Condition,
+    /// Whether the condition is tested before the body, and not after it.
     pub tests_first: bool,
+    /// What is repeated.
     pub body: Form,
+    /// Runs after each round, even one that ends in `continue`.
     pub step: Form,
     /// Runs when the condition ends the loop.
     pub otherwise: Form,
 }
 
+/// Code with handlers for its failures.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Try {
+pub struct Try {
+    /// The code that may fail.
     pub body: Form,
+    /// Runs if the body fails.
     pub catch: Option<Form>,
     /// Runs after a body that did not fail.
     pub otherwise: Form,
+    /// Runs on every way out.
     pub finally: Option<Form>,
     /// Its `finally` is no code of the program's, so a failure that leads there decides nothing.
     pub is_quiet: bool,
 }
 
+/// A function or closure.
 #[derive(Clone, Debug)]
-pub(crate) struct FunctionForm {
+pub struct FunctionForm {
+    /// Its name, which is empty if it has none.
     pub name: Name,
+    /// Its text before the body.
     pub head: Span,
+    /// Its last line.
     pub end_line: u32,
+    /// Its parameters, in order.
     pub parameters: Vec<(ParameterKind, Pattern)>,
     /// Variables that are its own throughout.
     pub locals: Vec<Name>,
     /// Its value is returned.
     pub body: Form,
+    /// Whether it returns its first parameter, the new object.
     pub is_constructor: bool,
     /// Whether it sees what is assigned to the variables around it after it was made.
     pub binds_late: bool,
 }
 
 impl FunctionForm {
-    /// The function `node`, with nothing in it yet.
-    pub fn new(node: Node<'_>) -> Self {
+    /// A function with nothing in it yet.
+    pub fn new(name: Name, head: Span, end_line: u32) -> Self {
         Self {
-            name: crate::builder::text::name(node.field_text("name")),
-            head: Span::head(node, node.field("body")),
-            end_line: node.end_line(),
+            name,
+            head,
+            end_line,
             parameters: Vec::new(),
             locals: Vec::new(),
             body: Form::Nothing,
@@ -230,11 +290,13 @@ impl FunctionForm {
 }
 
 impl Form {
+    /// The value of the variable `name`.
     pub fn read(name: &str) -> Self {
         Self::Read(name.into())
     }
 
-    pub fn field(self, name: &str) -> Self {
+    /// The field `name` of this.
+    pub fn member(self, name: &str) -> Self {
         Self::Field(Box::new(self), name.into())
     }
 
@@ -243,6 +305,7 @@ impl Form {
         Self::Combine(vec![self])
     }
 
+    /// This as a statement. A jump is one already.
     pub fn statement(self, span: Span) -> Self {
         match self {
             Self::Jump(..) => self,
@@ -250,14 +313,17 @@ impl Form {
         }
     }
 
-    pub fn expression(self, node: Node<'_>) -> Self {
-        Self::Expression(Span::of(node), Box::new(self))
+    /// This as a part of a statement, with a node of its own.
+    pub fn expression(self, span: Span) -> Self {
+        Self::Expression(span, Box::new(self))
     }
 
+    /// This in a scope of its own.
     pub fn scoped(self) -> Self {
         Self::Scope(Vec::new(), Box::new(self))
     }
 
+    /// The assignment of this to `pattern`.
     pub fn assigned_to(self, pattern: Pattern) -> Self {
         Self::Assign(pattern, Box::new(self))
     }
@@ -267,7 +333,7 @@ impl Form {
     pub fn as_place(&self) -> Self {
         match self {
             Self::Read(_) => self.clone(),
-            Self::Field(base, name) => base.as_place().field(name),
+            Self::Field(base, name) => base.as_place().member(name),
             Self::Combine(parts) => parts
                 .first()
                 .map_or(Self::Nothing, |holder| holder.as_place().derived()),
@@ -275,6 +341,7 @@ impl Form {
         }
     }
 
+    /// A jump that leaves with this as its value.
     pub fn jump(self, span: Span, jump: Jump) -> Self {
         Self::Jump(span, jump, Box::new(self))
     }
@@ -290,6 +357,7 @@ impl Form {
         )
     }
 
+    /// A choice whose arms don't run on into each other.
     pub fn choice(arms: Vec<(Option<Condition>, Self)>) -> Self {
         Self::Choice(Choice {
             arms,
@@ -297,17 +365,13 @@ impl Form {
         })
     }
 
-    /// A `switch` on this, written at `node`, whose arms run on into each other until a `break`.
-    pub fn switch(self, node: Node<'_>, arms: Vec<(Option<Condition>, Self)>) -> Self {
+    /// A `switch` on this, whose arms run on into each other until a `break`.
+    pub fn switch(self, head: Span, arms: Vec<(Option<Condition>, Self)>) -> Self {
         let choice = Self::Choice(Choice {
             arms,
             falls_through: true,
         });
-        self.kept_as(
-            SUBJECT,
-            Span::head(node, node.field("body")),
-            Self::Breakable(None, Box::new(choice)),
-        )
+        self.kept_as(SUBJECT, head, Self::Breakable(None, Box::new(choice)))
     }
 
     /// `body`, with this kept under `name` for it.
@@ -319,15 +383,15 @@ impl Form {
         Self::Sequence(vec![kept, body]).scoped()
     }
 
-    /// `repeated`, with `pattern` bound to each item of this, which is written at `node`.
-    pub fn for_each(self, node: Option<Node<'_>>, pattern: Pattern, repeated: Loop) -> Self {
+    /// `repeated`, with `pattern` bound to each item of this, which is written at `span`.
+    pub fn for_each(self, span: Option<Span>, pattern: Pattern, repeated: Loop) -> Self {
         let head = repeated.head.clone();
         let condition = Self::read("<items>")
             .derived()
             .matching(head.clone(), pattern, false);
         self.kept_as(
             "<items>",
-            node.map_or(head, Span::of),
+            span.unwrap_or(head),
             Self::Loop(Box::new(Loop {
                 condition,
                 ..repeated
@@ -335,10 +399,12 @@ impl Form {
         )
     }
 
+    /// The condition that this is true.
     pub fn tested(self, span: Span) -> Condition {
         self.matching(span, Pattern::Ignore, false)
     }
 
+    /// The condition that this matches `pattern`.
     pub fn matching(self, span: Span, pattern: Pattern, is_certain: bool) -> Condition {
         Condition::Test(Box::new(Test {
             span,
@@ -359,7 +425,8 @@ impl Form {
 
     /// A call of this, whose last name is on `line`.
     pub fn called(self, line: u32, mut arguments: Vec<(Slot, Self)>) -> Self {
-        let written = crate::builder::text::name(&self.dotted());
+        let dotted = self.dotted();
+        let written = dotted[..dotted.floor_char_boundary(LONGEST_CALLEE)].into();
         arguments.insert(
             0,
             match self {
@@ -391,6 +458,7 @@ impl Call {
 }
 
 impl Pattern {
+    /// The pattern that writes to `form`.
     pub fn place(form: Form) -> Self {
         Self::Place(Box::new(form))
     }
@@ -410,6 +478,7 @@ impl Pattern {
         )
     }
 
+    /// This with a default value, if there is one.
     pub fn or_default(self, default: Option<Form>) -> Self {
         match default {
             Some(default) => Self::Default(Box::new((self, default))),
@@ -428,6 +497,7 @@ impl Pattern {
 }
 
 impl Condition {
+    /// This and `other`, if there is one.
     pub fn and(self, other: Option<Self>) -> Self {
         match other {
             Some(other) => Self::And(Box::new([self, other])),
@@ -437,7 +507,7 @@ impl Condition {
 }
 
 impl Loop {
-    /// One that only a jump ends.
+    /// A loop that only a jump ends.
     pub fn new(head: Span, body: Form) -> Self {
         Self {
             label: None,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use graph::flow::Branch;
 
-use super::build::{Node, Operation};
+use crate::node::{Node, Operation};
 
 /// Pairs of a read and a write in one function. Past this many, later reads see nothing.
 const MOST_PAIRS: usize = 1_000_000;
@@ -34,7 +34,7 @@ impl Writes {
     }
 }
 
-pub(super) struct Reached {
+pub(crate) struct Reached {
     /// For each node, whether it can run.
     pub is_live: Vec<bool>,
     pub is_cut: bool,
@@ -96,7 +96,7 @@ impl Numbering {
 }
 
 /// Fills in `reads` for the reads in `nodes`, of which the first is the entry.
-pub(super) fn resolve_reads(nodes: &[Node], variables: usize, reads: &mut [Vec<u32>]) -> Reached {
+pub(crate) fn resolve_reads(nodes: &[Node], variables: usize, reads: &mut [Vec<u32>]) -> Reached {
     let (mut numbering, mut count) = (
         Numbering {
             writes: vec![Vec::new(); variables],

@@ -3,8 +3,9 @@
 use graph::Name;
 use graph::flow::{CallSite, Slot, StatementKind, ValueKind, Via};
 
-use super::build::{Builder, Capture, Operation, Source, Sources};
-use super::form::{Call, Form, FunctionForm, Pattern};
+use super::{Builder, Capture, Source, Sources};
+use crate::form::{Call, Form, FunctionForm, Pattern};
+use crate::node::Operation;
 
 fn copy_of(value: u32) -> Sources {
     vec![(Source::Value(value), Via::Copy)]

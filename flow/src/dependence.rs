@@ -4,10 +4,10 @@ use petgraph::algo::dominators;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::Dfs;
 
-use super::build::Node;
+use crate::node::Node;
 
 /// For each of `nodes`, those that decide whether it runs. The last node is the exit.
-pub(super) fn controllers(nodes: &[Node], is_live: &[bool]) -> Vec<Vec<usize>> {
+pub(crate) fn controllers(nodes: &[Node], is_live: &[bool]) -> Vec<Vec<usize>> {
     let mut all = vec![Vec::new(); nodes.len()];
     let branching =
         || (0..nodes.len()).filter(|&at| is_live[at] && nodes[at].choices().count() > 1);

@@ -1,34 +1,45 @@
-//! What the languages' lowerings share.
+//! What the languages share in lowering their syntax trees to the form that [`flow`] analyses.
 
+use flow::{Condition, Form, FunctionForm, Loop, Pattern, SUBJECT, Span};
 use graph::Name;
 use graph::flow::Slot;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::form::{Condition, Form, FunctionForm, Loop, Pattern, SUBJECT, Span};
+use crate::builder::text;
 use crate::syntax::Node;
 
-/// A file in the shared form.
-#[derive(Default)]
-pub(crate) struct Lowered {
-    pub top_level: Form,
-    /// The outermost functions, each with a hash of all that its form depends on.
-    pub units: Vec<(u64, FunctionForm)>,
-    pub aliases: Vec<(Name, Name)>,
+/// The span of all of `node`.
+pub(crate) fn span_of(node: Node<'_>) -> Span {
+    Span {
+        end_line: node.end_line(),
+        ..Span::starting(node.line(), node.text())
+    }
 }
 
-impl Lowered {
-    /// Sets `function`, which is written at `node`, apart from the code around it.
-    pub fn add_unit(&mut self, node: Node<'_>, function: FunctionForm) {
-        // Where it stands decides these two.
-        let role = function
-            .parameters
-            .first()
-            .map_or(0, |(kind, _)| 1 + *kind as u64)
-            * 2
-            + u64::from(function.is_constructor);
-        self.units
-            .push((xxh3_64_with_seed(node.text().as_bytes(), role), function));
+/// The span of `node` up to its child `end`, or of all of it if there is no such child.
+pub(crate) fn span_until(node: Node<'_>, end: Option<Node<'_>>) -> Span {
+    let length = end.map(|end| end.range().start.saturating_sub(node.range().start));
+    let text = length
+        .and_then(|length| node.text().get(..length))
+        .unwrap_or(node.text());
+    let last_token = node
+        .tokens()
+        .take_while(|token| end.is_none_or(|end| token.range().end <= end.range().start))
+        .last();
+    Span {
+        end_line: last_token.map_or(node.line(), Node::end_line),
+        ..Span::starting(node.line(), text)
     }
+}
+
+/// The span of `node` up to its body.
+pub(crate) fn head_of(node: Node<'_>) -> Span {
+    span_until(node, node.field("body"))
+}
+
+/// The function that is written at `node`, with nothing in it yet.
+pub(crate) fn empty_function(node: Node<'_>) -> FunctionForm {
+    let name = text::name(node.field_text("name"));
+    FunctionForm::new(name, head_of(node), node.end_line())
 }
 
 /// A language's way from its syntax to the shared form.
@@ -57,13 +68,13 @@ pub(crate) trait Lower {
 
     /// A part of a statement that may not run.
     fn operand(&mut self, node: Option<Node<'_>>) -> Form {
-        node.map(|node| self.lower(node).expression(node))
+        node.map(|node| self.lower(node).expression(span_of(node)))
             .unwrap_or_default()
     }
 
     /// A test with no `and`, `or` or `not` at its top.
     fn test(&mut self, node: Node<'_>) -> Condition {
-        self.lower(node).tested(Span::of(node))
+        self.lower(node).tested(span_of(node))
     }
 
     fn condition(&mut self, node: Option<Node<'_>>) -> Condition {
@@ -133,7 +144,7 @@ pub(crate) trait Lower {
                     .filter(|part| fields.contains(&part.role()))
                     .map(|part| match this.lower(part) {
                         statement @ Form::Statement(..) => statement,
-                        other => other.expression(part),
+                        other => other.expression(span_of(part)),
                     })
                     .collect(),
             )
@@ -151,7 +162,7 @@ pub(crate) trait Lower {
             condition,
             step,
             tests_first: node.kind() != "do_statement",
-            ..Loop::new(Span::head(node, node.field("body")), body)
+            ..Loop::new(head_of(node), body)
         };
         Form::Sequence(vec![start, Form::Loop(Box::new(repeated))]).scoped()
     }
@@ -195,7 +206,7 @@ pub(crate) trait Lower {
     fn indexed(&mut self, base: Option<Node<'_>>, index: Option<Node<'_>>) -> Form {
         let base = self.lower_optional(base);
         match index.and_then(literal_key) {
-            Some(key) => base.field(key),
+            Some(key) => base.member(key),
             None => Form::Combine(vec![base, self.lower_optional(index)]),
         }
     }

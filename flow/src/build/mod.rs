@@ -1,14 +1,18 @@
 //! Turns the form of an outermost function into a [`Unit`].
 
+mod control;
+mod values;
+
 use graph::Name;
 use graph::flow::{
     Branch, Function, Parameter, Statement, StatementKind, Unit, Value, ValueKind, Via,
 };
 use rustc_hash::FxHashMap;
 
-use super::control::Frame;
-use super::form::{Form, FunctionForm, Jump, Span};
-use super::{dependence, reaching};
+use crate::form::{Form, FunctionForm, Jump, Span};
+use crate::node::{Node, Operation};
+use crate::{dependence, reaching};
+use control::Frame;
 
 /// The analyses need a bit for each write at each node. Past these a function is cut short.
 const MOST_NODES: usize = 10_000;
@@ -16,102 +20,63 @@ const MOST_WRITES: usize = 20_000;
 /// Forms visited in one unit. Each `finally` is visited once for each way out, and they can nest.
 const MOST_STEPS: usize = 2_000_000;
 
-/// What happens in a node, in order.
-#[derive(Clone, Copy)]
-pub(super) enum Operation {
-    Compute {
-        value: u32,
-    },
-    /// A late one also sees the writes after it.
-    Read {
-        variable: usize,
-        read: usize,
-        is_late: bool,
-    },
-    Write {
-        variable: usize,
-        value: u32,
-    },
-}
-
-pub(super) struct Node {
-    pub span: Span,
-    pub kind: StatementKind,
-    pub operations: Vec<Operation>,
-    /// The operations from here on happen only if its test holds.
-    pub bound_from: usize,
-    /// If it fails, none of the program's own code runs before the function is left.
-    pub fails_quietly: bool,
-    pub successors: Vec<(usize, Branch)>,
-}
-
-impl Node {
-    /// The successors that count as its choice. Any statement can fail, and that alone is none.
-    pub fn choices(&self) -> impl Iterator<Item = usize> {
-        self.successors
-            .iter()
-            .filter(|(_, branch)| !self.fails_quietly || *branch != Branch::Exception)
-            .map(|(next, _)| *next)
-    }
-}
-
 /// Edges that have a start and no end yet.
-pub(super) type Exits = Vec<(usize, Branch)>;
+type Exits = Vec<(usize, Branch)>;
 
 /// An input, before it is known which definitions reach each read.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Source {
+enum Source {
     Value(u32),
     Read(usize),
 }
 
-pub(super) type Sources = Vec<(Source, Via)>;
+type Sources = Vec<(Source, Via)>;
 
 /// A variable of the code around a function.
-pub(super) struct Capture {
-    pub name: Name,
-    pub variable: usize,
-    pub value: u32,
+struct Capture {
+    name: Name,
+    variable: usize,
+    value: u32,
 }
 
 /// A function that is being built.
 #[derive(Default)]
-pub(super) struct Body {
-    pub nodes: Vec<Node>,
+struct Body {
+    nodes: Vec<Node>,
     /// The operations of the next node.
-    pub pending: Vec<Operation>,
-    pub may_fail: bool,
-    pub frontier: Exits,
-    pub frames: Vec<Frame>,
-    pub returns: Exits,
-    pub labels: FxHashMap<Name, usize>,
-    pub gotos: Vec<(Name, Exits)>,
-    pub results: Sources,
+    pending: Vec<Operation>,
+    may_fail: bool,
+    frontier: Exits,
+    frames: Vec<Frame>,
+    returns: Exits,
+    labels: FxHashMap<Name, usize>,
+    gotos: Vec<(Name, Exits)>,
+    results: Sources,
     /// The statements around this point.
-    pub spans: Vec<Span>,
-    pub scopes: Vec<FxHashMap<Name, usize>>,
+    spans: Vec<Span>,
+    scopes: Vec<FxHashMap<Name, usize>>,
     /// The values written to each variable.
-    pub writes: Vec<Vec<u32>>,
-    pub write_count: usize,
-    pub captures: Vec<Capture>,
-    pub is_cut: bool,
+    writes: Vec<Vec<u32>>,
+    write_count: usize,
+    captures: Vec<Capture>,
+    is_cut: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Builder {
-    pub unit: Unit,
-    pub body: Body,
-    pub first_line: u32,
+struct Builder {
+    unit: Unit,
+    body: Body,
+    first_line: u32,
     /// For each value.
-    pub sources: Vec<Sources>,
+    sources: Vec<Sources>,
     /// For each read, the definitions that reach it.
-    pub reads: Vec<Vec<u32>>,
+    reads: Vec<Vec<u32>>,
     /// Values in statements that can't run.
     dead: Vec<u32>,
     steps: usize,
 }
 
-pub(super) fn unit(function: &FunctionForm, is_top_level: bool) -> Unit {
+pub(crate) fn unit(function: &FunctionForm, is_top_level: bool) -> Unit {
     let mut builder = Builder {
         first_line: function.head.line,
         ..Builder::default()
@@ -122,7 +87,7 @@ pub(super) fn unit(function: &FunctionForm, is_top_level: bool) -> Unit {
 
 impl Builder {
     /// Whether the function has room for another form.
-    pub fn has_room(&mut self) -> bool {
+    fn has_room(&mut self) -> bool {
         self.steps += 1;
         self.body.is_cut |= self.steps > MOST_STEPS
             || self.body.nodes.len() > MOST_NODES
@@ -130,7 +95,7 @@ impl Builder {
         !self.body.is_cut
     }
 
-    pub fn new_value(&mut self, kind: ValueKind, sources: Sources) -> u32 {
+    fn new_value(&mut self, kind: ValueKind, sources: Sources) -> u32 {
         self.unit.values.push(Value {
             statement: 0,
             kind,
@@ -141,14 +106,14 @@ impl Builder {
     }
 
     /// A value in the next node.
-    pub fn compute(&mut self, kind: ValueKind, sources: Sources) -> u32 {
+    fn compute(&mut self, kind: ValueKind, sources: Sources) -> u32 {
         let value = self.new_value(kind, sources);
         self.body.pending.push(Operation::Compute { value });
         value
     }
 
     /// Builds `form`, and returns its position and its finished body.
-    pub fn function(&mut self, form: &FunctionForm, is_top_level: bool) -> (u32, Body) {
+    fn function(&mut self, form: &FunctionForm, is_top_level: bool) -> (u32, Body) {
         let index = self.unit.functions.len();
         self.unit.functions.push(Function::default());
         let outer = std::mem::replace(

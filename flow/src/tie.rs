@@ -4,7 +4,7 @@ use graph::flow::{Callees, FileFlow, last_name};
 use graph::{EdgeKind, FileGraph, NodeId, Symbol, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(super) fn to_code_graph(flow: &mut FileFlow, graph: &FileGraph) {
+pub(crate) fn to_code_graph(flow: &mut FileFlow, graph: &FileGraph) {
     let mut ending_at = FxHashMap::<u32, Vec<&Symbol>>::default();
     for symbol in graph
         .symbols

@@ -6,8 +6,9 @@ use std::mem::take;
 use graph::Name;
 use graph::flow::{Branch, StatementKind, ValueKind, Via};
 
-use super::build::{Builder, Exits, Node, Operation, Source, Sources};
-use super::form::{Choice, Condition, Form, Jump, Loop, Pattern, Span, THROWN, Try};
+use super::{Builder, Exits, Source, Sources};
+use crate::form::{Choice, Condition, Form, Jump, Loop, Pattern, Span, THROWN, Try};
+use crate::node::{Node, Operation};
 
 /// Something around the current point that jumps can end at, or must pass.
 pub(super) struct Frame {
