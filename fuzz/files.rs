@@ -26,7 +26,9 @@ fn is_path(path: &str) -> bool {
 }
 
 fn build_code(files: &Files<'_>) -> Vec<Symbol> {
-    let (mut extractor, mut table, mut sources) = (Extractor::default(), Table::default(), vec![]);
+    let mut extractor = Extractor::default();
+    let mut table = Table::default();
+    let mut sources = vec![];
     for (path, text) in files {
         let Some(file) = extractor.extract(path, text) else {
             continue;
@@ -37,7 +39,10 @@ fn build_code(files: &Files<'_>) -> Vec<Symbol> {
         }
         sources.extend(file.source.map(|source| (path, *text, source)));
     }
-    let symbols = Vec::from_iter(sources.iter().flat_map(|file| file.2.symbols.clone()));
+    let symbols: Vec<_> = sources
+        .iter()
+        .flat_map(|(_, _, source)| source.symbols.clone())
+        .collect();
     let ids = BTreeSet::from_iter(symbols.iter().map(|symbol| &symbol.id));
     assert_eq!(ids.len(), symbols.len(), "two symbols share an id");
 
@@ -74,11 +79,15 @@ fn build_code(files: &Files<'_>) -> Vec<Symbol> {
 
 fn build_plans(files: &Files<'_>, symbols: Vec<Symbol>) {
     let paths = files.keys().map(Name::to_string).collect();
-    let (resolver, folders) = (MentionResolver::new(paths, symbols), PlanFolders::new(&[]));
+    let resolver = MentionResolver::new(paths, symbols);
+    let folders = PlanFolders::new(&[]);
     let mut outlines = BTreeMap::new();
-    for (path, text) in files.iter().filter(|file| documents::is_document(file.0)) {
+    for (path, text) in files
+        .iter()
+        .filter(|(path, _)| documents::is_document(path))
+    {
         let facts = documents::extract_document(path, text);
-        facts.pointers.names().for_each(drop);
+        std::hint::black_box(facts.pointers.names().count());
         resolver.link(path, &facts.pointers);
         let passages = documents::passage_units(path, text);
         let ids = BTreeSet::from_iter(passages.iter().map(|unit| &unit.id));

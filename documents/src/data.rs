@@ -55,7 +55,7 @@ impl Data {
     /// A scalar that is not blank.
     pub fn text(&self) -> Option<&str> {
         match &self.shape {
-            Shape::Text(text) => Some(text.trim()).filter(|text| !text.is_empty()),
+            Shape::Text(text) if !text.trim().is_empty() => Some(text.trim()),
             _ => None,
         }
     }
@@ -107,7 +107,7 @@ impl Data {
     /// Reads front matter that begins at `first_line`. Where it is no valid YAML, each top-level
     /// key is read alone, so that one bad line loses no other.
     pub fn from_yaml(text: &str, first_line: u32, problems: &mut Vec<(u32, String)>) -> Self {
-        // Pasted text brings these, and YAML takes neither.
+        // Pasted text brings no-break spaces and control characters, and YAML takes neither.
         let is_stray = |character: char| character.is_control() && !character.is_whitespace();
         let text = &text.replace('\u{a0}', " ").replace(is_stray, "");
         if let Ok(data) = yaml_data(text, first_line) {
@@ -118,39 +118,27 @@ impl Data {
             let starts_a_key = line.starts_with(char::is_alphabetic);
             // Tabs are the commonest fault.
             let line = line.replace('\t', "  ") + "\n";
-            match chunks.last_mut().filter(|_| !starts_a_key) {
-                Some((_, chunk)) => *chunk += &line,
-                None => chunks.push((number, line)),
+            match chunks.last_mut() {
+                Some((_, chunk)) if !starts_a_key => *chunk += &line,
+                _ => chunks.push((number, line)),
             }
         }
         let mut entries = Vec::new();
         for (line, chunk) in chunks {
-            match yaml_data(&chunk, line) {
+            let cause = match yaml_data(&chunk, line) {
                 Ok(data) if !data.entries().is_empty() || data.is_nothing() => {
-                    entries.extend_from_slice(data.entries())
+                    entries.extend_from_slice(data.entries());
+                    continue;
                 }
-                outcome => {
-                    let (key, value) = chunk.split_once(':').unwrap_or((&chunk, ""));
-                    let cause = outcome
-                        .err()
-                        .unwrap_or_else(|| "expected `key: value`".to_owned());
-                    problems.push((
-                        line,
-                        format!(
-                            "bad YAML at `{}`, which is read as plain text: {cause}",
-                            key.trim()
-                        ),
-                    ));
-                    let value = value.trim().trim_matches(['[', ']']).replace('"', "");
-                    entries.push((
-                        key.trim().to_owned(),
-                        Self {
-                            line,
-                            shape: Shape::Text(value),
-                        },
-                    ));
-                }
-            }
+                Ok(_) => "expected `key: value`".to_owned(),
+                Err(cause) => cause,
+            };
+            let (key, value) = chunk.split_once(':').unwrap_or((&chunk, ""));
+            let key = key.trim();
+            let problem = format!("bad YAML at `{key}`, which is read as plain text: {cause}");
+            problems.push((line, problem));
+            let shape = Shape::Text(value.trim().trim_matches(['[', ']']).replace('"', ""));
+            entries.push((key.to_owned(), Self { line, shape }));
         }
         Self {
             line: first_line,
@@ -185,7 +173,9 @@ fn json_data(value: &ast::Value<'_>, lines: &LineStarts, depth: usize) -> Data {
 }
 
 fn yaml_data(text: &str, first_line: u32) -> Result<Data, String> {
-    let (mut open, mut top): (Vec<(u32, Vec<Data>)>, _) = (Vec::new(), Data::default());
+    // Each list or map that has begun and not ended is here, with its line and its items so far.
+    let mut open: Vec<(u32, Vec<Data>)> = Vec::new();
+    let mut top = Data::default();
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| error.info().to_owned())?;
         let mut line = first_line + (span.start.line() as u32).saturating_sub(1);
@@ -195,17 +185,14 @@ fn yaml_data(text: &str, first_line: u32) -> Result<Data, String> {
                 continue;
             }
             Event::SequenceEnd | Event::MappingEnd => {
-                let items;
-                (line, items) = open.pop().unwrap_or_default();
-                match event {
-                    _ if open.len() >= DEEPEST => Shape::Nothing,
-                    Event::SequenceEnd => Shape::List(items),
-                    _ => {
-                        let entry = |[key, value]: &[Data; 2]| {
-                            (key.text().unwrap_or_default().to_owned(), value.clone())
-                        };
-                        Shape::Map(items.as_chunks().0.iter().map(entry).collect())
-                    }
+                let (start_line, items) = open.pop().unwrap_or_default();
+                line = start_line;
+                if open.len() >= DEEPEST {
+                    Shape::Nothing
+                } else if matches!(event, Event::SequenceEnd) {
+                    Shape::List(items)
+                } else {
+                    map_of(&items)
                 }
             }
             Event::Scalar(text, ScalarStyle::Plain, ..) if matches!(&*text, "~" | "null" | "") => {
@@ -221,4 +208,13 @@ fn yaml_data(text: &str, first_line: u32) -> Result<Data, String> {
         }
     }
     Ok(top)
+}
+
+/// The map whose keys and values alternate in `items`.
+fn map_of(items: &[Data]) -> Shape {
+    let (pairs, _) = items.as_chunks();
+    let entries = pairs
+        .iter()
+        .map(|[key, value]| (key.text().unwrap_or_default().to_owned(), value.clone()));
+    Shape::Map(entries.collect())
 }

@@ -6,6 +6,7 @@
 //! here does I/O.
 
 mod data;
+mod line_starts;
 mod lines;
 mod markdown;
 mod mention;
@@ -18,6 +19,7 @@ use graph::{DependencyKind, EdgeClass, Stage, paths};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use data::Data;
+pub(crate) use line_starts::LineStarts;
 pub(crate) use markdown::split_front_matter;
 pub use passages::{embedded_text, passage_units, symbol_units};
 pub use plans::{Assembly, PlanFolders};
@@ -60,6 +62,14 @@ pub struct Outline {
     pub(crate) goals: Vec<(u32, String)>,
     pub(crate) line_count: u32,
     pub(crate) problems: Vec<(u32, String)>,
+}
+
+impl Outline {
+    /// The text of the first heading at the top level.
+    pub(crate) fn first_heading(&self) -> Option<&str> {
+        let heading = self.headings.iter().find(|heading| heading.level == 1)?;
+        Some(&heading.text)
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -111,7 +121,7 @@ pub struct Pointers {
     pub(crate) is_generated: bool,
 }
 
-/// A path that is given in so many words.
+/// A path that is written as one, and needs no guessing from its spelling.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct FilePointer {
     pub class: EdgeClass,
@@ -131,21 +141,4 @@ pub fn extract_document(path: &str, text: &str) -> DocumentFacts {
         markdown::read(path, text, &mut facts);
     }
     facts
-}
-
-/// Turns offsets in a text into line numbers.
-pub(crate) struct LineStarts(Vec<usize>);
-
-impl LineStarts {
-    pub fn new(text: &str) -> Self {
-        Self(
-            [0].into_iter()
-                .chain(text.match_indices('\n').map(|(at, _)| at + 1))
-                .collect(),
-        )
-    }
-
-    pub fn line_at(&self, offset: usize) -> u32 {
-        self.0.partition_point(|start| *start <= offset) as u32
-    }
 }

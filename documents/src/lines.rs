@@ -8,6 +8,8 @@ use graph::paths;
 
 const LONGEST_TEXT: usize = 400;
 
+/// Notes the includes, tasks, goals and bare paths in `text`.
+///
 /// `is_live` says whether an offset is outside code and comments.
 pub(super) fn read(
     path: &str,
@@ -18,7 +20,8 @@ pub(super) fn read(
     // The tools that write these files leave paths without backticks.
     let has_bare_paths =
         paths::file_name(path) == "tasks.md" || path.contains("superpowers/plans/");
-    let (mut next_offset, mut is_in_snippet_list) = (0, false);
+    let mut next_offset = 0;
+    let mut is_in_snippet_list = false;
     for (line, whole) in (1..).zip(text.split_inclusive('\n')) {
         let content = whole.trim_start_matches([' ', '\t', '\u{a0}', '>']);
         let margin = &whole[..whole.len() - content.len()];
@@ -27,12 +30,12 @@ pub(super) fn read(
         // MkDocs also takes a list of files between two bare marks.
         let is_bare_mark = content.trim_end() == "--8<--";
         is_in_snippet_list ^= is_bare_mark;
-        let listed = (is_in_snippet_list && !is_bare_mark).then(|| format!("--8<-- {content}"));
-        facts.pointers.files.extend(include(
-            path,
-            listed.as_deref().unwrap_or(content).trim_end(),
-            line,
-        ));
+        let included = if is_in_snippet_list && !is_bare_mark {
+            include(path, format!("--8<-- {content}").trim_end(), line)
+        } else {
+            include(path, content.trim_end(), line)
+        };
+        facts.pointers.files.extend(included);
         if !is_live(offset) {
             continue;
         }
@@ -51,7 +54,7 @@ pub(super) fn read(
         } else if let Some(goal) = goal(item.unwrap_or(content)) {
             facts.outline.goals.push((line, shortened(goal)));
         }
-        if let Some(item) = item.filter(|_| has_bare_paths) {
+        if has_bare_paths && let Some(item) = item {
             let outside_spans = item.split('`').step_by(2);
             let paths = outside_spans
                 .flat_map(str::split_whitespace)
@@ -64,34 +67,43 @@ pub(super) fn read(
     }
 }
 
+/// `text` up to its first comment, and cut if it is long.
 fn shortened(text: &str) -> String {
     let text = text.split("<!--").next().unwrap_or(text).trim();
-    match text.floor_char_boundary(LONGEST_TEXT) {
-        end if end < text.len() => format!("{}…", &text[..end]),
-        _ => text.to_owned(),
+    let end = text.floor_char_boundary(LONGEST_TEXT);
+    if end < text.len() {
+        format!("{}…", &text[..end])
+    } else {
+        text.to_owned()
     }
 }
 
 /// What follows a list's bullet or number.
 fn list_item(line: &str) -> Option<&str> {
     let after_digits = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let rest = match after_digits.len() < line.len() {
-        true => after_digits.strip_prefix(['.', ')'])?,
-        false => line.strip_prefix(['-', '*', '+', '•'])?,
+    let is_numbered = after_digits.len() < line.len();
+    let rest = if is_numbered {
+        after_digits.strip_prefix(['.', ')'])?
+    } else {
+        line.strip_prefix(['-', '*', '+', '•'])?
     };
     rest.starts_with(char::is_whitespace)
         .then(|| rest.trim_start())
 }
 
+/// The stage and text of a list item that has a checkbox. One that has an id instead has no stage.
 fn task(item: &str) -> Option<(Option<Stage>, &str)> {
     let (mark, rest) = item.strip_prefix('[')?.split_once(']')?;
+    let is_link = rest.starts_with('(');
+    if is_link {
+        return None;
+    }
     let stage = match mark.trim() {
-        // A link whose text is `x`.
-        _ if rest.starts_with('(') => return None,
         "" => Stage::NotStarted,
         "x" | "X" | "✓" | "✔" => Stage::Complete,
         "-" | "~" | "/" => Stage::InProgress,
-        _ => return (mark.len() > 1 && !mark.contains(' ')).then_some((None, item)),
+        _ if mark.len() > 1 && !mark.contains(' ') => return Some((None, item)),
+        _ => return None,
     };
     // Kiro marks an optional task with a star.
     Some((Some(stage), rest.strip_prefix("* ").unwrap_or(rest)))
@@ -111,10 +123,10 @@ fn include(page: &str, content: &str, line: u32) -> Option<FilePointer> {
         Some((before, rest)) if !before.ends_with(['\\', '`']) => {
             let (command, rest) = rest.split_once(' ')?;
             let written = rest.split_once("}}")?.0.trim();
-            (
-                command.ends_with("include").then_some(written)?,
-                vec![folder],
-            )
+            if !command.ends_with("include") {
+                return None;
+            }
+            (written, vec![folder])
         }
         _ => {
             let quoted = content.strip_prefix("--8<--")?.trim();
@@ -122,12 +134,15 @@ fn include(page: &str, content: &str, line: u32) -> Option<FilePointer> {
         }
     };
     let (path, lines) = written.split_once(':').unwrap_or((written, ""));
+    if path.is_empty() {
+        return None;
+    }
     let choices = bases
         .into_iter()
         .filter_map(|base| paths::follow(base, path))
         .collect();
     let range = parse_range(&lines.replace(':', "-"));
-    (!path.is_empty()).then_some(FilePointer {
+    Some(FilePointer {
         class: EdgeClass::Embedded,
         choices,
         range,

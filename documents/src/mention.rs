@@ -42,8 +42,10 @@ pub(super) struct Spelling<'a> {
 }
 
 pub(super) fn parse(text: &str) -> Option<Spelling<'_>> {
-    let text = Some(text.trim())
-        .filter(|text| text.len() <= LONGEST_MENTION && !KEYWORDS.contains(text))?;
+    let text = text.trim();
+    if text.len() > LONGEST_MENTION || KEYWORDS.contains(&text) {
+        return None;
+    }
     let (path, range) = split_range(text);
     if range.is_some() {
         return is_path(path).then_some(Spelling {
@@ -64,8 +66,12 @@ pub(super) fn parse(text: &str) -> Option<Spelling<'_>> {
             is_in_path: true,
         });
     }
-    let (path, name) = (is_path(text).then_some(text), name_in(text));
-    path.or(name).map(|_| Spelling {
+    let path = is_path(text).then_some(text);
+    let name = name_in(text);
+    if path.is_none() && name.is_none() {
+        return None;
+    }
+    Some(Spelling {
         path,
         name,
         ..Spelling::default()
@@ -91,18 +97,15 @@ fn is_path(text: &str) -> bool {
     let is_plain = |c: char| !c.is_control() && !"*?<>|{}\"'`=,;:#$\\".contains(c);
     let has_extension = paths::extension(text).starts_with(char::is_alphabetic)
         && paths::extension(text).chars().all(char::is_alphanumeric);
-    // A space is more often that of a command line, unless a folder comes before it.
-    let first_word_has_folder = text
-        .split(' ')
-        .next()
-        .is_some_and(|word| word.contains('/'));
-    text.chars().all(is_plain)
+    let has_shape_of_path = match text.split_once(' ') {
+        // A space is more often that of a command line, unless a folder comes before it.
+        Some((first_word, _)) => first_word.contains('/') && has_extension,
+        None => text.contains('/') || has_extension,
+    };
+    has_shape_of_path
+        && text.chars().all(is_plain)
         && text.contains(char::is_alphanumeric)
         && !text.starts_with(['~', '-'])
-        && match text.contains(' ') {
-            true => first_word_has_folder && has_extension,
-            false => text.contains('/') || has_extension,
-        }
 }
 
 /// `word` without the punctuation around it, if it is a path with a folder and an extension.
@@ -117,9 +120,13 @@ pub(super) fn bare_path(word: &str) -> Option<&str> {
 /// Takes `:12`, `:12-40`, `:12:5` or `#L12-L40` off a path.
 pub(super) fn split_range(text: &str) -> (&str, Option<(u32, u32)>) {
     let split = text.split_once("#L").or(text.split_once(':'));
-    let ranged =
-        split.and_then(|(path, lines)| Some((path, parse_range(lines.split(':').next()?)?)));
-    ranged.map_or((text, None), |(path, range)| (path, Some(range)))
+    if let Some((path, position)) = split
+        && let Some(lines) = position.split(':').next()
+        && let Some(range) = parse_range(lines)
+    {
+        return (path, Some(range));
+    }
+    (text, None)
 }
 
 /// `12`, `12-40`, or a list of such, as the range that covers them.

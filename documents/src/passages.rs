@@ -12,7 +12,7 @@ use crate::{extract_document, split_front_matter};
 const PASSAGE_LENGTH: usize = 1000;
 /// The most of a body that is looked at.
 const LONGEST_BODY: usize = 6000;
-/// Anything longer is a hash or encoded data.
+/// A longer word is a hash or encoded data.
 const LONGEST_WORD: usize = 32;
 
 /// The most words of a unit that are embedded. The cost grows with them, and the start says most.
@@ -21,13 +21,15 @@ const MOST_EMBEDDED_WORDS: usize = 96;
 /// The text that stands for `unit` to an embedding model: plain words, as such models are trained
 /// on prose. It has no path or module in it, so a moved function keeps its vector.
 pub fn embedded_text(unit: &TextUnit) -> String {
-    let mut seen = HashSet::new();
     let spelled = |text: &str| words(text).join(" ");
     let text = if unit.kind == TextUnit::PASSAGE {
         format!("{}: {}", unit.context.join(", "), spelled(&unit.body))
     } else {
         let own_name = unit.id.rsplit_once('#').map_or(&*unit.name, |(_, id)| id);
-        seen.extend(words(own_name).into_iter().chain(words(&unit.doc)));
+        let mut seen: HashSet<_> = words(own_name)
+            .into_iter()
+            .chain(words(&unit.doc))
+            .collect();
         // Code repeats its names, and a second mention tells the model nothing.
         let mut body = words(&unit.body);
         body.retain(|word| word.len() > 1 && seen.insert(word.clone()));
@@ -47,11 +49,11 @@ pub fn embedded_text(unit: &TextUnit) -> String {
 
 /// One unit for each of a file's `symbols`. A body leaves out the symbols inside it.
 pub fn symbol_units(source: &str, symbols: &[Symbol]) -> Vec<TextUnit> {
-    let lines: Vec<_> = source.lines().collect();
     let mut bodies = vec![String::new(); symbols.len()];
     // Symbols are in source order, so the last one that spans a line is the innermost.
-    let (mut open, mut next) = (Vec::new(), 0);
-    for (number, line) in (1..).zip(lines) {
+    let mut open = Vec::new();
+    let mut next = 0;
+    for (number, line) in (1..).zip(source.lines()) {
         while symbols
             .get(next)
             .is_some_and(|symbol| symbol.line <= number)
@@ -78,8 +80,10 @@ pub fn symbol_units(source: &str, symbols: &[Symbol]) -> Vec<TextUnit> {
     symbols.iter().zip(bodies).map(unit).collect()
 }
 
+/// Adds as much of `line` as `body` has room for.
 fn append(body: &mut String, line: &str) {
-    if let room @ 1.. = LONGEST_BODY.saturating_sub(body.len()) {
+    let room = LONGEST_BODY.saturating_sub(body.len());
+    if room > 0 {
         *body += &line[..line.floor_char_boundary(room)];
         body.push('\n');
     }
@@ -89,9 +93,13 @@ fn append(body: &mut String, line: &str) {
 pub fn passage_units(path: &str, text: &str) -> Vec<TextUnit> {
     let facts = extract_document(path, text);
     let lines: Vec<_> = text.lines().collect();
-    let mut start = text[..split_front_matter(text).1].matches('\n').count();
-    let (mut trail, mut units) = (Vec::<(u8, &str)>::new(), Vec::new());
+    let (_, body_offset) = split_front_matter(text);
+    let mut start = text[..body_offset].matches('\n').count();
+    // The level and title of each heading that the passage at hand is under, outermost first.
+    let mut trail: Vec<(u8, &str)> = Vec::new();
+    let mut units = Vec::new();
     let mut uses = HashMap::<String, u32>::new();
+    // Each heading ends the passages before it, and the end of the text ends the last.
     let headings = facts.outline.headings.iter().map(Some).chain([None]);
     for heading in headings {
         let end = heading
@@ -99,11 +107,12 @@ pub fn passage_units(path: &str, text: &str) -> Vec<TextUnit> {
             .max(start);
         for range in chunks(&lines, start..end) {
             let mut body = String::new();
-            lines[range.clone()]
-                .iter()
-                .for_each(|line| append(&mut body, line));
+            for line in &lines[range.clone()] {
+                append(&mut body, line);
+            }
             let name = trail.last().map_or(&*facts.title, |(_, title)| title);
-            // By heading, so that a vector still finds its passage after others have come or gone.
+            // The id comes from the heading, so that a vector still finds its passage after others
+            // have come or gone.
             let slug = words(name).join("-");
             let count = uses
                 .entry(slug.clone())
@@ -135,14 +144,16 @@ pub fn passage_units(path: &str, text: &str) -> Vec<TextUnit> {
 
 /// `range` cut at blank lines, without the blank lines at the ends of the pieces.
 fn chunks(lines: &[&str], range: Range<usize>) -> Vec<Range<usize>> {
-    let (mut chunks, mut length) = (Vec::<Range<usize>>::new(), usize::MAX);
+    let mut chunks: Vec<Range<usize>> = Vec::new();
+    let mut length = usize::MAX;
     for (at, line) in lines.iter().enumerate().take(range.end).skip(range.start) {
         if line.trim().is_empty() {
             continue;
         }
         match chunks.last_mut() {
             Some(last) if length < PASSAGE_LENGTH || (last.end == at && length < LONGEST_BODY) => {
-                (last.end, length) = (at + 1, length + line.len());
+                last.end = at + 1;
+                length += line.len();
             }
             _ => {
                 chunks.push(at..at + 1);

@@ -36,7 +36,7 @@ fn last_name(place: &str) -> &str {
 }
 
 /// One way in which a page points at a file.
-struct Pointing {
+struct FileReference {
     target: String,
     class: EdgeClass,
     line: u32,
@@ -53,8 +53,8 @@ impl MentionResolver {
             .collect();
         let folders: Vec<_> = folders
             .into_iter()
-            .filter(|f| !f.is_empty())
-            .map(|f| format!("{f}/"))
+            .filter(|folder| !folder.is_empty())
+            .map(|folder| format!("{folder}/"))
             .collect();
         let mut resolver = Self {
             places: FxHashMap::default(),
@@ -85,20 +85,19 @@ impl MentionResolver {
 
     /// Links the document at `path`.
     pub fn link(&self, path: &Name, pointers: &Pointers) -> DocumentLinks {
-        let mut pointings = Vec::new();
+        let mut references = Vec::new();
         for pointer in &pointers.files {
             let existing = pointer
                 .choices
                 .iter()
                 .find_map(|choice| self.place_at(choice));
             if let Some(target) = existing.or(pointer.choices.first()) {
-                let (class, line, range) = (pointer.class, pointer.line, pointer.range);
-                pointings.push(Pointing {
+                references.push(FileReference {
                     target: target.clone(),
-                    class,
-                    line,
+                    class: pointer.class,
+                    line: pointer.line,
                     symbol: None,
-                    range,
+                    range: pointer.range,
                 });
             }
         }
@@ -113,21 +112,25 @@ impl MentionResolver {
                 [only] => Some(only.clone()),
                 _ => None,
             };
-            pointings.extend(self.pointing(path, &spelling, meanings, *line));
-            let candidates = meanings
-                .iter()
-                .take(MOST_CANDIDATES)
-                .filter(|_| target.is_none());
+            references.extend(self.mention_reference(path, &spelling, meanings, *line));
+            let candidates = match target {
+                Some(_) => Vec::new(),
+                None => meanings
+                    .iter()
+                    .take(MOST_CANDIDATES)
+                    .map(ToString::to_string)
+                    .collect(),
+            };
             links.mentions.push(Mention {
                 path: path.clone(),
                 line: *line,
                 text: text.clone(),
-                candidates: candidates.map(ToString::to_string).collect(),
+                candidates,
                 target,
             });
         }
         if !pointers.is_generated {
-            links.edges = self.edges(path, pointings);
+            links.edges = self.edges(path, references);
         }
         links
     }
@@ -164,37 +167,16 @@ impl MentionResolver {
             .collect()
     }
 
+    /// The symbols, files or folders that a mention on `page` may mean, sorted.
     fn meanings(&self, page: &str, spelling: &Spelling<'_>) -> Vec<NodeId> {
-        let places = spelling
-            .path
-            .map(|path| self.places(page, path))
-            .unwrap_or_default();
-        let mut meanings: Vec<_> = match spelling
-            .name
-            .filter(|_| spelling.is_in_path || places.is_empty())
-        {
-            Some(name) => {
-                let wanted = segments(name);
-                let namesakes = wanted
-                    .last()
-                    .and_then(|last| self.symbols.get(*last))
-                    .into_iter()
-                    .flatten();
-                let is_in_place = |symbol: &&Symbol| {
-                    !spelling.is_in_path || places.iter().any(|place| **place == symbol.id.path)
-                };
-                let mut found =
-                    best_qualified(namesakes.filter(is_in_place).cloned().collect(), &wanted);
-                // A field and its getter are one thing to a reader.
-                if let [first, second] = &found[..]
-                    && first.qualified_name == second.qualified_name
-                    && first.kind != second.kind
-                {
-                    found.retain(|symbol| symbol.kind != SymbolKind::Field);
-                }
-                found.into_iter().map(|symbol| symbol.id).collect()
-            }
-            None => places
+        let places = match spelling.path {
+            Some(path) => self.places(page, path),
+            None => Vec::new(),
+        };
+        let mut meanings = match spelling.name {
+            Some(name) if spelling.is_in_path => self.symbols_named(name, Some(&places)),
+            Some(name) if places.is_empty() => self.symbols_named(name, None),
+            _ => places
                 .into_iter()
                 .map(|place| NodeId::file(&**place))
                 .collect(),
@@ -203,22 +185,39 @@ impl MentionResolver {
         meanings
     }
 
-    fn pointing(
+    /// The symbols that fit the qualified `name` best, in `files` if those are given.
+    fn symbols_named(&self, name: &str, files: Option<&[&String]>) -> Vec<NodeId> {
+        let wanted = segments(name);
+        let namesakes = wanted.last().and_then(|last| self.symbols.get(*last));
+        let is_in_files = |symbol: &&Symbol| {
+            files.is_none_or(|files| files.iter().any(|file| **file == symbol.id.path))
+        };
+        let candidates = namesakes.into_iter().flatten().filter(is_in_files);
+        let mut found = best_qualified(candidates.cloned().collect(), &wanted);
+        // A field and its getter are one thing to a reader.
+        if let [first, second] = &found[..]
+            && first.qualified_name == second.qualified_name
+            && first.kind != second.kind
+        {
+            found.retain(|symbol| symbol.kind != SymbolKind::Field);
+        }
+        found.into_iter().map(|symbol| symbol.id).collect()
+    }
+
+    fn mention_reference(
         &self,
         page: &str,
         spelling: &Spelling<'_>,
         meanings: &[NodeId],
         line: u32,
-    ) -> Option<Pointing> {
+    ) -> Option<FileReference> {
         let symbol = match meanings {
             [only] if !only.is_file() => Some(only),
             _ => None,
         };
         let written = spelling.path.filter(|path| path.contains('/'));
-        let (class, target) = match (
-            written.and_then(|path| self.exact_place(page, path)),
-            symbol,
-        ) {
+        let exact = written.and_then(|path| self.exact_place(page, path));
+        let (class, target) = match (exact, symbol) {
             (Some(exact), _) => (EdgeClass::Prose, exact.clone()),
             (None, Some(symbol)) => (EdgeClass::Symbol, symbol.path.to_string()),
             // It may be a file that has been deleted.
@@ -226,7 +225,7 @@ impl MentionResolver {
             (None, None) => return None,
         };
         let symbol = symbol.map(|symbol| symbol.symbol.clone());
-        Some(Pointing {
+        Some(FileReference {
             target,
             class,
             line,
@@ -235,38 +234,48 @@ impl MentionResolver {
         })
     }
 
-    fn edges(&self, page: &Name, mut pointings: Vec<Pointing>) -> Vec<DocumentEdge> {
+    fn edges(&self, page: &Name, mut references: Vec<FileReference>) -> Vec<DocumentEdge> {
         // A folder changes all the time, so it counts only where the page declares it.
-        pointings.retain(|p| {
-            p.target != *page && (p.class == EdgeClass::Declared || !p.target.ends_with('/'))
+        references.retain(|reference| {
+            let is_folder = reference.target.ends_with('/');
+            reference.target != *page && (reference.class == EdgeClass::Declared || !is_folder)
         });
-        pointings.sort_by_key(|pointing| (pointing.class, pointing.line));
+        references.sort_by_key(|reference| (reference.class, reference.line));
         let mut by_target = BTreeMap::<_, Vec<_>>::new();
-        for pointing in &pointings {
+        for reference in &references {
             by_target
-                .entry(&pointing.target)
+                .entry(&reference.target)
                 .or_default()
-                .push(pointing);
+                .push(reference);
         }
-        let edge = |(target, all): (&String, Vec<&Pointing>)| {
-            let takes_the_whole_file = all
-                .iter()
-                .any(|p| p.class <= EdgeClass::Embedded && p.range.is_none());
-            let parts = || all.iter().filter(|_| !takes_the_whole_file);
-            DocumentEdge {
-                referrer: page.clone(),
-                line: all[0].line,
-                target: target.into(),
-                class: all[0].class,
-                exists: self.place_at(target).is_some(),
-                symbols: Vec::from_iter(
-                    parts()
-                        .filter_map(|p| p.symbol.clone())
-                        .collect::<BTreeSet<_>>(),
-                ),
-                ranges: Vec::from_iter(parts().filter_map(|p| p.range).collect::<BTreeSet<_>>()),
+        by_target
+            .values()
+            .map(|references| self.edge(page, references))
+            .collect()
+    }
+
+    /// The one edge for `references`, which have one target and start with the strongest.
+    fn edge(&self, page: &Name, references: &[&FileReference]) -> DocumentEdge {
+        let strongest = references[0];
+        let takes_the_whole_file = references
+            .iter()
+            .any(|reference| reference.class <= EdgeClass::Embedded && reference.range.is_none());
+        let mut symbols = BTreeSet::new();
+        let mut ranges = BTreeSet::new();
+        if !takes_the_whole_file {
+            for reference in references {
+                symbols.extend(reference.symbol.clone());
+                ranges.extend(reference.range);
             }
-        };
-        by_target.into_iter().map(edge).collect()
+        }
+        DocumentEdge {
+            referrer: page.clone(),
+            line: strongest.line,
+            target: (&strongest.target).into(),
+            class: strongest.class,
+            exists: self.place_at(&strongest.target).is_some(),
+            symbols: symbols.into_iter().collect(),
+            ranges: ranges.into_iter().collect(),
+        }
     }
 }

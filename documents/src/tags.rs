@@ -8,6 +8,9 @@ use super::{DocumentFacts, FilePointer, Heading, LineStarts, Relation};
 use graph::paths;
 
 const LONGEST_TAG: usize = 4000;
+const QUOTES: [(char, char); 3] = [('"', '"'), ('\'', '\''), ('“', '”')];
+/// The headings around a reference are looked for among this many before it.
+const MOST_HEADINGS_ABOVE: usize = 100;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Tag {
@@ -44,7 +47,7 @@ impl Tag {
                 .filter(|(key, _)| is_key(key))
                 .unwrap_or(("", rest));
             let value = value.trim_start();
-            let quoted = [('"', '"'), ('\'', '\''), ('“', '”')]
+            let quoted = QUOTES
                 .into_iter()
                 .find_map(|(open, close)| value.strip_prefix(open)?.split_once(close));
             let (value, after) = quoted
@@ -67,10 +70,10 @@ pub(super) fn read(
     is_live: &dyn Fn(usize) -> bool,
     facts: &mut DocumentFacts,
 ) {
-    for (offset, _) in text
-        .match_indices("{%")
-        .filter(|(offset, _)| is_live(*offset))
-    {
+    for (offset, _) in text.match_indices("{%") {
+        if !is_live(offset) {
+            continue;
+        }
         let rest = &text[offset + 2..text.floor_char_boundary(offset + LONGEST_TAG)];
         let Some((inside, _)) = rest.split("{%").next().and_then(|own| own.split_once("%}")) else {
             continue;
@@ -81,46 +84,58 @@ pub(super) fn read(
                 facts.outline.wrapper.get_or_insert(tag);
             }
             "snippet" | "file-ref" | "expand" => {
-                let path = tag
-                    .get("path")
-                    .and_then(|path| paths::follow("", path.trim_start_matches('/')));
-                facts.pointers.files.extend(path.map(|path| FilePointer {
-                    class: EdgeClass::Embedded,
-                    choices: vec![path],
-                    range: tag.get("lines").and_then(parse_range),
-                    line: tag.line,
-                }));
+                if let Some(written) = tag.get("path")
+                    && let Some(path) = paths::follow("", written.trim_start_matches('/'))
+                {
+                    facts.pointers.files.push(FilePointer {
+                        class: EdgeClass::Embedded,
+                        choices: vec![path],
+                        range: tag.get("lines").and_then(parse_range),
+                        line: tag.line,
+                    });
+                }
             }
             "ref" | "xref" => {
-                let is_reversed = dependency_direction(&facts.outline.headings, tag.line);
-                let relation = is_reversed
-                    .zip(tag.get(""))
-                    .map(|(is_reversed, other)| Relation {
+                if let Some(direction) = direction_at(&facts.outline.headings, tag.line)
+                    && let Some(other) = tag.get("")
+                {
+                    facts.outline.relations.push(Relation {
                         kind: DependencyKind::DependsOn,
-                        is_reversed,
+                        is_reversed: direction == Direction::Blocks,
                         other: other.to_owned(),
                         line: tag.line,
                     });
-                facts.outline.relations.extend(relation);
+                }
             }
             _ => {}
         }
     }
 }
 
-/// Whether a reference at `line` is under `Blocks` (true), under `Blocked by` (false) or neither.
-fn dependency_direction(headings: &[Heading], line: u32) -> Option<bool> {
+/// How a document relates to those that it lists under a heading.
+#[derive(PartialEq, Eq)]
+enum Direction {
+    BlockedBy,
+    Blocks,
+}
+
+/// The direction that the headings around `line` give to a reference there, if they give one.
+fn direction_at(headings: &[Heading], line: u32) -> Option<Direction> {
     let above = &headings[..headings.partition_point(|heading| heading.line <= line)];
     let mut level = u8::MAX;
-    let mut enclosing = above.iter().rev().take(100).filter(|heading| {
-        let encloses = heading.level < level;
-        level = level.min(heading.level);
-        encloses
-    });
+    let mut enclosing = above
+        .iter()
+        .rev()
+        .take(MOST_HEADINGS_ABOVE)
+        .filter(|heading| {
+            let encloses = heading.level < level;
+            level = level.min(heading.level);
+            encloses
+        });
     enclosing.find_map(
         |heading| match heading.text.to_lowercase().trim_end_matches(':') {
-            "blocked by" | "dependencies" | "depends on" => Some(false),
-            "blocks" => Some(true),
+            "blocked by" | "dependencies" | "depends on" => Some(Direction::BlockedBy),
+            "blocks" => Some(Direction::Blocks),
             _ => None,
         },
     )

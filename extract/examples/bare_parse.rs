@@ -13,9 +13,10 @@ const LARGEST_FILE: u64 = 2 << 20;
 fn parse(parser: &mut tree_sitter::Parser, path: &str) -> Option<tree_sitter::Tree> {
     extract::language_name(path)?;
     let metadata = fs::symlink_metadata(path).ok()?;
-    let bytes = (metadata.is_file() && metadata.len() <= LARGEST_FILE)
-        .then(|| fs::read(path))?
-        .ok()?;
+    if !metadata.is_file() || metadata.len() > LARGEST_FILE {
+        return None;
+    }
+    let bytes = fs::read(path).ok()?;
     let text = String::from_utf8_lossy(&bytes);
     parser
         .set_language(extract::grammar_of(path, &text)?)
@@ -26,14 +27,17 @@ fn parse(parser: &mut tree_sitter::Parser, path: &str) -> Option<tree_sitter::Tr
 fn main() -> io::Result<()> {
     let listing = io::read_to_string(io::stdin())?;
     let paths = Vec::from_iter(listing.split('\0'));
-    let (next, parsed) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let next = AtomicUsize::new(0);
+    let parsed = AtomicUsize::new(0);
     let cores = thread::available_parallelism()?.get();
     thread::scope(|scope| {
         for _ in 0..cores {
             scope.spawn(|| {
                 let mut parser = tree_sitter::Parser::new();
                 while let Some(path) = paths.get(next.fetch_add(1, Ordering::Relaxed)) {
-                    parsed.fetch_add(parse(&mut parser, path).is_some().into(), Ordering::Relaxed);
+                    if parse(&mut parser, path).is_some() {
+                        parsed.fetch_add(1, Ordering::Relaxed);
+                    }
                 }
             });
         }

@@ -98,10 +98,11 @@ impl<'a> Key<'a> {
     }
 
     pub fn hash(self) -> u64 {
-        let parts = [self.path, self.owner, self.name].into_iter();
-        parts.fold(self.slot as u64, |seed, part| {
-            xxh3_64_with_seed(part.as_bytes(), seed)
-        })
+        let mut hash = self.slot as u64;
+        for part in [self.path, self.owner, self.name] {
+            hash = xxh3_64_with_seed(part.as_bytes(), hash);
+        }
+        hash
     }
 }
 
@@ -123,7 +124,7 @@ pub(crate) enum Statement {
     /// The key means `term` for whatever `to` resolves to. Shared keys hold only a spelling, which
     /// other things may have too. Of several, the lowest `rank` counts.
     Attached { to: Term, rank: u8, term: Term },
-    /// At least, and at most.
+    /// The least and the most of something.
     Range(u8, u8),
     /// A list of names.
     Names(Vec<Name>),
@@ -142,7 +143,8 @@ pub(crate) fn group(
     const MOST_PER_KEY: usize = 1000;
     let mut grouped = BTreeMap::<u64, Vec<Declaration>>::new();
     for (key, statement) in statements {
-        let (values, declaration) = (grouped.entry(key).or_default(), Declaration(statement));
+        let values = grouped.entry(key).or_default();
+        let declaration = Declaration(statement);
         if values.len() < MOST_PER_KEY && !values.contains(&declaration) {
             values.push(declaration);
         }

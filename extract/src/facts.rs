@@ -11,6 +11,11 @@ impl ExprId {
     /// Something we know nothing about. It is in no list.
     pub const UNKNOWN: Self = Self(0);
 
+    /// `None` if this is [`Self::UNKNOWN`].
+    pub fn known(self) -> Option<Self> {
+        (self != Self::UNKNOWN).then_some(self)
+    }
+
     pub fn at(index: usize) -> Self {
         Self(index as u32 + 1)
     }
@@ -115,7 +120,7 @@ pub(crate) enum Expr {
 impl Expr {
     /// The same expression over other operands. `None` if it is then unknown.
     pub fn map_operands(&self, mut map: impl FnMut(ExprId) -> ExprId) -> Option<Self> {
-        let mut known = |id: &ExprId| Some(map(*id)).filter(|id| *id != ExprId::UNKNOWN);
+        let mut known = |id: &ExprId| map(*id).known();
         // An unknown argument keeps its place.
         macro_rules! each {
             ($ids:expr) => {
@@ -153,8 +158,10 @@ impl Expr {
             Self::Local(operand) => Self::Local(known(operand)?),
             Self::Either(options) | Self::First(options) => {
                 let options: Vec<_> = options.iter().filter_map(known).collect();
+                if options.is_empty() {
+                    return None;
+                }
                 match self {
-                    _ if options.is_empty() => return None,
                     Self::Either(_) => Self::Either(options),
                     _ => Self::First(options),
                 }
@@ -194,4 +201,11 @@ pub struct Facts {
     pub(crate) owners: Vec<Name>,
     pub(crate) exprs: Vec<Expr>,
     pub(crate) references: Vec<Reference>,
+}
+
+impl Facts {
+    /// The expression `id`, unless that is unknown.
+    pub(crate) fn expr(&self, id: ExprId) -> Option<&Expr> {
+        self.exprs.get(id.index()?)
+    }
 }

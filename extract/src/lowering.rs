@@ -42,8 +42,14 @@ pub(crate) fn empty_function(node: Node<'_>) -> FunctionForm {
     FunctionForm::new(name, head_of(node), node.end_line())
 }
 
+/// The named children of the field `name` of `node`, such as the statements of its body.
+pub(crate) fn items_of<'t>(node: Node<'t>, name: &str) -> impl Iterator<Item = Node<'t>> + use<'t> {
+    node.field(name).into_iter().flat_map(Node::children)
+}
+
 /// A language's way from its syntax to the shared form.
 pub(crate) trait Lower {
+    /// The form of any `node`.
     fn lower(&mut self, node: Node<'_>) -> Form;
 
     fn lower_optional(&mut self, node: Option<Node<'_>>) -> Form {
@@ -58,7 +64,17 @@ pub(crate) trait Lower {
         node.children().map(|child| self.lower(child)).collect()
     }
 
-    /// For syntax with no rule of its own: something computed from its parts.
+    /// The form of the first named child, for syntax that only wraps something.
+    fn lower_inner(&mut self, node: Node<'_>) -> Form {
+        self.lower_optional(node.first_child())
+    }
+
+    /// The forms of `nodes`, one after another.
+    fn sequence<'t>(&mut self, nodes: impl Iterator<Item = Node<'t>>) -> Form {
+        Form::Sequence(nodes.map(|node| self.lower(node)).collect())
+    }
+
+    /// Something that is computed from its parts, for syntax with no rule of its own.
     fn combined(&mut self, node: Node<'_>) -> Form {
         match node.first_child() {
             Some(_) => Form::Combine(self.lower_children(node)),
@@ -86,23 +102,30 @@ pub(crate) trait Lower {
             .next()
             .is_some_and(|first| matches!(first.kind(), "!" | "not"));
         match node.field_text("operator") {
-            "&&" | "and" => Condition::And(Box::new(
-                ["left", "right"].map(|side| self.condition(node.field(side))),
-            )),
-            "||" | "or" => Condition::Or(Box::new(
-                ["left", "right"].map(|side| self.condition(node.field(side))),
-            )),
+            "&&" | "and" => Condition::And(self.both_sides(node)),
+            "||" | "or" => Condition::Or(self.both_sides(node)),
             _ if is_negation => Condition::Not(Box::new(self.condition(node.children().last()))),
             _ if node.kind() == "parenthesized_expression" => self.condition(node.first_child()),
             _ => self.test(node),
         }
     }
 
-    /// The same for a loop, which `true` makes endless.
+    /// The conditions on the left and the right of an operator.
+    fn both_sides(&mut self, node: Node<'_>) -> Box<[Condition; 2]> {
+        let left = self.condition(node.field("left"));
+        let right = self.condition(node.field("right"));
+        Box::new([left, right])
+    }
+
+    /// The condition of a loop, which `true` makes endless.
     fn loop_condition(&mut self, node: Option<Node<'_>>) -> Condition {
-        self.condition(
-            node.filter(|node| !matches!(node.text(), "true" | "(true)" | "True" | "1" | "(1)")),
-        )
+        let is_true = node
+            .is_some_and(|node| matches!(node.text(), "true" | "(true)" | "True" | "1" | "(1)"));
+        if is_true {
+            Condition::Always
+        } else {
+            self.condition(node)
+        }
     }
 
     /// A binary operator, which may be one that skips its right side.
@@ -119,52 +142,52 @@ pub(crate) trait Lower {
         )
     }
 
-    /// `a ? b : c`
-    fn ternary(&mut self, [condition, then, otherwise]: [Option<Node<'_>>; 3]) -> Form {
-        Form::choice(vec![
-            (Some(self.condition(condition)), self.operand(then)),
-            (None, self.operand(otherwise)),
-        ])
+    /// `a ? b : c`, with the usual names for its parts.
+    fn ternary(&mut self, node: Node<'_>) -> Form {
+        let condition = self.condition(node.field("condition"));
+        let then = self.operand(node.field("consequence"));
+        let otherwise = self.operand(node.field("alternative"));
+        Form::choice(vec![(Some(condition), then), (None, otherwise)])
     }
 
     /// An `if` with the usual names for its parts.
     fn if_else(&mut self, node: Node<'_>) -> Form {
-        let then = (
-            Some(self.condition(node.field("condition"))),
-            self.lower_field(node, "consequence"),
-        );
-        Form::choice(vec![then, (None, self.lower_field(node, "alternative"))])
+        let condition = self.condition(node.field("condition"));
+        let then = self.lower_field(node, "consequence");
+        let otherwise = self.lower_field(node, "alternative");
+        Form::choice(vec![(Some(condition), then), (None, otherwise)])
+    }
+
+    /// The loop at `node` with its body, and as yet no condition.
+    fn endless_loop(&mut self, node: Node<'_>, label: Option<Name>) -> Loop {
+        let body = self.lower_field(node, "body");
+        Loop {
+            label,
+            ..Loop::new(head_of(node), body)
+        }
     }
 
     /// A `while`, `do` or `for` loop in the style of C.
     fn c_loop(&mut self, node: Node<'_>, label: Option<Name>) -> Form {
-        let parts = |this: &mut Self, fields: [&str; 2]| {
-            Form::Sequence(
-                node.children()
-                    .filter(|part| fields.contains(&part.role()))
-                    .map(|part| match this.lower(part) {
-                        statement @ Form::Statement(..) => statement,
-                        other => other.expression(span_of(part)),
-                    })
-                    .collect(),
-            )
-        };
-        let (start, condition) = (
-            parts(self, ["init", "initializer"]),
-            self.loop_condition(node.field("condition")),
-        );
-        let (body, step) = (
-            self.lower_field(node, "body"),
-            parts(self, ["update", "update"]),
-        );
-        let repeated = Loop {
-            label,
-            condition,
-            step,
-            tests_first: node.kind() != "do_statement",
-            ..Loop::new(head_of(node), body)
-        };
-        Form::Sequence(vec![start, Form::Loop(Box::new(repeated))]).scoped()
+        let initializers = node
+            .children()
+            .filter(|part| matches!(part.role(), "init" | "initializer"));
+        let start = self.loop_clauses(initializers);
+        let condition = self.loop_condition(node.field("condition"));
+        let mut repeated = self.endless_loop(node, label);
+        repeated.condition = condition;
+        repeated.step = self.loop_clauses(node.fields("update"));
+        repeated.tests_first = node.kind() != "do_statement";
+        Form::Sequence(vec![start, repeated.into()]).scoped()
+    }
+
+    /// What a `for` runs at its start or after each round, with a node for each of `clauses`.
+    fn loop_clauses<'t>(&mut self, clauses: impl Iterator<Item = Node<'t>>) -> Form {
+        let forms = clauses.map(|clause| match self.lower(clause) {
+            statement @ Form::Statement(..) => statement,
+            other => other.expression(span_of(clause)),
+        });
+        Form::Sequence(forms.collect())
     }
 
     /// `left = right`, or an update.
@@ -172,8 +195,9 @@ pub(crate) trait Lower {
         if node.field_text("operator") != "=" {
             return self.update(node);
         }
-        self.lower_field(node, "right")
-            .assigned_to(Pattern::place(self.lower_optional(node.first_child())))
+        let value = self.lower_field(node, "right");
+        let place = self.lower_inner(node);
+        value.assigned_to(Pattern::place(place))
     }
 
     /// `left += right` with any operator, or `left++`.
@@ -197,9 +221,12 @@ pub(crate) trait Lower {
         span: Span,
         values: impl Iterator<Item = Node<'t>>,
     ) -> Option<Condition> {
-        let values = Vec::from_iter(values.map(|value| self.lower(value)));
-        (!values.is_empty())
-            .then(|| Form::Combine([vec![Form::read(SUBJECT)], values].concat()).tested(span))
+        let mut compared: Vec<_> = values.map(|value| self.lower(value)).collect();
+        if compared.is_empty() {
+            return None;
+        }
+        compared.insert(0, Form::read(SUBJECT));
+        Some(Form::Combine(compared).tested(span))
     }
 
     /// `base[index]`. A literal index names a field.
@@ -220,6 +247,6 @@ pub(crate) fn literal_key(node: Node<'_>) -> Option<&str> {
             .strip_suffix(quote)
             .filter(|inner| !inner.contains(quote))
     });
-    quoted.or(Some(text)
-        .filter(|text| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())))
+    let is_number = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    if is_number { Some(text) } else { quoted }
 }

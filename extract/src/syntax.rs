@@ -13,13 +13,15 @@ const MAX_DEPTH: usize = 1500;
 /// byte, and error recovery can take far more, so a parse is given up at fifty.
 const BYTES_PER_PROGRESS_REPORT: usize = 2;
 const SPARE_PROGRESS_REPORTS: usize = 1000;
+/// How many nodes [`Node::sibling_before`] looks back over.
 const LONGEST_LOOK_BACK: u32 = 128;
+/// No signature has more bytes than this.
 const LONGEST_HEAD: usize = 4000;
 const MOST_UNPARSED_NAMES: usize = 2000;
 
 /// A grammar, with the names of its node kinds and fields.
 pub(crate) struct Grammar {
-    /// A copy of a text, with spaces for what would mislead the grammar.
+    /// Copies a text with spaces for what would mislead the grammar, if there is any such part.
     blank: fn(&str) -> Option<Vec<u8>>,
     pub language: tree_sitter::Language,
     kinds: Vec<String>,
@@ -29,6 +31,7 @@ pub(crate) struct Grammar {
 pub(crate) type LazyGrammar = LazyLock<Grammar>;
 
 impl Grammar {
+    /// This grammar, with each text passed through `blank` before it is parsed.
     pub fn blanking(self, blank: fn(&str) -> Option<Vec<u8>>) -> Self {
         Self { blank, ..self }
     }
@@ -47,6 +50,7 @@ impl Grammar {
     }
 }
 
+/// What is kept of one node. The nodes of a tree are stored in preorder.
 struct Slot {
     kind: &'static str,
     field: &'static str,
@@ -120,7 +124,8 @@ impl<'text> Tree<'text> {
                 self.comments.push(node.byte_range());
             } else {
                 let field = cursor.field_id().map_or(0, |id| usize::from(id.get()));
-                let (start, end) = (node.start_position(), node.end_position());
+                let start = node.start_position();
+                let end = node.end_position();
                 let ends_with_its_line = end.column == 0 && end.row > start.row;
                 let index = self.slots.len();
                 self.slots.push(Slot {
@@ -152,7 +157,10 @@ impl<'text> Tree<'text> {
 
     /// `None` if the parse was given up.
     pub fn root(&self) -> Option<Node<'_>> {
-        self.slots.first().map(|_| Node {
+        if self.slots.is_empty() {
+            return None;
+        }
+        Some(Node {
             tree: self,
             index: 0,
         })
@@ -161,37 +169,39 @@ impl<'text> Tree<'text> {
     /// The names in a whole file that error recovery passed over, or on whose line it made up a
     /// token. All of them if the parse was given up.
     pub fn unparsed_names(&self) -> BTreeSet<&str> {
-        let mut texts = Vec::from_iter(self.slots.is_empty().then_some(self.text));
-        if let Some(root) = self.root().filter(|_| self.is_partial) {
-            let mut patched_lines = BTreeSet::new();
-            for node in [root].into_iter().chain(root.descendants()) {
-                if node.kind() == "ERROR" {
-                    // Longer parts are whole definitions or statements, which are walked as usual.
-                    let is_scrap = |part: &Node<'_>| {
-                        part.line() == part.end_line() || part.tokens().next().is_none()
-                    };
-                    texts.extend(
-                        node.children()
-                            .chain([node])
-                            .filter(is_scrap)
-                            .map(Node::text),
-                    );
-                } else if node.range().is_empty() {
-                    patched_lines.insert(node.line());
-                }
-            }
-            let lines = (1..).zip(self.text.lines());
-            texts.extend(
-                lines
-                    .filter(|(number, _)| patched_lines.contains(number))
-                    .map(|(_, line)| line),
-            );
-        }
+        let texts = match self.root() {
+            None => vec![self.text],
+            Some(root) if self.is_partial => self.unparsed_texts(root),
+            Some(_) => Vec::new(),
+        };
         let words = texts
             .into_iter()
             .flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
         let names = words.filter(|word| word.starts_with(|c: char| !c.is_numeric()));
         names.take(MOST_UNPARSED_NAMES).collect()
+    }
+
+    /// The pieces of text that error recovery passed over, and then the lines that it patched.
+    fn unparsed_texts<'tree>(&'tree self, root: Node<'tree>) -> Vec<&'tree str> {
+        let mut texts = Vec::new();
+        let mut patched_lines = BTreeSet::new();
+        // Longer parts are whole definitions or statements, which are walked as usual.
+        let is_fragment =
+            |part: &Node<'_>| part.line() == part.end_line() || part.tokens().next().is_none();
+        for node in std::iter::once(root).chain(root.descendants()) {
+            if node.kind() == "ERROR" {
+                let parts = node.children().chain([node]);
+                texts.extend(parts.filter(is_fragment).map(Node::text));
+            } else if node.range().is_empty() {
+                patched_lines.insert(node.line());
+            }
+        }
+        for (number, line) in (1..).zip(self.text.lines()) {
+            if patched_lines.contains(&number) {
+                texts.push(line);
+            }
+        }
+        texts
     }
 
     fn slice(&self, range: Range<usize>) -> &'text str {
@@ -240,7 +250,8 @@ impl<'tree> Node<'tree> {
     /// The text from this node's start up to the offset `end`, without comments. It is cut short
     /// past the length of any signature.
     pub fn code_until(self, end: usize) -> String {
-        let (comments, mut start) = (&self.tree.comments, self.range().start);
+        let comments = &self.tree.comments;
+        let mut start = self.range().start;
         let end = self
             .tree
             .text
@@ -264,7 +275,8 @@ impl<'tree> Node<'tree> {
 
     /// All children, keywords and punctuation included.
     pub fn tokens(self) -> impl Iterator<Item = Self> {
-        let (tree, end) = (self.tree, self.slot().after);
+        let tree = self.tree;
+        let end = self.slot().after;
         let within = move |index: u32| (index < end).then_some(Self { tree, index });
         std::iter::successors(within(self.index + 1), move |node| {
             within(node.slot().after)
@@ -276,6 +288,7 @@ impl<'tree> Node<'tree> {
         self.tokens().filter(|node| node.slot().is_named)
     }
 
+    /// All nodes below this one in preorder, keywords and punctuation included.
     pub fn descendants(self) -> impl Iterator<Item = Self> {
         let tree = self.tree;
         (self.index + 1..self.slot().after).map(move |index| Self { tree, index })
@@ -283,10 +296,9 @@ impl<'tree> Node<'tree> {
 
     /// The node that ends just before this one, the largest such. Looked for only a short way back.
     pub fn sibling_before(self) -> Option<Self> {
-        let earlier = (self.index.saturating_sub(LONGEST_LOOK_BACK)..self.index)
-            .map(|index| Self { index, ..self });
-        earlier
-            .into_iter()
+        let earliest = self.index.saturating_sub(LONGEST_LOOK_BACK);
+        (earliest..self.index)
+            .map(|index| Self { index, ..self })
             .find(|node| node.slot().after == self.index)
     }
 
@@ -294,10 +306,12 @@ impl<'tree> Node<'tree> {
         self.children().next()
     }
 
+    /// The first child in the field `name`, even if it is a keyword or an operator.
     pub fn field(self, name: &str) -> Option<Self> {
         self.tokens().find(|node| node.role() == name)
     }
 
+    /// All named children in the field `name`.
     pub fn fields(self, name: &str) -> impl Iterator<Item = Self> {
         self.children().filter(move |node| node.role() == name)
     }
@@ -311,6 +325,7 @@ impl<'tree> Node<'tree> {
         self.tokens().find(|node| node.kind() == kind)
     }
 
+    /// Whether a child is of this kind. The kind of a keyword or of punctuation is its text.
     pub fn has(self, kind: &str) -> bool {
         self.child_of_kind(kind).is_some()
     }
@@ -326,8 +341,9 @@ impl<'tree> Node<'tree> {
         for comment in self.tree.comments[..before].iter().rev() {
             let text = self.tree.slice(comment.clone());
             let gap = self.tree.slice(comment.start + text.trim_end().len()..edge);
-            if !gap.bytes().all(|byte| byte.is_ascii_whitespace()) || gap.matches('\n').count() > 1
-            {
+            let is_adjacent = gap.bytes().all(|byte| byte.is_ascii_whitespace())
+                && gap.matches('\n').count() <= 1;
+            if !is_adjacent {
                 break;
             }
             comments.push(text);

@@ -6,6 +6,7 @@
 mod build;
 mod dependence;
 mod form;
+mod lowered;
 mod node;
 mod reaching;
 mod tie;
@@ -15,9 +16,10 @@ use graph::{FileGraph, Name};
 use rustc_hash::FxHashMap;
 
 pub use form::{
-    Call, Choice, Condition, Form, FunctionForm, Jump, Loop, Lowered, Pattern, SUBJECT, Span,
-    THROWN, Test, Try,
+    Call, Choice, Condition, Form, FunctionForm, Jump, Loop, Pattern, SUBJECT, Span, THROWN, Test,
+    Try,
 };
+pub use lowered::Lowered;
 
 /// A file's flow, and what it took.
 #[derive(Debug)]

@@ -19,11 +19,12 @@ impl Writes {
     }
 
     fn set(&mut self, write: usize, is_in: bool) {
-        self.0[write / 64] =
-            self.0[write / 64] & !(1 << (write % 64)) | u64::from(is_in) << (write % 64);
+        let word = &mut self.0[write / 64];
+        let bit = write % 64;
+        *word = (*word & !(1 << bit)) | (u64::from(is_in) << bit);
     }
 
-    /// Whether that added any.
+    /// Adds the writes of `other`, and returns whether any was new.
     fn add(&mut self, other: &Self) -> bool {
         let mut has_grown = false;
         for (own, other) in self.0.iter_mut().zip(&other.0) {
@@ -40,103 +41,111 @@ pub(crate) struct Reached {
     pub is_cut: bool,
 }
 
+/// The writes of a function, numbered in the order of its nodes.
 struct Numbering {
     /// For each variable, the number and value of each of its writes.
     writes: Vec<Vec<(usize, u32)>>,
     /// For each node, the number of its first write.
     first: Vec<usize>,
+    /// How many writes there are.
+    count: usize,
 }
 
 impl Numbering {
-    /// Takes `state` through `operations`, whose first write has the number `next`.
+    fn new(nodes: &[Node], variables: usize) -> Self {
+        let mut numbering = Self {
+            writes: vec![Vec::new(); variables],
+            first: Vec::new(),
+            count: 0,
+        };
+        for node in nodes {
+            numbering.first.push(numbering.count);
+            for operation in &node.operations {
+                if let Operation::Write { variable, value } = *operation {
+                    numbering.writes[variable].push((numbering.count, value));
+                    numbering.count += 1;
+                }
+            }
+        }
+        numbering
+    }
+
+    /// Takes `state` through `operations`, whose first write has the number `next`. Each operation
+    /// that is no write goes to `on_other`, with the state there and the number of the next write.
     fn run(
         &self,
         operations: &[Operation],
         mut next: usize,
         state: &mut Writes,
         mut on_other: impl FnMut(Operation, &Writes, usize),
-    ) -> usize {
+    ) {
         for &operation in operations {
             if let Operation::Write { variable, .. } = operation {
-                self.writes[variable]
-                    .iter()
-                    .for_each(|&(write, _)| state.set(write, write == next));
+                for &(write, _) in &self.writes[variable] {
+                    state.set(write, write == next);
+                }
                 next += 1;
             } else {
                 on_other(operation, state, next);
             }
         }
-        next
     }
 
     /// The state on an edge of the kind `branch` out of the node `at`.
     fn after(&self, node: &Node, at: usize, branch: Branch, before: &Writes) -> Writes {
-        let (mut state, mut failing) = (before.clone(), before.clone());
-        let end = if branch == Branch::False {
-            node.bound_from
-        } else {
-            usize::MAX
-        };
-        self.run(
-            &node.operations[..end.min(node.operations.len())],
-            self.first[at],
-            &mut state,
-            |_, state, _| {
-                if branch == Branch::Exception {
-                    failing.add(state);
-                }
-            },
-        );
-        if branch == Branch::Exception {
-            failing
-        } else {
-            state
+        let mut operations = &node.operations[..];
+        if branch == Branch::False {
+            operations = &operations[..node.bound_from.min(operations.len())];
         }
+        let mut state = before.clone();
+        if branch != Branch::Exception {
+            self.run(operations, self.first[at], &mut state, |_, _, _| {});
+            return state;
+        }
+        // The node can fail at any operation that is no write.
+        let mut at_failure = before.clone();
+        self.run(operations, self.first[at], &mut state, |_, state, _| {
+            at_failure.add(state);
+        });
+        at_failure
+    }
+
+    /// For each node, the writes that can be in force before it. `None` if it can't run.
+    fn states_before(&self, nodes: &[Node]) -> Vec<Option<Writes>> {
+        let mut before = vec![None; nodes.len()];
+        before[0] = Some(Writes(vec![0; self.count.div_ceil(64)]));
+        let mut outdated = BTreeSet::from([0]);
+        let mut last = 0;
+        // This goes in sweeps from top to bottom. Going back at each `continue` would take
+        // quadratic time.
+        while let Some(&at) = outdated.range(last..).next().or(outdated.first()) {
+            outdated.remove(&at);
+            last = at;
+            for &(next, branch) in &nodes[at].successors {
+                let Some(state) = &before[at] else { continue };
+                let state = self.after(&nodes[at], at, branch, state);
+                let has_changed = match &mut before[next] {
+                    Some(known) => known.add(&state),
+                    None => {
+                        before[next] = Some(state);
+                        true
+                    }
+                };
+                if has_changed {
+                    outdated.insert(next);
+                }
+            }
+        }
+        before
     }
 }
 
 /// Fills in `reads` for the reads in `nodes`, of which the first is the entry.
 pub(crate) fn resolve_reads(nodes: &[Node], variables: usize, reads: &mut [Vec<u32>]) -> Reached {
-    let (mut numbering, mut count) = (
-        Numbering {
-            writes: vec![Vec::new(); variables],
-            first: Vec::new(),
-        },
-        0_usize,
-    );
-    for node in nodes {
-        numbering.first.push(count);
-        for operation in &node.operations {
-            if let Operation::Write { variable, value } = *operation {
-                numbering.writes[variable].push((count, value));
-                count += 1;
-            }
-        }
-    }
-    let mut before = vec![None; nodes.len()];
-    before[0] = Some(Writes(vec![0; count.div_ceil(64)]));
-    let (mut outdated, mut last) = (BTreeSet::from([0]), 0);
-    // In sweeps from top to bottom: going back at each `continue` would take quadratic time.
-    while let Some(&at) = outdated.range(last..).next().or(outdated.first()) {
-        outdated.remove(&at);
-        last = at;
-        for &(next, branch) in &nodes[at].successors {
-            let Some(state) = before[at]
-                .as_ref()
-                .map(|state| numbering.after(&nodes[at], at, branch, state))
-            else {
-                continue;
-            };
-            if before[next]
-                .as_mut()
-                .is_none_or(|known: &mut Writes| known.add(&state))
-            {
-                before[next].get_or_insert(state);
-                outdated.insert(next);
-            }
-        }
-    }
-    let (is_live, mut pairs) = (before.iter().map(Option::is_some).collect(), 0);
+    let numbering = Numbering::new(nodes, variables);
+    let before = numbering.states_before(nodes);
+    let is_live = before.iter().map(Option::is_some).collect();
+    let mut pairs = 0;
     for (at, state) in before.into_iter().enumerate() {
         let Some(mut state) = state else { continue };
         numbering.run(

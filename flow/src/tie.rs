@@ -1,83 +1,115 @@
 //! Joins a file's functions to their symbols, and its calls to their edges, as these stand now.
 
-use graph::flow::{Callees, FileFlow, last_name};
-use graph::{EdgeKind, FileGraph, NodeId, Symbol, SymbolKind};
+use graph::flow::{CallSite, Callees, FileFlow, PlacedUnit, last_name};
+use graph::{EdgeKind, FileGraph, Name, NodeId, Symbol, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// Fills in the symbols and callees of each unit of `flow`.
 pub(crate) fn to_code_graph(flow: &mut FileFlow, graph: &FileGraph) {
-    let mut ending_at = FxHashMap::<u32, Vec<&Symbol>>::default();
-    for symbol in graph
-        .symbols
-        .iter()
-        .filter(|symbol| symbol.kind.is_function() || symbol.kind == SymbolKind::Property)
-    {
-        ending_at.entry(symbol.end_line).or_default().push(symbol);
-    }
-    let mut edges = FxHashMap::<u32, Vec<&NodeId>>::default();
-    for edge in graph
-        .links
-        .edges
-        .iter()
-        .filter(|edge| edge.kind == EdgeKind::Calls)
-    {
-        edges.entry(edge.line).or_default().push(&edge.to);
-    }
-    let unresolved: FxHashSet<_> = graph
-        .links
-        .unresolved
-        .iter()
-        .map(|call| (call.line, &*call.name))
-        .collect();
-
+    let mut symbols = FreeSymbols::new(graph);
+    let calls = Calls::new(graph);
     for (position, placed) in flow.units.iter_mut().enumerate().rev() {
-        let (unit, line) = (&placed.unit, |offset: u32| placed.first_line + offset);
-        let symbol_of = |(at, function): (usize, &graph::flow::Function)| {
-            let [first, last] = [function.entry, function.exit]
-                .map(|statement| line(unit.statements[statement as usize].line));
-            let candidates = ending_at
-                .get_mut(&last)
-                .filter(|_| (position, at) != (0, 0))?;
-            let fits = |symbol: &&Symbol| {
-                symbol.start_line <= first
-                    && (function.name.is_empty()
-                        || function.name.trim_start_matches("r#") == symbol.name)
-            };
-            // Units are taken last first, and the functions in one outermost first.
-            let found = if at == 0 {
-                candidates.iter().rposition(fits)
-            } else {
-                candidates.iter().position(fits)
-            };
-            Some(candidates.remove(found?).id.symbol.clone())
-        };
-        placed.symbols = unit.functions.iter().enumerate().map(symbol_of).collect();
-
-        let written: FxHashSet<_> = unit
-            .calls
-            .iter()
-            .map(|call| (call.line, call.name()))
+        let is_top_level = position == 0;
+        placed.symbols = (0..placed.unit.functions.len())
+            .map(|function| {
+                // The top level itself is no symbol, though closures in it may be.
+                if is_top_level && function == 0 {
+                    None
+                } else {
+                    symbols.take(placed, function)
+                }
+            })
             .collect();
-        let callees_of = |call: &graph::flow::CallSite| {
-            let on_line = || edges.get(&line(call.line)).into_iter().flatten().copied();
-            let is_open = unresolved.contains(&(line(call.line), call.name()));
-            let mut known = Vec::from_iter(
-                on_line()
-                    .filter(|to| last_name(&to.symbol) == call.name())
-                    .cloned(),
-            );
-            // Edges have lines and no columns. One that no call on its line is named for belongs to an alias.
-            if known.is_empty() && !is_open && !call.name().is_empty() {
-                known.extend(
-                    on_line()
-                        .filter(|to| !written.contains(&(call.line, last_name(&to.symbol))))
-                        .cloned(),
-                );
+        placed.callees = calls.callees_in(placed);
+    }
+}
+
+/// The symbols that no function has been tied to yet, by their last line.
+struct FreeSymbols<'a>(FxHashMap<u32, Vec<&'a Symbol>>);
+
+impl<'a> FreeSymbols<'a> {
+    fn new(graph: &'a FileGraph) -> Self {
+        let mut ending_at = FxHashMap::<u32, Vec<&Symbol>>::default();
+        for symbol in &graph.symbols {
+            if symbol.kind.is_function() || symbol.kind == SymbolKind::Property {
+                ending_at.entry(symbol.end_line).or_default().push(symbol);
+            }
+        }
+        Self(ending_at)
+    }
+
+    /// Takes the symbol of the function at `position` in `placed`, and returns its id.
+    fn take(&mut self, placed: &PlacedUnit, position: usize) -> Option<Name> {
+        let function = &placed.unit.functions[position];
+        let line_of =
+            |statement: u32| placed.first_line + placed.unit.statements[statement as usize].line;
+        let first_line = line_of(function.entry);
+        let candidates = self.0.get_mut(&line_of(function.exit))?;
+        let fits = |symbol: &&Symbol| {
+            let name_fits =
+                function.name.is_empty() || function.name.trim_start_matches("r#") == symbol.name;
+            symbol.start_line <= first_line && name_fits
+        };
+        // Units are taken last first, and the functions in one outermost first.
+        let found = if position == 0 {
+            candidates.iter().rposition(fits)?
+        } else {
+            candidates.iter().position(fits)?
+        };
+        Some(candidates.remove(found).id.symbol.clone())
+    }
+}
+
+/// What the code graph knows of a file's calls.
+struct Calls<'a> {
+    targets_by_line: FxHashMap<u32, Vec<&'a NodeId>>,
+    /// The line and name of each call that has no edge.
+    unresolved: FxHashSet<(u32, &'a str)>,
+}
+
+impl<'a> Calls<'a> {
+    fn new(graph: &'a FileGraph) -> Self {
+        let mut targets_by_line = FxHashMap::<u32, Vec<&NodeId>>::default();
+        for edge in &graph.links.edges {
+            if edge.kind == EdgeKind::Calls {
+                targets_by_line.entry(edge.line).or_default().push(&edge.to);
+            }
+        }
+        let unresolved = graph.links.unresolved.iter();
+        Self {
+            targets_by_line,
+            unresolved: unresolved.map(|call| (call.line, &*call.name)).collect(),
+        }
+    }
+
+    /// The callees of each call in `placed`.
+    fn callees_in(&self, placed: &PlacedUnit) -> Vec<Callees> {
+        let calls = &placed.unit.calls;
+        let written: FxHashSet<_> = calls.iter().map(|call| (call.line, call.name())).collect();
+        let callees_of = |call: &CallSite| {
+            let line = placed.first_line + call.line;
+            let targets = || {
+                self.targets_by_line
+                    .get(&line)
+                    .into_iter()
+                    .flatten()
+                    .copied()
+            };
+            let is_unresolved = self.unresolved.contains(&(line, call.name()));
+            let namesakes = targets().filter(|to| last_name(&to.symbol) == call.name());
+            let mut known: Vec<_> = namesakes.cloned().collect();
+            // Edges have lines and no columns. An edge that no call on its line is named for belongs
+            // to an alias.
+            if known.is_empty() && !is_unresolved && !call.name().is_empty() {
+                let aliased =
+                    targets().filter(|to| !written.contains(&(call.line, last_name(&to.symbol))));
+                known.extend(aliased.cloned());
             }
             Callees {
-                is_open: is_open || known.is_empty(),
+                is_open: is_unresolved || known.is_empty(),
                 known,
             }
         };
-        placed.callees = unit.calls.iter().map(callees_of).collect();
+        calls.iter().map(callees_of).collect()
     }
 }

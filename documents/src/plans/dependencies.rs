@@ -5,15 +5,22 @@ use std::collections::BTreeMap;
 use graph::{Dependency, DependencyKind, Name, Plan, PlanIndex, Problem, Section, WorkItem};
 
 use super::Assembly;
-use super::draft::Draft;
+use super::draft::{Draft, Stated};
 
 pub(super) fn resolve(mut drafts: Vec<Draft<'_>>) -> Assembly {
     let plans: Vec<Plan> = drafts.iter().map(|draft| draft.plan.clone()).collect();
     let index = PlanIndex::new(&plans);
     for (draft, plan) in drafts.iter_mut().zip(&plans) {
         let mut known = BTreeMap::new();
-        for (own, path, relation) in &draft.stated {
-            let (kind, written, line) = (relation.kind, &relation.other, relation.line);
+        for Stated {
+            owner,
+            path,
+            relation,
+        } in &draft.stated
+        {
+            let kind = relation.kind;
+            let written = &relation.other;
+            let line = relation.line;
             let found = known
                 .entry((kind, written))
                 .or_insert_with(|| part_named(&index, plan, &draft.items, kind, written));
@@ -29,13 +36,13 @@ pub(super) fn resolve(mut drafts: Vec<Draft<'_>>) -> Assembly {
                 continue;
             };
             // One subsection waiting for another is no dependency of their section on itself.
-            if other == *own && written.contains('.') {
+            if other == *owner && written.contains('.') {
                 continue;
             }
             let (from, to) = if relation.is_reversed {
-                (other, own.clone())
+                (other, owner.clone())
             } else {
-                (own.clone(), other)
+                (owner.clone(), other)
             };
             draft.plan.dependencies.push(Dependency {
                 kind,
@@ -65,49 +72,38 @@ fn part_named(
         [only] => Some(only),
         _ => None,
     };
-    let section_in =
-        |plan: &Plan, key: &str| plan.section_named(key).map(|section| section.id.clone());
-    if let Some((other_plan, key)) = written.split_once('#') {
-        return section_in(
-            if other_plan.is_empty() {
-                plan
-            } else {
-                only_plan(other_plan)?
-            },
-            key,
-        );
+    if let Some((plan_name, key)) = written.split_once('#') {
+        let plan = if plan_name.is_empty() {
+            plan
+        } else {
+            only_plan(plan_name)?
+        };
+        return Some(plan.section_named(key)?.id.clone());
     }
-    let item = || {
-        items
-            .iter()
-            .find(|item| item.key == written && !written.starts_with(char::is_numeric))
-    };
-    let bug = || {
-        let folded = Section::folded_key(written);
-        let mut bugs = plan
-            .bugs
-            .iter()
-            .chain(index.plans.iter().flat_map(|plan| &plan.bugs));
-        bugs.find(|bug| Section::folded_key(&bug.key) == folded)
-            .map(|bug| bug.id.clone())
-    };
-    let blocks = kind == DependencyKind::DependsOn;
-    (section_in(plan, written))
-        .or_else(|| {
-            item().map(|item| {
-                if blocks {
-                    item.section.clone()
-                } else {
-                    item.id.clone()
-                }
-            })
-        })
-        .or_else(bug)
-        .or_else(|| only_plan(written).map(|plan| plan.name.clone()))
-        .or_else(|| {
-            let place = index
-                .at(written, 1)
-                .filter(|place| place.section.is_some())?;
-            Some(place.id().clone())
-        })
+    if let Some(section) = plan.section_named(written) {
+        return Some(section.id.clone());
+    }
+    if !written.starts_with(char::is_numeric)
+        && let Some(item) = items.iter().find(|item| item.key == written)
+    {
+        // Only whole sections block one another.
+        let id = if kind == DependencyKind::DependsOn {
+            &item.section
+        } else {
+            &item.id
+        };
+        return Some(id.clone());
+    }
+    let folded = Section::folded_key(written);
+    let all_bugs = index.plans.iter().flat_map(|plan| &plan.bugs);
+    let mut own_bugs_first = plan.bugs.iter().chain(all_bugs);
+    if let Some(bug) = own_bugs_first.find(|bug| Section::folded_key(&bug.key) == folded) {
+        return Some(bug.id.clone());
+    }
+    if let Some(other_plan) = only_plan(written) {
+        return Some(other_plan.name.clone());
+    }
+    // All that is left is the path of a section's file.
+    let place = index.at(written, 1)?;
+    place.section.is_some().then(|| place.id().clone())
 }

@@ -5,13 +5,26 @@ use std::ops::RangeInclusive;
 
 use graph::{Bug, DependencyKind, Name, Plan, Problem, Section, Stage, WorkItem};
 
-use super::folders::Located;
+use super::labels::{BugLabel, bug_label, task_label};
+use super::located::Located;
 use super::{Outlines, status};
 use crate::Outline;
 use crate::{Data, Relation, Task};
 
-/// A dependency as written, with the id of the part that states it and its file.
-pub(super) type Stated = (Name, Name, Relation);
+/// A dependency as written, and who states it.
+pub(super) struct Stated {
+    /// The id of the plan, section or work item that states it.
+    pub owner: Name,
+    pub path: Name,
+    pub relation: Relation,
+}
+
+/// A status as written, and where.
+pub(super) struct WrittenStatus<'a> {
+    pub text: &'a str,
+    pub path: &'a Name,
+    pub line: u32,
+}
 
 pub(super) struct Draft<'a> {
     pub plan: Plan,
@@ -28,8 +41,7 @@ pub(super) struct Draft<'a> {
 pub(super) struct SectionDraft<'a> {
     pub key: &'a str,
     pub title: &'a str,
-    /// As written, with the file and line.
-    pub status: Option<(&'a str, &'a Name, u32)>,
+    pub status: Option<WrittenStatus<'a>>,
     pub path: &'a Name,
     pub lines: RangeInclusive<u32>,
     pub aliases: Vec<String>,
@@ -90,7 +102,7 @@ impl<'a> Draft<'a> {
             .collect()
     }
 
-    pub fn complain(&mut self, path: &Name, line: u32, message: String) {
+    pub fn add_problem(&mut self, path: &Name, line: u32, message: String) {
         self.plan.problems.push(Problem {
             path: path.clone(),
             line: line.max(1),
@@ -99,10 +111,10 @@ impl<'a> Draft<'a> {
     }
 
     /// Reads a status. One that we don't know is kept, and counts as in progress.
-    pub fn status(&mut self, written: &str, path: &Name, line: u32) -> (String, Stage) {
+    pub fn read_status(&mut self, written: &str, path: &Name, line: u32) -> (String, Stage) {
         let (status, stage) = status::read(written);
         if stage.is_none() {
-            self.complain(
+            self.add_problem(
                 path,
                 line,
                 format!("the status `{written}` is not known, and counts as in progress"),
@@ -114,13 +126,10 @@ impl<'a> Draft<'a> {
     /// Takes the plan's title, names and status from its main file.
     pub fn describe(&mut self, path: &Name, outline: &Outline) {
         let data = &outline.data;
-        let titles = ["full_name", "title", "name"].map(|key| data.get(key).text());
-        if let Some(title) = titles
+        let stated_title = ["full_name", "title", "name"]
             .into_iter()
-            .flatten()
-            .next()
-            .or(first_heading(outline))
-        {
+            .find_map(|key| data.get(key).text());
+        if let Some(title) = stated_title.or(outline.first_heading()) {
             title.clone_into(&mut self.plan.title);
         }
         let names = ["name", "plan_id"]
@@ -130,14 +139,14 @@ impl<'a> Draft<'a> {
         self.plan.path = path.clone();
         if let Some(written) = data.get("status").text() {
             (self.plan.status, self.plan.stage) =
-                self.status(written, path, data.get("status").line);
+                self.read_status(written, path, data.get("status").line);
             self.has_status = true;
         }
-        self.state_dependencies(self.plan.name.clone(), path, data);
+        self.add_listed_dependencies(&self.plan.name.clone(), path, data);
     }
 
-    /// `id`, numbered if the plan has used it before.
-    fn unique(&mut self, id: String) -> (Name, bool) {
+    /// `id`, numbered if the plan has used it before, and whether it has.
+    fn unique_id(&mut self, id: String) -> (Name, bool) {
         let times = self.times_used.entry(id.clone()).or_default();
         *times += 1;
         match *times {
@@ -148,10 +157,11 @@ impl<'a> Draft<'a> {
 
     /// Adds a section with the bugs and dependencies in its lines, and returns its id.
     pub fn add_section(&mut self, draft: SectionDraft<'_>) -> Name {
-        let (id, is_repeat) = self.unique(format!("{}#{}", self.plan.name, draft.key));
-        let (path, line) = (draft.path, *draft.lines.start());
+        let (id, is_repeat) = self.unique_id(format!("{}#{}", self.plan.name, draft.key));
+        let path = draft.path;
+        let line = *draft.lines.start();
         if is_repeat {
-            self.complain(
+            self.add_problem(
                 path,
                 line,
                 format!(
@@ -160,10 +170,10 @@ impl<'a> Draft<'a> {
                 ),
             );
         }
-        let status = draft
-            .status
-            .map(|(written, path, line)| self.status(written, path, line));
-        let (status, stage) = status.unwrap_or((String::new(), Stage::NotStarted));
+        let (status, stage) = match draft.status {
+            Some(written) => self.read_status(written.text, written.path, written.line),
+            None => (String::new(), Stage::NotStarted),
+        };
         let mut section = Section {
             key: id[self.plan.name.len() + 1..].to_owned(),
             id: id.clone(),
@@ -180,65 +190,76 @@ impl<'a> Draft<'a> {
             open_items: 0,
         };
         if let Some(outline) = self.outlines.get(path) {
-            let goal = within(&outline.goals, |goal| goal.0, &draft.lines).first();
-            section.goal = goal.map(|goal| goal.1.clone()).unwrap_or_default();
+            if let Some((_, goal)) = within(&outline.goals, |(line, _)| *line, &draft.lines).first()
+            {
+                section.goal.clone_from(goal);
+            }
             for task in within(&outline.tasks, |task| task.line, &draft.lines) {
                 self.add_if_bug(&id, path, task);
             }
-            let relations = outline
-                .relations
-                .iter()
-                .filter(|r| draft.lines.contains(&r.line));
-            self.stated
-                .extend(relations.map(|relation| (id.clone(), path.clone(), relation.clone())));
+            for relation in &outline.relations {
+                if draft.lines.contains(&relation.line) {
+                    self.add_relation(&id, path, relation.clone());
+                }
+            }
         }
         if let Some(data) = draft.data {
-            section.goal = data.get("goal").text().map_or(section.goal, str::to_owned);
+            if let Some(goal) = data.get("goal").text() {
+                goal.clone_into(&mut section.goal);
+            }
             let criteria = data
                 .get("success_criteria")
                 .items()
                 .iter()
                 .filter_map(Data::text);
             section.success_criteria = criteria.map(str::to_owned).collect();
-            self.state_dependencies(id.clone(), path, data);
+            self.add_listed_dependencies(&id, path, data);
         }
         self.plan.sections.push(section);
         id
     }
 
-    fn state_dependencies(&mut self, id: Name, path: &Name, data: &Data) {
+    pub fn add_relation(&mut self, owner: &Name, path: &Name, relation: Relation) {
+        self.stated.push(Stated {
+            owner: owner.clone(),
+            path: path.clone(),
+            relation,
+        });
+    }
+
+    /// Adds what `depends_on` lists in the front matter `data`.
+    fn add_listed_dependencies(&mut self, owner: &Name, path: &Name, data: &Data) {
         let listed = data.get("depends_on");
-        for unreadable in listed
-            .items()
-            .iter()
-            .filter(|item| item.text().is_none() && !item.is_nothing())
-        {
-            self.complain(
-                path,
-                unreadable.line,
-                "`depends_on` holds something that is no id".to_owned(),
-            );
+        for item in listed.items() {
+            if item.text().is_none() && !item.is_nothing() {
+                let message = "`depends_on` holds something that is no id".to_owned();
+                self.add_problem(path, item.line, message);
+            }
         }
         for (line, other) in listed.words() {
             let relation = Relation::to(other, DependencyKind::DependsOn, line);
-            self.stated.push((id.clone(), path.clone(), relation));
+            self.add_relation(owner, path, relation);
         }
     }
 
     /// Adds the checkboxes in `lines` of the file at `path`, other than bugs, as work items.
     pub fn add_checkboxes(&mut self, section: &Name, path: &Name, lines: &RangeInclusive<u32>) {
-        let tasks = self
-            .outlines
-            .get(path)
-            .map_or(&[][..], |outline| &outline.tasks);
-        let checkboxes = within(tasks, |task| task.line, lines)
-            .iter()
-            .filter(|task| bug_label(&task.text).is_none());
-        for (number, (stage, task)) in
-            (1..).zip(checkboxes.filter_map(|task| Some((task.stage?, task))))
-        {
-            let key =
-                task_label(&task.text).map_or(number.to_string(), |(label, _)| label.to_owned());
+        let Some(outline) = self.outlines.get(path) else {
+            return;
+        };
+        let mut number = 0;
+        for task in within(&outline.tasks, |task| task.line, lines) {
+            let Some(stage) = task.stage else {
+                continue;
+            };
+            if bug_label(&task.text).is_some() {
+                continue;
+            }
+            number += 1;
+            let key = match task_label(&task.text) {
+                Some((label, _)) => label.to_owned(),
+                None => number.to_string(),
+            };
             self.add_item(section, key, &task.text, stage, (path, task.line));
         }
     }
@@ -251,7 +272,7 @@ impl<'a> Draft<'a> {
         stage: Stage,
         (path, line): (&Name, u32),
     ) -> Name {
-        let (id, _) = self.unique(format!("{section}/{key}"));
+        let (id, _) = self.unique_id(format!("{section}/{key}"));
         self.items.push(WorkItem {
             id: id.clone(),
             key,
@@ -265,19 +286,26 @@ impl<'a> Draft<'a> {
     }
 
     pub fn add_if_bug(&mut self, section: &Name, path: &Name, task: &Task) {
-        if let (Some(stage), Some((key, severity, title))) = (task.stage, bug_label(&task.text)) {
-            self.add_bug(section, [key, severity, title], stage, (path, task.line));
+        if let Some(stage) = task.stage
+            && let Some(label) = bug_label(&task.text)
+        {
+            self.add_bug(section, label, stage, (path, task.line));
         }
     }
 
     pub fn add_bug(
         &mut self,
         section: &Name,
-        [key, severity, title]: [&str; 3],
+        label: BugLabel<'_>,
         stage: Stage,
         (path, line): (&Name, u32),
     ) {
-        let (id, _) = self.unique(format!("{}!{key}", self.plan.name));
+        let BugLabel {
+            key,
+            severity,
+            title,
+        } = label;
+        let (id, _) = self.unique_id(format!("{}!{key}", self.plan.name));
         self.plan.bugs.push(Bug {
             id,
             key: key.to_owned(),
@@ -291,13 +319,13 @@ impl<'a> Draft<'a> {
     }
 
     /// Orders and counts the items, and works out the statuses that nobody wrote.
-    pub fn conclude(&mut self, is_archived: bool) {
+    pub fn finish(&mut self, is_archived: bool) {
         let order: BTreeMap<_, _> = self
             .plan
             .sections
             .iter()
             .enumerate()
-            .map(|(at, s)| (&s.id, at))
+            .map(|(position, section)| (&section.id, position))
             .collect();
         self.items
             .sort_by_key(|item| order.get(&item.section).copied().unwrap_or(usize::MAX));
@@ -335,45 +363,4 @@ fn within<'t, T>(
 ) -> &'t [T] {
     let rest = &sorted[sorted.partition_point(|item| line_of(item) < *lines.start())..];
     &rest[..rest.partition_point(|item| line_of(item) <= *lines.end())]
-}
-
-pub(super) fn first_heading(outline: &Outline) -> Option<&str> {
-    outline
-        .headings
-        .iter()
-        .find(|heading| heading.level == 1)
-        .map(|heading| &*heading.text)
-}
-
-/// The `T012`, `1.1` or `2.` that a task or heading starts with, and the rest.
-pub(super) fn task_label(text: &str) -> Option<(&str, &str)> {
-    let (word, rest) = text
-        .trim_start_matches('*')
-        .split_once(char::is_whitespace)?;
-    let label = word.trim_end_matches(['.', ':', ')', '*']);
-    let number = label.strip_prefix('T').unwrap_or(label);
-    let is_number = number
-        .split('.')
-        .all(|part| part.starts_with(|c: char| c.is_ascii_digit()) && part.len() <= 4);
-    // A bare number, as in "3 tests", is no label.
-    (is_number && word.contains(['T', '.', ':', ')'])).then(|| (label, rest.trim()))
-}
-
-/// The id, severity and title of `[BUG-04-074][high] title` or `**BUG-01.1**: title`.
-fn bug_label(text: &str) -> Option<(&str, &str, &str)> {
-    let marked = text.trim_start_matches(['`', '*', '[']);
-    let is_marked =
-        marked.len() < text.len() && text[..text.len() - marked.len()].contains(['[', '*']);
-    let end = marked
-        .find([']', '*', ':'])
-        .filter(|_| is_marked && marked.starts_with("BUG-"))?;
-    let (key, rest) = marked.split_at(end);
-    let with_severity = rest
-        .strip_prefix(']')
-        .and_then(|rest| rest.trim_start().strip_prefix('[')?.split_once(']'));
-    let (severity, title) = with_severity.unwrap_or(("", rest));
-    let title = title
-        .trim_start_matches([']', '`', '*', ':'])
-        .trim_start_matches([' ', '—', '-']);
-    (!key.contains(' ')).then_some((key, severity, title))
 }

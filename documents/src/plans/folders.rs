@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use graph::{Layout, Name};
 
+use super::located::Located;
 use super::{Outlines, one_file, section_files};
 use crate::PLAN_JSON;
 use graph::paths;
@@ -25,18 +26,23 @@ pub struct PlanFolders {
     configured: Vec<String>,
 }
 
-/// A plan, before it is read.
-pub(super) struct Located {
-    /// Its folder, or its file.
-    pub location: Name,
-    /// The file that showed it.
-    pub path: Name,
-    pub layout: Layout,
-    pub is_archived: bool,
+/// A folder of plans that holds some document.
+struct Container<'p> {
+    folder: &'p str,
+    /// The one layout that the folder holds, if its convention has one.
+    layout: Option<Layout>,
+    /// The document's path from the folder.
+    inside: &'p str,
 }
 
-/// A folder of plans, the one layout that it holds if it is bound to one, and a path inside it.
-type Container<'p> = (&'p str, Option<Layout>, &'p str);
+/// How surely a file shows a layout, weakest first. Of the files in one folder, the surest decides.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Evidence {
+    Index,
+    OneFile,
+    Sections,
+    Json,
+}
 
 fn is_hidden(path: &str) -> bool {
     path.split('/').any(|folder| folder.starts_with(['.', '_']))
@@ -70,33 +76,40 @@ impl PlanFolders {
                 .iter()
                 .any(|configured| configured == folder);
             let layout = if is_configured { None } else { conventional?.1 };
-            (!is_hidden(paths::folder_of(inside))).then_some((folder, layout, inside))
+            if is_hidden(paths::folder_of(inside)) {
+                return None;
+            }
+            Some(Container {
+                folder,
+                layout,
+                inside,
+            })
         })
     }
 
     /// The plans among `outlines`. Those in use come first, and so get the short names.
     pub(super) fn find(&self, outlines: &Outlines) -> Vec<Located> {
-        let mut found = BTreeMap::<Name, (u8, Located)>::new();
+        let mut found = BTreeMap::<Name, (Evidence, Located)>::new();
         for path in outlines.keys() {
             let mut claims = self
                 .containers(path)
                 .filter_map(|container| claim(path, container, outlines));
-            if let Some((strength, plan)) = claims.next()
+            if let Some((evidence, plan)) = claims.next()
                 && found
                     .get(&plan.location)
-                    .is_none_or(|(earlier, _)| *earlier < strength)
+                    .is_none_or(|(earlier, _)| *earlier < evidence)
             {
-                found.insert(plan.location.clone(), (strength, plan));
+                found.insert(plan.location.clone(), (evidence, plan));
             }
         }
         // A folder inside a plan is part of it, unless it has sections of its own.
-        let is_part_of_another = |strength: u8, location: &str| {
-            strength < HAS_SECTIONS
+        let is_part_of_another = |evidence: Evidence, location: &str| {
+            evidence < Evidence::Sections
                 && paths::folders_above(location).any(|folder| found.contains_key(folder))
         };
         let parts: Vec<_> = found
             .iter()
-            .filter(|(location, (strength, _))| is_part_of_another(*strength, location))
+            .filter(|(location, (evidence, _))| is_part_of_another(*evidence, location))
             .map(|(location, _)| location.clone())
             .collect();
         found.retain(|location, _| !parts.contains(location));
@@ -106,73 +119,65 @@ impl PlanFolders {
     }
 }
 
-// How surely a file shows a layout. Of the files in one folder, the surest decides.
-const HAS_AN_INDEX: u8 = 0;
-const IS_ONE_FILE: u8 = 1;
-const HAS_SECTIONS: u8 = 2;
-const HAS_JSON: u8 = 3;
-
+/// The plan in `container` that the document at `path` shows, if it shows one.
 fn claim(
     path: &Name,
-    (container, bound_layout, inside): Container<'_>,
+    container: Container<'_>,
     outlines: &Outlines,
-) -> Option<(u8, Located)> {
+) -> Option<(Evidence, Located)> {
+    let inside = container.inside;
     let outline = outlines.get(path)?;
-    let (folder, file) = (
-        paths::folder_of(path),
-        paths::file_name(path).to_lowercase(),
-    );
+    let folder = paths::folder_of(path);
+    let file = paths::file_name(path).to_lowercase();
     let mut folders_inside = paths::folder_of(inside).split('/');
     let is_archived = folders_inside
         .clone()
         .any(|folder| ARCHIVES.contains(&folder));
     let is_loose = folders_inside.all(|folder| folder.is_empty() || ARCHIVES.contains(&folder));
-    let is_tagged = outline
+    let has_tag = outline
         .wrapper
         .as_ref()
-        .is_some_and(|tag| matches!(&*tag.name, "work" | "spec" | "bug"))
-        || matches!(inside.split_once('/'), Some(("work" | "bugs", _)))
-            && bound_layout == Some(Layout::Tagged);
+        .is_some_and(|tag| matches!(&*tag.name, "work" | "spec" | "bug"));
+    let is_among_tagged = container.layout == Some(Layout::Tagged)
+        && matches!(inside.split_once('/'), Some(("work" | "bugs", _)));
+    let is_tagged = has_tag || is_among_tagged;
     let is_an_index = matches!(&*file, "index.md" | "readme.md" | "00-overview.md");
 
-    let (strength, layout, location) = match bound_layout {
+    let (evidence, layout, location) = match container.layout {
         None | Some(Layout::Tagged) if is_tagged && !is_loose => {
-            let (location, layout) = (container.into(), Layout::Tagged);
-            return Some((
-                HAS_SECTIONS,
-                Located {
-                    location,
-                    path: path.clone(),
-                    layout,
-                    is_archived: false,
-                },
-            ));
+            let plan = Located {
+                location: container.folder.into(),
+                path: path.clone(),
+                layout: Layout::Tagged,
+                is_archived: false,
+            };
+            return Some((Evidence::Sections, plan));
         }
         Some(Layout::Tagged) => return None,
-        Some(Layout::Superpowers) if !is_an_index => (IS_ONE_FILE, Layout::Superpowers, &**path),
-        Some(layout) if file == "tasks.md" && !is_loose => (IS_ONE_FILE, layout, folder),
+        Some(Layout::Superpowers) if !is_an_index => {
+            (Evidence::OneFile, Layout::Superpowers, &**path)
+        }
+        Some(layout) if file == "tasks.md" && !is_loose => (Evidence::OneFile, layout, folder),
         Some(_) => return None,
-        None if file == PLAN_JSON => (HAS_JSON, Layout::Json, folder),
+        None if file == PLAN_JSON => (Evidence::Json, Layout::Json, folder),
         None if section_files::is_section_file(&file) => {
-            (HAS_SECTIONS, Layout::SectionFiles, folder)
+            (Evidence::Sections, Layout::SectionFiles, folder)
         }
         None if is_an_index && !is_loose && file != "readme.md" => {
-            (HAS_AN_INDEX, Layout::SectionFiles, folder)
+            (Evidence::Index, Layout::SectionFiles, folder)
         }
         None if is_an_index || file.starts_with(['_', '.']) => return None,
-        None if is_loose => (IS_ONE_FILE, one_file::layout_of(outline), &**path),
+        None if is_loose => (Evidence::OneFile, one_file::layout_of(outline), &**path),
         None if matches!(&*file, "tasks.md" | "plan.md") => {
-            (IS_ONE_FILE, one_file::layout_of(outline), folder)
+            (Evidence::OneFile, one_file::layout_of(outline), folder)
         }
         None => return None,
     };
-    Some((
-        strength,
-        Located {
-            location: location.into(),
-            path: path.clone(),
-            layout,
-            is_archived,
-        },
-    ))
+    let plan = Located {
+        location: location.into(),
+        path: path.clone(),
+        layout,
+        is_archived,
+    };
+    Some((evidence, plan))
 }

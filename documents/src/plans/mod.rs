@@ -7,6 +7,8 @@ mod dependencies;
 mod draft;
 mod folders;
 mod json_plan;
+mod labels;
+mod located;
 mod one_file;
 mod section_files;
 mod status;
@@ -35,7 +37,7 @@ impl PlanFolders {
         let locations: BTreeSet<_> = found.iter().map(|plan| plan.location.clone()).collect();
         let mut documents = BTreeMap::<&str, Vec<Name>>::new();
         for path in outlines.keys() {
-            let mut holders = [&**path].into_iter().chain(paths::folders_above(path));
+            let mut holders = std::iter::once(&**path).chain(paths::folders_above(path));
             if let Some(location) = holders.find(|holder| locations.contains(*holder)) {
                 documents.entry(location).or_default().push(path.clone());
             }
@@ -44,9 +46,12 @@ impl PlanFolders {
         let mut names = BTreeSet::new();
         let mut drafts = Vec::new();
         for plan in found {
-            let short = match outlines.contains_key(&plan.location) {
-                true => paths::without_extension(paths::file_name(&plan.location)),
-                false => paths::file_name(&plan.location),
+            let is_one_file = outlines.contains_key(&plan.location);
+            let last_name = paths::file_name(&plan.location);
+            let short = if is_one_file {
+                paths::without_extension(last_name)
+            } else {
+                last_name
             };
             let name = if names.insert(short.to_owned()) {
                 short.into()
@@ -61,11 +66,11 @@ impl PlanFolders {
                 Layout::Tagged => tagged::read(&mut draft),
                 _ => one_file::read(&mut draft),
             }
-            draft.conclude(plan.is_archived);
+            draft.finish(plan.is_archived);
             drafts.push(draft);
         }
         let mut plans = dependencies::resolve(drafts);
-        plans.sort_by(|left, right| left.0.name.cmp(&right.0.name));
+        plans.sort_by(|(left, _), (right, _)| left.name.cmp(&right.name));
         plans
     }
 }

@@ -2,12 +2,18 @@
 
 use graph::Layout;
 
-use super::draft::{Draft, SectionDraft, task_label};
-use crate::Heading;
-use crate::Outline;
+use super::draft::{Draft, SectionDraft};
+use super::labels::task_label;
+use crate::{Heading, Outline, Task};
 
-/// Where a section starts: its line, heading level, id if it has one, and title.
-type Start<'o> = (u32, u8, Option<&'o str>, &'o str);
+/// Where a section starts.
+struct Start<'o> {
+    line: u32,
+    /// The next heading at this level or above ends the section.
+    level: u8,
+    key: Option<&'o str>,
+    title: &'o str,
+}
 
 /// The layout that the headings of a file outside the conventional folders suggest.
 pub(super) fn layout_of(outline: &Outline) -> Layout {
@@ -17,59 +23,80 @@ pub(super) fn layout_of(outline: &Outline) -> Layout {
             .iter()
             .any(|heading| labelled(heading, word).is_some())
     };
-    match () {
-        () if has("task") => Layout::Superpowers,
-        () if has("phase") => Layout::SpecKit,
-        () if outline.headings.iter().all(|heading| heading.level == 1) => Layout::Kiro,
-        () => Layout::OneFile,
+    if has("task") {
+        Layout::Superpowers
+    } else if has("phase") {
+        Layout::SpecKit
+    } else if outline.headings.iter().all(|heading| heading.level == 1) {
+        Layout::Kiro
+    } else {
+        Layout::OneFile
     }
 }
 
 /// The id and title of a heading such as `Phase 3: Title`.
 fn labelled<'o>(heading: &'o Heading, word: &str) -> Option<(&'o str, &'o str)> {
+    if !matches!(heading.level, 2 | 3) {
+        return None;
+    }
     let text = heading
         .text
         .trim_start_matches(|c: char| !c.is_alphanumeric());
-    let (first, rest) = text
-        .split_once(' ')
-        .filter(|_| matches!(heading.level, 2 | 3))?;
+    let (first, rest) = text.split_once(' ')?;
     let (key, title) = rest.split_once([':', ' ']).unwrap_or((rest, rest));
     let is_an_id = key.starts_with(|c: char| c.is_ascii_digit()) || key.len() == 1;
     let title = title.trim_start_matches([' ', '-', '—', '–', ':']);
     (first.eq_ignore_ascii_case(word) && is_an_id).then(|| (key.trim_end_matches('.'), title))
 }
 
-fn section_starts(layout: Layout, outline: &Outline) -> Vec<Start<'_>> {
-    let checkboxes = || outline.tasks.iter().filter(|task| task.stage.is_some());
-    let numbered = |text| task_label(text).map_or((None, text), |(key, title)| (Some(key), title));
-    if layout == Layout::Kiro {
-        let margin = checkboxes().map(|task| task.indent).min();
-        // Kiro writes `- [ ] 2.1` at the margin too.
-        let top_level = checkboxes().filter(|task| Some(task.indent) == margin);
-        let starts = top_level.map(|task| (task.line, numbered(&task.text)));
-        let starts = starts.filter(|(_, (key, _))| !key.is_some_and(|key| key.contains('.')));
-        return starts
-            .map(|(line, (key, title))| (line, u8::MAX, key, title))
-            .collect();
+/// The number that `text` starts with, if any, and the rest.
+fn numbered(text: &str) -> (Option<&str>, &str) {
+    match task_label(text) {
+        Some((key, title)) => (Some(key), title),
+        None => (None, text),
     }
+}
+
+fn checkboxes(outline: &Outline) -> impl Iterator<Item = &Task> {
+    outline.tasks.iter().filter(|task| task.stage.is_some())
+}
+
+/// The sections of a Kiro plan, which are its top-level tasks.
+fn starts_at_tasks(outline: &Outline) -> Vec<Start<'_>> {
+    let margin = checkboxes(outline).map(|task| task.indent).min();
+    let mut starts = Vec::new();
+    for task in checkboxes(outline).filter(|task| Some(task.indent) == margin) {
+        let (key, title) = numbered(&task.text);
+        // Kiro writes `- [ ] 2.1` at the margin too.
+        let is_subtask = key.is_some_and(|key| key.contains('.'));
+        if !is_subtask {
+            starts.push(Start {
+                line: task.line,
+                level: u8::MAX,
+                key,
+                title,
+            });
+        }
+    }
+    starts
+}
+
+/// The sections of any other plan, which are some of its headings.
+fn starts_at_headings(layout: Layout, outline: &Outline) -> Vec<Start<'_>> {
     let word = if layout == Layout::Superpowers {
         "task"
     } else {
         "phase"
     };
-    let has_labels = outline
-        .headings
-        .iter()
-        .any(|heading| heading.level == 2 && labelled(heading, word).is_some())
-        || (layout != Layout::OpenSpec
-            && outline
-                .headings
-                .iter()
-                .any(|heading| labelled(heading, word).is_some()));
-    let mut starts = Vec::new();
+    let has_labels = outline.headings.iter().any(|heading| {
+        let counts = heading.level == 2 || layout != Layout::OpenSpec;
+        counts && labelled(heading, word).is_some()
+    });
+    let mut starts: Vec<Start<'_>> = Vec::new();
     for (position, heading) in outline.headings.iter().enumerate() {
         let end = end_of(&outline.headings[position + 1..], heading.level, outline);
-        let has_checkboxes = || checkboxes().any(|task| (heading.line..=end).contains(&task.line));
+        let has_checkboxes =
+            || checkboxes(outline).any(|task| (heading.line..=end).contains(&task.line));
         let (key, title) = match (labelled(heading, word), numbered(&heading.text)) {
             (Some((key, title)), _) => (Some(key), title),
             _ if heading.level != 2 || (has_labels && layout == Layout::Superpowers) => continue,
@@ -78,11 +105,16 @@ fn section_starts(layout: Layout, outline: &Outline) -> Vec<Start<'_>> {
             _ => continue,
         };
         // "Phase 2" under "Dependencies" describes a phase, and is none.
-        if heading.level == 2
-            || !starts.iter().any(|(_, level, _, _)| *level == 2)
-            || layout == Layout::Superpowers
-        {
-            starts.push((heading.line, heading.level, key, title));
+        let only_describes = heading.level != 2
+            && layout != Layout::Superpowers
+            && starts.iter().any(|start| start.level == 2);
+        if !only_describes {
+            starts.push(Start {
+                line: heading.line,
+                level: heading.level,
+                key,
+                title,
+            });
         }
     }
     starts
@@ -99,18 +131,35 @@ pub(super) fn read(draft: &mut Draft<'_>) {
         return;
     };
     draft.describe(path, outline);
-    let mut starts = section_starts(draft.plan.layout, outline);
-    if starts.is_empty() && outline.tasks.iter().any(|task| task.stage.is_some()) {
+    let mut starts = match draft.plan.layout {
+        Layout::Kiro => starts_at_tasks(outline),
+        layout => starts_at_headings(layout, outline),
+    };
+    if starts.is_empty() && checkboxes(outline).next().is_some() {
         // A bare list of tasks is one section, that no heading ends.
-        starts.push((1, 0, Some("1"), "Tasks"));
+        starts.push(Start {
+            line: 1,
+            level: 0,
+            key: Some("1"),
+            title: "Tasks",
+        });
     }
     let mut outside = Vec::new();
     let mut next_line = 1;
-    for (position, &(line, level, key, title)) in starts.iter().enumerate() {
-        let later = &outline.headings[outline
+    for (position, start) in starts.iter().enumerate() {
+        let Start {
+            line,
+            level,
+            key,
+            title,
+        } = *start;
+        let first_later = outline
             .headings
-            .partition_point(|heading| heading.line <= line)..];
-        let before_next = starts.get(position + 1).map_or(u32::MAX, |next| next.0 - 1);
+            .partition_point(|heading| heading.line <= line);
+        let later = &outline.headings[first_later..];
+        let before_next = starts
+            .get(position + 1)
+            .map_or(u32::MAX, |next| next.line - 1);
         let lines = line..=end_of(later, level, outline).min(before_next);
         let id = draft.add_section(SectionDraft {
             key: &key.map_or_else(|| slug(title, position), str::to_owned),

@@ -2,10 +2,10 @@
 
 use graph::Section;
 
-use super::draft::{Draft, SectionDraft, first_heading};
+use super::draft::{Draft, SectionDraft, WrittenStatus};
 use graph::paths;
 
-/// `file` is a name in lower case.
+/// Whether `file`, a name in lower case, is that of a section.
 pub(super) fn is_section_file(file: &str) -> bool {
     file.starts_with("section-") || file.starts_with("section_")
 }
@@ -39,17 +39,16 @@ pub(super) fn read(draft: &mut Draft<'_>) {
             .items()
             .iter()
             .filter_map(|part| part.get("id").text());
+        let stated_title = data.get("title").text();
+        let status = data.get("status");
         sections.push(SectionDraft {
             key: data.get("section").text().unwrap_or(number),
-            title: data
-                .get("title")
-                .text()
-                .or(first_heading(outline))
-                .unwrap_or(slug),
-            status: data
-                .get("status")
-                .text()
-                .map(|status| (status, path, data.get("status").line)),
+            title: stated_title.or(outline.first_heading()).unwrap_or(slug),
+            status: status.text().map(|text| WrittenStatus {
+                text,
+                path,
+                line: status.line,
+            }),
             path,
             lines: 1..=outline.line_count,
             aliases: [stem, number, slug]
@@ -60,13 +59,15 @@ pub(super) fn read(draft: &mut Draft<'_>) {
             data: Some(data),
         });
     }
+    // Numbered sections come first, in the order of their numbers.
     sections.sort_by_cached_key(|section| {
         let key = Section::folded_key(section.key);
         let digits = key.len() - key.trim_start_matches(|c: char| c.is_ascii_digit()).len();
         (digits == 0, digits, key)
     });
     for section in sections {
-        let (path, lines) = (section.path, section.lines.clone());
+        let path = section.path;
+        let lines = section.lines.clone();
         let id = draft.add_section(section);
         draft.add_checkboxes(&id, path, &lines);
     }

@@ -84,10 +84,12 @@ pub(super) fn read(written: &str) -> (String, Option<Stage>) {
         .collect();
     let status = words.join("-");
     let known = WORDS.iter().find(|(_, words)| words.contains(&&*status));
-    (
-        if status.is_empty() { lower } else { status },
-        known.map(|(stage, _)| *stage),
-    )
+    let stage = known.map(|(stage, _)| *stage);
+    if status.is_empty() {
+        (lower, stage)
+    } else {
+        (status, stage)
+    }
 }
 
 /// The stage of a whole, from those of its parts.

@@ -4,7 +4,8 @@
 
 use graph::Stage;
 
-use super::draft::{Draft, SectionDraft, first_heading};
+use super::draft::{Draft, SectionDraft, WrittenStatus};
+use super::labels::BugLabel;
 use graph::paths;
 
 pub(super) fn read(draft: &mut Draft<'_>) {
@@ -12,7 +13,7 @@ pub(super) fn read(draft: &mut Draft<'_>) {
         let stem = paths::without_extension(paths::file_name(path));
         let folder = paths::file_name(paths::folder_of(path));
         let tag = outline.wrapper.as_ref();
-        // `WORK-1-slug`
+        // The file `WORK-1-slug.md` has the id `WORK-1`.
         let id_in_name = stem
             .match_indices('-')
             .nth(1)
@@ -29,7 +30,7 @@ pub(super) fn read(draft: &mut Draft<'_>) {
             None if matches!(folder, "work" | "specs" | "bugs")
                 && key.ends_with(char::is_numeric) =>
             {
-                draft.complain(
+                draft.add_problem(
                     path,
                     1,
                     "it has no `{% work %}`, `{% spec %}` or `{% bug %}` tag, so no status"
@@ -38,32 +39,39 @@ pub(super) fn read(draft: &mut Draft<'_>) {
             }
             None => continue,
         }
-        let (title, lines) = (
-            first_heading(outline).unwrap_or(stem),
-            1..=outline.line_count,
-        );
+        let title = outline.first_heading().unwrap_or(stem);
+        let lines = 1..=outline.line_count;
         let id = draft.add_section(SectionDraft {
             key,
             title,
-            status: tag.and_then(|tag| Some((tag.get("status")?, path, tag.line))),
+            status: tag.and_then(|tag| {
+                Some(WrittenStatus {
+                    text: tag.get("status")?,
+                    path,
+                    line: tag.line,
+                })
+            }),
             path,
             lines: lines.clone(),
             aliases: vec![stem.to_owned()],
             data: Some(&outline.data),
         });
         draft.add_checkboxes(&id, path, &lines);
-        if let Some(tag) = tag.filter(|tag| tag.name == "bug") {
+        if let Some(tag) = tag
+            && tag.name == "bug"
+        {
             let stage = draft
                 .plan
                 .sections
                 .last()
                 .map_or(Stage::NotStarted, |section| section.stage);
-            draft.add_bug(
-                &id,
-                [key, tag.get("severity").unwrap_or_default(), title],
-                stage,
-                (path, tag.line),
-            );
+            let severity = tag.get("severity").unwrap_or_default();
+            let label = BugLabel {
+                key,
+                severity,
+                title,
+            };
+            draft.add_bug(&id, label, stage, (path, tag.line));
         }
     }
 }

@@ -3,6 +3,7 @@
 use graph::{EdgeKind, Name};
 use rustc_hash::FxHashMap;
 
+use super::scopes::Use;
 use super::{Builder, Draft, DraftStatement};
 use crate::declaration::{self, Statement};
 use crate::facts::{Expr, ExprId, Facts, Reference, Spaces, Term};
@@ -48,26 +49,31 @@ impl<'a> Copier<'a> {
         let builder = self.builder;
         let copy = match &builder.drafts[index] {
             Draft::Expr(expr) => self.copy_operands(expr, depth),
-            Draft::Name(used) => {
-                let resolution = builder.scopes.resolve(used);
-                let name = || used.name.clone();
-                let mut options = Vec::new();
-                for glob in resolution.globs {
-                    options.push(self.copy_operands(&Expr::Glob(glob, name()), depth));
-                }
-                options.push(match resolution.linked_module {
-                    Some(module) => self.add(Expr::Free {
-                        module,
-                        name: name(),
-                    }),
-                    None => self.copy_operands(&Expr::Either(resolution.bound_to), depth),
-                });
-                let first = Expr::First(options).map_operands(|option| option);
-                first.map_or(ExprId::UNKNOWN, |first| self.add(first))
-            }
+            Draft::Name(used) => self.copy_name(used, depth),
         };
         self.copied.insert(draft, copy);
         copy
+    }
+
+    /// What a name means: what the glob imports on the way to its binding bring, else that binding.
+    fn copy_name(&mut self, used: &Use, depth: usize) -> ExprId {
+        let resolution = self.builder.scopes.resolve(used);
+        let mut options = Vec::new();
+        for glob in resolution.globs {
+            options.push(self.copy_operands(&Expr::Glob(glob, used.name.clone()), depth));
+        }
+        let bound = match resolution.linked_module {
+            Some(module) => self.add(Expr::Free {
+                module,
+                name: used.name.clone(),
+            }),
+            None => self.copy_operands(&Expr::Either(resolution.bound_to), depth),
+        };
+        options.push(bound);
+        match Expr::First(options).map_operands(|option| option) {
+            Some(first) => self.add(first),
+            None => ExprId::UNKNOWN,
+        }
     }
 
     fn copy_operands(&mut self, expr: &Expr, depth: usize) -> ExprId {
@@ -139,7 +145,10 @@ impl Builder {
     }
 
     fn statement(&self, draft: DraftStatement) -> Option<Statement> {
-        let known = |id| Some(self.term(id)).filter(|term| !term.0.is_empty());
+        let known = |id| {
+            let term = self.term(id);
+            if term.0.is_empty() { None } else { Some(term) }
+        };
         Some(match draft {
             DraftStatement::Ready(statement) => statement,
             DraftStatement::Means(spaces, id) => Statement::Means(spaces, self.term(id)),

@@ -148,7 +148,8 @@ impl Scopes {
         value: ExprId,
         binding: Binding,
     ) {
-        let (name, scope) = (text::name(name), &mut self.scopes[scope]);
+        let name = text::name(name);
+        let scope = &mut self.scopes[scope];
         if !scope.outer_names.contains(&name) {
             self.moment += 1;
             scope.names.entry(name).or_default().push(Bound {
@@ -164,10 +165,9 @@ impl Scopes {
     /// Whether a variable or parameter of this name has been bound around here.
     pub fn is_local(&self, name: &str) -> bool {
         self.chain(self.current).any(|scope| {
-            self.scopes[scope].names.get(name).is_some_and(|all| {
-                all.first()
-                    .is_some_and(|bound| bound.binding == Binding::Replacing)
-            })
+            let bindings = self.scopes[scope].names.get(name);
+            let first = bindings.and_then(|all| all.first());
+            first.is_some_and(|bound| bound.binding == Binding::Replacing)
         })
     }
 
@@ -175,6 +175,7 @@ impl Scopes {
         self.scopes[self.current].names.contains_key(name)
     }
 
+    /// Keeps `name` from being bound in the current scope, as Python's `global` does.
     pub fn keep_outer(&mut self, name: &str) {
         let outer_names = &mut self.scopes[self.current].outer_names;
         if outer_names.len() < MOST_EXAMINED {
@@ -215,6 +216,7 @@ impl Scopes {
         bindings
     }
 
+    /// The scope `innermost` and those around it, from the inside out.
     fn chain(&self, innermost: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(innermost), |&index| self.scopes[index].parent)
     }
@@ -231,7 +233,8 @@ impl Scopes {
 
     /// Resolves `used` at `moment`, or as the scopes end up.
     fn resolve_at(&self, used: &Use, mut moment: Option<u32>) -> Resolution {
-        let (mut resolution, mut scopes_with_globs) = (Resolution::default(), 0);
+        let mut resolution = Resolution::default();
+        let mut scopes_with_globs = 0;
         for scope in self.chain(used.scope).map(|index| &self.scopes[index]) {
             match &scope.kind {
                 ScopeKind::Linked(module) => {
@@ -278,7 +281,9 @@ impl Scopes {
         moment: Option<u32>,
     ) -> impl Iterator<Item = &'a Bound> + use<'a> {
         let fits = |bound: &&Bound| space.is_none_or(|space| bound.spaces.contains(space));
-        let made = moment.map_or(all.len(), |now| all.partition_point(|b| b.moment <= now));
+        let made = moment.map_or(all.len(), |now| {
+            all.partition_point(|bound| bound.moment <= now)
+        });
         let (earlier, later) = all.split_at(made);
         let mut found = Vec::new();
         let mut first_few = all.iter().take(MOST_EXAMINED).filter(fits);

@@ -117,9 +117,8 @@ impl Symbols {
 
     /// Extends a symbol upward over decorators that stand beside it, and their doc comment.
     pub fn start_at(&mut self, owner: Owner, line: u32, doc: String) {
-        if let Some(symbol) = (owner.0 as usize)
-            .checked_sub(1)
-            .and_then(|at| self.all.get_mut(at))
+        if let Some(index) = (owner.0 as usize).checked_sub(1)
+            && let Some(symbol) = self.all.get_mut(index)
         {
             symbol.start_line = symbol.start_line.min(line);
             if symbol.doc.is_empty() {
@@ -159,7 +158,7 @@ impl Symbols {
             None => {
                 let outer = self
                     .get(self.owner)
-                    .map_or(&self.module, |o| &o.qualified_name);
+                    .map_or(&self.module, |owner| &owner.qualified_name);
                 let container = container.map_or("", |container| &container.name);
                 let qualified_name = join([outer, container, &name], self.separator);
                 let id = self.unique_id(base.clone());

@@ -1,4 +1,4 @@
-//! Names, signatures and doc comments, tidied and bounded.
+//! Names, signatures and doc comments, normalised and cut to length.
 
 use graph::Name;
 
@@ -45,25 +45,27 @@ pub(crate) fn doc(text: &str) -> String {
 
 /// The text of the `comments` above a definition, in any of the usual styles.
 pub(crate) fn comment_doc(comments: &[&str]) -> String {
-    let unmarked = |comment: &&str| match comment
-        .strip_prefix("/*")
-        .filter(|_| comment.len() > "/**/".len())
-    {
-        Some(rest) => {
-            block_doc(&format!("/**{}", rest.trim_start_matches('*'))).unwrap_or_default()
-        }
-        None => prefix(comment, LONGEST_DOC)
-            .trim_start_matches(['/', '#'])
-            .trim()
-            .to_owned(),
-    };
-    let lines = comments
+    let is_directive = |comment: &str| comment.starts_with("#!") || comment.starts_with("//go:");
+    let texts: Vec<_> = comments
         .iter()
-        .filter(|comment| !comment.starts_with("#!") && !comment.starts_with("//go:"));
-    shorten(
-        Vec::from_iter(lines.map(unmarked)).join("\n").trim(),
-        LONGEST_DOC,
-    )
+        .filter(|comment| !is_directive(comment))
+        .map(|comment| without_marks(comment))
+        .collect();
+    shorten(texts.join("\n").trim(), LONGEST_DOC)
+}
+
+/// The text of one comment, without what makes it a comment.
+fn without_marks(comment: &str) -> String {
+    if comment.len() > "/**/".len()
+        && let Some(rest) = comment.strip_prefix("/*")
+    {
+        let as_doc_comment = format!("/**{}", rest.trim_start_matches('*'));
+        return block_doc(&as_doc_comment).unwrap_or_default();
+    }
+    prefix(comment, LONGEST_DOC)
+        .trim_start_matches(['/', '#'])
+        .trim()
+        .to_owned()
 }
 
 /// The inside of a `/** … */` comment, without its stars.
@@ -75,8 +77,10 @@ pub(crate) fn block_doc(comment: &str) -> Option<String> {
 }
 
 fn shorten(text: &str, length: usize) -> String {
-    match prefix(text, length) {
-        kept if kept.len() < text.len() => format!("{kept}…"),
-        all => all.to_owned(),
+    let kept = prefix(text, length);
+    if kept.len() < text.len() {
+        format!("{kept}…")
+    } else {
+        text.to_owned()
     }
 }

@@ -201,17 +201,22 @@ fn extract_project_file(path: &str, text: &str) -> Extraction {
         _ => ecmascript::TsConfig::read(text).map(ProjectFact::TsConfig),
     };
     let names = match &fact {
-        Some(ProjectFact::Cargo(manifest)) => manifest.names().map(|n| (Slot::Crate, n)).collect(),
+        Some(ProjectFact::Cargo(manifest)) => {
+            manifest.names().map(|name| (Slot::Crate, name)).collect()
+        }
         Some(ProjectFact::Npm(package)) => vec![(Slot::NpmPackage, &*package.name)],
         Some(ProjectFact::GoModule(module)) => vec![(Slot::GoModule, &**module)],
         _ => Vec::new(),
     };
-    let mut statements: Vec<_> = (names.into_iter())
+    let mut statements: Vec<_> = names
+        .into_iter()
         .map(|(slot, name)| (Key::shared(slot, name, "").hash(), Statement::Present))
         .collect();
     let is_partial = fact.is_none();
     let key = Key::of_file(path, Slot::Project).hash();
-    statements.extend(fact.map(|fact| (key, Statement::Project(Box::new(fact)))));
+    if let Some(fact) = fact {
+        statements.push((key, Statement::Project(Box::new(fact))));
+    }
     Extraction {
         declarations: declaration::group(statements),
         source: None,
@@ -222,11 +227,13 @@ fn extract_project_file(path: &str, text: &str) -> Extraction {
 /// The dotted name of the module at `path`, without a leading `src` or a last part of `index_name`.
 fn dotted_module_name(path: &str, index_name: &str) -> String {
     let stem = paths::without_extension(path.strip_prefix("src/").unwrap_or(path));
-    let stem = match paths::file_name(stem) == index_name && stem.contains('/') {
-        true => paths::folder_of(stem),
-        false => stem,
+    let is_index = paths::file_name(stem) == index_name && stem.contains('/');
+    let module_path = if is_index {
+        paths::folder_of(stem)
+    } else {
+        stem
     };
-    stem.replace('/', ".")
+    module_path.replace('/', ".")
 }
 
 /// Of several files that offer one name, the one that shares the most folders with `from`. A tie
@@ -242,3 +249,6 @@ fn nearest<'a>(from: &str, candidates: impl Iterator<Item = &'a str>) -> Option<
         [] => None,
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -2,9 +2,10 @@
 
 use graph::SymbolKind;
 
-use super::{Form, Item, Resolver, Value, Values, merge};
+use super::{Bindings, Form, Item, Resolver, Value, Values, merge};
 use crate::declaration::{Key, Slot, Statement};
-use crate::facts::{CALL, FUNCTION, Space};
+use crate::facts::{CALL, CONSTRUCTOR, FUNCTION, Space};
+use crate::paths;
 
 /// The standard type of `null`.
 pub(crate) const NULL: &str = "<null>";
@@ -13,6 +14,7 @@ const NUMBERS: [&str; 7] = ["byte", "short", "char", "int", "long", "float", "do
 /// Nothing else is one of these, and they are no other thing but an object.
 const CLOSED_TYPES: [&str; 5] = ["boolean", "bool", "String", "string", "Class"];
 
+/// Each primitive type, and the class that boxes it.
 const BOXES: [(&str, &str); 6] = [
     ("int", "Integer"),
     ("long", "Long"),
@@ -22,9 +24,62 @@ const BOXES: [(&str, &str); 6] = [
     ("char", "Character"),
 ];
 
+// These score how well an argument suits a parameter, best first.
 const EXACT: u32 = 20;
+/// A number that widens by no step would get this. Each step costs one.
+const WIDENED: u32 = 19;
+/// A subtype gets this, less its distance.
 const RELATED: u32 = 12;
+const BOXED: u32 = 6;
+const DISTANTLY_RELATED: u32 = 5;
 const UNKNOWN: u32 = 4;
+/// The parameter takes any object.
+const TAKES_ANYTHING: u32 = 3;
+/// A number or a string is given for an outside type.
+const UNLIKELY: u32 = 2;
+/// One of the repository's types is given for a type that we can't see, and so is none of them.
+const BARELY_POSSIBLE: u32 = 1;
+
+/// An overload that can take the arguments of a call.
+struct Candidate {
+    function: Value,
+    score: u32,
+    /// Whether it takes no more arguments than were given. Such a one wins a tie.
+    is_fixed: bool,
+    parameter_types: Vec<Option<Item>>,
+}
+
+impl Candidate {
+    fn rank(&self) -> (u32, bool) {
+        (self.score, self.is_fixed)
+    }
+
+    /// Whether the two are the same definition, made for different builds or programs.
+    fn is_twin_of(&self, other: &Self) -> bool {
+        self.parameter_types == other.parameter_types
+            && self.unnumbered_id() == other.unnumbered_id()
+    }
+
+    fn unnumbered_id(&self) -> &str {
+        self.function.item.id.split('~').next().unwrap_or_default()
+    }
+}
+
+/// The position of `value`'s type in [`NUMBERS`].
+fn number_width(value: &Value) -> Option<usize> {
+    NUMBERS.iter().position(|name| value.item.is_standard(name))
+}
+
+/// Whether `value` is a number, or of one of the [`CLOSED_TYPES`].
+fn is_closed(value: &Value) -> bool {
+    number_width(value).is_some() || CLOSED_TYPES.iter().any(|name| value.item.is_standard(name))
+}
+
+fn is_box_of(class: &Value, primitive: &Value) -> bool {
+    BOXES
+        .iter()
+        .any(|(plain, boxed)| primitive.item.is_standard(plain) && class.item.is_standard(boxed))
+}
 
 impl Resolver<'_> {
     fn parameters(&mut self, function: &Item) -> Vec<Values> {
@@ -37,13 +92,11 @@ impl Resolver<'_> {
             .unwrap_or_default()
     }
 
+    /// The least and the most arguments that `function` takes, if it declares that.
     pub fn arity(&mut self, function: &Item) -> Option<(usize, usize)> {
-        match self
-            .lookup(Key::new(&function.path, &function.id, Slot::Arity, ""))
-            .first()?
-            .1
-            .0
-        {
+        let declared = self.lookup(Key::new(&function.path, &function.id, Slot::Arity, ""));
+        let (_, declaration) = declared.first()?;
+        match declaration.0 {
             Statement::Range(least, u8::MAX) => Some((least.into(), usize::MAX)),
             Statement::Range(least, most) => Some((least.into(), most.into())),
             _ => None,
@@ -75,11 +128,8 @@ impl Resolver<'_> {
             .into_iter()
             .map(|parameter| self.substitute(parameter, &bindings))
             .collect();
-        let signature = [
-            vec![self.result_of(value.clone(), &mut |_, _| Vec::new())],
-            parameters,
-        ]
-        .concat();
+        let result = self.result_of(value.clone(), &mut |_, _| Vec::new());
+        let signature = [vec![result], parameters].concat();
         Some(
             self.standard(FUNCTION)
                 .in_form(Form::Instance)
@@ -110,9 +160,9 @@ impl Resolver<'_> {
             _ => return Vec::new(),
         };
         let mut bindings = self.bindings_of(&callee);
-        if self.is_open(&returned, &bindings, 0) {
+        if self.has_unbound_parameter(&returned, &bindings, 0) {
             for (position, parameter) in self.parameters(&callee.item).iter().enumerate() {
-                if self.is_open(parameter, &bindings, 0) {
+                if self.has_unbound_parameter(parameter, &bindings, 0) {
                     let given = argument(self, position);
                     self.unify(parameter, &given, &mut bindings, 0);
                 }
@@ -135,91 +185,85 @@ impl Resolver<'_> {
         if candidates.len() < 2 || !candidates.iter().all(Value::is_function) {
             return candidates;
         }
-        let given = Vec::from_iter((0..count).map(|position| argument(self, position)));
-        let mut scored = Vec::new();
-        for candidate in candidates {
-            let parameters = self.parameters(&candidate.item);
-            let wanted = |position: usize| {
-                parameters
-                    .get(position)
-                    .or(parameters.last())
-                    .map_or(&[][..], Vec::as_slice)
-            };
-            let score: Option<u32> = given
-                .iter()
-                .enumerate()
-                .map(|(position, given)| self.fit(wanted(position), given))
-                .sum();
-            let is_fixed = self
-                .arity(&candidate.item)
-                .is_none_or(|(_, most)| most == count);
-            let types = Vec::from_iter(
-                parameters
-                    .iter()
-                    .map(|parameter| parameter.first().map(|first| first.item.clone())),
-            );
-            scored.extend(score.map(|score| ((score, is_fixed), types, candidate)));
-        }
-        let best = scored.iter().map(|(score, ..)| *score).max();
-        scored.retain(|(score, ..)| Some(*score) == best);
+        let given: Vec<_> = (0..count)
+            .map(|position| argument(self, position))
+            .collect();
+        let mut scored: Vec<_> = candidates
+            .into_iter()
+            .filter_map(|function| self.score(function, &given))
+            .collect();
+        let best = scored.iter().map(Candidate::rank).max();
+        scored.retain(|candidate| Some(candidate.rank()) == best);
         // Only definitions for different builds or programs may tie.
-        let are_twins = |pair: &[(_, Vec<Option<Item>>, Value)]| {
-            pair[0].1 == pair[1].1
-                && pair[0].2.item.id.split('~').next() == pair[1].2.item.id.split('~').next()
-        };
-        if !scored.windows(2).all(are_twins) {
+        if !scored.windows(2).all(|pair| pair[0].is_twin_of(&pair[1])) {
             return Vec::new();
         }
         let closeness =
-            |candidate: &Value| crate::paths::closeness(self.path, &candidate.item.path);
-        let nearest = scored
-            .iter()
-            .map(|(.., candidate)| closeness(candidate))
-            .max();
-        scored.retain(|(.., candidate)| Some(closeness(candidate)) == nearest);
+            |candidate: &Candidate| paths::closeness(self.path, &candidate.function.item.path);
+        let nearest = scored.iter().map(closeness).max();
+        scored.retain(|candidate| Some(closeness(candidate)) == nearest);
         scored
             .into_iter()
-            .map(|(.., candidate)| candidate)
+            .map(|candidate| candidate.function)
             .collect()
+    }
+
+    /// How well the arguments `given` suit `function`. `None` if it can't take them.
+    fn score(&mut self, function: Value, given: &[Values]) -> Option<Candidate> {
+        let parameters = self.parameters(&function.item);
+        let fit = |(position, given): (usize, &Values)| {
+            // The last parameter takes all the arguments that are left.
+            let wanted = parameters.get(position).or(parameters.last());
+            self.fit(wanted.map_or(&[], Vec::as_slice), given)
+        };
+        let score: Option<u32> = given.iter().enumerate().map(fit).sum();
+        let is_fixed = self
+            .arity(&function.item)
+            .is_none_or(|(_, most)| most == given.len());
+        let type_of = |parameter: &Values| parameter.first().map(|first| first.item.clone());
+        Some(Candidate {
+            function,
+            score: score?,
+            is_fixed,
+            parameter_types: parameters.iter().map(type_of).collect(),
+        })
     }
 
     /// How well `given` suits a parameter of the type `wanted`. `None` if it can't be passed.
     fn fit(&mut self, wanted: &[Value], given: &[Value]) -> Option<u32> {
-        let (Some(wanted), Some(given)) = (wanted.first(), given.first()) else {
-            // A type that we can't see is none of the repository's.
-            return Some(if given.first().is_some_and(|given| given.item.is_ours()) {
-                1
+        let Some(given) = given.first() else {
+            return Some(UNKNOWN);
+        };
+        let Some(wanted) = wanted.first() else {
+            return Some(if given.item.is_ours() {
+                BARELY_POSSIBLE
             } else {
                 UNKNOWN
             });
         };
-        let number = |value: &Value| NUMBERS.iter().position(|name| value.item.is_standard(name));
-        let is_closed = |value: &Value| {
-            number(value).is_some() || CLOSED_TYPES.iter().any(|name| value.item.is_standard(name))
-        };
         if wanted.item == given.item {
             return Some(EXACT);
         }
-        if BOXES.iter().any(|pair| {
-            [[wanted, given], [given, wanted]]
-                .iter()
-                .any(|[plain, boxed]| {
-                    plain.item.is_standard(pair.0) && boxed.item.is_standard(pair.1)
-                })
-        }) {
-            return Some(UNKNOWN + 2);
+        if is_box_of(wanted, given) || is_box_of(given, wanted) {
+            return Some(BOXED);
         }
         if given.item.is_standard(NULL) {
-            return (!BOXES.iter().any(|pair| wanted.item.is_standard(pair.0))).then_some(UNKNOWN);
+            let is_primitive = BOXES
+                .iter()
+                .any(|(plain, _)| wanted.item.is_standard(plain));
+            return if is_primitive { None } else { Some(UNKNOWN) };
         }
-        if let Some((wanted, given)) = number(wanted).zip(number(given)) {
-            return Some(RELATED + 7 - wanted.checked_sub(given)? as u32);
+        if let Some(wanted) = number_width(wanted)
+            && let Some(given) = number_width(given)
+        {
+            let steps = wanted.checked_sub(given)?;
+            return Some(WIDENED - steps as u32);
         }
         if wanted.item.is_type_parameter()
             || wanted.item.is_standard("Object")
             || wanted.item.is_standard("object")
         {
-            return Some(UNKNOWN - 1);
+            return Some(TAKES_ANYTHING);
         }
         let ancestors = if given.item.is_type_parameter() {
             given.argument(0)
@@ -230,7 +274,11 @@ impl Resolver<'_> {
             .iter()
             .position(|ancestor| ancestor.item == wanted.item)
         {
-            return Some(RELATED.saturating_sub(distance as u32).max(UNKNOWN + 1));
+            return Some(
+                RELATED
+                    .saturating_sub(distance as u32)
+                    .max(DISTANTLY_RELATED),
+            );
         }
         if given.item.is_standard(FUNCTION) || given.is_function() {
             return match self.as_function(wanted) {
@@ -240,50 +288,53 @@ impl Resolver<'_> {
         }
         // All that is left is a relation between outside types, which we can't see.
         let has_outside_part = ancestors.iter().any(|ancestor| !ancestor.item.is_ours());
-        match (
-            wanted.item.is_ours() || is_closed(wanted) || !has_outside_part,
-            is_closed(given),
-        ) {
-            (true, _) => None,
-            (false, true) => Some(UNKNOWN - 2),
-            (false, false) => Some(UNKNOWN),
+        if wanted.item.is_ours() || is_closed(wanted) || !has_outside_part {
+            return None;
         }
+        Some(if is_closed(given) { UNLIKELY } else { UNKNOWN })
     }
 
     /// The methods named `name` of `value` and its bases, but for those that are overridden.
     pub fn inherited_overloads(&mut self, value: &Value, name: &str) -> Values {
-        let (mut found, mut signatures) = (Vec::new(), Vec::<Vec<Option<Item>>>::new());
-        let searched = if name == crate::facts::CONSTRUCTOR {
-            1
-        } else {
-            usize::MAX
-        };
+        let mut found = Vec::new();
+        let mut signatures = Vec::new();
+        // Constructors are not inherited.
+        let searched = if name == CONSTRUCTOR { 1 } else { usize::MAX };
+        let skipped = usize::from(value.form == Form::Super);
         for class in self
             .ancestors(value)
             .into_iter()
-            .skip(usize::from(value.form == Form::Super))
+            .skip(skipped)
             .take(searched)
         {
             let Some(methods) = self.own_members(&class, Slot::Member, name, Space::Method) else {
                 continue;
             };
-            let (bindings, nearer) = (self.bindings_of(&class), signatures.len());
+            let bindings = self.bindings_of(&class);
+            let from_subclasses = signatures.len();
             for method in self.seen_from(value, methods, bindings.clone()) {
-                let types = self
-                    .parameters(&method.item)
-                    .into_iter()
-                    .map(|parameter| self.substitute(parameter, &bindings).into_iter().next());
-                let signature = Vec::from_iter(types.map(|first| {
-                    first
-                        .map(|first| first.item)
-                        .filter(|item| !item.is_type_parameter())
-                }));
-                if !signatures[..nearer].contains(&signature) {
+                let signature = self.parameter_types(&method.item, &bindings);
+                let is_overridden = signatures[..from_subclasses].contains(&signature);
+                if !is_overridden {
                     signatures.push(signature);
                     found = merge(found, [method.inferred_if(class.is_inferred)]);
                 }
             }
         }
         found
+    }
+
+    /// The type of each parameter of `method` under `bindings`, where that is a known type.
+    fn parameter_types(&mut self, method: &Item, bindings: &Bindings) -> Vec<Option<Item>> {
+        let parameters = self.parameters(method);
+        let type_of = |parameter| {
+            let first = self.substitute(parameter, bindings).into_iter().next()?;
+            if first.item.is_type_parameter() {
+                None
+            } else {
+                Some(first.item)
+            }
+        };
+        parameters.into_iter().map(type_of).collect()
     }
 }

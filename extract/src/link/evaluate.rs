@@ -43,13 +43,17 @@ impl Resolver<'_> {
     }
 
     fn evaluate(&mut self, frame: Frame<'_>, id: ExprId, space: Space) -> Values {
-        match id.index().and_then(|index| frame.exprs.get(index)) {
-            Some(expr) if frame.is_own => self.ask(Question::Expression(id, space), |this| {
-                this.meaning(frame, expr, space)
-            }),
-            Some(expr) if self.step() => self.meaning(frame, expr, space),
-            _ => Vec::new(),
+        let Some(expr) = id.index().and_then(|index| frame.exprs.get(index)) else {
+            return Vec::new();
+        };
+        if frame.is_own {
+            let question = Question::Expression(id, space);
+            return self.ask(question, |this| this.meaning(frame, expr, space));
         }
+        if !self.step() {
+            return Vec::new();
+        }
+        self.meaning(frame, expr, space)
     }
 
     /// Evaluates `id`, and follows variables and aliases to what they stand for.
@@ -59,13 +63,14 @@ impl Resolver<'_> {
     }
 
     fn meaning(&mut self, frame: Frame<'_>, expr: &Expr, space: Space) -> Values {
-        let (rules, path) = (self.rules, frame.path);
+        let rules = self.rules;
+        let path = frame.path;
         match expr {
             Expr::Symbol(id, kind) => vec![Item::new(path.clone(), id.clone(), *kind).into()],
-            Expr::Object(id) => vec![Value {
-                form: Form::Instance,
-                ..Item::new(path.clone(), id.clone(), SymbolKind::Class).into()
-            }],
+            Expr::Object(id) => {
+                let literal = Item::new(path.clone(), id.clone(), SymbolKind::Class);
+                vec![Value::from(literal).in_form(Form::Instance)]
+            }
             Expr::Free { module, name } => {
                 rules.free_name(self, &Item::module(path, module), name, space)
             }
@@ -88,41 +93,14 @@ impl Resolver<'_> {
                 let modules = self.evaluate(frame, *module, Space::Type);
                 self.glob_member(&Item::file(path.clone()), modules, name, space)
             }
-            Expr::Call(callee, arguments) => {
-                let callees = self.evaluate(frame, *callee, Space::Value);
-                // A variant is called as a constructor, and not as the value that it also is.
-                let is_variant = callees
-                    .iter()
-                    .any(|callee| callee.item.kind == SymbolKind::Variant);
-                let callees = if is_variant {
-                    callees
-                } else {
-                    self.settle(callees)
-                };
-                let results = callees.into_iter().fold(Vec::new(), |all, callee| {
-                    merge(
-                        all,
-                        self.result_of(callee, &mut |this, at| this.argument(frame, arguments, at)),
-                    )
-                });
-                inferred(results)
-            }
+            Expr::Call(callee, arguments) => self.call_result(frame, *callee, arguments),
             Expr::Overload(callee, arguments) => {
                 let candidates = self.evaluate(frame, *callee, rules.call_space());
                 self.best_overloads(candidates, arguments.len(), &mut |this, at| {
                     this.argument(frame, arguments, at)
                 })
             }
-            Expr::Taken(function, position) => {
-                let functions = self.operand(frame, *function, rules.call_space());
-                let mut taken = functions.iter().filter_map(|function| {
-                    Some(
-                        self.as_function(function)?
-                            .argument(usize::from(*position) + 1),
-                    )
-                });
-                inferred(taken.find(|taken| !taken.is_empty()).unwrap_or_default())
-            }
+            Expr::Taken(function, position) => self.taken(frame, *function, *position),
             Expr::AsType(inner) => self.evaluate(frame, *inner, Space::Type),
             Expr::Gated(inner, _) => self.evaluate(frame, *inner, space),
             Expr::Standard(name) => vec![self.standard(name)],
@@ -130,86 +108,127 @@ impl Resolver<'_> {
                 let held = (0..values.len())
                     .map(|at| self.argument(frame, values, at))
                     .collect();
-                vec![
-                    self.standard(name)
-                        .in_form(Form::Instance)
-                        .with_arguments(held)
-                        .inferred_if(true),
-                ]
+                let instance = self.standard(name).in_form(Form::Instance);
+                vec![instance.with_arguments(held).inferred_if(true)]
             }
-            Expr::Applied(generic, types) => {
-                let generics = self.evaluate(frame, *generic, space);
-                if generics.is_empty() {
-                    return generics;
-                }
-                let arguments = Vec::from_iter(
-                    types
-                        .iter()
-                        .map(|one| self.instances(frame, *one, Form::Instance, true)),
-                );
-                generics
-                    .into_iter()
-                    .map(|one| {
-                        if one.item.is_type_parameter() {
-                            one
-                        } else {
-                            one.with_arguments(arguments.clone())
-                        }
-                    })
-                    .collect()
-            }
+            Expr::Applied(generic, types) => self.applied(frame, *generic, types, space),
             Expr::Parameter(name, bounds) => {
-                let bounds = self.instances(frame, *bounds, Form::Instance, true);
+                let bounds = inferred(self.instances(frame, *bounds, Form::Instance));
                 vec![Value::from(Item::type_parameter(name)).with_arguments(vec![bounds])]
             }
-            Expr::Held(holder, position) => {
-                let holders = self
-                    .operand(frame, *holder, Space::Value)
-                    .into_iter()
-                    .filter(|holder| !holder.item.is_type_parameter());
-                inferred(holders.fold(Vec::new(), |all, holder| {
-                    merge(all, holder.argument((*position).into()))
-                }))
-            }
-            Expr::Unwrapped(wrapper, name) => self
-                .operand(frame, *wrapper, Space::Value)
-                .into_iter()
-                .fold(Vec::new(), |all, value| {
-                    merge(
-                        all,
-                        if value.item.is_standard(name) {
-                            inferred(value.argument(0))
-                        } else {
-                            vec![value]
-                        },
-                    )
-                }),
-            Expr::Instance(class) => self.instances(frame, *class, Form::Instance, true),
-            Expr::Receiver(class) => self.instances(frame, *class, Form::Instance, false),
-            Expr::Super(class) => self.instances(frame, *class, Form::Super, false),
+            Expr::Held(holder, position) => self.held(frame, *holder, *position),
+            Expr::Unwrapped(wrapper, name) => self.unwrapped(frame, *wrapper, name),
+            Expr::Instance(class) => inferred(self.instances(frame, *class, Form::Instance)),
+            Expr::Receiver(class) => self.instances(frame, *class, Form::Instance),
+            Expr::Super(class) => self.instances(frame, *class, Form::Super),
             Expr::Local(held) => inferred(self.evaluate(frame, *held, space)),
-            Expr::Either(options) => (options.iter()).fold(Vec::new(), |all, option| {
-                merge(all, self.evaluate(frame, *option, space))
-            }),
-            Expr::First(options) => {
-                let mut meanings = options
-                    .iter()
-                    .map(|option| self.evaluate(frame, *option, space));
-                meanings
-                    .find(|values| !values.is_empty())
-                    .unwrap_or_default()
+            Expr::Either(options) => {
+                let mut all = Vec::new();
+                for option in options {
+                    all = merge(all, self.evaluate(frame, *option, space));
+                }
+                all
             }
+            Expr::First(options) => options
+                .iter()
+                .map(|option| self.evaluate(frame, *option, space))
+                .find(|values| !values.is_empty())
+                .unwrap_or_default(),
         }
     }
 
-    fn instances(&mut self, frame: Frame<'_>, class: ExprId, form: Form, infers: bool) -> Values {
+    /// What calling `callee` with `arguments` gives.
+    fn call_result(&mut self, frame: Frame<'_>, callee: ExprId, arguments: &[ExprId]) -> Values {
+        let mut callees = self.evaluate(frame, callee, Space::Value);
+        // A variant is called as a constructor, and not as the value that it also is.
+        let is_variant = callees
+            .iter()
+            .any(|callee| callee.item.kind == SymbolKind::Variant);
+        if !is_variant {
+            callees = self.settle(callees);
+        }
+        let mut results = Vec::new();
+        for callee in callees {
+            let result =
+                self.result_of(callee, &mut |this, at| this.argument(frame, arguments, at));
+            results = merge(results, result);
+        }
+        inferred(results)
+    }
+
+    /// What `function` takes at `position`, by the first of its meanings that says.
+    fn taken(&mut self, frame: Frame<'_>, function: ExprId, position: u8) -> Values {
+        for function in self.operand(frame, function, self.rules.call_space()) {
+            let Some(signature) = self.as_function(&function) else {
+                continue;
+            };
+            // The result comes before the parameters.
+            let taken = signature.argument(usize::from(position) + 1);
+            if !taken.is_empty() {
+                return inferred(taken);
+            }
+        }
+        Vec::new()
+    }
+
+    /// `generic` with the type arguments `types`.
+    fn applied(
+        &mut self,
+        frame: Frame<'_>,
+        generic: ExprId,
+        types: &[ExprId],
+        space: Space,
+    ) -> Values {
+        let generics = self.evaluate(frame, generic, space);
+        if generics.is_empty() {
+            return generics;
+        }
+        let arguments: Vec<_> = types
+            .iter()
+            .map(|class| inferred(self.instances(frame, *class, Form::Instance)))
+            .collect();
+        let apply = |generic: Value| {
+            if generic.item.is_type_parameter() {
+                generic
+            } else {
+                generic.with_arguments(arguments.clone())
+            }
+        };
+        generics.into_iter().map(apply).collect()
+    }
+
+    /// A value of the type argument of `holder` at `position`.
+    fn held(&mut self, frame: Frame<'_>, holder: ExprId, position: u8) -> Values {
+        let mut all = Vec::new();
+        for holder in self.operand(frame, holder, Space::Value) {
+            if !holder.item.is_type_parameter() {
+                all = merge(all, holder.argument(position.into()));
+            }
+        }
+        inferred(all)
+    }
+
+    /// What `wrapper` holds if it is of the standard type `name`, else `wrapper` itself.
+    fn unwrapped(&mut self, frame: Frame<'_>, wrapper: ExprId, name: &str) -> Values {
+        let mut all = Vec::new();
+        for value in self.operand(frame, wrapper, Space::Value) {
+            if value.item.is_standard(name) {
+                all = merge(all, inferred(value.argument(0)));
+            } else {
+                all = merge(all, [value]);
+            }
+        }
+        all
+    }
+
+    fn instances(&mut self, frame: Frame<'_>, class: ExprId, form: Form) -> Values {
         let classes = self.operand(frame, class, Space::Type).into_iter();
         // A JavaScript function can be a constructor.
         let can_have_instances = |class: &Value| {
             !class.item.id.is_empty()
                 && (class.item.kind.is_type() || class.item.kind.is_function())
         };
-        let instance = |class: Value| Value { form, ..class }.inferred_if(infers);
+        let instance = |class: Value| class.in_form(form);
         classes.filter(can_have_instances).map(instance).collect()
     }
 
@@ -239,62 +258,74 @@ impl Resolver<'_> {
 
     /// Replaces each variable, field and alias by what it stands for.
     pub fn settle(&mut self, values: Values) -> Values {
-        use SymbolKind::{Constant, Type};
         if !values.iter().any(Value::is_indirect) {
             return values;
         }
-        values.into_iter().fold(Vec::new(), |all, value| {
-            if !value.is_indirect() {
-                return merge(all, [value]);
-            }
-            let kind = value.item.kind;
-            let space = if kind == Type {
-                Space::Type
+        let mut all = Vec::new();
+        for value in values {
+            if value.is_indirect() {
+                all = merge(all, self.content_of(&value));
             } else {
-                Space::Value
-            };
-            let held = self.ask(Question::Holds(value.item.clone()), |this| {
-                let held = this.declared(&value.item, Slot::Holds, "", space);
-                this.settle(held.unwrap_or_default())
-            });
-            let bindings = self.bindings_of(&value);
-            let held = self.substitute(held, &bindings);
-            let is_inferred = value.is_inferred || !matches!(kind, Type | Constant);
-            merge(
-                all,
-                held.into_iter().map(|held| held.inferred_if(is_inferred)),
-            )
-        })
+                all = merge(all, [value]);
+            }
+        }
+        all
+    }
+
+    /// What the variable, field or alias `value` stands for in the end.
+    fn content_of(&mut self, value: &Value) -> Values {
+        use SymbolKind::{Constant, Type};
+        let kind = value.item.kind;
+        let space = if kind == Type {
+            Space::Type
+        } else {
+            Space::Value
+        };
+        let held = self.ask(Question::Holds(value.item.clone()), |this| {
+            let held = this.declared(&value.item, Slot::Holds, "", space);
+            this.settle(held.unwrap_or_default())
+        });
+        let bindings = self.bindings_of(value);
+        let held = self.substitute(held, &bindings);
+        let is_certain = !value.is_inferred && matches!(kind, Type | Constant);
+        if is_certain { held } else { inferred(held) }
     }
 
     /// What `name` means on each of `bases`, which are settled.
     pub fn members(&mut self, bases: Values, name: &str, space: Space) -> Values {
         let rules = self.rules;
-        bases.into_iter().fold(Vec::new(), |all, base| {
+        let mut all = Vec::new();
+        for base in bases {
             let found = if base.item.is_module() {
                 let question = Question::ModuleMember(base.item.clone(), name.into(), space);
                 self.ask(question, |this| {
                     rules.module_member(this, &base.item, name, space)
                 })
             } else if base.item.is_type_parameter() {
-                let mut each = base.argument(0).into_iter().map(|bound| {
-                    if self.step() {
-                        self.members(vec![bound.in_form(base.form)], name, space)
-                    } else {
-                        Vec::new()
-                    }
-                });
-                each.find(|found| !found.is_empty()).unwrap_or_default()
+                self.member_of_bounds(&base, name, space)
             } else {
                 rules.member(self, &base, name, space)
             };
-            merge(
-                all,
-                found
-                    .into_iter()
-                    .map(|value| value.inferred_if(base.is_inferred)),
-            )
-        })
+            let found = found
+                .into_iter()
+                .map(|value| value.inferred_if(base.is_inferred));
+            all = merge(all, found);
+        }
+        all
+    }
+
+    /// What `name` means on the first bound of the type parameter `base` that has it.
+    fn member_of_bounds(&mut self, base: &Value, name: &str, space: Space) -> Values {
+        for bound in base.argument(0) {
+            if !self.step() {
+                break;
+            }
+            let found = self.members(vec![bound.in_form(base.form)], name, space);
+            if !found.is_empty() {
+                return found;
+            }
+        }
+        Vec::new()
     }
 
     pub(super) fn glob_member(

@@ -21,11 +21,8 @@ fn bound<'a>(bindings: &'a Bindings, name: &str) -> Option<&'a Values> {
 impl Resolver<'_> {
     /// The names listed for `item` in `slot`.
     pub fn names(&mut self, item: &Item, slot: Slot) -> Vec<Name> {
-        match self
-            .lookup(Key::new(&item.path, &item.id, slot, ""))
-            .first()
-            .map(|(_, declaration)| &declaration.0)
-        {
+        let declared = self.lookup(Key::new(&item.path, &item.id, slot, ""));
+        match declared.first().map(|(_, declaration)| &declaration.0) {
             Some(Statement::Names(names)) => names.clone(),
             _ => Vec::new(),
         }
@@ -41,12 +38,9 @@ impl Resolver<'_> {
                 .zip(arguments.iter().cloned())
                 .collect(),
         };
-        bindings.extend(
-            value
-                .bindings
-                .iter()
-                .flat_map(|outer| outer.iter().cloned()),
-        );
+        if let Some(outer) = &value.bindings {
+            bindings.extend(outer.iter().cloned());
+        }
         bindings
     }
 
@@ -60,31 +54,31 @@ impl Resolver<'_> {
         if bindings.is_empty() || depth == 0 || !values.iter().any(is_generic) || !self.step() {
             return values;
         }
-        values.into_iter().fold(Vec::new(), |all, value| {
-            match bound(bindings, &value.item.id).filter(|_| value.item.is_type_parameter()) {
-                Some(actual) => merge(
-                    all,
-                    actual.iter().cloned().map(|one| {
-                        if value.form == Form::Itself {
-                            one.in_form(Form::Itself)
-                        } else {
-                            one
-                        }
-                        .inferred_if(true)
-                    }),
-                ),
-                None => {
-                    let arguments = value
-                        .arguments()
-                        .iter()
-                        .map(|argument| {
-                            self.substitute_within(argument.clone(), bindings, depth - 1)
-                        })
-                        .collect();
-                    merge(all, [value.with_arguments(arguments)])
-                }
+        let mut all = Vec::new();
+        for value in values {
+            if value.item.is_type_parameter()
+                && let Some(actual) = bound(bindings, &value.item.id)
+            {
+                // Bindings hold instances, and the parameter may be meant as the type itself.
+                let in_place_of_parameter = |one: &Value| {
+                    let form = if value.form == Form::Itself {
+                        Form::Itself
+                    } else {
+                        one.form
+                    };
+                    one.clone().in_form(form).inferred_if(true)
+                };
+                all = merge(all, actual.iter().map(in_place_of_parameter));
+            } else {
+                let arguments = value
+                    .arguments()
+                    .iter()
+                    .map(|argument| self.substitute_within(argument.clone(), bindings, depth - 1))
+                    .collect();
+                all = merge(all, [value.with_arguments(arguments)]);
             }
-        })
+        }
+        all
     }
 
     /// `members` of `receiver`, which were declared under `bindings`.
@@ -96,33 +90,35 @@ impl Resolver<'_> {
     ) -> Values {
         bindings.push((SELF.into(), vec![receiver.clone().in_form(Form::Instance)]));
         let bindings = Rc::new(bindings);
-        members.into_iter().fold(Vec::new(), |all, member| {
-            match member.is_function() || member.is_indirect() {
-                true => merge(
-                    all,
-                    [Value {
-                        bindings: Some(Rc::clone(&bindings)),
-                        ..member
-                    }],
-                ),
-                false => merge(all, self.substitute(vec![member], &bindings)),
+        let mut all = Vec::new();
+        for mut member in members {
+            if member.is_function() || member.is_indirect() {
+                member.bindings = Some(Rc::clone(&bindings));
+                all = merge(all, [member]);
+            } else {
+                all = merge(all, self.substitute(vec![member], &bindings));
             }
-        })
+        }
+        all
     }
 
     /// Whether `values` mention a type parameter that `bindings` lack.
-    pub(super) fn is_open(&mut self, values: &[Value], bindings: &Bindings, depth: usize) -> bool {
-        depth < DEEPEST_ARGUMENT
-            && self.step()
-            && values
-                .iter()
-                .any(|value| match value.item.is_type_parameter() {
-                    true => bound(bindings, &value.item.id).is_none(),
-                    false => value
-                        .arguments()
-                        .iter()
-                        .any(|argument| self.is_open(argument, bindings, depth + 1)),
-                })
+    pub(super) fn has_unbound_parameter(
+        &mut self,
+        values: &[Value],
+        bindings: &Bindings,
+        depth: usize,
+    ) -> bool {
+        if depth >= DEEPEST_ARGUMENT || !self.step() {
+            return false;
+        }
+        values.iter().any(|value| {
+            if value.item.is_type_parameter() {
+                return bound(bindings, &value.item.id).is_none();
+            }
+            let mut arguments = value.arguments().iter();
+            arguments.any(|argument| self.has_unbound_parameter(argument, bindings, depth + 1))
+        })
     }
 
     /// Adds to `bindings` what the type parameters in `declared` must be for `actual` to fit.
@@ -178,10 +174,12 @@ impl Resolver<'_> {
             .ancestors(given)
             .into_iter()
             .find(|ancestor| ancestor.item == wanted.item);
-        // The preludes don't say which containers are which others.
-        let alike =
-            (!wanted.item.is_ours() && !given.item.is_ours() && !given.item.is_type_parameter())
-                .then(|| given.clone());
-        Some((wanted.clone(), ancestor.or(alike)?))
+        if let Some(ancestor) = ancestor {
+            return Some((wanted.clone(), ancestor));
+        }
+        // The preludes don't say which containers are which others, so any two may be alike.
+        let both_are_standard =
+            !wanted.item.is_ours() && !given.item.is_ours() && !given.item.is_type_parameter();
+        both_are_standard.then(|| (wanted.clone(), given.clone()))
     }
 }

@@ -11,37 +11,38 @@ impl Resolver<'_> {
     /// `class` and its bases, in the order in which members are looked for.
     pub fn lineage(&mut self, class: &Item) -> Values {
         self.ask(Question::Lineage(class.clone()), |this| {
-            let bases = this.each_declared(class, Slot::Bases, "", Space::Type);
-            // A base from outside the repository may hide any member of those after it.
-            let first_outside = bases
-                .iter()
-                .position(|base| base.iter().all(|value| !value.item.is_ours()))
-                .unwrap_or(usize::MAX);
-            let bases = bases
-                .into_iter()
-                .take(LONGEST_LINEAGE)
-                .enumerate()
-                .flat_map(|(at, values)| {
-                    values
-                        .into_iter()
-                        .map(move |base| base.inferred_if(at > first_outside))
-                });
-            let bases = bases.collect();
-            let mut bases = this.settle(bases);
-            bases.retain(|base| {
-                base.is_symbol() && base.item != *class && !base.item.is_type_parameter()
-            });
-            let mut orders: Vec<_> = (bases.iter())
-                .map(|base| {
-                    this.ancestors(base)
-                        .into_iter()
-                        .map(|class| class.inferred_if(base.is_inferred))
-                        .collect()
-                })
-                .collect();
+            let bases = this.direct_bases(class);
+            let mut orders = Vec::with_capacity(bases.len() + 1);
+            for base in &bases {
+                let ancestors = this.ancestors(base).into_iter();
+                let order = ancestors.map(|ancestor| ancestor.inferred_if(base.is_inferred));
+                orders.push(order.collect());
+            }
             orders.push(bases);
             linearize(class, orders)
         })
+    }
+
+    /// The types that `class` names as its bases, in order.
+    fn direct_bases(&mut self, class: &Item) -> Values {
+        let written = self.each_declared(class, Slot::Bases, "", Space::Type);
+        let mut bases = Vec::new();
+        // A base from outside the repository may hide any member of those after it.
+        let mut may_be_hidden = false;
+        for meanings in written.into_iter().take(LONGEST_LINEAGE) {
+            let is_outside = meanings.iter().all(|base| !base.item.is_ours());
+            bases.extend(
+                meanings
+                    .into_iter()
+                    .map(|base| base.inferred_if(may_be_hidden)),
+            );
+            may_be_hidden |= is_outside;
+        }
+        let mut bases = self.settle(bases);
+        bases.retain(|base| {
+            base.is_symbol() && base.item != *class && !base.item.is_type_parameter()
+        });
+        bases
     }
 
     /// The lineage of `value`, with its type arguments passed up.
@@ -59,15 +60,17 @@ impl Resolver<'_> {
     /// An instance also has the attributes that methods assign to it.
     pub fn inherited(&mut self, value: &Value, slot: Slot, name: &str, space: Space) -> Values {
         let lineage = self.ancestors(value).into_iter();
-        let (mut assigned, mut is_assigned) = (Vec::new(), false);
+        let mut assigned = Vec::new();
+        let mut is_assigned = false;
         for class in lineage.skip(usize::from(value.form == Form::Super)) {
-            let is_hidden = is_assigned;
+            let is_assigned_in_subclass = is_assigned;
             if value.form == Form::Instance
                 && assigned.is_empty()
                 && let Some(found) = self.declared(&class.item, Slot::Assigned, name, space)
             {
                 let bindings = self.bindings_of(&class);
-                (assigned, is_assigned) = (self.seen_from(value, found, bindings), true);
+                assigned = self.seen_from(value, found, bindings);
+                is_assigned = true;
             }
             if let Some(members) = self.own_members(&class, slot, name, space) {
                 let is_method = members.iter().any(|member| member.item.kind.is_function());
@@ -76,12 +79,14 @@ impl Resolver<'_> {
                     .seen_from(value, members, bindings)
                     .into_iter()
                     .map(|found| found.inferred_if(class.is_inferred));
+                if !is_method {
+                    return merge(members.collect(), assigned);
+                }
+                if is_assigned_in_subclass {
+                    return assigned;
+                }
                 // Beside its own method, an assignment mostly wraps or binds that method.
-                return match (is_method, is_hidden) {
-                    (true, true) => assigned,
-                    (true, false) => members.collect(),
-                    (false, _) => merge(members.collect(), assigned),
-                };
+                return members.collect();
             }
         }
         assigned

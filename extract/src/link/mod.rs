@@ -7,6 +7,7 @@ mod calls;
 mod evaluate;
 mod generics;
 mod inheritance;
+mod members;
 mod prelude;
 mod resolver;
 mod value;
@@ -133,14 +134,9 @@ fn symbols_meant(
             let held = resolver.settle(values.clone()).into_iter();
             let held = held.filter(|value| value.is_symbol() && value.item.kind != Module);
             values = merge(values, held);
-            // As to a compiler, the callee is then the variable. Where it got the function is a reference.
-            if matches!(
-                reference
-                    .target
-                    .index()
-                    .and_then(|index| facts.exprs.get(index)),
-                Some(Expr::Local(_))
-            ) {
+            // A call of a local has that local as its callee, as it has for a compiler. The place
+            // where the local got the function is a reference.
+            if matches!(facts.expr(reference.target), Some(Expr::Local(_))) {
                 values.retain(|value| !value.is_function());
             }
         }
@@ -155,69 +151,79 @@ fn symbols_meant(
         }),
         EdgeKind::Imports | EdgeKind::References => {}
     }
-    let edge_end = |value: Value| match is_ambiguous || value.is_inferred {
-        true => (value.item.node(), Confidence::Inferred),
-        false => (value.item.node(), Confidence::Exact),
+    let edge_end = |value: Value| {
+        let confidence = if is_ambiguous || value.is_inferred {
+            Confidence::Inferred
+        } else {
+            Confidence::Exact
+        };
+        (value.item.node(), confidence)
     };
     values.into_iter().map(edge_end).collect()
 }
 
-/// Of definitions for different platforms, code that is built here means the one that is too.
+/// Of definitions for different platforms, keeps those in the usual build if `from` is in it too.
 fn prefer_active(resolver: &mut Resolver<'_>, values: &mut Values, from: &NodeId) {
-    let active = Vec::from_iter(
-        values
-            .iter()
-            .filter(|value| !resolver.is_dormant(&value.item))
-            .cloned(),
-    );
-    if !active.is_empty()
-        && active.len() < values.len()
-        && !resolver.is_dormant(&Item::new(
-            from.path.clone(),
-            from.symbol.clone(),
-            SymbolKind::Function,
-        ))
-    {
+    let active: Values = values
+        .iter()
+        .filter(|value| !resolver.is_dormant(&value.item))
+        .cloned()
+        .collect();
+    if active.is_empty() || active.len() == values.len() {
+        return;
+    }
+    let referrer = Item::new(from.path.clone(), from.symbol.clone(), SymbolKind::Function);
+    if !resolver.is_dormant(&referrer) {
         *values = active;
     }
 }
 
-/// The files of the longest part of an imported path that names a module.
+/// The files that an import leads to.
 fn imported_files(
     resolver: &mut Resolver<'_>,
     facts: &Facts,
-    mut target: ExprId,
+    target: ExprId,
 ) -> Vec<(NodeId, Confidence)> {
-    loop {
-        let values = resolver
-            .evaluate_own(facts, target, Space::Type)
-            .into_iter();
-        if resolver.rules.imports_names() {
-            let mut paths = Vec::new();
-            for value in values.chain(resolver.evaluate_own(facts, target, Space::Method)) {
-                match value.item.is_namespace() {
-                    true => paths.extend(
-                        resolver
-                            .lookup(Key::of_file(&value.item.path, Slot::Export))
-                            .iter()
-                            .take(MOST_IMPORTED_FILES)
-                            .map(|(path, _)| path.clone()),
-                    ),
-                    false => paths.push(value.item.path),
-                }
-            }
-            return paths
-                .into_iter()
-                .map(|path| (NodeId::file(path), Confidence::Exact))
-                .collect();
+    let paths = if resolver.rules.imports_names() {
+        files_of_names(resolver, facts, target)
+    } else {
+        files_of_modules(resolver, facts, target)
+    };
+    paths
+        .into_iter()
+        .map(|path| (NodeId::file(path), Confidence::Exact))
+        .collect()
+}
+
+/// The files that define what `target` names, or that add to the namespace that it names.
+fn files_of_names(resolver: &mut Resolver<'_>, facts: &Facts, target: ExprId) -> Vec<Name> {
+    let types = resolver.evaluate_own(facts, target, Space::Type);
+    let methods = resolver.evaluate_own(facts, target, Space::Method);
+    let mut paths = Vec::new();
+    for value in types.into_iter().chain(methods) {
+        if value.item.is_namespace() {
+            let files = resolver.lookup(Key::of_file(&value.item.path, Slot::Export));
+            let first_files = files.iter().take(MOST_IMPORTED_FILES);
+            paths.extend(first_files.map(|(path, _)| path.clone()));
+        } else {
+            paths.push(value.item.path);
         }
-        let modules = values.filter(|value| value.item.is_module() && !value.item.is_folder());
-        let files: Vec<_> = modules
-            .map(|module| (NodeId::file(module.item.path), Confidence::Exact))
+    }
+    paths
+}
+
+/// The files of the longest part of the path `target` that names a module.
+fn files_of_modules(resolver: &mut Resolver<'_>, facts: &Facts, mut target: ExprId) -> Vec<Name> {
+    loop {
+        let paths: Vec<_> = resolver
+            .evaluate_own(facts, target, Space::Type)
+            .into_iter()
+            .filter(|value| value.item.is_module() && !value.item.is_folder())
+            .map(|module| module.item.path)
             .collect();
-        match target.index().and_then(|index| facts.exprs.get(index)) {
-            Some(Expr::Member(base, _) | Expr::Path(base, _)) if files.is_empty() => target = *base,
-            _ => return files,
+        match facts.expr(target) {
+            Some(Expr::Member(base, _) | Expr::Path(base, _)) if paths.is_empty() => target = *base,
+            _ => return paths,
         }
     }
 }

@@ -31,12 +31,9 @@ impl Prelude {
     }
 
     pub(super) fn lookup(&self, key: u64) -> &[Declaration] {
-        let extract = || {
-            Extractor::default()
-                .extract(self.path, self.text)
-                .into_iter()
-                .flat_map(|file| file.declarations)
-                .collect()
+        let extract = || match Extractor::default().extract(self.path, self.text) {
+            Some(file) => file.declarations.into_iter().collect(),
+            None => FxHashMap::default(),
         };
         self.declarations
             .get_or_init(extract)

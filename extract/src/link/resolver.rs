@@ -5,13 +5,13 @@ use std::rc::Rc;
 use graph::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Declarations, Item, Prelude, Value, Values, merge};
+use super::{Declarations, Item, Prelude, Value, Values};
 use crate::Declared;
 use crate::declaration::{Key, Slot, Statement};
-use crate::facts::{Expr, ExprId, Space};
+use crate::facts::{ExprId, Space};
 use crate::project::ProjectFact;
 
-/// Steps allowed for one reference. A count and not a time, so that every run stops alike.
+/// The steps allowed for one reference. It is a count and not a time, so that every run stops alike.
 const FUEL_PER_REFERENCE: u32 = 20_000;
 const DEEPEST_QUESTION: usize = 100;
 
@@ -90,25 +90,7 @@ pub(crate) trait Rules: Sync {
     }
 }
 
-/// Whether `value` is of the type `pattern`, as far as its type arguments are known.
-fn could_be(pattern: &Value, value: &Value) -> bool {
-    let differ = |(wanted, given): (&Values, &Values)| match (&wanted[..], &given[..]) {
-        ([wanted], [given]) => {
-            wanted.item != given.item
-                && !wanted.item.is_type_parameter()
-                && !given.item.is_type_parameter()
-        }
-        _ => false,
-    };
-    pattern.item == value.item
-        && !pattern
-            .arguments()
-            .iter()
-            .zip(value.arguments())
-            .any(differ)
-}
-
-/// By key and language, since each language has a prelude of its own.
+/// Decoded declarations by key and language, since each language has a prelude of its own.
 pub(crate) type Cache = FxHashMap<(u64, &'static str), Rc<[Declared]>>;
 
 /// Something whose answer is remembered while one file is linked.
@@ -166,7 +148,7 @@ impl<'a> Resolver<'a> {
         self.fuel = FUEL_PER_REFERENCE;
     }
 
-    /// Takes one step. False once the reference has had its share.
+    /// Takes one step. Returns false once the reference has had its share.
     pub fn step(&mut self) -> bool {
         self.fuel = self.fuel.saturating_sub(1);
         self.fuel > 0
@@ -181,9 +163,9 @@ impl<'a> Resolver<'a> {
     /// What is declared under `key`, by file path. Every read of another file passes through here.
     pub fn lookup(&mut self, key: Key<'_>) -> Rc<[Declared]> {
         let hash = key.hash();
-        // A file is linked again whenever it changes, so its own keys need no record.
         let prelude = self.rules.prelude();
         let is_standard = key.path == prelude.path;
+        // A file is linked again whenever it changes, so its own keys need no record.
         if key.path != self.path && !is_standard {
             self.lookups.insert(hash);
         }
@@ -194,13 +176,11 @@ impl<'a> Resolver<'a> {
                 self.declarations.lookup(hash)
             };
             declared.sort_by(|left, right| left.0.cmp(&right.0));
-            if is_standard || key.path.is_empty() || key.path.starts_with(super::NO_FILE) {
-                declared.extend(
-                    prelude
-                        .lookup(hash)
-                        .iter()
-                        .map(|declaration| (prelude.path.into(), declaration.clone())),
-                );
+            let is_shared = key.path.is_empty() || key.path.starts_with(super::NO_FILE);
+            if is_standard || is_shared {
+                for declaration in prelude.lookup(hash) {
+                    declared.push((prelude.path.into(), declaration.clone()));
+                }
             }
             declared.into()
         });
@@ -238,7 +218,8 @@ impl<'a> Resolver<'a> {
         if let Some(known) = self.answers.get(&question) {
             return known.clone();
         }
-        if self.runs_into(&question) || self.open.len() >= DEEPEST_QUESTION || !self.step() {
+        let is_circular = self.note_cycle(&question);
+        if is_circular || self.open.len() >= DEEPEST_QUESTION || !self.step() {
             return Vec::new();
         }
         let depth = self.open.len();
@@ -254,153 +235,10 @@ impl<'a> Resolver<'a> {
         values
     }
 
-    fn runs_into(&mut self, question: &Question) -> bool {
+    /// Notes it if `question` is being answered already, and returns whether it is.
+    pub(super) fn note_cycle(&mut self, question: &Question) -> bool {
         let position = self.open.iter().position(|open| open == question);
         self.outermost_cycle = self.outermost_cycle.min(position.unwrap_or(usize::MAX));
         position.is_some()
-    }
-
-    /// What `item` declares for `name` in `slot`. `None` if it declares nothing in that namespace.
-    pub fn declared(
-        &mut self,
-        item: &Item,
-        slot: Slot,
-        name: &str,
-        space: Space,
-    ) -> Option<Values> {
-        let each = self.each_declared(item, slot, name, space);
-        each.into_iter().reduce(merge)
-    }
-
-    /// The meaning of each declaration, in order. It stops at one that is being worked out, so a
-    /// glob import can rest on earlier ones and no set of them can multiply the work.
-    pub fn each_declared(
-        &mut self,
-        item: &Item,
-        slot: Slot,
-        name: &str,
-        space: Space,
-    ) -> Vec<Values> {
-        let key = Key::new(&item.path, &item.id, slot, name);
-        let mut each = Vec::new();
-        let declared = self.lookup(key);
-        let passed_over = self.passed_over(item, &declared, space);
-        for (position, (path, declaration)) in declared
-            .iter()
-            .enumerate()
-            .filter(|(position, _)| passed_over.get(*position) != Some(&true))
-        {
-            if let Statement::Means(spaces, term) = &declaration.0
-                && spaces.contains(space)
-            {
-                let question = Question::Declaration(key.hash(), position, space);
-                if self.runs_into(&question) {
-                    break;
-                }
-                each.push(self.ask(question, |this| this.evaluate_term(path, term, space)));
-            }
-        }
-        each
-    }
-
-    /// For each of several declarations of a name in `item`, whether others are meant from this file:
-    /// in a namespace the nearest, and among imports those that are built.
-    fn passed_over(&mut self, item: &Item, declared: &[Declared], space: Space) -> Vec<bool> {
-        if declared.len() < 2 {
-            return Vec::new();
-        }
-        let (rules, own_path) = (self.rules, self.path);
-        let rank = |(path, declaration): &Declared| match &declaration.0 {
-            Statement::Means(spaces, _) if !spaces.contains(space) => 0,
-            Statement::Means(_, term)
-                if item.is_namespace() && matches!(term.0.last(), Some(Expr::Import(_))) =>
-            {
-                1
-            }
-            _ if item.is_namespace() && space != Space::Method => {
-                1 + crate::paths::closeness(own_path, path)
-            }
-            Statement::Means(_, term) if let Some(Expr::Gated(_, gates)) = term.0.last() => {
-                2 - usize::from(rules.is_shut(self, path, gates))
-            }
-            _ => 2,
-        };
-        let ranks = Vec::from_iter(declared.iter().map(rank));
-        let best = ranks.iter().max().copied();
-        ranks.into_iter().map(|rank| Some(rank) != best).collect()
-    }
-
-    /// What `class` itself has under `name`, wherever that was written.
-    pub fn own_members(
-        &mut self,
-        class: &Value,
-        slot: Slot,
-        name: &str,
-        space: Space,
-    ) -> Option<Values> {
-        let declared = self.declared(&class.item, slot, name, space);
-        if !self.rules.has_detached_members() || !class.item.is_ours() {
-            return declared;
-        }
-        let detached = self.attached(
-            Key::shared(Slot::ImplItem, class.item.name(), name),
-            class,
-            space,
-        );
-        let (mut found, calls) = (
-            detached.map(|(_, found)| found).unwrap_or_default(),
-            self.rules.call_space(),
-        );
-        found.retain(|one| calls == Space::Value || one.is_function() == (space == calls));
-        if found.is_empty() {
-            declared
-        } else {
-            Some(merge(declared.unwrap_or_default(), found))
-        }
-    }
-
-    /// What is attached to `value` under the shared `key`, at the best rank, and that rank.
-    pub fn attached(&mut self, key: Key<'_>, value: &Value, space: Space) -> Option<(u8, Values)> {
-        let mut best: Option<(u8, Values)> = None;
-        for (position, (path, declaration)) in self.lookup(key).iter().enumerate() {
-            let Statement::Attached { to, rank, term } = &declaration.0 else {
-                continue;
-            };
-            let question = Question::Declaration(key.hash(), position, Space::Type);
-            let subjects = self.ask(question, |this| {
-                let subjects = this.evaluate_term(path, to, Space::Type);
-                this.settle(subjects)
-            });
-            if let Some(subject) = subjects.iter().find(|subject| could_be(subject, value)) {
-                let mut values = self.evaluate_term(path, term, space);
-                if !value.item.is_module() {
-                    let mut bindings = Vec::new();
-                    self.unify(
-                        std::slice::from_ref(subject),
-                        std::slice::from_ref(value),
-                        &mut bindings,
-                        0,
-                    );
-                    values = self.seen_from(value, values, bindings);
-                }
-                match &mut best {
-                    Some((best_rank, _)) if *best_rank < *rank => {}
-                    Some((best_rank, found)) if best_rank == rank => found.extend(values),
-                    _ => best = Some((*rank, values)),
-                }
-            }
-        }
-        best
-    }
-
-    /// What `name` means in the first module that `module` takes every name from.
-    pub fn through_globs(&mut self, module: &Item, name: &str, space: Space) -> Values {
-        for sources in self.each_declared(module, Slot::Globs, "", Space::Type) {
-            let found = self.glob_member(module, sources, name, space);
-            if !found.is_empty() {
-                return found;
-            }
-        }
-        Vec::new()
     }
 }

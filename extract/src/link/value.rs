@@ -40,9 +40,10 @@ impl Item {
 
     /// The module `id` of the file at `path`, or that file if `id` is empty.
     pub fn module(path: &Name, id: &Name) -> Self {
-        match id.is_empty() {
-            true => Self::file(path.clone()),
-            false => Self::new(path.clone(), id.clone(), SymbolKind::Module),
+        if id.is_empty() {
+            Self::file(path.clone())
+        } else {
+            Self::new(path.clone(), id.clone(), SymbolKind::Module)
         }
     }
 
@@ -144,6 +145,7 @@ impl Value {
         self.form == Form::Itself && self.item.kind.is_function()
     }
 
+    /// Whether it is a definition itself, and not a file, a folder or an instance.
     pub fn is_symbol(&self) -> bool {
         self.form == Form::Itself && !self.item.id.is_empty()
     }
@@ -172,7 +174,9 @@ pub(crate) type Values = Vec<Value>;
 /// Adds those of `more` that `values` lacks.
 pub(crate) fn merge(mut values: Values, more: impl IntoIterator<Item = Value>) -> Values {
     for value in more {
-        let is_new = !(values.iter()).any(|old| old.item == value.item && old.form == value.form);
+        let is_new = !values
+            .iter()
+            .any(|old| old.item == value.item && old.form == value.form);
         if is_new && values.len() < MOST_VALUES {
             values.push(value);
         }

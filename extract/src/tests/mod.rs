@@ -91,10 +91,8 @@ fn lines(text: &str) -> impl Iterator<Item = String> {
 
 #[track_caller]
 fn check(kinds: &[EdgeKind], fixture: &str, expected: &str) {
-    let (found, expected) = (
-        Project::new(fixture).edges(kinds),
-        lines(expected).collect(),
-    );
+    let found = Project::new(fixture).edges(kinds);
+    let expected = lines(expected).collect();
     let missing: Vec<_> = BTreeSet::difference(&expected, &found).collect();
     let extra: Vec<_> = found.difference(&expected).collect();
     assert!(
@@ -126,7 +124,8 @@ fn check_symbols(fixture: &str, expected: &str) {
             signature,
             ..
         } = symbol;
-        let (kind, doc) = (symbol.kind.name(), symbol.doc.replace('\n', " / "));
+        let kind = symbol.kind.name();
+        let doc = symbol.doc.replace('\n', " / ");
         let text = format!("{line}-{end_line} {kind} {qualified_name} | {signature} | {doc}");
         text.trim_end_matches([' ', '|']).to_owned()
     });

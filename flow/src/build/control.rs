@@ -7,7 +7,7 @@ use graph::Name;
 use graph::flow::{Branch, StatementKind, ValueKind, Via};
 
 use super::{Builder, Exits, Source, Sources};
-use crate::form::{Choice, Condition, Form, Jump, Loop, Pattern, Span, THROWN, Try};
+use crate::form::{Choice, Condition, Form, Jump, Loop, Pattern, Span, THROWN, Test, Try};
 use crate::node::{Node, Operation};
 
 /// Something around the current point that jumps can end at, or must pass.
@@ -37,7 +37,27 @@ impl Frame {
         }
     }
 
-    fn take(&mut self, is_wanted: impl Fn(&Jump) -> bool) -> Exits {
+    fn is_finally(&self) -> bool {
+        matches!(self.kind, FrameKind::Finally { .. })
+    }
+
+    fn intercepts_failures(&self) -> bool {
+        matches!(self.kind, FrameKind::Catch | FrameKind::Finally { .. })
+    }
+
+    /// Whether a failure inside it leads to code that the program has written.
+    fn runs_code_on_failure(&self) -> bool {
+        matches!(
+            self.kind,
+            FrameKind::Catch | FrameKind::Finally { is_quiet: false }
+        )
+    }
+
+    fn take_all_exits(&mut self) -> Exits {
+        self.take_exits(|_| true)
+    }
+
+    fn take_exits(&mut self, is_wanted: impl Fn(&Jump) -> bool) -> Exits {
         self.waiting
             .iter_mut()
             .filter(|(jump, _)| is_wanted(jump))
@@ -48,15 +68,14 @@ impl Frame {
 
 impl Builder {
     /// Makes a node of the pending operations.
-    pub fn seal(&mut self, span: &Span, kind: StatementKind) -> usize {
+    pub(super) fn end_node(&mut self, span: &Span, kind: StatementKind) -> usize {
         // Slices follow values, so a node needs one.
-        if !self
+        let has_value = self
             .body
             .pending
             .iter()
-            .any(|operation| matches!(operation, Operation::Compute { .. }))
-            && kind != StatementKind::Entry
-        {
+            .any(|operation| matches!(operation, Operation::Compute { .. }));
+        if !has_value && kind != StatementKind::Entry {
             self.compute(ValueKind::Part, Vec::new());
         }
         let body = &mut self.body;
@@ -70,16 +89,10 @@ impl Builder {
             successors: Vec::new(),
         });
         self.lead_to(node);
-        let is_watched = |frame: &Frame| {
-            matches!(
-                frame.kind,
-                FrameKind::Catch | FrameKind::Finally { is_quiet: false }
-            )
-        };
-        let is_in_the_way =
-            |frame: &Frame| matches!(frame.kind, FrameKind::Catch | FrameKind::Finally { .. });
-        if take(&mut self.body.may_fail) && self.body.frames.iter().any(is_in_the_way) {
-            self.body.nodes[node].fails_quietly = !self.body.frames.iter().any(is_watched);
+        let may_fail = take(&mut self.body.may_fail);
+        if may_fail && self.body.frames.iter().any(Frame::intercepts_failures) {
+            self.body.nodes[node].fails_quietly =
+                !self.body.frames.iter().any(Frame::runs_code_on_failure);
             self.body.frontier = vec![(node, Branch::Exception)];
             self.jump(Jump::Throw);
         }
@@ -93,27 +106,27 @@ impl Builder {
         }
     }
 
-    /// Seals what a statement has done so far, before control splits or joins.
-    pub fn flush(&mut self) {
+    /// Makes a node of what a statement has done so far, before control splits or joins.
+    pub(super) fn flush(&mut self) {
         if !self.body.pending.is_empty()
             && let Some(span) = self.body.spans.last().cloned()
         {
-            self.seal(&span, StatementKind::Expression);
+            self.end_node(&span, StatementKind::Expression);
         }
     }
 
-    pub fn jump(&mut self, jump: Jump) {
-        let (exits, frames) = (take(&mut self.body.frontier), &mut self.body.frames);
-        match frames.iter_mut().rfind(|frame| {
-            frame.is_target_of(&jump) || matches!(frame.kind, FrameKind::Finally { .. })
-        }) {
+    /// Leaves the current point by `jump`. The edges wait in the frame that it ends at or must pass.
+    pub(super) fn jump(&mut self, jump: Jump) {
+        let exits = take(&mut self.body.frontier);
+        let mut frames = self.body.frames.iter_mut();
+        match frames.rfind(|frame| frame.is_target_of(&jump) || frame.is_finally()) {
             Some(frame) => frame.waiting.entry(jump).or_default().extend(exits),
             None if let Jump::Goto(label) = jump => self.body.gotos.push((label, exits)),
             None => self.body.returns.extend(exits),
         }
     }
 
-    pub fn join_gotos(&mut self) {
+    pub(super) fn join_gotos(&mut self) {
         for (label, exits) in take(&mut self.body.gotos) {
             self.body.frontier = exits;
             match self.body.labels.get(&label) {
@@ -124,35 +137,36 @@ impl Builder {
     }
 
     /// The value of `form`, computed in the next node.
-    fn within(&mut self, span: &Span, form: &Form) -> Sources {
+    fn value_of(&mut self, span: &Span, form: &Form) -> Sources {
         self.body.spans.push(span.clone());
         let sources = self.emit(form);
         self.body.spans.pop();
         let is_computed = matches!(form, Form::Call(_) | Form::Assign(..))
             && matches!(sources[..], [(Source::Value(_), _)]);
         if is_computed {
-            sources
-        } else {
-            vec![(
-                Source::Value(self.compute(ValueKind::Part, sources)),
-                Via::Copy,
-            )]
+            return sources;
         }
+        let value = self.compute(ValueKind::Part, sources);
+        vec![(Source::Value(value), Via::Copy)]
     }
 
-    pub fn node(&mut self, span: &Span, kind: StatementKind, form: &Form) -> Sources {
+    /// Emits `form` as a node of its own.
+    pub(super) fn node(&mut self, span: &Span, kind: StatementKind, form: &Form) -> Sources {
         self.flush();
-        let sources = self.within(span, form);
-        self.seal(span, kind);
+        let sources = self.value_of(span, form);
+        self.end_node(span, kind);
         sources
     }
 
-    pub fn leave(&mut self, span: &Span, jump: &Jump, form: &Form) {
+    /// Emits a statement that leaves by `jump` with the value of `form`.
+    pub(super) fn leave(&mut self, span: &Span, jump: &Jump, form: &Form) {
         self.flush();
-        let sources = self.within(span, form);
+        let sources = self.value_of(span, form);
         match jump {
             Jump::Return => self.body.results.extend(sources),
-            Jump::Throw => drop(self.bind(&Pattern::place(Form::read(THROWN)), sources)),
+            Jump::Throw => {
+                self.bind(&Pattern::place(Form::read(THROWN)), sources);
+            }
             _ => {
                 if let Some(frame) = self
                     .body
@@ -164,42 +178,27 @@ impl Builder {
                 }
             }
         }
-        // It goes to the handler anyway.
-        self.body.may_fail &= *jump != Jump::Throw;
-        self.seal(span, StatementKind::Statement);
+        if *jump == Jump::Throw {
+            // A `throw` goes to the handler anyway, and needs no second edge for failing.
+            self.body.may_fail = false;
+        }
+        self.end_node(span, StatementKind::Statement);
         self.jump(jump.clone());
     }
 
     /// Goes on where `condition` holds. Returns the exits where it doesn't, and its value.
-    pub fn branch(&mut self, condition: &Condition) -> (Exits, Sources) {
+    pub(super) fn branch(&mut self, condition: &Condition) -> (Exits, Sources) {
         match condition {
-            Condition::Test(test) if self.has_room() => {
-                let sources = self.within(&test.span, &test.value);
-                let bound_from = self.body.pending.len();
-                self.bind(&test.pattern, sources.clone());
-                let node = self.seal(
-                    &test.span,
-                    if test.is_certain {
-                        StatementKind::Expression
-                    } else {
-                        StatementKind::Condition
-                    },
-                );
-                if test.is_certain {
-                    return (Vec::new(), sources);
-                }
-                self.body.nodes[node].bound_from = bound_from;
-                self.body.frontier = vec![(node, Branch::True)];
-                (vec![(node, Branch::False)], sources)
-            }
-            Condition::Always | Condition::Test(_) => Default::default(),
+            Condition::Always => Default::default(),
+            Condition::Test(test) => self.branch_on(test),
             Condition::Not(inner) => {
                 let (failed, sources) = self.branch(inner);
                 (std::mem::replace(&mut self.body.frontier, failed), sources)
             }
             Condition::And(sides) => {
-                let (left, right) = (self.branch(&sides[0]), self.branch(&sides[1]));
-                ([left.0, right.0].concat(), [left.1, right.1].concat())
+                let (left_failed, left) = self.branch(&sides[0]);
+                let (right_failed, right) = self.branch(&sides[1]);
+                ([left_failed, right_failed].concat(), [left, right].concat())
             }
             Condition::Or(sides) => {
                 let (failed, left) = self.branch(&sides[0]);
@@ -211,6 +210,23 @@ impl Builder {
         }
     }
 
+    fn branch_on(&mut self, test: &Test) -> (Exits, Sources) {
+        if !self.take_step() {
+            return Default::default();
+        }
+        let sources = self.value_of(&test.span, &test.value);
+        let bound_from = self.body.pending.len();
+        self.bind(&test.pattern, sources.clone());
+        if test.is_certain {
+            self.end_node(&test.span, StatementKind::Expression);
+            return (Vec::new(), sources);
+        }
+        let node = self.end_node(&test.span, StatementKind::Condition);
+        self.body.nodes[node].bound_from = bound_from;
+        self.body.frontier = vec![(node, Branch::True)];
+        (vec![(node, Branch::False)], sources)
+    }
+
     /// Emits `form`, and takes the exits at its end.
     fn arm(&mut self, form: &Form, values: &mut Sources) -> Exits {
         values.extend(self.emit(form));
@@ -218,7 +234,7 @@ impl Builder {
         take(&mut self.body.frontier)
     }
 
-    pub fn short_circuit(
+    pub(super) fn short_circuit(
         &mut self,
         condition: &Condition,
         goes_on_if: bool,
@@ -232,27 +248,29 @@ impl Builder {
         values
     }
 
-    pub fn choose(&mut self, choice: &Choice) -> Sources {
-        let (mut values, mut ends, mut entries) = (Vec::new(), Vec::new(), Vec::new());
+    pub(super) fn choose(&mut self, choice: &Choice) -> Sources {
+        let mut values = Vec::new();
+        let mut ends = Vec::new();
+        let mut entries = Vec::new();
         for (condition, form) in &choice.arms {
             self.body.scopes.push(Default::default());
-            let entry = condition.as_ref().map(|condition| {
+            let mut entry = None;
+            if let Some(condition) = condition {
                 let (failed, _) = self.branch(condition);
                 if !choice.falls_through {
                     ends.extend(self.arm(form, &mut values));
                 }
-                std::mem::replace(&mut self.body.frontier, failed)
-            });
+                entry = Some(std::mem::replace(&mut self.body.frontier, failed));
+            }
             self.body.scopes.pop();
             entries.push(entry);
         }
         let mut unmatched = take(&mut self.body.frontier);
-        for ((_, form), entry) in choice
-            .arms
-            .iter()
-            .zip(entries)
-            .filter(|(_, entry)| choice.falls_through || entry.is_none())
-        {
+        for ((_, form), entry) in choice.arms.iter().zip(entries) {
+            let is_emitted = entry.is_some() && !choice.falls_through;
+            if is_emitted {
+                continue;
+            }
             self.body.frontier = entry.unwrap_or_else(|| take(&mut unmatched));
             if choice.falls_through {
                 self.body.frontier.append(&mut ends);
@@ -263,7 +281,7 @@ impl Builder {
         values
     }
 
-    /// Emits `form` inside a frame, and returns that with the form's value added.
+    /// Runs `emit` inside a new frame, and returns the frame with the emitted value added.
     fn framed(
         &mut self,
         kind: FrameKind,
@@ -283,38 +301,38 @@ impl Builder {
     }
 
     /// Joins the `break`s of `frame` to the current point.
-    fn after(&mut self, frame: Option<Frame>) -> Sources {
+    fn join_breaks(&mut self, frame: Option<Frame>) -> Sources {
         let Some(mut frame) = frame else {
             return Vec::new();
         };
-        self.body.frontier.extend(frame.take(|_| true));
+        self.body.frontier.extend(frame.take_all_exits());
         frame.values
     }
 
-    pub fn breakable(&mut self, label: &Option<Name>, form: &Form) -> Sources {
+    pub(super) fn breakable(&mut self, label: &Option<Name>, form: &Form) -> Sources {
         let frame = self.framed(FrameKind::Breakable(label.clone()), |this| this.emit(form));
-        self.after(frame)
+        self.join_breaks(frame)
     }
 
-    pub fn repeat(&mut self, form: &Loop) -> Sources {
+    pub(super) fn repeat(&mut self, form: &Loop) -> Sources {
         self.flush();
-        let (head, mut ended) = (self.body.nodes.len(), Vec::new());
+        let head = self.body.nodes.len();
+        let mut ended = Vec::new();
         self.body.scopes.push(Default::default());
         if form.tests_first {
             ended = self.branch(&form.condition).0;
         }
         if self.body.nodes.len() == head {
-            self.seal(&form.head, StatementKind::Statement);
+            self.end_node(&form.head, StatementKind::Statement);
         }
         let mut frame = self.framed(FrameKind::Loop(form.label.clone()), |this| {
             this.emit(&form.body);
             Vec::new()
         });
-        self.body.frontier.extend(
-            frame
-                .iter_mut()
-                .flat_map(|frame| frame.take(|jump| matches!(jump, Jump::Continue(_)))),
-        );
+        if let Some(frame) = &mut frame {
+            let continues = frame.take_exits(|jump| matches!(jump, Jump::Continue(_)));
+            self.body.frontier.extend(continues);
+        }
         self.emit(&form.step);
         self.flush();
         if !form.tests_first {
@@ -325,22 +343,21 @@ impl Builder {
         self.body.frontier = ended;
         self.emit(&form.otherwise);
         self.flush();
-        self.after(frame)
+        self.join_breaks(frame)
     }
 
-    pub fn attempt(&mut self, form: &Try) -> Sources {
+    pub(super) fn attempt(&mut self, form: &Try) -> Sources {
         let Some(finally) = &form.finally else {
             return self.catching(form);
         };
-        let Some(frame) = self.framed(
-            FrameKind::Finally {
-                is_quiet: form.is_quiet,
-            },
-            |this| this.catching(form),
-        ) else {
+        let kind = FrameKind::Finally {
+            is_quiet: form.is_quiet,
+        };
+        let Some(frame) = self.framed(kind, |this| this.catching(form)) else {
             return Vec::new();
         };
-        // A copy for each way out, so that no path enters by one and leaves by another.
+        // Each way out gets a copy of the `finally`, so that no path enters by one and leaves by
+        // another.
         let normal = take(&mut self.body.frontier);
         let ways = frame
             .waiting
@@ -366,7 +383,7 @@ impl Builder {
             return Vec::new();
         };
         let normal = self.arm(&form.otherwise, &mut frame.values);
-        self.body.frontier = frame.take(|_| true);
+        self.body.frontier = frame.take_all_exits();
         self.body.frontier = [normal, self.arm(catch, &mut frame.values)].concat();
         frame.values
     }

@@ -45,7 +45,9 @@ struct Body {
     nodes: Vec<Node>,
     /// The operations of the next node.
     pending: Vec<Operation>,
+    /// Whether one of the pending operations can throw.
     may_fail: bool,
+    /// The edges that lead to the next node.
     frontier: Exits,
     frames: Vec<Frame>,
     returns: Exits,
@@ -67,7 +69,7 @@ struct Builder {
     unit: Unit,
     body: Body,
     first_line: u32,
-    /// For each value.
+    /// For each value, what it is made from.
     sources: Vec<Sources>,
     /// For each read, the definitions that reach it.
     reads: Vec<Vec<u32>>,
@@ -76,6 +78,7 @@ struct Builder {
     steps: usize,
 }
 
+/// Builds and analyses `function` with the closures in it.
 pub(crate) fn unit(function: &FunctionForm, is_top_level: bool) -> Unit {
     let mut builder = Builder {
         first_line: function.head.line,
@@ -86,8 +89,8 @@ pub(crate) fn unit(function: &FunctionForm, is_top_level: bool) -> Unit {
 }
 
 impl Builder {
-    /// Whether the function has room for another form.
-    fn has_room(&mut self) -> bool {
+    /// Counts one more form. Returns false once the function is too large, and is cut short.
+    fn take_step(&mut self) -> bool {
         self.steps += 1;
         self.body.is_cut |= self.steps > MOST_STEPS
             || self.body.nodes.len() > MOST_NODES
@@ -116,14 +119,13 @@ impl Builder {
     fn function(&mut self, form: &FunctionForm, is_top_level: bool) -> (u32, Body) {
         let index = self.unit.functions.len();
         self.unit.functions.push(Function::default());
-        let outer = std::mem::replace(
-            &mut self.body,
-            Body {
-                scopes: vec![FxHashMap::default(); 2],
-                spans: vec![form.head.clone()],
-                ..Body::default()
-            },
-        );
+        let inner = Body {
+            // The outer scope is for captured variables, and the inner one for the function's own.
+            scopes: vec![FxHashMap::default(); 2],
+            spans: vec![form.head.clone()],
+            ..Body::default()
+        };
+        let outer = std::mem::replace(&mut self.body, inner);
         let parameters = self.enter(form);
         let value = self.emit(&form.body);
         self.body.results.extend(value);
@@ -135,17 +137,16 @@ impl Builder {
         let receiver = form
             .parameters
             .first()
-            .and_then(|(_, pattern)| pattern.name())
-            .filter(|_| form.is_constructor);
+            .and_then(|(_, pattern)| pattern.name());
         let results = match receiver {
-            Some(receiver) => self.emit(&Form::Read(receiver.clone())),
-            None => std::mem::take(&mut self.body.results),
+            Some(receiver) if form.is_constructor => self.emit(&Form::Read(receiver.clone())),
+            _ => std::mem::take(&mut self.body.results),
         };
         let result = self.compute(ValueKind::Result, results);
         if is_top_level {
-            self.offer_globals();
+            self.export_globals();
         }
-        self.seal(&Span::starting(form.end_line, ""), StatementKind::Exit);
+        self.end_node(&Span::starting(form.end_line, ""), StatementKind::Exit);
 
         let mut body = std::mem::replace(&mut self.body, outer);
         let entry = self.unit.statements.len() as u32;
@@ -163,7 +164,7 @@ impl Builder {
     }
 
     fn enter(&mut self, form: &FunctionForm) -> Vec<Parameter> {
-        self.seal(&form.head, StatementKind::Entry);
+        self.end_node(&form.head, StatementKind::Entry);
         for name in &form.locals {
             self.declare(name);
         }
@@ -184,34 +185,32 @@ impl Builder {
         parameters
     }
 
-    fn offer_globals(&mut self) {
-        let mut names = Vec::from_iter(
-            self.body
-                .scopes
-                .iter()
-                .flatten()
-                .filter(|(_, variable)| !self.body.writes[**variable].is_empty())
-                .map(|(name, _)| name.clone()),
-        );
+    /// Gives each variable that the top level writes a value by which functions can find it.
+    fn export_globals(&mut self) {
+        let variables = self.body.scopes.iter().flatten();
+        let mut names: Vec<_> = variables
+            .filter(|(_, variable)| !self.body.writes[**variable].is_empty())
+            .map(|(name, _)| name.clone())
+            .collect();
         names.sort_unstable();
         names.dedup();
         for name in names {
-            let sources = self.read(&name, false);
+            let sources = self.read(&name);
             self.compute(ValueKind::Global(name), sources);
         }
     }
 
+    /// Runs the analyses on a finished `body`, and moves its nodes into the unit as statements.
     fn analyse(&mut self, body: &mut Body, function: u32) {
-        let captured = body.captures.iter().flat_map(
-            |&Capture {
-                 variable, value, ..
-             }| {
-                [
-                    Operation::Compute { value },
-                    Operation::Write { variable, value },
-                ]
-            },
-        );
+        let captured = body.captures.iter().flat_map(|capture| {
+            let Capture {
+                variable, value, ..
+            } = *capture;
+            [
+                Operation::Compute { value },
+                Operation::Write { variable, value },
+            ]
+        });
         if let Some(entry) = body.nodes.first_mut() {
             entry.operations.splice(..0, captured);
         }
@@ -219,17 +218,16 @@ impl Builder {
         body.is_cut |= reached.is_cut;
         let controllers = dependence::controllers(&body.nodes, &reached.is_live);
         let offset = self.unit.statements.len();
-        for ((node, controllers), is_live) in std::mem::take(&mut body.nodes)
-            .into_iter()
-            .zip(controllers)
-            .zip(reached.is_live)
-        {
+        let nodes = std::mem::take(&mut body.nodes).into_iter();
+        for ((node, controllers), is_live) in nodes.zip(controllers).zip(reached.is_live) {
+            // A generator may never reach its exit, and still gives values.
+            let is_dead = !is_live && node.kind != StatementKind::Exit;
             for operation in node.operations {
                 if let Operation::Compute { value } = operation {
                     self.unit.values[value as usize].statement = self.unit.statements.len() as u32;
-                    // A generator may never reach its exit, and still gives values.
-                    self.dead
-                        .extend((!is_live && node.kind != StatementKind::Exit).then_some(value));
+                    if is_dead {
+                        self.dead.push(value);
+                    }
                 }
             }
             self.unit.statements.push(Statement {
@@ -260,13 +258,8 @@ impl Builder {
                     Source::Value(value) => std::slice::from_ref(value),
                     Source::Read(read) => &self.reads[*read],
                 };
-                value.inputs.extend(
-                    definitions
-                        .iter()
-                        .copied()
-                        .filter(is_live)
-                        .map(|from| (from, via.clone())),
-                );
+                let live = definitions.iter().copied().filter(is_live);
+                value.inputs.extend(live.map(|from| (from, via.clone())));
             }
             value.inputs.sort_unstable();
             value.inputs.dedup();
@@ -285,20 +278,24 @@ impl Builder {
 /// The closures that `value` is a plain copy of.
 fn closures_in(unit: &Unit, value: u32) -> Vec<u32> {
     const MOST_COPIES: usize = 32;
-    let (mut copies, mut closures, mut next) = (vec![value], Vec::new(), 0);
-    while let Some(&copy) = copies.get(next).filter(|_| next < MOST_COPIES) {
+    let mut copies = vec![value];
+    let mut closures = Vec::new();
+    let mut next = 0;
+    while next < MOST_COPIES
+        && let Some(&copy) = copies.get(next)
+    {
         let Value { kind, inputs, .. } = &unit.values[copy as usize];
         match kind {
             ValueKind::Closure(function) if !closures.contains(function) => {
                 closures.push(*function)
             }
-            _ => copies.extend(
-                inputs
-                    .iter()
-                    .take(MOST_COPIES)
-                    .filter(|(_, via)| *via == Via::Copy)
-                    .map(|(from, _)| *from),
-            ),
+            _ => {
+                for (from, via) in inputs.iter().take(MOST_COPIES) {
+                    if *via == Via::Copy {
+                        copies.push(*from);
+                    }
+                }
+            }
         }
         next += 1;
     }

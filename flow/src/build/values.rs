@@ -7,37 +7,51 @@ use super::{Builder, Capture, Source, Sources};
 use crate::form::{Call, Form, FunctionForm, Pattern};
 use crate::node::Operation;
 
+/// A closure that has been built.
+struct Closure {
+    /// The value that stands for it.
+    value: u32,
+    /// Its position among the unit's functions.
+    function: u32,
+}
+
 fn copy_of(value: u32) -> Sources {
     vec![(Source::Value(value), Via::Copy)]
 }
 
 impl Builder {
     /// Adds `form` at the current point, and returns what its value is made from.
-    pub fn emit(&mut self, form: &Form) -> Sources {
-        if !self.has_room() {
+    pub(super) fn emit(&mut self, form: &Form) -> Sources {
+        if !self.take_step() {
             return Vec::new();
         }
         match form {
-            Form::Nothing => {}
-            Form::Read(name) => return self.read(name, false),
+            Form::Nothing => Vec::new(),
+            Form::Read(name) => self.read(name),
             Form::Field(base, name) => {
                 let base = self.emit(base);
-                return self.through(base, Via::Load(name.clone()));
+                self.through(base, Via::Load(name.clone()))
             }
             Form::Combine(parts) => {
                 let parts = parts.iter().flat_map(|part| self.emit(part)).collect();
                 self.body.may_fail = true;
-                return self.through(parts, Via::Derive);
+                self.through(parts, Via::Derive)
             }
             Form::Record(fields) => {
-                let mut stored = |(name, form): &(Option<Name>, Form)| {
-                    let sources = self.emit(form);
-                    self.through(sources, name.clone().map_or(Via::Copy, Via::Store))
-                };
-                return fields.iter().flat_map(&mut stored).collect();
+                let mut stored = Vec::new();
+                for (name, value) in fields {
+                    let sources = self.emit(value);
+                    let via = name.clone().map_or(Via::Copy, Via::Store);
+                    stored.extend(self.through(sources, via));
+                }
+                stored
             }
             Form::Sequence(parts) => {
-                return parts.iter().fold(Vec::new(), |_, part| self.emit(part));
+                let mut last = Vec::new();
+                for part in parts {
+                    last = self.emit(part);
+                }
+                last
             }
             Form::Scope(names, inner) => {
                 self.body.scopes.push(Default::default());
@@ -46,32 +60,38 @@ impl Builder {
                 }
                 let sources = self.emit(inner);
                 self.body.scopes.pop();
-                return sources;
+                sources
             }
-            Form::Statement(span, inner) => drop(self.node(span, StatementKind::Statement, inner)),
-            Form::Expression(span, inner) => {
-                return self.node(span, StatementKind::Expression, inner);
+            Form::Statement(span, inner) => {
+                self.node(span, StatementKind::Statement, inner);
+                Vec::new()
             }
+            Form::Expression(span, inner) => self.node(span, StatementKind::Expression, inner),
             Form::Assign(pattern, value) => {
                 let sources = self.emit(value);
-                return self.bind(pattern, sources);
+                self.bind(pattern, sources)
             }
-            Form::Call(call) => return self.call(call),
-            Form::Closure(function) => return copy_of(self.closure(function).0),
-            Form::Choice(choice) => return self.choose(choice),
+            Form::Call(call) => self.call(call),
+            Form::Closure(function) => copy_of(self.closure(function).value),
+            Form::Choice(choice) => self.choose(choice),
             Form::ShortCircuit(condition, goes_on_if, rest) => {
-                return self.short_circuit(condition, *goes_on_if, rest);
+                self.short_circuit(condition, *goes_on_if, rest)
             }
             Form::Guard(condition, otherwise) => {
-                drop(self.short_circuit(condition, false, otherwise))
+                self.short_circuit(condition, false, otherwise);
+                Vec::new()
             }
-            Form::Loop(repeated) => return self.repeat(repeated),
-            Form::Breakable(label, inner) => return self.breakable(label, inner),
-            Form::Jump(span, jump, value) => self.leave(span, jump, value),
+            Form::Loop(repeated) => self.repeat(repeated),
+            Form::Breakable(label, inner) => self.breakable(label, inner),
+            Form::Jump(span, jump, value) => {
+                self.leave(span, jump, value);
+                Vec::new()
+            }
             Form::Label(span, name) => {
                 self.flush();
-                let node = self.seal(span, StatementKind::Statement);
+                let node = self.end_node(span, StatementKind::Statement);
                 self.body.labels.insert(name.clone(), node);
+                Vec::new()
             }
             Form::Yield(value) => {
                 let sources = self.emit(value);
@@ -79,10 +99,10 @@ impl Builder {
                 self.body
                     .results
                     .push((Source::Value(yielded), Via::Derive));
+                Vec::new()
             }
-            Form::Try(attempt) => return self.attempt(attempt),
+            Form::Try(attempt) => self.attempt(attempt),
         }
-        Vec::new()
     }
 
     /// `sources`, followed by the step `via`.
@@ -102,7 +122,7 @@ impl Builder {
             .collect()
     }
 
-    pub fn declare(&mut self, name: &Name) -> usize {
+    pub(super) fn declare(&mut self, name: &Name) -> usize {
         let variable = self.body.writes.len();
         self.body.writes.push(Vec::new());
         if let Some(scope) = self.body.scopes.last_mut() {
@@ -113,13 +133,8 @@ impl Builder {
 
     /// The variable that `name` means here. One that is not the function's own is captured.
     fn variable(&mut self, name: &Name) -> usize {
-        if let Some(variable) = self
-            .body
-            .scopes
-            .iter()
-            .rev()
-            .find_map(|scope| scope.get(name))
-        {
+        let mut innermost_first = self.body.scopes.iter().rev();
+        if let Some(variable) = innermost_first.find_map(|scope| scope.get(name)) {
             return *variable;
         }
         let variable = self.body.writes.len();
@@ -136,8 +151,14 @@ impl Builder {
         variable
     }
 
-    pub fn read(&mut self, name: &Name, is_late: bool) -> Sources {
-        let (variable, read) = (self.variable(name), self.reads.len());
+    pub(super) fn read(&mut self, name: &Name) -> Sources {
+        self.add_read(name, false)
+    }
+
+    /// Reads a variable. A late read also sees the writes after it.
+    fn add_read(&mut self, name: &Name, is_late: bool) -> Sources {
+        let variable = self.variable(name);
+        let read = self.reads.len();
         self.reads.push(Vec::new());
         self.body.pending.push(Operation::Read {
             variable,
@@ -157,8 +178,8 @@ impl Builder {
     }
 
     /// Gives `sources` to the variables of `pattern`, and returns the value that it got.
-    pub fn bind(&mut self, pattern: &Pattern, mut sources: Sources) -> Sources {
-        if !self.has_room() {
+    pub(super) fn bind(&mut self, pattern: &Pattern, mut sources: Sources) -> Sources {
+        if !self.take_step() {
             return sources;
         }
         match pattern {
@@ -200,7 +221,8 @@ impl Builder {
             }
             Form::Field(base, field) if let Form::Read(name) = &**base => {
                 let stored = self.through(sources.clone(), Via::Store(field.clone()));
-                let (variable, old) = (self.variable(name), self.read(name, false));
+                let variable = self.variable(name);
+                let old = self.read(name);
                 let kept = self.through(old, Via::Except(field.clone()));
                 self.write(
                     variable,
@@ -224,22 +246,28 @@ impl Builder {
 
     /// `holder` holds `sources` from now on, beside what it held.
     fn add_to(&mut self, holder: &Form, sources: Sources) {
-        let (held, sources) = (self.emit(holder), self.through(sources, Via::Derive));
+        let held = self.emit(holder);
+        let sources = self.through(sources, Via::Derive);
         let all = [self.through(held, Via::Derive), sources].concat();
         match nearest_place(holder) {
-            Some(place) => drop(self.assign(place, all)),
-            None => drop(self.compute(ValueKind::Part, all)),
+            Some(place) => {
+                self.assign(place, all);
+            }
+            None => {
+                self.compute(ValueKind::Part, all);
+            }
         }
     }
 
     fn call(&mut self, call: &Call) -> Sources {
-        let (mut passed, mut callbacks) = (Vec::new(), Vec::new());
+        let mut passed = Vec::new();
+        let mut callbacks = Vec::new();
         for (slot, form) in &call.arguments {
             passed.push(match form {
                 Form::Closure(function) if *slot != Slot::Callee => {
-                    let (value, index) = self.closure(function);
-                    callbacks.push((passed.len(), index));
-                    copy_of(value)
+                    let closure = self.closure(function);
+                    callbacks.push((passed.len(), closure.function));
+                    copy_of(closure.value)
                 }
                 _ => self.emit(form),
             });
@@ -278,33 +306,31 @@ impl Builder {
         copy_of(value)
     }
 
-    /// The closure as a value, and as a function.
-    fn closure(&mut self, form: &FunctionForm) -> (u32, u32) {
+    /// Builds a closure, and ties the variables that it captures to those around it.
+    fn closure(&mut self, form: &FunctionForm) -> Closure {
         let (index, body) = self.function(form, false);
-        for Capture {
-            name,
-            variable,
-            value,
-        } in body.captures
-        {
-            self.sources[value as usize] = self.read(&name, form.binds_late);
-            // It may run at any time from here on.
+        for capture in body.captures {
+            let Capture {
+                name,
+                variable,
+                value,
+            } = capture;
+            self.sources[value as usize] = self.add_read(&name, form.binds_late);
+            // The closure may run at any time from here on, so what it writes may be read.
             if !body.writes[variable].is_empty() {
                 let written = body.writes[variable]
                     .iter()
                     .flat_map(|value| copy_of(*value));
-                let either = self.read(&name, false).into_iter().chain(written).collect();
+                let either = self.read(&name).into_iter().chain(written).collect();
                 self.assign(&Form::Read(name), either);
             }
         }
         let result = self.unit.functions[index as usize].result;
-        (
-            self.compute(
-                ValueKind::Closure(index),
-                vec![(Source::Value(result), Via::Derive)],
-            ),
-            index,
-        )
+        let sources = vec![(Source::Value(result), Via::Derive)];
+        Closure {
+            value: self.compute(ValueKind::Closure(index), sources),
+            function: index,
+        }
     }
 }
 

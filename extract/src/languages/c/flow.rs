@@ -1,10 +1,11 @@
 //! C in the form for flow analysis. A pointer counts as what it points at.
 
-use flow::{Form, FunctionForm, Jump, Lowered, Pattern};
+use flow::{Form, Jump, Lowered, Pattern};
+use graph::Name;
 use graph::flow::ParameterKind;
 
 use super::{declared_name, function_declarator};
-use crate::lowering::{Lower, empty_function, head_of, span_of, span_until};
+use crate::lowering::{Lower, empty_function, head_of, items_of, span_of, span_until};
 use crate::syntax::{Node, Parser};
 
 #[derive(Default)]
@@ -37,125 +38,46 @@ impl Lower for Lowering {
             "function_definition" => self.lower_field(node, "body"),
             "compound_statement" => Form::Sequence(self.lower_children(node)).scoped(),
             "else_clause" | "parenthesized_expression" | "pointer_expression" => {
-                self.lower_optional(node.first_child())
+                self.lower_inner(node)
             }
             "comma_expression" | "linkage_specification" | "declaration_list" | "ERROR" => {
                 Form::Sequence(self.lower_children(node))
             }
             "preproc_if" | "preproc_ifdef" | "preproc_elif" | "preproc_else" => {
-                let body = Form::Sequence(
-                    node.children()
-                        .filter(|part| part.role().is_empty())
-                        .map(|part| self.lower(part))
-                        .collect(),
-                );
-                match node.field("alternative").filter(|_| self.is_in_function) {
-                    Some(other) => Form::choice(vec![
-                        (
-                            Some(Form::Nothing.tested(span_until(node, node.children().nth(1)))),
-                            body,
-                        ),
-                        (None, self.lower(other)),
-                    ]),
-                    None => Form::Sequence(vec![body, self.lower_field(node, "alternative")]),
-                }
+                self.preprocessor_branch(node)
             }
-            "expression_statement" => self.lower_optional(node.first_child()).statement(span()),
+            "expression_statement" => self.lower_inner(node).statement(span()),
             "declaration" if function_declarator(node.field("declarator")).is_none() => {
-                let each = node.fields("declarator").filter_map(|declarator| {
-                    Some(
-                        self.lower_field(declarator, "value")
-                            .assigned_to(Pattern::Declare(
-                                declared_name(Some(declarator))?.text().into(),
-                            )),
-                    )
-                });
-                Form::Sequence(each.collect()).statement(span())
+                self.variables(node).statement(span())
             }
             "if_statement" => self.if_else(node),
             "while_statement" | "do_statement" | "for_statement" => self.c_loop(node, None),
-            "switch_statement" => {
-                let (subject, cases) = (
-                    self.lower_field(node, "condition"),
-                    node.field("body").into_iter().flat_map(Node::children),
-                );
-                let arms = cases
-                    .filter(|case| case.kind() == "case_statement")
-                    .map(|case| {
-                        let test = self.case_test(
-                            span_until(case, case.child_of_kind(":")),
-                            case.fields("value"),
-                        );
-                        (
-                            test,
-                            Form::Sequence(
-                                case.children()
-                                    .filter(|part| part.role() != "value")
-                                    .map(|part| self.lower(part))
-                                    .collect(),
-                            ),
-                        )
-                    });
-                subject.switch(head_of(node), arms.collect())
+            "switch_statement" => self.switch(node),
+            "labeled_statement" => {
+                let statement = node.children().nth(1);
+                let label =
+                    Form::Label(span_until(node, statement), node.field_text("label").into());
+                Form::Sequence(vec![label, self.lower_optional(statement)])
             }
-            "labeled_statement" => Form::Sequence(vec![
-                Form::Label(
-                    span_until(node, node.children().nth(1)),
-                    node.field_text("label").into(),
-                ),
-                self.lower_optional(node.children().nth(1)),
-            ]),
             "goto_statement" => {
                 Form::Nothing.jump(span(), Jump::Goto(node.field_text("label").into()))
             }
             "break_statement" => Form::Nothing.jump(span(), Jump::Break(None)),
             "continue_statement" => Form::Nothing.jump(span(), Jump::Continue(None)),
-            "return_statement" => self
-                .lower_optional(node.first_child())
-                .jump(span(), Jump::Return),
+            "return_statement" => self.lower_inner(node).jump(span(), Jump::Return),
             "identifier" => Form::read(node.text()),
             "field_expression" => self
                 .lower_field(node, "argument")
                 .member(node.field_text("field")),
             "subscript_expression" => Form::Combine(self.lower_children(node)),
             "cast_expression" | "compound_literal_expression" => self.lower_field(node, "value"),
-            "initializer_list" => Form::Record(
-                node.children()
-                    .map(|item| {
-                        match item
-                            .field("designator")
-                            .and_then(Node::first_child)
-                            .filter(|name| name.kind() == "field_identifier")
-                        {
-                            Some(name) => {
-                                (Some(name.text().into()), self.lower_field(item, "value"))
-                            }
-                            None => (None, self.lower(item).derived()),
-                        }
-                    })
-                    .collect(),
-            ),
+            "initializer_list" => {
+                Form::Record(node.children().map(|item| self.initializer(item)).collect())
+            }
             "assignment_expression" | "update_expression" => self.assignment(node),
             "binary_expression" => self.binary(node),
-            "conditional_expression" => self
-                .ternary(["condition", "consequence", "alternative"].map(|part| node.field(part))),
-            "call_expression" => {
-                let (callee, arguments) = (
-                    self.lower_field(node, "function"),
-                    self.positional(node.field("arguments")),
-                );
-                let written = written_argument(node.field_text("function"))
-                    .and_then(|position| arguments.get(position))
-                    .map(|(_, place)| place.as_place());
-                let call = callee.called(
-                    node.field("function").map_or(node.line(), Node::end_line),
-                    arguments,
-                );
-                match written {
-                    Some(place) => call.assigned_to(Pattern::place(place)),
-                    None => call,
-                }
-            }
+            "conditional_expression" => self.ternary(node),
+            "call_expression" => self.call(node),
             "declaration" | "sizeof_expression" | "string_literal" | "type_definition" => {
                 Form::Nothing
             }
@@ -166,30 +88,83 @@ impl Lower for Lowering {
 }
 
 impl Lowering {
+    /// Inside a function, the sides of an `#if` are alternatives. Outside, all of them count.
+    fn preprocessor_branch(&mut self, node: Node<'_>) -> Form {
+        let body = self.sequence(node.children().filter(|part| part.role().is_empty()));
+        let alternative = node.field("alternative");
+        let otherwise = self.lower_optional(alternative);
+        if alternative.is_none() || !self.is_in_function {
+            return Form::Sequence(vec![body, otherwise]);
+        }
+        let test = Form::Nothing.tested(span_until(node, node.children().nth(1)));
+        Form::choice(vec![(Some(test), body), (None, otherwise)])
+    }
+
+    fn variables(&mut self, declaration: Node<'_>) -> Form {
+        let mut assignments = Vec::new();
+        for declarator in declaration.fields("declarator") {
+            let value = self.lower_field(declarator, "value");
+            if let Some(name) = declared_name(Some(declarator)) {
+                assignments.push(value.assigned_to(Pattern::Declare(name.text().into())));
+            }
+        }
+        Form::Sequence(assignments)
+    }
+
+    fn switch(&mut self, node: Node<'_>) -> Form {
+        let subject = self.lower_field(node, "condition");
+        let mut arms = Vec::new();
+        for case in items_of(node, "body").filter(|case| case.kind() == "case_statement") {
+            let head = span_until(case, case.child_of_kind(":"));
+            let test = self.case_test(head, case.fields("value"));
+            let body = self.sequence(case.children().filter(|part| part.role() != "value"));
+            arms.push((test, body));
+        }
+        subject.switch(head_of(node), arms)
+    }
+
+    /// An item of an initializer list, with the field that it names, if any.
+    fn initializer(&mut self, item: Node<'_>) -> (Option<Name>, Form) {
+        match item.field("designator").and_then(Node::first_child) {
+            Some(name) if name.kind() == "field_identifier" => {
+                (Some(name.text().into()), self.lower_field(item, "value"))
+            }
+            _ => (None, self.lower(item).derived()),
+        }
+    }
+
+    fn call(&mut self, node: Node<'_>) -> Form {
+        let callee = self.lower_field(node, "function");
+        let arguments = self.positional(node.field("arguments"));
+        let written = written_argument(node.field_text("function"))
+            .and_then(|position| arguments.get(position))
+            .map(|(_, place)| place.as_place());
+        let line = node.field("function").map_or(node.line(), Node::end_line);
+        let call = callee.called(line, arguments);
+        match written {
+            Some(place) => call.assigned_to(Pattern::place(place)),
+            None => call,
+        }
+    }
+
     fn function(&mut self, node: Node<'_>) -> Form {
-        let list = function_declarator(node.field("declarator"))
-            .and_then(|declarator| declarator.field("parameters"));
-        let names = list
-            .into_iter()
-            .flat_map(Node::children)
-            .map(|parameter| declared_name(parameter.field("declarator")));
+        let mut function = empty_function(node);
+        function.name = declared_name(node.field("declarator"))
+            .map_or("", Node::text)
+            .into();
+        if let Some(declarator) = function_declarator(node.field("declarator")) {
+            for parameter in items_of(declarator, "parameters") {
+                let pattern = match declared_name(parameter.field("declarator")) {
+                    Some(name) => Pattern::Declare(name.text().into()),
+                    None => Pattern::Ignore,
+                };
+                function
+                    .parameters
+                    .push((ParameterKind::Positional, pattern));
+            }
+        }
         self.is_in_function = true;
-        let function = FunctionForm {
-            name: declared_name(node.field("declarator"))
-                .map_or("", Node::text)
-                .into(),
-            parameters: names
-                .map(|name| {
-                    (
-                        ParameterKind::Positional,
-                        name.map(|name| Pattern::Declare(name.text().into()))
-                            .unwrap_or_default(),
-                    )
-                })
-                .collect(),
-            body: self.lower_field(node, "body"),
-            ..empty_function(node)
-        };
+        function.body = self.lower_field(node, "body");
         self.is_in_function = false;
         self.out.add_unit(node.text(), function);
         Form::Nothing

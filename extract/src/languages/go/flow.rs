@@ -1,18 +1,18 @@
 //! Go in the form for flow analysis. A deferred call counts as made where it is written.
 
-use flow::{Form, FunctionForm, Jump, Loop, Lowered, Pattern, SUBJECT};
+use flow::{Condition, Form, FunctionForm, Jump, Lowered, Pattern, SUBJECT};
 use graph::Name;
 use graph::flow::{ParameterKind, Slot};
 
-use crate::languages::common::listed;
-use crate::lowering::{Lower, empty_function, head_of, span_of, span_until};
+use crate::lowering::{Lower, empty_function, head_of, items_of, span_of, span_until};
 use crate::syntax::{Node, Parser};
 
 #[derive(Default)]
 struct Lowering {
     out: Lowered,
-    /// The present function's named results.
+    /// The current function's named results.
     results: Vec<Name>,
+    /// The label of the statement that comes next.
     label: Option<Name>,
 }
 
@@ -20,6 +20,23 @@ pub(super) fn lower(_: &mut Parser, root: Node<'_>) -> Lowered {
     let mut lowering = Lowering::default();
     lowering.out.top_level = Form::Sequence(lowering.lower_children(root));
     lowering.out
+}
+
+/// Whether the left side of an assignment makes new variables.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Binding {
+    Declare,
+    Assign,
+}
+
+impl Binding {
+    fn of(assignment: Node<'_>) -> Self {
+        if assignment.has(":=") {
+            Self::Declare
+        } else {
+            Self::Assign
+        }
+    }
 }
 
 /// One value, or a tuple of several.
@@ -31,20 +48,31 @@ fn together(mut values: Vec<Form>) -> Form {
     }
 }
 
+/// Adds the parameters that share one type, as in `a, b int`. A type alone is one with no name.
+fn add_parameters(function: &mut FunctionForm, group: Node<'_>, kind: ParameterKind) {
+    for name in group.fields("name") {
+        let pattern = Pattern::Declare(name.text().into());
+        function.parameters.push((kind, pattern));
+    }
+    if group.field("name").is_none() {
+        function.parameters.push((kind, Pattern::Ignore));
+    }
+}
+
 impl Lower for Lowering {
     fn lower(&mut self, node: Node<'_>) -> Form {
-        let (span, label) = (|| span_of(node), self.label.take());
+        let span = || span_of(node);
+        let label = self.label.take();
         let named_label = || {
             node.child_of_kind("label_name")
                 .map(|label| Name::from(label.text()))
         };
         match node.kind() {
             "import_spec" => {
-                let package = super::package_name(node.field_text("path").trim_matches('"'));
-                self.out.aliases.extend(
-                    node.field("name")
-                        .map(|alias| (alias.text().into(), package.into())),
-                );
+                if let Some(alias) = node.field("name") {
+                    let package = super::package_name(node.field_text("path").trim_matches('"'));
+                    self.out.aliases.push((alias.text().into(), package.into()));
+                }
                 Form::Nothing
             }
             "function_declaration" | "method_declaration" => {
@@ -59,20 +87,17 @@ impl Lower for Lowering {
                 Form::Sequence(self.lower_children(node))
             }
             "expression_statement" | "go_statement" | "defer_statement" => {
-                self.lower_optional(node.first_child()).statement(span())
+                self.lower_inner(node).statement(span())
             }
             "var_spec" | "const_spec" => self
-                .assign(node.fields("name").collect(), node.field("value"), true)
+                .assign(node.fields("name"), node.field("value"), Binding::Declare)
                 .statement(span()),
             "short_var_declaration" | "assignment_statement" | "receive_statement"
                 if node.has(":=") || node.has("=") =>
             {
-                self.assign(
-                    listed(node, "left").collect(),
-                    node.field("right"),
-                    node.has(":="),
-                )
-                .statement(span())
+                let targets = items_of(node, "left");
+                self.assign(targets, node.field("right"), Binding::of(node))
+                    .statement(span())
             }
             "assignment_statement" | "inc_statement" | "dec_statement" | "send_statement" => {
                 self.assignment(node).statement(span())
@@ -91,25 +116,21 @@ impl Lower for Lowering {
                 .scoped()
             }
             "labeled_statement" => {
-                let target = Form::Label(
-                    span_until(node, node.children().nth(1)),
-                    node.field_text("label").into(),
-                );
+                let statement = node.children().nth(1);
+                let target =
+                    Form::Label(span_until(node, statement), node.field_text("label").into());
                 self.label = named_label();
+                let body = Box::new(self.lower_optional(statement));
                 // A labelled declaration lives on after its statement, so this opens no scope.
-                Form::Sequence(vec![
-                    target,
-                    Form::Breakable(
-                        named_label(),
-                        Box::new(self.lower_optional(node.children().nth(1))),
-                    ),
-                ])
+                Form::Sequence(vec![target, Form::Breakable(named_label(), body)])
             }
-            "return_statement" => node
-                .first_child()
-                .map(|values| self.lower(values))
-                .unwrap_or_else(|| self.named_results())
-                .jump(span(), Jump::Return),
+            "return_statement" => {
+                let result = match node.first_child() {
+                    Some(values) => self.lower(values),
+                    None => self.named_results(),
+                };
+                result.jump(span(), Jump::Return)
+            }
             "break_statement" => Form::Nothing.jump(span(), Jump::Break(named_label())),
             "continue_statement" => Form::Nothing.jump(span(), Jump::Continue(named_label())),
             "goto_statement" => {
@@ -124,7 +145,7 @@ impl Lower for Lowering {
             "parenthesized_expression"
             | "literal_element"
             | "variadic_argument"
-            | "type_assertion_expression" => self.lower_optional(node.first_child()),
+            | "type_assertion_expression" => self.lower_inner(node),
             "unary_expression" if node.has("&") || node.has("*") => {
                 self.lower_field(node, "operand")
             }
@@ -132,39 +153,13 @@ impl Lower for Lowering {
             "composite_literal" => self.lower_field(node, "body"),
             "literal_value" => Form::Record(
                 node.children()
-                    .map(|element| {
-                        match element.field("key").filter(|key| {
-                            key.has("identifier") || key.has("interpreted_string_literal")
-                        }) {
-                            Some(key) => (
-                                Some(key.text().trim_matches('"').into()),
-                                self.lower_field(element, "value"),
-                            ),
-                            None => (None, self.lower(element).derived()),
-                        }
-                    })
+                    .map(|element| self.element(element))
                     .collect(),
             ),
             "call_expression" if node.field_text("function") == "panic" => self
                 .lower_field(node, "arguments")
                 .jump(span(), Jump::Throw),
-            "call_expression" => {
-                let callee = self.lower_field(node, "function");
-                let arguments = listed(node, "arguments").map(|argument| {
-                    (
-                        if argument.has("...") {
-                            Slot::Spread
-                        } else {
-                            Slot::Positional
-                        },
-                        self.lower(argument),
-                    )
-                });
-                callee.called(
-                    node.field("function").map_or(node.line(), Node::end_line),
-                    arguments.collect(),
-                )
-            }
+            "call_expression" => self.call(node),
             "type_declaration"
             | "package_clause"
             | "interpreted_string_literal"
@@ -179,61 +174,75 @@ impl Lowering {
         together(self.results.iter().cloned().map(Form::Read).collect())
     }
 
-    fn target(&mut self, node: Node<'_>, declares: bool) -> Pattern {
+    /// An element of a composite literal, with the field or key that it names, if any.
+    fn element(&mut self, element: Node<'_>) -> (Option<Name>, Form) {
+        match element.field("key") {
+            Some(key) if key.has("identifier") || key.has("interpreted_string_literal") => {
+                let name = key.text().trim_matches('"').into();
+                (Some(name), self.lower_field(element, "value"))
+            }
+            _ => (None, self.lower(element).derived()),
+        }
+    }
+
+    fn call(&mut self, node: Node<'_>) -> Form {
+        let callee = self.lower_field(node, "function");
+        let mut arguments = Vec::new();
+        for argument in items_of(node, "arguments") {
+            let slot = if argument.has("...") {
+                Slot::Spread
+            } else {
+                Slot::Positional
+            };
+            arguments.push((slot, self.lower(argument)));
+        }
+        let line = node.field("function").map_or(node.line(), Node::end_line);
+        callee.called(line, arguments)
+    }
+
+    fn target(&mut self, node: Node<'_>, binding: Binding) -> Pattern {
         match node.text() {
             "_" => Pattern::Ignore,
-            name if declares => Pattern::Declare(name.into()),
+            name if binding == Binding::Declare => Pattern::Declare(name.into()),
             _ => Pattern::place(self.lower(node)),
         }
     }
 
-    fn assign(&mut self, targets: Vec<Node<'_>>, values: Option<Node<'_>>, declares: bool) -> Form {
-        let (value, mut patterns) = (
-            self.lower_optional(values),
-            Vec::from_iter(
-                targets
-                    .into_iter()
-                    .map(|target| self.target(target, declares)),
-            ),
-        );
+    fn assign<'t>(
+        &mut self,
+        targets: impl Iterator<Item = Node<'t>>,
+        values: Option<Node<'_>>,
+        binding: Binding,
+    ) -> Form {
+        let value = self.lower_optional(values);
+        let mut patterns: Vec<_> = targets.map(|target| self.target(target, binding)).collect();
         // In `v, ok := m[k]` and its like, the value is not a pair.
         let is_tuple =
             values.is_some_and(|list| list.children().count() > 1 || list.has("call_expression"));
-        value.assigned_to(match patterns.len() {
-            2.. if is_tuple => Pattern::tuple(
-                patterns
-                    .into_iter()
-                    .map(|pattern| (false, pattern))
-                    .collect(),
-            ),
+        let pattern = match patterns.len() {
             1 => patterns.swap_remove(0),
+            2.. if is_tuple => {
+                Pattern::tuple(patterns.into_iter().map(|item| (false, item)).collect())
+            }
             _ => Pattern::All(patterns),
-        })
+        };
+        value.assigned_to(pattern)
     }
 
     fn function(&mut self, node: Node<'_>) -> FunctionForm {
         let mut function = empty_function(node);
-        let groups = listed(node, "receiver").map(|group| (group, ParameterKind::ExplicitReceiver));
-        for (group, kind) in groups.chain(listed(node, "parameters").map(|group| {
-            (
-                group,
-                if group.has("...") {
-                    ParameterKind::Rest
-                } else {
-                    ParameterKind::Positional
-                },
-            )
-        })) {
-            let names = group
-                .fields("name")
-                .map(|name| Pattern::Declare(name.text().into()));
-            function.parameters.extend(
-                names
-                    .chain(group.field("name").is_none().then_some(Pattern::Ignore))
-                    .map(|pattern| (kind, pattern)),
-            );
+        for group in items_of(node, "receiver") {
+            add_parameters(&mut function, group, ParameterKind::ExplicitReceiver);
         }
-        function.locals = listed(node, "result")
+        for group in items_of(node, "parameters") {
+            let kind = if group.has("...") {
+                ParameterKind::Rest
+            } else {
+                ParameterKind::Positional
+            };
+            add_parameters(&mut function, group, kind);
+        }
+        function.locals = items_of(node, "result")
             .filter(|group| group.kind() == "parameter_declaration")
             .flat_map(|group| group.fields("name"))
             .map(|name| name.text().into())
@@ -245,77 +254,65 @@ impl Lowering {
     }
 
     fn repeat(&mut self, node: Node<'_>, label: Option<Name>) -> Form {
-        let repeated = Loop {
-            label,
-            ..Loop::new(head_of(node), self.lower_field(node, "body"))
-        };
+        let mut repeated = self.endless_loop(node, label);
         let Some(head) = node.first_child().filter(|head| head.role() != "body") else {
-            return Form::Loop(Box::new(repeated));
+            return repeated.into();
         };
         match head.kind() {
             "range_clause" => {
-                let targets = Pattern::All(
-                    listed(head, "left")
-                        .map(|target| self.target(target, head.has(":=")))
-                        .collect(),
-                );
-                self.lower_field(head, "right").for_each(
-                    head.field("right").map(span_of),
-                    targets,
-                    repeated,
-                )
+                let binding = Binding::of(head);
+                let targets = items_of(head, "left").map(|target| self.target(target, binding));
+                let pattern = Pattern::All(targets.collect());
+                let items = self.lower_field(head, "right");
+                items.for_each(head.field("right").map(span_of), pattern, repeated)
             }
             "for_clause" => {
-                let (start, condition) = (
-                    self.lower_field(head, "initializer"),
-                    self.loop_condition(head.field("condition")),
-                );
-                Form::Sequence(vec![
-                    start,
-                    Form::Loop(Box::new(Loop {
-                        condition,
-                        step: self.lower_field(head, "update"),
-                        ..repeated
-                    })),
-                ])
-                .scoped()
+                let start = self.lower_field(head, "initializer");
+                repeated.condition = self.loop_condition(head.field("condition"));
+                repeated.step = self.lower_field(head, "update");
+                Form::Sequence(vec![start, repeated.into()]).scoped()
             }
-            _ => Form::Loop(Box::new(Loop {
-                condition: self.loop_condition(Some(head)),
-                ..repeated
-            })),
+            _ => {
+                repeated.condition = self.loop_condition(Some(head));
+                repeated.into()
+            }
         }
     }
 
     fn switch(&mut self, node: Node<'_>) -> Form {
         let subject = self.lower_field(node, "value");
-        let arms = node
+        let cases = node
             .children()
-            .filter(|case| case.kind().ends_with("_case"))
-            .map(|case| {
-                let (head, statements) = (
-                    span_until(case, case.child_of_kind(":")),
-                    case.child_of_kind("statement_list"),
-                );
-                let test = (case.kind() != "default_case").then(|| {
-                    Form::Combine(vec![Form::read(SUBJECT), self.lower_field(case, "value")])
-                        .tested(head.clone())
-                });
-                let alias = listed(node, "alias").next().map(|alias| {
-                    Form::read(SUBJECT)
-                        .assigned_to(self.target(alias, true))
-                        .statement(head.clone())
-                });
-                let mut body = vec![
-                    alias.unwrap_or_default(),
-                    self.lower_field(case, "communication"),
-                    self.lower_optional(statements),
-                ];
-                if !statements.is_some_and(|list| list.has("fallthrough_statement")) {
-                    body.push(Form::Nothing.jump(head, Jump::Break(None)));
-                }
-                (test, Form::Sequence(body).scoped())
-            });
-        subject.switch(head_of(node), arms.collect())
+            .filter(|case| case.kind().ends_with("_case"));
+        let arms = cases.map(|case| self.case(node, case)).collect();
+        subject.switch(head_of(node), arms)
+    }
+
+    /// The test and body of one `case` of `switch`.
+    fn case(&mut self, switch: Node<'_>, case: Node<'_>) -> (Option<Condition>, Form) {
+        let head = span_until(case, case.child_of_kind(":"));
+        let test = if case.kind() == "default_case" {
+            None
+        } else {
+            let compared = vec![Form::read(SUBJECT), self.lower_field(case, "value")];
+            Some(Form::Combine(compared).tested(head.clone()))
+        };
+        // A type switch declares its variable anew in each case.
+        let alias = match items_of(switch, "alias").next() {
+            Some(alias) => Form::read(SUBJECT)
+                .assigned_to(self.target(alias, Binding::Declare))
+                .statement(head.clone()),
+            None => Form::Nothing,
+        };
+        let statements = case.child_of_kind("statement_list");
+        let mut body = vec![
+            alias,
+            self.lower_field(case, "communication"),
+            self.lower_optional(statements),
+        ];
+        if !statements.is_some_and(|list| list.has("fallthrough_statement")) {
+            body.push(Form::Nothing.jump(head, Jump::Break(None)));
+        }
+        (test, Form::Sequence(body).scoped())
     }
 }

@@ -1,22 +1,23 @@
 //! Java in the form for flow analysis.
 
-use flow::{Condition, Form, FunctionForm, Jump, Loop, Lowered, Pattern, SUBJECT, THROWN, Try};
+use flow::{Condition, Form, FunctionForm, Jump, Lowered, Pattern, SUBJECT, THROWN, Try};
 use graph::Name;
 use graph::flow::ParameterKind;
 use rustc_hash::FxHashSet;
 
-use crate::languages::common::listed;
-use crate::lowering::{Lower, empty_function, head_of, span_of};
+use crate::lowering::{Lower, empty_function, head_of, items_of, span_of};
 use crate::syntax::{Node, Parser};
 
 #[derive(Default)]
 struct Lowering {
     out: Lowered,
-    /// The names that the present method has declared so far. `None` outside every method.
+    /// The names that the current method has declared so far. `None` outside every method.
     locals: Option<FxHashSet<Name>>,
+    /// The label of the statement that comes next.
     label: Option<Name>,
 }
 
+/// The label that a `yield` leaves a `switch` by.
 const YIELD: &str = "<yield>";
 
 pub(super) fn lower(_: &mut Parser, root: Node<'_>) -> Lowered {
@@ -27,7 +28,8 @@ pub(super) fn lower(_: &mut Parser, root: Node<'_>) -> Lowered {
 
 impl Lower for Lowering {
     fn lower(&mut self, node: Node<'_>) -> Form {
-        let (span, label) = (|| span_of(node), self.label.take());
+        let span = || span_of(node);
+        let label = self.label.take();
         let named_label = || {
             node.child_of_kind("identifier")
                 .map(|label| label.text().into())
@@ -70,7 +72,7 @@ impl Lower for Lowering {
             kind if kind.ends_with("_declaration") || kind == "enum_constant" => {
                 self.lower_field(node, "body")
             }
-            "expression_statement" => self.lower_optional(node.first_child()).statement(span()),
+            "expression_statement" => self.lower_inner(node).statement(span()),
             "explicit_constructor_invocation" => {
                 let built = Form::read(node.field_text("constructor"))
                     .called(node.line(), self.positional(node.field("arguments")));
@@ -81,18 +83,10 @@ impl Lower for Lowering {
             "if_statement" => self.if_else(node),
             "while_statement" | "do_statement" | "for_statement" => self.c_loop(node, label),
             "enhanced_for_statement" => {
-                let (items, item) = (
-                    self.lower_field(node, "value"),
-                    self.declare(node.field("name")),
-                );
-                items.for_each(
-                    node.field("value").map(span_of),
-                    item,
-                    Loop {
-                        label,
-                        ..Loop::new(head_of(node), self.lower_field(node, "body"))
-                    },
-                )
+                let items = self.lower_field(node, "value");
+                let item = self.declare(node.field("name"));
+                let repeated = self.endless_loop(node, label);
+                items.for_each(node.field("value").map(span_of), item, repeated)
             }
             "labeled_statement" => {
                 self.label = named_label();
@@ -107,28 +101,15 @@ impl Lower for Lowering {
                 .lower_field(node, "value")
                 .assigned_to(self.declare(node.field("name")))
                 .statement(span()),
-            "return_statement" => self
-                .lower_optional(node.first_child())
-                .jump(span(), Jump::Return),
-            "throw_statement" => self
-                .lower_optional(node.first_child())
-                .jump(span(), Jump::Throw),
+            "return_statement" => self.lower_inner(node).jump(span(), Jump::Return),
+            "throw_statement" => self.lower_inner(node).jump(span(), Jump::Throw),
             "yield_statement" => self
-                .lower_optional(node.first_child())
+                .lower_inner(node)
                 .jump(span(), Jump::Break(Some(YIELD.into()))),
             "break_statement" => Form::Nothing.jump(span(), Jump::Break(named_label())),
             "continue_statement" => Form::Nothing.jump(span(), Jump::Continue(named_label())),
             "assert_statement" => self.combined(node).statement(span()),
-            // A name in lower case that is no local is a field.
-            "identifier"
-                if node.text().starts_with(char::is_lowercase)
-                    && self
-                        .locals
-                        .as_ref()
-                        .is_some_and(|locals| !locals.contains(node.text())) =>
-            {
-                Form::read("this").member(node.text())
-            }
+            "identifier" if self.is_field(node.text()) => Form::read("this").member(node.text()),
             "identifier" => Form::read(node.text()),
             "this" | "super" => Form::read("this"),
             "field_access" => self
@@ -140,36 +121,12 @@ impl Lower for Lowering {
             }
             "assignment_expression" | "update_expression" => self.assignment(node),
             "binary_expression" => self.binary(node),
-            "ternary_expression" => self
-                .ternary(["condition", "consequence", "alternative"].map(|part| node.field(part))),
+            "ternary_expression" => self.ternary(node),
             "instanceof_expression" => self
                 .lower_field(node, "left")
                 .assigned_to(self.declare(node.field("name"))),
-            "method_invocation" => {
-                let receiver = node
-                    .field("object")
-                    .map_or(Form::read("this"), |object| self.lower(object));
-                receiver.member(node.field_text("name")).called(
-                    node.field("name").map_or(node.line(), Node::line),
-                    self.positional(node.field("arguments")),
-                )
-            }
-            "object_creation_expression" => {
-                let class = node
-                    .field_text("type")
-                    .split('<')
-                    .next()
-                    .and_then(|name| name.rsplit('.').next())
-                    .unwrap_or_default();
-                let made = Form::read(class).called(
-                    node.field("type").map_or(node.line(), Node::line),
-                    self.positional(node.field("arguments")),
-                );
-                Form::Sequence(vec![
-                    self.lower_optional(node.child_of_kind("class_body")),
-                    made,
-                ])
-            }
+            "method_invocation" => self.call(node),
+            "object_creation_expression" => self.creation(node),
             "string_literal" | "class_literal" | "method_reference" => Form::Nothing,
             _ => self.combined(node),
         }
@@ -177,13 +134,47 @@ impl Lower for Lowering {
 }
 
 impl Lowering {
+    /// Inside a method, a name in lower case that is no local is a field.
+    fn is_field(&self, name: &str) -> bool {
+        let Some(locals) = &self.locals else {
+            return false;
+        };
+        name.starts_with(char::is_lowercase) && !locals.contains(name)
+    }
+
+    fn call(&mut self, node: Node<'_>) -> Form {
+        let receiver = match node.field("object") {
+            Some(object) => self.lower(object),
+            None => Form::read("this"),
+        };
+        let line = node.field("name").map_or(node.line(), Node::line);
+        let arguments = self.positional(node.field("arguments"));
+        receiver
+            .member(node.field_text("name"))
+            .called(line, arguments)
+    }
+
+    /// `new Class(…)`, perhaps with the body of an anonymous class.
+    fn creation(&mut self, node: Node<'_>) -> Form {
+        let qualified = node
+            .field_text("type")
+            .split('<')
+            .next()
+            .unwrap_or_default();
+        let class = qualified.rsplit('.').next().unwrap_or_default();
+        let line = node.field("type").map_or(node.line(), Node::line);
+        let made = Form::read(class).called(line, self.positional(node.field("arguments")));
+        let members = self.lower_optional(node.child_of_kind("class_body"));
+        Form::Sequence(vec![members, made])
+    }
+
     fn declare(&mut self, name: Option<Node<'_>>) -> Pattern {
         let Some(name) = name.map(|name| Name::from(name.text())) else {
             return Pattern::Ignore;
         };
-        self.locals
-            .iter_mut()
-            .for_each(|locals| _ = locals.insert(name.clone()));
+        if let Some(locals) = &mut self.locals {
+            locals.insert(name.clone());
+        }
         Pattern::Declare(name)
     }
 
@@ -201,17 +192,15 @@ impl Lowering {
         let only = node
             .field("parameters")
             .filter(|only| only.kind() == "identifier");
-        for parameter in listed(node, "parameters").chain(only) {
+        for parameter in items_of(node, "parameters").chain(only) {
             let rest = parameter.child_of_kind("variable_declarator");
             let name = rest.unwrap_or(parameter).field("name").unwrap_or(parameter);
-            function.parameters.push((
-                if rest.is_some() {
-                    ParameterKind::Rest
-                } else {
-                    ParameterKind::Positional
-                },
-                self.declare(Some(name)),
-            ));
+            let kind = if rest.is_some() {
+                ParameterKind::Rest
+            } else {
+                ParameterKind::Positional
+            };
+            function.parameters.push((kind, self.declare(Some(name))));
         }
         let is_expression = node
             .field("body")
@@ -226,25 +215,39 @@ impl Lowering {
 
     fn switch(&mut self, node: Node<'_>) -> Form {
         let subject = self.lower_field(node, "condition");
-        let arms = Vec::from_iter(listed(node, "body").map(|case| {
-            let labels = || case.children().filter(|part| part.kind() == "switch_label");
-            let test = (!labels().any(|label| label.has("default"))).then(|| self.label_test(case));
-            let body = case
-                .children()
-                .filter(|part| part.kind() != "switch_label")
-                .map(|part| match case.kind() {
-                    "switch_rule" if part.kind() == "expression_statement" => {
-                        self.operand(part.first_child())
-                    }
-                    _ => self.lower(part),
-                });
-            (test, Form::Sequence(body.collect()))
-        }));
-        let whole = match listed(node, "body").any(|case| case.kind() == "switch_rule") {
-            true => subject.kept_as(SUBJECT, head_of(node), Form::choice(arms)),
-            false => subject.switch(head_of(node), arms),
+        let arms = items_of(node, "body").map(|case| self.case(case)).collect();
+        // A case that is written with `->` doesn't run on into the next.
+        let has_arrows = items_of(node, "body").any(|case| case.kind() == "switch_rule");
+        let whole = if has_arrows {
+            subject.kept_as(SUBJECT, head_of(node), Form::choice(arms))
+        } else {
+            subject.switch(head_of(node), arms)
         };
         Form::Breakable(Some(YIELD.into()), Box::new(whole))
+    }
+
+    /// The test and body of one case of a `switch`.
+    fn case(&mut self, case: Node<'_>) -> (Option<Condition>, Form) {
+        let is_label = |part: &Node<'_>| part.kind() == "switch_label";
+        let is_default = case
+            .children()
+            .filter(is_label)
+            .any(|label| label.has("default"));
+        let test = if is_default {
+            None
+        } else {
+            Some(self.label_test(case))
+        };
+        let mut body = Vec::new();
+        for part in case.children().filter(|part| !is_label(part)) {
+            let is_value = case.kind() == "switch_rule" && part.kind() == "expression_statement";
+            body.push(if is_value {
+                self.operand(part.first_child())
+            } else {
+                self.lower(part)
+            });
+        }
+        (test, Form::Sequence(body))
     }
 
     fn label_test(&mut self, case: Node<'_>) -> Condition {
@@ -253,43 +256,39 @@ impl Lowering {
             .descendants()
             .find(|part| part.kind() == "type_pattern")
             .and_then(|pattern| pattern.children().last());
-        Form::read(SUBJECT).matching(span_of(label), self.declare(bound), false)
+        Form::read(SUBJECT).matching(span_of(label), self.declare(bound))
     }
 
     fn attempt(&mut self, node: Node<'_>) -> Form {
-        let body = Form::Sequence(
-            listed(node, "resources")
-                .chain(node.field("body"))
-                .map(|part| self.lower(part))
-                .collect(),
-        )
-        .scoped();
-        let mut arms = Vec::from_iter(
-            node.children()
-                .filter(|clause| clause.kind() == "catch_clause")
-                .map(|clause| {
-                    let caught = self.declare(
-                        clause
-                            .first_child()
-                            .and_then(|parameter| parameter.field("name")),
-                    );
-                    (
-                        Some(Form::read(THROWN).matching(head_of(clause), caught, false)),
-                        self.lower_field(clause, "body"),
-                    )
-                }),
-        );
-        let catch = (!arms.is_empty()).then(|| {
-            arms.push((None, Form::read(THROWN).jump(head_of(node), Jump::Throw)));
-            Form::choice(arms)
-        });
-        Form::Try(Box::new(Try {
+        let parts = items_of(node, "resources").chain(node.field("body"));
+        let body = self.sequence(parts).scoped();
+        let catch = self.handlers(node);
+        let finally = node
+            .child_of_kind("finally_clause")
+            .map(|clause| self.lower(clause));
+        Form::from(Try {
             body,
             catch,
-            finally: node
-                .child_of_kind("finally_clause")
-                .map(|clause| self.lower(clause)),
+            finally,
             ..Try::default()
-        }))
+        })
+    }
+
+    /// The choice among the `catch` clauses of a `try`, if it has any.
+    fn handlers(&mut self, node: Node<'_>) -> Option<Form> {
+        let mut arms = Vec::new();
+        for clause in node.children().filter(|part| part.kind() == "catch_clause") {
+            let name = clause
+                .first_child()
+                .and_then(|parameter| parameter.field("name"));
+            let test = Form::read(THROWN).matching(head_of(clause), self.declare(name));
+            arms.push((Some(test), self.lower_field(clause, "body")));
+        }
+        if arms.is_empty() {
+            return None;
+        }
+        // What no clause catches is thrown on.
+        arms.push((None, Form::read(THROWN).jump(head_of(node), Jump::Throw)));
+        Some(Form::choice(arms))
     }
 }

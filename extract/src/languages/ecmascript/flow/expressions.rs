@@ -24,13 +24,17 @@ impl Lower for Lowering {
             | "await_expression"
             | "non_null_expression"
             | "as_expression"
-            | "satisfies_expression" => self.lower_optional(node.first_child()),
+            | "satisfies_expression" => self.lower_inner(node),
             "sequence_expression" => Form::Sequence(self.lower_children(node)),
             "string" | "regex" | "type_annotation" | "type_arguments" | "jsx_closing_element" => {
                 Form::Nothing
             }
             "array" if !node.has("spread_element") => Form::tuple(self.lower_children(node)),
-            "object" => Form::Record(node.children().map(|member| self.member(member)).collect()),
+            "object" => Form::Record(
+                node.children()
+                    .map(|member| self.object_member(member))
+                    .collect(),
+            ),
             "call_expression" | "new_expression" => self.call(node),
             "assignment_expression" => self
                 .named_value(node.field("right"))
@@ -50,9 +54,8 @@ impl Lower for Lowering {
             }
             "augmented_assignment_expression" | "update_expression" => self.update(node),
             "binary_expression" => self.binary(node),
-            "ternary_expression" => self
-                .ternary(["condition", "consequence", "alternative"].map(|part| node.field(part))),
-            "yield_expression" => Form::Yield(Box::new(self.lower_optional(node.first_child()))),
+            "ternary_expression" => self.ternary(node),
+            "yield_expression" => Form::Yield(Box::new(self.lower_inner(node))),
             "class" => self.class(node),
             _ if is_function(node) => Form::Closure(Box::new(self.function(node))),
             _ => self.combined(node),
@@ -61,7 +64,7 @@ impl Lower for Lowering {
 }
 
 impl Lowering {
-    fn member(&mut self, node: Node<'_>) -> (Option<graph::Name>, Form) {
+    fn object_member(&mut self, node: Node<'_>) -> (Option<graph::Name>, Form) {
         let name = node
             .field("key")
             .or(node.field("name"))
@@ -69,10 +72,17 @@ impl Lowering {
             .map(|name| name.text().into());
         match node.kind() {
             "shorthand_property_identifier" => (Some(node.text().into()), self.lower(node)),
-            "spread_element" => (None, self.lower_optional(node.first_child())),
+            "spread_element" => (None, self.lower_inner(node)),
             "method_definition" => (name, self.named_value(Some(node))),
             _ if name.is_some() => (name, self.named_value(node.field("value"))),
             _ => (None, self.combined(node)),
+        }
+    }
+
+    fn argument(&mut self, node: Node<'_>) -> (Slot, Form) {
+        match node.kind() {
+            "spread_element" => (Slot::Spread, self.lower_inner(node)),
+            _ => (Slot::Positional, self.lower(node)),
         }
     }
 
@@ -82,14 +92,10 @@ impl Lowering {
         let arguments = match node.field("arguments") {
             Some(list) if list.kind() == "arguments" => list
                 .children()
-                .map(|argument| match argument.kind() {
-                    "spread_element" => (Slot::Spread, self.lower_optional(argument.first_child())),
-                    _ => (Slot::Positional, self.lower(argument)),
-                })
+                .map(|argument| self.argument(argument))
                 .collect(),
-            template => {
-                Vec::from_iter(template.map(|template| (Slot::Spread, self.lower(template))))
-            }
+            Some(template) => vec![(Slot::Spread, self.lower(template))],
+            None => Vec::new(),
         };
         let line = function.map_or(node.line(), Node::end_line);
         if node.field_text("function") != "super" {
@@ -122,15 +128,17 @@ impl Lowering {
                 .pattern(node.field("left"), binding)
                 .or_default(Some(self.lower_field(node, "right"))),
             "array_pattern" => {
-                let (mut position, mut parts) = (0, Vec::new());
+                let mut position = 0;
+                let mut parts = Vec::new();
                 for token in node.tokens() {
                     match token.kind() {
                         "," => position += 1,
                         "[" | "]" => {}
-                        kind => parts.push((
-                            (kind != "rest_pattern").then(|| position.to_string().into()),
-                            self.pattern(Some(token), binding),
-                        )),
+                        "rest_pattern" => parts.push((None, self.pattern(Some(token), binding))),
+                        _ => {
+                            let field = position.to_string().into();
+                            parts.push((Some(field), self.pattern(Some(token), binding)));
+                        }
                     }
                 }
                 Pattern::Parts(parts)
@@ -138,13 +146,13 @@ impl Lowering {
             "object_pattern" => {
                 let parts = node.children().map(|part| {
                     let key = part.field("key").or(part.field("left")).unwrap_or(part);
-                    let field = plain_name(key)
-                        .filter(|_| part.kind() != "rest_pattern")
-                        .map(|key| key.text().into());
-                    (
-                        field,
-                        self.pattern(part.field("value").or(Some(part)), binding),
-                    )
+                    let field = if part.kind() == "rest_pattern" {
+                        None
+                    } else {
+                        plain_name(key).map(|key| key.text().into())
+                    };
+                    let target = part.field("value").unwrap_or(part);
+                    (field, self.pattern(Some(target), binding))
                 });
                 Pattern::Parts(parts.collect())
             }

@@ -7,7 +7,7 @@ use graph::Name;
 use graph::flow::ParameterKind;
 
 use super::{is_function, plain_name, unwrapped};
-use crate::lowering::{Lower, empty_function, head_of, span_of};
+use crate::lowering::{Lower, empty_function, head_of, items_of, span_of};
 use crate::syntax::{Node, Parser};
 
 #[derive(Default)]
@@ -48,13 +48,7 @@ impl Lowering {
     fn statements<'t>(&mut self, nodes: impl Iterator<Item = Node<'t>>) -> Form {
         let (functions, others): (Vec<_>, _) =
             nodes.partition(|node| is_function_declaration(*node));
-        Form::Sequence(
-            functions
-                .into_iter()
-                .chain(others)
-                .map(|node| self.lower(node))
-                .collect(),
-        )
+        self.sequence(functions.into_iter().chain(others))
     }
 
     fn in_block(&mut self, lower: impl FnOnce(&mut Self) -> Form) -> Form {
@@ -65,15 +59,14 @@ impl Lowering {
 
     /// `None` if `node` is an expression.
     fn statement(&mut self, node: Node<'_>) -> Option<Form> {
-        let (span, label) = (|| span_of(node), self.label.take());
+        let span = || span_of(node);
+        let label = self.label.take();
         let jump_label = || node.field("label").map(|label| label.text().into());
         Some(match node.kind() {
             "statement_block" => self.in_block(|this| this.statements(node.children())),
-            "else_clause" | "finally_clause" | "class_static_block" => {
-                self.lower_optional(node.first_child())
-            }
+            "else_clause" | "finally_clause" | "class_static_block" => self.lower_inner(node),
             "internal_module" | "module" => self.lower_field(node, "body"),
-            "expression_statement" => self.lower_optional(node.first_child()).statement(span()),
+            "expression_statement" => self.lower_inner(node).statement(span()),
             "export_statement" => match node.field("declaration") {
                 Some(declaration) => self.lower(declaration),
                 None => self.named_value(node.field("value")).statement(span()),
@@ -84,12 +77,10 @@ impl Lowering {
                 } else {
                     Binding::Let
                 };
-                Form::Sequence(
-                    node.children()
-                        .map(|declarator| self.declarator(declarator, binding))
-                        .collect(),
-                )
-                .statement(span())
+                let each = node
+                    .children()
+                    .map(|declarator| self.declarator(declarator, binding));
+                Form::Sequence(each.collect()).statement(span())
             }
             _ if is_function_declaration(node) => match self.named_value(Some(node)) {
                 Form::Nothing => Form::Nothing,
@@ -103,69 +94,32 @@ impl Lowering {
             "if_statement" => self.if_else(node),
             "while_statement" | "do_statement" => {
                 let condition = self.loop_condition(node.field("condition"));
-                Form::Loop(Box::new(Loop {
+                Form::from(Loop {
                     condition,
                     tests_first: node.kind() != "do_statement",
-                    ..self.repeated(node, label)
-                }))
+                    ..self.endless_loop(node, label)
+                })
             }
-            "for_statement" => self.in_block(|this| {
-                let start = this.operand_or_statement(node.field("initializer"));
-                let condition = this.loop_condition(
-                    node.field("condition")
-                        .filter(|condition| condition.text() != ";"),
-                );
-                let step = this.operand(node.field("increment"));
-                Form::Sequence(vec![
-                    start,
-                    Form::Loop(Box::new(Loop {
-                        condition,
-                        step,
-                        ..this.repeated(node, label)
-                    })),
-                ])
-            }),
+            "for_statement" => self.in_block(|this| this.counting_loop(node, label)),
             "for_in_statement" => {
                 let binding = match node.field_text("kind") {
                     "" => Binding::Assign,
                     "var" => Binding::Var,
                     _ => Binding::Parameter,
                 };
-                self.lower_field(node, "right").for_each(
-                    node.field("right").map(span_of),
-                    self.pattern(node.field("left"), binding),
-                    self.repeated(node, label),
-                )
+                let items = self.lower_field(node, "right");
+                let pattern = self.pattern(node.field("left"), binding);
+                let repeated = self.endless_loop(node, label);
+                items.for_each(node.field("right").map(span_of), pattern, repeated)
             }
             "labeled_statement" => {
                 self.label = jump_label();
                 Form::Breakable(jump_label(), Box::new(self.lower_field(node, "body")))
             }
             "switch_statement" => self.in_block(|this| this.switch(node)),
-            "try_statement" => {
-                let body = self.lower_field(node, "body");
-                let catch = node.field("handler").map(|clause| {
-                    let caught = Form::read(THROWN)
-                        .assigned_to(self.pattern(clause.field("parameter"), Binding::Parameter));
-                    Form::Sequence(vec![
-                        caught.statement(head_of(clause)),
-                        self.lower_field(clause, "body"),
-                    ])
-                    .scoped()
-                });
-                Form::Try(Box::new(Try {
-                    body,
-                    catch,
-                    finally: node.field("finalizer").map(|clause| self.lower(clause)),
-                    ..Try::default()
-                }))
-            }
-            "return_statement" => self
-                .lower_optional(node.first_child())
-                .jump(span(), Jump::Return),
-            "throw_statement" => self
-                .lower_optional(node.first_child())
-                .jump(span(), Jump::Throw),
+            "try_statement" => self.attempt(node),
+            "return_statement" => self.lower_inner(node).jump(span(), Jump::Return),
+            "throw_statement" => self.lower_inner(node).jump(span(), Jump::Throw),
             "break_statement" => Form::Nothing.jump(span(), Jump::Break(jump_label())),
             "continue_statement" => Form::Nothing.jump(span(), Jump::Continue(jump_label())),
             "import_statement" => {
@@ -187,36 +141,58 @@ impl Lowering {
             .unwrap_or_else(|| self.operand(node.filter(|node| node.text() != ";")))
     }
 
-    fn repeated(&mut self, node: Node<'_>, label: Option<Name>) -> Loop {
-        Loop {
-            label,
-            ..Loop::new(head_of(node), self.lower_field(node, "body"))
-        }
+    /// `for (start; condition; step)`
+    fn counting_loop(&mut self, node: Node<'_>, label: Option<Name>) -> Form {
+        let start = self.operand_or_statement(node.field("initializer"));
+        let written_condition = node.field("condition").filter(|part| part.text() != ";");
+        let condition = self.loop_condition(written_condition);
+        let step = self.operand(node.field("increment"));
+        let repeated = Loop {
+            condition,
+            step,
+            ..self.endless_loop(node, label)
+        };
+        Form::Sequence(vec![start, repeated.into()])
+    }
+
+    fn attempt(&mut self, node: Node<'_>) -> Form {
+        let body = self.lower_field(node, "body");
+        let catch = node.field("handler").map(|clause| self.handler(clause));
+        let finally = node.field("finalizer").map(|clause| self.lower(clause));
+        Form::from(Try {
+            body,
+            catch,
+            finally,
+            ..Try::default()
+        })
+    }
+
+    fn handler(&mut self, clause: Node<'_>) -> Form {
+        let pattern = self.pattern(clause.field("parameter"), Binding::Parameter);
+        let caught = Form::read(THROWN)
+            .assigned_to(pattern)
+            .statement(head_of(clause));
+        Form::Sequence(vec![caught, self.lower_field(clause, "body")]).scoped()
     }
 
     fn switch(&mut self, node: Node<'_>) -> Form {
         let subject = self.lower_field(node, "value");
-        let arms = node
-            .field("body")
-            .into_iter()
-            .flat_map(Node::children)
-            .map(|case| {
-                (
-                    self.case_test(head_of(case), case.fields("value")),
-                    self.statements(case.fields("body")),
-                )
-            });
-        subject.switch(head_of(node), arms.collect())
+        let mut arms = Vec::new();
+        for case in items_of(node, "body") {
+            let test = self.case_test(head_of(case), case.fields("value"));
+            arms.push((test, self.statements(case.fields("body"))));
+        }
+        subject.switch(head_of(node), arms)
     }
 
     fn declarator(&mut self, node: Node<'_>, binding: Binding) -> Form {
-        let (name, value) = (node.field("name"), node.field("value"));
-        self.note_imports(
-            name,
-            value
-                .filter(|value| value.field_text("function") == "require")
-                .and_then(|call| call.field("arguments")?.first_child()),
-        );
+        let name = node.field("name");
+        let value = node.field("value");
+        if let Some(call) = value
+            && call.field_text("function") == "require"
+        {
+            self.note_imports(name, items_of(call, "arguments").next());
+        }
         let pattern = self.pattern(name, binding);
         match value {
             None if binding == Binding::Var => Form::Nothing,
@@ -244,16 +220,17 @@ impl Lowering {
                 }
                 _ => continue,
             };
-            let full = member.map_or(module.into(), |member| {
-                format!("{module}.{}", member.text()).into()
-            });
-            self.out
-                .aliases
-                .extend(alias.map(|alias| (alias.text().into(), full)));
+            let Some(alias) = alias else { continue };
+            let full = match member {
+                Some(member) => format!("{module}.{}", member.text()).into(),
+                None => module.into(),
+            };
+            self.out.aliases.push((alias.text().into(), full));
         }
     }
 
-    /// A value that is being given a name. A function there is a unit of its own, if no other holds it.
+    /// A value that is being given a name. A function there is a unit of its own, if no other
+    /// holds it.
     fn named_value(&mut self, node: Option<Node<'_>>) -> Form {
         let is_callable = |node: &Node<'_>| {
             is_function(*node)
@@ -272,16 +249,30 @@ impl Lowering {
     }
 
     fn class(&mut self, node: Node<'_>) -> Form {
-        let members = node
-            .field("body")
-            .into_iter()
-            .flat_map(Node::children)
-            .map(|member| match member.kind() {
-                "method_definition" => self.named_value(Some(member)),
-                "class_static_block" => self.lower(member),
-                _ => self.named_value(member.field("value")),
-            });
+        let members = items_of(node, "body").map(|member| match member.kind() {
+            "method_definition" => self.named_value(Some(member)),
+            "class_static_block" => self.lower(member),
+            _ => self.named_value(member.field("value")),
+        });
         Form::Sequence(members.chain([Form::Nothing]).collect())
+    }
+
+    /// `None` for TypeScript's `this`, which only gives the receiver a type.
+    fn parameter(&mut self, node: Node<'_>) -> Option<(ParameterKind, Pattern)> {
+        let name = node.field("pattern").unwrap_or(node);
+        let mut pattern = self.pattern(Some(name), Binding::Parameter);
+        let is_also_a_field = node.has("accessibility_modifier") || node.has("readonly");
+        if is_also_a_field {
+            let field = Pattern::place(Form::read("this").member(name.text()));
+            pattern = Pattern::All(vec![pattern, field]);
+        }
+        let default = node.field("value").map(|value| self.lower(value));
+        let kind = match name.kind() {
+            "this" => return None,
+            "rest_pattern" => ParameterKind::Rest,
+            _ => ParameterKind::Positional,
+        };
+        Some((kind, pattern.or_default(default)))
     }
 
     fn function(&mut self, node: Node<'_>) -> FunctionForm {
@@ -297,29 +288,8 @@ impl Lowering {
                 .parameters
                 .push((ParameterKind::Receiver, Pattern::Declare("this".into())));
         }
-        for parameter in node
-            .field("parameters")
-            .into_iter()
-            .flat_map(Node::children)
-            .chain(node.field("parameter"))
-        {
-            let name = parameter.field("pattern").unwrap_or(parameter);
-            let mut pattern = self.pattern(Some(name), Binding::Parameter);
-            if parameter.has("accessibility_modifier") || parameter.has("readonly") {
-                pattern = Pattern::All(vec![
-                    pattern,
-                    Pattern::place(Form::read("this").member(name.text())),
-                ]);
-            }
-            let kind = if name.kind() == "rest_pattern" {
-                ParameterKind::Rest
-            } else {
-                ParameterKind::Positional
-            };
-            let default = parameter.field("value").map(|value| self.lower(value));
-            function
-                .parameters
-                .extend((name.kind() != "this").then(|| (kind, pattern.or_default(default))));
+        for parameter in items_of(node, "parameters").chain(node.field("parameter")) {
+            function.parameters.extend(self.parameter(parameter));
         }
         function.body = self.operand_or_statement(node.field("body"));
         function.locals = std::mem::replace(&mut self.hoisted, outer).unwrap_or_default();

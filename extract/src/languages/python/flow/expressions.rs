@@ -1,13 +1,22 @@
 //! Expressions, and what they are assigned to.
 
 use flow::{Form, Jump, Loop, Pattern};
+use graph::Name;
 use graph::flow::Slot;
 
 use super::Lowering;
 use crate::lowering::{Lower, literal_key, span_of};
 use crate::syntax::Node;
 
+/// The variable that holds what a comprehension has made so far.
 const COLLECTED: &str = "<collected>";
+
+/// Whether a target's names are the function's own, or new ones of a comprehension.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Binding {
+    Assign,
+    Declare,
+}
 
 impl Lower for Lowering {
     fn lower(&mut self, node: Node<'_>) -> Form {
@@ -19,42 +28,31 @@ impl Lower for Lowering {
             "subscript" if !node.has(",") => {
                 self.indexed(node.field("value"), node.field("subscript"))
             }
-            "parenthesized_expression" | "await" => self.lower_optional(node.first_child()),
+            "parenthesized_expression" | "await" => self.lower_inner(node),
             "string" if !node.has("interpolation") => Form::Nothing,
             "tuple" | "list" | "expression_list" if !node.has("list_splat") => {
                 Form::tuple(self.lower_children(node))
             }
-            "dictionary" => {
-                let entries =
-                    node.children()
-                        .map(|entry| match entry.field("key").and_then(literal_key) {
-                            Some(key) => (Some(key.into()), self.lower_field(entry, "value")),
-                            None if entry.kind() == "dictionary_splat" => {
-                                (None, self.lower_optional(entry.first_child()))
-                            }
-                            None => (None, self.combined(entry)),
-                        });
-                Form::Record(entries.collect())
-            }
+            "dictionary" => Form::Record(node.children().map(|entry| self.entry(entry)).collect()),
             "call" => self.call(node),
             "keyword_argument" => self.lower_field(node, "value"),
             "assignment" if node.field("right").is_none() => Form::Nothing,
             "assignment" => self
                 .lower_field(node, "right")
-                .assigned_to(self.target(node.field("left"), false)),
+                .assigned_to(self.target(node.field("left"))),
             "augmented_assignment" => self
                 .combined(node)
-                .assigned_to(self.target(node.field("left"), false)),
+                .assigned_to(self.target(node.field("left"))),
             "named_expression" => self
                 .lower_field(node, "value")
-                .assigned_to(self.target(node.field("name"), false)),
+                .assigned_to(self.target(node.field("name"))),
             "as_pattern" => self
-                .lower_optional(node.first_child())
-                .assigned_to(self.target(node.field("alias"), false)),
+                .lower_inner(node)
+                .assigned_to(self.target(node.field("alias"))),
             "boolean_operator" => self.binary(node),
-            "conditional_expression" => self.ternary([1, 0, 2].map(|at| node.children().nth(at))),
+            "conditional_expression" => self.conditional(node),
             "lambda" => Form::Closure(Box::new(self.function(node, None))),
-            "yield" => Form::Yield(Box::new(self.lower_optional(node.first_child()))),
+            "yield" => Form::Yield(Box::new(self.lower_inner(node))),
             "list_comprehension"
             | "set_comprehension"
             | "dictionary_comprehension"
@@ -65,17 +63,33 @@ impl Lower for Lowering {
 }
 
 impl Lowering {
+    /// An entry of a dictionary, with its key if that is a literal.
+    fn entry(&mut self, entry: Node<'_>) -> (Option<Name>, Form) {
+        match entry.field("key").and_then(literal_key) {
+            Some(key) => (Some(key.into()), self.lower_field(entry, "value")),
+            None if entry.kind() == "dictionary_splat" => (None, self.lower_inner(entry)),
+            None => (None, self.combined(entry)),
+        }
+    }
+
+    /// `then if condition else otherwise`
+    fn conditional(&mut self, node: Node<'_>) -> Form {
+        let condition = self.condition(node.children().nth(1));
+        let then = self.operand(node.first_child());
+        let otherwise = self.operand(node.children().nth(2));
+        Form::choice(vec![(Some(condition), then), (None, otherwise)])
+    }
+
     fn call(&mut self, node: Node<'_>) -> Form {
         let receiver = self.names.as_ref().and_then(|names| names.receiver.clone());
-        let (function, list) = (node.field("function"), node.field("arguments"));
-        if let Some(receiver) = receiver
-            .clone()
-            .filter(|_| node.field_text("function") == "super")
+        if let Some(receiver) = &receiver
+            && node.field_text("function") == "super"
         {
-            return Form::Read(receiver);
+            return Form::Read(receiver.clone());
         }
+        let function = node.field("function");
         let callee = self.lower_optional(function);
-        let arguments = match list {
+        let arguments = match node.field("arguments") {
             Some(list) if list.kind() == "argument_list" => list
                 .children()
                 .map(|argument| self.argument(argument))
@@ -83,15 +97,15 @@ impl Lowering {
             generator => vec![(Slot::Positional, self.lower_optional(generator))],
         };
         let call = callee.called(function.map_or(node.line(), Node::end_line), arguments);
-        match receiver.filter(|_| {
-            function.is_some_and(|function| function.field_text("attribute") == "__init__")
-        }) {
+        let calls_a_constructor =
+            function.is_some_and(|function| function.field_text("attribute") == "__init__");
+        match receiver {
             // A base's constructor adds its fields to the same object.
-            Some(receiver) => {
+            Some(receiver) if calls_a_constructor => {
                 Form::Record(vec![(None, call), (None, Form::Read(receiver.clone()))])
                     .assigned_to(Pattern::place(Form::Read(receiver)))
             }
-            None => call,
+            _ => call,
         }
     }
 
@@ -101,8 +115,8 @@ impl Lowering {
                 Slot::Keyword(node.field_text("name").into()),
                 self.lower(node),
             ),
-            "list_splat" => (Slot::Spread, self.lower_optional(node.first_child())),
-            "dictionary_splat" => (Slot::KeywordSpread, self.lower_optional(node.first_child())),
+            "list_splat" => (Slot::Spread, self.lower_inner(node)),
+            "dictionary_splat" => (Slot::KeywordSpread, self.lower_inner(node)),
             _ => (Slot::Positional, self.lower(node)),
         }
     }
@@ -115,12 +129,13 @@ impl Lowering {
         let mut inner = added
             .assigned_to(Pattern::place(Form::read(COLLECTED)))
             .expression(span_of(item));
-        for clause in Vec::from_iter(node.children().skip(1)).into_iter().rev() {
+        let clauses: Vec<_> = node.children().skip(1).collect();
+        for clause in clauses.into_iter().rev() {
             let span = span_of(clause);
             inner = match clause.field("right") {
                 Some(items) => self.lower(items).for_each(
                     Some(span_of(items)),
-                    self.target(clause.field("left"), true),
+                    self.bound_target(clause.field("left"), Binding::Declare),
                     Loop::new(span, inner),
                 ),
                 None => {
@@ -136,13 +151,19 @@ impl Lowering {
         Form::Sequence(vec![start, inner, Form::read(COLLECTED)]).scoped()
     }
 
-    /// The left side of an assignment. Its names are new ones if it `declares`.
-    pub(super) fn target(&mut self, node: Option<Node<'_>>, declares: bool) -> Pattern {
+    /// The left side of an assignment.
+    pub(super) fn target(&mut self, node: Option<Node<'_>>) -> Pattern {
+        self.bound_target(node, Binding::Assign)
+    }
+
+    fn bound_target(&mut self, node: Option<Node<'_>>, binding: Binding) -> Pattern {
         let Some(node) = node else {
             return Pattern::Ignore;
         };
         match node.kind() {
-            "identifier" if declares || self.is_in_class => Pattern::Declare(node.text().into()),
+            "identifier" if binding == Binding::Declare || self.is_in_class => {
+                Pattern::Declare(node.text().into())
+            }
             "identifier" => {
                 if let Some(names) = &mut self.names {
                     names.assigned.push(node.text().into());
@@ -152,33 +173,29 @@ impl Lowering {
             "as_pattern_target"
             | "parenthesized_expression"
             | "list_splat_pattern"
-            | "list_splat" => self.target(node.first_child(), declares),
-            "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" | "list" => Pattern::tuple(
-                node.children()
-                    .map(|item| {
-                        (
-                            item.text().starts_with('*'),
-                            self.target(Some(item), declares),
-                        )
-                    })
-                    .collect(),
-            ),
+            | "list_splat" => self.bound_target(node.first_child(), binding),
+            "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" | "list" => {
+                let items = node.children().map(|item| {
+                    let takes_rest = item.text().starts_with('*');
+                    (takes_rest, self.bound_target(Some(item), binding))
+                });
+                Pattern::tuple(items.collect())
+            }
             _ => Pattern::place(self.lower(node)),
         }
     }
 
     pub(super) fn case_tuple(&mut self, items: Vec<Node<'_>>) -> Pattern {
-        Pattern::tuple(
-            items
-                .into_iter()
-                .map(|item| (item.text().starts_with('*'), self.case_pattern(item)))
-                .collect(),
-        )
+        let items = items.into_iter().map(|item| {
+            let takes_rest = item.text().starts_with('*');
+            (takes_rest, self.case_pattern(item))
+        });
+        Pattern::tuple(items.collect())
     }
 
     pub(super) fn case_pattern(&mut self, node: Node<'_>) -> Pattern {
         match node.kind() {
-            "identifier" => self.target(Some(node), false),
+            "identifier" => self.target(Some(node)),
             "dotted_name" if node.has(".") => Pattern::Ignore,
             "list_pattern" | "tuple_pattern" => self.case_tuple(node.children().collect()),
             "keyword_pattern" => {
@@ -190,15 +207,19 @@ impl Lowering {
                         .collect(),
                 )
             }
-            "class_pattern" => Pattern::All(
-                node.children()
-                    .skip(1)
-                    .map(|inner| match inner.has("keyword_pattern") {
-                        true => self.case_pattern(inner),
-                        false => Pattern::Parts(vec![(None, self.case_pattern(inner))]),
-                    })
-                    .collect(),
-            ),
+            "class_pattern" => {
+                let mut parts = Vec::new();
+                for argument in node.children().skip(1) {
+                    let pattern = self.case_pattern(argument);
+                    if argument.has("keyword_pattern") {
+                        parts.push(pattern);
+                    } else {
+                        // Which field a position means is for the class to say.
+                        parts.push(Pattern::Parts(vec![(None, pattern)]));
+                    }
+                }
+                Pattern::All(parts)
+            }
             "dict_pattern" => {
                 let mut key = None;
                 let mut entries = Vec::new();

@@ -1,18 +1,24 @@
 //! Expressions and patterns.
 
 use flow::{Call, Condition, Form, Jump, Pattern};
-use graph::flow::Slot;
+use graph::Name;
 
 use super::Lowering;
 use crate::languages::rust::identifier;
-use crate::lowering::{Lower, span_of};
+use crate::lowering::{Lower, items_of, span_of};
 use crate::syntax::Node;
+
+/// The fields in which `Ok` or `Some`, and `Err`, keep their values.
+const OK: &str = "<ok>";
+const ERROR: &str = "<error>";
+/// The variable that holds the operand of a `?`.
+const OUTCOME: &str = "<outcome>";
 
 /// The field that the standard variant `name` keeps its value in. `?` tells the two apart.
 fn outcome_field(name: &str) -> Option<&'static str> {
     match name {
-        "Ok" | "Some" => Some("<ok>"),
-        "Err" => Some("<error>"),
+        "Ok" | "Some" => Some(OK),
+        "Err" => Some(ERROR),
         _ => None,
     }
 }
@@ -30,30 +36,11 @@ impl Lower for Lowering<'_> {
                 .member(node.field_text("field")),
             "index_expression" => self.indexed(node.first_child(), node.children().nth(1)),
             "reference_expression" | "type_cast_expression" => self.lower_field(node, "value"),
-            "parenthesized_expression" | "await_expression" => {
-                self.lower_optional(node.first_child())
-            }
-            "unary_expression" if node.has("*") => self.lower_optional(node.first_child()),
+            "parenthesized_expression" | "await_expression" => self.lower_inner(node),
+            "unary_expression" if node.has("*") => self.lower_inner(node),
             "tuple_expression" => Form::tuple(self.lower_children(node)),
             "struct_expression" => {
-                let fields =
-                    node.field("body").into_iter().flat_map(Node::children).map(
-                        |field| match field.kind() {
-                            "base_field_initializer" => {
-                                (None, self.lower_optional(field.first_child()))
-                            }
-                            _ => {
-                                let value = field.children().last();
-                                (
-                                    field
-                                        .field("field")
-                                        .or(value)
-                                        .map(|name| name.text().into()),
-                                    self.lower_optional(value),
-                                )
-                            }
-                        },
-                    );
+                let fields = items_of(node, "body").map(|field| self.field_initializer(field));
                 Form::Record(fields.collect())
             }
             "call_expression" => self.call(node),
@@ -63,19 +50,7 @@ impl Lower for Lowering<'_> {
                 .assigned_to(self.place(node.field("left"))),
             "compound_assignment_expr" => self.update(node),
             "binary_expression" => self.binary(node),
-            "try_expression" => {
-                let (span, outcome) = (span_of(node), || Form::read("<outcome>"));
-                let error =
-                    Form::Record(vec![(Some("<error>".into()), outcome().member("<error>"))]);
-                let kept = self
-                    .lower_optional(node.first_child())
-                    .assigned_to(Pattern::Declare("<outcome>".into()));
-                let guard = Form::Guard(
-                    kept.tested(span.clone()),
-                    Box::new(error.jump(span, Jump::Return)),
-                );
-                Form::Sequence(vec![guard, outcome().member("<ok>")])
-            }
+            "try_expression" => self.question_mark(node),
             "closure_expression" | "async_block" => Form::Closure(Box::new(self.function(node))),
             _ => self.combined(node),
         }
@@ -83,42 +58,66 @@ impl Lower for Lowering<'_> {
 
     fn test(&mut self, node: Node<'_>) -> Condition {
         match node.kind() {
-            "let_condition" => self.lower_field(node, "value").matching(
-                span_of(node),
-                pattern(node.field("pattern")),
-                false,
-            ),
-            "let_chain" => node.children().fold(Condition::Always, |all, part| {
-                all.and(Some(self.condition(Some(part))))
-            }),
+            "let_condition" => self
+                .lower_field(node, "value")
+                .matching(span_of(node), pattern(node.field("pattern"))),
+            "let_chain" => {
+                let mut all = Condition::Always;
+                for part in node.children() {
+                    all = all.and(Some(self.condition(Some(part))));
+                }
+                all
+            }
             _ => self.lower(node).tested(span_of(node)),
         }
     }
 }
 
 impl Lowering<'_> {
+    /// A field of a struct expression. The `..base` has no name.
+    fn field_initializer(&mut self, field: Node<'_>) -> (Option<Name>, Form) {
+        if field.kind() == "base_field_initializer" {
+            return (None, self.lower_inner(field));
+        }
+        let value = field.children().last();
+        let name = field
+            .field("field")
+            .or(value)
+            .map(|name| name.text().into());
+        (name, self.lower_optional(value))
+    }
+
+    /// `operand?`, which returns the error or goes on with the value.
+    fn question_mark(&mut self, node: Node<'_>) -> Form {
+        let span = span_of(node);
+        let kept = self
+            .lower_inner(node)
+            .assigned_to(Pattern::Declare(OUTCOME.into()));
+        let error = Form::Record(vec![(
+            Some(ERROR.into()),
+            Form::read(OUTCOME).member(ERROR),
+        )]);
+        let guard = Form::Guard(
+            kept.tested(span.clone()),
+            Box::new(error.jump(span, Jump::Return)),
+        );
+        Form::Sequence(vec![guard, Form::read(OUTCOME).member(OK)])
+    }
+
     fn call(&mut self, node: Node<'_>) -> Form {
-        let Some(function) = node.field("function").map(|function| {
-            function
-                .field("function")
-                .filter(|_| function.kind() == "generic_function")
-                .unwrap_or(function)
-        }) else {
+        let Some(mut function) = node.field("function") else {
             return Form::Nothing;
         };
+        if function.kind() == "generic_function" {
+            function = function.field("function").unwrap_or(function);
+        }
         let callee = self.lower(function);
-        let arguments = node
-            .field("arguments")
-            .into_iter()
-            .flat_map(Node::children)
-            .map(|argument| (Slot::Positional, self.lower(argument)));
-        let mut arguments = Vec::from_iter(arguments);
+        let mut arguments = self.positional(node.field("arguments"));
         if let Some(field) = outcome_field(function.text()) {
-            return Form::Record(Vec::from_iter(
-                arguments
-                    .pop()
-                    .map(|(_, value)| (Some(field.into()), value)),
-            ));
+            return match arguments.pop() {
+                Some((_, value)) => Form::Record(vec![(Some(field.into()), value)]),
+                None => Form::Record(Vec::new()),
+            };
         }
         match function.kind() {
             "scoped_identifier" => Form::Call(Box::new(Call {
@@ -184,16 +183,14 @@ pub(super) fn pattern(node: Option<Node<'_>>) -> Pattern {
                     .collect(),
             )
         }
-        "struct_pattern" => Pattern::Parts(
-            parts()
-                .map(|field| {
-                    (
-                        Some(field.field_text("name").into()),
-                        pattern(field.field("pattern").or(field.field("name"))),
-                    )
-                })
-                .collect(),
-        ),
+        "struct_pattern" => {
+            let fields = parts().map(|field| {
+                let name = field.field_text("name").into();
+                let bound = field.field("pattern").or(field.field("name"));
+                (Some(name), pattern(bound))
+            });
+            Pattern::Parts(fields.collect())
+        }
         "or_pattern" => pattern(node.first_child()),
         "ref_pattern" | "mut_pattern" | "reference_pattern" => pattern(node.children().last()),
         _ => Pattern::All(parts().map(|part| pattern(Some(part))).collect()),

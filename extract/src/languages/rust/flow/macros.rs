@@ -10,6 +10,7 @@ use crate::languages::rust::macros::{DEEPEST_MACRO, QUOTING_MACROS, inside};
 use crate::lowering::Lower;
 use crate::syntax::Node;
 
+/// Whether the macro never returns.
 pub(super) fn diverges(call: Node<'_>) -> bool {
     matches!(
         call.field_text("macro"),
@@ -41,17 +42,16 @@ impl Lowering<'_> {
         self.macro_depth += 1;
         let mut parts = self.macro_input(name.text(), input);
         self.macro_depth -= 1;
-        let written = parts
-            .first()
-            .filter(|_| matches!(name.text(), "write" | "writeln"))
-            .filter(|first| matches!(first, Form::Read(_)))
-            .cloned();
-        parts.extend(
-            input
-                .children()
-                .filter(|token| token.kind().ends_with("string_literal"))
-                .flat_map(|literal| interpolated(literal.text())),
-        );
+        let writes_to_first = matches!(name.text(), "write" | "writeln");
+        let written = match parts.first() {
+            Some(buffer @ Form::Read(_)) if writes_to_first => Some(buffer.clone()),
+            _ => None,
+        };
+        for token in input.children() {
+            if token.kind().ends_with("string_literal") {
+                parts.extend(interpolated(token.text()));
+            }
+        }
         let arguments = parts
             .into_iter()
             .map(|part| (Slot::Positional, part))
@@ -79,49 +79,48 @@ impl Lowering<'_> {
         if !is_braced(&input) {
             let text = format!("[{}];", inside(input));
             let tree = self.parser.parse(&GRAMMAR, &text, input.line());
-            if let Some(list) = tree
-                .root()
-                .filter(|_| !tree.is_partial)
-                .and_then(|root| root.first_child()?.first_child())
+            if !tree.is_partial
+                && let Some(statement) = tree.root().and_then(Node::first_child)
+                && let Some(list) = statement.first_child()
             {
-                // `name = value` names an argument, and assigns nothing.
                 return list
                     .children()
-                    .map(|item| {
-                        self.lower(
-                            item.field("right")
-                                .filter(|_| item.kind() == "assignment_expression")
-                                .unwrap_or(item),
-                        )
-                    })
+                    .map(|item| self.macro_argument(item))
                     .collect();
             }
         }
         let text = format!("{};", inside(input));
         let tree = self.parser.parse(&GRAMMAR, &text, input.line());
-        match tree
-            .root()
-            .filter(|_| !tree.is_partial || input.descendants().any(|token| token.kind() == "fn"))
-        {
-            Some(root) => vec![self.statements(root).scoped()],
-            None => loose_tokens(input),
+        // Input that defines a function is worth reading even with an error in it.
+        let is_readable = !tree.is_partial || input.descendants().any(|token| token.kind() == "fn");
+        match tree.root() {
+            Some(root) if is_readable => vec![self.statements(root).scoped()],
+            _ => loose_tokens(input),
+        }
+    }
+
+    fn macro_argument(&mut self, item: Node<'_>) -> Form {
+        match item.field("right") {
+            // `name = value` names an argument, and assigns nothing.
+            Some(value) if item.kind() == "assignment_expression" => self.lower(value),
+            _ => self.lower(item),
         }
     }
 }
 
 /// Input in a syntax of its own: every name is read, and one before brackets is called.
 fn loose_tokens(input: Node<'_>) -> Vec<Form> {
-    let (mut parts, mut tokens) = (Vec::new(), input.tokens().peekable());
+    let mut parts = Vec::new();
+    let mut tokens = input.tokens().peekable();
     while let Some(token) = tokens.next() {
         match token.kind() {
             "identifier" | "self" => {
-                parts.push(match tokens.next_if(|next| next.text().starts_with('(')) {
-                    Some(list) => Form::read(token.text()).called(
-                        token.line(),
-                        vec![(Slot::Spread, Form::Combine(loose_tokens(list)))],
-                    ),
-                    None => Form::read(token.text()),
-                })
+                let mut part = Form::read(token.text());
+                if let Some(list) = tokens.next_if(|next| next.text().starts_with('(')) {
+                    let arguments = vec![(Slot::Spread, Form::Combine(loose_tokens(list)))];
+                    part = part.called(token.line(), arguments);
+                }
+                parts.push(part);
             }
             "token_tree" => parts.extend(loose_tokens(token)),
             _ => {}

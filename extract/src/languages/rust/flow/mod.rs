@@ -7,9 +7,12 @@ use flow::{Condition, Form, FunctionForm, Jump, Loop, Lowered, Pattern, SUBJECT}
 use graph::Name;
 use graph::flow::ParameterKind;
 
-use crate::lowering::{Lower, empty_function, head_of, span_of, span_until};
+use crate::lowering::{Lower, empty_function, head_of, items_of, span_of, span_until};
 use crate::syntax::{Node, Parser};
 use expressions::pattern;
+
+/// The variable that holds the value of a `let … else` between its test and its bindings.
+const MATCHED: &str = "<matched>";
 
 struct Lowering<'a> {
     out: Lowered,
@@ -31,23 +34,35 @@ fn label_of(node: Node<'_>) -> Option<Name> {
     node.child_of_kind("label").map(|label| label.text().into())
 }
 
+fn parameter(node: Node<'_>) -> (ParameterKind, Pattern) {
+    let bound = node.field("pattern").unwrap_or(node);
+    if matches!(bound.kind(), "self" | "self_parameter") {
+        (
+            ParameterKind::ExplicitReceiver,
+            Pattern::Declare("self".into()),
+        )
+    } else {
+        (ParameterKind::Positional, pattern(Some(bound)))
+    }
+}
+
 impl Lowering<'_> {
     fn statements(&mut self, node: Node<'_>) -> Form {
-        let parts = node
-            .children()
-            .filter(|part| part.kind() != "label")
-            .map(|part| match part.kind() {
-                "expression_statement" if let Some(inner) = part.first_child() => {
-                    match self.control(inner) {
-                        // Without its semicolon it may be the block's value.
-                        Some(control) if !part.has(";") => control,
-                        Some(control) => Form::Sequence(vec![control, Form::Nothing]),
-                        None => self.lower(inner).statement(span_of(part)),
-                    }
-                }
-                _ => self.value(Some(part)),
-            });
-        Form::Sequence(parts.collect())
+        let parts = node.children().filter(|part| part.kind() != "label");
+        Form::Sequence(parts.map(|part| self.statement(part)).collect())
+    }
+
+    fn statement(&mut self, node: Node<'_>) -> Form {
+        let inner = match node.first_child() {
+            Some(inner) if node.kind() == "expression_statement" => inner,
+            _ => return self.value(Some(node)),
+        };
+        match self.control(inner) {
+            // Without its semicolon it may be the block's value.
+            Some(control) if !node.has(";") => control,
+            Some(control) => Form::Sequence(vec![control, Form::Nothing]),
+            None => self.lower(inner).statement(span_of(node)),
+        }
     }
 
     /// `node` with nodes of its own, as the end of a block or the value of an arm.
@@ -58,7 +73,7 @@ impl Lowering<'_> {
 
     /// `None` for an expression that makes no nodes of its own.
     fn control(&mut self, node: Node<'_>) -> Option<Form> {
-        let (span, body) = (|| span_of(node), node.field("body"));
+        let span = || span_of(node);
         let operand = || node.children().find(|part| part.kind() != "label");
         Some(match node.kind() {
             "block" if node.has("label") => {
@@ -66,7 +81,7 @@ impl Lowering<'_> {
             }
             "block" | "declaration_list" | "ERROR" => self.statements(node).scoped(),
             "unsafe_block" | "const_block" | "else_clause" => self.value(node.first_child()),
-            "mod_item" | "impl_item" | "trait_item" => self.value(body),
+            "mod_item" | "impl_item" | "trait_item" => self.value(node.field("body")),
             "function_item" => {
                 let function = self.function(node);
                 self.out.add_unit(node.text(), function);
@@ -80,58 +95,19 @@ impl Lowering<'_> {
                 self.note_uses(node.field("argument"), "");
                 Form::Nothing
             }
-            "let_declaration" => {
-                let (value, bound) = (
-                    self.lower_field(node, "value"),
-                    pattern(node.field("pattern")),
-                );
-                match node.field("alternative") {
-                    // The names are not bound in the `else`, so it stands before them.
-                    Some(otherwise) => {
-                        let head = span_until(node, Some(otherwise));
-                        let guard = Form::Guard(
-                            value.matching(
-                                head.clone(),
-                                Pattern::Declare("<matched>".into()),
-                                false,
-                            ),
-                            Box::new(self.lower(otherwise)),
-                        );
-                        Form::Sequence(vec![
-                            guard,
-                            Form::read("<matched>").assigned_to(bound).statement(head),
-                        ])
-                    }
-                    None => value.assigned_to(bound).statement(span()),
-                }
-            }
+            "let_declaration" => self.let_declaration(node),
             "if_expression" => self.if_else(node),
-            "match_expression" => {
-                let subject = self.lower_field(node, "value");
-                let mut arms = body
-                    .into_iter()
-                    .flat_map(Node::children)
-                    .filter(|arm| arm.kind() == "match_arm")
-                    .peekable();
-                let mut lowered = Vec::new();
-                while let Some(arm) = arms.next() {
-                    lowered.push((
-                        arm.field("pattern")
-                            .map(|head| self.arm_test(head, arms.peek().is_none())),
-                        self.value(arm.field("value")),
-                    ));
-                }
-                subject.kept_as(SUBJECT, span_until(node, body), Form::choice(lowered))
-            }
-            "loop_expression" | "while_expression" => Form::Loop(Box::new(Loop {
+            "match_expression" => self.match_expression(node),
+            "loop_expression" | "while_expression" => Form::from(Loop {
                 condition: self.condition(node.field("condition")),
-                ..self.repeated(node)
-            })),
-            "for_expression" => self.lower_field(node, "value").for_each(
-                node.field("value").map(span_of),
-                pattern(node.field("pattern")),
-                self.repeated(node),
-            ),
+                ..self.endless_loop(node, label_of(node))
+            }),
+            "for_expression" => {
+                let items = self.lower_field(node, "value");
+                let bound = pattern(node.field("pattern"));
+                let repeated = self.endless_loop(node, label_of(node));
+                items.for_each(node.field("value").map(span_of), bound, repeated)
+            }
             "return_expression" => self.lower_optional(operand()).jump(span(), Jump::Return),
             "break_expression" => self
                 .lower_optional(operand())
@@ -158,34 +134,46 @@ impl Lowering<'_> {
             .field("condition")
             .map(|guard| self.condition(Some(guard)));
         Form::read(SUBJECT)
-            .matching(span_of(head), bound, is_last)
+            .matching(span_of(head), bound)
+            .certain_if(is_last)
             .and(guard)
     }
 
-    fn repeated(&mut self, node: Node<'_>) -> Loop {
-        Loop {
-            label: label_of(node),
-            ..Loop::new(head_of(node), self.lower_field(node, "body"))
+    fn let_declaration(&mut self, node: Node<'_>) -> Form {
+        let value = self.lower_field(node, "value");
+        let bound = pattern(node.field("pattern"));
+        let Some(otherwise) = node.field("alternative") else {
+            return value.assigned_to(bound).statement(span_of(node));
+        };
+        // The names are not bound in the `else`, so it stands before them.
+        let head = span_until(node, Some(otherwise));
+        let test = value.matching(head.clone(), Pattern::Declare(MATCHED.into()));
+        let guard = Form::Guard(test, Box::new(self.lower(otherwise)));
+        let binding = Form::read(MATCHED).assigned_to(bound).statement(head);
+        Form::Sequence(vec![guard, binding])
+    }
+
+    fn match_expression(&mut self, node: Node<'_>) -> Form {
+        let subject = self.lower_field(node, "value");
+        let mut arms = items_of(node, "body")
+            .filter(|arm| arm.kind() == "match_arm")
+            .peekable();
+        let mut lowered = Vec::new();
+        while let Some(arm) = arms.next() {
+            let is_last = arms.peek().is_none();
+            let test = arm
+                .field("pattern")
+                .map(|head| self.arm_test(head, is_last));
+            lowered.push((test, self.value(arm.field("value"))));
         }
+        subject.kept_as(SUBJECT, head_of(node), Form::choice(lowered))
     }
 
     /// A function, a closure or an `async` block.
     fn function(&mut self, node: Node<'_>) -> FunctionForm {
-        let parameters = node
-            .field("parameters")
-            .into_iter()
-            .flat_map(Node::children)
-            .filter(|parameter| parameter.kind() != "attribute_item");
-        let parameters =
-            parameters.map(
-                |parameter| match parameter.field("pattern").unwrap_or(parameter) {
-                    own if matches!(own.kind(), "self" | "self_parameter") => (
-                        ParameterKind::ExplicitReceiver,
-                        Pattern::Declare("self".into()),
-                    ),
-                    other => (ParameterKind::Positional, pattern(Some(other))),
-                },
-            );
+        let parameters = items_of(node, "parameters")
+            .filter(|item| item.kind() != "attribute_item")
+            .map(parameter);
         FunctionForm {
             parameters: parameters.collect(),
             body: self.value(node.field("body").or(node.child_of_kind("block"))),
@@ -202,9 +190,11 @@ impl Lowering<'_> {
             "scoped_use_list" => {
                 self.note_uses(node.field("list"), &(joined(node.field_text("path")) + "."))
             }
-            "use_list" => node
-                .children()
-                .for_each(|item| self.note_uses(Some(item), prefix)),
+            "use_list" => {
+                for item in node.children() {
+                    self.note_uses(Some(item), prefix);
+                }
+            }
             "use_as_clause" => self.out.aliases.push((
                 node.field_text("alias").into(),
                 joined(node.field_text("path")).into(),

@@ -1,13 +1,12 @@
 //! The one small form that every language is lowered to for flow analysis.
 
+mod constructors;
+
 use graph::Name;
 use graph::flow::{ParameterKind, Slot};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// The most bytes of a statement's text that are kept.
 const LONGEST_CODE: usize = 120;
-/// The most bytes of a callee's dotted name that are kept.
-const LONGEST_CALLEE: usize = 200;
 
 /// Methods that put their arguments into their receiver, or reorder it.
 const MUTATORS: &[&str] = &[
@@ -33,33 +32,6 @@ const MUTATORS: &[&str] = &[
     "unshift",
     "update",
 ];
-
-/// A file in the shared form.
-#[derive(Debug, Default)]
-pub struct Lowered {
-    /// The code outside every function.
-    pub top_level: Form,
-    /// The outermost functions, each with a hash of all that its form depends on.
-    pub units: Vec<(u64, FunctionForm)>,
-    /// The names that imports bind, each with the dotted name that it stands for.
-    pub aliases: Vec<(Name, Name)>,
-    /// Whether a syntax error or a limit may have left part of the file out.
-    pub is_partial: bool,
-}
-
-impl Lowered {
-    /// Sets `function`, whose source is `text`, apart from the code around it.
-    pub fn add_unit(&mut self, text: &str, function: FunctionForm) {
-        // The text alone doesn't say whether it has a receiver or is a constructor.
-        let first_parameter = function
-            .parameters
-            .first()
-            .map_or(0, |(kind, _)| 1 + *kind as u64);
-        let seed = first_parameter * 2 + u64::from(function.is_constructor);
-        let key = xxh3_64_with_seed(text.as_bytes(), seed);
-        self.units.push((key, function));
-    }
-}
 
 /// A piece of source text.
 #[derive(Clone, Debug)]
@@ -289,171 +261,14 @@ impl FunctionForm {
     }
 }
 
-impl Form {
-    /// The value of the variable `name`.
-    pub fn read(name: &str) -> Self {
-        Self::Read(name.into())
-    }
-
-    /// The field `name` of this.
-    pub fn member(self, name: &str) -> Self {
-        Self::Field(Box::new(self), name.into())
-    }
-
-    /// Something made from this alone, such as an item of it.
-    pub fn derived(self) -> Self {
-        Self::Combine(vec![self])
-    }
-
-    /// This as a statement. A jump is one already.
-    pub fn statement(self, span: Span) -> Self {
-        match self {
-            Self::Jump(..) => self,
-            _ => Self::Statement(span, Box::new(self)),
-        }
-    }
-
-    /// This as a part of a statement, with a node of its own.
-    pub fn expression(self, span: Span) -> Self {
-        Self::Expression(span, Box::new(self))
-    }
-
-    /// This in a scope of its own.
-    pub fn scoped(self) -> Self {
-        Self::Scope(Vec::new(), Box::new(self))
-    }
-
-    /// The assignment of this to `pattern`.
-    pub fn assigned_to(self, pattern: Pattern) -> Self {
-        Self::Assign(pattern, Box::new(self))
-    }
-
-    /// What a write to this changes, without its indexes and calls. Those run once, and copies of
-    /// them would double with each level of nesting.
-    pub fn as_place(&self) -> Self {
-        match self {
-            Self::Read(_) => self.clone(),
-            Self::Field(base, name) => base.as_place().member(name),
-            Self::Combine(parts) => parts
-                .first()
-                .map_or(Self::Nothing, |holder| holder.as_place().derived()),
-            _ => Self::Nothing,
-        }
-    }
-
-    /// A jump that leaves with this as its value.
-    pub fn jump(self, span: Span, jump: Jump) -> Self {
-        Self::Jump(span, jump, Box::new(self))
-    }
-
-    /// The items of a tuple or list.
-    pub fn tuple(items: Vec<Self>) -> Self {
-        Self::Record(
-            items
-                .into_iter()
-                .enumerate()
-                .map(|(at, item)| (Some(at.to_string().into()), item))
-                .collect(),
-        )
-    }
-
-    /// A choice whose arms don't run on into each other.
-    pub fn choice(arms: Vec<(Option<Condition>, Self)>) -> Self {
-        Self::Choice(Choice {
-            arms,
-            falls_through: false,
-        })
-    }
-
-    /// A `switch` on this, whose arms run on into each other until a `break`.
-    pub fn switch(self, head: Span, arms: Vec<(Option<Condition>, Self)>) -> Self {
-        let choice = Self::Choice(Choice {
-            arms,
-            falls_through: true,
-        });
-        self.kept_as(SUBJECT, head, Self::Breakable(None, Box::new(choice)))
-    }
-
-    /// `body`, with this kept under `name` for it.
-    pub fn kept_as(self, name: &str, span: Span, body: Self) -> Self {
-        let kept = Self::Expression(
-            span,
-            Box::new(self.assigned_to(Pattern::Declare(name.into()))),
-        );
-        Self::Sequence(vec![kept, body]).scoped()
-    }
-
-    /// `repeated`, with `pattern` bound to each item of this, which is written at `span`.
-    pub fn for_each(self, span: Option<Span>, pattern: Pattern, repeated: Loop) -> Self {
-        let head = repeated.head.clone();
-        let condition = Self::read("<items>")
-            .derived()
-            .matching(head.clone(), pattern, false);
-        self.kept_as(
-            "<items>",
-            span.unwrap_or(head),
-            Self::Loop(Box::new(Loop {
-                condition,
-                ..repeated
-            })),
-        )
-    }
-
-    /// The condition that this is true.
-    pub fn tested(self, span: Span) -> Condition {
-        self.matching(span, Pattern::Ignore, false)
-    }
-
-    /// The condition that this matches `pattern`.
-    pub fn matching(self, span: Span, pattern: Pattern, is_certain: bool) -> Condition {
-        Condition::Test(Box::new(Test {
-            span,
-            value: self,
-            pattern,
-            is_certain,
-        }))
-    }
-
-    /// The names in a chain of fields, with dots between.
-    fn dotted(&self) -> String {
-        match self {
-            Self::Read(name) => name.to_string(),
-            Self::Field(base, name) => format!("{}.{name}", base.dotted()),
-            _ => String::new(),
-        }
-    }
-
-    /// A call of this, whose last name is on `line`.
-    pub fn called(self, line: u32, mut arguments: Vec<(Slot, Self)>) -> Self {
-        let dotted = self.dotted();
-        let written = dotted[..dotted.floor_char_boundary(LONGEST_CALLEE)].into();
-        arguments.insert(
-            0,
-            match self {
-                Self::Field(receiver, _) => (Slot::Receiver, *receiver),
-                callee => (Slot::Callee, callee),
-            },
-        );
-        Self::Call(Box::new(Call {
-            written,
-            line,
-            arguments,
-        }))
-    }
-}
-
 impl Call {
     /// The place that it changes, if it is a method such as `push`.
     pub fn mutated(&self) -> Option<&Form> {
-        let is_mutator = self
-            .written
-            .rsplit('.')
-            .next()
-            .is_some_and(|name| MUTATORS.contains(&name));
-        self.arguments
-            .first()
-            .filter(|(slot, _)| is_mutator && *slot == Slot::Receiver)
-            .map(|(_, place)| place)
+        let method = self.written.rsplit('.').next()?;
+        match self.arguments.first()? {
+            (Slot::Receiver, place) if MUTATORS.contains(&method) => Some(place),
+            _ => None,
+        }
     }
 }
 
@@ -463,19 +278,17 @@ impl Pattern {
         Self::Place(Box::new(form))
     }
 
-    /// The items of a tuple. From one that `takes_rest` on, positions are not known.
+    /// The items of a tuple, each after whether it takes all the rest. From such an item on,
+    /// positions are not known.
     pub fn tuple(items: Vec<(bool, Self)>) -> Self {
-        let known = items
-            .iter()
-            .position(|(takes_rest, _)| *takes_rest)
-            .unwrap_or(usize::MAX);
-        Self::Parts(
-            items
-                .into_iter()
-                .enumerate()
-                .map(|(at, (_, item))| ((at < known).then(|| at.to_string().into()), item))
-                .collect(),
-        )
+        let mut parts = Vec::with_capacity(items.len());
+        let mut is_position_known = true;
+        for (position, (takes_rest, item)) in items.into_iter().enumerate() {
+            is_position_known &= !takes_rest;
+            let field = is_position_known.then(|| position.to_string().into());
+            parts.push((field, item));
+        }
+        Self::Parts(parts)
     }
 
     /// This with a default value, if there is one.
@@ -497,6 +310,14 @@ impl Pattern {
 }
 
 impl Condition {
+    /// This test, marked as one that can't fail if `is_certain`.
+    pub fn certain_if(mut self, is_certain: bool) -> Self {
+        if let Self::Test(test) = &mut self {
+            test.is_certain = is_certain;
+        }
+        self
+    }
+
     /// This and `other`, if there is one.
     pub fn and(self, other: Option<Self>) -> Self {
         match other {

@@ -1,0 +1,12 @@
+//! A plan that has been found, and not yet read.
+
+use graph::{Layout, Name};
+
+pub(super) struct Located {
+    /// Its folder, or its file.
+    pub location: Name,
+    /// The file that showed it.
+    pub path: Name,
+    pub layout: Layout,
+    pub is_archived: bool,
+}
