@@ -21,6 +21,7 @@ mod packages;
 mod plans;
 mod random_edits;
 mod resident;
+mod score_calls;
 mod search;
 mod server;
 mod stale_pages;
