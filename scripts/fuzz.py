@@ -41,7 +41,8 @@ def main() -> None:
     # No sanitizer, so a stable compiler will do: the code under test has nothing unsafe.
     run = ["cargo", "fuzz", "run", "--sanitizer=none", "files", "--"]
     limits = [f"-max_total_time={60 * minutes}", "-max_len=4096", "-timeout=10"]
-    raise SystemExit(subprocess.run(run + limits, cwd=ROOT, check=False).returncode)
+    fuzzer = subprocess.run(run + limits, cwd=ROOT, check=False)
+    raise SystemExit(fuzzer.returncode)
 
 
 if __name__ == "__main__":

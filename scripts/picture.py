@@ -22,7 +22,10 @@ COMMANDS = [
     "intel-query callers tax --ttl 1h  # allow an old answer: it says so",
     "intel-query impact tax  # by default, the graph heals first",
 ]
-COLUMNS, CELL_WIDTH, LINE_HEIGHT, MARGIN = 102, 8.4, 19, 16
+COLUMNS = 102
+CELL_WIDTH = 8.4
+LINE_HEIGHT = 19
+MARGIN = 16
 STYLES = {
     "1": 'font-weight="bold"',
     "2": 'fill="#8b949e"',
@@ -58,7 +61,10 @@ def spans(line: str) -> str:
     styles: list[str] = []
     for codes, text in re.findall(r"(?:\x1b\[([\d;]*)m)?([^\x1b]*)", line):
         for code in filter(None, codes.split(";")):
-            styles = [*styles, STYLES[code]] if code in STYLES else []
+            if code in STYLES:
+                styles.append(STYLES[code])
+            else:
+                styles.clear()
         if text:
             opened = "".join(f"<tspan {style}>" for style in styles)
             drawn += opened + html.escape(text, quote=False) + "</tspan>" * len(styles)
@@ -68,8 +74,10 @@ def spans(line: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", type=Path, default=PROJECT / "target/release/intel-query")
-    lines = transcript(parser.parse_args().binary.resolve())
-    width, height = round(COLUMNS * CELL_WIDTH) + 2 * MARGIN, len(lines) * LINE_HEIGHT + 2 * MARGIN
+    options = parser.parse_args()
+    lines = transcript(options.binary.resolve())
+    width = round(COLUMNS * CELL_WIDTH) + 2 * MARGIN
+    height = len(lines) * LINE_HEIGHT + 2 * MARGIN
     rows = (
         f'<text x="{MARGIN}" y="{MARGIN + number * LINE_HEIGHT - 5}">{spans(line)}</text>\n'
         for number, line in enumerate(lines, 1)

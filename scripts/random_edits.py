@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 SUFFIXES = {".py", ".rs", ".ts", ".tsx", ".js", ".jsx", ".go", ".java", ".c", ".h", ".cc", ".cs"}
+EDIT_WEIGHTS = {"text": 12, "delete": 2, "copy": 2, "move": 3, "checkout": 1}
 DEFINITION = re.compile(r"\b(?:def|class|fn|struct|trait|function|interface) +(\w+)")
 IMPORT = re.compile(r"^\s*(?:from|import|export .* from|(?:pub\S* )?(?:use|mod)) ")
 
@@ -40,20 +41,23 @@ def move_some_lines(text: str, chance: random.Random) -> str:
     lines = text.splitlines(keepends=True)
     start = chance.randint(0, len(lines))
     end = start + chance.randint(1, 12)
-    moved, rest = lines[start:end], lines[:start] + lines[end:]
+    moved = lines[start:end]
+    rest = lines[:start] + lines[end:]
     place = chance.randint(0, len(rest))
     return "".join(rest[:place] + moved + rest[place:])
 
 
 def edit(root: Path, files: list[Path], chance: random.Random) -> None:
-    path, other = chance.choice(files), chance.choice(files)
-    kind = chance.choices(["text", "delete", "copy", "move", "checkout"], [12, 2, 2, 3, 1])[0]
+    path = chance.choice(files)
+    other = chance.choice(files)
+    [kind] = chance.choices(list(EDIT_WEIGHTS), list(EDIT_WEIGHTS.values()))
     if kind == "checkout" or not path.exists():
         scope = root if kind == "checkout" else path
         subprocess.run(["git", "checkout", "-q", "HEAD", "--", scope], cwd=root, check=True)
     elif kind == "text":
         change = chance.choice([rename_a_definition, drop_an_import, move_some_lines])
-        path.write_text(change(path.read_text("latin-1"), chance), "latin-1")
+        changed = change(path.read_text("latin-1"), chance)
+        path.write_text(changed, "latin-1")
     elif kind == "delete":
         path.unlink()
     elif kind == "copy":
@@ -86,7 +90,8 @@ def main() -> None:
         ask("refresh")
         listed = subprocess.check_output(["git", "ls-files", "-z"], cwd=root, text=True)
         files = [root / name for name in listed.split("\0") if Path(name).suffix in SUFFIXES]
-        chance, linked = random.Random(options.seed), 0
+        chance = random.Random(options.seed)
+        linked = 0
         for number in range(1, options.edits + 1):
             edit(root, files, chance)
             work = ask("refresh")["freshness"]["code"].get("work", {})

@@ -15,15 +15,19 @@ from pathlib import Path
 
 MODES = ["lexical", "vector", "hybrid"]
 TEST_CODE = re.compile(r"(^|[/#.:])(tests?|benches)[/_.:]")
-MOST_FILES, MOST_FUNCTIONS, FEWEST_WORDS = 4, 3, 4
+PULL_REQUEST_NUMBER = re.compile(r"\s*\(#\d+\)")
+HASH_LENGTH = 40
+MOST_FILES = 4
+MOST_FUNCTIONS = 3
+FEWEST_WORDS = 4
 
 
 def run(root: Path, *command: str | Path) -> str:
     return subprocess.check_output(command, cwd=root, text=True, errors="replace")
 
 
-def questions(root: Path, binary: Path, count: int) -> list[tuple[str, set[str]]]:
-    """The newest `count` subjects, each with the ids of its functions."""
+def functions_by_commit(root: Path, binary: Path) -> dict[str, set[str]]:
+    """The ids of the functions outside tests in which each commit's lines survive."""
     owners: dict[str, dict[int, str]] = defaultdict(dict)
     for node in map(json.loads, run(root, binary, "export").splitlines()):
         if node.get("kind") in ("function", "method") and not TEST_CODE.search(node["id"]):
@@ -33,15 +37,29 @@ def questions(root: Path, binary: Path, count: int) -> list[tuple[str, set[str]]
     for path, owner in owners.items():
         for number, line in enumerate(run(root, "git", "blame", "-ls", path).split("\n"), 1):
             if number in owner:
-                changed[line[:40]].add(owner[number])
+                commit = line[:HASH_LENGTH]
+                changed[commit].add(owner[number])
+    return changed
+
+
+def indexed_text(root: Path) -> str:
+    """The text of every indexed file, in lower case and with single spaces."""
     files = (root / path for path in run(root, "git", "ls-files", "-z").split("\0"))
     indexed = (file for file in files if file.is_file() and "CHANGELOG" not in file.name)
-    everything = " ".join(" ".join(f.read_text(errors="replace").split()) for f in indexed).lower()
+    texts = (file.read_text(errors="replace") for file in indexed)
+    return " ".join(" ".join(text.split()) for text in texts).lower()
+
+
+def questions(root: Path, binary: Path, count: int) -> list[tuple[str, set[str]]]:
+    """The newest `count` subjects, each with the ids of its functions."""
+    changed = functions_by_commit(root, binary)
+    everything = indexed_text(root)
     found = []
     log = run(root, "git", "log", "--no-merges", "--name-only", "--format=%x00%H %s")
     for entry in log.split("\0")[1:]:
         head, *paths = filter(None, entry.splitlines())
-        functions, subject = changed[head[:40]], re.sub(r"\s*\(#\d+\)", "", head[41:])
+        functions = changed[head[:HASH_LENGTH]]
+        subject = PULL_REQUEST_NUMBER.sub("", head[HASH_LENGTH + 1 :])
         if (
             1 <= len(functions) <= MOST_FUNCTIONS
             and len(paths) <= MOST_FILES
@@ -67,13 +85,15 @@ def main() -> None:
         run(root, binary, "refresh", "--class", "embedding")
         asked = questions(root, binary, options.questions)
         for mode in MODES:
-            recall = reciprocal = 0.0
+            recall = 0.0
+            reciprocal = 0.0
             for subject, functions in asked:
                 flags = ["--mode", mode, "--kind", "function,method", "--timeout", "1h"]
                 data = json.loads(run(root, binary, "search", *flags, "--", subject))["data"]
                 ranks = [hit["rank"] for hit in data["results"] if hit["id"] in functions]
                 recall += len(ranks) / len(functions) / len(asked)
-                reciprocal += 1 / ranks[0] / len(asked) if ranks else 0
+                if ranks:
+                    reciprocal += 1 / ranks[0] / len(asked)
             print(f"| {root.name} | {len(asked)} | {mode} | {recall:.3f} | {reciprocal:.3f} |")
 
 

@@ -1,6 +1,7 @@
 """Runs and times whole processes."""
 
 import json
+import math
 import os
 import shutil
 import statistics
@@ -13,6 +14,7 @@ from typing import Any, NamedTuple
 
 Answer = dict[str, Any]
 FEWEST_GIT_RUNS = 20
+MEGABYTE = 10**6
 
 
 class Cost(NamedTuple):
@@ -21,22 +23,32 @@ class Cost(NamedTuple):
     stored_megabytes: int
 
 
+class TimedOutput(NamedTuple):
+    seconds: float
+    printed: bytes
+
+
+class TimedAnswer(NamedTuple):
+    seconds: float
+    answer: Answer
+
+
 class Bench:
     def __init__(self, binary: Path, root: Path) -> None:
         self.binary = binary
         self.root = root
 
-    def timed(self, *command: str | Path) -> tuple[float, bytes]:
+    def timed(self, *command: str | Path) -> TimedOutput:
         start = time.perf_counter()
         done = subprocess.run(command, cwd=self.root, check=True, stdout=subprocess.PIPE)
-        return time.perf_counter() - start, done.stdout
+        return TimedOutput(time.perf_counter() - start, done.stdout)
 
-    def ask(self, *arguments: str) -> tuple[float, Answer]:
+    def ask(self, *arguments: str) -> TimedAnswer:
         seconds, printed = self.timed(self.binary, "--json", *arguments)
         answer: Answer = json.loads(printed)
         if answer["stale"] or answer["warnings"]:
             sys.exit(f"not a plain fresh answer, so its time says nothing: {printed!r}")
-        return seconds, answer
+        return TimedAnswer(seconds, answer)
 
     def first_answer(self, symbol: str, root: Path) -> Cost:
         state = root / ".intel"
@@ -53,17 +65,20 @@ class Bench:
         if answer.get("stale", True) or answer["freshness"]["code"]["action"] != "generated":
             sys.exit(f"not a first answer: {answer}")
         stored = sum(file.stat().st_size for file in state.iterdir())
-        return Cost(seconds, usage.ru_maxrss * 1024 // 10**6, stored // 10**6)
+        peak = usage.ru_maxrss * 1024
+        return Cost(seconds, peak // MEGABYTE, stored // MEGABYTE)
 
     def git_status(self, runs: int) -> list[float]:
-        return [self.timed("git", "status", "--porcelain")[0] for _ in range(runs)]
+        return [self.timed("git", "status", "--porcelain").seconds for _ in range(runs)]
 
     def row(self, label: str, rounds: int, measure: Callable[[int], float]) -> float:
-        ours, git = [], []
+        ours = []
+        git = []
         for number in range(rounds):
-            git += self.git_status(-(-FEWEST_GIT_RUNS // rounds))
+            git += self.git_status(math.ceil(FEWEST_GIT_RUNS / rounds))
             ours.append(measure(number))
-        our_time, git_time = statistics.median(ours), statistics.median(git)
+        our_time = statistics.median(ours)
+        git_time = statistics.median(git)
         print(
             f"| {label} | {our_time * 1000:.1f} ms | {git_time * 1000:.0f} ms "
             f"| {our_time / git_time:.2f} |",

@@ -12,7 +12,7 @@ class Editor:
     """Changes the file of one Python or C symbol, each time from its first state."""
 
     def __init__(self, bench: Bench, symbol: str) -> None:
-        found = bench.ask("show", symbol)[1]["data"]["results"][0]
+        found = bench.ask("show", symbol).answer["data"]["results"][0]
         self.path = bench.root / found["path"]
         self.lines = self.path.read_text().splitlines(keepends=True)
         self.last = found["end_line"] - 1
@@ -24,11 +24,15 @@ class Editor:
     def edit_body(self, number: int) -> None:
         line = self.lines[self.last]
         call = f"print({number})" if self.is_python else f'printf("{number}");'
-        self.insert(self.last, f"{line.removesuffix(line.lstrip())}{call}\n")
+        indentation = line.removesuffix(line.lstrip())
+        self.insert(self.last, f"{indentation}{call}\n")
 
     def add_function(self, number: int) -> None:
-        python, c = f"def added_{number}():\n    print()", f'void added_{number}() {{ puts(""); }}'
-        self.insert(len(self.lines), f"\n\n{python if self.is_python else c}\n")
+        if self.is_python:
+            function = f"def added_{number}():\n    print()"
+        else:
+            function = f'void added_{number}() {{ puts(""); }}'
+        self.insert(len(self.lines), f"\n\n{function}\n")
 
 
 def measure_first_answer(bench: Bench, symbol: str, rounds: int, on_server: bool) -> float:
@@ -41,7 +45,8 @@ def measure_first_answer(bench: Bench, symbol: str, rounds: int, on_server: bool
         return costs[-1].seconds
 
     seconds = bench.row("First answer, with no index", rounds, first_answer)
-    _, peak, stored = map(max, zip(*costs, strict=True))
+    peak = max(cost.peak_megabytes for cost in costs)
+    stored = max(cost.stored_megabytes for cost in costs)
     print(f"| Its peak memory; size on disk | {peak} MB; {stored} MB | | |")
     return seconds
 
@@ -50,7 +55,7 @@ def measure_bare_parse(bench: Bench, rounds: int, first_answer: float) -> None:
     program = bench.binary.parent / "examples/bare_parse"
     if not program.exists():
         sys.exit(f"{program} is missing; run `cargo build --release --workspace --bins --examples`")
-    paths = bench.timed("git", "ls-files", "-z")[1]
+    paths = bench.timed("git", "ls-files", "-z").printed
 
     def parse(_: int) -> float:
         start = time.perf_counter()
@@ -90,11 +95,11 @@ def measure_hub(bench: Bench, symbol: str, hub: str, looked_up: str, rounds: int
     def add(number: int) -> float:
         name = looked_up if number % 2 == 0 else f"added_{number}"
         editor.insert(editor.last + 1, f"\n    def {name}(self):\n        pass\n")
-        return bench.ask("callers", symbol, "--timeout=1m")[0]
+        return bench.ask("callers", symbol, "--timeout=1m").seconds
 
     def add_unused(number: int) -> float:
         editor.insert(editor.last + 1, f"\n    def added_{number}(self):\n        pass\n")
-        return bench.ask("callers", symbol, "--timeout=1m")[0]
+        return bench.ask("callers", symbol, "--timeout=1m").seconds
 
     bench.row("Add a method to a hub class, then query", rounds, add_unused)
     bench.row(f"The same, with a name that its users look up (`{looked_up}`)", rounds, add)

@@ -8,17 +8,19 @@ from .code import Editor
 
 
 def measure_flow(bench: Bench, edited: str, rounds: int) -> None:
-    code, cpg = [], []
+    code = []
+    cpg = []
     for _ in range(3):
         shutil.rmtree(bench.root / ".intel", ignore_errors=True)
-        code.append(bench.ask("refresh", "--class", "code")[0])
-        cpg.append(bench.ask("refresh", "--class", "cpg")[0])
+        code.append(bench.ask("refresh", "--class", "code").seconds)
+        cpg.append(bench.ask("refresh", "--class", "cpg").seconds)
     editor = Editor(bench, edited)
 
     def refresh(number: int) -> float:
         editor.edit_body(number)
-        return bench.ask("refresh", "--class", "cpg")[0]
+        return bench.ask("refresh", "--class", "cpg").seconds
 
     bench.row("Edit one function, then refresh `cpg`", rounds, refresh)
-    ours, base = statistics.median(cpg), statistics.median(code)
+    ours = statistics.median(cpg)
+    base = statistics.median(code)
     print(f"| Build `cpg` | {ours:.1f} s | `code`: {base:.1f} s | {ours / base:.2f} |")

@@ -18,12 +18,13 @@ QUIET = [
 
 
 def measure_codegraph(bench: Bench, program: Path, symbol: str, edited: str, ours: float) -> None:
-    editor, state = Editor(bench, edited), bench.root / ".codegraph"
+    editor = Editor(bench, edited)
+    state = bench.root / ".codegraph"
     with tempfile.TemporaryDirectory() as home:
 
         def run(*arguments: str) -> float:
             path = os.path.abspath(program)
-            return bench.timed("env", f"HOME={home}", *QUIET, path, *arguments)[0]
+            return bench.timed("env", f"HOME={home}", *QUIET, path, *arguments).seconds
 
         def checked(_: int) -> float:
             return run("sync") + run("callers", symbol)

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from .bench import Bench, Cost
 
-COPIES, ROUNDS = 10, 3
+COPIES = 10
+ROUNDS = 3
 
 
 def mean(costs: list[Cost]) -> Cost:
     """A long run sums up the machine's slow moments, which a median of short ones would drop."""
-    return Cost(*map(statistics.mean, zip(*costs, strict=True)))
+    columns = zip(*costs, strict=True)
+    return Cost(*map(statistics.mean, columns))
 
 
 def read_into_cache(root: Path) -> None:
@@ -24,7 +26,9 @@ def measure_scale(bench: Bench, symbol: str) -> None:
     many = bench.root.with_name("many")
     for number in range(COPIES):
         bench.timed("git", "worktree", "add", "-q", "--detach", many / str(number))
-    single, linked, large = [], [], []
+    single = []
+    linked = []
+    large = []
     for _ in range(ROUNDS):
         single.append(bench.first_answer(symbol, bench.root))
         linked.append(bench.first_answer(symbol, many / "0"))

@@ -22,7 +22,9 @@ QUESTIONS = [
     "close idle database connections",
     "reverse a url by name",
 ]
-SCANNED_FILES, FUNCTIONS_PER_FILE, DIMENSIONS = 5000, 20, 384
+SCANNED_FILES = 5000
+FUNCTIONS_PER_FILE = 20
+DIMENSIONS = 384
 PEER = """
 import json, sys, time
 from sentence_transformers import SentenceTransformer
@@ -67,7 +69,8 @@ def measure_search(bench: Bench, rounds: int) -> None:
     for mode in ["lexical", "hybrid"]:
 
         def search(number: int, mode: str = mode) -> float:
-            return bench.ask("search", "--mode", mode, QUESTIONS[number % len(QUESTIONS)])[0]
+            question = QUESTIONS[number % len(QUESTIONS)]
+            return bench.ask("search", "--mode", mode, question).seconds
 
         bench.row(f"Search, {mode}", rounds, search)
 
@@ -82,7 +85,9 @@ def measure_search(bench: Bench, rounds: int) -> None:
             logged = os.environ | {"INTEL_QUERY_LOG": "debug"}
             log = subprocess.run(command, env=logged, check=True, capture_output=True, text=True)
             found = re.search(r"scanned the vectors micros=(\d+)", log.stderr)
-            return int(found[1]) / 1e6 if found else sys.exit(f"no scan: {log.stdout}")
+            if not found:
+                sys.exit(f"no scan: {log.stdout}")
+            return int(found[1]) / 1e6
 
         entries = SCANNED_FILES * FUNCTIONS_PER_FILE
         bench.row(f"Read and scan {entries:,} vectors", rounds, scan)
@@ -94,7 +99,7 @@ def measure_embedding(bench: Bench, peer_python: Path) -> None:
         refresh = ["--state-dir", state, "refresh", "--class", "embedding"]
         with random_vectors() as texts:
             bench.ask(*refresh)
-        ours = bench.ask(*refresh)[0]
+        ours = bench.ask(*refresh).seconds
     peer = subprocess.check_output([peer_python, "-c", PEER], input=json.dumps(texts), text=True)
     print(
         f"{len(texts)} texts: {len(texts) / ours:.0f} a second here, "

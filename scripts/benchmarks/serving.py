@@ -17,7 +17,11 @@ from typing import Any
 from .bench import Bench
 from .code import Editor
 
-CLIENTS, SECONDS, EDITS_A_SECOND, CALLERS = 32, 60, 10, 20
+CLIENTS = 32
+SECONDS = 60
+EDITS_A_SECOND = 10
+CALLERS = 20
+PAGES_A_MEGABYTE = 256
 
 
 @contextmanager
@@ -31,8 +35,9 @@ def resident(bench: Bench, *arguments: str) -> Iterator["subprocess.Popen[bytes]
 
 
 def measure_mcp(bench: Bench, symbol: str, edited: str, rounds: int) -> None:
-    """From writing the request to reading the reply."""
-    editor, ids = Editor(bench, edited), itertools.count()
+    """A call is timed from writing the request to reading the reply."""
+    editor = Editor(bench, edited)
+    ids = itertools.count()
     with resident(bench, "mcp") as server:
 
         def request(method: str, params: dict[str, Any]) -> tuple[float, Any]:
@@ -63,18 +68,19 @@ def measure_mcp(bench: Bench, symbol: str, edited: str, rounds: int) -> None:
         bench.row("Over MCP, nothing changed", rounds, callers)
         bench.row("Over MCP, after an edit", rounds, edit)
         time.sleep(1)
-        bench.row("Command line, beside it", rounds, lambda _: bench.ask("callers", symbol)[0])
+        bench.row("Command line, beside it", rounds, lambda _: bench.ask("callers", symbol).seconds)
 
         def edit_and_run(number: int) -> float:
             editor.add_function(number)
-            return bench.ask("callers", symbol)[0]
+            return bench.ask("callers", symbol).seconds
 
         bench.row("Command line, beside it, after an edit", rounds, edit_and_run)
 
 
 def measure_http(bench: Bench) -> None:
     """Each edit renames all callers at once, so an answer with two versions is half applied."""
-    written, done = 0, threading.Event()
+    written = 0
+    done = threading.Event()
 
     def write(version: int) -> None:
         callers = (f"def v{version}_{n}():\n    load_target()\n" for n in range(CALLERS))
@@ -83,7 +89,9 @@ def measure_http(bench: Bench) -> None:
         draft.replace(bench.root / "load.py")
 
     def ask(address: str) -> tuple[int, int]:
-        connection, count, flagged = http.client.HTTPConnection(address), 0, 0
+        connection = http.client.HTTPConnection(address)
+        count = 0
+        flagged = 0
         while not done.is_set():
             oldest = written
             connection.request("GET", "/v1/callers?symbol=load_target")
@@ -93,24 +101,30 @@ def measure_http(bench: Bench) -> None:
             is_whole = names == [f"v{version}_{n}" for n in range(CALLERS)]
             if not is_whole or (version < oldest and not answer["stale"]):
                 raise ValueError(f"wrong after version {oldest}: {answer}")
-            count, flagged = count + 1, flagged + answer["stale"]
+            count += 1
+            if answer["stale"]:
+                flagged += 1
         return count, flagged
 
     write(0)
     bench.ask("refresh")
     with resident(bench, "serve", "--listen", "0") as server, ThreadPoolExecutor(CLIENTS) as pool:
         assert server.stderr
-        address = server.stderr.readline().decode().strip().split("//")[1]
-        clients, megabytes = [pool.submit(ask, address) for _ in range(CLIENTS)], []
+        announcement = server.stderr.readline().decode().strip()
+        address = announcement.split("//")[1]
+        clients = [pool.submit(ask, address) for _ in range(CLIENTS)]
+        megabytes = []
         for version in range(1, SECONDS * EDITS_A_SECOND + 1):
             write(version)
             written = version
             time.sleep(1 / EDITS_A_SECOND)
             if version % (10 * EDITS_A_SECOND) == 0:
                 pages = Path(f"/proc/{server.pid}/statm").read_text().split()[1]
-                megabytes.append(int(pages) >> 8)
+                megabytes.append(int(pages) // PAGES_A_MEGABYTE)
         done.set()
-        count, flagged = map(sum, zip(*(client.result() for client in clients), strict=True))
+        tallies = [client.result() for client in clients]
+    count = sum(answers for answers, _ in tallies)
+    flagged = sum(stale_answers for _, stale_answers in tallies)
     print(
         f"{CLIENTS} HTTP clients, {written} edits: {count} answers, none wrong, {flagged} flagged "
         f"stale; memory every 10 s: {megabytes} MB"

@@ -19,20 +19,21 @@ NOBODY = 65534
 
 def some_store(tree: Tree, chance: random.Random) -> tuple[Path, int]:
     """A store that is one edit behind, and a place in it."""
-    tree.edit(chance.randrange(FILES), 0)
+    tree.edit(chance.randrange(FILES))
     store = tree.root / ".intel" / f"{chance.choice(STORES)}.db"
     return store, chance.randrange(store.stat().st_size + 1)
 
 
 def full_disk(tree: Tree, chance: random.Random) -> None:
-    room = some_store(tree, chance)[1]
-    refresh = tree.start_refresh(True)
+    _, room = some_store(tree, chance)
+    refresh = tree.start_refresh(is_forced=True)
     resource.prlimit(refresh.pid, resource.RLIMIT_FSIZE, (room, room))
     refresh.wait()
 
 
 def truncated_state(tree: Tree, chance: random.Random) -> None:
-    os.truncate(*some_store(tree, chance))
+    store, place = some_store(tree, chance)
+    os.truncate(store, place)
 
 
 def garbled_state(tree: Tree, chance: random.Random) -> None:
@@ -49,9 +50,11 @@ def read_only_state(tree: Tree, chance: random.Random) -> None:
     # A detached refresh may delete a file meanwhile. If this fails in earnest, the checks say so.
     subprocess.run(["chmod", "-Rf", "a+rX,a-w", state], check=False)
     try:
-        tree.edit(chance.randrange(FILES), 0)
+        tree.edit(chance.randrange(FILES))
+        variables = os.environ | {"HOME": str(tree.root.parent)}
         for question in QUESTIONS:
-            if tree.check(question, user=user, env=os.environ | {"HOME": str(tree.root.parent)}):
+            is_fresh = tree.check(question, user=user, env=variables)
+            if is_fresh:
                 sys.exit(f"`{question}` was healed in a folder that should be read-only")
     finally:
         subprocess.run(["chmod", "-Rf", "u+w", state], check=False)
@@ -68,9 +71,9 @@ def jumping_clock(tree: Tree, chance: random.Random) -> None:
         moved = os.environ | faked | {"FAKETIME": jump}
         tree.ask("refresh --all --timeout=1m", env=moved)
         for question in INLINE_QUESTIONS:
-            # Each heals a state that was written under the other.
+            # Under each clock, the program heals a state that was written under the other.
             for clock in [moved, os.environ]:
-                tree.edit(chance.randrange(FILES), 0)
+                tree.edit(chance.randrange(FILES))
                 if not tree.check(f"{question} --timeout=1m", env=clock):
                     sys.exit(f"`{question}` did not heal around a jump of {jump}: {tree.last}")
 

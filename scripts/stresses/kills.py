@@ -8,13 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 from .tree import FILES, QUESTIONS, Tree
 
+DAY = 86400
+
 
 def kill_among_others(tree: Tree, seed: int, kills: int, longest: float) -> None:
     is_over = threading.Event()
 
     def edit(chance: random.Random) -> None:
         while not is_over.wait(chance.uniform(0, longest)):
-            tree.edit(chance.randrange(FILES), chance.choice([0, 0, -86400, 86400]))
+            tree.edit(chance.randrange(FILES), mtime_error=chance.choice([0, 0, -DAY, DAY]))
 
     def read(chance: random.Random) -> None:
         while not is_over.is_set():
@@ -23,17 +25,21 @@ def kill_among_others(tree: Tree, seed: int, kills: int, longest: float) -> None
     with ThreadPoolExecutor() as pool:
         jobs = enumerate([edit, read, read])
         others = [pool.submit(job, random.Random(f"{seed} {at}")) for at, job in jobs]
-        chance, goal = random.Random(seed), tree.tally["kills"] + kills
-        patience = longest
+        chance = random.Random(seed)
+        goal = tree.tally["kills"] + kills
+        longest_wait = longest
         try:
             while tree.tally["kills"] < goal and not any(job.done() for job in others):
-                refresh = tree.start_refresh(chance.random() < 0.5)
-                time.sleep(chance.uniform(0, patience))
+                refresh = tree.start_refresh(is_forced=chance.random() < 0.5)
+                time.sleep(chance.uniform(0, longest_wait))
                 refresh.kill()
                 was_running = refresh.wait() == -signal.SIGKILL
-                tree.tally["kills"] += was_running
-                # Follows the real length of a refresh, which falls as a server warms up.
-                patience = min(longest, patience * (1.1 if was_running else 0.6))
+                # The wait follows the real length of a refresh, which falls as a server warms up.
+                if was_running:
+                    tree.tally["kills"] += 1
+                    longest_wait = min(longest, longest_wait * 1.1)
+                else:
+                    longest_wait *= 0.6
         finally:
             is_over.set()
         for job in others:

@@ -7,8 +7,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-MOST_MEGABYTES, MOST_SECONDS = 500, 60
-DEEP, LONG = 100_000, "x" * 100_000
+MOST_MEGABYTES = 500
+MOST_SECONDS = 60
+DEEP = 100_000
+LONG = "x" * 100_000
 REFUSED = [
     ["callers", LONG],
     ["search", LONG],
@@ -18,7 +20,7 @@ REFUSED = [
     ["callers", "tax", "--path", "{" * 5000],
     ["search", "tax", *["--path=a"] * 1001],
 ]
-MONSTERS = {
+DEEPLY_NESTED_FILES = {
     "deep.py": "x = " + "f(" * DEEP + ")" * DEEP,
     "deep.c": "void f() " + "{" * DEEP + "}" * DEEP,
     "deep.md": ">" * DEEP + " `tax`",
@@ -32,14 +34,15 @@ def run_capped(binary: Path, root: Path, arguments: list[str]) -> tuple[int, str
         assert process.stdout
         printed = process.stdout.read().decode()
         _, status, usage = os.wait4(process.pid, 0)
-    # Measured, since a limit on address space would count stacks that are only reserved.
-    if usage.ru_maxrss >> 10 > MOST_MEGABYTES:
-        sys.exit(f"`{arguments[0]}` took {usage.ru_maxrss >> 10} MB")
+    # Memory is measured, since a limit on address space would count stacks that are only reserved.
+    megabytes = usage.ru_maxrss // 1024
+    if megabytes > MOST_MEGABYTES:
+        sys.exit(f"`{arguments[0]}` took {megabytes} MB")
     return os.waitstatus_to_exitcode(status), printed
 
 
 def exceed_limits(binary: Path, root: Path) -> None:
-    for path, text in {"lib.py": "def tax(): tax()", **MONSTERS}.items():
+    for path, text in {"lib.py": "def tax(): tax()", **DEEPLY_NESTED_FILES}.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_text(text)
     with (root / "huge.py").open("wb") as sparse:
@@ -53,5 +56,6 @@ def exceed_limits(binary: Path, root: Path) -> None:
         if code or json.loads(printed)["stale"]:
             sys.exit(f"`{arguments[0]}` failed beside oversized files: {code} {printed[:500]}")
     status = json.loads(printed)["data"]
-    if [file["path"] for file in status["skipped"]] != ["huge.py"] or status["partial_count"] != 2:
+    skipped = [file["path"] for file in status["skipped"]]
+    if skipped != ["huge.py"] or status["partial_count"] != 2:
         sys.exit(f"`status` doesn't say what was left out: {status}")

@@ -16,7 +16,7 @@ from typing import Any
 
 FILES = 20
 MARK = re.compile(r"mark_(\d+)_(\d+)")
-# Each lists a mark of every file. Those of the second kind need a costly class.
+# The answer to each question lists a mark of every file. The costly ones need a costly class.
 INLINE_QUESTIONS = [
     "callers tax",
     "symbol-plans tax",
@@ -33,7 +33,8 @@ class Refusal(SystemExit):
 
 class Tree:
     def __init__(self, root: Path, binary: Path) -> None:
-        self.root, self.binary = root, binary
+        self.root = root
+        self.binary = binary
         self.versions = [0] * FILES
         self.tally: Counter[str] = Counter()
         self.last: Any = None
@@ -41,7 +42,7 @@ class Tree:
         (root / "lib.py").write_text("def tax(n): pass\n")
         subprocess.run(["git", "init", "-q", root], check=True)
         for number in range(FILES):
-            self.edit(number, 0)
+            self.edit(number)
 
     def next_texts(self, number: int) -> dict[Path, str]:
         mark = f"mark_{number}_{self.versions[number] + 1}"
@@ -52,7 +53,7 @@ class Tree:
             self.root / f"plans/p/section-{number:02}-a.md": section,
         }
 
-    def edit(self, number: int, mtime_error: float) -> None:
+    def edit(self, number: int, mtime_error: float = 0) -> None:
         for path, text in self.next_texts(number).items():
             draft = self.root.parent / "draft"
             draft.write_text(text)
@@ -114,7 +115,9 @@ class Tree:
             sys.exit(json.dumps(verdict, indent=1))
 
     def start_refresh(self, is_forced: bool) -> "subprocess.Popen[bytes]":
-        command = [str(self.binary), "refresh", "--all", *["--force"] * is_forced]
+        command = [str(self.binary), "refresh", "--all"]
+        if is_forced:
+            command.append("--force")
         quiet = subprocess.DEVNULL
         # Python ignores SIGXFSZ. Left so, a write past a size limit fails as on a full disk.
         return subprocess.Popen(

@@ -9,7 +9,8 @@ import random
 import sys
 
 rng = random.Random(1)
-steps, pairs = set(), set()
+steps = set()
+pairs = set()
 
 
 def call(name):
@@ -27,7 +28,9 @@ def block(depth, in_loop):
         lines += statement(depth, in_loop)
     if depth < 3 and rng.random() < 0.3:
         jumps = [f"return {call('make')}", "raise KeyError"]
-        lines.append(rng.choice(jumps + ["break", "continue"] * 2 * in_loop))
+        if in_loop:
+            jumps += ["break", "continue"] * 2
+        lines.append(rng.choice(jumps))
     return ["    " + line for line in lines]
 
 
@@ -50,9 +53,9 @@ def statement(depth, in_loop):
             others = part(f"elif {condition()}:", chance=0.3) + part("else:", chance=0.5)
             return part(f"if {condition()}:") + others
         case 7:
-            return part(f"while {condition()}:", True) + part("else:", chance=0.3)
+            return part(f"while {condition()}:", loop=True) + part("else:", chance=0.3)
         case 8:
-            return part(f"for {x} in {call('items')}:", True) + part("else:", chance=0.3)
+            return part(f"for {x} in {call('items')}:", loop=True) + part("else:", chance=0.3)
         case 9:
             return part(f"with {call('Manager')} as {x}:")
         case 10:
@@ -114,7 +117,7 @@ def trace(frame, *_):
 
 text = []
 for _ in range(int(sys.argv[1])):
-    text += ["@functions.append", "def traced(a, b, c, d):", *block(3, False)]
+    text += ["@functions.append", "def traced(a, b, c, d):", *block(3, in_loop=False)]
 with open("traced.py", "w") as file:
     file.write("\n".join(text) + "\n")
 functions = []
