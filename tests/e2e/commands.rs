@@ -1,8 +1,10 @@
 //! What each command about code answers.
 
+use std::collections::HashSet;
+
 use serde_json::json;
 
-use crate::support::{Repo, SHOP, column, many_callers};
+use crate::support::{Repo, SHOP, assert_contains, column, many_callers};
 
 pub const CAFE: &str = "//- src/lib.rs
 mod coffee;
@@ -57,10 +59,8 @@ fn a_name_is_told_apart_or_gets_suggestions() {
         assert_eq!(repo.names(&format!("callers {name}")), ["order"], "{name}");
     }
     let none = &repo.ask("callers mak")["data"];
-    assert_eq!(
-        (&none["results"], &none["suggestions"][0]),
-        (&json!([]), &json!("make"))
-    );
+    assert_eq!(none["results"], json!([]));
+    assert_eq!(none["suggestions"][0], "make");
     assert_eq!(
         repo.ask("callers juice::make")["data"]["suggestions"][0],
         "coffee::make"
@@ -73,10 +73,8 @@ fn callers_and_callees_give_lines_depth_and_paths() {
     let callers = &repo.ask("callers tea::make --depth 2")["data"]["results"];
     assert_eq!(column(callers, "name"), ["order", "serve"]);
     assert_eq!(column(callers, "depth"), ["1", "2"]);
-    assert_eq!(
-        (&callers[1]["call_lines"], &callers[1]["call_text"]),
-        (&json!([6]), &json!(["order();"]))
-    );
+    assert_eq!(callers[1]["call_lines"], json!([6]));
+    assert_eq!(callers[1]["call_text"], json!(["order();"]));
     assert_eq!(callers[1]["confidence"], "exact");
     assert_eq!(
         repo.fresh("callees serve --depth 2", "id"),
@@ -134,10 +132,8 @@ fn symbols_are_ranked_filtered_and_shown() {
     assert_eq!(repo.names("symbols po --kind struct"), ["Pot"]);
     assert_eq!(repo.names("file-symbols coff"), ["make", "remake"]);
     let shown = &repo.ask("show tea::make")["data"]["results"][0];
-    assert_eq!(
-        (&shown["signature"], &shown["doc"]),
-        (&json!("pub fn make() -> Pot"), &json!("Steeps it."))
-    );
+    assert_eq!(shown["signature"], "pub fn make() -> Pot");
+    assert_eq!(shown["doc"], "Steeps it.");
     assert_eq!(
         shown["source"],
         "#[inline]\npub fn make() -> Pot {\n    Pot\n}"
@@ -148,33 +144,22 @@ fn symbols_are_ranked_filtered_and_shown() {
 fn pages_cover_each_of_many_callers_once() {
     let repo = Repo::new(&format!("{SHOP}//- more.py\n{}", many_callers("f", 4999)));
     let first = &repo.ask("callers tax")["data"];
-    assert_eq!(
-        (
-            column(&first["results"], "id").len(),
-            &first["total"],
-            &first["truncated"]
-        ),
-        (50, &json!(5000), &json!(true))
-    );
+    assert_eq!(column(&first["results"], "id").len(), 50);
+    assert_eq!(first["total"], 5000);
+    assert_eq!(first["truncated"], true);
     let page = |offset| repo.fresh(&format!("callers tax --limit 2000 --offset {offset}"), "id");
     let all = [page(0), page(2000), page(4000)].concat();
-    assert_eq!(
-        (
-            all.len(),
-            all.iter().collect::<std::collections::HashSet<_>>().len()
-        ),
-        (5000, 5000)
-    );
+    let distinct: HashSet<_> = all.iter().collect();
+    assert_eq!(all.len(), 5000);
+    assert_eq!(distinct.len(), 5000);
 }
 
 #[test]
 fn an_empty_answer_warns_of_languages_that_are_not_read() {
     let repo = Repo::new(&format!("{SHOP}//- main.zig\nfn serve() void {{}}\n"));
-    assert!(
-        repo.ask("callers serve")["warnings"][0]
-            .as_str()
-            .unwrap()
-            .contains("Zig")
+    assert_contains(
+        repo.ask("callers serve")["warnings"][0].as_str().unwrap(),
+        "Zig",
     );
     assert_eq!(repo.ask("callers tax")["warnings"], json!([]));
 }

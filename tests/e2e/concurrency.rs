@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::support::{REFUND, Repo, SHOP, answer, code, column, eventually, many_callers, refusal};
+use crate::support::{
+    REFUND, Repo, SHOP, answer, assert_contains, code, column, eventually, many_callers, refusal,
+};
 
 fn sixteen_at_once(repo: &Repo, arguments: &str) -> Vec<Value> {
     let start = |_| {
@@ -64,14 +66,10 @@ fn stale_within_the_ttl_is_served_flagged_with_no_refresh() {
     let served = repo.ask("callers tax --ttl 1h");
     assert_eq!(served["stale"], true);
     let class = code(&served);
-    assert_eq!(
-        (&class["state"], &class["reason"]),
-        (&"stale".into(), &"within_ttl".into())
-    );
-    assert_eq!(
-        (&class["action"], &class["generation"]),
-        (&"none".into(), &1.into())
-    );
+    assert_eq!(class["state"], "stale");
+    assert_eq!(class["reason"], "within_ttl");
+    assert_eq!(class["action"], "none");
+    assert_eq!(class["generation"], 1);
     assert_eq!(class["changed_files"], 2);
     let results = &served["data"]["results"];
     assert_eq!(column(results, "stale"), ["true", "true", "false"]);
@@ -166,10 +164,8 @@ fn a_timeout_serves_stale_flagged_and_the_detached_refresh_finishes() {
         code(&repo.ask("status"))["state"] == "fresh"
     });
     let fresh = repo.ask("callers tax");
-    assert_eq!(
-        (&fresh["data"]["total"], &code(&fresh)["generation"]),
-        (&8001.into(), &2.into())
-    );
+    assert_eq!(fresh["data"]["total"], 8001);
+    assert_eq!(code(&fresh)["generation"], 2);
 }
 
 #[test]
@@ -192,7 +188,10 @@ fn a_first_build_ignores_the_timeout_unless_it_is_a_flag() {
         4001
     );
     let repo = Repo::new(&fixture);
-    assert!(refusal(&repo.run("callers tax --timeout 0"), 1).contains("still being built"));
+    assert_contains(
+        refusal(&repo.run("callers tax --timeout 0"), 1),
+        "still being built",
+    );
     assert_eq!(repo.ask("callers tax")["data"]["total"], 4001);
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{REFUND, Repo, SHOP, answer, code, column, many_callers};
+use crate::support::{REFUND, Repo, SHOP, answer, assert_contains, code, column, many_callers};
 
 #[track_caller]
 fn assert_rebuilt_with_warning(repo: &Repo, warning: &str) {
@@ -22,7 +22,8 @@ fn assert_rebuilt_with_warning(repo: &Repo, warning: &str) {
 fn garble_table(repo: &Repo, store: &str, table: &str) {
     let page_end =
         "SELECT rootpage * page_size FROM sqlite_schema, pragma_page_size WHERE name = ?";
-    let end: u32 = (repo.tamper(store, ""))
+    let end: u32 = repo
+        .tamper(store, "")
         .query_row(page_end, [table], |row| row.get(0))
         .unwrap();
     let path = repo.root.join(format!(".intel/{store}.db"));
@@ -89,7 +90,7 @@ fn a_refresh_mends_the_costly_class_that_a_query_found_damaged() {
     let sound = repo.ask("cfg bill")["data"]["total"].clone();
     garble_table(&repo, "cpg", "records");
     let refusal = crate::support::refusal(&repo.run("cfg bill"), 1);
-    assert!(refusal.contains("refresh --class cpg"), "{refusal}");
+    assert_contains(&refusal, "refresh --class cpg");
     repo.ask("refresh --class cpg");
     assert_eq!(repo.ask("cfg bill")["data"]["total"], sound);
 }
@@ -138,7 +139,7 @@ fn a_store_that_cannot_be_read_is_not_replaced() {
     let repo = Repo::indexed(SHOP);
     repo.sh("chmod -R a+w .intel; chmod 0 .intel/code.db");
     let output = repo.unprivileged("callers tax").output().unwrap();
-    assert!(crate::support::refusal(&output, 1).contains("--state-dir"));
+    assert_contains(crate::support::refusal(&output, 1), "--state-dir");
     repo.sh("chmod 644 .intel/code.db");
     assert_eq!(code(&repo.ask("callers tax"))["action"], "none");
 }
@@ -149,11 +150,9 @@ fn a_read_only_root_keeps_its_state_in_the_cache() {
     repo.sh("chmod a-w .");
     let ask = |arguments| answer(&repo.unprivileged(arguments).output().unwrap());
     assert_eq!(ask("callers tax")["data"]["total"], 1);
-    assert!(
-        ask("status")["data"]["state_dir"]
-            .as_str()
-            .unwrap()
-            .contains("/home/")
+    assert_contains(
+        ask("status")["data"]["state_dir"].as_str().unwrap(),
+        "/home/",
     );
 }
 
@@ -163,7 +162,10 @@ fn links_in_a_cloned_state_folder_steer_no_write() {
     repo.sh("mkdir ../elsewhere; echo precious >../file; ln -s ../elsewhere .intel");
     assert_eq!(repo.names("callers tax"), ["bill"]);
     repo.sh("rm .intel; mkdir .intel; ln -s ../../file .intel/code.db");
-    assert!(crate::support::refusal(&repo.run("callers tax"), 1).contains("not a plain file"));
+    assert_contains(
+        crate::support::refusal(&repo.run("callers tax"), 1),
+        "not a plain file",
+    );
     assert_eq!(repo.sh("ls -A ../elsewhere; cat ../file"), "precious\n");
 }
 
@@ -174,11 +176,8 @@ fn damage_that_a_dependant_meets_rebuilds_the_damaged_class_only() {
     repo.tamper("code", "UPDATE symbols SET value = x'0011223344556677'");
     repo.write("new.md", "`tax`");
     let answer = repo.ask("plans");
-    assert_eq!(
-        (&answer["stale"], &code(&answer)["action"]),
-        (&false.into(), &"generated".into()),
-        "{answer}"
-    );
+    assert_eq!(answer["stale"], false, "{answer}");
+    assert_eq!(code(&answer)["action"], "generated", "{answer}");
     assert_eq!(answer["freshness"]["plan"]["generation"], 2);
 }
 

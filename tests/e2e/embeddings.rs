@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::interface::assert_valid;
 use crate::stand_in::{Reply, StandIn, word_counts};
-use crate::support::{Repo, column, eventually, many_callers, refusal};
+use crate::support::{Repo, assert_contains, column, eventually, many_callers, refusal};
 
 const TOOLS: &str = "//- net.py
 def resend_after_error(request):
@@ -23,7 +23,7 @@ def bake_bread(flour):
 Customers pay their invoices monthly.
 ";
 
-/// With the default model, in a cache that all runs of the tests share.
+/// Has `repo` use the default model, from a cache that all runs of the tests share.
 pub fn with_real_model(mut repo: Repo) -> Repo {
     let is_for_the_network = |name: &str| {
         ["HF_", "SSL_"].iter().any(|start| name.starts_with(start))
@@ -37,10 +37,8 @@ pub fn with_real_model(mut repo: Repo) -> Repo {
 
 pub fn served(repo: Repo) -> (Repo, StandIn) {
     let server = StandIn::start(word_counts);
-    (
-        repo.with("INTEL_QUERY_EMBEDDING_ENDPOINT", &server.url),
-        server,
-    )
+    let repo = repo.with("INTEL_QUERY_EMBEDDING_ENDPOINT", &server.url);
+    (repo, server)
 }
 
 /// How many texts a refresh had to embed.
@@ -74,23 +72,16 @@ fn the_real_model_finds_by_meaning_what_shares_no_word() {
     );
 
     let best = &assert_valid(&repo, "search oven")["data"]["results"][0];
-    let (retrieval, twice_first) = (&best["retrieval"], (2.0_f64 / 61.0 * 1e6).round() / 1e6);
-    assert_eq!(
-        (&retrieval["lexical"]["rank"], &retrieval["vector"]["rank"]),
-        (&json!(1), &json!(1))
-    );
-    assert_eq!(
-        (&best["score"], &retrieval["model"]),
-        (
-            &json!(twice_first),
-            &json!("sentence-transformers/all-MiniLM-L6-v2")
-        )
-    );
+    let retrieval = &best["retrieval"];
+    // Reciprocal rank fusion gives 1 / 61 for each first place, and a score has six decimals.
+    let twice_first = (2.0_f64 / 61.0 * 1e6).round() / 1e6;
+    assert_eq!(retrieval["lexical"]["rank"], 1);
+    assert_eq!(retrieval["vector"]["rank"], 1);
+    assert_eq!(best["score"], json!(twice_first));
+    assert_eq!(retrieval["model"], "sentence-transformers/all-MiniLM-L6-v2");
     // sentence-transformers gives this cosine for the same two texts.
-    assert!(
-        (retrieval["vector"]["score"].as_f64().unwrap() - 0.5292).abs() < 0.005,
-        "{retrieval}"
-    );
+    let cosine = retrieval["vector"]["score"].as_f64().unwrap();
+    assert!((cosine - 0.5292).abs() < 0.005, "{retrieval}");
 
     assert_eq!(
         repo.ask("ask cooking loaves from wheat")["data"]["citations"][0]["id"],
@@ -118,7 +109,8 @@ fn only_new_texts_are_embedded() {
             .ends_with("; intel-query refresh --class embedding")
     );
     assert_eq!(repo.ask("search oven")["data"]["mode"], "lexical");
-    assert!(server.take().is_empty() && !repo.root.join(".intel/embedding.db").exists());
+    assert!(server.take().is_empty());
+    assert!(!repo.root.join(".intel/embedding.db").exists());
     assert_eq!(embed(&repo), 5);
     let head = || repo.ask("status")["freshness"]["embedding"]["head"].clone();
     let first_head = head();
@@ -126,7 +118,8 @@ fn only_new_texts_are_embedded() {
     assert_eq!(embed(&repo), 1);
     assert_ne!(head(), first_head);
     repo.sh("git checkout -q main");
-    assert_eq!((embed(&repo), head()), (json!(0), first_head));
+    assert_eq!(embed(&repo), 0);
+    assert_eq!(head(), first_head);
     repo.sh("cat net.py >>art.py; rm net.py");
     assert_eq!(embed(&repo), 0);
     repo.write("picture.png", "no text");
@@ -141,7 +134,10 @@ fn only_new_texts_are_embedded() {
     );
 
     let repo = repo.with("INTEL_QUERY_EMBEDDING_MODEL", "another");
-    assert!(refusal(&repo.run("search oven --mode vector"), 1).contains("no embeddings"));
+    assert_contains(
+        refusal(&repo.run("search oven --mode vector"), 1),
+        "no embeddings",
+    );
     assert_eq!(embed(&repo), 5);
 }
 
@@ -156,27 +152,19 @@ fn stale_vectors_are_served_flagged_and_one_refresh_catches_up() {
     repo.write("intel.toml", "ttl.embedding = '1h'");
     server.take();
     let answer = assert_valid(&repo, "search dough brush --mode vector --lang python");
-    let (class, hits) = (
-        &answer["freshness"]["embedding"],
-        &answer["data"]["results"],
-    );
-    assert_eq!(
-        (&answer["stale"], &class["reason"], &class["changed_files"]),
-        (&json!(true), &json!("high_latency"), &json!(1))
-    );
+    let class = &answer["freshness"]["embedding"];
+    let hits = &answer["data"]["results"];
+    assert_eq!(answer["stale"], true);
+    assert_eq!(class["reason"], "high_latency");
+    assert_eq!(class["changed_files"], 1);
     assert_eq!(column(hits, "stale_reason"), ["changed", "null", "null"]);
-    assert_eq!(
-        (&hits[0]["name"], &hits[0]["line"]),
-        (&json!("bake_bread"), &json!(4))
+    assert_eq!(hits[0]["name"], "bake_bread");
+    assert_eq!(hits[0]["line"], 4);
+    assert_contains(
+        repo.text("--human similar resend_after_error"),
+        "[stale] art.py:4",
     );
-    assert!(
-        repo.text("--human similar resend_after_error")
-            .contains("[stale] art.py:4")
-    );
-    assert!(
-        repo.text("--human ask dough oven")
-            .contains("[1] [stale] art.py:4")
-    );
+    assert_contains(repo.text("--human ask dough oven"), "[1] [stale] art.py:4");
     assert_eq!(repo.ask("search dough --mode lexical")["stale"], false);
     assert_eq!(server.take().len(), 2, "only the two questions");
 
@@ -234,21 +222,16 @@ fn a_failing_server_or_a_damaged_store_blocks_no_answer() {
 
     server.behave(|_| Reply::Whole(500, "out of memory".to_owned()));
     let fallen_back = repo.ask("search oven");
-    assert!(
-        fallen_back["data"]["mode"] == "lexical"
-            && fallen_back["warnings"]
-                .to_string()
-                .contains("out of memory")
-    );
+    assert_eq!(fallen_back["data"]["mode"], "lexical");
+    assert_contains(fallen_back["warnings"].to_string(), "out of memory");
     repo.write("new.py", "def fresh(): pass");
     assert_eq!(
         repo.ask("refresh --class embedding")["freshness"]["embedding"]["reason"],
         "refresh_failed"
     );
-    assert!(
-        repo.ask("similar bake_bread")["warnings"]
-            .to_string()
-            .contains("out of memory")
+    assert_contains(
+        repo.ask("similar bake_bread")["warnings"].to_string(),
+        "out of memory",
     );
     server.behave(|_| Reply::Silence);
     assert_eq!(
@@ -263,7 +246,10 @@ fn a_damaged_store_comes_back_although_its_first_rebuild_failed() {
     embed(&repo);
     repo.sh("echo garbage >.intel/embedding.db; rm .intel/embedding.db-* .intel/vectors.db*");
     server.behave(|_| Reply::Whole(400, "no such model".to_owned()));
-    assert!(refusal(&repo.run("refresh --class embedding"), 1).contains("no such model"));
+    assert_contains(
+        refusal(&repo.run("refresh --class embedding"), 1),
+        "no such model",
+    );
     server.behave(word_counts);
     eventually("the rebuild", || {
         repo.ask("search oven")["data"]["mode"] == "hybrid"
@@ -278,10 +264,8 @@ fn a_download_that_is_refused_stalls_or_is_cut_short_leaves_nothing_broken() {
         .with("HF_HUB_DOWNLOAD_TIMEOUT", "1");
     let fails = |cause: &str| {
         let refusal = refusal(&repo.run("refresh --class embedding"), 1);
-        assert!(
-            refusal.contains(cause) && refusal.contains("HF_ENDPOINT"),
-            "{refusal}"
-        );
+        assert_contains(&refusal, cause);
+        assert_contains(&refusal, "HF_ENDPOINT");
         assert_eq!(repo.sh("find ../home -type f -size +1c"), "");
     };
     fails("403");
@@ -304,11 +288,9 @@ fn a_clone_cannot_choose_a_model_or_a_server() {
         server.url
     ));
     let warnings = repo.ask("ask dough oven")["warnings"].to_string();
-    assert!(
-        ["ask.endpoint", "embedding.endpoint", "embedding.model"]
-            .iter()
-            .all(|key| warnings.contains(key))
-    );
+    for key in ["ask.endpoint", "embedding.endpoint", "embedding.model"] {
+        assert_contains(&warnings, key);
+    }
     assert!(server.take().is_empty());
 }
 
@@ -351,13 +333,8 @@ fn a_package_gets_similar_code_and_its_sidecar_does_not() {
     assert_eq!(repo.ask("package billing 02")["data"].get("similar"), None);
     embed(&repo);
     let answer = assert_valid(&repo, "package billing 02");
-    assert_eq!(
-        (
-            &answer["data"]["similar"][0]["name"],
-            &answer["freshness"]["embedding"]["state"]
-        ),
-        (&json!("old_tax"), &json!("fresh"))
-    );
+    assert_eq!(answer["data"]["similar"][0]["name"], "old_tax");
+    assert_eq!(answer["freshness"]["embedding"]["state"], "fresh");
     assert!(
         !repo
             .sh("cat .intel/packages/billing/2.json")

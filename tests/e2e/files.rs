@@ -1,8 +1,17 @@
 //! Which files are read, and how.
 
-use crate::support::{Repo, SHOP, answer, code, column, refusal};
+use std::fmt::Display;
+
+use crate::support::{Repo, SHOP, answer, assert_contains, code, column, refusal};
 
 const FOUND: &str = "def found(): pass\n";
+
+fn each_defining_found(paths: &[impl Display]) -> String {
+    paths
+        .iter()
+        .map(|path| format!("//- {path}\n{FOUND}"))
+        .collect()
+}
 
 fn paths(repo: &Repo) -> Vec<String> {
     repo.fresh("symbols found", "path")
@@ -34,22 +43,13 @@ fn ignore_rules_apply_except_to_tracked_files() {
 fn a_folders_name_alone_skips_nothing() {
     let names = [".hidden", "build", "coverage", "node_modules", "target"];
     let files = names.map(|name| format!("src/{name}/a.py"));
-    let repo = Repo::new(
-        &files
-            .clone()
-            .map(|path| format!("//- {path}\n{FOUND}"))
-            .concat(),
-    );
+    let repo = Repo::new(&each_defining_found(&files));
     assert_eq!(paths(&repo), files);
 }
 
 #[test]
 fn include_and_exclude_choose_files_and_a_change_to_them_heals() {
-    let repo = Repo::indexed(
-        &["a.py", "src/b.py", "src/gen/c.py"]
-            .map(|p| format!("//- {p}\n{FOUND}"))
-            .concat(),
-    );
+    let repo = Repo::indexed(&each_defining_found(&["a.py", "src/b.py", "src/gen/c.py"]));
     repo.write("intel.toml", "include = ['src']\nexclude = ['gen/']");
     assert_eq!(paths(&repo), ["src/b.py"]);
     repo.write("intel.toml", "");
@@ -72,9 +72,8 @@ fn each_file_counts_once_under_the_root_it_belongs_to() {
         let mut inside = repo.program("symbols found");
         let answer = answer(&inside.current_dir(repo.root.join(inner)).output().unwrap());
         assert_eq!(column(&answer["data"]["results"], "path"), ["own.py"]);
-        assert!(
-            code(&answer)["git_sha"].is_string() && repo.root.join(inner).join(".intel").exists()
-        );
+        assert!(code(&answer)["git_sha"].is_string());
+        assert!(repo.root.join(inner).join(".intel").exists());
     }
 }
 
@@ -112,10 +111,8 @@ fn oversized_and_binary_files_are_listed_and_not_retried() {
     repo.write("binary.py", b"def found(): pass\n\0\0");
     for _ in 0..2 {
         let answer = repo.ask("symbols found");
-        assert_eq!(
-            (&answer["data"]["total"], &code(&answer)["action"]),
-            (&0.into(), &"none".into())
-        );
+        assert_eq!(answer["data"]["total"], 0);
+        assert_eq!(code(&answer)["action"], "none");
     }
     assert_eq!(skipped(&repo), ["big.py too_large", "binary.py binary"]);
     repo.write("big.py", FOUND);
@@ -170,7 +167,7 @@ fn a_home_folder_or_the_top_is_refused_unless_it_is_the_root() {
     let repo = Repo::plain("");
     for folder in [repo.home(), "/".into()] {
         let output = repo.program("status").current_dir(folder).output().unwrap();
-        assert!(refusal(&output, 1).contains("--root"));
+        assert_contains(refusal(&output, 1), "--root");
     }
     let mut named = repo.program("symbols x --root .");
     answer(&named.current_dir(repo.home()).output().unwrap());

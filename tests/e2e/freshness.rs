@@ -1,6 +1,6 @@
 //! An answer marked fresh matches the work tree.
 
-use crate::support::{REFUND, Repo, SHOP, code, column};
+use crate::support::{REFUND, Repo, SHOP, assert_contains, code, column};
 
 #[test]
 fn answers_follow_git_operations_and_undone_edits() {
@@ -172,10 +172,9 @@ fn a_syntax_error_never_leaves_old_facts() {
     let repo = Repo::indexed(SHOP);
     repo.write("lib.py", "def other(): pass\n)))\n");
     assert_eq!(repo.names("file-symbols lib.py"), ["other"]);
-    assert!(
-        repo.ask("callers other")["warnings"][0]
-            .to_string()
-            .contains("syntax error")
+    assert_contains(
+        repo.ask("callers other")["warnings"][0].to_string(),
+        "syntax error",
     );
     assert_eq!(
         repo.ask("status")["data"]["partial"],
@@ -189,13 +188,12 @@ fn a_clean_query_starts_no_git_and_writes_nothing() {
     // The shared-memory file holds only SQLite's bookkeeping of readers.
     let listing = "find . -type f ! -name '*-shm' -exec cksum {} + | sort; find . -newer ../mark ! -name '*-shm'";
     let before = repo.sh(&format!("sleep 0.05; touch ../mark; sleep 0.05; {listing}"));
-    let answer = crate::support::answer(
-        &repo
-            .program("callers tax")
-            .env("PATH", "")
-            .output()
-            .unwrap(),
-    );
+    let output = repo
+        .program("callers tax")
+        .env("PATH", "")
+        .output()
+        .unwrap();
+    let answer = crate::support::answer(&output);
     assert_eq!(
         code(&answer)["git_sha"],
         repo.sh("git rev-parse HEAD").trim()

@@ -1,4 +1,6 @@
-//! Mangled code, plans, names and output of git bring no panic. `RANDOM_EDIT_SEEDS=200 cargo test mangled` tries more.
+//! Mangled code, plans, names and output of git bring no panic.
+//!
+//! `RANDOM_EDIT_SEEDS=200 cargo test mangled` tries more.
 
 use fastrand::Rng;
 use serde_json::json;
@@ -10,7 +12,7 @@ use crate::random_edits::seeds;
 use crate::support::{Repo, SHOP, envelope};
 
 const COPIES: usize = 4;
-const SPLINTERS: [&str; 24] = [
+const FRAGMENTS: [&str; 24] = [
     "(",
     ")",
     "{",
@@ -50,38 +52,40 @@ fn mangled(text: &str, random: &mut Rng) -> String {
     for _ in 0..random.usize(1..=2 + letters.len() / 100) {
         let start = random.usize(..=letters.len());
         let span = start..letters.len().min(start + random.usize(..12));
-        let (replaced, inserted) = match random.u8(..3) {
-            0 => (span, Vec::new()),
+        match random.u8(..3) {
+            0 => {
+                letters.drain(span);
+            }
             1 => {
                 let at = random.usize(..=letters.len());
-                (at..at, letters[span].to_vec())
+                let copy = letters[span].to_vec();
+                letters.splice(at..at, copy);
             }
-            _ => (
-                start..start,
-                random.choice(SPLINTERS).unwrap().chars().collect(),
-            ),
-        };
-        letters.splice(replaced, inserted);
+            _ => {
+                let fragment = random.choice(FRAGMENTS).unwrap();
+                letters.splice(start..start, fragment.chars());
+            }
+        }
     }
-    String::from_iter(letters)
+    letters.into_iter().collect()
 }
 
 fn samples(random: &mut Rng) -> Vec<(&'static str, String)> {
     let plans = BILLING
         .split("//- ")
         .filter_map(|file| file.split_once('\n'));
-    let mut samples = Vec::from_iter(
-        plans
-            .chain(FLOW_FIXTURES)
-            .map(|(path, text)| (path, text.to_owned())),
-    );
+    let mut samples = Vec::new();
+    for (path, text) in plans.chain(FLOW_FIXTURES) {
+        samples.push((path, text.to_owned()));
+    }
     for family in FAMILIES.iter().chain(NAMESPACED).chain([&PLANS]) {
         for path in family.paths {
-            let parts = [family.imports].into_iter().chain([family.definitions; 5]);
-            samples.push((
-                path,
-                parts.map(|part| family.fill(part, random) + "\n").collect(),
-            ));
+            let mut text = family.fill(family.imports, random) + "\n";
+            for _ in 0..5 {
+                text += &family.fill(family.definitions, random);
+                text.push('\n');
+            }
+            samples.push((path, text));
         }
     }
     samples
@@ -90,7 +94,8 @@ fn samples(random: &mut Rng) -> Vec<(&'static str, String)> {
 #[test]
 fn mangled_files_and_names_get_answers() {
     for seed in seeds() {
-        let (repo, mut random) = (Repo::new(""), Rng::with_seed(seed));
+        let repo = Repo::new("");
+        let mut random = Rng::with_seed(seed);
         for copy in 0..COPIES {
             for (path, text) in samples(&mut random) {
                 let path = match path.strip_prefix("plans/") {
@@ -156,7 +161,8 @@ fn nested_updates_and_channels_end() {
     ];
     let repo = Repo::new("");
     for (path, head, before, after, tail) in nested {
-        let (before, after) = (before.repeat(60), after.repeat(60));
+        let before = before.repeat(60);
+        let after = after.repeat(60);
         repo.write(path, format!("{head}{before}n{after}{tail}\n"));
     }
     repo.ask("refresh --class cpg");
@@ -170,7 +176,9 @@ fn nested_updates_and_channels_end() {
 #[test]
 fn a_call_from_classes_nested_past_the_limit_is_listed_as_unresolved() {
     let nested = |depth| {
-        let classes = String::from_iter((0..depth).map(|level| format!("class C{level} {{ ")));
+        let classes: String = (0..depth)
+            .map(|level| format!("class C{level} {{ "))
+            .collect();
         let ends = "}".repeat(depth);
         format!("class A {{ static void Tilt() {{}} {classes}void Pour() {{ Tilt(); }} {ends} }}")
     };
@@ -206,7 +214,7 @@ fn mangled_output_of_git_gets_an_answer_or_a_refusal() {
         repo.outside().display(),
         std::env::var("PATH").unwrap()
     );
-    let splinters = [
+    let fragments = [
         r"\x00",
         r"\x00\x00",
         r"\xff",
@@ -230,7 +238,8 @@ fn mangled_output_of_git_gets_an_answer_or_a_refusal() {
             ("impact --diff HEAD~2", "cat-file"),
         ] {
             let ask = |mangling: &str| {
-                drop(std::fs::remove_file(repo.root.join(".intel/history.bin")));
+                // A kept scan would spare the call of git. The first run has none to remove.
+                let _ = std::fs::remove_file(repo.root.join(".intel/history.bin"));
                 let mut program = repo.program(command);
                 let variables = [
                     ("PATH", &*path),
@@ -246,11 +255,15 @@ fn mangled_output_of_git_gets_an_answer_or_a_refusal() {
                 envelope(&output)["data"].clone()
             };
             let edit = |_| {
-                let (kept, lost) = (random.usize(..60), random.usize(..4));
-                let splinter = random.choice(splinters).unwrap().replace('/', r"\/");
-                format!(r"s/^\(.\{{0,{kept}\}}\).\{{0,{lost}\}}/\1{splinter}/;")
+                let kept = random.usize(..60);
+                let lost = random.usize(..4);
+                let fragment = random.choice(fragments).unwrap().replace('/', r"\/");
+                format!(r"s/^\(.\{{0,{kept}\}}\).\{{0,{lost}\}}/\1{fragment}/;")
             };
-            changed += usize::from(ask(&String::from_iter((0..3).map(edit))) != ask(""));
+            let mangling: String = (0..3).map(edit).collect();
+            if ask(&mangling) != ask("") {
+                changed += 1;
+            }
         }
     }
     assert!(changed > 0, "no mangling reached a parser");

@@ -1,6 +1,6 @@
 //! Dispatch, `impact` and `path`.
 
-use crate::support::{Repo, column, refusal};
+use crate::support::{Repo, assert_contains, column, refusal};
 
 const SHOP: &str = "//- lib.py
 def tax(n):
@@ -79,7 +79,7 @@ fn impact_lists_callers_by_distance_with_tests_docs_and_plans() {
         ["bill", "ship", "rates"]
     );
     assert_eq!(repo.ask("impact taz")["data"]["suggestions"][0], "tax");
-    assert!(refusal(&repo.run("impact"), 2).contains("--diff"));
+    assert_contains(refusal(&repo.run("impact"), 2), "--diff");
 }
 
 #[test]
@@ -111,7 +111,10 @@ fn impact_of_a_diff_finds_edited_and_deleted_functions() {
 
     repo.sh("rm lib.py");
     assert_eq!(repo.ask("impact --diff")["data"]["deleted_count"], 2);
-    assert!(String::from_utf8_lossy(&repo.run("impact --diff nowhere").stdout).contains("nowhere"));
+    assert_contains(
+        String::from_utf8_lossy(&repo.run("impact --diff nowhere").stdout),
+        "nowhere",
+    );
 }
 
 #[test]
@@ -135,8 +138,5 @@ fn calls_are_drawn_from_caller_to_callee() {
     for arguments in ["callers fee --depth 2", "impact fee", "path ship fee"] {
         assert_eq!(drawn(arguments), inward);
     }
-    assert!(
-        repo.text("callees ship --format dot --human")
-            .contains("n0 -> n1;")
-    );
+    assert_contains(repo.text("callees ship --format dot --human"), "n0 -> n1;");
 }

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::support::{REFUND, Repo, SHOP, answer, code, envelope, many_callers, refusal};
+use crate::support::{
+    REFUND, Repo, SHOP, answer, assert_contains, code, envelope, many_callers, refusal,
+};
 
 fn schema_path(name: &str) -> std::path::PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("docs/schemas/{name}.json"))
@@ -126,14 +128,12 @@ fn a_terminal_gets_text_a_progress_bar_and_colour_unless_no_color_is_set() {
             "TERM=xterm {variables} script -qec '\"$BINARY\" callers tax --ttl 1h' /dev/null"
         ))
     };
-    assert!(on_a_terminal("").contains("parsing"));
+    assert_contains(on_a_terminal(""), "parsing");
     repo.sh("echo '#' >>app.py");
-    assert!(on_a_terminal("").contains("\u{1b}[33m[stale]"));
+    assert_contains(on_a_terminal(""), "\u{1b}[33m[stale]");
     let plain = on_a_terminal("NO_COLOR=1");
-    assert!(
-        plain.contains("[stale] app.py:2") && !plain.contains('\u{1b}'),
-        "{plain}"
-    );
+    assert_contains(&plain, "[stale] app.py:2");
+    assert!(!plain.contains('\u{1b}'), "{plain}");
 }
 
 #[test]
@@ -142,8 +142,9 @@ fn control_characters_from_source_never_come_out_raw() {
     let repo = Repo::new(&format!("//- \u{1b}[1m.py\n{text}"));
     for arguments in ["--human show f", "--human callers f", "show f", "export"] {
         let printed = repo.text(arguments);
+        assert_contains(&printed, "1b");
         assert!(
-            printed.contains("1b") && !printed.replace('\n', "").contains(char::is_control),
+            !printed.replace('\n', "").contains(char::is_control),
             "{printed}"
         );
     }
@@ -162,10 +163,11 @@ fn errors_have_their_exit_codes_in_both_forms() {
         ("callers tax --repo other", 1, "`other`"),
     ] {
         let reason = refusal(&repo.run(arguments), exit_code);
-        assert!(reason.contains(cause), "{reason}");
+        assert_contains(&reason, cause);
         let as_text = repo.run(&format!("--human {arguments}"));
         assert_eq!(as_text.status.code(), Some(exit_code));
-        assert!(as_text.stdout.is_empty() && !as_text.stderr.is_empty());
+        assert!(as_text.stdout.is_empty());
+        assert!(!as_text.stderr.is_empty());
     }
 }
 
@@ -181,7 +183,10 @@ fn settings_come_from_files_and_the_environment() {
             .unwrap()
     };
     let bad = with_variable("soon");
-    assert!(String::from_utf8_lossy(&bad.stderr).contains("INTEL_QUERY_TTL_CODE is not applied"));
+    assert_contains(
+        String::from_utf8_lossy(&bad.stderr),
+        "INTEL_QUERY_TTL_CODE is not applied",
+    );
     assert_eq!(
         answer(&bad)["stale"],
         cfg!(target_os = "linux"),
@@ -189,7 +194,7 @@ fn settings_come_from_files_and_the_environment() {
     );
     assert_eq!(code(&answer(&with_variable("0")))["state"], "fresh");
     repo.write("intel.toml", "\ntimeout = 'soon'");
-    assert!(refusal(&repo.run("status"), 1).contains("intel.toml:2: timeout"));
+    assert_contains(refusal(&repo.run("status"), 1), "intel.toml:2: timeout");
 }
 
 #[test]
@@ -210,9 +215,6 @@ fn a_closed_pipe_is_success_and_completions_name_the_commands() {
         "{0\n"
     );
     for shell in ["bash", "zsh", "fish"] {
-        assert!(
-            repo.text(&format!("completions {shell}"))
-                .contains("file-symbols")
-        );
+        assert_contains(repo.text(&format!("completions {shell}")), "file-symbols");
     }
 }

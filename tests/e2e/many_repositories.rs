@@ -1,16 +1,12 @@
 //! `repos` and `--repo`.
 
-use serde_json::json;
-
 use crate::interface::assert_valid;
-use crate::support::{REFUND, Repo, SHOP, answer, code, column, refusal};
+use crate::support::{REFUND, Repo, SHOP, answer, assert_contains, code, column, refusal};
 
 /// A repository named `repo`, and one with two callers that it has listed as `other`.
 fn two() -> (Repo, Repo) {
-    let (here, other) = (
-        Repo::new(SHOP),
-        Repo::new(&format!("{SHOP}//- refund.py\n{REFUND}")),
-    );
+    let here = Repo::new(SHOP);
+    let other = Repo::new(&format!("{SHOP}//- refund.py\n{REFUND}"));
     here.ask(&format!("repos add other {}", other.root.display()));
     (here, other)
 }
@@ -59,25 +55,18 @@ fn results_name_their_repository_and_pages_run_across_them() {
     let (here, _other) = two();
     let data = assert_valid(&here, "callers tax --repo all")["data"].clone();
     assert_eq!(column(&data["results"], "repo"), ["repo", "other", "other"]);
-    assert_eq!(
-        (&data["total"], column(&data["targets"], "repo").len()),
-        (&json!(3), 2)
-    );
+    assert_eq!(data["total"], 3);
+    assert_eq!(column(&data["targets"], "repo").len(), 2);
     let page = &here.ask("callers tax --repo repo,other --offset 1 --limit 1")["data"];
-    assert_eq!(
-        (column(&page["results"], "id"), &page["truncated"]),
-        (vec!["app.py#bill".to_owned()], &json!(true))
-    );
+    assert_eq!(column(&page["results"], "id"), ["app.py#bill"]);
+    assert_eq!(page["truncated"], true);
     assert!(
         here.ask("callers refund --repo all")["data"]
             .get("suggestions")
             .is_none()
     );
     assert_eq!(here.fresh("verify --repo all", "equal"), ["true", "true"]);
-    assert!(
-        here.text("--human callers tax --repo all")
-            .contains("\n== other\n")
-    );
+    assert_contains(here.text("--human callers tax --repo all"), "\n== other\n");
 }
 
 #[test]
@@ -85,22 +74,18 @@ fn each_repository_heals_under_its_own_lock_and_the_worst_stands_for_all() {
     let (here, other) = two();
     here.ask("refresh --repo all");
     let lock = other.hold_lock("code");
-    [&here, &other]
-        .iter()
-        .for_each(|repo| repo.write("new.py", REFUND));
+    here.write("new.py", REFUND);
+    other.write("new.py", REFUND);
     let served = here.ask("callers tax --repo all --timeout 3");
-    assert_eq!(
-        (&served["stale"], &code(&served)["reason"]),
-        (&json!(true), &json!("lock_busy"))
-    );
+    assert_eq!(served["stale"], true);
+    assert_eq!(code(&served)["reason"], "lock_busy");
     assert_eq!(served["repos"]["repo"]["code"]["action"], "refreshed");
     assert_eq!(served["repos"]["other"]["code"]["state"], "stale");
-    drop((lock, other));
+    drop(lock);
+    drop(other);
     let served = here.ask("callers tax --repo all");
-    assert_eq!(
-        (&served["stale"], &served["data"]["total"]),
-        (&json!(true), &json!(2))
-    );
+    assert_eq!(served["stale"], true);
+    assert_eq!(served["data"]["total"], 2);
     assert!(
         served["warnings"][0]
             .as_str()

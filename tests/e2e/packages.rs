@@ -7,7 +7,7 @@ use heal::{Action, PackageChange, PackageError, State, heal_section_package};
 use serde_json::{Value, json};
 
 use crate::plans::billing;
-use crate::support::{Repo, column, many_callers, refusal};
+use crate::support::{Repo, assert_contains, column, many_callers, refusal};
 
 const SIDECAR: &str = ".intel/packages/billing/2.json";
 
@@ -36,18 +36,12 @@ fn a_package_holds_what_someone_needs_before_starting() {
     assert_eq!(column(&package["open_items"], "line"), ["13", "11"]);
     assert_eq!(column(&package["blockers"], "id"), ["audit#07A"]);
     assert_eq!(package["files"], json!(["app.py", "lib.py"]));
-    let (bill, tax) = (&package["symbols"][0], &package["symbols"][1]);
-    assert_eq!(
-        (&bill["callees"], &tax["signature"]),
-        (&json!(["lib.py#tax"]), &json!("def tax(amount)"))
-    );
-    assert_eq!(
-        (&tax["callers"], &tax["tests"]),
-        (
-            &json!(["app.py#bill"]),
-            &json!(["tests/test_lib.py#test_tax"])
-        )
-    );
+    let bill = &package["symbols"][0];
+    let tax = &package["symbols"][1];
+    assert_eq!(bill["callees"], json!(["lib.py#tax"]));
+    assert_eq!(tax["signature"], "def tax(amount)");
+    assert_eq!(tax["callers"], json!(["app.py#bill"]));
+    assert_eq!(tax["tests"], json!(["tests/test_lib.py#test_tax"]));
     assert_eq!(column(&package["docs"], "path"), ["docs/tax.md"]);
     assert_eq!(
         column(&package["related_sections"], "id"),
@@ -58,15 +52,11 @@ fn a_package_holds_what_someone_needs_before_starting() {
     assert_eq!(data["path"], SIDECAR);
     let stored: Value =
         serde_json::from_slice(&fs::read(repo.root.join(SIDECAR)).unwrap()).unwrap();
-    assert_eq!(
-        (&stored["generated_at_sha"], &stored["package"]),
-        (&data["generated_at_sha"], package)
-    );
+    assert_eq!(stored["generated_at_sha"], data["generated_at_sha"]);
+    assert_eq!(&stored["package"], package);
     let markdown = repo.text("--human package billing#2");
-    assert!(
-        markdown.starts_with("# billing#2: Rates\n") && markdown.contains("\n## Blockers\n"),
-        "{markdown}"
-    );
+    assert!(markdown.starts_with("# billing#2: Rates\n"), "{markdown}");
+    assert_contains(&markdown, "\n## Blockers\n");
 }
 
 #[test]
@@ -83,9 +73,9 @@ fn a_package_is_bounded_and_says_what_was_cut() {
         json!({"callers": 496, "open_items": 460, "symbols": 471})
     );
     assert!(data.to_string().len() < 20_000);
-    assert!(
-        repo.text("--human package billing 03")
-            .contains("- 460 more open items")
+    assert_contains(
+        repo.text("--human package billing 03"),
+        "- 460 more open items",
     );
 }
 
@@ -133,7 +123,11 @@ fn a_packages_window_starts_when_the_head_first_moved() {
     let written =
         repo.ask("package billing 2 --ttl 1h")["freshness"]["package"]["indexed_at"].clone();
     assert!(
-        moved.as_str() <= first_edit.as_str() && moved.as_str() > written.as_str(),
+        moved.as_str() <= first_edit.as_str(),
+        "{moved} {first_edit} {written}"
+    );
+    assert!(
+        moved.as_str() > written.as_str(),
         "{moved} {first_edit} {written}"
     );
 }
@@ -152,7 +146,7 @@ fn when_a_package_cannot_be_written_the_old_one_is_served_flagged() {
         crate::support::answer(&ask("2"))["freshness"]["package"]["reason"],
         "refresh_failed"
     );
-    assert!(refusal(&ask("03"), 1).contains("cannot write"));
+    assert_contains(refusal(&ask("03"), 1), "cannot write");
 }
 
 #[test]
@@ -177,16 +171,14 @@ fn a_section_id_cannot_steer_the_write() {
     for (setting, folder) in [("false", ".intel/packages/p"), ("true", "plans/p")] {
         repo.write("intel.toml", format!("packages.beside_plans = {setting}"));
         let paths = repo.fresh("package p", "path");
-        assert!(
-            paths.len() == 2
-                && paths
-                    .iter()
-                    .all(|path| path.rsplit_once('/').unwrap().0 == folder),
-            "{paths:?}"
-        );
+        assert_eq!(paths.len(), 2, "{paths:?}");
+        for path in &paths {
+            let (parent, _) = path.rsplit_once('/').unwrap();
+            assert_eq!(parent, folder, "{paths:?}");
+        }
     }
     repo.sh("rm -r intel.toml .intel/packages; mkdir ../elsewhere; ln -s ../../elsewhere .intel/packages");
-    assert!(refusal(&repo.run("package p"), 1).contains("symbolic link"));
+    assert_contains(refusal(&repo.run("package p"), 1), "symbolic link");
 }
 
 #[test]
@@ -196,33 +188,19 @@ fn plan_tooling_heals_a_package_through_the_library() {
         heal_section_package(repo.root.join(plan), section, Duration::from_secs(ttl))
     };
     let (package, freshness) = heal("plans/billing", "02", 0).unwrap();
-    assert_eq!(
-        (package.path, freshness.action),
-        (repo.root.join(SIDECAR), Action::Generated)
-    );
+    assert_eq!(package.path, repo.root.join(SIDECAR));
+    assert_eq!(freshness.action, Action::Generated);
     assert_eq!(outcome(&repo, ""), "none nothing");
     repo.write(
         "specs/001-x/tasks.md",
         "## Phase 1: Go\n- [ ] T001 Call `tax`",
     );
-    assert_eq!(
-        heal("plans/billing", "02", 3600).unwrap().1.state,
-        State::Stale
-    );
-    assert_eq!(
-        heal("plans/billing", "02", 0).unwrap().0.change,
-        PackageChange::Content
-    );
-    assert_eq!(
-        heal("specs/001-x/tasks.md", "1", 0)
-            .unwrap()
-            .0
-            .sidecar
-            .package
-            .symbols[0]
-            .name,
-        "tax"
-    );
+    let (_, freshness) = heal("plans/billing", "02", 3600).unwrap();
+    assert_eq!(freshness.state, State::Stale);
+    let (package, _) = heal("plans/billing", "02", 0).unwrap();
+    assert_eq!(package.change, PackageChange::Content);
+    let (package, _) = heal("specs/001-x/tasks.md", "1", 0).unwrap();
+    assert_eq!(package.sidecar.package.symbols[0].name, "tax");
     assert!(matches!(
         heal("plans/billing", "9", 0),
         Err(PackageError::NoSuchSection(_))

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::interface::assert_valid;
-use crate::support::{Repo, SHOP, code, column, refusal};
+use crate::support::{Repo, SHOP, assert_contains, code, column, refusal};
 
 pub const BILLING: &str = r#"//- plans/billing/index.md
 ---
@@ -65,14 +65,14 @@ fn outline(repo: &Repo, plan: &str) -> Vec<String> {
     let sections = answer["data"]["sections"].as_array().unwrap().iter();
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     sections
-        .map(|s| {
+        .map(|section| {
             format!(
                 "{} {} [{}] {}/{}",
-                text(&s["section"]),
-                text(&s["title"]),
-                text(&s["status"]),
-                s["open_items"],
-                s["item_count"]
+                text(&section["section"]),
+                text(&section["title"]),
+                text(&section["status"]),
+                section["open_items"],
+                section["item_count"]
             )
         })
         .collect()
@@ -96,30 +96,17 @@ fn section_files_give_sections_blockers_and_bugs() {
         assert_eq!(outline(&repo, name), expected);
     }
     let status = &repo.ask("plan-status billing")["data"];
-    let counts = [
-        "section_count",
-        "completed_sections",
-        "open_sections",
-        "blocker_count",
-        "bug_count",
-    ];
-    assert_eq!(
-        counts.map(|count| status[count].as_u64().unwrap()),
-        [3, 1, 2, 2, 2]
-    );
-    assert_eq!(
-        (&status["plan"], &status["status"]),
-        (&json!("billing"), &json!("active"))
-    );
+    assert_eq!(status["section_count"], 3);
+    assert_eq!(status["completed_sections"], 1);
+    assert_eq!(status["open_sections"], 2);
+    assert_eq!(status["blocker_count"], 2);
+    assert_eq!(status["bug_count"], 2);
+    assert_eq!(status["plan"], "billing");
+    assert_eq!(status["status"], "active");
     let bugs = &repo.ask("bugs-for billing")["data"]["results"];
     assert_eq!(column(bugs, "id"), ["BUG-02-001", "BUG-02.2"]);
-    assert_eq!(
-        (column(bugs, "status"), column(bugs, "severity")),
-        (
-            vec!["open".into(), "fixed".into()],
-            vec!["high".into(), String::new()]
-        )
-    );
+    assert_eq!(column(bugs, "status"), ["open", "fixed"]);
+    assert_eq!(column(bugs, "severity"), ["high", ""]);
     assert_eq!(
         repo.fresh("bugs-for billing --open", "title"),
         ["Rounds down in `app.py:3`"]
@@ -148,7 +135,7 @@ fn blocks_is_transitive_and_reports_cycles() {
         column(&repo.ask("blocks audit#7A")["data"]["dependents"], "id"),
         ["billing#2", "billing#03"]
     );
-    assert!(refusal(&repo.run("blocks 01"), 2).contains("old#01"));
+    assert_contains(refusal(&repo.run("blocks 01"), 2), "old#01");
     repo.write(
         "plans/audit/section-07a-trail.md",
         "<!-- blocked-by:billing#03 -->",
@@ -158,7 +145,7 @@ fn blocks_is_transitive_and_reports_cycles() {
         circular["data"]["cycles"],
         json!([["audit#07a", "billing#03", "billing#2"]])
     );
-    assert!(circular["warnings"][0].as_str().unwrap().contains("cycle"));
+    assert_contains(circular["warnings"][0].as_str().unwrap(), "cycle");
 }
 
 #[test]
@@ -177,17 +164,13 @@ audit#07A trail [not-started]
         "plans/billing/section-01-base.md",
         "# A \"quote\"\n<!-- blocked-by:03 -->",
     );
-    assert!(repo.text("--human dag-ascii billing").contains("(cycle)"));
+    assert_contains(repo.text("--human dag-ascii billing"), "(cycle)");
     let dot = repo.text("--human dag-ascii billing --format dot");
-    assert!(
-        dot.contains(r#"n1 [label="01 A \"quote\" [not-started]"];"#) && dot.contains("n1 -> n2;"),
-        "{dot}"
-    );
+    assert_contains(&dot, r#"n1 [label="01 A \"quote\" [not-started]"];"#);
+    assert_contains(&dot, "n1 -> n2;");
     let mermaid = repo.text("--human dag-ascii billing --format mermaid");
-    assert!(
-        mermaid.contains("A #34;quote#34;") && mermaid.contains("n1 --> n2"),
-        "{mermaid}"
-    );
+    assert_contains(&mermaid, "A #34;quote#34;");
+    assert_contains(&mermaid, "n1 --> n2");
 }
 
 #[test]
@@ -197,13 +180,8 @@ fn mentions_follow_the_code_with_no_edit_to_the_plan() {
     assert_eq!(repo.fresh("symbol-plans tax", "id"), mentioners);
     repo.write("lib.py", "def levy(): pass\n");
     let renamed = repo.ask("symbol-plans tax");
-    assert_eq!(
-        (
-            &renamed["data"]["total"],
-            &renamed["freshness"]["plan"]["action"]
-        ),
-        (&json!(0), &json!("refreshed"))
-    );
+    assert_eq!(renamed["data"]["total"], 0);
+    assert_eq!(renamed["freshness"]["plan"]["action"], "refreshed");
     assert_eq!(column(&renamed["data"]["unresolved"], "id"), mentioners);
 
     repo.write_all("//- lib.py\ndef tax(): pass\n//- other.py\ndef tax(): pass\nclass Rates:\n  def table(self): pass\n");
@@ -277,10 +255,8 @@ fn plan_json_wins_over_the_markdown_beside_it() {
     assert_eq!(repo.ask("plan-status p")["data"]["open_sections"], 0);
     assert_eq!(repo.fresh("symbol-plans tax", "id"), ["p#s-a"]);
     let item = &repo.ask("blocks w-2")["data"];
-    assert_eq!(
-        (&item["total"], &item["hints"]),
-        (&json!(0), &json!(["p#s-a/w-1"]))
-    );
+    assert_eq!(item["total"], 0);
+    assert_eq!(item["hints"], json!(["p#s-a/w-1"]));
     assert_eq!(
         repo.ask("package p first")["data"]["package"]["open_items"][0]["text"],
         "Change `tax`"
@@ -412,13 +388,11 @@ section: 1.10
   oops",
     );
     let answer = repo.ask("plans");
-    let warnings = answer["warnings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|text| text.as_str().unwrap());
+    let warnings = answer["warnings"].as_array().unwrap();
     let places: Vec<_> = warnings
-        .map(|text| text.split(": ").next().unwrap())
+        .iter()
+        .map(|warning| warning.as_str().unwrap())
+        .map(|warning| warning.split(": ").next().unwrap())
         .collect();
     assert_eq!(
         places,
@@ -431,10 +405,8 @@ section: 1.10
         ]
     );
     let section = &repo.ask("plan-status p")["data"]["sections"][0];
-    assert_eq!(
-        (&section["title"], &section["status"]),
-        (&json!("Colons: a story"), &json!("half-baked"))
-    );
+    assert_eq!(section["title"], "Colons: a story");
+    assert_eq!(section["status"], "half-baked");
     assert_eq!(section["blocked_by"], json!(["p#1.10"]));
 }
 

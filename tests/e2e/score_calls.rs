@@ -4,7 +4,7 @@ use std::process::Output;
 
 use serde_json::{Value, json};
 
-use crate::support::{BINARY, Repo};
+use crate::support::{BINARY, Repo, assert_contains};
 
 const FIXTURE: &str = "//- lib.py
 def tax(amount):
@@ -71,5 +71,5 @@ fn it_names_the_row_that_it_cannot_read() {
     let output = score(&repo, &format!("{TABLE}app.py\t6\n"));
     assert!(!output.status.success());
     let complaint = String::from_utf8(output.stderr).unwrap();
-    assert!(complaint.contains("table.tsv:4: "), "{complaint}");
+    assert_contains(&complaint, "table.tsv:4: ");
 }

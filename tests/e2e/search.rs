@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::interface::assert_valid;
 use crate::random_edits::edit_at_random;
 use crate::random_edits::project::PLANS;
-use crate::support::{Repo, answer, code, column, eventually, refusal};
+use crate::support::{Repo, answer, assert_contains, code, column, eventually, refusal};
 
 const CLIENT: &str = "//- net.py
 class Client:
@@ -47,17 +47,10 @@ fn names_signatures_docs_bodies_and_passages_are_searched() {
             "docs/guide.md#when-it-fails"
         ]
     );
-    assert_eq!(
-        (&hits[1]["heading_path"], &hits[1]["line"]),
-        (&json!(["Network", "When it fails"]), &json!(6))
-    );
-    assert_eq!(
-        (
-            &hits[1]["snippet"],
-            &hits[1]["retrieval"]["lexical"]["rank"]
-        ),
-        (&json!("We retry requests three times."), &json!(2))
-    );
+    assert_eq!(hits[1]["heading_path"], json!(["Network", "When it fails"]));
+    assert_eq!(hits[1]["line"], 6);
+    assert_eq!(hits[1]["snippet"], "We retry requests three times.");
+    assert_eq!(hits[1]["retrieval"]["lexical"]["rank"], 2);
     for filter in ["--kind doc", "--lang markdown", "--path docs"] {
         assert_eq!(
             repo.fresh(&format!("search retry {filter}"), "path"),
@@ -76,22 +69,23 @@ fn operators_are_text_and_modes_say_what_they_do() {
         ("***", 0),
     ] {
         assert_eq!(
-            answer(&repo.program("search").arg(text).output().unwrap())["data"]["total"],
+            answer(&repo.run_with("search", text))["data"]["total"],
             total,
             "{text}"
         );
     }
-    assert!(
-        repo.ask("search retry")["warnings"][0]
-            .as_str()
-            .unwrap()
-            .contains("lexical only")
+    assert_contains(
+        repo.ask("search retry")["warnings"][0].as_str().unwrap(),
+        "lexical only",
     );
     assert_eq!(
         repo.ask("search retry --mode lexical")["warnings"],
         json!([])
     );
-    assert!(refusal(&repo.run("search retry --mode vector"), 1).contains("embedding"));
+    assert_contains(
+        refusal(&repo.run("search retry --mode vector"), 1),
+        "embedding",
+    );
 }
 
 #[test]
@@ -122,10 +116,9 @@ fn the_index_waits_for_a_search_and_is_flagged_while_it_is_behind() {
 fn after_each_random_edit_the_ranking_equals_a_clean_builds() {
     let repo = Repo::new("");
     let ranking = |flags: &str| {
-        let hits =
-            repo.ask(&format!("search f g m phase bug --limit 1000 {flags}"))["data"]["results"]
-                .take();
-        format!("{:?} {:?}", column(&hits, "id"), column(&hits, "score"))
+        let answer = repo.ask(&format!("search f g m phase bug --limit 1000 {flags}"));
+        let hits = &answer["data"]["results"];
+        format!("{:?} {:?}", column(hits, "id"), column(hits, "score"))
     };
     let changes = edit_at_random(&repo, &PLANS, 3, || {
         let aside = tempfile::tempdir().unwrap();
@@ -150,10 +143,7 @@ fn an_old_document_hit_is_flagged_until_it_is_processed_anew() {
     }
     let reasons = || repo.fresh("search retry failed", "stale_reason");
     assert_eq!(reasons(), ["null", "age"]);
-    assert!(
-        repo.text("--human search retry")
-            .contains("[stale] docs/guide.md:6")
-    );
+    assert_contains(repo.text("--human search retry"), "[stale] docs/guide.md:6");
     repo.write("intel.toml", "search.stale_threshold_days = 32");
     assert_eq!(reasons(), ["null", "null"]);
     repo.sh("rm intel.toml; \"$BINARY\" refresh --force");

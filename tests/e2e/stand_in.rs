@@ -16,7 +16,7 @@ pub struct Received {
 
 pub enum Reply {
     Whole(u16, String),
-    /// Half of what it promises, and then it hangs up.
+    /// The server sends half of what it promises, and then hangs up.
     CutOff(String),
     Silence,
 }
@@ -37,11 +37,16 @@ impl StandIn {
             received: Arc::default(),
             behaviour: Arc::new(Mutex::new(Arc::new(behaviour))),
         };
-        let (received, behaviour) = (server.received.clone(), server.behaviour.clone());
+        let received = server.received.clone();
+        let behaviour = server.behaviour.clone();
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
-                let (received, behaviour) = (received.clone(), behaviour.lock().unwrap().clone());
-                std::thread::spawn(move || drop(serve(stream, &received, &behaviour)));
+                let received = received.clone();
+                let behaviour = behaviour.lock().unwrap().clone();
+                std::thread::spawn(move || {
+                    // Some tests kill the client, so a broken connection is no failure.
+                    let _ = serve(stream, &received, &behaviour);
+                });
             }
         });
         server
@@ -62,7 +67,8 @@ fn serve(
     received: &Mutex<Vec<Received>>,
     behaviour: &Behaviour,
 ) -> std::io::Result<()> {
-    let (mut reader, mut head) = (BufReader::new(stream.try_clone()?), String::new());
+    let mut reader = BufReader::new(stream.try_clone()?);
+    let mut head = String::new();
     while reader.read_line(&mut head)? > 2 {}
     let length = head
         .lines()
@@ -88,30 +94,27 @@ fn serve(
     )
 }
 
+fn count_words(text: &str) -> Vec<u32> {
+    const BUCKETS: usize = 61;
+    let mut counts = vec![0; BUCKETS];
+    let words = text.split(|c: char| !c.is_alphanumeric());
+    for word in words.filter(|word| !word.is_empty()) {
+        let bucket = word
+            .bytes()
+            .fold(0, |hash, byte| (hash * 31 + usize::from(byte)) % BUCKETS);
+        counts[bucket] += 1;
+    }
+    counts
+}
+
 /// Embeds each text as the counts of its words.
 pub fn word_counts(request: &Received) -> Reply {
-    let embed = |(index, text): (usize, &Value)| {
-        let mut counts = [0; 61];
-        for word in text
-            .as_str()
-            .unwrap()
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-        {
-            counts[word
-                .bytes()
-                .fold(0, |hash, byte| (hash * 31 + usize::from(byte)) % 61)] += 1;
-        }
-        json!({"index": index, "embedding": &counts[..]})
-    };
-    let data = Vec::from_iter(
-        request.body["input"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .enumerate()
-            .map(embed)
-            .rev(),
-    );
+    let texts = request.body["input"].as_array().unwrap();
+    let mut data = Vec::new();
+    // The reverse order shows whether the client goes by `index`.
+    for (index, text) in texts.iter().enumerate().rev() {
+        let embedding = count_words(text.as_str().unwrap());
+        data.push(json!({"index": index, "embedding": embedding}));
+    }
     Reply::Whole(200, json!({"data": data}).to_string())
 }

@@ -25,10 +25,10 @@ def bill():
 pub const REFUND: &str = "from lib import tax\ndef refund():\n    tax(2)\n";
 
 pub struct Repo {
-    /// Holds the root, and beside it a home folder.
+    /// This folder holds the root, and beside it a home folder.
     scratch: tempfile::TempDir,
     pub root: PathBuf,
-    /// Set for every run of the program.
+    /// These are set for every run of the program.
     pub variables: Vec<(String, String)>,
 }
 
@@ -52,21 +52,21 @@ impl Repo {
         repo
     }
 
-    /// The same, committed to a new git repository.
+    /// A new git repository whose one commit holds `fixture`.
     pub fn new(fixture: &str) -> Self {
         let repo = Self::plain(fixture);
         repo.sh("git init -q -b main; git add -A; git commit -q --allow-empty -m first");
         repo
     }
 
-    /// The same, with its graph built.
+    /// A new git repository with `fixture`, whose code graph is built.
     pub fn indexed(fixture: &str) -> Self {
         let repo = Self::new(fixture);
         repo.ask("refresh --class code");
         repo
     }
 
-    /// The same, with one more variable for every run.
+    /// Sets one more variable for every run.
     pub fn with(mut self, name: &str, value: &str) -> Self {
         self.variables.push((name.to_owned(), value.to_owned()));
         self
@@ -133,6 +133,11 @@ impl Repo {
         self.program(arguments).output().unwrap()
     }
 
+    /// Runs the program with one more argument at the end, which may hold spaces.
+    pub fn run_with(&self, arguments: &str, last: &str) -> Output {
+        self.program(arguments).arg(last).output().unwrap()
+    }
+
     /// The envelope of an answer that came from the configured back end.
     #[track_caller]
     pub fn ask(&self, arguments: &str) -> Value {
@@ -165,10 +170,11 @@ impl Repo {
         let output = self.run(arguments);
         let fell_back = String::from_utf8_lossy(&output.stderr).contains("from the local store");
         assert!(
-            output.status.success() && !fell_back,
+            output.status.success(),
             "{}",
             String::from_utf8_lossy(&output.stderr)
         );
+        assert!(!fell_back, "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
     }
 
@@ -176,29 +182,22 @@ impl Repo {
     #[track_caller]
     pub fn assert_equals_rebuild(&self, class: &str) -> String {
         let aside = tempfile::tempdir().unwrap();
-        let rebuilt = format!(
+        let healed = self.text(&format!("export --class {class}"));
+        let from_nothing = format!(
             "export --class {class} --state-dir {}",
             aside.path().display()
         );
-        let (healed, rebuilt) = (
-            self.text(&format!("export --class {class}")),
-            String::from_utf8(
-                self.program(&rebuilt)
-                    .env("INTEL_QUERY_BACKEND", "sqlite")
-                    .output()
-                    .unwrap()
-                    .stdout,
-            )
-            .unwrap(),
-        );
-        let lacks = |a: &str, b: &str| {
-            let lines = a.lines().filter(|line| !b.contains(line));
-            lines.collect::<Vec<_>>().join("\n")
-        };
-        let (extra, missing) = (lacks(&healed, &rebuilt), lacks(&rebuilt, &healed));
+        let output = self
+            .program(&from_nothing)
+            .env("INTEL_QUERY_BACKEND", "sqlite")
+            .output()
+            .unwrap();
+        let rebuilt = String::from_utf8(output.stdout).unwrap();
         assert!(
             healed == rebuilt,
-            "only healed:\n{extra}\nonly rebuilt:\n{missing}"
+            "only healed:\n{}\nonly rebuilt:\n{}",
+            lines_only_in(&healed, &rebuilt),
+            lines_only_in(&rebuilt, &healed)
         );
         healed
     }
@@ -225,7 +224,7 @@ impl Repo {
         if self.sh("id -u").trim() != "0" {
             return self.program(arguments);
         }
-        // `cp`, so that no thread here has the copy open for writing when it runs.
+        // `cp` makes the copy, so that no thread here has it open for writing when it runs.
         self.sh("[ -e ../copy ] || cp \"$BINARY\" ../copy; chmod 755 ..; chmod 777 ../home");
         let mut command = self.command(self.outside().join("copy"));
         command
@@ -238,13 +237,11 @@ impl Repo {
 
 impl Drop for Repo {
     fn drop(&mut self) {
-        drop(
-            Command::new("chmod")
-                .arg("-R")
-                .arg("u+rwX")
-                .arg(&self.root)
-                .output(),
-        );
+        // Some tests take permissions away. If this fails, only a scratch folder is left behind.
+        let _ = Command::new("chmod")
+            .args(["-R", "u+rwX"])
+            .arg(&self.root)
+            .output();
     }
 }
 
@@ -253,8 +250,21 @@ pub struct HeldLock(File);
 impl Drop for HeldLock {
     /// Closing is not enough while another test's child, between fork and exec, shares the file.
     fn drop(&mut self) {
-        drop(fs4::FileExt::unlock(&self.0));
+        // If this fails, closing the file still frees the lock.
+        let _ = fs4::FileExt::unlock(&self.0);
     }
+}
+
+fn lines_only_in(text: &str, other: &str) -> String {
+    let lines: Vec<_> = text.lines().filter(|line| !other.contains(line)).collect();
+    lines.join("\n")
+}
+
+/// Asserts that `text` holds `part`, and shows the text if it does not.
+#[track_caller]
+pub fn assert_contains(text: impl AsRef<str>, part: &str) {
+    let text = text.as_ref();
+    assert!(text.contains(part), "`{part}` is not in: {text}");
 }
 
 /// The one line of JSON that `output` printed.

@@ -2,7 +2,7 @@
 
 use std::process::Output;
 
-use crate::support::{BINARY, Repo, SHOP, answer, refusal};
+use crate::support::{BINARY, Repo, SHOP, answer, assert_contains, refusal};
 
 fn repo_with_wrapper() -> Repo {
     let repo = Repo::new(SHOP);
@@ -27,7 +27,7 @@ fn run(repo: &Repo, binary: &str, arguments: &str) -> Output {
 #[test]
 fn it_finds_the_binary_by_variable_then_path_then_checkout() {
     let repo = repo_with_wrapper();
-    assert!(refusal(&run(&repo, "", "callers tax"), 0).contains("not found"));
+    assert_contains(refusal(&run(&repo, "", "callers tax"), 0), "not found");
     assert_eq!(
         answer(&run(&repo, BINARY, "callers tax"))["data"]["total"],
         1
@@ -43,13 +43,16 @@ fn it_finds_the_binary_by_variable_then_path_then_checkout() {
             1
         );
     }
-    assert!(refusal(&run(&repo, "/nowhere", "callers tax"), 0).contains("INTEL_QUERY_BIN"));
+    assert_contains(
+        refusal(&run(&repo, "/nowhere", "callers tax"), 0),
+        "INTEL_QUERY_BIN",
+    );
 }
 
 #[test]
 fn it_exits_0_with_an_envelope_whatever_happens() {
     let repo = repo_with_wrapper();
-    assert!(refusal(&run(&repo, BINARY, "callers"), 0).contains("<SYMBOL>"));
+    assert_contains(refusal(&run(&repo, BINARY, "callers"), 0), "<SYMBOL>");
     for (number, fault) in [
         "printf '{\"status\":\"o'; kill -9 $$",
         "exit 0",
@@ -60,9 +63,9 @@ fn it_exits_0_with_an_envelope_whatever_happens() {
     {
         repo.write("fault", format!("#!/bin/sh\n{fault}\n"));
         repo.sh(&format!("cp fault fault{number}; chmod +x fault{number}"));
-        assert!(
-            refusal(&run(&repo, &format!("../fault{number}"), "callers tax"), 0)
-                .contains("no answer")
+        assert_contains(
+            refusal(&run(&repo, &format!("../fault{number}"), "callers tax"), 0),
+            "no answer",
         );
     }
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{analysed, lines};
 use crate::interface::assert_valid;
-use crate::support::{Repo, column, refusal};
+use crate::support::{Repo, assert_contains, column, refusal};
 
 const SUMS: &str = "//- sums.py
 def double(n):
@@ -37,7 +37,7 @@ fn a_cfg_has_edges_control_dependence_and_reaching_definitions() {
         )
     });
     assert_eq!(
-        Vec::from_iter(edges),
+        edges.collect::<Vec<_>>(),
         [
             "def sums(limit, step): > 1 by [] from []",
             "total = 0 > 2 by [] from []",
@@ -51,17 +51,17 @@ fn a_cfg_has_edges_control_dependence_and_reaching_definitions() {
             " >  by [] from []",
         ]
     );
-    assert!(
-        repo.text("--human cfg sums")
-            .contains("step  -> #5 if true, #7 if false")
+    assert_contains(
+        repo.text("--human cfg sums"),
+        "step  -> #5 if true, #7 if false",
     );
-    assert!(
-        repo.text("--human cfg sums --format dot")
-            .contains("n4 -> n7 [label=\"false\"];")
+    assert_contains(
+        repo.text("--human cfg sums --format dot"),
+        "n4 -> n7 [label=\"false\"];",
     );
-    assert!(
-        repo.text("--human cfg sums --format mermaid")
-            .contains("n3[\"6: total #60; limit\"]")
+    assert_contains(
+        repo.text("--human cfg sums --format mermaid"),
+        "n3[\"6: total #60; limit\"]",
     );
     assert_eq!(repo.ask("cfg summ")["data"]["suggestions"][0], "sums");
 }
@@ -77,13 +77,13 @@ fn a_slice_follows_data_and_control_through_the_right_calls() {
     assert_eq!(slice("5 --forward"), [5, 8, 9]);
     assert_eq!(slice("4 --forward"), [1, 2, 4, 6, 7, 8, 9, 10, 12, 14]);
     assert_eq!(slice("2"), [1, 2, 3, 4, 6, 7, 12, 13]);
-    assert!(
+    assert_contains(
         repo.ask("slice sums.py:99")["warnings"][0]
             .as_str()
-            .unwrap()
-            .contains("no statement")
+            .unwrap(),
+        "no statement",
     );
-    assert!(refusal(&repo.run("slice sums.py"), 2).contains("a path and a line"));
+    assert_contains(refusal(&repo.run("slice sums.py"), 2), "a path and a line");
 }
 
 #[test]
@@ -125,9 +125,9 @@ exec(prompt());
         repo.fresh("flows --from prompt --to child_process.exec", "path"),
         ["spawn.js"]
     );
-    assert!(
-        repo.text("--human flows --from input --to system")
-            .contains(" -> shell.py:3  run(command)")
+    assert_contains(
+        repo.text("--human flows --from input --to system"),
+        " -> shell.py:3  run(command)",
     );
     assert_eq!(
         repo.ask("flows --from input --to other.system")["warnings"],

@@ -28,24 +28,18 @@ fn a_query_never_builds_and_a_stale_one_shows_what_was_analysed() {
     );
     let answer = repo.ask(FLOWS);
     let flow = &answer["data"]["results"][0];
-    assert_eq!(
-        (&answer["freshness"]["cpg"]["reason"], &flow["stale"]),
-        (&json!("high_latency"), &json!(true))
-    );
+    assert_eq!(answer["freshness"]["cpg"]["reason"], "high_latency");
+    assert_eq!(flow["stale"], true);
     assert_eq!(
         column(&flow["steps"], "stale"),
         ["false", "true", "true", "false"]
     );
-    assert_eq!(
-        (&flow["steps"][2]["code"], &flow["steps"][2]["line"]),
-        (&json!("return x"), &json!(2))
-    );
+    assert_eq!(flow["steps"][2]["code"], "return x");
+    assert_eq!(flow["steps"][2]["line"], 2);
 
     let work = repo.ask("refresh --class cpg")["freshness"]["cpg"]["work"].take();
-    assert_eq!(
-        (&work["extracted_files"], &work["analysed_functions"]),
-        (&json!(1), &json!(1))
-    );
+    assert_eq!(work["extracted_files"], 1);
+    assert_eq!(work["analysed_functions"], 1);
     assert!(repo.fresh(FLOWS, "line").is_empty());
 }
 
@@ -56,20 +50,17 @@ fn one_detached_refresh_catches_up_also_with_calls_that_now_lead_elsewhere() {
     assert_eq!(repo.ask(FLOWS)["data"]["total"], 0);
     eventually("the catch-up", || repo.ask(FLOWS)["stale"] == false);
     let answer = repo.ask(FLOWS);
-    assert_eq!(
-        (
-            &answer["data"]["total"],
-            &answer["freshness"]["cpg"]["generation"]
-        ),
-        (&json!(1), &json!(2))
-    );
+    assert_eq!(answer["data"]["total"], 1);
+    assert_eq!(answer["freshness"]["cpg"]["generation"], 2);
 }
 
 #[test]
 fn a_killed_build_resumes() {
     let repo = Repo::new("");
     repo.ask("refresh --class cpg");
-    (0..1000).for_each(|file| repo.write(&format!("m{file}.py"), many_callers("f", 10)));
+    for file in 0..1000 {
+        repo.write(&format!("m{file}.py"), many_callers("f", 10));
+    }
     repo.ask("refresh --class code");
     // With its store locked, the build can't end before it is killed.
     let store = repo.tamper("cpg", "BEGIN IMMEDIATE");
@@ -88,12 +79,9 @@ fn a_killed_build_resumes() {
     build.kill().unwrap();
     build.wait().unwrap();
     drop(store);
-    assert!(
-        repo.ask("refresh --class cpg")["freshness"]["cpg"]["work"]["extracted_files"]
-            .as_u64()
-            .unwrap()
-            <= 800
-    );
+    let resumed = repo.ask("refresh --class cpg");
+    let extracted = &resumed["freshness"]["cpg"]["work"]["extracted_files"];
+    assert!(extracted.as_u64().unwrap() <= 800, "{extracted}");
     assert_eq!(repo.ask("verify")["data"]["equal"], true);
 }
 

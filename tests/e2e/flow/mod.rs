@@ -28,45 +28,40 @@ fn lines(list: &Value) -> Vec<i64> {
 /// distances from that line.
 #[track_caller]
 fn check_flows(name: &str, text: &str) {
-    let (mut expected, mut refused) = (BTreeSet::new(), 0);
-    for (number, line) in (1..)
-        .zip(text.lines())
-        .filter(|(_, line)| line.contains("sink("))
-    {
-        match line.rsplit_once(" flow") {
-            Some((before, _)) if before.ends_with(" no") => refused += 1,
-            Some((_, steps)) => drop(
-                expected.insert(Vec::from_iter(
-                    steps
-                        .split_whitespace()
-                        .map(|step| number + step.parse::<i64>().unwrap())
-                        .chain([number]),
-                )),
-            ),
-            None => panic!("{name}:{number} expects nothing"),
+    let mut expected = BTreeSet::new();
+    let mut refused = 0;
+    for (number, line) in (1..).zip(text.lines()) {
+        if !line.contains("sink(") {
+            continue;
         }
+        let Some((before, distances)) = line.rsplit_once(" flow") else {
+            panic!("{name}:{number} expects nothing");
+        };
+        if before.ends_with(" no") {
+            refused += 1;
+            continue;
+        }
+        let mut steps = Vec::new();
+        for distance in distances.split_whitespace() {
+            steps.push(number + distance.parse::<i64>().unwrap());
+        }
+        steps.push(number);
+        expected.insert(steps);
     }
     assert!(
         refused >= expected.len(),
         "{refused} refusals, {} flows",
         expected.len()
     );
-    let data = analysed(&format!("//- {name}\n{text}"))
-        .ask("flows --from source --to sink --not-through clean --limit 1000")["data"]
-        .take();
-    let found = BTreeSet::from_iter(
-        data["results"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|flow| lines(&flow["steps"])),
-    );
-    let (missed, invented) = (
-        Vec::from_iter(expected.difference(&found)),
-        Vec::from_iter(found.difference(&expected)),
-    );
+    let repo = analysed(&format!("//- {name}\n{text}"));
+    let answer = repo.ask("flows --from source --to sink --not-through clean --limit 1000");
+    let data = &answer["data"];
+    let flows = data["results"].as_array().unwrap();
+    let found: BTreeSet<_> = flows.iter().map(|flow| lines(&flow["steps"])).collect();
+    let missed: Vec<_> = expected.difference(&found).collect();
+    let invented: Vec<_> = found.difference(&expected).collect();
     assert!(
-        missed.is_empty() && invented.is_empty(),
+        found == expected,
         "{name}: missed {missed:?}, invented {invented:?}"
     );
     assert_eq!(data["limits"], serde_json::json!([]));

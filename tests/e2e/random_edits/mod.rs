@@ -14,6 +14,19 @@ use project::{FAMILIES, Family};
 
 const STEPS: usize = 40;
 
+#[derive(Clone, Copy, Debug)]
+enum Edit {
+    AddFile,
+    ReplaceDefinition,
+    ReplaceImport,
+    DropDefinition,
+    DeleteFile,
+    MoveFile,
+    Configure,
+    Commit,
+    Checkout,
+}
+
 struct Editor<'a> {
     repo: &'a Repo,
     family: &'a Family,
@@ -28,63 +41,73 @@ impl Editor<'_> {
     }
 
     fn write(&self, path: &str, lines: &[String]) {
-        self.repo.write(
-            path,
-            lines
-                .iter()
-                .map(|line| format!("{line}\n\n"))
-                .collect::<String>(),
-        );
+        let text: String = lines.iter().map(|line| format!("{line}\n\n")).collect();
+        self.repo.write(path, text);
     }
 
     fn create(&mut self, path: &str) {
-        let imports = (0..4).map(|_| self.family.imports);
-        let kinds = imports.chain((0..6).map(|_| self.family.definitions));
-        let lines: Vec<_> = kinds
-            .map(|templates| self.family.fill(templates, &mut self.random))
-            .collect();
+        let family = self.family;
+        let mut lines = Vec::new();
+        for _ in 0..4 {
+            lines.push(family.fill(family.imports, &mut self.random));
+        }
+        for _ in 0..6 {
+            lines.push(family.fill(family.definitions, &mut self.random));
+        }
         self.write(path, &lines);
     }
 
     /// Makes one change, and says what it was and which file it touched.
-    fn step(&mut self) -> (&'static str, &'static str) {
+    fn step(&mut self) -> (Edit, &'static str) {
         let family = self.family;
-        let [path, other] = [(); 2].map(|()| *self.random.choice(family.paths).unwrap());
+        let path = *self.random.choice(family.paths).unwrap();
+        let other = *self.random.choice(family.paths).unwrap();
         let mut lines = self.lines_of(path);
         let at = self.random.usize(..lines.len().max(1));
-        let kind = match self.random.u32(..20) {
-            _ if lines.is_empty() => "add",
-            0..=5 => "edit",
-            6..=9 => "change an import",
-            10..=11 => "drop a definition",
-            12 => "delete",
-            13..=14 => "move",
-            15..=16 => "configure",
-            17 => "commit",
-            _ => "checkout",
+        let edit = match self.random.u32(..20) {
+            _ if lines.is_empty() => Edit::AddFile,
+            0..=5 => Edit::ReplaceDefinition,
+            6..=9 => Edit::ReplaceImport,
+            10..=11 => Edit::DropDefinition,
+            12 => Edit::DeleteFile,
+            13..=14 => Edit::MoveFile,
+            15..=16 => Edit::Configure,
+            17 => Edit::Commit,
+            _ => Edit::Checkout,
         };
-        match kind {
-            "add" => self.create(path),
-            "edit" => lines[at] = family.fill(family.definitions, &mut self.random),
-            "change an import" => lines[0] = family.fill(family.imports, &mut self.random),
-            "drop a definition" => drop(lines.remove(at)),
-            "delete" => drop(self.repo.sh(&format!("rm {path}"))),
-            "move" => drop(self.repo.sh(&format!(
-                "mv {path} moved; mkdir -p $(dirname {other}); mv moved {other}"
-            ))),
-            "configure" => self
-                .repo
-                .write_all(&family.fill(family.configurations, &mut self.random)),
-            "commit" => self.commit(),
-            _ => {
+        match edit {
+            Edit::AddFile => self.create(path),
+            Edit::ReplaceDefinition => {
+                lines[at] = family.fill(family.definitions, &mut self.random);
+                self.write(path, &lines);
+            }
+            Edit::ReplaceImport => {
+                lines[0] = family.fill(family.imports, &mut self.random);
+                self.write(path, &lines);
+            }
+            Edit::DropDefinition => {
+                lines.remove(at);
+                self.write(path, &lines);
+            }
+            Edit::DeleteFile => {
+                self.repo.sh(&format!("rm {path}"));
+            }
+            Edit::MoveFile => {
+                let script =
+                    format!("mv {path} moved; mkdir -p $(dirname {other}); mv moved {other}");
+                self.repo.sh(&script);
+            }
+            Edit::Configure => {
+                let fixture = family.fill(family.configurations, &mut self.random);
+                self.repo.write_all(&fixture);
+            }
+            Edit::Commit => self.commit(),
+            Edit::Checkout => {
                 let commit = self.random.choice(&self.commits).unwrap();
                 self.repo.sh(&format!("git checkout -qf {commit}"));
             }
         }
-        if matches!(kind, "edit" | "change an import" | "drop a definition") {
-            self.write(path, &lines);
-        }
-        (kind, path)
+        (edit, path)
     }
 
     fn commit(&mut self) {
@@ -107,14 +130,16 @@ pub fn edit_at_random(
         random: Rng::with_seed(seed),
         commits: Vec::new(),
     };
-    family.paths.iter().for_each(|path| editor.create(path));
+    for path in family.paths {
+        editor.create(path);
+    }
     repo.write_all(&family.fill(&family.configurations[..1], &mut editor.random));
     editor.commit();
     let mut before = export();
     let mut distant_effects = 0;
     for step in 0..STEPS {
-        let (kind, path) = editor.step();
-        println!("seed {seed}, step {step}: {kind} {path}");
+        let (edit, path) = editor.step();
+        println!("seed {seed}, step {step}: {edit:?} {path}");
         let after = export();
         let elsewhere = |export: &str| {
             let own = [format!("\"from\":\"{path}"), format!("\"id\":\"{path}")];
@@ -123,15 +148,18 @@ pub fn edit_at_random(
                 .filter(|line| !own.iter().any(|own| line.contains(own)));
             lines.map(str::to_owned).collect::<BTreeSet<_>>()
         };
-        let is_one_file = !matches!(kind, "move" | "checkout");
-        distant_effects += usize::from(is_one_file && elsewhere(&before) != elsewhere(&after));
+        let is_one_file = !matches!(edit, Edit::MoveFile | Edit::Checkout);
+        if is_one_file && elsewhere(&before) != elsewhere(&after) {
+            distant_effects += 1;
+        }
         before = after;
     }
     distant_effects
 }
 
 pub fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("RANDOM_EDIT_SEEDS").map_or(2, |count| count.parse().unwrap())
+    let count = std::env::var("RANDOM_EDIT_SEEDS").map_or(2, |count| count.parse().unwrap());
+    0..count
 }
 
 #[test]

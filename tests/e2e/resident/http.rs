@@ -7,7 +7,12 @@ use std::process::Stdio;
 use serde_json::Value;
 
 use super::Running;
-use crate::support::{REFUND, Repo, SHOP, eventually, refusal};
+use crate::support::{REFUND, Repo, SHOP, assert_contains, eventually, refusal};
+
+struct Response {
+    status: u16,
+    body: String,
+}
 
 pub struct Served {
     process: Running,
@@ -25,40 +30,39 @@ impl Served {
         BufReader::new(child.stderr.take().unwrap())
             .read_line(&mut line)
             .unwrap();
+        let port = line.trim().rsplit(':').next().unwrap();
         Self {
-            process: Running(child),
-            url: format!(
-                "http://127.0.0.1:{}",
-                line.trim().rsplit(':').next().unwrap()
-            ),
+            process: Running { child },
+            url: format!("http://127.0.0.1:{port}"),
         }
     }
 
-    /// The status and body of the reply to `request`, such as `GET /health`.
-    fn send(&self, request: &str, headers: &str, body: &str) -> (u16, String) {
-        let (mut stream, mut reply) = (
-            TcpStream::connect(&self.url["http://".len()..]).unwrap(),
-            String::new(),
-        );
+    /// Sends `request`, such as `GET /health`.
+    fn send(&self, request: &str, headers: &str, body: &str) -> Response {
+        let mut stream = TcpStream::connect(&self.url["http://".len()..]).unwrap();
         let host = if headers.contains("Host") {
             ""
         } else {
             "Host: localhost\r\n"
         };
-        drop(write!(
+        // The server may refuse a request and hang up before it has read it all. Its reply still counts.
+        let _ = write!(
             stream,
             "{request} HTTP/1.1\r\n{host}{headers}Connection: close\r\nContent-Length: {}\r\n\r\n{body}",
             body.len()
-        ));
-        drop(stream.read_to_string(&mut reply));
-        (
-            reply[9..12].parse().unwrap(),
-            reply.split_once("\r\n\r\n").unwrap().1.to_owned(),
-        )
+        );
+        let mut reply = String::new();
+        let _ = stream.read_to_string(&mut reply);
+        let (head, body) = reply.split_once("\r\n\r\n").unwrap();
+        let status = head.split(' ').nth(1).unwrap();
+        Response {
+            status: status.parse().unwrap(),
+            body: body.to_owned(),
+        }
     }
 
     fn json(&self, request: &str, body: &str) -> Value {
-        serde_json::from_str(&self.send(request, "", body).1).unwrap()
+        serde_json::from_str(&self.send(request, "", body).body).unwrap()
     }
 }
 
@@ -89,7 +93,7 @@ fn queries_give_the_command_lines_envelope_and_are_counted() {
         server.json("GET /v1/callers?symbol=tax", "")["data"]["total"],
         2
     );
-    let metrics = server.send("GET /metrics", "", "").1;
+    let metrics = server.send("GET /metrics", "", "").body;
     for line in [
         "stale_answers_total{class=\"code\"} 1",
         "heals_total{class=\"code\",outcome=\"refreshed\"} 1",
@@ -112,19 +116,16 @@ fn queries_give_the_command_lines_envelope_and_are_counted() {
 
     server.process.signal("TERM");
     eventually("the end", || {
-        server
-            .process
-            .0
-            .try_wait()
-            .unwrap()
-            .is_some_and(|status| status.success())
+        let ended = server.process.child.try_wait().unwrap();
+        ended.is_some_and(|status| status.success())
     });
 }
 
 #[test]
 fn bad_requests_get_an_envelope_and_the_right_status() {
     let repo = Repo::indexed(SHOP);
-    let (server, large) = (Served::start(&repo, "127.0.0.1"), " ".repeat(66_000));
+    let server = Served::start(&repo, "127.0.0.1");
+    let large = " ".repeat(66_000);
     for (request, headers, body, expected) in [
         ("GET /v1/callers", "", "", 400),
         ("GET /v1/status?root=..", "", "", 400),
@@ -143,10 +144,11 @@ fn bad_requests_get_an_envelope_and_the_right_status() {
         ("POST /mcp", "Origin: http://example.invalid\r\n", "", 403),
         ("GET /v1/status", "Origin: null\r\n", "", 403),
     ] {
-        let (status, text) = server.send(request, headers, body);
+        let Response { status, body } = server.send(request, headers, body);
+        assert_eq!(status, expected, "{request}: {body}");
         assert!(
-            status == expected && text.starts_with(r#"{"status":"unavailable""#),
-            "{request}: {status} {text}"
+            body.starts_with(r#"{"status":"unavailable""#),
+            "{request}: {body}"
         );
     }
     assert_eq!(
@@ -156,7 +158,7 @@ fn bad_requests_get_an_envelope_and_the_right_status() {
                 "Host: [::1]:80\r\nOrigin: http://[::1]:80\r\n",
                 ""
             )
-            .0,
+            .status,
         200
     );
 }
@@ -164,7 +166,10 @@ fn bad_requests_get_an_envelope_and_the_right_status() {
 #[test]
 fn any_other_address_needs_a_token() {
     let repo = Repo::indexed(SHOP);
-    assert!(refusal(&repo.run("serve --listen 0.0.0.0:0"), 2).contains("INTEL_QUERY_SERVE_TOKEN"));
+    assert_contains(
+        refusal(&repo.run("serve --listen 0.0.0.0:0"), 2),
+        "INTEL_QUERY_SERVE_TOKEN",
+    );
     let repo = repo.with("INTEL_QUERY_SERVE_TOKEN", "hush");
     let server = Served::start(&repo, "127.0.0.1");
     for (request, headers, expected) in [
@@ -179,7 +184,7 @@ fn any_other_address_needs_a_token() {
         ),
     ] {
         assert_eq!(
-            server.send(request, headers, "").0,
+            server.send(request, headers, "").status,
             expected,
             "{request} {headers}"
         );

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Session, python_with_clients};
-use crate::support::{REFUND, Repo, SHOP, eventually, many_callers};
+use crate::support::{REFUND, Repo, SHOP, assert_contains, eventually, many_callers};
 
 #[test]
 fn the_official_client_lists_and_calls_every_tool_over_both_transports() {
@@ -35,10 +35,8 @@ fn a_reply_is_the_command_lines_envelope_bounded_and_with_its_caveat_first() {
         "tools/call",
         json!({"name": "callers", "arguments": {"name": "tax"}}),
     );
-    assert!(
-        refused["isError"] == true && refused.to_string().contains("takes symbol"),
-        "{refused}"
-    );
+    assert_eq!(refused["isError"], true, "{refused}");
+    assert!(refused.to_string().contains("takes symbol"), "{refused}");
     assert_eq!(
         session.envelope("show", json!({"symbol": "--root=/"}))["data"]["total"],
         0
@@ -46,14 +44,15 @@ fn a_reply_is_the_command_lines_envelope_bounded_and_with_its_caveat_first() {
     assert!(session.request("tools/call", json!({"name": "refresh"}))["error"].is_object());
 
     repo.write("many.py", many_callers("f", 5000));
-    let (mut seen, arguments) = (
-        0,
-        |offset| json!({"symbol": "tax", "limit": 5000, "offset": offset, "timeout": 100}),
-    );
+    let mut seen = 0;
+    let arguments =
+        |offset| json!({"symbol": "tax", "limit": 5000, "offset": offset, "timeout": 100});
     while seen < 400 {
         let texts = session.texts("callers", arguments(seen));
         let data = serde_json::from_str::<serde_json::Value>(&texts[0]).unwrap()["data"].take();
-        assert!(texts[0].len() <= 40_000 && data["total"] == 5001 && data["truncated"] == true);
+        assert!(texts[0].len() <= 40_000);
+        assert_eq!(data["total"], 5001);
+        assert_eq!(data["truncated"], true);
         assert_eq!(data["results"][1]["name"], format!("f{seen}"));
         seen += data["results"].as_array().unwrap().len();
     }
@@ -61,18 +60,14 @@ fn a_reply_is_the_command_lines_envelope_bounded_and_with_its_caveat_first() {
     repo.write("intel.toml", "freshness_ttl = '1h'");
     repo.write("refund.py", REFUND);
     let texts = session.texts("callers", json!({"symbol": "tax"}));
-    assert!(
-        texts[0].starts_with("This answer is stale") && texts[0].contains("1 file changed"),
-        "{texts:?}"
-    );
+    assert!(texts[0].starts_with("This answer is stale"), "{texts:?}");
+    assert!(texts[0].contains("1 file changed"), "{texts:?}");
 }
 
 #[test]
 fn the_clients_root_chooses_the_repository_unless_one_is_given() {
-    let (repo, other) = (
-        Repo::new(SHOP),
-        Repo::new(&format!("{SHOP}//- sub folder/refund.py\n{REFUND}")),
-    );
+    let repo = Repo::new(SHOP);
+    let other = Repo::new(&format!("{SHOP}//- sub folder/refund.py\n{REFUND}"));
     let root = Some(format!("file://{}/sub%20folder", other.root.display()));
     assert_eq!(
         Session::of(repo.program("mcp"), root.clone()).callers(),
@@ -86,26 +81,28 @@ fn the_clients_root_chooses_the_repository_unless_one_is_given() {
     from_home
         .current_dir(repo.home())
         .env("INTEL_QUERY_LOG", "trace");
-    assert!(
-        Session::of(from_home, None).envelope("status", json!({}))["hint"]
-            .to_string()
-            .contains("--root")
+    assert_contains(
+        Session::of(from_home, None).envelope("status", json!({}))["hint"].to_string(),
+        "--root",
     );
 }
 
 #[test]
 fn during_a_first_build_it_answers_by_the_deadline_and_it_ends_with_its_client() {
     let repo = Repo::new("").with("INTEL_QUERY_TIMEOUT", "20ms");
-    (0..300).for_each(|file| repo.write(&format!("m{file}.py"), many_callers("f", 500)));
+    for file in 0..300 {
+        repo.write(&format!("m{file}.py"), many_callers("f", 500));
+    }
     let mut session = Session::start(&repo);
-    assert!(
-        session.envelope("callers", json!({"symbol": "tax"}))["reason"]
-            .to_string()
-            .contains("still being built")
+    assert_contains(
+        session.envelope("callers", json!({"symbol": "tax"}))["reason"].to_string(),
+        "still being built",
     );
     assert_eq!(session.request("ping", json!({})), json!({}));
-    drop(session.server.0.stdin.take());
-    eventually("the end", || session.server.0.try_wait().unwrap().is_some());
+    drop(session.server.child.stdin.take());
+    eventually("the end", || {
+        session.server.child.try_wait().unwrap().is_some()
+    });
     let lock = std::fs::File::open(repo.root.join(".intel/code.lock")).unwrap();
     assert!(fs4::FileExt::try_lock(&lock).is_ok());
 }

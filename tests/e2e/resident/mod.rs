@@ -10,26 +10,29 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::support::Repo;
+use crate::support::{Repo, column};
 
-/// Killed when it is dropped.
-struct Running(Child);
+/// A process that is killed when this is dropped.
+struct Running {
+    child: Child,
+}
 
 impl Running {
     fn signal(&self, name: &str) {
-        assert!(
-            Command::new("kill")
-                .args([&format!("-{name}"), &self.0.id().to_string()])
-                .status()
-                .unwrap()
-                .success()
-        );
+        let status = Command::new("kill")
+            .arg(format!("-{name}"))
+            .arg(self.child.id().to_string())
+            .status()
+            .unwrap();
+        assert!(status.success());
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        drop((self.0.kill(), self.0.wait()));
+        // The process may have ended already.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 
@@ -39,11 +42,11 @@ fn python_with_clients() -> Option<&'static str> {
         env!("CARGO_MANIFEST_DIR"),
         "/target/python-tools/bin/python"
     );
-    let is_there = std::path::Path::new(python).exists();
-    if !is_there {
+    if !std::path::Path::new(python).exists() {
         crate::server::leave_out("it needs the Python packages that `.ci/run` installs");
+        return None;
     }
-    is_there.then_some(python)
+    Some(python)
 }
 
 /// A client of `mcp`. Every line that it reads must be a protocol message.
@@ -72,23 +75,23 @@ impl Session {
         };
         let mut session = Self {
             output: BufReader::new(child.stdout.take().unwrap()),
-            server: Running(child),
+            server: Running { child },
             root,
         };
-        session.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": capabilities, "clientInfo": {"name": "test", "version": "1"}}));
+        let parameters = json!({
+            "protocolVersion": "2025-06-18",
+            "capabilities": capabilities,
+            "clientInfo": {"name": "test", "version": "1"},
+        });
+        session.request("initialize", parameters);
         session.send(json!({"method": "notifications/initialized"}));
         session
     }
 
     fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
-        self.server
-            .0
-            .stdin
-            .as_mut()
-            .unwrap()
-            .write_all(format!("{message}\n").as_bytes())
-            .unwrap();
+        let input = self.server.child.stdin.as_mut().unwrap();
+        input.write_all(format!("{message}\n").as_bytes()).unwrap();
     }
 
     fn request(&mut self, method: &str, params: Value) -> Value {
@@ -111,10 +114,8 @@ impl Session {
 
     /// The texts of a tool's reply.
     fn texts(&mut self, name: &str, arguments: Value) -> Vec<String> {
-        crate::support::column(
-            &self.request("tools/call", json!({"name": name, "arguments": arguments}))["content"],
-            "text",
-        )
+        let reply = self.request("tools/call", json!({"name": name, "arguments": arguments}));
+        column(&reply["content"], "text")
     }
 
     fn envelope(&mut self, name: &str, arguments: Value) -> Value {
@@ -126,6 +127,6 @@ impl Session {
     fn callers(&mut self) -> Vec<String> {
         let answer = self.envelope("callers", json!({"symbol": "tax"}));
         assert_eq!(answer["stale"], false, "{answer}");
-        crate::support::column(&answer["data"]["results"], "name")
+        column(&answer["data"]["results"], "name")
     }
 }

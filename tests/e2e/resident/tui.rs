@@ -18,10 +18,11 @@ struct Screen {
 
 impl Screen {
     fn press(&mut self, keys: impl IntoIterator<Item = KeyCode>) -> Option<Effect> {
-        let effect = keys
-            .into_iter()
-            .fold(None, |_, key| self.app.press(key.into()));
-        // Twice, so that the bar shows what the other queries have built.
+        let mut effect = None;
+        for key in keys {
+            effect = self.app.press(key.into());
+        }
+        // The jobs run twice, so that the bar shows what the other queries have built.
         for _ in 0..2 {
             self.app.recheck();
             while let Some(job) = self.app.next_job() {
@@ -38,6 +39,16 @@ impl Screen {
     }
 }
 
+fn typed(text: &str) -> Vec<KeyCode> {
+    text.chars().map(KeyCode::Char).collect()
+}
+
+fn has_yellow_stale_badge(drawn: &TestBackend) -> bool {
+    drawn.buffer().content.windows(2).any(|cells| {
+        cells[0].symbol() == "[" && cells[1].symbol() == "S" && cells[1].fg == Color::Yellow
+    })
+}
+
 #[test]
 fn the_panes_show_answers_and_badge_what_is_stale() {
     let repo = crate::plans::billing();
@@ -48,9 +59,7 @@ fn the_panes_show_answers_and_badge_what_is_stale() {
         app: App::default(),
         service: Service::new(Workspace::new(settings)),
     };
-    let (mut shown, typed) = (String::new(), |text: &str| {
-        Vec::from_iter(text.chars().map(KeyCode::Char))
-    });
+    let mut shown = String::new();
     for keys in [
         vec![],
         typed("tax amount"),
@@ -83,11 +92,7 @@ fn the_panes_show_answers_and_badge_what_is_stale() {
     ] {
         screen.press(keys);
         let drawn = screen.draw(90, 18);
-        assert!(drawn.buffer().content.windows(2).any(|cells| (
-            cells[0].symbol(),
-            cells[1].symbol(),
-            cells[1].fg
-        ) == ("[", "S", Color::Yellow)));
+        assert!(has_yellow_stale_badge(&drawn));
         shown += &format!("{drawn}\n");
         screen.draw(1, 1);
     }

@@ -6,7 +6,7 @@ use std::fs;
 use serde_json::json;
 
 use super::{Running, Session};
-use crate::support::{REFUND, Repo, SHOP, eventually};
+use crate::support::{REFUND, Repo, SHOP, assert_contains, eventually};
 
 fn caller(name: &str) -> String {
     REFUND.replace("refund", name)
@@ -15,7 +15,8 @@ fn caller(name: &str) -> String {
 #[test]
 fn a_thousand_writes_are_each_seen_by_the_next_call() {
     let repo = Repo::new(SHOP);
-    let (mut session, mut random) = (Session::start(&repo), fastrand::Rng::with_seed(1));
+    let mut session = Session::start(&repo);
+    let mut random = fastrand::Rng::with_seed(1);
     let at = |path: &str| repo.root.join(path);
     repo.write("z/start/f.py", "");
     let mut folder = "z/start".to_owned();
@@ -55,7 +56,9 @@ fn a_thousand_writes_are_each_seen_by_the_next_call() {
 /// Asks until the watch can vouch for the whole tree.
 fn settle(session: &mut Session) {
     std::thread::sleep(std::time::Duration::from_millis(50));
-    (0..3).for_each(|_| drop(session.callers()));
+    for _ in 0..3 {
+        session.callers();
+    }
 }
 
 #[test]
@@ -63,7 +66,9 @@ fn changes_that_cause_no_event_in_the_tree_are_seen_too() {
     let repo = Repo::new(&format!(
         "{SHOP}//- .gitignore\nnode_modules/\nhidden.py\n//- hidden.py\n{REFUND}"
     ));
-    (0..500).for_each(|number| repo.write(&format!("node_modules/{number}/index.js"), ""));
+    for number in 0..500 {
+        repo.write(&format!("node_modules/{number}/index.js"), "");
+    }
     let mut session = Session::start(&repo);
     for (script, expected) in [
         ("git add -f hidden.py", &["bill", "refund"][..]),
@@ -99,7 +104,9 @@ fn after_an_overflow_it_sweeps_and_says_so() {
         .trim()
         .parse()
         .unwrap();
-    (0..queue).for_each(|number| repo.write(&format!("noise{}", number % 2), "x"));
+    for number in 0..queue {
+        repo.write(&format!("noise{}", number % 2), "x");
+    }
     repo.write("quiet/a.py", REFUND);
     session.server.signal("CONT");
     assert_eq!(session.callers(), ["bill", "refund"]);
@@ -123,20 +130,17 @@ fn at_the_watch_limit_it_sweeps_and_says_so() {
         ]);
         command
     };
-    if !limited("true")
-        .output()
-        .is_ok_and(|output| output.status.success())
-    {
+    let trial = limited("true").output();
+    if !trial.is_ok_and(|output| output.status.success()) {
         return eprintln!("left out: it needs user namespaces");
     }
     let mut session = Session::of(limited("\"$BINARY\" mcp"), None);
     settle(&mut session);
     repo.write("a/b/c.py", REFUND);
     assert_eq!(session.callers(), ["refund", "bill"]);
-    assert!(
-        session.envelope("status", json!({}))["data"]["watcher"]["reason"]
-            .to_string()
-            .contains("max_user_watches")
+    assert_contains(
+        session.envelope("status", json!({}))["data"]["watcher"]["reason"].to_string(),
+        "max_user_watches",
     );
 }
 
@@ -148,22 +152,17 @@ fn watch_keeps_every_class_up_and_the_command_line_uses_it_while_it_is_there() {
         &format!("../{}", "long".repeat(30)),
     );
     repo.ask("refresh --all");
-    let watch = Running(
-        repo.program("watch")
-            .stderr(std::process::Stdio::null())
-            .spawn()
-            .unwrap(),
-    );
+    let child = repo
+        .program("watch")
+        .stderr(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    let watch = Running { child };
     let is_helped = || {
-        String::from_utf8_lossy(
-            &repo
-                .program("callers tax")
-                .env("INTEL_QUERY_LOG", "debug")
-                .output()
-                .unwrap()
-                .stderr,
-        )
-        .contains("a resident process answered")
+        let mut query = repo.program("callers tax");
+        let output = query.env("INTEL_QUERY_LOG", "debug").output().unwrap();
+        let log = String::from_utf8_lossy(&output.stderr);
+        log.contains("a resident process answered")
     };
     eventually("its help", is_helped);
     repo.write("refund.py", REFUND);

@@ -7,7 +7,9 @@ use super::{Neo4j, name_of, rows, set};
 use crate::plans::billing;
 use crate::random_edits::edit_at_random;
 use crate::random_edits::project::{FAMILIES, PLANS};
-use crate::support::{REFUND, Repo, SHOP, answer, code, column, many_callers, refusal};
+use crate::support::{
+    REFUND, Repo, SHOP, answer, assert_contains, code, column, many_callers, refusal,
+};
 
 /// Every relationship of the repository with its ends, which an export doesn't fully show.
 fn relationships(repo: &Repo) -> serde_json::Value {
@@ -24,7 +26,8 @@ fn after_each_step_of_a_random_edit_sequence_the_server_equals_a_clean_build() {
     }
     let mut repo = server.backing(Repo::new(""));
     assert!(edit_at_random(&repo, &PLANS, 7, || repo.assert_equals_rebuild("plan")) > 0);
-    let (healed, other_name) = (relationships(&repo), name_of(&repo) + "-again");
+    let healed = relationships(&repo);
+    let other_name = name_of(&repo) + "-again";
     set(&mut repo, "INTEL_QUERY_NAME", &other_name);
     assert_eq!(healed, relationships(&repo));
 }
@@ -83,35 +86,32 @@ fn a_wiped_restored_or_half_written_server_is_brought_back() {
 #[test]
 fn a_heal_cut_off_at_any_point_gives_a_right_answer_and_is_resumed() {
     let Some(server) = Neo4j::find() else { return };
-    let (repo, relay) = (server.backing(Repo::new(SHOP)), Relay::to(&server.host));
+    let repo = server.backing(Repo::new(SHOP));
+    let relay = Relay::to(&server.host);
     repo.ask("refresh");
-    let (mut cuts, mut seen_half_written) = (0, false);
+    let mut cuts = 0;
+    let mut seen_half_written = false;
     for messages in (1..200).step_by(3) {
         let renamed = format!("tax{messages}");
         repo.write_all(&SHOP.replace("tax", &renamed));
         relay.set(Mode::CuttingAfter(messages));
         let mut query = repo.program(&format!("callers {renamed}"));
         let served = answer(&query.env("NEO4J_URI", &relay.uri).output().unwrap());
-        assert_eq!(
-            (&served["stale"], column(&served["data"]["results"], "name")),
-            (&json!(false), vec!["bill".to_owned()])
-        );
+        assert_eq!(served["stale"], false);
+        assert_eq!(column(&served["data"]["results"], "name"), ["bill"]);
         if served["warnings"] == json!([]) {
             break;
         }
         cuts += 1;
         let mut teammate = repo.program(&format!("status --timeout 1 --repo {}", name_of(&repo)));
-        let seen = answer(
-            &teammate
-                .env("INTEL_QUERY_NAME", "teammate")
-                .output()
-                .unwrap(),
-        );
+        teammate.env("INTEL_QUERY_NAME", "teammate");
+        let seen = answer(&teammate.output().unwrap());
         seen_half_written |= code(&seen)["state"] == "stale";
         repo.write_all(SHOP);
         repo.assert_equals_rebuild("code");
     }
-    assert!(cuts > 5 && seen_half_written, "{cuts} cuts");
+    assert!(cuts > 5, "{cuts} cuts");
+    assert!(seen_half_written, "{cuts} cuts");
 }
 
 /// CI's server allows a transaction far less memory than a full batch of these takes.
@@ -135,12 +135,11 @@ fn one_checkout_owns_a_name_until_another_takes_it_over() {
     set(&mut second, "INTEL_QUERY_NAME", &name_of(&first));
     first.ask("refresh");
     let why = refusal(&second.run("refresh"), 1);
-    assert!(
-        why.contains(first.root.to_str().unwrap()) && why.contains("refresh --take-over"),
-        "{why}"
-    );
+    assert!(why.contains(first.root.to_str().unwrap()), "{why}");
+    assert_contains(&why, "refresh --take-over");
     let local = answer(&second.run("callers tax"));
-    assert!(local["data"]["total"] == 2 && local["warnings"].to_string().contains("--take-over"));
+    assert_eq!(local["data"]["total"], 2);
+    assert_contains(local["warnings"].to_string(), "--take-over");
     assert_eq!(first.names("callers tax"), ["bill"]);
     second.ask("refresh --take-over");
     assert_eq!(second.names("callers tax"), ["bill", "refund"]);
@@ -150,14 +149,13 @@ fn one_checkout_owns_a_name_until_another_takes_it_over() {
 #[test]
 fn a_repository_with_no_checkout_is_unverified_and_ages() {
     let Some(server) = Neo4j::find() else { return };
-    let (theirs, mut ours) = (server.backing(billing()), server.backing(Repo::new(SHOP)));
+    let theirs = server.backing(billing());
+    let mut ours = server.backing(Repo::new(SHOP));
     theirs.ask("refresh");
     let both = format!("callers tax --repo {},{}", name_of(&ours), name_of(&theirs));
     let answer = ours.ask(&both);
-    assert_eq!(
-        (&answer["stale"], &code(&answer)["state"]),
-        (&json!(false), &json!("unverified"))
-    );
+    assert_eq!(answer["stale"], false);
+    assert_eq!(code(&answer)["state"], "unverified");
     assert_eq!(answer["repos"][name_of(&ours)]["code"]["state"], "fresh");
     assert_eq!(
         answer["data"]["results"][1]["call_text"],
@@ -183,7 +181,8 @@ fn a_repository_with_no_checkout_is_unverified_and_ages() {
             ["false", "false"]
         );
     }
-    assert!(
-        refusal(&ours.run("callers tax --repo nobody-has-this"), 1).contains("nobody-has-this")
+    assert_contains(
+        refusal(&ours.run("callers tax --repo nobody-has-this"), 1),
+        "nobody-has-this",
     );
 }

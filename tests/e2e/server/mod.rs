@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 
 use serde_json::{Value, json};
 
-use crate::support::Repo;
+use crate::support::{Repo, answer};
 
 pub struct Neo4j {
     /// `127.0.0.1:PORT`
@@ -26,18 +26,18 @@ impl Neo4j {
         static FOUND: OnceLock<Option<Neo4j>> = OnceLock::new();
         let found = FOUND.get_or_init(|| {
             let script = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/neo4j.sh");
-            let variables =
-                String::from_utf8(Command::new(script).arg("env").output().ok()?.stdout).ok()?;
+            let output = Command::new(script).arg("env").output().ok()?;
+            let variables = String::from_utf8(output.stdout).ok()?;
             let value = |start: &str| {
                 variables
                     .split_whitespace()
                     .find_map(|word| word.strip_prefix(start))
                     .map(str::to_owned)
             };
-            let (host, password) = (value("NEO4J_URI=bolt://")?, value("NEO4J_PASSWORD=")?);
-            TcpStream::connect(&host)
-                .ok()
-                .map(|_| Self { host, password })
+            let host = value("NEO4J_URI=bolt://")?;
+            let password = value("NEO4J_PASSWORD=")?;
+            TcpStream::connect(&host).ok()?;
+            Some(Self { host, password })
         });
         if found.is_none() {
             leave_out("it needs `scripts/neo4j.sh start`");
@@ -92,23 +92,16 @@ pub fn set(repo: &mut Repo, variable: &str, value: &str) {
 }
 
 pub fn name_of(repo: &Repo) -> String {
-    repo.variables
-        .iter()
+    let mut variables = repo.variables.iter();
+    let (_, value) = variables
         .find(|(name, _)| name == "INTEL_QUERY_NAME")
-        .unwrap()
-        .1
-        .clone()
+        .unwrap();
+    value.clone()
 }
 
 /// The rows of a Cypher query.
 #[track_caller]
 pub fn rows(repo: &Repo, query: &str) -> Value {
-    crate::support::answer(
-        &repo
-            .program("cypher --limit 10000")
-            .arg(query)
-            .output()
-            .unwrap(),
-    )["data"]["rows"]
-        .take()
+    let output = repo.run_with("cypher --limit 10000", query);
+    answer(&output)["data"]["rows"].take()
 }

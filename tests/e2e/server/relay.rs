@@ -29,7 +29,8 @@ impl Relay {
             mode: Arc::new(Mutex::new(Mode::Passing)),
             connections: Arc::default(),
         };
-        let (mode, connections) = (Arc::clone(&relay.mode), Arc::clone(&relay.connections));
+        let mode = Arc::clone(&relay.mode);
+        let connections = Arc::clone(&relay.connections);
         thread::spawn(move || {
             let mut held = Vec::new();
             for client in listener.incoming().flatten() {
@@ -69,11 +70,13 @@ fn pump(mut from: TcpStream, mut to: TcpStream, messages: usize) {
     thread::spawn(move || {
         let mut buffer = vec![0; 1 << 16];
         for _ in 0..messages {
-            match from.read(&mut buffer) {
-                Ok(length @ 1..) if to.write_all(&buffer[..length]).is_ok() => {}
-                _ => break,
+            let length = from.read(&mut buffer).unwrap_or(0);
+            if length == 0 || to.write_all(&buffer[..length]).is_err() {
+                break;
             }
         }
-        drop((from.shutdown(Shutdown::Both), to.shutdown(Shutdown::Both)));
+        // The pump for the other direction may have closed both already.
+        let _ = from.shutdown(Shutdown::Both);
+        let _ = to.shutdown(Shutdown::Both);
     });
 }
