@@ -1,50 +1,39 @@
-//! The one entry that generates or refreshes what a query reads.
+//! The one way to read a graph, and the one entry that generates or refreshes it.
 //!
-//! A [`Healer`] looks at a class, decides, takes the class's lock if there is work, looks again,
-//! and does it. What it returns, a [`Healed`], is the only way to read a graph, and always says how
-//! fresh that graph is. Each class only supplies how to open, compare and refresh itself.
+//! [`Workspace::read`] opens a [`Session`]. The session heals each class that is asked for, once,
+//! and keeps a [`Receipt`] of how fresh it was. Behind it, the entry inspects a class, has
+//! [`staleness::decision::decide`] say what to do, and does that under the class's lock. Each class
+//! only supplies how to open, compare and refresh itself.
 
 mod classes;
-mod code;
-mod cpg;
-mod derived;
-mod embedding;
 mod entry;
 mod error;
-mod file_store;
-mod freshness;
-mod ingest;
-mod lexical;
-mod lock;
-mod look;
-mod main_checkout;
-mod manifest;
-mod notes;
-mod package;
-mod plan;
+mod healed;
+mod mirror;
 mod progress;
+mod receipt;
+mod released;
 mod resident;
-mod server;
+mod section_package;
+mod session;
 mod state;
 mod stores;
-mod target;
-mod worker;
+mod watch;
 mod workspace;
 
-pub use code::CodeView;
-pub use embedding::{embedding_model, endpoint_of};
-pub use entry::{Demand, Healer};
-pub use error::HealError;
-pub use freshness::{Action, Freshness, Healed, State, Timestamp, Work};
-pub use package::{
-    HealedPackage, Package, PackageChange, PackageError, Sidecar, content, heal_section_package,
+pub use classes::{
+    CodeView, HealedPackage, Healer, Package, PackageChange, PlanView, Sidecar, content,
+    embedding_model, endpoint_of, run_worker,
 };
-pub use plan::PlanView;
+pub use error::HealError;
+pub use healed::Healed;
+pub use mirror::ServerTrouble;
 pub use progress::{Phase, Progress};
+pub use receipt::{Answered, Gap, GapKind, Gathering, Receipt};
+#[allow(deprecated, reason = "released programs use this path")]
+pub use released::heal_section_package;
 pub use resident::Keeper;
-pub use server::ServerTrouble;
-pub use worker::{WorkerCommand, run_worker};
-pub use workspace::Workspace;
-
-#[cfg(test)]
-mod tests;
+pub use section_package::{PackageError, read_section_package};
+pub use session::{ReadError, ReadOptions, Session, Setback};
+pub use staleness::{Action, Demand, Freshness, State, Timestamp, Work};
+pub use workspace::{WorkerCommand, Workspace};

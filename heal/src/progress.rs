@@ -1,5 +1,9 @@
 //! How a front end hears of a long heal.
 
+use std::time::Duration;
+
+use staleness::Action;
+
 /// A stretch of a heal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -33,7 +37,7 @@ pub trait Progress: Send + Sync {
     }
 
     /// A class was generated or refreshed, or with no `action`, that failed.
-    fn healed(&self, _name: &str, _action: Option<crate::Action>, _took: std::time::Duration) {}
+    fn healed(&self, _name: &str, _action: Option<Action>, _took: Duration) {}
 
     /// The heal is over.
     fn end(&self) {}

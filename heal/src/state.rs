@@ -1,17 +1,18 @@
 //! The folder that holds stores, locks and notes.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use rustix::fs::Access;
 use settings::Settings;
-use staleness::{Class, Digest};
+use staleness::{Class, Digest, write_atomically};
 
-use crate::HealError;
+use crate::error::HealError;
 
 /// The state folder's usual name, in the root.
 pub(crate) const FOLDER_NAME: &str = ".intel";
+/// The ending of a package's sidecar beside its plan, the only state that is kept elsewhere.
+pub(crate) const SIDECAR_ENDING: &str = ".intel-package.json";
 
 #[derive(Clone, Debug)]
 pub(crate) struct StateFolder(PathBuf);
@@ -28,10 +29,13 @@ impl StateFolder {
         let is_usable = match fs::symlink_metadata(&usual.0) {
             // A clone could bring a link that leads anywhere.
             Ok(metadata) if !metadata.is_dir() => false,
-            Ok(_) => is_writable(&usual.0) || usual.file(Class::Code, "db").exists(),
+            Ok(_) => is_writable(&usual.0) || usual.store(Class::Code).exists(),
             Err(_) => is_writable(&settings.root),
         };
-        match dirs::cache_dir().filter(|_| !is_usable) {
+        if is_usable {
+            return usual;
+        }
+        match dirs::cache_dir() {
             Some(cache) => {
                 let root = Digest::of(settings.root.as_os_str().as_encoded_bytes());
                 Self(cache.join("intel-query").join(root.to_string()))
@@ -49,6 +53,11 @@ impl StateFolder {
         self.0.join(format!("{name}.{extension}"))
     }
 
+    /// The database of the class or index `name`.
+    pub fn store(&self, name: impl std::fmt::Display) -> PathBuf {
+        self.file(name, "db")
+    }
+
     pub fn create(&self) -> Result<(), HealError> {
         fs::create_dir_all(&self.0).map_err(HealError::state(&self.0))?;
         // In a folder with files of the user's, `*` would hide those from git.
@@ -60,19 +69,4 @@ impl StateFolder {
         }
         Ok(())
     }
-}
-
-/// Replaces the file at `path`, so that a reader sees all of the old content or all of the new.
-pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
-    let mut builder = tempfile::Builder::new();
-    // Named like the file, so that whatever passes over that passes over its draft too.
-    builder.suffix(path.file_name().unwrap_or_default());
-    let mut draft = builder
-        .permissions(fs::Permissions::from_mode(0o666))
-        .tempfile_in(folder)?;
-    draft.write_all(content)?;
-    draft.persist(path)?;
-    Ok(())
 }

@@ -1,14 +1,30 @@
 //! One repository, and the classes that can be healed in it.
 
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use settings::{Backend, Settings};
-use staleness::Watch;
+use staleness::{Class, Watch};
 
+use crate::progress::Progress;
 use crate::state::StateFolder;
-use crate::worker::Launcher;
-use crate::{Demand, Healer, Progress, WorkerCommand};
+
+/// How to start a process that calls [`run_worker`](crate::run_worker).
+#[derive(Clone, Debug)]
+pub struct WorkerCommand {
+    /// The executable.
+    pub program: PathBuf,
+    /// The arguments that lead it to [`run_worker`](crate::run_worker).
+    pub arguments: Vec<OsString>,
+}
+
+/// Where a refresh runs that is too large for a query.
+#[derive(Clone, Debug)]
+pub(crate) enum Launcher {
+    Process(WorkerCommand),
+    Thread,
+}
 
 /// A repository with its settings. It holds nothing open, so it never goes out of date.
 #[derive(Clone)]
@@ -61,7 +77,8 @@ impl Workspace {
     /// The same repository with its state in `folder` and no server, for a rebuild aside.
     pub fn with_state_in(&self, folder: &Path) -> Self {
         let mut settings = self.settings.clone();
-        (settings.state_dir, settings.backend) = (Some(folder.to_owned()), Backend::Sqlite);
+        settings.state_dir = Some(folder.to_owned());
+        settings.backend = Backend::Sqlite;
         Self::new(settings).with_progress(Arc::clone(&self.progress))
     }
 
@@ -90,18 +107,16 @@ impl Workspace {
     }
 
     /// Whether `class` has a store, in whatever state. Only a hint: a heal says what it holds.
-    pub fn has_built(&self, class: staleness::Class) -> bool {
-        self.state.file(class, "db").exists()
+    pub fn has_built(&self, class: Class) -> bool {
+        self.state.store(class).exists()
     }
 
-    /// A healer for one request. Its deadline starts now.
-    pub fn healer(&self, demand: Demand) -> Healer<'_> {
-        Healer::new(self, demand)
-    }
-
-    pub(crate) fn detached_worker(&self) -> Option<&Launcher> {
-        self.launcher
-            .as_ref()
-            .filter(|launcher| self.settings.background || matches!(launcher, Launcher::Thread))
+    /// How to hand a refresh over, if that is allowed. A thread ends with this process, so it
+    /// needs no permission.
+    pub(crate) fn launcher(&self) -> Option<&Launcher> {
+        match &self.launcher {
+            Some(Launcher::Process(_)) if !self.settings.background => None,
+            launcher => launcher.as_ref(),
+        }
     }
 }

@@ -1,21 +1,16 @@
 //! What every query returns.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
-use heal::{Freshness, State};
+use heal::{Answered, Gap};
 use schemars::JsonSchema;
 use serde::Serialize;
-use staleness::Class;
+use staleness::{Class, Freshness};
 
-use crate::plans::results::{
-    Blocks, BugEntry, Dag, PackageEntry, PlanStatus, PlanSummary, SectionPackage, StaleReport,
-    SymbolPlans, Touch,
-};
-use crate::{
-    Across, Calls, Definition, Hit, List, Matches, Refreshed, RepoEntry, SearchResults, Status,
-    Table, Uses, Verification,
-};
+use crate::data::{Across, Data};
+use crate::page::Page;
+use crate::text::{BOLD, Writer, write_gaps};
+use crate::unavailable::Unavailable;
 
 /// The version of the envelope and its results. Adding a field doesn't change it.
 pub const SCHEMA_VERSION: u32 = 1;
@@ -30,12 +25,13 @@ pub enum Envelope {
     Unavailable(Unavailable),
 }
 
-/// An answer, and how fresh it is.
+/// An answer, and how fresh and whole it is.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Answer {
+#[schemars(rename = "Answer", bound = "")]
+pub struct Answer<D = Data> {
     /// What was asked for. Each command has a schema of its own.
     #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
-    pub data: Data,
+    pub data: D,
     /// The version of this format.
     pub schema_version: u32,
     /// Whether a class in `freshness` is stale or missing.
@@ -47,103 +43,73 @@ pub struct Answer {
     pub repos: BTreeMap<String, BTreeMap<Class, Freshness>>,
     /// What else the reader should know.
     pub warnings: Vec<String>,
+    /// What the answer may lack, though it is fresh. Empty if we know of nothing.
+    pub gaps: Vec<Gap>,
+    #[serde(skip)]
+    _made_from: FromReceipt,
 }
 
-impl Answer {
-    pub(crate) fn new(
-        data: Data,
-        freshness: BTreeMap<Class, Freshness>,
-        warnings: Vec<String>,
-    ) -> Self {
-        let is_flagged = |class: &Freshness| matches!(class.state, State::Stale | State::Missing);
+/// No other module can name this, so none can assemble an [`Answer`] by hand.
+#[derive(Clone, Debug)]
+struct FromReceipt;
+
+/// The only way to make an answer. One that is assembled by hand doesn't compile:
+///
+/// ```compile_fail,E0451
+/// fn hide_staleness(answer: query::Answer) -> query::Answer {
+///     query::Answer { stale: false, ..answer }
+/// }
+/// ```
+impl<D> From<Answered<D>> for Answer<D> {
+    fn from(answered: Answered<D>) -> Self {
+        let (data, receipt) = answered.into_parts();
         Self {
             data,
             schema_version: SCHEMA_VERSION,
-            stale: freshness.values().any(is_flagged),
-            freshness,
-            repos: BTreeMap::new(),
-            warnings,
+            stale: receipt.is_stale(),
+            freshness: receipt.freshness().clone(),
+            repos: receipt.repositories().clone(),
+            warnings: receipt.warnings().to_vec(),
+            gaps: receipt.gaps().to_vec(),
+            _made_from: FromReceipt,
         }
     }
 }
 
-/// Why there is no answer.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-pub struct Unavailable {
-    /// The cause.
-    pub reason: String,
-    /// The next step.
-    pub hint: String,
-    /// Whether the request itself was at fault.
-    #[serde(skip)]
-    pub is_usage_error: bool,
+/// How to write an answer as text.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TextOptions {
+    /// Whether to use a terminal's colours.
+    pub uses_color: bool,
+    /// The path from the root to the folder that paths are given from.
+    pub current_folder: String,
+    /// The page that was asked for, so that the text can say how to go on.
+    pub page: Page,
 }
 
-impl Unavailable {
-    /// A sound request that can't be answered now.
-    pub fn new(reason: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self {
-            reason: reason.into(),
-            hint: hint.into(),
-            is_usage_error: false,
+impl Answer {
+    /// The answer for people: its data, a line if it is stale, and a line for each gap. Warnings
+    /// are not part of it.
+    pub fn to_text(&self, options: &TextOptions) -> String {
+        let mut out = Writer::new(options.uses_color, &options.current_folder, options.page);
+        if let Data::Across(Across(each)) = &self.data {
+            // Paths are those of each repository, wherever the current folder is.
+            out.leave_current_folder();
+            for (repo, data) in each {
+                out.blank_line();
+                out.put(BOLD, &format!("== {repo}")).end();
+                let classes = self.repos.get(repo).unwrap_or(&self.freshness);
+                if let Some(report) = data.report() {
+                    report.write(&mut out, classes);
+                }
+            }
+        } else if let Some(report) = self.data.report() {
+            report.write(&mut out, &self.freshness);
         }
+        write_gaps(&mut out, &self.gaps);
+        out.into_text()
     }
-
-    /// A request that is wrong as it stands.
-    pub fn usage(reason: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self {
-            is_usage_error: true,
-            ..Self::new(reason, hint)
-        }
-    }
-}
-
-impl From<settings::SettingsError> for Unavailable {
-    fn from(error: settings::SettingsError) -> Self {
-        Self::new(error.to_string(), error.hint())
-    }
-}
-
-impl From<heal::ServerTrouble> for Unavailable {
-    fn from(trouble: heal::ServerTrouble) -> Self {
-        Self::new(trouble.reason, trouble.hint)
-    }
-}
-
-/// The `data` of each command.
-#[derive(Clone, Debug, Serialize)]
-#[serde(untagged)]
-#[allow(missing_docs, reason = "each variant's type describes it")]
-pub enum Data {
-    Status(Status),
-    Refreshed(Refreshed),
-    Verification(Verification),
-    Symbols(Matches<Hit>),
-    Definitions(Matches<Definition>),
-    Calls(Calls),
-    Chain(Box<crate::Chain>),
-    Impact(Box<crate::Impact>),
-    Uses(Uses),
-    Search(SearchResults),
-    Explanation(crate::Explanation),
-    ControlFlow(crate::FlowAnswer<crate::ControlNode>),
-    Slice(crate::FlowAnswer<crate::Step>),
-    Flows(crate::FlowAnswer<crate::Flow>),
-    Table(Table),
-    Repos(List<RepoEntry>),
-    Across(Across),
-    /// The name of a plan or section matched nothing.
-    NoMatch(Matches<()>),
-    Plans(List<PlanSummary>),
-    PlanStatus(PlanStatus),
-    Blocks(Blocks),
-    Bugs(List<BugEntry>),
-    SymbolPlans(SymbolPlans),
-    Dag(Dag),
-    Package(Box<SectionPackage>),
-    Packages(List<PackageEntry>),
-    Stale(StaleReport),
-    Touching(List<Touch>),
 }
 
 /// `value` as one line of JSON, with no character in it that a terminal would act on.
@@ -155,10 +121,42 @@ pub fn json_line(value: &impl Serialize) -> serde_json::Result<String> {
     }
     let mut escaped = String::with_capacity(json.len());
     for character in json.chars() {
-        match character.is_control() {
-            true => drop(write!(escaped, "\\u{:04x}", u32::from(character))),
-            false => escaped.push(character),
+        if character.is_control() {
+            escaped += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            escaped.push(character);
         }
     }
     Ok(escaped)
+}
+
+#[cfg(test)]
+mod tests {
+    use heal::{Demand, GapKind, HealError, Workspace};
+    use serde_json::json;
+
+    use super::*;
+    use crate::results::symbols::Hit;
+    use crate::{Matches, Page};
+
+    #[test]
+    fn a_gap_that_a_session_notes_is_in_the_json_and_ends_the_text() {
+        let workspace = Workspace::new(settings::Settings::defaults("/".into()));
+        let answered = workspace.read(Demand::Query, |session| {
+            session.note_gap(Gap::new(GapKind::Unread, 7, "7 Razor files have this name"));
+            Ok::<_, HealError>(Data::Symbols(Matches::<Hit> {
+                list: Page::default().cut(Vec::new()),
+                suggestions: None,
+            }))
+        });
+        let answer = Answer::from(answered.unwrap());
+        assert_eq!(
+            json!(answer)["gaps"],
+            json!([{"kind": "unread", "count": 7, "hint": "7 Razor files have this name"}])
+        );
+        assert_eq!(
+            answer.to_text(&TextOptions::default()),
+            "No results.\n\n[gap: unread] 7 Razor files have this name\n"
+        );
+    }
 }

@@ -5,14 +5,15 @@ use std::io::{self, Write};
 use graph::StoreError;
 use graph::export::{for_each_file, records};
 use graph::plan_export::all_records;
-use heal::{Demand, Workspace};
+use heal::{Demand, ReadError, ReadOptions, ServerTrouble, Session, Setback, Workspace};
 use serde::Serialize;
 use staleness::Class;
 
-use crate::failure::Failure;
-use crate::service::answered_locally;
-use crate::verify::fresh;
-use crate::{Unavailable, json_line};
+use crate::envelope::json_line;
+use crate::failure::{Failure, fresh_view_of};
+use crate::unavailable::Unavailable;
+
+const BUFFER_SIZE: usize = 1 << 16;
 
 /// Why an export stopped.
 #[derive(Debug)]
@@ -35,51 +36,62 @@ impl From<StoreError> for ExportError {
     }
 }
 
+impl From<ServerTrouble> for ExportError {
+    fn from(trouble: ServerTrouble) -> Self {
+        Self::Unavailable(trouble.into())
+    }
+}
+
+impl ReadError for ExportError {
+    /// Lines that have been written can't be taken back.
+    fn setback(&self) -> Setback<'_> {
+        Setback::Final
+    }
+}
+
 /// Returns the warnings.
 pub(crate) fn write(
     workspace: &Workspace,
     class: Class,
     out: &mut dyn Write,
 ) -> Result<Vec<String>, ExportError> {
-    let mut healer = workspace.healer(Demand::Fresh);
-    // Damage that shows halfway through could not be healed any more.
-    healer.suspect_damage();
-    let out = &mut io::BufWriter::with_capacity(1 << 16, out);
-    match class {
-        Class::Code => for_each_file(fresh(class, &healer.code())?.graph(), |part| {
-            lines(out, records(part))
-        })?,
-        Class::Plan => lines(
-            out,
-            all_records(fresh(class, &healer.plan(&healer.code()))?.graph())?,
-        )?,
-        _ => {
-            let refusal = Unavailable::usage(
-                format!("the {class} class has no export"),
-                "use --class code or plan",
-            );
-            return Err(ExportError::Unavailable(refusal));
-        }
-    }
-    if !healer.reads_hold() {
-        let why = Unavailable::new(
-            "the graph changed on the server while it was being read",
-            "discard the output and export again",
-        );
-        return Err(ExportError::Unavailable(why));
-    }
+    let mut options = ReadOptions::from(Demand::Fresh);
+    options.is_repeatable = false;
+    options.checks_stores = true;
+    let mut out = io::BufWriter::with_capacity(BUFFER_SIZE, out);
+    let answered = workspace.read(options, |session| write_class(session, class, &mut out))?;
     out.flush().map_err(ExportError::Output)?;
-    Ok(Vec::from_iter(
-        healer.server_trouble().map(answered_locally),
-    ))
+    Ok(answered.receipt().warnings().to_vec())
 }
 
-fn lines(
+fn write_class(
+    session: &Session<'_>,
+    class: Class,
+    out: &mut impl Write,
+) -> Result<(), ExportError> {
+    match class {
+        Class::Code => {
+            let graph = fresh_view_of(class, session.code())?.graph();
+            for_each_file(graph, |file| write_lines(out, records(file)))
+        }
+        Class::Plan => {
+            let graph = fresh_view_of(class, session.plan())?.graph();
+            write_lines(out, all_records(graph)?)
+        }
+        _ => Err(ExportError::Unavailable(Unavailable::usage(
+            format!("the {class} class has no export"),
+            "use --class code or plan",
+        ))),
+    }
+}
+
+fn write_lines(
     out: &mut impl Write,
     records: impl IntoIterator<Item = impl Serialize>,
 ) -> Result<(), ExportError> {
-    let written = records
-        .into_iter()
-        .try_for_each(|record| writeln!(out, "{}", json_line(&record)?));
-    written.map_err(ExportError::Output)
+    for record in records {
+        let line = json_line(&record).map_err(|error| ExportError::Output(error.into()))?;
+        writeln!(out, "{line}").map_err(ExportError::Output)?;
+    }
+    Ok(())
 }

@@ -1,18 +1,38 @@
 //! Why a query stopped short of an answer.
 
 use graph::StoreError;
-use heal::{Freshness, Healed};
+use heal::{Freshness, Healed, ReadError, Setback, State};
 use staleness::{Class, Latency, StaleReason};
 
-use crate::Unavailable;
+use crate::unavailable::Unavailable;
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
+/// Why a command's work stopped.
 #[derive(Debug)]
-pub(crate) enum Failure {
-    /// Kept apart, because damage is worth a heal and a second try.
+pub enum Failure {
+    /// This is kept apart, because damage is worth a heal and a second try.
     Store(StoreError),
+    /// The files changed during a rebuild that was to be compared with the stored graph.
+    FilesChanged,
+    /// Anything else.
     Unavailable(Unavailable),
+}
+
+impl ReadError for Failure {
+    fn setback(&self) -> Setback<'_> {
+        match self {
+            Self::Store(error) => Setback::Store(error),
+            Self::FilesChanged => Setback::FilesChanged,
+            Self::Unavailable(_) => Setback::Final,
+        }
+    }
+}
+
+impl From<history::HistoryError> for Failure {
+    fn from(error: history::HistoryError) -> Self {
+        Self::Unavailable(error.into())
+    }
 }
 
 impl From<StoreError> for Failure {
@@ -37,6 +57,10 @@ impl From<Failure> for Unavailable {
     fn from(failure: Failure) -> Self {
         match failure {
             Failure::Unavailable(unavailable) => unavailable,
+            Failure::FilesChanged => Self::new(
+                "files kept changing during the rebuild",
+                "try again when they rest",
+            ),
             Failure::Store(error) => Self::new(
                 format!("the graph can't be read: {error}"),
                 "try again, or rebuild it with `intel-query refresh --force`",
@@ -51,6 +75,14 @@ pub(crate) fn view_of<View>(class: Class, healed: &Healed<View>) -> Result<&View
         .view
         .as_ref()
         .ok_or_else(|| not_ready(class, &healed.freshness).into())
+}
+
+/// The view of `healed`, which must be fresh.
+pub(crate) fn fresh_view_of<View>(class: Class, healed: &Healed<View>) -> Result<&View> {
+    if healed.freshness.state != State::Fresh {
+        return Err(not_ready(class, &healed.freshness).into());
+    }
+    view_of(class, healed)
 }
 
 /// Why `class` could not be made fresh.

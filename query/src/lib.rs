@@ -1,57 +1,86 @@
 //! The query service: one typed request in, one envelope out. Every front end calls it.
+//!
+//! [`commands`] has a module for each command, and [`command_list`] is made from it.
 
-mod across;
+pub mod commands;
+
 mod code;
-mod cypher;
+mod context;
+mod data;
+mod definition;
 mod diagram;
 mod envelope;
 mod export;
 mod failure;
 mod flow;
+mod json_arguments;
 mod limits;
+mod list;
+mod options;
 mod page;
 mod plans;
-mod repos;
+mod report;
+mod repositories;
 mod request;
 mod results;
 mod schemas;
 mod search;
 mod service;
-mod status;
-mod verify;
-mod wording;
+mod text;
+mod unavailable;
+mod values;
 
-pub use across::Across;
-pub use code::impact_results::{Chain, Deleted, Impact};
-pub use cypher::Table;
-pub use envelope::{Answer, Data, Envelope, SCHEMA_VERSION, Unavailable, json_line};
+pub use data::{Across, Data, OtherData};
+pub use definition::{Offered, OutputForm};
+pub use diagram::DiagramFormat;
+pub use envelope::{Answer, Envelope, SCHEMA_VERSION, TextOptions, json_line};
 pub use export::ExportError;
-pub use extract::languages;
-pub use flow::results::*;
-pub use graph::TextUnit;
-pub use graph::flow::{Branch, StatementKind};
-pub use graph::{Confidence, Counts, EdgeKind, SymbolKind};
-pub use graph::{EdgeClass, Stage};
-pub use heal::{
-    Action, Freshness, Keeper, Phase, Progress, State, Timestamp, WorkerCommand, Workspace,
-    run_worker,
-};
-pub use heal::{Package, PackageChange, content};
-pub use page::{List, Page};
-pub use plans::results::*;
-pub use repos::RepoEntry;
+pub use list::{CommandEntry, command_list};
+pub use options::{CallWalk, Drawing, SearchFilter, SearchMode, View};
+pub use page::{List, Matches, Page};
+pub use report::{Lookup, NoMatch};
 pub use request::{
-    CallView, ChainOptions, Command, DiagramFormat, FlowOptions, ImpactOptions, ReposChange,
-    Request, SearchFilter, SearchMode, SearchOptions, StaleOptions, Traversal,
+    CallView, ChainOptions, Command, DefinedCommand, FlowOptions, ImpactOptions, Question,
+    ReposChange, Request, RequestOptions, SearchOptions, StaleOptions, Traversal,
 };
-pub use results::{
-    Call, Calls, Definition, Hit, Mark, Matches, StaleCause, UnresolvedSite, Use, Uses,
-};
+pub use results::flow::{FlowAnswer, Step};
+pub use results::mark::{Mark, StaleCause};
+pub use results::plans::{Mentioner, PlanPart, PlanSummary, Touch};
+pub use results::relations::{Call, Calls, UnresolvedSite, Use, Uses};
+pub use results::search::{Placing, Retrieval, SearchHit, SearchResults};
+pub use results::symbols::Hit;
 pub use schemas::schemas;
-pub use search::results::{Citation, Explanation, Placing, Retrieval, SearchHit, SearchResults};
-pub use search::similar::Example;
+pub use search::neighbours::Example;
 pub use service::Service;
+pub use text::{counted, explanation, printable, why_skipped};
+pub use unavailable::Unavailable;
+
+// Version 0.1 had these at the root. A new command's types need no line here.
+pub use commands::ask::{Citation, Explanation};
+pub use commands::blocks::{Blocks, Link};
+pub use commands::bugs_for::BugEntry;
+pub use commands::cfg::{ControlNode, Reaching, Successor};
+pub use commands::cypher::Table;
+pub use commands::dag_ascii::Dag;
+pub use commands::flows::Flow;
+pub use commands::impact::{Deleted, Impact};
+pub use commands::package::{PackageEntry, SectionPackage, SidecarReport};
+pub use commands::path::Chain;
+pub use commands::plan_status::{PlanStatus, SectionStatus};
+pub use commands::refresh::Refreshed;
+pub use commands::repos::RepoEntry;
+pub use commands::show::Definition;
+pub use commands::stale::{BaseRate, CommitEntry, StalePage, StaleReport};
+pub use commands::status::{PlanCounts, Skipped, Status};
+pub use commands::symbol_plans::SymbolPlans;
+pub use commands::verify::{Difference, Side, Verification};
+
+// Answers hold these, so a front end needs no other crate.
+pub use extract::languages;
+pub use graph::flow::{Branch, StatementKind};
+pub use graph::{Confidence, Counts, EdgeClass, EdgeKind, Stage, SymbolKind, TextUnit};
+pub use heal::{
+    Action, Freshness, Gap, GapKind, Keeper, Package, PackageChange, Phase, Progress, State,
+    Timestamp, WorkerCommand, Workspace, content, run_worker,
+};
 pub use staleness::{Class, SkipReason, StaleReason};
-pub use status::{PlanCounts, Refreshed, Skipped, Status};
-pub use verify::{Difference, Side, Verification};
-pub use wording::{counted, explanation, printable, why_skipped};

@@ -34,16 +34,34 @@ impl Page {
 
     /// The same page of a ranked list, which is shorter by default.
     pub(crate) fn ranked(self) -> Self {
+        self.by_default(DEFAULT_RANKED_LIMIT)
+    }
+
+    /// The same page of a list that has `limit` results unless the user says otherwise.
+    pub(crate) fn by_default(self, limit: usize) -> Self {
         Self {
-            limit: self.limit.or(Some(DEFAULT_RANKED_LIMIT)),
+            limit: self.limit.or(Some(limit)),
             ..self
+        }
+    }
+
+    /// The position after its last result.
+    pub(crate) fn end(self) -> usize {
+        self.offset.saturating_add(self.limit())
+    }
+
+    /// All of the list up to the end of this page.
+    pub(crate) fn with_all_before(self) -> Self {
+        Self {
+            limit: Some(self.end()),
+            offset: 0,
         }
     }
 
     pub(crate) fn cut<T>(self, all: Vec<T>) -> List<T> {
         List {
             total: all.len(),
-            truncated: self.offset.saturating_add(self.limit()) < all.len(),
+            truncated: self.end() < all.len(),
             results: all
                 .into_iter()
                 .skip(self.offset)
@@ -65,4 +83,16 @@ impl<T> List<T> {
             truncated: self.truncated,
         })
     }
+}
+
+/// What a name or text matched.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "{T}Matches")]
+pub struct Matches<T> {
+    /// The matches.
+    #[serde(flatten)]
+    pub list: List<T>,
+    /// Similar names, given only when the name matched nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suggestions: Option<Vec<String>>,
 }

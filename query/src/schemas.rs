@@ -1,92 +1,63 @@
 //! JSON Schemas of what we print, generated from the types that print it.
 
-use schemars::generate::SchemaSettings;
-use schemars::{JsonSchema, Schema};
+use std::sync::LazyLock;
 
-use crate::plans::results::{
-    Blocks, BugEntry, Dag, PackageEntry, PlanStatus, PlanSummary, SectionPackage, StaleReport,
-    SymbolPlans, Touch,
-};
-use crate::{
-    Calls, Definition, Envelope, Hit, List, Matches, Refreshed, Status, Uses, Verification,
-};
+use schemars::Schema;
 
-/// What a name that matches no plan or section gives.
-type NoMatch = Matches<()>;
+use crate::envelope::Envelope;
+use crate::list::{CommandEntry, command_list, schema_of};
 
-/// One of two shapes.
-#[derive(JsonSchema)]
-#[schemars(untagged, rename = "{First}_or_{Second}")]
-#[expect(dead_code, reason = "it exists for its schema")]
-enum Either<First, Second> {
-    First(First),
-    Second(Second),
+/// The commands that share one schema.
+struct Family {
+    first: &'static CommandEntry,
+    names: Vec<&'static str>,
 }
 
-fn of<T: JsonSchema>() -> Schema {
-    let settings = SchemaSettings::draft2020_12().for_serialize();
-    settings.into_generator().into_root_schema_for::<T>()
-}
+static FAMILIES: LazyLock<Vec<Family>> = LazyLock::new(|| {
+    let mut families = Vec::<Family>::new();
+    for entry in command_list() {
+        let shares_schema =
+            |family: &&mut Family| family.first.schema_name() == entry.schema_name();
+        match families.iter_mut().find(shares_schema) {
+            Some(family) => family.names.push(entry.name()),
+            None => families.push(Family {
+                first: entry,
+                names: vec![entry.name()],
+            }),
+        }
+    }
+    families
+});
 
 /// Each schema with its name, and the commands whose `data` it describes.
 pub fn schemas() -> Vec<(&'static str, &'static [&'static str], Schema)> {
-    vec![
-        ("envelope", &[], of::<Envelope>()),
-        ("export", &[], of::<graph::export::Record>()),
-        ("export-plan", &[], of::<graph::plan_export::PlanRecord>()),
-        ("sidecar", &[], of::<heal::Sidecar>()),
-        ("plans", &["plans"], of::<List<PlanSummary>>()),
+    let mut all: Vec<(_, &[_], _)> = vec![
+        ("envelope", &[], schema_of::<Envelope>()),
+        ("export", &[], schema_of::<graph::export::Record>()),
         (
-            "plan-status",
-            &["plan-status"],
-            of::<Either<PlanStatus, NoMatch>>(),
+            "export-plan",
+            &[],
+            schema_of::<graph::plan_export::PlanRecord>(),
         ),
-        ("blocks", &["blocks"], of::<Either<Blocks, NoMatch>>()),
-        (
-            "bugs-for",
-            &["bugs-for"],
-            of::<Either<List<BugEntry>, NoMatch>>(),
-        ),
-        ("symbol-plans", &["symbol-plans"], of::<SymbolPlans>()),
-        ("dag-ascii", &["dag-ascii"], of::<Either<Dag, NoMatch>>()),
-        (
-            "package",
-            &["package"],
-            of::<Either<SectionPackage, Either<List<PackageEntry>, NoMatch>>>(),
-        ),
-        ("stale", &["stale"], of::<StaleReport>()),
-        ("touching", &["touching"], of::<List<Touch>>()),
-        (
-            "search",
-            &["search", "similar"],
-            of::<crate::SearchResults>(),
-        ),
-        ("ask", &["ask"], of::<crate::Explanation>()),
-        (
-            "cfg",
-            &["cfg"],
-            of::<crate::FlowAnswer<crate::ControlNode>>(),
-        ),
-        ("slice", &["slice"], of::<crate::FlowAnswer<crate::Step>>()),
-        ("flows", &["flows"], of::<crate::FlowAnswer<crate::Flow>>()),
-        ("cypher", &["cypher"], of::<crate::Table>()),
-        ("repos", &["repos"], of::<List<crate::RepoEntry>>()),
-        ("status", &["status"], of::<Status>()),
-        ("refresh", &["refresh"], of::<Refreshed>()),
-        ("verify", &["verify"], of::<Verification>()),
-        (
-            "symbols",
-            &["symbols", "file-symbols"],
-            of::<Matches<Hit>>(),
-        ),
-        ("show", &["show"], of::<Matches<Definition>>()),
-        ("calls", &["callers", "callees"], of::<Calls>()),
-        ("impact", &["impact"], of::<crate::Impact>()),
-        ("path", &["path"], of::<crate::Chain>()),
-        (
-            "uses",
-            &["references", "implementations", "importers"],
-            of::<Uses>(),
-        ),
-    ]
+        ("sidecar", &[], schema_of::<heal::Sidecar>()),
+    ];
+    for Family { first, names } in FAMILIES.iter() {
+        all.push((first.schema_name(), names, first.output_schema()));
+    }
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn commands_that_share_a_schema_have_the_same_output() {
+        for family in FAMILIES.iter() {
+            for name in &family.names {
+                let own = CommandEntry::named(name).unwrap().output_schema();
+                assert_eq!(own, family.first.output_schema(), "{name}");
+            }
+        }
+    }
 }

@@ -40,11 +40,7 @@ pub(crate) fn check(
             ),
         ));
     }
-    if text(header::ORIGIN).is_some_and(|origin| {
-        origin
-            .split_once("://")
-            .is_none_or(|(_, site)| !site.eq_ignore_ascii_case(host))
-    }) {
+    if text(header::ORIGIN).is_some_and(|origin| !is_same_site(origin, host)) {
         return Err((
             StatusCode::FORBIDDEN,
             Unavailable::new(
@@ -53,24 +49,33 @@ pub(crate) fn check(
             ),
         ));
     }
-    let given = text(header::AUTHORIZATION)
-        .and_then(|value| value.split_once(' '))
-        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-    match token {
-        Some(token)
-            if !is_public
-                && !given.is_some_and(|(_, given)| {
-                    given.trim().as_bytes().ct_eq(token.as_bytes()).into()
-                }) =>
-        {
-            Err((
-                StatusCode::UNAUTHORIZED,
-                Unavailable::new(
-                    "the bearer token is missing or wrong",
-                    "send `Authorization: Bearer TOKEN`",
-                ),
-            ))
-        }
-        _ => Ok(()),
+    let authorization = text(header::AUTHORIZATION).unwrap_or_default();
+    if let Some(token) = token
+        && !is_public
+        && !bears_token(authorization, token)
+    {
+        return Err((
+            StatusCode::UNAUTHORIZED,
+            Unavailable::new(
+                "the bearer token is missing or wrong",
+                "send `Authorization: Bearer TOKEN`",
+            ),
+        ));
     }
+    Ok(())
+}
+
+fn is_same_site(origin: &str, host: &str) -> bool {
+    let Some((_scheme, site)) = origin.split_once("://") else {
+        return false;
+    };
+    site.eq_ignore_ascii_case(host)
+}
+
+fn bears_token(authorization: &str, token: &str) -> bool {
+    let Some((scheme, given)) = authorization.split_once(' ') else {
+        return false;
+    };
+    let is_equal = given.trim().as_bytes().ct_eq(token.as_bytes());
+    scheme.eq_ignore_ascii_case("bearer") && is_equal.into()
 }

@@ -21,9 +21,11 @@ use serde_json::{Map, Value};
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
+use crate::catalog::{Catalog, operation_named};
 use crate::mcp::{Handler, Source};
 use crate::metrics::Metrics;
-use crate::{Catalog, guard, openapi};
+use crate::signal::shutdown_signal;
+use crate::{guard, openapi};
 
 const LARGEST_REQUEST: usize = 64 << 10;
 const MOST_CONNECTIONS: usize = 512;
@@ -92,15 +94,13 @@ impl Server {
 
     /// Serves until a signal, and then lets the requests under way end.
     pub async fn run(self) {
-        let (router, graceful) = (
-            TowerToHyperService::new(router(self.shared)),
-            GracefulShutdown::new(),
-        );
+        let router = TowerToHyperService::new(router(self.shared));
+        let graceful = GracefulShutdown::new();
         let room = Arc::new(Semaphore::new(MOST_CONNECTIONS));
         let accept = async {
             while let Ok(place) = Arc::clone(&room).acquire_owned().await {
                 let Ok((stream, _)) = self.listener.accept().await else {
-                    // Out of descriptors, most likely, which only time mends.
+                    // The process has most likely run out of descriptors, which only time mends.
                     tokio::time::sleep(Duration::from_millis(100)).await;
                     continue;
                 };
@@ -111,12 +111,16 @@ impl Server {
                     .max_buf_size(LARGEST_REQUEST);
                 let connection =
                     graceful.watch(http.serve_connection(TokioIo::new(stream), router.clone()));
-                tokio::spawn(async move { drop((connection.await, place)) });
+                tokio::spawn(async move {
+                    // A client that goes away is no failure of the server's.
+                    drop(connection.await);
+                    drop(place);
+                });
             }
         };
         tokio::select! {
             () = accept => {}
-            () = crate::shutdown_signal() => {}
+            () = shutdown_signal() => {}
         }
         drop(self.listener);
         drop(tokio::time::timeout(SHUTDOWN_TIMEOUT, graceful.shutdown()).await);
@@ -129,7 +133,7 @@ fn router(shared: Arc<Shared>) -> Router {
         source: Arc::new(Source::Fixed(shared.service.clone())),
         metrics: shared.metrics.clone(),
     };
-    // No sessions, so a client costs nothing between its calls. The guard checks the host.
+    // There are no sessions, so a client costs nothing between its calls. The guard checks the host.
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)
@@ -139,41 +143,36 @@ fn router(shared: Arc<Shared>) -> Router {
         Arc::new(NeverSessionManager::default()),
         config,
     );
-    let metrics = async |State(shared): State<Arc<Shared>>| {
-        (
-            [(
-                header::CONTENT_TYPE,
-                "application/openmetrics-text; version=1.0.0; charset=utf-8",
-            )],
-            shared.metrics.text(),
-        )
-    };
     Router::new()
         .route("/v1/{command}", get(answer).post(answer))
-        .route(
-            "/health",
-            get(async || json(StatusCode::OK, r#"{"status":"ok"}"#.to_owned())),
-        )
+        .route("/health", get(health))
         .route("/metrics", get(metrics))
-        .route(
-            "/openapi.json",
-            get(async |State(shared): State<Arc<Shared>>| {
-                json(
-                    StatusCode::OK,
-                    openapi::document(&*shared.catalog).to_string(),
-                )
-            }),
-        )
+        .route("/openapi.json", get(openapi_document))
         .route_service("/mcp", mcp)
         .fallback(async || no_such_route())
-        .method_not_allowed_fallback(async || {
-            refusal(
-                StatusCode::METHOD_NOT_ALLOWED,
-                Unavailable::usage("this route doesn't take that method", "see /openapi.json"),
-            )
-        })
+        .method_not_allowed_fallback(wrong_method)
         .layer(middleware::from_fn_with_state(shared.clone(), guarded))
         .with_state(shared)
+}
+
+async fn health() -> Response {
+    json(StatusCode::OK, r#"{"status":"ok"}"#.to_owned())
+}
+
+async fn metrics(State(shared): State<Arc<Shared>>) -> Response {
+    let content_type = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    let headers = [(header::CONTENT_TYPE, content_type)];
+    (headers, shared.metrics.text()).into_response()
+}
+
+async fn openapi_document(State(shared): State<Arc<Shared>>) -> Response {
+    let document = openapi::document(&*shared.catalog);
+    json(StatusCode::OK, document.to_string())
+}
+
+async fn wrong_method() -> Response {
+    let why = Unavailable::usage("this route doesn't take that method", "see /openapi.json");
+    refusal(StatusCode::METHOD_NOT_ALLOWED, why)
 }
 
 fn json(status: StatusCode, text: String) -> Response {
@@ -269,22 +268,15 @@ async fn answer(
     RawQuery(query): RawQuery,
     body: axum::body::Bytes,
 ) -> Response {
-    if shared
-        .catalog
-        .operations()
-        .iter()
-        .all(|operation| operation.name != command)
-    {
+    if operation_named(&*shared.catalog, &command).is_none() {
         return no_such_route();
     }
-    let envelope = match arguments(query, &body)
-        .and_then(|arguments| shared.catalog.request(&command, &arguments))
-    {
+    let arguments = arguments(query, &body);
+    let request = arguments.and_then(|arguments| shared.catalog.request(&command, &arguments));
+    let envelope = match request {
         Ok(request) => {
-            shared
-                .metrics
-                .observe(&command, shared.service.answer(request))
-                .await
+            let answer = shared.service.answer(request);
+            shared.metrics.observe(&command, answer).await
         }
         Err(why) => Envelope::Unavailable(why),
     };

@@ -14,8 +14,10 @@ use rmcp::{ErrorData, Peer, RoleServer, ServerHandler, ServiceExt};
 use tokio::io::AsyncWriteExt;
 use tokio::sync::Mutex;
 
+use crate::catalog::{Catalog, operation_named};
 use crate::metrics::Metrics;
-use crate::{Catalog, reply, tools};
+use crate::signal::shutdown_signal;
+use crate::{reply, tools};
 
 const ROOTS_TIMEOUT: Duration = Duration::from_secs(3);
 /// How long calls under way may take once the client has closed its end.
@@ -41,14 +43,12 @@ pub(crate) struct Handler {
 #[allow(deprecated, reason = "most clients still name their folder this way")]
 async fn first_root(peer: &Peer<RoleServer>) -> Option<PathBuf> {
     peer.peer_info()?.capabilities.roots.as_ref()?;
-    let roots = tokio::time::timeout(ROOTS_TIMEOUT, peer.list_roots())
-        .await
-        .ok()?
-        .ok()?
-        .roots;
-    roots
-        .iter()
-        .find_map(|root| url::Url::parse(&root.uri).ok()?.to_file_path().ok())
+    let reply = tokio::time::timeout(ROOTS_TIMEOUT, peer.list_roots()).await;
+    let Ok(Ok(listed)) = reply else {
+        return None;
+    };
+    let as_path = |uri: &str| url::Url::parse(uri).ok()?.to_file_path().ok();
+    listed.roots.iter().find_map(|root| as_path(&root.uri))
 }
 
 impl Handler {
@@ -58,13 +58,25 @@ impl Handler {
             Source::Roots(open, opened) => (open, opened),
         };
         let mut opened = opened.lock().await;
-        match &*opened {
-            Some((service, _)) => Ok(service.clone()),
-            None => Ok(opened
-                .insert(open(first_root(peer).await)?.resident(self.metrics.clone(), false))
-                .0
-                .clone()),
+        if let Some((service, _)) = &*opened {
+            return Ok(service.clone());
         }
+        let service = open(first_root(peer).await)?;
+        let (service, keeper) = service.resident(self.metrics.clone(), false);
+        *opened = Some((service.clone(), keeper));
+        Ok(service)
+    }
+
+    async fn answer(
+        &self,
+        call: CallToolRequestParams,
+        peer: &Peer<RoleServer>,
+    ) -> Result<Envelope, Unavailable> {
+        let arguments = call.arguments.unwrap_or_default();
+        let request = self.catalog.request(&call.name, &arguments)?;
+        let service = self.service(peer).await?;
+        let answer = service.answer(request);
+        Ok(self.metrics.observe(&call.name, answer).await)
     }
 }
 
@@ -93,28 +105,12 @@ impl ServerHandler for Handler {
         call: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        if self
-            .catalog
-            .operations()
-            .iter()
-            .all(|operation| operation.name != call.name)
-        {
-            return Err(ErrorData::invalid_params(
-                format!("there is no tool `{}`; list the tools", call.name),
-                None,
-            ));
+        if operation_named(&*self.catalog, &call.name).is_none() {
+            let message = format!("there is no tool `{}`; list the tools", call.name);
+            return Err(ErrorData::invalid_params(message, None));
         }
-        let request = self
-            .catalog
-            .request(&call.name, &call.arguments.unwrap_or_default());
-        let envelope = match (request, self.service(&context.peer).await) {
-            (Ok(request), Ok(service)) => {
-                self.metrics
-                    .observe(&call.name, service.answer(request))
-                    .await
-            }
-            (Err(why), _) | (_, Err(why)) => Envelope::Unavailable(why),
-        };
+        let answered = self.answer(call, &context.peer).await;
+        let envelope = answered.unwrap_or_else(Envelope::Unavailable);
         Ok(reply::of(&envelope).into())
     }
 
@@ -156,7 +152,7 @@ pub async fn serve_stdio(catalog: Arc<dyn Catalog>, open: Opener) -> Result<(), 
     let outcome = tokio::select! {
         outcome = session => outcome,
         () = client_gone => Ok(()),
-        () = crate::shutdown_signal() => Ok(()),
+        () = shutdown_signal() => Ok(()),
     };
     if let Source::Roots(_, opened) = &*source
         && let Ok(mut opened) = opened.try_lock()

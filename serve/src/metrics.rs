@@ -73,7 +73,8 @@ impl Default for Metrics {
 impl Metrics {
     /// Waits for the answer to `command`, and counts it.
     pub async fn observe(&self, command: &str, answer: impl Future<Output = Envelope>) -> Envelope {
-        let (started, command) = (Instant::now(), ("command", command.to_owned()));
+        let started = Instant::now();
+        let command = ("command", command.to_owned());
         let envelope = answer.await;
         self.query_seconds
             .get_or_create(&vec![command.clone()])
@@ -87,14 +88,11 @@ impl Metrics {
             .get_or_create(&vec![command, ("status", status.to_owned())])
             .inc();
         if let Envelope::Ok(answer) = &envelope {
-            for (class, _) in answer
-                .freshness
-                .iter()
-                .filter(|(_, freshness)| freshness.state == State::Stale)
-            {
-                self.stale_answers
-                    .get_or_create(&vec![("class", class.to_string())])
-                    .inc();
+            for (class, freshness) in &answer.freshness {
+                if freshness.state == State::Stale {
+                    let labels = vec![("class", class.to_string())];
+                    self.stale_answers.get_or_create(&labels).inc();
+                }
             }
         }
         envelope

@@ -15,13 +15,12 @@ pub(crate) fn of(envelope: &Envelope) -> CallToolResult {
     if text.len() > LARGEST_REPLY {
         text = shortened(json!(envelope));
     }
-    CallToolResult::success(
-        caveat(answer)
-            .into_iter()
-            .chain([text])
-            .map(ContentBlock::text)
-            .collect(),
-    )
+    let mut blocks = Vec::new();
+    if let Some(caveat) = caveat(answer) {
+        blocks.push(ContentBlock::text(caveat));
+    }
+    blocks.push(ContentBlock::text(text));
+    CallToolResult::success(blocks)
 }
 
 fn caveat(answer: &Answer) -> Option<String> {
@@ -44,7 +43,12 @@ fn shortened(mut envelope: Value) -> String {
     }
     let count = |envelope: &Value| envelope["data"]["results"].as_array().map(Vec::len);
     let whole = count(&envelope);
-    while envelope.to_string().len() > LARGEST_REPLY && halve(&mut envelope["data"]) {}
+    while envelope.to_string().len() > LARGEST_REPLY {
+        let has_shrunk = halve(&mut envelope["data"]);
+        if !has_shrunk {
+            break;
+        }
+    }
     if count(&envelope) < whole {
         envelope["data"]["truncated"] = true.into();
     }

@@ -33,11 +33,18 @@ pub enum Latency {
     High,
 }
 
+/// One row of the class table.
+struct Row {
+    name: &'static str,
+    dependencies: &'static [Class],
+    latency: Latency,
+}
+
 impl Class {
     /// The classes of the graph, each after those it depends on: the order to heal and lock in.
     pub const ALL: [Self; 4] = [Self::Code, Self::Plan, Self::Embedding, Self::Cpg];
 
-    /// Every class: those of the graph, and then the package.
+    /// The classes of the graph, and then packages, which are kept beside it.
     pub const EVERY: [Self; 5] = [
         Self::Code,
         Self::Plan,
@@ -46,32 +53,65 @@ impl Class {
         Self::Package,
     ];
 
-    /// The name used in flags, settings, file names and JSON.
-    pub const fn name(self) -> &'static str {
+    /// The class table. All other code learns of a class from here.
+    const fn row(self) -> Row {
         match self {
-            Self::Code => "code",
-            Self::Plan => "plan",
-            Self::Embedding => "embedding",
-            Self::Cpg => "cpg",
-            Self::Package => "package",
+            Self::Code => Row {
+                name: "code",
+                dependencies: &[],
+                latency: Latency::Low,
+            },
+            Self::Plan => Row {
+                name: "plan",
+                dependencies: &[Self::Code],
+                latency: Latency::Low,
+            },
+            Self::Embedding => Row {
+                name: "embedding",
+                dependencies: &[Self::Code, Self::Plan],
+                latency: Latency::High,
+            },
+            Self::Cpg => Row {
+                name: "cpg",
+                dependencies: &[Self::Code],
+                latency: Latency::High,
+            },
+            Self::Package => Row {
+                name: "package",
+                dependencies: &[Self::Code, Self::Plan],
+                latency: Latency::Low,
+            },
         }
     }
 
-    /// The classes that must be fresh for this one to be.
+    /// The name used in flags, settings, file names and JSON.
+    pub const fn name(self) -> &'static str {
+        self.row().name
+    }
+
+    /// The classes that must be fresh for this one to be, directly or not.
     pub const fn dependencies(self) -> &'static [Self] {
-        match self {
-            Self::Code => &[],
-            Self::Plan | Self::Cpg => &[Self::Code],
-            Self::Embedding | Self::Package => &[Self::Code, Self::Plan],
-        }
+        self.row().dependencies
     }
 
     /// How costly a refresh is.
     pub const fn latency(self) -> Latency {
-        match self {
-            Self::Code | Self::Plan | Self::Package => Latency::Low,
-            Self::Embedding | Self::Cpg => Latency::High,
-        }
+        self.row().latency
+    }
+
+    /// The classes of the graph that a query heals inline.
+    pub fn inline() -> impl Iterator<Item = Self> {
+        Self::ALL
+            .into_iter()
+            .filter(|class| class.latency() == Latency::Low)
+    }
+
+    /// The classes of the graph that `wanted` are or depend on, in the order to heal them in.
+    pub fn needed_for(wanted: &[Self]) -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(move |class| {
+            let is_dependency = wanted.iter().any(|one| one.dependencies().contains(class));
+            wanted.contains(class) || is_dependency
+        })
     }
 }
 
@@ -89,5 +129,29 @@ impl FromStr for Class {
             .into_iter()
             .find(|class| class.name() == text)
             .ok_or_else(|| format!("use one of {}", Self::ALL.map(Self::name).join(", ")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_class_comes_after_its_dependencies_and_lists_theirs_too() {
+        assert!(Class::EVERY.starts_with(&Class::ALL));
+        for (position, class) in Class::EVERY.into_iter().enumerate() {
+            for dependency in class.dependencies() {
+                assert!(Class::EVERY[..position].contains(dependency), "{class}");
+                for indirect in dependency.dependencies() {
+                    assert!(class.dependencies().contains(indirect), "{class}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_class_needs_its_dependencies_and_nothing_else() {
+        let needed: Vec<_> = Class::needed_for(&[Class::Cpg]).collect();
+        assert_eq!(needed, [Class::Code, Class::Cpg]);
     }
 }

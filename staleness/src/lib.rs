@@ -1,13 +1,19 @@
 //! What changed in a work tree, since when, and what to do about it.
 //!
-//! [`Scan`] compares a stored [`Manifest`] with the files, by content. [`decide`] turns what was
-//! observed into an action. This crate knows no store and writes nothing.
+//! [`Class`] is the table of what can go stale. [`Scan`] compares a stored [`Manifest`] with the
+//! files, by content. [`decision::decide`] turns what was found into what to do, and [`Freshness`]
+//! reports the result. This crate knows no store.
 
 mod class;
-mod decision;
+pub mod decision;
+mod freshness;
 pub mod parallel;
+mod released;
 mod tree;
 
 pub use class::{Class, Latency};
-pub use decision::{Decision, Observation, StaleReason, decide, window_start};
+pub use decision::{Demand, window_start};
+pub use freshness::{Action, Freshness, StaleReason, State, Timestamp, Work, keep_worst};
+#[allow(deprecated, reason = "released programs use this path")]
+pub use released::{Decision, Observation, decide};
 pub use tree::*;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::time::Duration;
 
-use heal::{Action, PackageChange, PackageError, State, heal_section_package};
+use heal::{Action, PackageChange, PackageError, State};
 use serde_json::{Value, json};
 
 use crate::plans::billing;
@@ -182,10 +182,11 @@ fn a_section_id_cannot_steer_the_write() {
 }
 
 #[test]
+#[allow(deprecated, reason = "released programs call it")]
 fn plan_tooling_heals_a_package_through_the_library() {
     let repo = billing();
     let heal = |plan: &str, section, ttl| {
-        heal_section_package(repo.root.join(plan), section, Duration::from_secs(ttl))
+        heal::heal_section_package(repo.root.join(plan), section, Duration::from_secs(ttl))
     };
     let (package, freshness) = heal("plans/billing", "02", 0).unwrap();
     assert_eq!(package.path, repo.root.join(SIDECAR));

@@ -52,12 +52,8 @@ pub(crate) fn links_to_callers(
     nodes: &[NodeId],
     kinds: &[EdgeKind],
 ) -> graph::Result<Vec<Link>> {
-    let mut links = Vec::from_iter(
-        graph
-            .edges_into(nodes, kinds)?
-            .into_iter()
-            .map(Link::direct),
-    );
+    let direct = graph.edges_into(nodes, kinds)?;
+    let mut links: Vec<_> = direct.into_iter().map(Link::direct).collect();
     let (constructors, others): (Vec<_>, Vec<_>) = nodes.iter().cloned().partition(is_constructor);
     links.extend(calls_of_classes(graph, &constructors)?);
 
@@ -65,57 +61,47 @@ pub(crate) fn links_to_callers(
     if overriders.is_empty() {
         return Ok(links);
     }
+    let bases: Vec<_> = overriders.keys().cloned().collect();
     let mut sources = HashMap::new();
-    for edge in graph.edges_into(
-        &Vec::from_iter(overriders.keys().cloned()),
-        &[EdgeKind::Calls],
-    )? {
-        if own_name(&edge.from) == own_name(&edge.to) && is_super_call(graph, &edge, &mut sources)?
-        {
+    for edge in graph.edges_into(&bases, &[EdgeKind::Calls])? {
+        let is_in_a_namesake = own_name(&edge.from) == own_name(&edge.to);
+        if is_in_a_namesake && is_super_call(graph, &edge, &mut sources)? {
             continue;
         }
-        links.extend(
-            overriders
-                .get(&edge.to)
-                .into_iter()
-                .flatten()
-                .map(|method| Link {
-                    edge: Edge {
-                        to: method.clone(),
-                        ..edge.clone()
-                    },
-                    through: Some(edge.to.clone()),
-                }),
-        );
+        for method in overriders.get(&edge.to).into_iter().flatten() {
+            links.push(Link {
+                edge: Edge {
+                    to: method.clone(),
+                    ..edge.clone()
+                },
+                through: Some(edge.to.clone()),
+            });
+        }
     }
     Ok(links)
 }
 
+/// The calls of the classes that `constructors` belong to, as calls of the constructors.
 fn calls_of_classes(graph: &dyn CodeGraph, constructors: &[NodeId]) -> graph::Result<Vec<Link>> {
     if constructors.is_empty() {
         return Ok(Vec::new());
     }
-    let in_a_class = graph
-        .symbols(constructors)?
-        .into_iter()
-        .filter(|symbol| !symbol.parent.is_empty());
-    let by_class = BTreeMap::from_iter(in_a_class.map(|symbol| {
-        (
-            NodeId::new(symbol.id.path.clone(), symbol.parent),
-            symbol.id,
-        )
-    }));
-    let calls = graph.edges_into(
-        &Vec::from_iter(by_class.keys().cloned()),
-        &[EdgeKind::Calls],
-    )?;
-    let redirect = |edge: Edge| {
-        Some(Link::direct(Edge {
-            to: by_class.get(&edge.to)?.clone(),
-            ..edge
-        }))
-    };
-    Ok(calls.into_iter().filter_map(redirect).collect())
+    let mut by_class = BTreeMap::new();
+    for symbol in graph.symbols(constructors)? {
+        if !symbol.parent.is_empty() {
+            let class = NodeId::new(symbol.id.path.clone(), symbol.parent);
+            by_class.insert(class, symbol.id);
+        }
+    }
+    let classes: Vec<_> = by_class.keys().cloned().collect();
+    let mut links = Vec::new();
+    for edge in graph.edges_into(&classes, &[EdgeKind::Calls])? {
+        if let Some(constructor) = by_class.get(&edge.to) {
+            let to = constructor.clone();
+            links.push(Link::direct(Edge { to, ..edge }));
+        }
+    }
+    Ok(links)
 }
 
 /// Every method that one of `methods` overrides, however far up, with those that do.
@@ -125,23 +111,20 @@ fn overriders_by_base(
 ) -> graph::Result<BTreeMap<NodeId, BTreeSet<NodeId>>> {
     methods.retain(|node| !node.is_file());
     let mut overriders = BTreeMap::<NodeId, BTreeSet<NodeId>>::new();
-    let mut news = BTreeMap::from_iter(
-        methods
-            .into_iter()
-            .map(|method| (method.clone(), BTreeSet::from([method]))),
-    );
-    while !news.is_empty() {
-        let below = std::mem::take(&mut news);
-        for edge in graph.edges_from(&Vec::from_iter(below.keys().cloned()), EdgeKind::Overrides)? {
+    // These are the methods to go up from next, each with the overriders that are new to it.
+    let mut pending = BTreeMap::<NodeId, BTreeSet<NodeId>>::new();
+    for method in methods {
+        pending.insert(method.clone(), BTreeSet::from([method]));
+    }
+    while !pending.is_empty() {
+        let below = std::mem::take(&mut pending);
+        let starts: Vec<_> = below.keys().cloned().collect();
+        for edge in graph.edges_from(&starts, EdgeKind::Overrides)? {
             for method in below.get(&edge.from).into_iter().flatten() {
-                if overriders
-                    .entry(edge.to.clone())
-                    .or_default()
-                    .insert(method.clone())
-                {
-                    news.entry(edge.to.clone())
-                        .or_default()
-                        .insert(method.clone());
+                let known = overriders.entry(edge.to.clone()).or_default();
+                if known.insert(method.clone()) {
+                    let new = pending.entry(edge.to.clone()).or_default();
+                    new.insert(method.clone());
                 }
             }
         }
@@ -155,28 +138,25 @@ fn is_super_call(
     sources: &mut HashMap<Name, String>,
 ) -> graph::Result<bool> {
     if !sources.contains_key(&edge.path) {
-        sources.insert(
-            edge.path.clone(),
-            graph.source(&edge.path)?.unwrap_or_default(),
-        );
+        let source = graph.source(&edge.path)?.unwrap_or_default();
+        sources.insert(edge.path.clone(), source);
     }
     let line = sources
         .get(&edge.path)
         .and_then(|text| text.lines().nth((edge.line as usize).saturating_sub(1)))
         .unwrap_or_default();
-    let starts_a_word = |(at, _): (usize, &str)| {
-        !line[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '.')
+    let has = |start: &str| {
+        let continues_a_name = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
+        let mut places = line.match_indices(start);
+        places.any(|(at, _)| !line[..at].ends_with(continues_a_name))
     };
+    if SUPER_CALLS.into_iter().any(has) {
+        return Ok(true);
+    }
     // `Base::run()` and `Base.run(self)` say the same, but in Rust that form is dispatched too.
-    let class = edge
-        .to
-        .symbol
-        .rsplit('.')
-        .nth(1)
-        .filter(|_| !edge.path.ends_with(".rs"));
-    let by_class = class.map(|class| [format!("{class}::"), format!("{class}.")]);
-    Ok(SUPER_CALLS
-        .into_iter()
-        .chain(by_class.iter().flatten().map(String::as_str))
-        .any(|word| line.match_indices(word).any(starts_a_word)))
+    if edge.path.ends_with(".rs") {
+        return Ok(false);
+    }
+    let class = edge.to.symbol.rsplit('.').nth(1);
+    Ok(class.is_some_and(|class| has(&format!("{class}::")) || has(&format!("{class}."))))
 }

@@ -9,7 +9,9 @@ use graph::{File, Name, NodeId, StoreError, Symbol, SymbolKind};
 
 use super::Reader;
 use crate::failure::Result;
-use crate::{Hit, Mark};
+use crate::page::Matches;
+use crate::results::mark::Mark;
+use crate::results::symbols::Hit;
 
 const LONGEST_LINE_TEXT: usize = 200;
 
@@ -48,6 +50,17 @@ impl Reader<'_> {
             .iter()
             .map(|symbol| files.symbol_hit(symbol))
             .collect()
+    }
+
+    /// One page of `symbols`, as what a name matched.
+    pub fn symbol_matches(
+        &self,
+        symbols: Vec<Symbol>,
+        suggestions: Option<Vec<String>>,
+    ) -> Result<Matches<Hit>> {
+        let page = self.page.cut(symbols);
+        let list = page.convert(|symbols| self.symbol_hits(&symbols))?;
+        Ok(Matches { list, suggestions })
     }
 
     /// A result for each of `ids`.
@@ -121,9 +134,11 @@ impl Sources {
             .lines(path, line, line)
             .first()
             .map_or("", |text| text.trim());
-        match text.floor_char_boundary(LONGEST_LINE_TEXT) {
-            end if end < text.len() => format!("{}…", &text[..end]),
-            _ => text.to_owned(),
+        let end = text.floor_char_boundary(LONGEST_LINE_TEXT);
+        if end < text.len() {
+            format!("{}…", &text[..end])
+        } else {
+            text.to_owned()
         }
     }
 }

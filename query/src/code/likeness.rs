@@ -6,7 +6,7 @@ pub(super) const MOST_SUGGESTIONS: usize = 5;
 const LEAST_LIKENESS: f64 = 0.6;
 
 /// `text` in lower case, in a `buffer` that serves many calls.
-pub(super) fn lower_case<'a>(text: &str, buffer: &'a mut String) -> &'a str {
+pub(crate) fn lower_case<'a>(text: &str, buffer: &'a mut String) -> &'a str {
     if text.is_ascii() {
         text.clone_into(buffer);
         buffer.make_ascii_lowercase();
@@ -40,21 +40,26 @@ impl Likeness {
 
     /// Up to 1, if `candidate` is alike enough to suggest.
     pub fn of(&mut self, candidate: &str) -> Option<f64> {
-        let (wanted, candidate) = (&self.wanted, lower_case(candidate, &mut self.buffer));
-        let long = wanted.len().max(candidate.len()).max(1) as f64;
-        let share = wanted.len().min(candidate.len()) as f64 / long;
+        let wanted = &self.wanted;
+        let candidate = lower_case(candidate, &mut self.buffer);
+        let longer_length = wanted.len().max(candidate.len()).max(1) as f64;
+        let length_ratio = wanted.len().min(candidate.len()) as f64 / longer_length;
         if candidate.contains(wanted) {
-            return Some(LEAST_LIKENESS + (1.0 - LEAST_LIKENESS) * share);
+            return Some(LEAST_LIKENESS + (1.0 - LEAST_LIKENESS) * length_ratio);
         }
-        let after =
-            |edits: usize| Some(1.0 - edits as f64 / long).filter(|score| *score >= LEAST_LIKENESS);
-        if share < LEAST_LIKENESS {
+        if length_ratio < LEAST_LIKENESS {
             return None;
         }
+        let score_after = |edits: usize| 1.0 - edits as f64 / longer_length;
         // Each character that only one of them has takes an edit, which rules out most at once.
-        let (own, other) = (self.characters, character_set(candidate));
-        after((own & !other).count_ones().max((other & !own).count_ones()) as usize)?;
-        after(strsim::osa_distance(wanted, candidate))
+        let other_characters = character_set(candidate);
+        let lacking = (self.characters & !other_characters).count_ones();
+        let extra = (other_characters & !self.characters).count_ones();
+        if score_after(lacking.max(extra) as usize) < LEAST_LIKENESS {
+            return None;
+        }
+        let score = score_after(strsim::osa_distance(wanted, candidate));
+        (score >= LEAST_LIKENESS).then_some(score)
     }
 }
 

@@ -6,10 +6,12 @@ use graph::export::all_paths;
 use graph::naming::{best_qualified, segments};
 use graph::{Name, NodeId, Symbol};
 
-use super::{Reader, argument};
+use super::Reader;
 use crate::failure::Result;
+use crate::limits::not_blank;
 
 /// What a name matched.
+#[derive(Default)]
 pub(crate) struct Targets {
     /// Sorted by path and line.
     pub symbols: Vec<Symbol>,
@@ -30,49 +32,16 @@ impl Targets {
 
 impl Reader<'_> {
     pub fn targets(&self, text: &str) -> Result<Targets> {
-        let text = argument("symbol", text)?;
-        let mut targets = Targets {
-            symbols: Vec::new(),
-            files: Vec::new(),
-            name: None,
-        };
+        let text = not_blank("symbol", text)?;
         if let Some((path, line)) = split_line(text) {
-            for path in self.files_named(path)? {
-                let in_file = self.graph.symbols_in(std::slice::from_ref(&path))?;
-                match innermost(in_file, line) {
-                    Some(symbol) => targets.symbols.push(symbol),
-                    None if self
-                        .graph
-                        .files(std::slice::from_ref(&path))?
-                        .iter()
-                        .all(|file| file.line_count < line) =>
-                    {
-                        self.warnings
-                            .borrow_mut()
-                            .push(format!("{path} has no line {line}"));
-                    }
-                    None => targets.files.push(path),
-                }
-            }
-            return Ok(targets);
+            return self.targets_at_line(path, line);
         }
-
-        let ids = text
-            .match_indices('#')
-            .map(|(at, _)| NodeId::new(&text[..at], &text[at + 1..]));
-        targets.symbols = self.graph.symbols(&ids.collect::<Vec<_>>())?;
+        let mut targets = Targets {
+            symbols: self.symbols_with_id(text)?,
+            ..Targets::default()
+        };
         if targets.symbols.is_empty() {
-            let (path, qualified) = split_path(text);
-            let segments = segments(qualified.trim_end_matches("()").trim_end_matches('!'));
-            targets.name = segments.last().map(|name| (*name).into());
-            let names: Vec<_> = targets.name.iter().cloned().chain([text.into()]).collect();
-            let (whole, mut named): (Vec<_>, _) =
-                (self.graph.symbols_named(&names)?.into_iter()).partition(|s| s.name == text);
-            if let Some(path) = path {
-                let files = self.files_named(path)?;
-                named.retain(|symbol| files.contains(&symbol.id.path));
-            }
-            targets.symbols = [whole, best_qualified(named, &segments)].concat();
+            targets = self.targets_named(text)?;
         }
         if targets.symbols.is_empty() && text.contains('.') {
             targets.files = self.files_named(text)?;
@@ -82,6 +51,53 @@ impl Reader<'_> {
         }
         sort_by_place(&mut targets.symbols);
         Ok(targets)
+    }
+
+    fn targets_at_line(&self, path: &str, line: u32) -> Result<Targets> {
+        let mut targets = Targets::default();
+        for path in self.files_named(path)? {
+            let paths = std::slice::from_ref(&path);
+            if let Some(symbol) = innermost(self.graph.symbols_in(paths)?, line) {
+                targets.symbols.push(symbol);
+                continue;
+            }
+            let files = self.graph.files(paths)?;
+            if files.iter().any(|file| file.line_count >= line) {
+                targets.files.push(path);
+            } else {
+                self.warn(format!("{path} has no line {line}"));
+            }
+        }
+        Ok(targets)
+    }
+
+    /// A path may have a `#` in it too, so each one is tried.
+    fn symbols_with_id(&self, text: &str) -> Result<Vec<Symbol>> {
+        let cut_at = |(at, _)| NodeId::new(&text[..at], &text[at + 1..]);
+        let ids: Vec<_> = text.match_indices('#').map(cut_at).collect();
+        Ok(self.graph.symbols(&ids)?)
+    }
+
+    /// `name`, `Type.name` or `path:name`. All of the text may be a name too, as in `operator()`.
+    fn targets_named(&self, text: &str) -> Result<Targets> {
+        let (path, qualified) = split_path(text);
+        let segments = segments(qualified.trim_end_matches("()").trim_end_matches('!'));
+        let name = segments.last().map(|name| Name::from(*name));
+        let mut names = Vec::from_iter(name.clone());
+        names.push(text.into());
+        let candidates = self.graph.symbols_named(&names)?.into_iter();
+        let (mut symbols, mut by_last_name): (Vec<_>, Vec<_>) =
+            candidates.partition(|symbol| symbol.name == text);
+        if let Some(path) = path {
+            let files = self.files_named(path)?;
+            by_last_name.retain(|symbol| files.contains(&symbol.id.path));
+        }
+        symbols.extend(best_qualified(by_last_name, &segments));
+        Ok(Targets {
+            symbols,
+            files: Vec::new(),
+            name,
+        })
     }
 
     /// The file at the path `text`, else those whose paths end with it.
@@ -106,21 +122,18 @@ impl Reader<'_> {
 /// `text` without the root before it, or a leading `./` or `../`.
 pub(crate) fn relative_path(root: &Path, text: &str) -> String {
     let given = Path::new(text);
-    let resolved = given
-        .is_absolute()
-        .then(|| given.canonicalize().ok())
-        .flatten();
-    let inside = [Some(given), resolved.as_deref()].into_iter().flatten();
-    match inside
-        .filter_map(|path| path.strip_prefix(root).ok())
-        .next()
-    {
-        Some(path) => path.to_string_lossy().into_owned(),
-        None => text
-            .trim_start_matches("./")
-            .trim_start_matches("../")
-            .to_owned(),
+    if let Ok(inside) = given.strip_prefix(root) {
+        return inside.to_string_lossy().into_owned();
     }
+    // The root has no symbolic link in it, but the user's path to it may have one.
+    if given.is_absolute()
+        && let Ok(resolved) = given.canonicalize()
+        && let Ok(inside) = resolved.strip_prefix(root)
+    {
+        return inside.to_string_lossy().into_owned();
+    }
+    let path = text.trim_start_matches("./").trim_start_matches("../");
+    path.to_owned()
 }
 
 pub(crate) fn sort_by_place(symbols: &mut [Symbol]) {
@@ -129,13 +142,13 @@ pub(crate) fn sort_by_place(symbols: &mut [Symbol]) {
 
 /// `path:12`, or `path:12:5` as compilers print it.
 pub(crate) fn split_line(text: &str) -> Option<(&str, u32)> {
-    let number = |(path, digits): (_, &str)| Some((path, digits.parse().ok()?));
-    let last = text.rsplit_once(':').and_then(number)?;
-    Some(
-        str::rsplit_once(last.0, ':')
-            .and_then(number)
-            .unwrap_or(last),
-    )
+    let (before, last_number) = split_number(text)?;
+    Some(split_number(before).unwrap_or((before, last_number)))
+}
+
+fn split_number(text: &str) -> Option<(&str, u32)> {
+    let (before, digits) = text.rsplit_once(':')?;
+    Some((before, digits.parse().ok()?))
 }
 
 /// `path:name`. The colon is one that stands alone, unlike those of `Type::name`.

@@ -1,16 +1,19 @@
-//! `callers`, `callees`, `references`, `implementations` and `importers`.
-
-use std::collections::BTreeSet;
+//! Turns what a walk reaches into calls and uses.
 
 use graph::naming::is_test;
 use graph::{EdgeKind, NodeId, UnresolvedCall};
 use settings::Globs;
 
+use super::Reader;
+use super::drawing::call_diagram;
 use super::naming::Targets;
 use super::traversal::{Direction, Reached, Walk};
-use super::{Reader, argument, call_diagram};
 use crate::failure::Result;
-use crate::{Call, Calls, Hit, List, Matches, Traversal, Unavailable, UnresolvedSite, Use, Uses};
+use crate::options::CallWalk;
+use crate::page::{List, Matches};
+use crate::results::relations::{Call, Calls, UnresolvedSite, Use, Uses};
+use crate::results::symbols::Hit;
+use crate::unavailable::Unavailable;
 
 const MOST_TARGETS: usize = 50;
 const MOST_LINES: usize = 100;
@@ -24,16 +27,50 @@ struct Found {
     reached: Reached,
 }
 
+impl Found {
+    fn into_call(self) -> Call {
+        let reached = self.reached;
+        let via = reached.via.keys().take(MOST_VIA);
+        let through = reached.through.iter().take(MOST_VIA);
+        Call {
+            hit: self.hit,
+            call_path: reached.path.to_string(),
+            call_lines: self.lines,
+            call_text: self.text,
+            call_count: reached.lines.len(),
+            confidence: reached.confidence,
+            depth: reached.depth,
+            via: via.map(ToString::to_string).collect(),
+            dispatch: reached.is_dispatched,
+            through: through.map(ToString::to_string).collect(),
+        }
+    }
+
+    fn into_use(self) -> Use {
+        let reached = self.reached;
+        Use {
+            hit: self.hit,
+            relations: reached.kinds.into_iter().collect(),
+            use_path: reached.path.to_string(),
+            use_lines: self.lines,
+            use_text: self.text,
+            use_count: reached.lines.len(),
+            confidence: reached.confidence,
+            depth: reached.depth,
+        }
+    }
+}
+
 /// The `--path` globs of a request.
 pub(crate) struct PathGlobs(Option<Globs>);
 
 impl PathGlobs {
     pub fn new(patterns: &[String]) -> Result<Self> {
-        let globs = (!patterns.is_empty())
-            .then(|| Globs::new(patterns))
-            .transpose();
+        if patterns.is_empty() {
+            return Ok(Self(None));
+        }
         let refusal = |problem| Unavailable::usage(problem, "give --path a glob such as 'src/**'");
-        Ok(Self(globs.map_err(refusal)?))
+        Ok(Self(Some(Globs::new(patterns).map_err(refusal)?)))
     }
 
     pub fn admit(&self, path: &str) -> bool {
@@ -42,54 +79,32 @@ impl PathGlobs {
 }
 
 impl Reader<'_> {
-    pub fn callers(&self, walk: &Traversal) -> Result<Calls> {
-        let targets = self.targets(&walk.symbol)?;
-        let names = targets.symbols.iter().map(|symbol| &symbol.name);
-        let mut unresolved = Vec::new();
-        for name in names.chain(&targets.name).collect::<BTreeSet<_>>() {
-            unresolved.extend(self.graph.unresolved_calls_named(name)?);
-        }
-        self.calls(
-            walk,
-            &targets,
-            Direction::Callers(&[EdgeKind::Calls]),
-            unresolved,
-        )
-    }
-
-    pub fn callees(&self, walk: &Traversal) -> Result<Calls> {
-        let targets = self.targets(&walk.symbol)?;
-        let unresolved = self.graph.calls_from(&targets.ids())?.unresolved;
-        self.calls(walk, &targets, Direction::Calling, unresolved)
-    }
-
-    fn calls(
+    /// The calls that `walk` reaches from `targets`, with those of `unresolved` that it admits.
+    pub fn calls(
         &self,
-        walk: &Traversal,
+        walk: &CallWalk,
         targets: &Targets,
         direction: Direction<'_>,
         mut unresolved: Vec<UnresolvedCall>,
     ) -> Result<Calls> {
-        let (globs, start) = (PathGlobs::new(&walk.paths)?, targets.ids());
-        let suggestions = start
-            .is_empty()
-            .then(|| self.suggest_symbols(&walk.symbol))
-            .transpose()?;
+        let globs = PathGlobs::new(&walk.path)?;
+        let start = targets.ids();
+        let suggestions = self.suggestions_unless(&start, &walk.symbol)?;
+        let (targets, target_count) = self.target_hits(start.clone())?;
+        let depth = walk.depth.unwrap_or(1);
         let mut reached =
-            Walk::new(direction, walk.depth, walk.view.skips_tests).from(self.graph, start)?;
+            Walk::new(direction, depth, walk.view.no_tests).from(self.graph, start)?;
         reached.retain(|reached| globs.admit(&reached.node.path));
         let list = self.call_list(reached)?;
+
         let are_callers = !matches!(direction, Direction::Calling);
-        unresolved.retain(|call| {
-            globs.admit(&call.from.path)
-                && !(are_callers && walk.view.skips_tests && is_test(&call.from))
-        });
+        unresolved.retain(|call| globs.admit(&call.from.path));
+        if are_callers && walk.view.no_tests {
+            unresolved.retain(|call| !is_test(&call.from));
+        }
         unresolved.sort_by(|a, b| (&a.from.path, a.line, a).cmp(&(&b.from.path, b.line, b)));
-        let unresolved = self
-            .page
-            .cut(unresolved)
-            .convert(|page| self.unresolved_sites(page))?;
-        let (targets, target_count) = self.target_hits(targets.ids())?;
+        let unresolved = self.page.cut(unresolved);
+        let unresolved = unresolved.convert(|page| self.unresolved_sites(&page))?;
         Ok(Calls {
             diagram: call_diagram(walk.view.format, &targets, &list.results, are_callers),
             matches: Matches { list, suggestions },
@@ -101,155 +116,83 @@ impl Reader<'_> {
     }
 
     /// One page of `reached`, as calls.
-    pub(super) fn call_list(&self, reached: Vec<Reached>) -> Result<List<Call>> {
-        self.describe(
-            reached,
-            |Found {
-                 hit,
-                 lines,
-                 text,
-                 reached,
-             }| Call {
-                hit,
-                call_path: reached.path.to_string(),
-                call_lines: lines,
-                call_text: text,
-                call_count: reached.lines.len(),
-                confidence: reached.confidence,
-                depth: reached.depth,
-                via: reached
-                    .via
-                    .keys()
-                    .take(MOST_VIA)
-                    .map(ToString::to_string)
-                    .collect(),
-                dispatch: reached.is_dispatched,
-                through: reached
-                    .through
-                    .iter()
-                    .take(MOST_VIA)
-                    .map(ToString::to_string)
-                    .collect(),
-            },
-        )
+    pub fn call_list(&self, reached: Vec<Reached>) -> Result<List<Call>> {
+        self.describe(reached, Found::into_call)
     }
 
-    pub fn references(&self, walk: &Traversal) -> Result<Uses> {
-        use EdgeKind::{Calls, Extends, Implements, References};
-        self.uses_of_symbol(walk, &[References, Calls, Extends, Implements])
+    /// What leads to `symbol` along at most `depth` edges of `kinds`, in the files that `paths` admit.
+    pub fn uses_of_symbol(
+        &self,
+        symbol: &str,
+        kinds: &[EdgeKind],
+        depth: usize,
+        paths: &[String],
+    ) -> Result<Uses> {
+        let start = self.targets(symbol)?.ids();
+        let suggestions = self.suggestions_unless(&start, symbol)?;
+        let mut uses = self.uses(start, kinds, depth, paths)?;
+        uses.matches.suggestions = suggestions;
+        Ok(uses)
     }
 
-    pub fn implementations(&self, walk: &Traversal) -> Result<Uses> {
-        use EdgeKind::{Extends, Implements, Overrides};
-        self.uses_of_symbol(walk, &[Extends, Implements, Overrides])
-    }
-
-    fn uses_of_symbol(&self, walk: &Traversal, kinds: &[EdgeKind]) -> Result<Uses> {
-        let start = self.targets(&walk.symbol)?.ids();
-        let suggestions = start
-            .is_empty()
-            .then(|| self.suggest_symbols(&walk.symbol))
-            .transpose()?;
-        self.uses(
-            start,
-            kinds,
-            walk.depth,
-            &PathGlobs::new(&walk.paths)?,
-            suggestions,
-        )
-    }
-
-    pub fn importers(&self, path: &str) -> Result<Uses> {
-        let files = self.files_named(argument("path", path)?)?;
-        let suggestions = files
-            .is_empty()
-            .then(|| self.suggest_paths(path))
-            .transpose()?;
-        let start = files.into_iter().map(NodeId::file).collect();
-        self.uses(
-            start,
-            &[EdgeKind::Imports],
-            1,
-            &PathGlobs(None),
-            suggestions,
-        )
-    }
-
-    fn uses(
+    /// The same for the nodes `start`.
+    pub fn uses(
         &self,
         start: Vec<NodeId>,
         kinds: &[EdgeKind],
         depth: usize,
-        globs: &PathGlobs,
-        suggestions: Option<Vec<String>>,
+        paths: &[String],
     ) -> Result<Uses> {
+        let globs = PathGlobs::new(paths)?;
         let (targets, target_count) = self.target_hits(start.clone())?;
-        let usage = |Found {
-                         hit,
-                         lines,
-                         text,
-                         reached,
-                     }| Use {
-            hit,
-            relations: reached.kinds.into_iter().collect(),
-            use_path: reached.path.to_string(),
-            use_lines: lines,
-            use_text: text,
-            use_count: reached.lines.len(),
-            confidence: reached.confidence,
-            depth: reached.depth,
-        };
-        let mut reached =
-            Walk::new(Direction::Inward(kinds), depth, false).from(self.graph, start)?;
+        let walk = Walk::new(Direction::Inward(kinds), depth, false);
+        let mut reached = walk.from(self.graph, start)?;
         reached.retain(|reached| globs.admit(&reached.node.path));
-        let list = self.describe(reached, usage)?;
         Ok(Uses {
-            matches: Matches { list, suggestions },
+            matches: Matches {
+                list: self.describe(reached, Found::into_use)?,
+                suggestions: None,
+            },
             targets,
             target_count,
         })
     }
 
-    pub fn target_hits(&self, ids: Vec<NodeId>) -> Result<(Vec<Hit>, usize)> {
-        Ok((self.hits(&ids[..ids.len().min(MOST_TARGETS)])?, ids.len()))
+    /// The first of `ids` as results, and how many there are.
+    pub fn target_hits(&self, mut ids: Vec<NodeId>) -> Result<(Vec<Hit>, usize)> {
+        let count = ids.len();
+        ids.truncate(MOST_TARGETS);
+        Ok((self.hits(&ids)?, count))
     }
 
     /// One page of what a traversal reaches. Only that page's symbols and text are read.
-    fn describe<T>(
-        &self,
-        reached: Vec<Reached>,
-        into_result: impl Fn(Found) -> T,
-    ) -> Result<List<T>> {
+    fn describe<T>(&self, reached: Vec<Reached>, into_result: fn(Found) -> T) -> Result<List<T>> {
         self.page.cut(reached).convert(|page| {
-            let hits = self.hits(
-                &page
-                    .iter()
-                    .map(|found| found.node.clone())
-                    .collect::<Vec<_>>(),
-            )?;
+            let nodes: Vec<_> = page.iter().map(|found| found.node.clone()).collect();
+            let hits = self.hits(&nodes)?;
             let sources = self.sources(page.iter().map(|found| &found.path))?;
-            let result = |(reached, mut hit): (Reached, Hit)| {
-                hit.mark
-                    .also_resting_on(self.healed.change_of(&reached.path));
+            let mut results = Vec::new();
+            for (reached, mut hit) in page.into_iter().zip(hits) {
+                let change = self.healed.change_of(&reached.path);
+                hit.mark.also_resting_on(change);
                 let lines: Vec<_> = reached.lines.iter().copied().take(MOST_LINES).collect();
-                let text = lines
-                    .iter()
-                    .map(|line| sources.line(&reached.path, *line))
-                    .collect();
-                into_result(Found {
+                let text_of = |line: &u32| sources.line(&reached.path, *line);
+                let text = lines.iter().map(text_of).collect();
+                results.push(into_result(Found {
                     hit,
                     lines,
                     text,
                     reached,
-                })
-            };
-            Ok(page.into_iter().zip(hits).map(result).collect())
+                }));
+            }
+            Ok(results)
         })
     }
 
-    fn unresolved_sites(&self, calls: Vec<UnresolvedCall>) -> Result<Vec<UnresolvedSite>> {
+    fn unresolved_sites(&self, calls: &[UnresolvedCall]) -> Result<Vec<UnresolvedSite>> {
         let paths = || calls.iter().map(|call| &call.from.path);
-        let (files, sources) = (self.files(paths())?, self.sources(paths())?);
+        let files = self.files(paths())?;
+        let sources = self.sources(paths())?;
         let site = |call: &UnresolvedCall| {
             Ok(UnresolvedSite {
                 name: call.name.to_string(),

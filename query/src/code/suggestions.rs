@@ -14,7 +14,22 @@ const MOST_PARTIAL_FILES: usize = 30;
 /// From one file in this many on, languages that we don't read are worth a warning.
 const UNREAD_SHARE: u64 = 5;
 
+fn has_word(text: &str, word: &str) -> bool {
+    let is_in_a_word = |character: char| character.is_alphanumeric() || character == '_';
+    text.match_indices(word).any(|(at, _)| {
+        !text[..at].ends_with(is_in_a_word) && !text[at + word.len()..].starts_with(is_in_a_word)
+    })
+}
+
 impl Reader<'_> {
+    /// The suggestions for the symbol `text`, which an answer has only if nothing was `found`.
+    pub fn suggestions_unless<T>(&self, found: &[T], text: &str) -> Result<Option<Vec<String>>> {
+        if !found.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(self.suggest_symbols(text)?))
+    }
+
     /// Symbols like `text`: first those of its last name elsewhere, then names spelled alike.
     pub fn suggest_symbols(&self, text: &str) -> Result<Vec<String>> {
         self.warn_of_unread_languages()?;
@@ -46,20 +61,14 @@ impl Reader<'_> {
     pub fn warn_of_partial_files(&self, name: &str) -> Result<()> {
         let mut suspects = self.view.files_with_unparsed(name)?;
         for path in self.view.partial_files(MOST_PARTIAL_FILES)? {
-            let mentions = |text: String| {
-                let is_in_a_word = |c: char| c.is_alphanumeric() || c == '_';
-                text.match_indices(name).any(|(at, _)| {
-                    !text[..at].ends_with(is_in_a_word)
-                        && !text[at + name.len()..].starts_with(is_in_a_word)
-                })
-            };
+            let mentions = |text: String| has_word(&text, name);
             if path.contains(name) || self.view.nearest().source(&path)?.is_some_and(mentions) {
                 suspects.insert(path);
             }
         }
         if !suspects.is_empty() {
             let named = Vec::from_iter(suspects.into_iter().take(MOST_SUGGESTIONS));
-            self.warnings.borrow_mut().push(format!(
+            self.warn(format!(
                 "a syntax error or a limit may hide part of the answer in {}",
                 named.join(", ")
             ));
@@ -73,7 +82,7 @@ impl Reader<'_> {
         let total = count + self.view.nearest().counts()?.files;
         if count > 0 && count * UNREAD_SHARE >= total {
             let languages = unread.keys().cloned().collect::<Vec<_>>().join(", ");
-            self.warnings.borrow_mut().push(format!(
+            self.warn(format!(
                 "{count} of {total} source files are in languages that are not read: {languages}"
             ));
         }

@@ -34,6 +34,35 @@ pub(crate) struct Reached {
     pub is_dispatched: bool,
 }
 
+impl Reached {
+    /// The node, before any edge is added. `first` is the first that will be.
+    fn new(node: NodeId, depth: usize, first: &Link) -> Self {
+        Self {
+            node,
+            depth,
+            path: first.edge.path.clone(),
+            lines: BTreeSet::new(),
+            kinds: BTreeSet::new(),
+            confidence: first.edge.confidence,
+            via: BTreeMap::new(),
+            through: BTreeSet::new(),
+            is_dispatched: true,
+        }
+    }
+
+    fn add(&mut self, Link { edge, through }: Link, via: NodeId) {
+        let lines_via = self.via.entry(via).or_default();
+        if self.path == edge.path {
+            self.lines.insert(edge.line);
+            lines_via.insert(edge.line);
+        }
+        self.kinds.insert(edge.kind);
+        self.confidence = self.confidence.min(edge.confidence);
+        self.is_dispatched &= through.is_some();
+        self.through.extend(through);
+    }
+}
+
 pub(crate) struct Walk<'a> {
     pub direction: Direction<'a>,
     pub depth: usize,
@@ -61,7 +90,8 @@ impl<'a> Walk<'a> {
     pub fn from(&self, graph: &dyn CodeGraph, start: Vec<NodeId>) -> graph::Result<Vec<Reached>> {
         let mut expanded: HashSet<_> = start.iter().cloned().collect();
         let mut listed = HashSet::new();
-        let (mut frontier, mut all) = (start, Vec::new());
+        let mut frontier = start;
+        let mut all = Vec::new();
         for depth in 1..=self.depth {
             let mut links = self.links(graph, &frontier)?;
             if depth == 1 {
@@ -69,42 +99,29 @@ impl<'a> Walk<'a> {
             }
             links.sort_unstable();
             let mut level = BTreeMap::<NodeId, Reached>::new();
-            for Link { edge, through } in links {
+            for link in links {
+                let Edge { from, to, .. } = &link.edge;
                 let (node, via) = match self.direction {
-                    Direction::Calling => (edge.to, edge.from),
-                    _ => (edge.from, edge.to),
+                    Direction::Calling => (to.clone(), from.clone()),
+                    _ => (from.clone(), to.clone()),
                 };
                 let is_left_out = self.skips_tests && is_test(&node) && !self.goals.contains(&node);
                 if is_left_out || listed.contains(&node) {
                     continue;
                 }
-                let reached = level.entry(node.clone()).or_insert_with(|| Reached {
-                    node,
-                    depth,
-                    path: edge.path.clone(),
-                    lines: BTreeSet::new(),
-                    kinds: BTreeSet::new(),
-                    confidence: edge.confidence,
-                    via: BTreeMap::new(),
-                    through: BTreeSet::new(),
-                    is_dispatched: true,
-                });
-                let line = (reached.path == edge.path).then_some(edge.line);
-                reached.lines.extend(line);
-                reached.via.entry(via).or_default().extend(line);
-                reached.kinds.insert(edge.kind);
-                reached.confidence = reached.confidence.min(edge.confidence);
-                reached.is_dispatched &= through.is_some();
-                reached.through.extend(through);
+                let reached = level
+                    .entry(node.clone())
+                    .or_insert_with(|| Reached::new(node, depth, &link));
+                reached.add(link, via);
             }
             let has_arrived = self.goals.iter().any(|goal| level.contains_key(goal));
             listed.extend(level.keys().cloned());
-            frontier = Vec::from_iter(
-                level
-                    .keys()
-                    .filter(|node| expanded.insert((*node).clone()))
-                    .cloned(),
-            );
+            frontier.clear();
+            for node in level.keys() {
+                if expanded.insert(node.clone()) {
+                    frontier.push(node.clone());
+                }
+            }
             let mut level: Vec<_> = level.into_values().collect();
             level.sort_by(|a, b| (&a.path, a.lines.first()).cmp(&(&b.path, b.lines.first())));
             all.extend(level);
@@ -116,8 +133,10 @@ impl<'a> Walk<'a> {
     }
 
     fn links(&self, graph: &dyn CodeGraph, frontier: &[NodeId]) -> graph::Result<Vec<Link>> {
+        if frontier.is_empty() {
+            return Ok(Vec::new());
+        }
         let edges = match self.direction {
-            _ if frontier.is_empty() => Vec::new(),
             Direction::Callers(kinds) => return links_to_callers(graph, frontier, kinds),
             Direction::Inward(kinds) => graph.edges_into(frontier, kinds)?,
             Direction::Calling => graph.calls_from(frontier)?.edges,

@@ -1,105 +1,100 @@
-//! Questions about plans and documents.
+//! What the commands about plans and documents share.
 
 mod dependencies;
-mod diagram;
-mod impact;
 mod mentions;
-mod overview;
-mod packages;
-pub(crate) mod results;
-mod stale;
-mod touching;
+mod naming;
+mod pointers;
 mod unread;
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::time::SystemTime;
 
-use graph::{Name, Place, Plan, PlanGraph, PlanIndex, StoreError};
-use heal::{CodeView, Freshness, Healed, Healer, PlanView, Workspace};
+use graph::{Layout, Name, Place, Plan, PlanGraph, PlanIndex, Stage, StoreError};
+use heal::{Healed, PlanView, Session};
+use settings::Settings;
 use staleness::Class;
 
-use crate::code::{argument, most_alike, relative_path};
-use crate::failure::{Result, view_of};
-use crate::{Answer, Data, Mark, Matches, Page, Unavailable};
-use results::PlanPart;
+pub(crate) use dependencies::{Dependencies, Reached};
+pub(crate) use mentions::written_name;
 
-const MOST_PROBLEMS: usize = 20;
+use crate::code::Reader;
+use crate::failure::{Result, view_of};
+use crate::page::Page;
+use crate::results::mark::Mark;
+use crate::results::plans::{PlanPart, PlanSummary};
+
+/// How many problems of one kind get a warning each.
+pub(crate) const MOST_PROBLEMS: usize = 20;
 
 /// Reads one healed state of the plan graph for one request.
 pub(crate) struct PlanReader<'a> {
-    workspace: &'a Workspace,
-    healer: &'a Healer<'a>,
-    code: &'a Healed<CodeView>,
+    pub(crate) session: &'a Session<'a>,
+    /// The code that the plans were linked to.
+    pub(crate) code: Reader<'a>,
+    pub(crate) graph: &'a dyn PlanGraph,
+    pub(crate) index: PlanIndex<'a>,
+    pub(crate) page: Page,
     healed: &'a Healed<PlanView>,
-    graph: &'a dyn PlanGraph,
-    index: PlanIndex<'a>,
+    /// When each document was last parsed.
     indexed_at: HashMap<Name, SystemTime>,
-    page: Page,
-    warnings: RefCell<Vec<String>>,
-    /// The freshness of what else the answer drew on, such as packages.
-    others: RefCell<BTreeMap<Class, Freshness>>,
-}
-
-/// Heals the plan class, and has `ask` answer from it.
-pub(crate) fn answer(
-    workspace: &Workspace,
-    healer: &Healer<'_>,
-    page: Page,
-    ask: &dyn Fn(&PlanReader<'_>) -> Result<Data>,
-) -> Result<Answer> {
-    let code = healer.code();
-    view_of(Class::Code, &code)?;
-    let healed = healer.plan(&code);
-    let graph = view_of(Class::Plan, &healed)?.graph();
-    let plans = graph.plans()?;
-    let reader = PlanReader {
-        workspace,
-        healer,
-        code: &code,
-        healed: &healed,
-        graph,
-        index: PlanIndex::new(&plans),
-        indexed_at: graph
-            .documents()?
-            .into_iter()
-            .map(|doc| (doc.path, doc.indexed_at))
-            .collect(),
-        page,
-        warnings: RefCell::new([&code.warnings[..], &healed.warnings].concat()),
-        others: RefCell::default(),
-    };
-    let data = ask(&reader)?;
-    let mut freshness = BTreeMap::from([
-        (Class::Code, code.freshness.clone()),
-        (Class::Plan, healed.freshness.clone()),
-    ]);
-    freshness.extend(reader.others.take());
-    Ok(Answer::new(data, freshness, reader.warnings.take()))
 }
 
 impl<'a> PlanReader<'a> {
-    fn warn(&self, warning: String) {
-        self.warnings.borrow_mut().push(warning);
+    /// Heals the code and the plans, and has `ask` answer from them. The reader is only lent,
+    /// because its index borrows the plans that are loaded here.
+    pub fn with<T>(
+        session: &Session<'_>,
+        page: Page,
+        ask: impl FnOnce(&PlanReader<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let code = Reader::new(session, page)?;
+        let healed = session.plan();
+        let graph = view_of(Class::Plan, healed)?.graph();
+        let plans = graph.plans()?;
+        let mut indexed_at = HashMap::new();
+        for document in graph.documents()? {
+            indexed_at.insert(document.path, document.indexed_at);
+        }
+        ask(&PlanReader {
+            session,
+            code,
+            graph,
+            index: PlanIndex::new(&plans),
+            page,
+            healed,
+            indexed_at,
+        })
     }
 
-    fn mark(&self, path: &str) -> Result<Mark> {
+    pub fn settings(&self) -> &'a Settings {
+        self.session.workspace().settings()
+    }
+
+    pub fn warn(&self, warning: impl Into<String>) {
+        self.session.warn(warning);
+    }
+
+    /// The paths of all documents, in no order.
+    pub fn document_paths(&self) -> Vec<Name> {
+        self.indexed_at.keys().cloned().collect()
+    }
+
+    /// The mark of a result from the document at `path`.
+    pub fn mark(&self, path: &str) -> Result<Mark> {
         let missing = || StoreError::Damaged(format!("a record belongs to no document: {path}"));
-        Ok(Mark::new(
-            path,
-            *self.indexed_at.get(path).ok_or_else(missing)?,
-            self.healed,
-        ))
+        let indexed_at = self.indexed_at.get(path).ok_or_else(missing)?;
+        Ok(Mark::new(path, *indexed_at, self.healed))
     }
 
-    fn part(&self, place: Place<'_>) -> Result<PlanPart> {
+    /// `place` as a result, at its first line.
+    pub fn part(&self, place: Place<'_>) -> Result<PlanPart> {
         let (path, line) = place.position();
         self.part_at(place, path, line)
     }
 
     fn part_at(&self, place: Place<'_>, path: &str, line: u32) -> Result<PlanPart> {
         let mut mark = self.mark(path)?;
-        if place.plan.layout == graph::Layout::Json {
+        if place.plan.layout == Layout::Json {
             // The status is in `plan.json`, and the text elsewhere.
             mark.also_resting_on(self.healed.change_of(&place.plan.path));
         }
@@ -115,81 +110,41 @@ impl<'a> PlanReader<'a> {
         })
     }
 
-    fn path_from_root(&self, text: &str) -> String {
-        relative_path(&self.workspace.settings().root, text)
-    }
-
-    fn plan_named(&self, text: &str) -> Result<Option<&'a Plan>> {
-        let text = self.path_from_root(argument("plan", text)?);
-        match self.index.plans_named(&text)[..] {
-            [] => Ok(None),
-            [only] => Ok(Some(only)),
-            ref several => Err(ambiguous(&text, several.iter().map(|plan| &*plan.location))),
+    /// `plan` in figures.
+    pub fn summary(&self, plan: &Plan, dependencies: &Dependencies<'_>) -> Result<PlanSummary> {
+        let mut blockers = BTreeSet::new();
+        if plan.stage.is_open() {
+            blockers.extend(dependencies.open_blockers(&plan.name));
         }
-    }
-
-    /// Has `ask` answer about the plan that `text` names, if there is one.
-    fn about_plan(&self, text: &str, ask: impl FnOnce(&'a Plan) -> Result<Data>) -> Result<Data> {
-        let plan = self.plan_named(text)?;
-        self.warn_of_problems(plan)?;
-        match plan {
-            Some(plan) => ask(plan),
-            None => Ok(self.no_match(text, self.index.plans.iter().map(|plan| &plan.name))),
+        let mut completed_sections = 0;
+        let mut open_sections = 0;
+        for section in &plan.sections {
+            if section.stage.is_open() {
+                open_sections += 1;
+                blockers.extend(dependencies.open_blockers(&section.id));
+            }
+            if section.stage == Stage::Complete {
+                completed_sections += 1;
+            }
         }
-    }
-
-    /// The plan or section that `text` names: as `PLAN#ID`, by a path, or by an id alone.
-    fn place_named(&self, text: &str) -> Result<Option<Place<'a>>> {
-        let text = self.path_from_root(argument("id", text)?);
-        let section_in = |plan: &'a Plan, key: &str| {
-            Some(Place {
-                plan,
-                section: Some(plan.section_named(key)?),
-            })
-        };
-        if let Some(exact) = self.index.get(&text) {
-            return Ok(Some(exact));
+        let mut mark = self.mark(&plan.path)?;
+        for path in &plan.documents {
+            mark.also_resting_on(self.healed.change_of(path));
         }
-        if let Some((plan, key)) = text.rsplit_once('#').filter(|(plan, _)| !plan.is_empty()) {
-            return Ok(self
-                .plan_named(plan)?
-                .and_then(|plan| section_in(plan, key)));
-        }
-        let sections: Vec<_> = self
-            .index
-            .plans
-            .iter()
-            .filter_map(|plan| section_in(plan, &text))
-            .collect();
-        match (self.plan_named(&text)?, &sections[..]) {
-            (Some(plan), _) => Ok(Some(Place {
-                plan,
-                section: None,
-            })),
-            (None, [] | [_]) => Ok(sections.first().copied()),
-            (None, several) => Err(ambiguous(&text, several.iter().map(|place| &**place.id()))),
-        }
-    }
-
-    fn no_match(&self, text: &str, names: impl Iterator<Item = &'a Name> + Clone) -> Data {
-        if self.index.plans.is_empty() {
-            self.warn("no plans were found; if they are in an unusual folder, add it to `plans.dirs` in intel.toml".to_owned());
-        }
-        let mut suggestions = most_alike(text, names.clone(), |name| name);
-        if suggestions.is_empty() {
-            suggestions = names.take(5).map(ToString::to_string).collect();
-        }
-        Data::NoMatch(Matches {
-            list: self.page.cut(Vec::new()),
-            suggestions: Some(suggestions),
+        Ok(PlanSummary {
+            plan: plan.name.to_string(),
+            name: plan.name.to_string(),
+            title: plan.title.clone(),
+            layout: plan.layout,
+            status: plan.status.clone(),
+            stage: plan.stage,
+            section_count: plan.sections.len(),
+            completed_sections,
+            open_sections,
+            blocker_count: blockers.len(),
+            bug_count: plan.bugs.len(),
+            open_bugs: plan.bugs.iter().filter(|bug| bug.is_open).count(),
+            mark,
         })
     }
-}
-
-fn ambiguous<'n>(text: &str, meanings: impl Iterator<Item = &'n str>) -> crate::failure::Failure {
-    let hint = format!(
-        "name one of {}",
-        meanings.take(10).collect::<Vec<_>>().join(", ")
-    );
-    Unavailable::usage(format!("`{text}` names several things"), hint).into()
 }

@@ -1,19 +1,23 @@
 //! `--kind`, `--lang` and `--path`, for either retriever.
 
+use std::time::Instant;
+
 use graph::sqlite::{LexicalUnit, Nearest, ScanFilter, VectorIndex};
 use graph::{TextUnit, Vector};
 
-use crate::SearchFilter;
 use crate::code::PathGlobs;
 use crate::failure::Result;
+use crate::options::SearchFilter;
 
-pub(super) struct Filter<'a> {
+/// A [`SearchFilter`] with its globs compiled.
+pub(crate) struct Filter<'a> {
     given: &'a SearchFilter,
     globs: PathGlobs,
     /// Whether passages are left out whatever the kinds.
     is_code_only: bool,
 }
 
+/// An empty list admits everything.
 fn is_among(wanted: &[String], value: &str) -> bool {
     wanted.is_empty() || wanted.iter().any(|one| one == value)
 }
@@ -34,42 +38,50 @@ impl<'a> Filter<'a> {
         }
     }
 
-    pub fn is_open(&self) -> bool {
+    /// Whether the user chose nothing.
+    pub(super) fn is_open(&self) -> bool {
         *self.given == SearchFilter::default()
     }
 
-    pub fn admits(&self, unit: &LexicalUnit) -> bool {
-        is_among(&self.given.kinds, &unit.kind)
+    pub(super) fn admits(&self, unit: &LexicalUnit) -> bool {
+        self.admits_kind(&unit.kind)
             && is_among(&self.given.languages, &unit.language)
             && self.globs.admit(&unit.path)
     }
 
-    pub fn nearest(
+    fn admits_kind(&self, kind: &str) -> bool {
+        is_among(&self.given.kinds, kind)
+    }
+
+    fn admits_file(&self, path: &str) -> bool {
+        let admits_passages = !self.is_code_only && self.admits_kind(TextUnit::PASSAGE);
+        let language = match extract::language_name(path) {
+            Some(language) => language,
+            None if admits_passages => extract::MARKDOWN,
+            None => return false,
+        };
+        is_among(&self.given.languages, language) && self.globs.admit(path)
+    }
+
+    /// The `count` vectors nearest to `probe`, of those that it admits.
+    pub(super) fn nearest(
         &self,
         index: &VectorIndex,
         probe: &Vector,
         count: usize,
     ) -> graph::Result<Nearest> {
-        let admits_kind = |kind: &str| is_among(&self.given.kinds, kind);
-        let admits_file = |path: &str| {
-            let language = extract::language_name(path);
-            (language.is_some() || (!self.is_code_only && admits_kind(TextUnit::PASSAGE)))
-                && is_among(&self.given.languages, language.unwrap_or(extract::MARKDOWN))
-                && self.globs.admit(path)
+        let admits_kind = |kind: &str| self.admits_kind(kind);
+        let mut filter = ScanFilter {
+            admits_file: &|path| self.admits_file(path),
+            admits_kind: None,
         };
-        let started = std::time::Instant::now();
-        let found = index.nearest(
-            probe,
-            count,
-            ScanFilter {
-                admits_file: &admits_file,
-                admits_kind: (!self.given.kinds.is_empty()).then_some(&admits_kind),
-            },
-        );
-        tracing::debug!(
-            micros = started.elapsed().as_micros(),
-            "scanned the vectors"
-        );
+        if !self.given.kinds.is_empty() {
+            filter.admits_kind = Some(&admits_kind);
+        }
+        let started = Instant::now();
+        let found = index.nearest(probe, count, filter);
+        let micros = started.elapsed().as_micros();
+        tracing::debug!(micros, "scanned the vectors");
         found
     }
 }

@@ -1,11 +1,14 @@
 //! The vector of a question.
 
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::thread;
 
 use graph::Vector;
-use heal::{Workspace, embedding_model};
+use heal::{Session, Workspace, embedding_model};
 use models::{Embedder, EmbeddingModel};
+use staleness::Class;
+
+use crate::unavailable::Unavailable;
 
 /// The model last run in this process, by identity. Loading it takes longer than using it.
 static LOADED: Mutex<Option<(String, Arc<Embedder>)>> = Mutex::new(None);
@@ -16,27 +19,36 @@ fn embedder(model: &EmbeddingModel) -> models::Result<Arc<Embedder>> {
     }
     let identity = model.identity()?;
     let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
-    match &*loaded {
-        Some((other, embedder)) if *other == identity => Ok(Arc::clone(embedder)),
-        _ => Ok(Arc::clone(
-            &loaded.insert((identity, Arc::new(model.load()?))).1,
-        )),
+    if let Some((loaded_identity, embedder)) = &*loaded
+        && *loaded_identity == identity
+    {
+        return Ok(Arc::clone(embedder));
     }
+    let embedder = Arc::new(model.load()?);
+    *loaded = Some((identity, Arc::clone(&embedder)));
+    Ok(embedder)
 }
 
 /// Starts to load the model while the caller heals, if there are vectors to use it with.
 pub(super) fn prepare(workspace: &Workspace) {
-    if workspace.has_built(staleness::Class::Embedding) {
-        let model = embedding_model(workspace.settings());
-        drop(std::thread::Builder::new().spawn(move || drop(embedder(&model))));
+    if !workspace.has_built(Class::Embedding) {
+        return;
     }
+    let model = embedding_model(workspace.settings());
+    // Failures are ignored here, because `embed` loads the model again and reports them.
+    let load = move || drop(embedder(&model));
+    drop(thread::Builder::new().spawn(load));
 }
 
-pub(super) fn vector_of(
-    workspace: &Workspace,
-    text: &str,
-    timeout: Duration,
-) -> models::Result<Vector> {
-    let values = embedder(&embedding_model(workspace.settings()))?.embed(text, timeout)?;
-    Ok(Vector::new(&values))
+/// The vector of `text`, within the time that `session` has left.
+pub(super) fn embed(session: &Session<'_>, text: &str) -> Result<Vector, Unavailable> {
+    let timeout = session.time_left();
+    let model = embedding_model(session.workspace().settings());
+    match embedder(&model).and_then(|embedder| embedder.embed(text, timeout)) {
+        Ok(values) => Ok(Vector::new(&values)),
+        Err(error) => Err(Unavailable::new(
+            error.to_string(),
+            "`search --mode lexical` needs no model",
+        )),
+    }
 }

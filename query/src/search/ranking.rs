@@ -5,75 +5,87 @@ use std::collections::BTreeMap;
 use graph::sqlite::{LexicalIndex, LexicalUnit, Neighbour};
 
 use super::filter::Filter;
-use super::results::{Placing, Retrieval, rounded};
+use crate::results::search::{Placing, Retrieval, rounded};
 
-/// How many hits of each retriever are fused. Fixed, so that pages agree with each other.
+/// How many hits of each retriever are fused. It is fixed, so that pages agree with each other.
 pub(super) const POOL: usize = 200;
 /// The constant of reciprocal rank fusion.
 const K: f64 = 60.0;
 
+/// A symbol or passage in a ranking.
 pub(super) struct Ranked {
     pub unit: LexicalUnit,
     pub score: f64,
     pub retrieval: Retrieval,
 }
 
-/// The first `count` matches by BM25, and how many there are.
-pub(super) fn by_words(
-    index: &LexicalIndex,
-    sought: &[String],
-    filter: &Filter<'_>,
-    count: usize,
-) -> graph::Result<(Vec<Ranked>, usize)> {
-    let matches = index.search(sought)?;
-    let mut units = Vec::<(f64, LexicalUnit)>::new();
-    for &(row, score) in &matches {
-        // Ties are read whole: their order in the index depends on its history.
-        if filter.is_open()
-            && units.len() >= count
-            && units.last().is_none_or(|last| last.0 != score)
-        {
-            break;
-        }
-        units.extend(
-            Some(index.unit(row)?)
-                .filter(|unit| filter.admits(unit))
-                .map(|unit| (score, unit)),
-        );
-    }
-    let total = if filter.is_open() {
-        matches.len()
-    } else {
-        units.len()
-    };
-    units.sort_by(|a, b| {
-        b.0.total_cmp(&a.0)
-            .then_with(|| (&a.1.path, a.1.row).cmp(&(&b.1.path, b.1.row)))
-    });
-    let ranked = (1..)
-        .zip(units)
-        .take(count)
-        .map(|(rank, (score, unit))| Ranked {
-            unit,
-            score: rounded(score),
-            retrieval: Retrieval {
-                lexical: Some(Placing::new(rank, score)),
-                ..Retrieval::default()
-            },
-        });
-    Ok((ranked.collect(), total))
+pub(super) struct Ranking {
+    /// The name of the mode that made it.
+    pub mode: &'static str,
+    /// The start of the ranking, best first.
+    pub best: Vec<Ranked>,
+    /// How long the whole ranking is.
+    pub total: usize,
 }
 
-/// Those of `neighbours` that still exist, where they are now.
-pub(super) fn by_meaning(
-    index: &LexicalIndex,
-    neighbours: &[Neighbour],
-) -> graph::Result<Vec<Ranked>> {
-    let mut ranked = Vec::new();
-    for Neighbour { path, id, cosine } in neighbours {
-        if let Some(unit) = index.unit_named(&format!("{path}#{id}"))? {
-            let placing = Placing::new(ranked.len() + 1, f64::from(*cosine));
-            ranked.push(Ranked {
+impl Ranking {
+    /// The first `count` matches by BM25.
+    pub fn by_words(
+        index: &LexicalIndex,
+        sought: &[String],
+        filter: &Filter<'_>,
+        count: usize,
+    ) -> graph::Result<Self> {
+        let matches = index.search(sought)?;
+        let mut units = Vec::<(f64, LexicalUnit)>::new();
+        for &(row, score) in &matches {
+            // Ties are read whole, because their order in the index depends on its history.
+            let is_tie = units.last().is_some_and(|(last, _)| *last == score);
+            // Under a filter, every match must be read to count those that pass.
+            if filter.is_open() && units.len() >= count && !is_tie {
+                break;
+            }
+            let unit = index.unit(row)?;
+            if filter.admits(&unit) {
+                units.push((score, unit));
+            }
+        }
+        let total = if filter.is_open() {
+            matches.len()
+        } else {
+            units.len()
+        };
+        units.sort_by(|(a_score, a), (b_score, b)| {
+            let by_place = || (&a.path, a.row).cmp(&(&b.path, b.row));
+            b_score.total_cmp(a_score).then_with(by_place)
+        });
+        let mut best = Vec::new();
+        for (rank, (score, unit)) in (1..).zip(units).take(count) {
+            best.push(Ranked {
+                unit,
+                score: rounded(score),
+                retrieval: Retrieval {
+                    lexical: Some(Placing::new(rank, score)),
+                    ..Retrieval::default()
+                },
+            });
+        }
+        Ok(Self {
+            mode: "lexical",
+            best,
+            total,
+        })
+    }
+
+    /// Those of `neighbours` that still exist, where they are now.
+    pub fn by_meaning(index: &LexicalIndex, neighbours: &[Neighbour]) -> graph::Result<Self> {
+        let mut best = Vec::new();
+        for Neighbour { path, id, cosine } in neighbours {
+            let Some(unit) = index.unit_named(&format!("{path}#{id}"))? else {
+                continue;
+            };
+            let placing = Placing::new(best.len() + 1, f64::from(*cosine));
+            best.push(Ranked {
                 unit,
                 score: placing.score,
                 retrieval: Retrieval {
@@ -82,28 +94,40 @@ pub(super) fn by_meaning(
                 },
             });
         }
+        Ok(Self {
+            mode: "vector",
+            total: best.len(),
+            best,
+        })
     }
-    Ok(ranked)
+
+    /// One ranking from both, by reciprocal rank fusion.
+    pub fn fused(by_words: Self, by_meaning: Self) -> Self {
+        let place = |ranked: &Ranked| (ranked.unit.path.clone(), ranked.unit.row);
+        let mut by_place = BTreeMap::new();
+        for ranked in by_words.best {
+            by_place.insert(place(&ranked), ranked);
+        }
+        for ranked in by_meaning.best {
+            let placing = ranked.retrieval.vector;
+            let merged = by_place.entry(place(&ranked)).or_insert(ranked);
+            merged.retrieval.vector = placing;
+        }
+        let mut best = Vec::from_iter(by_place.into_values());
+        for ranked in &mut best {
+            ranked.score = fused_score(&ranked.retrieval);
+        }
+        best.sort_by(|a, b| b.score.total_cmp(&a.score));
+        Self {
+            mode: "hybrid",
+            total: best.len(),
+            best,
+        }
+    }
 }
 
-pub(super) fn fused(by_words: Vec<Ranked>, by_meaning: Vec<Ranked>) -> Vec<Ranked> {
-    let mut all = BTreeMap::<_, Ranked>::new();
-    for one in by_words.into_iter().chain(by_meaning) {
-        let vector = one.retrieval.vector;
-        all.entry((one.unit.path.clone(), one.unit.row))
-            .or_insert(one)
-            .retrieval
-            .vector = vector;
-    }
-    let mut all = Vec::from_iter(all.into_values());
-    for one in &mut all {
-        let placings = one.retrieval.lexical.iter().chain(&one.retrieval.vector);
-        one.score = rounded(
-            placings
-                .map(|placing| (K + placing.rank as f64).recip())
-                .sum(),
-        );
-    }
-    all.sort_by(|a, b| b.score.total_cmp(&a.score));
-    all
+fn fused_score(retrieval: &Retrieval) -> f64 {
+    let placings = retrieval.lexical.iter().chain(&retrieval.vector);
+    let shares = placings.map(|placing| (K + placing.rank as f64).recip());
+    rounded(shares.sum())
 }

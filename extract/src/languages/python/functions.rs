@@ -33,7 +33,7 @@ impl<'t> Decorators<'t> {
         )
     }
 
-    fn has(&self, name: &str) -> bool {
+    fn include(&self, name: &str) -> bool {
         self.0.contains(&name)
     }
 
@@ -60,7 +60,7 @@ impl Walker<'_> {
             Body::Class => self.context.class.clone(),
             Body::Module | Body::Function => None,
         };
-        let is_accessor = decorators.has("setter") || decorators.has("deleter");
+        let is_accessor = decorators.include("setter") || decorators.include("deleter");
         let is_getter = decorators.make_a_getter();
         let kind = match class {
             Some(_) if is_getter || is_accessor => SymbolKind::Property,
@@ -69,7 +69,7 @@ impl Walker<'_> {
         };
         let defined = self.out.define(Definition {
             doc: docstring(node),
-            is_overload: decorators.has("overload"),
+            is_overload: decorators.include("overload"),
             ..Definition::new(name, kind, whole, head(node))
         });
         let outer_owner = self.out.symbols.set_owner(defined.owner);
@@ -148,10 +148,10 @@ impl Walker<'_> {
         name: &str,
         decorators: &Decorators<'_>,
     ) -> Option<ExprId> {
-        if decorators.has("staticmethod") {
+        if decorators.include("staticmethod") {
             return None;
         }
-        let takes_class = decorators.has("classmethod")
+        let takes_class = decorators.include("classmethod")
             || matches!(name, "__new__" | "__init_subclass__" | "__class_getitem__");
         if takes_class {
             return Some(class.expr);

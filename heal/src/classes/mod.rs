@@ -1,0 +1,22 @@
+//! The classes: a file or folder each, what they share, and the registry that leads to them.
+
+mod code;
+mod cpg;
+mod derived;
+mod embedding;
+mod file_store;
+mod healer;
+mod ingest;
+mod lexical;
+mod location;
+mod main_checkout;
+mod package;
+mod plan;
+mod registry;
+
+pub use code::CodeView;
+pub use embedding::{embedding_model, endpoint_of};
+pub use healer::{Healer, run_worker};
+pub use package::{HealedPackage, Package, PackageChange, Sidecar, content};
+pub use plan::PlanView;
+pub(crate) use registry::Registry;

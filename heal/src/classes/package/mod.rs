@@ -1,0 +1,158 @@
+//! Section packages. They go through the same entry and decision as the graph's classes.
+
+pub mod content;
+mod generator;
+mod sidecar;
+
+use std::cell::Cell;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use graph::sqlite::{Revision, Snapshot, SqliteCodeGraph, SqlitePlanGraph};
+use graph::{Plan, PlanIndex, Section};
+use schemars::JsonSchema;
+use serde::Serialize;
+use staleness::Class;
+
+pub use content::Package;
+pub use sidecar::Sidecar;
+
+use crate::entry::{Check, Comparison, Found, Job, Outdated, Refreshed, Target};
+use crate::error::HealError;
+use crate::stores::departure_from;
+use crate::workspace::Workspace;
+use generator::Generator;
+use sidecar::{SidecarFile, graph_head};
+
+/// What a heal did to a sidecar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum PackageChange {
+    /// It was not written.
+    Nothing,
+    /// The graph had moved on, but the package came out the same.
+    Stamp,
+    /// The package is new or different.
+    Content,
+}
+
+/// A section's package, as the heal entry returned it.
+#[derive(Clone, Debug)]
+pub struct HealedPackage {
+    /// The sidecar file.
+    pub path: PathBuf,
+    /// What it holds.
+    pub sidecar: Sidecar,
+    /// What this call did to it.
+    pub change: PackageChange,
+}
+
+pub(super) struct PackageTarget<'a> {
+    generator: Generator<'a>,
+    code: &'a Snapshot,
+    plan: &'a Snapshot,
+    file: SidecarFile,
+    change: Cell<PackageChange>,
+}
+
+impl<'a> PackageTarget<'a> {
+    pub fn new(
+        workspace: &Workspace,
+        (code, plans): (&'a SqliteCodeGraph, &'a SqlitePlanGraph),
+        index: &'a PlanIndex<'a>,
+        plan: &'a Plan,
+        section: &'a Section,
+    ) -> Self {
+        Self {
+            generator: Generator {
+                code,
+                graph: plans,
+                index,
+                plan,
+                section,
+            },
+            code: &code.0,
+            plan: &plans.0,
+            file: SidecarFile::of(workspace, plan, section),
+            change: Cell::new(PackageChange::Nothing),
+        }
+    }
+
+    fn heads(&self) -> (&str, &str) {
+        (&self.code.revision().head, &self.plan.revision().head)
+    }
+}
+
+impl Target for PackageTarget<'_> {
+    type Stored = Sidecar;
+    type Detail = ();
+    type View = HealedPackage;
+
+    fn class(&self) -> Class {
+        Class::Package
+    }
+
+    fn is_detachable(&self) -> bool {
+        false
+    }
+
+    fn open(&self, _: Check) -> Result<Found<Sidecar>, HealError> {
+        let Some((sidecar, written_at)) = self.file.read() else {
+            return Ok(Found::Nothing);
+        };
+        if sidecar.package.section.id != self.generator.section.id {
+            return Ok(Found::Nothing);
+        }
+        let revision = Revision::bare(sidecar.generated_at_sha.clone(), written_at);
+        Ok(Found::Stored(sidecar, revision))
+    }
+
+    fn compare(&self, stored: &Sidecar, _: Check) -> Result<Comparison<()>, HealError> {
+        let (code_head, plan_head) = self.heads();
+        if stored.generated_at_sha == graph_head(code_head, plan_head) {
+            return Ok(Comparison::of_follower(None, Duration::ZERO));
+        }
+        let mut departures = Vec::new();
+        for (store, head) in [
+            (self.code, &stored.code_head),
+            (self.plan, &stored.plan_head),
+        ] {
+            if store.revision().head != *head {
+                departures.push(departure_from(store, head));
+            }
+        }
+        let outdated = Outdated {
+            cause: "the graph has changed",
+            since: departures.into_iter().min().flatten(),
+        };
+        Ok(Comparison::of_follower(Some(outdated), Duration::ZERO))
+    }
+
+    fn refresh(&self, _: Job<'_, ()>) -> Result<Refreshed, HealError> {
+        let (code_head, plan_head) = self.heads();
+        let package = self
+            .generator
+            .generate()
+            .map_err(HealError::of_dependency)?;
+        let new = Sidecar::new(package, code_head, plan_head);
+        let is_same = self
+            .file
+            .read()
+            .is_some_and(|(old, _)| old.package == new.package);
+        self.file.write(&new)?;
+        self.change.set(if is_same {
+            PackageChange::Stamp
+        } else {
+            PackageChange::Content
+        });
+        Ok(Refreshed::default())
+    }
+
+    fn view(&self, sidecar: Sidecar, _: Option<()>) -> HealedPackage {
+        HealedPackage {
+            path: self.file.path.clone(),
+            sidecar,
+            change: self.change.get(),
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! One request's contact with the server.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use neo4j::{Address, RepoState, Server, ServerError, Stamp};
+use settings::Settings;
+use staleness::{Class, Demand};
+
+use super::outage::Outage;
+use crate::entry::{Deadline, Entry};
+use crate::workspace::Workspace;
+
+/// A query that spent its time waiting for a lock still needs to confirm what it read.
+const CLOSING_CHECK: Duration = Duration::from_millis(500);
+/// Commands that ignore the timeout have this long to connect, so that they don't hang on a silent server.
+const LEAST_CONNECTING: Duration = Duration::from_secs(2);
+
+/// Why the server is not answering this request.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ServerTrouble {
+    /// The cause, with the server's address.
+    pub reason: String,
+    /// The next step.
+    pub hint: &'static str,
+    /// Whether another checkout owns the name, which no waiting will change.
+    pub is_conflict: bool,
+}
+
+/// What a request knows and wants of the server.
+#[derive(Debug, Default)]
+pub(crate) struct Contact {
+    server: Option<Rc<Server>>,
+    /// The state that was read on connecting. It spares the first inspection a round trip.
+    first_state: Option<RepoState>,
+    pub trouble: Option<ServerTrouble>,
+    /// The states that views have been given to read.
+    in_use: Vec<(Class, Stamp)>,
+    /// Whether to answer locally, though nothing is wrong.
+    pub is_avoided: bool,
+    /// Whether to wait for the server to catch up, unless the timeout was given as a flag.
+    pub is_required: bool,
+    /// Whether to claim a name that another checkout owns.
+    pub takes_over: bool,
+}
+
+pub(crate) type SharedContact = Rc<RefCell<Contact>>;
+
+/// The way to the server, within a request's deadline.
+pub(crate) struct Connection<'a> {
+    pub workspace: &'a Workspace,
+    pub deadline: &'a Deadline,
+    demand: Demand,
+    contact: &'a SharedContact,
+}
+
+fn address(settings: &Settings) -> Option<Address<'_>> {
+    let server = &settings.neo4j;
+    Some(Address {
+        uri: server.uri.as_ref()?.reveal(),
+        user: &server.user,
+        password: server.password.reveal(),
+        database: server.database.as_deref(),
+    })
+}
+
+impl<'a> Connection<'a> {
+    pub fn new(entry: &'a Entry<'a>, contact: &'a SharedContact) -> Self {
+        Self {
+            workspace: entry.workspace,
+            deadline: &entry.deadline,
+            demand: entry.demand,
+            contact,
+        }
+    }
+
+    pub fn takes_over(&self) -> bool {
+        self.contact.borrow().takes_over
+    }
+
+    /// The server, bounded by this request's deadline, unless there has been trouble.
+    pub fn server(&self) -> Result<Rc<Server>, ServerTrouble> {
+        if let Some(trouble) = &self.contact.borrow().trouble {
+            return Err(trouble.clone());
+        }
+        let connected = self.contact.borrow().server.clone();
+        let server = match connected {
+            Some(server) => server,
+            None => self.connect().map_err(|error| self.note_trouble(&error))?,
+        };
+        let is_bounded = self.demand != Demand::Fresh;
+        server.set_deadline(is_bounded.then(|| self.deadline.at()));
+        Ok(server)
+    }
+
+    fn connect(&self) -> Result<Rc<Server>, ServerError> {
+        let settings = self.workspace.settings();
+        let address = address(settings)
+            .ok_or_else(|| ServerError::Other("NEO4J_URI is not set".to_owned()))?;
+        let outage = Outage::new(&self.workspace.state, address);
+        if matches!(self.demand, Demand::Query | Demand::Look)
+            && let Some(error) = outage.remembered()
+        {
+            return Err(error);
+        }
+        let server = Rc::new(Server::new(address)?);
+        let started = Instant::now();
+        if self.demand == Demand::Fresh {
+            self.deadline.allow_at_least(LEAST_CONNECTING);
+        }
+        server.set_deadline(Some(self.deadline.at()));
+        let state = server.repo(&settings.name);
+        outage.note(state.as_ref().err(), started.elapsed());
+        let mut contact = self.contact.borrow_mut();
+        contact.first_state = Some(state?);
+        contact.server = Some(Rc::clone(&server));
+        Ok(server)
+    }
+
+    /// Gives the server up for this request, because something there failed with `cause`.
+    pub fn give_up(&self, cause: &str) -> ServerTrouble {
+        self.note_trouble(&ServerError::Other(cause.to_owned()))
+    }
+
+    /// Gives the server up for this request, and returns the first trouble that it had.
+    pub fn note_trouble(&self, error: &ServerError) -> ServerTrouble {
+        tracing::debug!(%error, "the server is given up");
+        let settings = self.workspace.settings();
+        let place = match address(settings) {
+            Some(address) => format!(" at {}", address.shown()),
+            None => String::new(),
+        };
+        let hint = match error {
+            ServerError::Owned(_) => {
+                "give this checkout another `name`, or run `intel-query refresh --take-over`"
+            }
+            ServerError::Refused => "check NEO4J_USER and NEO4J_PASSWORD",
+            _ => "check the server and NEO4J_URI; it catches up at the next query",
+        };
+        let trouble = ServerTrouble {
+            reason: format!("Neo4j{place} can't serve `{}`: {error}", settings.name),
+            hint,
+            is_conflict: matches!(error, ServerError::Owned(_)),
+        };
+        let mut contact = self.contact.borrow_mut();
+        contact.trouble.get_or_insert(trouble).clone()
+    }
+
+    /// What the server holds of this repository.
+    pub fn repo_state(&self) -> Result<RepoState, ServerTrouble> {
+        let server = self.server()?;
+        if let Some(first) = self.contact.borrow_mut().first_state.take() {
+            return Ok(first);
+        }
+        let state = server.repo(&self.workspace.settings().name);
+        state.map_err(|error| self.note_trouble(&error))
+    }
+
+    /// Records that a view reads `class` on the server in the state `stamp`.
+    pub fn expect_state(&self, class: Class, stamp: Stamp) {
+        self.contact.borrow_mut().in_use.push((class, stamp));
+    }
+
+    /// Whether the server still holds the states that were read from it, which are then forgotten.
+    /// Its reads are not isolated, so an answer counts only if this is true afterwards.
+    pub fn take_confirmation(&self) -> bool {
+        let in_use = std::mem::take(&mut self.contact.borrow_mut().in_use);
+        if in_use.is_empty() {
+            return true;
+        }
+        self.deadline.allow_at_least(CLOSING_CHECK);
+        let Ok(now) = self.repo_state() else {
+            return false;
+        };
+        in_use
+            .into_iter()
+            .all(|(class, stamp)| now.stamp(class.name()) == Some(stamp))
+    }
+}

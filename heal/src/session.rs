@@ -1,0 +1,390 @@
+//! The one way to read. Retrying after damage and confirming a server's reads happen here alone.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use graph::sqlite::{FlowIndex, LexicalIndex, VectorIndex};
+use graph::{Plan, PlanIndex, Section, StoreError};
+use staleness::{Class, Demand, Freshness, keep_worst};
+
+use crate::classes::{CodeView, HealedPackage, Healer, PlanView, Registry};
+use crate::error::HealError;
+use crate::healed::Healed;
+use crate::mirror::ServerTrouble;
+use crate::receipt::{Answered, Gap, Receipt};
+use crate::workspace::Workspace;
+
+const RETRIES: usize = 2;
+
+/// What kind of failure a read ended with.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Setback<'a> {
+    /// A store could not be read.
+    Store(&'a StoreError),
+    /// The files changed under a read that compares with them.
+    FilesChanged,
+    /// Trying again would not help.
+    Final,
+}
+
+/// An error that a read can end with.
+pub trait ReadError: From<ServerTrouble> {
+    /// Tells the session whether another try may help.
+    fn setback(&self) -> Setback<'_>;
+}
+
+impl ReadError for HealError {
+    fn setback(&self) -> Setback<'_> {
+        match self {
+            Self::Store(error) => Setback::Store(error),
+            _ => Setback::Final,
+        }
+    }
+}
+
+/// How to read. A [`Demand`] converts into the usual options for it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// What is wanted of the classes.
+    pub demand: Demand,
+    /// When the timeout began to count, if not with this read.
+    pub started: Option<Instant>,
+    /// Whether to claim a name on the server that another checkout owns.
+    pub takes_over: bool,
+    /// Whether the read may be run again. One that writes as it goes may not.
+    pub is_repeatable: bool,
+    /// Whether to check every record first, because damage that shows later can't be healed.
+    pub checks_stores: bool,
+}
+
+impl From<Demand> for ReadOptions {
+    fn from(demand: Demand) -> Self {
+        Self {
+            demand,
+            started: None,
+            takes_over: false,
+            is_repeatable: true,
+            checks_stores: false,
+        }
+    }
+}
+
+/// One try at a read. It heals each class when that is first asked for, and only then.
+pub struct Session<'a> {
+    healer: &'a Healer<'a>,
+    registry: Registry<'a>,
+    /// What was healed outside the registry: packages, and the classes of a refresh.
+    others: RefCell<Vec<(Class, Healed<()>)>>,
+    left_out: RefCell<BTreeSet<Class>>,
+    warnings: RefCell<Vec<String>>,
+    gaps: RefCell<Vec<Gap>>,
+}
+
+impl<'a> Session<'a> {
+    fn new(healer: &'a Healer<'a>) -> Self {
+        Self {
+            healer,
+            registry: Registry::new(healer),
+            others: RefCell::default(),
+            left_out: RefCell::default(),
+            warnings: RefCell::default(),
+            gaps: RefCell::default(),
+        }
+    }
+
+    /// The repository.
+    pub fn workspace(&self) -> &'a Workspace {
+        self.healer.entry.workspace
+    }
+
+    /// The `code` class.
+    pub fn code(&self) -> &Healed<CodeView> {
+        self.registry.code()
+    }
+
+    /// The `plan` class.
+    pub fn plan(&self) -> &Healed<PlanView> {
+        self.registry.plan()
+    }
+
+    /// The full-text index. It is no class of its own: if it is behind, the receipt says so of the
+    /// classes that it follows.
+    pub fn lexical(&self) -> &Healed<LexicalIndex> {
+        self.registry.lexical()
+    }
+
+    /// The `embedding` class.
+    pub fn embedding(&self) -> &Healed<VectorIndex> {
+        self.registry.embedding()
+    }
+
+    /// The `cpg` class.
+    pub fn cpg(&self) -> &Healed<FlowIndex> {
+        self.registry.cpg()
+    }
+
+    /// Heals any class of the graph, and says how fresh it is.
+    pub fn heal(&self, class: Class) -> &Freshness {
+        match self.registry.heal(class) {
+            Some(healed) => healed.freshness(),
+            None => const { &Freshness::MISSING },
+        }
+    }
+
+    /// The package of `section` of `plan`. The worst of a session's packages stands for them all.
+    pub fn package(
+        &self,
+        index: &PlanIndex<'_>,
+        plan: &Plan,
+        section: &Section,
+    ) -> Healed<HealedPackage> {
+        let classes = (self.code(), self.plan());
+        let healed = self
+            .healer
+            .heal_section_package(classes, index, plan, section);
+        let report = (Class::Package, healed.without_view());
+        self.others.borrow_mut().push(report);
+        healed
+    }
+
+    /// Heals `classes` and what they depend on, and keeps none of them open meanwhile.
+    pub fn refresh(&self, classes: &[Class]) -> BTreeMap<Class, Freshness> {
+        let mut freshness = BTreeMap::new();
+        for (class, healed) in Registry::new(self.healer).heal_all(classes) {
+            freshness.insert(class, healed.freshness.clone());
+            self.others.borrow_mut().push((class, healed));
+        }
+        freshness
+    }
+
+    /// Has `class` inspected and not refreshed, whatever the session's demand. Call it before
+    /// asking for the class.
+    pub fn only_look_at(&self, class: Class) {
+        self.registry.set_demand(class, Demand::Look);
+    }
+
+    /// Says that the answer does without `class` after all, so its staleness is not the answer's.
+    /// Its warnings are kept.
+    pub fn leave_out(&self, class: Class) {
+        self.left_out.borrow_mut().insert(class);
+    }
+
+    /// Adds a warning to the answer.
+    pub fn warn(&self, warning: impl Into<String>) {
+        self.warnings.borrow_mut().push(warning.into());
+    }
+
+    /// Records something that the answer may lack.
+    pub fn note_gap(&self, gap: Gap) {
+        self.gaps.borrow_mut().push(gap);
+    }
+
+    /// How long the request may still wait for something else, such as a model's server.
+    pub fn time_left(&self) -> Duration {
+        self.healer.entry.deadline.time_left()
+    }
+
+    /// The Neo4j server, for a read that only it can answer. Classes that are asked for after this
+    /// wait for it to catch up, unless the timeout was given as a flag.
+    pub fn server(&self) -> Result<Rc<neo4j::Server>, ServerTrouble> {
+        self.healer.contact.borrow_mut().is_required = true;
+        self.healer.connection().server()
+    }
+
+    /// Why the server did not serve, if it should have.
+    pub fn server_trouble(&self) -> Option<ServerTrouble> {
+        self.healer.contact.borrow().trouble.clone()
+    }
+
+    /// Adds the warnings of this try's heals to `receipt`. They count even if the read is tried
+    /// again: a store that was rebuilt won't say so twice.
+    fn record_heal_warnings(&self, receipt: &mut Receipt) {
+        let mut warnings = Vec::new();
+        for class in Class::ALL {
+            if let Some(healed) = self.registry.healed(class) {
+                warnings.extend_from_slice(healed.warnings());
+            }
+        }
+        if let Some(lexical) = self.registry.healed_lexical() {
+            warnings.extend_from_slice(&lexical.warnings);
+        }
+        for (_, healed) in self.others.borrow().iter() {
+            warnings.extend_from_slice(&healed.warnings);
+        }
+        for warning in warnings {
+            receipt.warn(warning);
+        }
+    }
+
+    /// Adds the rest of what the last try drew on and noted to `receipt`.
+    fn complete(self, receipt: &mut Receipt) {
+        for class in Class::ALL {
+            if let Some(healed) = self.registry.healed(class) {
+                receipt.freshness.insert(class, healed.freshness().clone());
+            }
+        }
+        if let Some(lexical) = self.registry.healed_lexical() {
+            for class in Class::inline() {
+                if let Some(own) = receipt.freshness.get_mut(&class) {
+                    *own = own.seen_through(&lexical.freshness);
+                }
+            }
+        }
+        for (class, healed) in self.others.take() {
+            keep_worst(&mut receipt.freshness, class, &healed.freshness);
+        }
+        for class in self.left_out.take() {
+            receipt.freshness.remove(&class);
+        }
+        for warning in self.warnings.take() {
+            receipt.warn(warning);
+        }
+        if let Some(ServerTrouble { reason, hint, .. }) = self.server_trouble() {
+            receipt.warn(format!(
+                "{reason}. This answer is from the local store; {hint}"
+            ));
+        }
+        receipt.gaps = self.gaps.take();
+    }
+}
+
+/// What went wrong under a read, so that its result doesn't count.
+#[derive(Debug)]
+enum Disturbance {
+    ServerFailed(String),
+    ServerMoved,
+    Damage,
+    FilesChanged,
+}
+
+impl Disturbance {
+    /// What disturbed the try that just ended, with `setback` if it failed.
+    fn take(healer: &Healer<'_>, setback: Option<Setback<'_>>) -> Option<Self> {
+        let has_met_damage = healer.entry.take_damage_report();
+        match setback {
+            Some(Setback::Store(StoreError::Server(cause))) => {
+                return Some(Self::ServerFailed(cause.clone()));
+            }
+            Some(Setback::Final) if !has_met_damage => return None,
+            _ => {}
+        }
+        // A record that is missing because the server has moved on looks like damage.
+        if !healer.connection().take_confirmation() {
+            return Some(Self::ServerMoved);
+        }
+        match setback {
+            Some(Setback::Store(StoreError::Damaged(_))) => Some(Self::Damage),
+            _ if has_met_damage => Some(Self::Damage),
+            Some(Setback::FilesChanged) => Some(Self::FilesChanged),
+            _ => None,
+        }
+    }
+
+    /// Sets `healer` up so that the next try isn't disturbed in the same way.
+    fn avoid(&self, healer: &mut Healer<'_>) {
+        match self {
+            Self::ServerFailed(cause) => {
+                healer.connection().give_up(cause);
+            }
+            Self::ServerMoved => {
+                let mut contact = healer.contact.borrow_mut();
+                contact.is_avoided = !contact.is_required;
+            }
+            Self::Damage => healer.entry.suspects_damage = true,
+            Self::FilesChanged => {}
+        }
+    }
+}
+
+impl Workspace {
+    /// Runs `read` in a session, and returns what it gave with the receipt of all that it drew on.
+    ///
+    /// If it meets damage, or a server that fails or moves on meanwhile, the classes are healed
+    /// again and `read` runs again, a few times at most.
+    ///
+    /// ```
+    /// use heal::{Demand, HealError, Workspace};
+    ///
+    /// let folder = tempfile::tempdir()?;
+    /// std::fs::write(folder.path().join("lib.py"), "def tax(): pass")?;
+    /// let workspace = Workspace::new(settings::Settings::defaults(folder.path().to_owned()));
+    ///
+    /// let answered = workspace.read(Demand::Query, |session| match &session.code().view {
+    ///     Some(code) => Ok(code.graph().counts()?.symbols),
+    ///     None => Err(HealError::Other("there is no graph".to_owned())),
+    /// })?;
+    /// assert_eq!(*answered.value(), 1);
+    /// assert!(!answered.receipt().is_stale());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn read<T, E: ReadError>(
+        &self,
+        options: impl Into<ReadOptions>,
+        mut read: impl FnMut(&Session<'_>) -> Result<T, E>,
+    ) -> Result<Answered<T>, E> {
+        let options = options.into();
+        let mut healer = Healer::new(self, options.demand);
+        if let Some(started) = options.started {
+            healer.entry.deadline.count_from(started);
+        }
+        healer.entry.suspects_damage = options.checks_stores;
+        healer.contact.borrow_mut().takes_over = options.takes_over;
+        let mut receipt = Receipt::blank();
+        receipt.warnings.clone_from(&self.settings().file_warnings);
+        let mut retries_left = if options.is_repeatable { RETRIES } else { 0 };
+        loop {
+            let session = Session::new(&healer);
+            let result = read(&session);
+            session.record_heal_warnings(&mut receipt);
+            let setback = result.as_ref().err().map(ReadError::setback);
+            match Disturbance::take(&healer, setback) {
+                Some(disturbance) if retries_left > 0 => {
+                    tracing::debug!(?disturbance, "the read is tried again");
+                    retries_left -= 1;
+                    drop(session);
+                    disturbance.avoid(&mut healer);
+                }
+                Some(Disturbance::ServerMoved) => return Err(server_moved(options).into()),
+                _ => {
+                    let value = result?;
+                    session.complete(&mut receipt);
+                    return Ok(Answered { value, receipt });
+                }
+            }
+        }
+    }
+
+    /// The names of the repositories that the Neo4j server has. No class is read for this.
+    pub fn repositories_on_server(&self) -> Result<Vec<String>, ServerTrouble> {
+        let healer = Healer::new(self, Demand::Query);
+        let connection = healer.connection();
+        let names = connection.server()?.repo_names();
+        names.map_err(|error| connection.give_up(&error.to_string()))
+    }
+}
+
+fn server_moved(options: ReadOptions) -> ServerTrouble {
+    let (reason, hint) = if options.is_repeatable {
+        (
+            "the graph on the server keeps changing",
+            "ask again in a moment",
+        )
+    } else {
+        (
+            "the graph changed on the server while it was being read",
+            "discard the output and ask again",
+        )
+    };
+    ServerTrouble {
+        reason: reason.to_owned(),
+        hint,
+        is_conflict: false,
+    }
+}
+
+#[cfg(test)]
+mod tests;

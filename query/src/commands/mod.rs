@@ -1,0 +1,44 @@
+//! The commands. Each module has one command's arguments, limits, work, result, merge rule and text.
+//!
+//! This is the list: the command line, MCP, HTTP and the schemas are all made from it. The module
+//! `file_symbols` defines the type `FileSymbolsCommand`, and so on.
+
+// These follow edges.
+pub mod callees;
+pub mod callers;
+pub mod impact;
+pub mod implementations;
+pub mod importers;
+pub mod path;
+pub mod references;
+
+// These find definitions and passages.
+pub mod ask;
+pub mod file_symbols;
+pub mod search;
+pub mod show;
+pub mod similar;
+pub mod symbols;
+
+// These are about control and data flow.
+pub mod cfg;
+pub mod flows;
+pub mod slice;
+
+// These are about plans and documents.
+pub mod blocks;
+pub mod bugs_for;
+pub mod dag_ascii;
+pub mod package;
+pub mod plan_status;
+pub mod plans;
+pub mod stale;
+pub mod symbol_plans;
+pub mod touching;
+
+// These are about the graph itself.
+pub mod cypher;
+pub mod refresh;
+pub mod repos;
+pub mod status;
+pub mod verify;

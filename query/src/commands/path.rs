@@ -1,0 +1,162 @@
+//! `path`.
+
+use std::collections::{BTreeMap, HashMap};
+
+use clap::Args;
+use graph::{EdgeKind, NodeId};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::code::{Direction, Reached, Walk, call_diagram};
+use crate::context::Context;
+use crate::definition::{CommandDefinition, Offered};
+use crate::failure::Result;
+use crate::limits::{self, Checked};
+use crate::options::View;
+use crate::page::Matches;
+use crate::report::{Extent, Join, MergeRule, Report, Tag};
+use crate::results::relations::Call;
+use crate::results::symbols::Hit;
+use crate::text::Writer;
+
+/// Show the shortest chain of calls from one symbol to another
+#[derive(Clone, Debug, Default, PartialEq, Eq, Args, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PathCommand {
+    /// The symbol that the chain starts in
+    pub from: String,
+    /// The symbol that it ends at
+    pub to: String,
+    /// Which calls count, and how they are shown.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub view: View,
+}
+
+impl PathCommand {
+    /// Asks how `from` comes to call `to`.
+    pub fn new(from: impl Into<String>, to: impl Into<String>) -> Self {
+        Self {
+            from: from.into(),
+            to: to.into(),
+            view: View::default(),
+        }
+    }
+}
+
+/// The shortest chain of calls between two symbols.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Chain {
+    /// The callers in order, each with its calls of the next. Empty if there is no chain.
+    #[serde(flatten)]
+    pub matches: Matches<Call>,
+    /// What the last of them calls.
+    pub end: Option<Hit>,
+    /// With `--format`, the chain as a diagram.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diagram: Option<String>,
+}
+
+impl CommandDefinition for PathCommand {
+    const NAME: &'static str = "path";
+    const OFFERED: Offered = Offered::Http;
+    type Output = Chain;
+
+    fn check_limits(&self) -> Checked {
+        limits::text("symbol", &self.from)?;
+        limits::text("symbol", &self.to)
+    }
+
+    fn run(&self, context: &Context<'_>) -> Result<Chain> {
+        let code = context.code()?;
+        let sources = code.targets(&self.from)?.ids();
+        let goals = code.targets(&self.to)?.ids();
+        let mut suggestions = code.suggestions_unless(&sources, &self.from)?;
+        if suggestions.is_none() {
+            suggestions = code.suggestions_unless(&goals, &self.to)?;
+        }
+        let mut reached = Vec::new();
+        if suggestions.is_none() {
+            // The walk goes backwards, because only a method knows which interfaces lead to it.
+            let direction = Direction::Callers(&[EdgeKind::Calls]);
+            let mut walk = Walk::new(direction, usize::MAX, self.view.no_tests);
+            walk.goals = &sources;
+            reached = walk.from(code.graph, goals)?;
+        }
+        let (steps, end) = trace(reached, &sources);
+        let end = code.hits(end.as_slice())?.pop();
+        let list = code.call_list(steps)?;
+        Ok(Chain {
+            diagram: call_diagram(self.view.format, end.as_slice(), &list.results, true),
+            matches: Matches { list, suggestions },
+            end,
+        })
+    }
+}
+
+/// The steps from the nearest of `sources` to where the walk began, and the node there.
+fn trace(reached: Vec<Reached>, sources: &[NodeId]) -> (Vec<Reached>, Option<NodeId>) {
+    let first = reached.iter().find(|found| sources.contains(&found.node));
+    let mut next = first.map(|found| found.node.clone());
+    let mut by_node = HashMap::new();
+    for found in reached {
+        by_node.insert(found.node.clone(), found);
+    }
+    let mut steps = Vec::new();
+    let mut end = None;
+    while let Some(node) = next.take()
+        && let Some(mut step) = by_node.remove(&node)
+    {
+        if let Some((callee, lines)) = step.via.pop_first() {
+            step.lines.clone_from(&lines);
+            step.via = BTreeMap::from([(callee.clone(), lines)]);
+            if step.depth == 1 {
+                end = Some(callee);
+            } else {
+                next = Some(callee);
+            }
+        }
+        steps.push(step);
+    }
+    (steps, end)
+}
+
+impl Report for Chain {
+    const MERGE: MergeRule<Self> = MergeRule::join();
+
+    fn write_text(&self, out: &mut Writer<'_>) {
+        if let Some(diagram) = &self.diagram {
+            return out.lines(diagram);
+        }
+        for step in &self.matches.list.results {
+            step.write(out, false);
+        }
+        match (&self.end, &self.matches.suggestions) {
+            (Some(end), _) => end.write(out).end(),
+            (None, Some(names)) => out.no_match(names),
+            (None, None) => out.line("No chain of resolved calls leads there."),
+        }
+    }
+}
+
+impl Tag for Chain {
+    fn tag(&mut self, repo: &str) {
+        self.matches.tag(repo);
+        if let Some(end) = &mut self.end {
+            end.tag(repo);
+        }
+    }
+}
+
+impl Join for Chain {
+    fn append(&mut self, other: Self) {
+        self.matches.append(other.matches);
+        if self.end.is_none() {
+            self.end = other.end;
+        }
+    }
+
+    fn extent(&self) -> Extent {
+        self.matches.extent()
+    }
+}

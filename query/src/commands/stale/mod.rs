@@ -1,0 +1,156 @@
+//! `stale`: pages ranked by how much their targets have changed since they did.
+
+mod findings;
+mod report;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::time::{Duration, UNIX_EPOCH};
+
+use clap::Args;
+use graph::EdgeClass;
+use heal::Timestamp;
+use history::{Commit, History, Repository};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+pub use report::{BaseRate, CommitEntry, StalePage, StaleReport};
+
+use crate::context::Context;
+use crate::definition::{Combined, CommandDefinition, Offered, OutputForm};
+use crate::failure::Result;
+use crate::limits::Checked;
+use crate::page::Page;
+use crate::plans::PlanReader;
+use crate::repositories::Repositories;
+use crate::values;
+use findings::Finding;
+
+const DEFAULT_MIN: usize = 1;
+const MOST_COMMITS: usize = 20;
+/// The last second of the year 9999. An author can claim any time.
+const LATEST_TIME: i64 = 253_402_300_799;
+
+/// Rank pages by the commits to what they point at since they last changed
+#[derive(Clone, Debug, PartialEq, Eq, Args, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct StaleCommand {
+    /// Only pointers of this class; may be repeated
+    #[arg(long, value_delimiter = ',')]
+    #[arg(value_parser = values::one_of(EdgeClass::ALL, EdgeClass::name))]
+    #[serde(deserialize_with = "values::comma_separated")]
+    pub class: Vec<EdgeClass>,
+    /// The fewest commits worth listing
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MIN)]
+    pub min: usize,
+    /// Count only commits that touched the named symbol or lines
+    #[arg(long)]
+    pub precise: bool,
+    /// The same as --human or --json
+    #[arg(long)]
+    pub format: Option<OutputForm>,
+}
+
+impl Default for StaleCommand {
+    fn default() -> Self {
+        Self {
+            class: Vec::new(),
+            min: DEFAULT_MIN,
+            precise: false,
+            format: None,
+        }
+    }
+}
+
+impl CommandDefinition for StaleCommand {
+    const NAME: &'static str = "stale";
+    const OFFERED: Offered = Offered::Http;
+    type Output = StaleReport;
+
+    fn check_limits(&self) -> Checked {
+        Ok(())
+    }
+
+    fn needs_checkout(&self) -> bool {
+        true
+    }
+
+    fn output_form(&self) -> Option<OutputForm> {
+        self.format
+    }
+
+    fn run(&self, context: &Context<'_>) -> Result<StaleReport> {
+        context.with_plans(|plans| self.rank_pages(plans))
+    }
+
+    fn across(&self, repositories: &mut Repositories<'_>, page: Page) -> Result<Combined> {
+        self.ask_in_turn(repositories, page.ranked())
+    }
+}
+
+impl StaleCommand {
+    fn rank_pages(&self, plans: &PlanReader<'_>) -> Result<StaleReport> {
+        let repository = Repository::around(&plans.settings().root)?;
+        let cache = plans.session.workspace().state_folder().join("history.bin");
+        let history = History::read(&repository, &cache)?;
+        let uncommitted = repository.uncommitted(false)?;
+
+        let mut edges = plans.graph.document_edges(None)?;
+        let relevance = plans.relevance()?;
+        edges.retain(|edge| relevance.admits(&edge.referrer, edge.line, &edge.target));
+        let mut findings = findings::examine(plans, &edges, &history, &uncommitted);
+        if self.precise {
+            findings::narrow(plans, &repository, &mut findings);
+        }
+
+        let base_rates = base_rates(&findings);
+        findings.retain(|finding| self.is_listed(finding));
+        findings.sort_by_key(|finding| {
+            let is_intact = !finding.is_broken();
+            (is_intact, Reverse(finding.score()), finding.edge.class)
+        });
+        let list = plans.page.ranked().cut(findings);
+        let describe = |finding| stale_page(plans, &finding);
+        let list = list.convert(|shown| shown.into_iter().map(describe).collect())?;
+        Ok(StaleReport { list, base_rates })
+    }
+
+    fn is_listed(&self, finding: &Finding<'_>) -> bool {
+        let has_the_class = self.class.is_empty() || self.class.contains(&finding.edge.class);
+        has_the_class && (finding.is_broken() || finding.score() >= self.min)
+    }
+}
+
+fn base_rates(findings: &[Finding<'_>]) -> BTreeMap<EdgeClass, BaseRate> {
+    let mut rates = BTreeMap::new();
+    for &class in EdgeClass::ALL {
+        let of_class = findings
+            .iter()
+            .filter(|finding| finding.edge.class == class);
+        let edges = of_class.clone().count();
+        let stale = of_class.filter(|finding| finding.is_stale()).count();
+        rates.insert(class, BaseRate::new(edges, stale));
+    }
+    rates
+}
+
+fn stale_page(plans: &PlanReader<'_>, finding: &Finding<'_>) -> Result<StalePage> {
+    let edge = finding.edge;
+    let newest = finding.commits().iter().take(MOST_COMMITS);
+    Ok(StalePage {
+        touch: plans.touch(&edge.referrer, edge.line, &edge.target, edge.class.name())?,
+        score: finding.score(),
+        broken: finding.is_broken(),
+        commits: newest.copied().map(commit_entry).collect(),
+    })
+}
+
+fn commit_entry(commit: &Commit) -> CommitEntry {
+    let seconds = commit.at.clamp(0, LATEST_TIME).unsigned_abs();
+    CommitEntry {
+        sha: commit.sha.clone(),
+        at: Timestamp(UNIX_EPOCH + Duration::from_secs(seconds)),
+        subject: commit.subject.clone(),
+    }
+}

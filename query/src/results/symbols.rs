@@ -1,0 +1,71 @@
+//! Symbols as results.
+
+use graph::SymbolKind;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::mark::Mark;
+use crate::page::Matches;
+use crate::report::{MergeRule, Report, entry};
+use crate::text::{BOLD, DIM, Writer};
+
+const TARGETS_SHOWN: usize = 10;
+
+/// A symbol, or a file where code at top level is meant.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Hit {
+    /// Stays the same when lines move. Commands accept it as a symbol.
+    pub id: String,
+    /// Its name as written.
+    pub name: String,
+    /// Its name after those of its module and parents.
+    pub qualified_name: String,
+    /// What it is.
+    pub kind: SymbolKind,
+    /// The line of its name, from 1.
+    pub line: u32,
+    /// Its last line.
+    pub end_line: u32,
+    /// Its head, on one line. Empty for a file.
+    pub signature: String,
+    /// Its file and freshness.
+    #[serde(flatten)]
+    pub mark: Mark,
+}
+
+entry!(Hit, mark.repo);
+
+impl Hit {
+    /// Writes `path:line  kind name`, without ending the line.
+    pub(crate) fn write<'w, 'a>(&self, out: &'w mut Writer<'a>) -> &'w mut Writer<'a> {
+        out.stale_tag(self.mark.stale)
+            .place(&self.mark.path, self.line)
+            .put(DIM, &format!("  {} ", self.kind.name()))
+            .put(BOLD, &self.qualified_name)
+    }
+}
+
+/// Writes the first of the `count` definitions that a name matched.
+pub(crate) fn write_targets(out: &mut Writer<'_>, targets: &[Hit], count: usize) {
+    for target in targets.iter().take(TARGETS_SHOWN) {
+        target.write(out).end();
+    }
+    if count > TARGETS_SHOWN {
+        let more = count - TARGETS_SHOWN;
+        out.note(&format!(
+            "and {more} more; name one as Type.name or path:name"
+        ));
+    }
+    out.blank_line();
+}
+
+impl Report for Matches<Hit> {
+    const MERGE: MergeRule<Self> = MergeRule::join();
+
+    fn write_text(&self, out: &mut Writer<'_>) {
+        for hit in &self.list.results {
+            hit.write(out).end();
+        }
+        out.matches_end(self);
+    }
+}

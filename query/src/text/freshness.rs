@@ -1,0 +1,66 @@
+//! How fresh and how whole an answer is, as text.
+
+use std::collections::BTreeMap;
+
+use heal::Gap;
+use staleness::{Action, Class, Freshness, State};
+
+use super::wording::explanation;
+use super::writer::{BOLD, DIM, PLAIN, Writer};
+
+/// One line on why an answer is stale and what to do, if it is.
+pub(crate) fn write_caveat(out: &mut Writer<'_>, classes: &BTreeMap<Class, Freshness>) {
+    let first_in = |state| classes.iter().find(|(_, class)| class.state == state);
+    // A class that is stale only through the one before it would say the same again.
+    if let Some((class, freshness)) = first_in(State::Stale) {
+        out.blank_line();
+        out.stale_tag(true)
+            .line(&format!("{class}: {}", explanation(*class, freshness)));
+    } else if first_in(State::Unverified).is_some() {
+        out.blank_line();
+        out.note(
+            "Unverified: there is no checkout here. A [stale] result is old; \
+             only `refresh --force` in its checkout clears that.",
+        );
+    }
+}
+
+/// One line for each class.
+pub(crate) fn write_classes(out: &mut Writer<'_>, classes: &BTreeMap<Class, Freshness>) {
+    for (class, freshness) in classes {
+        out.put(BOLD, &format!("{:<11}", class.name()))
+            .stale_tag(freshness.state == State::Stale)
+            .put(PLAIN, &state_in_words(*class, freshness));
+        if let Some((generation, at)) = freshness.generation.zip(freshness.indexed_at) {
+            out.put(DIM, &format!("  (generation {generation}, indexed {at})"));
+        }
+        out.end();
+    }
+}
+
+fn state_in_words(class: Class, freshness: &Freshness) -> String {
+    let words = match (freshness.state, freshness.action) {
+        (State::Fresh, Action::None) => "fresh",
+        (State::Fresh, Action::Refreshed) => "fresh, just refreshed",
+        (State::Fresh, Action::Generated) => "fresh, just built",
+        (State::Unverified, _) => "unverified: there is no checkout here",
+        (State::Stale, _) => return explanation(class, freshness),
+        (State::Missing, _) => match (&freshness.error, freshness.reason) {
+            (Some(error), _) => return format!("missing: {error}"),
+            (None, Some(_)) => "missing: another process is building it",
+            (None, None) => "missing",
+        },
+    };
+    words.to_owned()
+}
+
+/// One line for each gap.
+pub(crate) fn write_gaps(out: &mut Writer<'_>, gaps: &[Gap]) {
+    if !gaps.is_empty() {
+        out.blank_line();
+    }
+    for gap in gaps {
+        out.put(BOLD, &format!("[gap: {}] ", gap.kind.name()))
+            .line(&gap.hint);
+    }
+}
