@@ -41,6 +41,10 @@ pub(crate) enum Slot {
     Dormant,
     /// What a variable, field or alias stands for.
     Holds,
+    /// The names of a type's own methods and properties.
+    Methods,
+    /// A pytest fixture that a file or class offers under a name.
+    Fixture,
     /// What a project file says.
     Project,
     /// The module that declares a module.
@@ -53,7 +57,7 @@ pub(crate) enum Slot {
     NpmPackage,
     /// Shared: the `go.mod` files of a module path.
     GoModule,
-    /// Shared: the Go interfaces that have a method of a name.
+    /// Shared: the interfaces that a type can satisfy without naming them, and that have a method of a name.
     Requirement,
     /// Shared: the headers and scripts of a file name.
     FileName,

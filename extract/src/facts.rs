@@ -61,6 +61,8 @@ pub(crate) const TUPLE: &str = "<tuple>";
 pub(crate) const CALL: &str = "()";
 /// The member that holds a type's constructors, in languages with overloads.
 pub(crate) const CONSTRUCTOR: &str = "<new>";
+/// Ends the name under which a setter is declared, where it is a symbol apart from its getter.
+pub(crate) const SETTER: &str = "=";
 /// The type parameter that stands for a method's receiver.
 pub(crate) const SELF: &str = "Self";
 
@@ -180,10 +182,28 @@ impl Term {
     }
 }
 
+/// What a reference does, beyond the kind of its edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Usage {
+    /// It is written out, so it is reported if it stays unresolved.
+    Written,
+    /// It counts only if it resolves, because it is a guess, or repeats another reference.
+    Unlisted,
+    /// The syntax calls it, if it turns out to be a method.
+    Implicit,
+    /// It is a type in an annotation that makes no value of that type.
+    Annotation,
+    /// Its subject is a function that is stored in its target, a field or variable.
+    StoredFunction,
+    /// Its target is a type, which may implement interfaces that it doesn't name.
+    Structural,
+}
+
 /// A place that may become an edge.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Reference {
     pub kind: EdgeKind,
+    pub usage: Usage,
     /// The symbol that holds it, counting from 1 in [`Facts::owners`]; 0 for the file.
     pub owner: u32,
     /// What the edge starts from, where that is not the owner: the type of a Rust `impl` block.
@@ -191,21 +211,61 @@ pub(crate) struct Reference {
     pub target: ExprId,
     pub space: Space,
     pub line: u32,
-    /// For a call, the name to list it under if it stays unresolved.
+    /// Its last name. A call that has none is never listed as unresolved.
     pub name: Name,
+    /// Whether that name follows a dot, or the like.
+    pub is_member: bool,
+}
+
+/// Something about a symbol that makes no edge, and still says what may run.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Hint {
+    /// It has a decorator, attribute or annotation with this last name, which means this.
+    Annotation(Name, ExprId),
+    /// It is a member of this type, though it is written outside it.
+    Holder(ExprId),
+    /// It has a string that could be the name of a member.
+    Spells(Name),
+    /// It has a string that could be the start of such a name.
+    SpellsPrefix(Name),
+    /// It uses a member of this value, by a name that is computed.
+    AnyMember(ExprId),
+}
+
+/// What the linker needs to know of a symbol.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct OwnerFacts {
+    pub id: Name,
+    pub kind: SymbolKind,
+    /// The symbol that it is written in, counted like [`Reference::owner`].
+    pub parent: u32,
 }
 
 /// One file's references.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Facts {
-    pub(crate) owners: Vec<Name>,
+    /// The file's symbols, in source order.
+    pub(crate) owners: Vec<OwnerFacts>,
     pub(crate) exprs: Vec<Expr>,
     pub(crate) references: Vec<Reference>,
+    /// Each with the symbol that it is about, counted like [`Reference::owner`].
+    pub(crate) hints: Vec<(u32, Hint)>,
 }
 
 impl Facts {
     /// The expression `id`, unless that is unknown.
     pub(crate) fn expr(&self, id: ExprId) -> Option<&Expr> {
         self.exprs.get(id.index()?)
+    }
+
+    /// The symbol `owner`, unless that is the file.
+    pub(crate) fn owner(&self, owner: u32) -> Option<&OwnerFacts> {
+        self.owners.get((owner as usize).checked_sub(1)?)
+    }
+
+    /// The id of the symbol `owner`. It is empty for the file.
+    pub(crate) fn owner_id(&self, owner: u32) -> Name {
+        let symbol = self.owner(owner);
+        symbol.map(|symbol| symbol.id.clone()).unwrap_or_default()
     }
 }

@@ -69,6 +69,8 @@ pub(crate) struct Tree<'text> {
     comments: Vec<Range<usize>>,
     /// Whether there is a syntax error, or a limit was hit.
     pub is_partial: bool,
+    /// Whether the text is a whole file, and not a piece that is parsed again.
+    pub is_file: bool,
 }
 
 #[derive(Default)]
@@ -87,6 +89,7 @@ impl Parser {
             slots: Vec::new(),
             comments: Vec::new(),
             is_partial: true,
+            is_file: false,
         };
         let mut reports_left = text.len() / BYTES_PER_PROGRESS_REPORT + SPARE_PROGRESS_REPORTS;
         let mut count_down = |_: &tree_sitter::ParseState| {
@@ -166,6 +169,11 @@ impl<'text> Tree<'text> {
         })
     }
 
+    /// The text of each comment.
+    pub fn comments(&self) -> impl Iterator<Item = &'text str> {
+        self.comments.iter().map(|range| self.slice(range.clone()))
+    }
+
     /// The names in a whole file that error recovery passed over, or on whose line it made up a
     /// token. All of them if the parse was given up.
     pub fn unparsed_names(&self) -> BTreeSet<&str> {
@@ -231,6 +239,11 @@ impl<'tree> Node<'tree> {
 
     pub fn range(self) -> Range<usize> {
         self.slot().bytes.start as usize..self.slot().bytes.end as usize
+    }
+
+    /// Its bytes, if the tree is that of a whole file.
+    pub fn range_in_file(self) -> Option<Range<usize>> {
+        self.tree.is_file.then(|| self.range())
     }
 
     pub fn text(self) -> &'tree str {

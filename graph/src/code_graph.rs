@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Edge, EdgeKind, File, Links, Name, NodeId, Result, Symbol, UnresolvedCall};
+use crate::{Edge, EdgeKind, File, Links, Name, NodeId, Result, Symbol, UnresolvedCall, UnresolvedUse};
 
 /// The size of a code graph.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
@@ -61,7 +61,8 @@ pub trait CodeGraph {
     /// The edges of these kinds that end at one of `targets`: callers, importers and so on.
     fn edges_into(&self, targets: &[NodeId], kinds: &[EdgeKind]) -> Result<Vec<Edge>>;
 
-    /// The edges of `kind` that start at `sources`, and are written in their files.
+    /// The edges of `kind` that start at `sources`. Overrides may be written in any file; other
+    /// kinds count only if they are written in the file of their source.
     fn edges_from(&self, sources: &[NodeId], kind: EdgeKind) -> Result<Vec<Edge>>;
 
     /// The calls that `callers` make.
@@ -69,6 +70,18 @@ pub trait CodeGraph {
 
     /// The calls of `name` that are tied to nothing.
     fn unresolved_calls_named(&self, name: &str) -> Result<Vec<UnresolvedCall>>;
+
+    /// The uses of `name`, called or not, that are tied to nothing and may mean a symbol. A store
+    /// that keeps no more gives the calls.
+    fn unresolved_uses_named(&self, name: &str) -> Result<Vec<UnresolvedUse>> {
+        let calls = self.unresolved_calls_named(name)?;
+        Ok(calls.into_iter().map(UnresolvedUse::from).collect())
+    }
+
+    /// Those targets of the edges in the file at `path` that belong to another build, sorted.
+    fn other_builds(&self, _path: &str) -> Result<Vec<NodeId>> {
+        Ok(Vec::new())
+    }
 
     /// All that the files at `paths` own, in the order given.
     fn file_graphs(&self, paths: &[Name]) -> Result<Vec<FileGraph>>;

@@ -1,5 +1,7 @@
 //! The graph as JSON Lines: sorted and free of times, so equal content gives equal bytes.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -45,6 +47,27 @@ pub enum Record {
         #[serde(skip_serializing_if = "Option::is_none")]
         path: Option<String>,
     },
+}
+
+/// One line of an export, with what only some edges have.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Line {
+    /// The file, symbol or edge.
+    #[serde(flatten)]
+    pub record: Record,
+    /// The edge's target belongs to another platform, `#if` branch or `cfg`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub other_build: bool,
+}
+
+/// The lines of one file, given those of its edges' targets that belong to `other_builds`.
+pub fn lines(part: FileGraph, other_builds: &[NodeId]) -> impl Iterator<Item = Line> + use<> {
+    let other_builds: BTreeSet<_> = other_builds.iter().map(NodeId::to_string).collect();
+    records(part).map(move |record| Line {
+        other_build: matches!(&record, Record::Edge { to, .. } if other_builds.contains(to)),
+        record,
+    })
 }
 
 /// Calls `visit` with each file's part of `graph`, in path order.

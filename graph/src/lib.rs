@@ -13,7 +13,9 @@ pub mod paths;
 pub mod plan_export;
 mod plan_graph;
 mod plan_model;
+pub mod reach;
 pub mod sqlite;
+mod uses;
 mod vector;
 pub mod words;
 
@@ -27,5 +29,6 @@ pub use plan_model::{
     Bug, Dependency, DependencyKind, Document, DocumentEdge, DocumentLinks, EdgeClass, Layout,
     Mention, Plan, Problem, Section, Stage, WorkItem,
 };
+pub use uses::{LinkDetails, Origin, UnresolvedUse};
 pub use vector::Vector;
 pub use words::TextUnit;

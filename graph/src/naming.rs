@@ -31,27 +31,39 @@ pub fn best_qualified(symbols: Vec<Symbol>, wanted: &[&str]) -> Vec<Symbol> {
 
 /// Whether `file` is named like `CartTest.java`.
 fn is_test_class(file: &str) -> bool {
+    const ENDINGS: [&str; 4] = ["Test", "Tests", "TestCase", "IT"];
     file.rsplit_once('.').is_some_and(|(stem, extension)| {
         matches!(extension, "java" | "kt" | "cs" | "php")
-            && (stem.ends_with("Test") || stem.ends_with("Tests"))
+            && ENDINGS.iter().any(|ending| stem.ends_with(ending))
     })
 }
 
 /// Whether `node` is test code, going by the conventions for paths and names.
 pub fn is_test(node: &NodeId) -> bool {
-    let (folders, file) = node.path.rsplit_once('/').unwrap_or(("", &node.path));
-    folders.split('/').any(is_test_folder)
-        || is_test_file(file)
-        || node.symbol.split('.').any(is_test_name)
+    is_test_path(&node.path) || node.symbol.split('.').any(is_test_name)
 }
 
-fn is_test_folder(folder: &str) -> bool {
-    matches!(folder, "test" | "tests" | "__tests__" | "Tests") || folder.ends_with(".Tests")
+/// Whether the file at `path` is a test, or is kept with tests.
+pub fn is_test_path(path: &str) -> bool {
+    let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
+    folders.split('/').any(is_test_folder) || is_test_file(file)
 }
 
-fn is_test_file(file: &str) -> bool {
-    let marks_tests = |word: &str| matches!(word, "test" | "tests" | "spec" | "conftest");
-    is_test_class(file) || file.split(['.', '_', '-']).any(marks_tests)
+/// Whether a folder of this name holds tests, or their data.
+pub fn is_test_folder(folder: &str) -> bool {
+    let is_usual = matches!(
+        folder,
+        "test" | "tests" | "__tests__" | "e2e" | "cypress" | "testdata" | "unittests"
+    );
+    // These are .NET's projects, such as `Shop.UnitTests`, and Gradle's source sets.
+    is_usual || folder.ends_with("Tests") || folder.ends_with("Test")
+}
+
+/// Whether a file of this name is a test, wherever it lies.
+pub fn is_test_file(file: &str) -> bool {
+    let marks_tests =
+        |word: &str| matches!(word, "test" | "tests" | "spec" | "conftest" | "unittest");
+    is_test_class(file) || file.contains(".cy.") || file.split(['.', '_', '-']).any(marks_tests)
 }
 
 fn is_test_name(name: &str) -> bool {

@@ -1,12 +1,12 @@
 //! Ends an extraction: resolves local names, and keeps only the expressions that are needed.
 
-use graph::{EdgeKind, Name};
-use rustc_hash::FxHashMap;
+use graph::{EdgeKind, Name, SymbolKind};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scopes::Use;
 use super::{Builder, Draft, DraftStatement};
-use crate::declaration::{self, Statement};
-use crate::facts::{Expr, ExprId, Facts, Reference, Spaces, Term};
+use crate::declaration::{self, Slot, Statement};
+use crate::facts::{Expr, ExprId, Facts, Hint, OwnerFacts, Reference, Spaces, Term, Usage};
 use crate::{Extraction, SourceFacts};
 
 /// Longer chains of operands and locals are unknown.
@@ -96,6 +96,7 @@ impl<'a> Copier<'a> {
 
 impl Builder {
     pub fn finish(mut self, language: &'static str) -> Extraction {
+        self.declare_method_names();
         let statements = std::mem::take(&mut self.statements).into_iter();
         let statements = statements.filter_map(|(key, draft)| Some((key, self.statement(draft)?)));
         let declarations = declaration::group(statements);
@@ -103,11 +104,18 @@ impl Builder {
         let mut references = std::mem::take(&mut self.references);
         let mut copier = Copier::new(&self, usize::MAX);
         references.retain_mut(|reference| self.resolve(reference, &mut copier));
-        let owners = self.symbols.all.iter();
+        let hints = self.resolved_hints(&mut copier);
+        let symbols = self.symbols.all.iter().zip(&self.symbols.places);
+        let owners = symbols.map(|(symbol, place)| OwnerFacts {
+            id: symbol.id.symbol.clone(),
+            kind: symbol.kind,
+            parent: place.parent.0,
+        });
         let facts = Facts {
-            owners: owners.map(|symbol| symbol.id.symbol.clone()).collect(),
+            owners: owners.collect(),
             exprs: copier.exprs,
             references,
+            hints,
         };
         Extraction {
             declarations,
@@ -120,20 +128,89 @@ impl Builder {
         }
     }
 
+    /// Lists the methods of each class and interface, so that those of two bases can be compared.
+    fn declare_method_names(&mut self) {
+        use SymbolKind::{Class, Interface, Method, Property, Trait};
+        let symbols = &self.symbols;
+        let mut methods = vec![Vec::new(); symbols.all.len() + 1];
+        for (symbol, place) in symbols.all.iter().zip(&symbols.places) {
+            if matches!(symbol.kind, Method | Property) {
+                methods[place.parent.0 as usize].push(symbol.name.clone());
+            }
+        }
+        let mut lists = Vec::new();
+        for (symbol, mut names) in symbols.all.iter().zip(methods.into_iter().skip(1)) {
+            if matches!(symbol.kind, Class | Interface | Trait) && !names.is_empty() {
+                names.sort_unstable();
+                names.dedup();
+                lists.push((symbol.id.symbol.clone(), names));
+            }
+        }
+        for (id, names) in lists {
+            self.state_of(&id, Slot::Methods, Statement::Names(names));
+        }
+    }
+
+    /// The hints with their local names resolved, each once.
+    fn resolved_hints(&self, copier: &mut Copier<'_>) -> Vec<(u32, Hint)> {
+        let mut seen = FxHashSet::default();
+        let mut hints = Vec::new();
+        for (owner, hint) in &self.hints {
+            let hint = match hint {
+                Hint::Annotation(name, meant) => {
+                    Hint::Annotation(name.clone(), copier.copy(*meant, 0))
+                }
+                Hint::Holder(holder) => Hint::Holder(copier.copy(*holder, 0)),
+                Hint::AnyMember(value) => Hint::AnyMember(copier.copy(*value, 0)),
+                Hint::Spells(_) | Hint::SpellsPrefix(_) => hint.clone(),
+            };
+            if seen.insert((*owner, hint.clone())) {
+                hints.push((*owner, hint));
+            }
+        }
+        hints
+    }
+
     /// Resolves the local names of `reference`, and says whether it is still worth keeping.
     fn resolve(&self, reference: &mut Reference, copier: &mut Copier<'_>) -> bool {
+        let written = self.written_name(reference.target);
+        reference.is_member = written.is_none_or(|(_, is_member)| is_member);
+        if let Some((name, _)) = written
+            && reference.name.is_empty()
+        {
+            reference.name = name.clone();
+        }
         if self.names_a_local(reference.target) {
             if reference.kind == EdgeKind::References {
                 return false;
             }
             // The call is tied to the local, whatever that turns out to hold.
-            reference.name = Name::default();
+            reference.usage = Usage::Unlisted;
         }
         reference.subject = copier.copy(reference.subject, 0);
         reference.target = copier.copy(reference.target, 0);
-        reference.target != ExprId::UNKNOWN || !reference.name.is_empty()
+        let is_listed = reference.usage == Usage::Written && !reference.name.is_empty();
+        reference.target != ExprId::UNKNOWN || is_listed
     }
 
+    /// The last name of the draft `id`, and whether it is a member of something.
+    fn written_name(&self, mut id: ExprId) -> Option<(&Name, bool)> {
+        // An operand comes before its draft, so this ends.
+        loop {
+            id = match self.drafts.get(id.index()?)? {
+                Draft::Name(used) => return Some((&used.name, false)),
+                Draft::Expr(Expr::Member(_, name) | Expr::Path(_, name)) => {
+                    return Some((name, true));
+                }
+                Draft::Expr(Expr::Overload(inner, _) | Expr::Applied(inner, _)) => *inner,
+                Draft::Expr(Expr::AsType(inner)) => *inner,
+                Draft::Expr(Expr::First(options) | Expr::Either(options)) => *options.first()?,
+                Draft::Expr(_) => return None,
+            };
+        }
+    }
+
+    /// Whether `id` is a name that only parameters and local variables are bound to.
     fn names_a_local(&self, id: ExprId) -> bool {
         let draft = |id: ExprId| self.drafts.get(id.index()?);
         let Some(Draft::Name(used)) = draft(id) else {

@@ -1,18 +1,22 @@
 //! Collects one file's symbols, scopes, references and declarations as a language walks it.
 
 mod finish;
+mod hints;
 mod scopes;
 mod symbols;
 pub(crate) mod text;
 mod types;
+mod uses;
 
 use graph::{EdgeKind, Name};
+use rustc_hash::FxHashMap;
 
 pub(crate) use scopes::{Binding, ScopeKind, Scopes};
+pub(crate) use uses::Mark;
 pub(crate) use symbols::{Container, Defined, Definition, Owner, Symbols};
 
 use crate::declaration::{Key, Slot, Statement};
-use crate::facts::{Expr, ExprId, Reference, Space, Spaces};
+use crate::facts::{Expr, ExprId, Hint, Reference, Space, Spaces, Usage};
 
 /// An expression as first written down. Names are resolved at the end, when hoisting is known.
 enum Draft {
@@ -41,6 +45,9 @@ pub(crate) struct Builder {
     drafts: Vec<Draft>,
     references: Vec<Reference>,
     statements: Vec<(u64, DraftStatement)>,
+    hints: Vec<(u32, Hint)>,
+    /// The owner of each symbol's expression.
+    owners_by_expr: FxHashMap<ExprId, Owner>,
 }
 
 impl Builder {
@@ -54,6 +61,8 @@ impl Builder {
             drafts: Vec::new(),
             references: Vec::new(),
             statements: Vec::new(),
+            hints: Vec::new(),
+            owners_by_expr: FxHashMap::default(),
         };
         builder.state(Key::of_file(path, Slot::Exists), Statement::Present);
         builder
@@ -89,6 +98,7 @@ impl Builder {
             self.is_partial = true;
         } else {
             defined.expr = self.expr(Expr::Symbol(defined.id.clone(), kind));
+            self.owners_by_expr.insert(defined.expr, defined.owner);
         }
         defined
     }
@@ -131,12 +141,23 @@ impl Builder {
     pub fn call(&mut self, callee: ExprId, name: &str, space: Space, line: u32) {
         let reference = self.reference(EdgeKind::Calls, callee, space, line);
         let name = text::name(name);
-        self.references.push(Reference { name, ..reference });
+        let usage = if name.is_empty() {
+            Usage::Unlisted
+        } else {
+            Usage::Written
+        };
+        self.references.push(Reference {
+            name,
+            usage,
+            ..reference
+        });
     }
 
     fn reference(&self, kind: EdgeKind, target: ExprId, space: Space, line: u32) -> Reference {
         Reference {
             kind,
+            usage: Usage::Written,
+            is_member: false,
             owner: self.symbols.owner().0,
             subject: ExprId::UNKNOWN,
             target,
@@ -169,6 +190,11 @@ impl Builder {
 
     /// Declares `term` under a shared key, for whatever `to` resolves to.
     pub fn attach(&mut self, key: Key<'_>, to: ExprId, rank: u8, term: ExprId) {
+        if let Some(member) = self.owners_by_expr.get(&term)
+            && key.slot == Slot::ImplItem
+        {
+            self.hints.push((member.0, Hint::Holder(to)));
+        }
         let statement = DraftStatement::Attached { to, rank, term };
         self.statements.push((key.hash(), statement));
     }

@@ -1,5 +1,7 @@
 //! A file's definitions, and their ids.
 
+use std::ops::Range;
+
 use graph::{Name, NodeId, Symbol, SymbolKind};
 use rustc_hash::FxHashMap;
 
@@ -21,6 +23,8 @@ pub(crate) struct Definition<'a> {
     pub start_line: u32,
     pub line: u32,
     pub end_line: u32,
+    /// Its bytes in the file, unless it was parsed from a copy, as a macro's input is.
+    pub bytes: Option<Range<usize>>,
     /// The source text before the body.
     pub head: String,
     pub doc: String,
@@ -39,6 +43,7 @@ impl<'a> Definition<'a> {
             start_line: whole.line(),
             line: name.line(),
             end_line: whole.end_line(),
+            bytes: whole.range_in_file(),
             head,
             doc: String::new(),
             container: None,
@@ -66,11 +71,20 @@ pub(crate) struct Defined {
     pub is_new: bool,
 }
 
+/// Where a symbol stands.
+pub(crate) struct Place {
+    pub parent: Owner,
+    /// See [`Definition::bytes`].
+    pub bytes: Option<Range<usize>>,
+}
+
 pub(crate) struct Symbols {
     path: Name,
     module: String,
     separator: &'static str,
-    pub(super) all: Vec<Symbol>,
+    pub all: Vec<Symbol>,
+    /// There is one for each symbol.
+    pub places: Vec<Place>,
     times_used: FxHashMap<Name, u32>,
     owner: Owner,
     /// The id, before numbering, of an overload that the next definition may continue.
@@ -84,6 +98,7 @@ impl Symbols {
             module,
             separator,
             all: Vec::new(),
+            places: Vec::new(),
             times_used: FxHashMap::default(),
             owner: Owner::default(),
             open_overload: None,
@@ -107,6 +122,11 @@ impl Symbols {
 
     fn get(&self, owner: Owner) -> Option<&Symbol> {
         self.all.get((owner.0 as usize).checked_sub(1)?)
+    }
+
+    /// Whether `owner` is a class, or the like.
+    pub fn is_type(&self, owner: Owner) -> bool {
+        self.get(owner).is_some_and(|symbol| symbol.kind.is_type())
     }
 
     pub fn owner_id(&self) -> Name {
@@ -174,11 +194,19 @@ impl Symbols {
                     signature: String::new(),
                     doc: String::new(),
                 });
+                self.places.push(Place {
+                    parent: self.owner,
+                    bytes: definition.bytes.clone(),
+                });
                 Owner(self.all.len() as u32)
             }
         };
         self.open_overload = definition.is_overload.then_some((base, owner));
-        let symbol = &mut self.all[owner.0 as usize - 1];
+        let index = owner.0 as usize - 1;
+        if let (Some(known), Some(more)) = (&mut self.places[index].bytes, definition.bytes) {
+            known.end = known.end.max(more.end);
+        }
+        let symbol = &mut self.all[index];
         symbol.end_line = definition.end_line.max(symbol.line);
         symbol.signature = text::signature(&definition.head);
         if !definition.doc.is_empty() {

@@ -6,10 +6,12 @@ use serde::Serialize;
 
 use super::Blob;
 use super::code_rows::{
-    FACTS, Posting, SOURCES, SYMBOLS, posting_of_lookup, posting_of_target, posting_of_unresolved,
+    FACTS, LINK_DETAILS, Posting, REACH, SOURCES, SYMBOLS, posting_of_lookup, posting_of_overrider, posting_of_target, posting_of_unresolved, posting_of_word,
 };
+use super::detail_rows::DetailRows;
 use super::link_rows::LinkRows;
-use crate::{Links, Name, Result, Symbol};
+use crate::reach::Reach;
+use crate::{EdgeKind, LinkDetails, Links, Name, Result, Symbol};
 
 /// One extracted file, ready to store. Packing is the costly part, and needs no store.
 #[derive(Debug)]
@@ -23,6 +25,8 @@ pub struct PackedFile {
     pub(super) names: BTreeSet<Name>,
     pub(super) declarations: Vec<(u64, Blob)>,
     pub(super) rows: Vec<(&'static str, Blob)>,
+    /// The postings of a text file's words, sorted.
+    pub(super) words: Vec<Posting>,
 }
 
 impl PackedFile {
@@ -40,7 +44,18 @@ impl PackedFile {
             names: BTreeSet::new(),
             declarations: packed.collect::<Result<_>>()?,
             rows: Vec::new(),
+            words: Vec::new(),
         })
+    }
+
+    /// A text file that is not parsed. It can be found by its `words`.
+    pub fn text_file<'w>(words: impl IntoIterator<Item = &'w str>) -> Result<Self> {
+        let declarations: [(u64, ()); 0] = [];
+        let mut packed = Self::project_file(&declarations, false)?;
+        packed.words = words.into_iter().map(posting_of_word).collect();
+        packed.words.sort_unstable();
+        packed.words.dedup();
+        Ok(packed)
     }
 
     /// Makes it a source file of the graph, with the `facts` from which it is linked.
@@ -76,6 +91,7 @@ pub struct PackedLinks {
     pub(super) edge_count: usize,
     pub(super) unresolved_count: usize,
     pub(super) postings: Vec<Posting>,
+    pub(super) rows: Vec<(&'static str, Blob)>,
 }
 
 impl PackedLinks {
@@ -87,6 +103,11 @@ impl PackedLinks {
             .chain(unresolved.map(|call| posting_of_unresolved(&call.name)))
             .chain(lookups.iter().copied().map(posting_of_lookup))
             .collect();
+        for edge in &links.edges {
+            if edge.kind == EdgeKind::Overrides && edge.from.path != edge.path {
+                postings.push(posting_of_overrider(&edge.from.path));
+            }
+        }
         postings.sort_unstable();
         postings.dedup();
         Ok(Self {
@@ -94,6 +115,24 @@ impl PackedLinks {
             edge_count: links.edges.len(),
             unresolved_count: links.unresolved.len(),
             postings,
+            rows: Vec::new(),
         })
+    }
+
+    /// Adds what else linking the file found.
+    pub fn with_details(mut self, details: &LinkDetails, reach: &Reach) -> Result<Self> {
+        for used in &details.unresolved_uses {
+            // A call is among the links, which have posted its name.
+            if !used.is_call {
+                self.postings.push(posting_of_unresolved(&used.name));
+            }
+        }
+        self.postings.sort_unstable();
+        self.postings.dedup();
+        self.rows = vec![
+            (LINK_DETAILS, Blob::pack(&DetailRows::new(details))?),
+            (REACH, Blob::pack(reach)?),
+        ];
+        Ok(self)
     }
 }

@@ -6,15 +6,17 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use rustc_hash::FxHashSet;
 
 use super::Blob;
+use super::blob::decode;
+use super::detail_rows::DetailRows;
 use super::code_rows::{
-    LINKS, Posting, SOURCES, SYMBOLS, posting_of_target, posting_of_unresolved,
+    LINK_DETAILS, LINKS, Posting, SOURCES, SYMBOLS, posting_of_overrider, posting_of_target, posting_of_unresolved,
 };
 use super::database::{Snapshot, time_from_nanos};
 use super::link_rows::{LinkRows, NodeRef};
 use super::names::{name_at, paths_for};
 use crate::{
     CodeGraph, Counts, Edge, EdgeKind, File, FileGraph, Links, Name, NodeId, Result, Symbol,
-    UnresolvedCall,
+    UnresolvedCall, UnresolvedUse,
 };
 
 const FILES: &str =
@@ -61,7 +63,7 @@ impl SqliteCodeGraph {
         paths_for(self.connection(), select, [key as i64])
     }
 
-    fn connection(&self) -> &Connection {
+    pub(super) fn connection(&self) -> &Connection {
         &self.0.connection
     }
 
@@ -189,7 +191,12 @@ impl CodeGraph for SqliteCodeGraph {
     fn edges_from(&self, sources: &[NodeId], kind: EdgeKind) -> Result<Vec<Edge>> {
         let wanted = node_refs(sources);
         let mut found = Links::default();
-        for owner in distinct_paths(sources) {
+        let mut owners: BTreeSet<_> = distinct_paths(sources).into_iter().cloned().collect();
+        if kind == EdgeKind::Overrides {
+            let keys: Vec<_> = owners.iter().map(|path| posting_of_overrider(path)).collect();
+            owners.extend(posted_paths(self.connection(), keys)?);
+        }
+        for owner in &owners {
             self.collect_links(
                 owner,
                 |from, own_kind, _| own_kind == kind && wanted.contains(&from),
@@ -225,6 +232,24 @@ impl CodeGraph for SqliteCodeGraph {
             )?;
         }
         Ok(found.unresolved)
+    }
+
+    fn unresolved_uses_named(&self, name: &str) -> Result<Vec<UnresolvedUse>> {
+        let mut found = Vec::new();
+        for path in posted_paths(self.connection(), [posting_of_unresolved(name)])? {
+            if let Some(blob) = file_blob(self.connection(), LINK_DETAILS, &path)? {
+                decode::<DetailRows<'_>>(&blob.open()?)?.collect_uses(&path, name, &mut found);
+            }
+        }
+        Ok(found)
+    }
+
+    fn other_builds(&self, path: &str) -> Result<Vec<NodeId>> {
+        match file_blob(self.connection(), LINK_DETAILS, path)? {
+            // They come first in the record, so the uses need not be decoded.
+            Some(blob) => blob.unpack(),
+            None => Ok(Vec::new()),
+        }
     }
 
     fn file_graphs(&self, paths: &[Name]) -> Result<Vec<FileGraph>> {
@@ -264,6 +289,24 @@ pub(crate) fn posted_paths(
 ) -> Result<BTreeSet<Name>> {
     let select = "SELECT path FROM postings JOIN files ON id = file WHERE key = ?";
     paths_for(connection, select, keys)
+}
+
+/// The source files among those that posted one of `keys`. A text file's word may share a key.
+pub(crate) fn posted_sources(
+    connection: &Connection,
+    keys: impl IntoIterator<Item = Posting>,
+) -> Result<BTreeSet<Name>> {
+    let select =
+        "SELECT path FROM postings JOIN files ON id = file WHERE key = ? AND language IS NOT NULL";
+    paths_for(connection, select, keys)
+}
+
+/// What is declared under `key`, and by which file.
+pub(crate) fn declarations(connection: &Connection, key: u64) -> Result<Vec<(Name, Blob)>> {
+    let select = "SELECT path, value FROM declarations JOIN files ON id = file WHERE key = ?";
+    let mut statement = connection.prepare_cached(select)?;
+    let rows = statement.query_map([key as i64], |row| Ok((name_at(row, 0)?, row.get(1)?)))?;
+    Ok(rows.collect::<rusqlite::Result<_>>()?)
 }
 
 fn file_of(row: &Row<'_>) -> rusqlite::Result<File> {

@@ -7,9 +7,10 @@ use crate::NodeId;
 
 /// The schema of `code.db`.
 pub static CODE_SCHEMA: Schema = Schema {
-    version: 3,
+    version: 4,
     page_size: 4096,
-    // `language` is null for a project file such as `Cargo.toml`, which only declares things.
+    // `language` is null for a project file such as `Cargo.toml`, which only declares things, and
+    // for a text file of which only the words are kept.
     tables: "
         CREATE TABLE files (
             id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, language TEXT, line_count INTEGER,
@@ -22,6 +23,11 @@ pub static CODE_SCHEMA: Schema = Schema {
         CREATE TABLE symbols (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
         CREATE TABLE facts (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
         CREATE TABLE links (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
+        CREATE TABLE link_details (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
+        CREATE TABLE reach (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
+        CREATE TABLE oversized (
+            folder TEXT, path TEXT, size INTEGER NOT NULL, PRIMARY KEY (folder, path)
+        ) WITHOUT ROWID;
         CREATE TABLE declared_keys (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
         CREATE TABLE posted_keys (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
         CREATE TABLE names (name TEXT, file INTEGER, PRIMARY KEY (name, file)) WITHOUT ROWID;
@@ -35,6 +41,8 @@ pub static CODE_SCHEMA: Schema = Schema {
         (SYMBOLS, "value"),
         (FACTS, "value"),
         (LINKS, "value"),
+        (LINK_DETAILS, "value"),
+        (REACH, "value"),
         (DECLARED_KEYS, "value"),
         (POSTED_KEYS, "value"),
         ("declarations", "value"),
@@ -48,6 +56,8 @@ pub(crate) const SOURCES: &str = "sources";
 pub(crate) const SYMBOLS: &str = "symbols";
 pub(crate) const FACTS: &str = "facts";
 pub(crate) const LINKS: &str = "links";
+pub(crate) const LINK_DETAILS: &str = "link_details";
+pub(crate) const REACH: &str = "reach";
 /// Each key that the file declares, with a hash of the value: its summary, for comparing.
 pub(crate) const DECLARED_KEYS: &str = "declared_keys";
 /// The file's rows in `postings`, so that they can be removed without a second index.
@@ -68,4 +78,13 @@ pub(crate) fn posting_of_unresolved(name: &str) -> Posting {
 
 pub(crate) fn posting_of_lookup(key: u64) -> Posting {
     key as Posting
+}
+
+pub(crate) fn posting_of_word(word: &str) -> Posting {
+    xxh3_64_with_seed(word.as_bytes(), 3) as Posting
+}
+
+/// Posted by a file that holds an override on behalf of the file at `path`.
+pub(crate) fn posting_of_overrider(path: &str) -> Posting {
+    xxh3_64_with_seed(path.as_bytes(), 4) as Posting
 }

@@ -9,9 +9,9 @@ use rusqlite::{OptionalExtension, ToSql, params};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 
-use super::code_reader::{file_blob, posted_paths};
+use super::code_reader::{declarations, file_blob, posted_sources};
 use super::code_rows::{
-    DECLARED_KEYS, FACTS, FileRow, LINKS, POSTED_KEYS, Posting, SOURCES, SYMBOLS, posting_of_lookup,
+    DECLARED_KEYS, FACTS, FileRow, LINK_DETAILS, LINKS, POSTED_KEYS, Posting, REACH, SOURCES, SYMBOLS, posting_of_lookup,
 };
 use super::database::nanos_of;
 use super::declaration_table::DeclarationRows;
@@ -132,6 +132,8 @@ impl CodeWriter {
         }
         if file.language.is_some() {
             self.to_link.insert(path.into());
+        } else {
+            self.replace_postings(row, &file.words)?;
         }
         Ok(())
     }
@@ -144,7 +146,7 @@ impl CodeWriter {
         self.replace_names(row, BTreeSet::new())?;
         self.replace_declarations(row, Vec::new())?;
         self.replace_postings(row, &[])?;
-        for table in [SOURCES, SYMBOLS, FACTS, LINKS, DECLARED_KEYS, POSTED_KEYS] {
+        for table in [SOURCES, SYMBOLS, FACTS, LINKS, LINK_DETAILS, REACH, DECLARED_KEYS, POSTED_KEYS] {
             self.execute(&format!("DELETE FROM {table} WHERE file = ?"), params![row])?;
         }
         self.execute("DELETE FROM files WHERE id = ?", params![row])
@@ -154,7 +156,7 @@ impl CodeWriter {
     pub fn files_to_link(&mut self) -> Result<Linking> {
         let mut paths = std::mem::take(&mut self.to_link);
         let keys = self.changed_keys.drain().map(posting_of_lookup);
-        paths.extend(posted_paths(&self.transaction.connection, keys)?);
+        paths.extend(posted_sources(&self.transaction.connection, keys)?);
 
         let mut names = std::mem::take(&mut self.new_names);
         names.sort_unstable();
@@ -208,10 +210,7 @@ impl CodeWriter {
 
     /// What is declared under `key`, and by which file.
     pub fn declarations(&self, key: u64) -> Result<Vec<(Name, Blob)>> {
-        let select = "SELECT path, value FROM declarations JOIN files ON id = file WHERE key = ?";
-        let mut statement = self.transaction.connection.prepare_cached(select)?;
-        let rows = statement.query_map([key as i64], |row| Ok((name_at(row, 0)?, row.get(1)?)))?;
-        Ok(rows.collect::<rusqlite::Result<_>>()?)
+        declarations(&self.transaction.connection, key)
     }
 
     fn paths_by_row(&self) -> Result<FxHashMap<FileRow, Name>> {
@@ -250,6 +249,9 @@ impl CodeWriter {
             ],
         )?;
         self.put_row(LINKS, row, &links.links)?;
+        for (table, blob) in &links.rows {
+            self.put_row(table, row, blob)?;
+        }
         if let Some(backlog) = &mut self.backlog {
             backlog.write(&self.transaction, 1)?;
         }

@@ -6,6 +6,7 @@
 mod blob;
 mod cache;
 mod checked_pages;
+mod code_lookups;
 mod code_packing;
 mod code_reader;
 mod code_rows;
@@ -13,6 +14,7 @@ mod code_writer;
 mod database;
 mod declaration_table;
 mod derived;
+mod detail_rows;
 mod draft;
 mod flow_index;
 mod index_rows;

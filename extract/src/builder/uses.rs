@@ -1,0 +1,157 @@
+//! The ways to depend on something other than by naming or calling it outright.
+
+use graph::EdgeKind;
+
+use super::{Builder, Defined, Owner, text};
+use crate::declaration::{Key, Slot};
+use crate::facts::{Expr, ExprId, Reference, SETTER, Space, Spaces, Usage};
+
+/// A point in the walk. It stands for the references that the current owner makes from then on.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    first_reference: usize,
+    owner: Owner,
+}
+
+impl Builder {
+    /// Notes a use of `target` under `name`. Unlike [`Self::refer`], it keeps the use even if
+    /// `target` is unknown, as a member of an unknown value is.
+    pub fn refer_by_name(&mut self, target: ExprId, name: &str, space: Space, line: u32) {
+        let reference = self.reference(EdgeKind::References, target, space, line);
+        let name = text::name(name);
+        self.references.push(Reference { name, ..reference });
+    }
+
+    /// Notes a reference that counts only if it resolves, such as a name in a string. Its edge is
+    /// `inferred`.
+    pub fn guess(&mut self, kind: EdgeKind, target: ExprId, space: Space, line: u32) {
+        let inferred = self.expr(Expr::Local(target));
+        self.refer_as(Usage::Unlisted, kind, inferred, space, line);
+    }
+
+    /// Notes a use of a type in an annotation, in a language where that makes no value.
+    pub fn refer_in_annotation(&mut self, target: ExprId, space: Space, line: u32) {
+        self.refer_as(Usage::Annotation, EdgeKind::References, target, space, line);
+    }
+
+    fn refer_as(&mut self, usage: Usage, kind: EdgeKind, target: ExprId, space: Space, line: u32) {
+        if target != ExprId::UNKNOWN {
+            let reference = self.reference(kind, target, space, line);
+            self.references.push(Reference { usage, ..reference });
+        }
+    }
+
+    /// Notes an assignment to the member `name` of `base`, which calls its setter if it has one.
+    pub fn assign_member(&mut self, base: ExprId, name: &str, line: u32) {
+        let member = self.member(base, name);
+        let setter = self.member(base, &[name, SETTER].concat());
+        let assigned = self.first([setter, member]);
+        self.refer_by_name(assigned, name, Space::Value, line);
+    }
+
+    /// Notes that the syntax calls `method`, as an operator or a `with` does, if that turns out to
+    /// be a method or a property.
+    pub fn call_implicitly(&mut self, method: ExprId, space: Space, line: u32) {
+        self.refer_as(Usage::Implicit, EdgeKind::Calls, method, space, line);
+    }
+
+    /// The same for the member `name` of `receiver`.
+    pub fn call_member_implicitly(&mut self, receiver: ExprId, name: &str, line: u32) {
+        let method = self.member(receiver, name);
+        self.call_implicitly(method, Space::Value, line);
+    }
+
+    /// Notes that `value` is stored in `place`. If it is a function, and `place` is a field or a
+    /// variable, it overrides `place`: a call through that may run it.
+    pub fn store_function(&mut self, value: ExprId, place: ExprId, line: u32) {
+        if value != ExprId::UNKNOWN && place != ExprId::UNKNOWN {
+            self.references.push(Reference {
+                usage: Usage::StoredFunction,
+                subject: value,
+                ..self.reference(EdgeKind::Overrides, place, Space::Value, line)
+            });
+        }
+    }
+
+    /// Declares that a type which has all the methods of `interface` implements it without saying
+    /// so. `method` is the name of one of them.
+    pub fn require(&mut self, family: &str, interface: ExprId, method: &str) {
+        let key = Key::new("", family, Slot::Requirement, method);
+        self.declare_under(key, Spaces::ALL, interface);
+    }
+
+    /// Notes that the current owner, the method `name` of `class`, overrides its namesake in each
+    /// interface that [`Self::require`] declared and `class` satisfies.
+    pub fn may_satisfy(&mut self, class: ExprId, name: &str, line: u32) {
+        self.references.push(Reference {
+            usage: Usage::Structural,
+            name: text::name(name),
+            ..self.reference(EdgeKind::Overrides, class, Space::Type, line)
+        });
+    }
+
+    /// This point in the walk.
+    pub fn mark(&self) -> Mark {
+        Mark {
+            first_reference: self.references.len(),
+            owner: self.symbols.owner(),
+        }
+    }
+
+    /// Makes each of `variables` the owner of its initialiser, which was walked since `start`.
+    ///
+    /// A field shares it with its type, because making a value of the type runs it too.
+    pub fn give_initialiser(&mut self, start: Mark, variables: &[Defined]) {
+        let Some((last, others)) = variables.split_last() else {
+            return;
+        };
+        let end = self.references.len();
+        for variable in others {
+            self.copy_references(start, end, variable.owner, None);
+        }
+        if self.symbols.is_type(start.owner) {
+            self.copy_references(start, end, last.owner, Some(EdgeKind::References));
+            return;
+        }
+        for reference in &mut self.references[start.first_reference..end] {
+            if is_made_by(reference, start.owner) {
+                reference.owner = last.owner.0;
+            }
+        }
+    }
+
+    /// Ties `decorated` to its decorators, which were walked from `start` to `end`. The scope around
+    /// it keeps its references, because it is what runs them.
+    pub fn share_decorators(&mut self, start: Mark, end: Mark, decorated: Owner) {
+        self.copy_references(start, end.first_reference, decorated, None);
+    }
+
+    /// Gives `owner` a copy of what the owner at `start` has referred to since, with another `kind`
+    /// if that is given.
+    fn copy_references(&mut self, start: Mark, end: usize, owner: Owner, kind: Option<EdgeKind>) {
+        if owner == start.owner {
+            return;
+        }
+        for at in start.first_reference..end {
+            let original = &self.references[at];
+            if !is_made_by(original, start.owner) {
+                continue;
+            }
+            // One place is reported once, so the copy isn't.
+            let usage = match original.usage {
+                Usage::Written => Usage::Unlisted,
+                other => other,
+            };
+            self.references.push(Reference {
+                owner: owner.0,
+                kind: kind.unwrap_or(original.kind),
+                usage,
+                ..original.clone()
+            });
+        }
+    }
+}
+
+fn is_made_by(reference: &Reference, owner: Owner) -> bool {
+    reference.owner == owner.0 && matches!(reference.kind, EdgeKind::Calls | EdgeKind::References)
+}

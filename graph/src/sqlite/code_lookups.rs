@@ -1,0 +1,76 @@
+//! The reads of `code.db` that only a checkout has: what the linker works from, the rules of reach,
+//! and the files that are not parsed.
+
+use std::collections::BTreeSet;
+
+use rusqlite::params;
+
+use super::code_reader::{file_blob, posted_paths, posted_sources};
+use super::code_rows::{FACTS, REACH, posting_of_lookup, posting_of_word};
+use super::names::name_at;
+use super::{Blob, SqliteCodeGraph, Transaction, blob};
+use crate::reach::Reach;
+use crate::{Name, Result};
+
+impl SqliteCodeGraph {
+    /// The packed facts of the source file at `path`.
+    pub fn facts(&self, path: &str) -> Result<Option<Blob>> {
+        file_blob(self.connection(), FACTS, path)
+    }
+
+    /// What is declared under `key`, packed, and by which file.
+    pub fn declarations(&self, key: u64) -> Result<Vec<(Name, Blob)>> {
+        super::code_reader::declarations(self.connection(), key)
+    }
+
+    /// The files whose links rest on one of `keys`, and perhaps a few more.
+    pub fn files_looking_up(&self, keys: impl IntoIterator<Item = u64>) -> Result<BTreeSet<Name>> {
+        posted_sources(self.connection(), keys.into_iter().map(posting_of_lookup))
+    }
+
+    /// The unparsed text files that have `word` in them, and perhaps a few more.
+    pub fn text_files_with(&self, word: &str) -> Result<BTreeSet<Name>> {
+        posted_paths(self.connection(), [posting_of_word(word)])
+    }
+
+    /// Calls `visit` with the rules of each source file whose path is to `keep`.
+    pub fn for_each_reach(
+        &self,
+        keep: impl Fn(&str) -> bool,
+        mut visit: impl FnMut(Name, Reach),
+    ) -> Result<()> {
+        let select = format!("SELECT path, value FROM {REACH} JOIN files ON id = file");
+        let mut statement = self.connection().prepare(&select)?;
+        let mut rows = statement.query([])?;
+        while let Some(row) = rows.next()? {
+            let path = name_at(row, 0)?;
+            if keep(&path) {
+                let packed = row.get_ref(1)?.as_blob().unwrap_or_default();
+                visit(path, blob::unpack(packed)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// The source files that were skipped for their size, each with that size, sorted by path.
+    pub fn oversized_files(&self) -> Result<Vec<(Name, u64)>> {
+        let select = "SELECT path, size FROM oversized ORDER BY path";
+        let mut statement = self.connection().prepare_cached(select)?;
+        let rows = statement.query_map([], |row| {
+            Ok((name_at(row, 0)?, row.get::<_, i64>(1)? as u64))
+        })?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+}
+
+impl Transaction {
+    /// In `code.db`, replaces the list of the files in `folder` that were skipped for their size.
+    pub fn put_oversized_files(&self, folder: &str, files: &[(String, u64)]) -> Result<()> {
+        self.execute("DELETE FROM oversized WHERE folder = ?", params![folder])?;
+        for (path, size) in files {
+            let insert = "INSERT INTO oversized VALUES (?, ?, ?)";
+            self.execute(insert, params![folder, path, *size as i64])?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,68 @@
+//! What linking finds besides edges: the uses that it could not resolve, and other builds' targets.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Name, NodeId, UnresolvedCall};
+
+/// What is known of where an unresolved name comes from.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Origin {
+    /// It stands alone, and no scope or import explains it.
+    Name,
+    /// It is a member of a value whose type is unknown, or lacks it.
+    Member,
+    /// It is a member of something from outside the repository, which ours may extend.
+    Outside,
+    /// It comes from a module that was not found. This is the last part of that module's name.
+    Module(Name),
+}
+
+/// A use of a name that is tied to no definition, and may mean one in the repository.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct UnresolvedUse {
+    /// The node that holds it.
+    pub from: NodeId,
+    /// Its line.
+    pub line: u32,
+    /// The name that is used.
+    pub name: Name,
+    /// Whether the name is called, rather than read, written or passed on.
+    pub is_call: bool,
+    /// Where the name comes from.
+    pub origin: Origin,
+}
+
+impl UnresolvedUse {
+    /// A use of `name` that is no call.
+    pub fn new(from: NodeId, line: u32, name: Name, origin: Origin) -> Self {
+        Self {
+            from,
+            line,
+            name,
+            is_call: false,
+            origin,
+        }
+    }
+}
+
+impl From<UnresolvedCall> for UnresolvedUse {
+    /// Nothing is known of what such a call is made on.
+    fn from(call: UnresolvedCall) -> Self {
+        Self {
+            is_call: true,
+            ..Self::new(call.from, call.line, call.name, Origin::Member)
+        }
+    }
+}
+
+/// What linking one file found besides its [`crate::Links`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LinkDetails {
+    /// Its unresolved uses, called or not, sorted.
+    pub unresolved_uses: Vec<UnresolvedUse>,
+    /// The targets of its edges that belong to another platform, `#if` branch or `cfg`, sorted.
+    pub other_builds: Vec<NodeId>,
+}
