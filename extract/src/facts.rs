@@ -113,6 +113,8 @@ pub(crate) enum Expr {
     Super(ExprId),
     /// A local variable or type parameter that stands for the operand.
     Local(ExprId),
+    /// The operand, known or not, and perhaps more that a limit left out.
+    Capped(ExprId),
     /// Any of these.
     Either(Vec<ExprId>),
     /// The first of these that means something.
@@ -158,6 +160,7 @@ impl Expr {
             Self::Receiver(operand) => Self::Receiver(known(operand)?),
             Self::Super(operand) => Self::Super(known(operand)?),
             Self::Local(operand) => Self::Local(known(operand)?),
+            Self::Capped(operand) => Self::Capped(known(operand).unwrap_or(ExprId::UNKNOWN)),
             Self::Either(options) | Self::First(options) => {
                 let options: Vec<_> = options.iter().filter_map(known).collect();
                 if options.is_empty() {
@@ -187,8 +190,14 @@ impl Term {
 pub(crate) enum Usage {
     /// It is written out, so it is reported if it stays unresolved.
     Written,
-    /// It counts only if it resolves, because it is a guess, or repeats another reference.
+    /// It counts only if it resolves, because it repeats another reference.
     Unlisted,
+    /// It counts only if it resolves, and is never exact. A name in a string is one.
+    Guess,
+    /// It calls a parameter or local variable, so its name is that of no definition.
+    ThroughLocal,
+    /// It is a name that an import or re-export binds. That can break, but makes no edge.
+    Binding,
     /// The syntax calls it, if it turns out to be a method.
     Implicit,
     /// It is a type in an annotation that makes no value of that type.
@@ -220,8 +229,8 @@ pub(crate) struct Reference {
 /// Something about a symbol that makes no edge, and still says what may run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Hint {
-    /// It has a decorator, attribute or annotation with this last name, which means this.
-    Annotation(Name, ExprId),
+    /// It has a decorator, attribute or annotation with this last name.
+    Annotation(Name),
     /// It is a member of this type, though it is written outside it.
     Holder(ExprId),
     /// It has a string that could be the name of a member.
@@ -230,6 +239,8 @@ pub(crate) enum Hint {
     SpellsPrefix(Name),
     /// It uses a member of this value, by a name that is computed.
     AnyMember(ExprId),
+    /// It has a string that names this, which may be a module.
+    Loads(ExprId),
 }
 
 /// What the linker needs to know of a symbol.

@@ -7,25 +7,29 @@
 
 mod builder;
 mod declaration;
+mod digests;
 mod facts;
 mod languages;
 mod link;
 mod linker;
 mod lowering;
 mod project;
+mod reach;
 mod syntax;
 
 use graph::flow::FileFlow;
 use graph::{FileGraph, Symbol};
 
 pub use declaration::{Declaration, Declared, key_of_unparsed};
+pub use digests::{Digests, SymbolDigest, TopStatement};
 pub use facts::Facts;
 pub use languages::{
     FileKind, MARKDOWN, classify, grammar_of, has_flow, is_input, language_name, languages,
     unread_language,
 };
-pub use link::{Declarations, Linked};
-pub use linker::Linker;
+pub use link::{Declarations, Failure, Linked, Site, name_of_capped_import};
+pub use linker::{FullyLinked, Linker};
+pub use reach::{is_constructor_name, runs_on_load};
 
 // These are defined in other crates, and are kept here for the programs that use these paths.
 pub use documents::{
@@ -70,7 +74,14 @@ pub struct Extractor {
 impl Extractor {
     /// Extracts the file at `path`. `None` if [`classify`] doesn't know it.
     pub fn extract(&mut self, path: &str, text: &str) -> Option<Extraction> {
-        languages::extract(&mut self.parser, path, text)
+        languages::extract(&mut self.parser, path, text, None)
+    }
+
+    /// The same, with the digests by which two versions of the file are compared.
+    pub fn extract_to_compare(&mut self, path: &str, text: &str) -> Option<(Extraction, Digests)> {
+        let mut digests = Digests::default();
+        let extraction = languages::extract(&mut self.parser, path, text, Some(&mut digests))?;
+        Some((extraction, digests))
     }
 
     /// Analyses the flow in `text`, which is the file that `graph` describes. A function whose text

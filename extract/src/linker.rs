@@ -1,10 +1,11 @@
 //! The public face of linking. It picks each file's language, which [`link`] knows nothing of.
 
-use graph::Name;
+use graph::reach::Reach;
+use graph::{LinkDetails, Name};
 
 use crate::facts::Facts;
-use crate::languages;
-use crate::link::{self, Cache, Declarations, Linked};
+use crate::link::{self, Cache, Declarations, Linked, LinkedFile, Rules, Site};
+use crate::{languages, reach};
 
 /// Declarations kept decoded between files. Past this many the cache starts over: a larger one
 /// misses the processor's cache more often than it saves a lookup.
@@ -14,6 +15,18 @@ const CACHED_KEYS: usize = 28_000;
 pub struct Linker<'a> {
     declarations: &'a dyn Declarations,
     cache: Cache,
+}
+
+/// All that a store keeps of linking one file.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct FullyLinked {
+    /// Its edges, and the look-ups that all three parts rest on.
+    pub linked: Linked,
+    /// What it could not resolve.
+    pub details: LinkDetails,
+    /// What may run once something in it has.
+    pub reach: Reach,
 }
 
 impl<'a> Linker<'a> {
@@ -27,12 +40,43 @@ impl<'a> Linker<'a> {
 
     /// Links the source file at `path`.
     pub fn link(&mut self, path: &Name, facts: &Facts) -> Linked {
-        let Some(rules) = languages::rules_for(path) else {
-            return Linked::default();
+        self.link_in_full(path, facts).linked
+    }
+
+    /// The same, with what is found besides edges.
+    pub fn link_in_full(&mut self, path: &Name, facts: &Facts) -> FullyLinked {
+        let Some(rules) = self.prepare(path) else {
+            return FullyLinked::default();
         };
+        let file = link::link_file(self.declarations, &mut self.cache, rules, path, facts);
+        let language = languages::language_name(path).unwrap_or_default();
+        let reach = reach::rules_of(language, path, facts, &file);
+        let LinkedFile {
+            links,
+            details,
+            lookups,
+            ..
+        } = file;
+        FullyLinked {
+            linked: Linked { links, lookups },
+            details,
+            reach,
+        }
+    }
+
+    /// Each place in the source file at `path` that names something, with what it means.
+    pub fn sites(&mut self, path: &Name, facts: &Facts) -> Vec<Site> {
+        match self.prepare(path) {
+            Some(rules) => link::sites_of(self.declarations, &mut self.cache, rules, path, facts),
+            None => Vec::new(),
+        }
+    }
+
+    /// Makes room for the file at `path`, and returns the rules of its language.
+    fn prepare(&mut self, path: &str) -> Option<&'static dyn Rules> {
         if self.cache.len() > CACHED_KEYS {
             self.cache.clear();
         }
-        link::link_file(self.declarations, &mut self.cache, rules, path, facts)
+        languages::rules_for(path)
     }
 }

@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Edge, EdgeKind, File, Links, Name, NodeId, Result, Symbol, UnresolvedCall, UnresolvedUse};
+use crate::{
+    Edge, EdgeKind, File, Links, Name, NodeId, Result, Symbol, UnresolvedCall, UnresolvedUse,
+};
 
 /// The size of a code graph.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]

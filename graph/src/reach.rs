@@ -52,6 +52,11 @@ pub enum Reason {
     Loading,
     /// The symbol is part of another that is used, or holds it.
     Enclosed,
+    /// A test starts a process, which may be one of the repository's programs.
+    Spawned,
+    /// Only reflection or outside code can use the symbol. Such a rule counts only if nothing in the
+    /// repository refers to what it leads to.
+    Unreferenced,
 }
 
 /// `when` leads to `then`, if `and` holds too. Each is a position in [`Reach::facts`].

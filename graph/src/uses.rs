@@ -16,6 +16,8 @@ pub enum Origin {
     Outside,
     /// It comes from a module that was not found. This is the last part of that module's name.
     Module(Name),
+    /// A limit stopped the search, so it may mean more than its edges say.
+    Limit,
 }
 
 /// A use of a name that is tied to no definition, and may mean one in the repository.

@@ -42,7 +42,7 @@ impl<'a> Copier<'a> {
             return *copied;
         }
         if depth > DEEPEST_EXPRESSION || self.copied.len() > self.limit {
-            return ExprId::UNKNOWN;
+            return self.add(Expr::Capped(ExprId::UNKNOWN));
         }
         // A name that leads back to itself finds this, and is unknown.
         self.copied.insert(draft, ExprId::UNKNOWN);
@@ -157,12 +157,10 @@ impl Builder {
         let mut hints = Vec::new();
         for (owner, hint) in &self.hints {
             let hint = match hint {
-                Hint::Annotation(name, meant) => {
-                    Hint::Annotation(name.clone(), copier.copy(*meant, 0))
-                }
                 Hint::Holder(holder) => Hint::Holder(copier.copy(*holder, 0)),
+                Hint::Loads(module) => Hint::Loads(copier.copy(*module, 0)),
                 Hint::AnyMember(value) => Hint::AnyMember(copier.copy(*value, 0)),
-                Hint::Spells(_) | Hint::SpellsPrefix(_) => hint.clone(),
+                Hint::Annotation(_) | Hint::Spells(_) | Hint::SpellsPrefix(_) => hint.clone(),
             };
             if seen.insert((*owner, hint.clone())) {
                 hints.push((*owner, hint));
@@ -185,12 +183,17 @@ impl Builder {
                 return false;
             }
             // The call is tied to the local, whatever that turns out to hold.
-            reference.usage = Usage::Unlisted;
+            if reference.usage == Usage::Written {
+                reference.usage = Usage::ThroughLocal;
+            }
         }
         reference.subject = copier.copy(reference.subject, 0);
         reference.target = copier.copy(reference.target, 0);
-        let is_listed = reference.usage == Usage::Written && !reference.name.is_empty();
-        reference.target != ExprId::UNKNOWN || is_listed
+        let is_listed = matches!(
+            reference.usage,
+            Usage::Written | Usage::ThroughLocal | Usage::Annotation
+        );
+        reference.target != ExprId::UNKNOWN || is_listed && !reference.name.is_empty()
     }
 
     /// The last name of the draft `id`, and whether it is a member of something.

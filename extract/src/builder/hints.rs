@@ -3,25 +3,35 @@
 use super::{Builder, Owner, text};
 use crate::facts::{ExprId, Hint};
 
+fn is_name_part(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
 /// Whether `text` could be the name of a symbol.
 fn is_identifier(text: &str) -> bool {
-    let is_part = |c: char| c.is_alphanumeric() || c == '_';
-    text.len() > 1 && text.chars().all(is_part) && !text.starts_with(char::is_numeric)
+    text.len() > 1 && text.chars().all(is_name_part) && !text.starts_with(char::is_numeric)
 }
 
 impl Builder {
-    /// Notes that `owner` has a decorator, attribute or annotation whose last name is `name`, and
-    /// which means `meant`, if that is known. Tests, their set-up and what a framework calls are
-    /// recognised by these.
-    pub fn annotate(&mut self, owner: Owner, name: &str, meant: ExprId) {
-        let hint = Hint::Annotation(text::name(name), meant);
+    /// Notes that `owner` has a decorator, attribute or annotation whose last name is `name`. Tests,
+    /// their set-up and what a framework calls are recognised by these.
+    pub fn annotate(&mut self, owner: Owner, name: &str) {
+        let hint = Hint::Annotation(text::name(name));
         self.hints.push((owner.0, hint));
     }
 
     /// Notes the content of a string literal, by which reflection may find a member.
     pub fn string(&mut self, content: &str) {
         if is_identifier(content) {
-            self.hint(Hint::Spells(text::name(content)));
+            return self.hint(Hint::Spells(text::name(content)));
+        }
+        // The string may be code that is run later, such as a template.
+        for (at, _) in content.match_indices('(') {
+            let before = &content[..at];
+            let called = &before[before.trim_end_matches(is_name_part).len()..];
+            if is_identifier(called) {
+                self.hint(Hint::Spells(text::name(called)));
+            }
         }
     }
 
@@ -37,6 +47,11 @@ impl Builder {
         if value != ExprId::UNKNOWN {
             self.hint(Hint::AnyMember(value));
         }
+    }
+
+    /// Notes that `module`, if it is one, may be loaded by the name that a string gives it.
+    pub fn may_load(&mut self, module: ExprId) {
+        self.hint(Hint::Loads(module));
     }
 
     fn hint(&mut self, hint: Hint) {

@@ -12,8 +12,8 @@ use graph::{EdgeKind, Name};
 use rustc_hash::FxHashMap;
 
 pub(crate) use scopes::{Binding, ScopeKind, Scopes};
-pub(crate) use uses::Mark;
 pub(crate) use symbols::{Container, Defined, Definition, Owner, Symbols};
+pub(crate) use uses::Mark;
 
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Hint, Reference, Space, Spaces, Usage};
@@ -82,6 +82,14 @@ impl Builder {
 
     pub fn member(&mut self, base: ExprId, name: &str) -> ExprId {
         self.expr(Expr::Member(base, text::name(name)))
+    }
+
+    /// The value of which `member` is a member, if it was written as one.
+    pub fn base_of(&self, member: ExprId) -> ExprId {
+        match member.index().and_then(|index| self.drafts.get(index)) {
+            Some(Draft::Expr(Expr::Member(base, _))) => *base,
+            _ => ExprId::UNKNOWN,
+        }
     }
 
     /// A use of `name` here.

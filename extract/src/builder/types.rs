@@ -23,6 +23,18 @@ impl Builder {
         self.expr(Expr::First(bounded(options.into())))
     }
 
+    /// Any of `options`. If there are more than `most`, an answer that rests on it says so.
+    pub fn any_of(&mut self, mut options: Vec<ExprId>, most: usize) -> ExprId {
+        options.retain(|option| *option != ExprId::UNKNOWN);
+        let has_more = options.len() > most;
+        options.truncate(most);
+        let either = self.expr(Expr::Either(options));
+        if has_more {
+            return self.expr(Expr::Capped(either));
+        }
+        either
+    }
+
     pub fn applied(&mut self, generic: ExprId, types: Vec<ExprId>) -> ExprId {
         if types.is_empty() {
             generic

@@ -4,7 +4,7 @@ use graph::EdgeKind;
 
 use super::{Builder, Defined, Owner, text};
 use crate::declaration::{Key, Slot};
-use crate::facts::{Expr, ExprId, Reference, SETTER, Space, Spaces, Usage};
+use crate::facts::{ExprId, Reference, SETTER, Space, Spaces, Usage};
 
 /// A point in the walk. It stands for the references that the current owner makes from then on.
 #[derive(Clone, Copy)]
@@ -25,8 +25,17 @@ impl Builder {
     /// Notes a reference that counts only if it resolves, such as a name in a string. Its edge is
     /// `inferred`.
     pub fn guess(&mut self, kind: EdgeKind, target: ExprId, space: Space, line: u32) {
-        let inferred = self.expr(Expr::Local(target));
-        self.refer_as(Usage::Unlisted, kind, inferred, space, line);
+        self.refer_as(Usage::Guess, kind, target, space, line);
+    }
+
+    /// Notes that an import or re-export takes `target` by its `name`, where the file's own
+    /// `imports` edge names only the module.
+    pub fn import_name(&mut self, target: ExprId, name: &str, line: u32) {
+        self.references.push(Reference {
+            usage: Usage::Binding,
+            name: text::name(name),
+            ..self.reference(EdgeKind::Imports, target, Space::Value, line)
+        });
     }
 
     /// Notes a use of a type in an annotation, in a language where that makes no value.
@@ -74,7 +83,7 @@ impl Builder {
     }
 
     /// Declares that a type which has all the methods of `interface` implements it without saying
-    /// so. `method` is the name of one of them.
+    /// so. `method` is the name of one of them, and `family` the path of the language's prelude.
     pub fn require(&mut self, family: &str, interface: ExprId, method: &str) {
         let key = Key::new("", family, Slot::Requirement, method);
         self.declare_under(key, Spaces::ALL, interface);

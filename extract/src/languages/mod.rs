@@ -17,6 +17,7 @@ use flow::Lowered;
 
 use crate::builder::Builder;
 use crate::declaration::{self, Key, Slot, Statement};
+use crate::digests::{Digests, digests_of};
 use crate::facts::ExprId;
 use crate::link::Rules;
 use crate::project::ProjectFact;
@@ -153,15 +154,25 @@ pub fn unread_language(path: &str) -> Option<&'static str> {
     known.map(|(name, _)| *name)
 }
 
-pub(crate) fn extract(parser: &mut Parser, path: &str, text: &str) -> Option<Extraction> {
+/// Extracts the file at `path`, and fills in `digests` if they are wanted.
+pub(crate) fn extract(
+    parser: &mut Parser,
+    path: &str,
+    text: &str,
+    digests: Option<&mut Digests>,
+) -> Option<Extraction> {
     let Some(language) = language_of(path) else {
         return classify(path).map(|_| extract_project_file(path, text));
     };
-    let tree = parser.parse(language.grammar_for(path, text), text, 1);
+    let mut tree = parser.parse(language.grammar_for(path, text), text, 1);
+    tree.is_file = true;
     let mut builder = (language.walk)(parser, path, tree.root());
     builder.is_partial |= tree.is_partial;
     for name in tree.unparsed_names() {
         builder.state(Key::shared(Slot::Unparsed, name, ""), Statement::Present);
+    }
+    if let Some(digests) = digests {
+        *digests = digests_of(language.name, text, &tree, &builder.symbols);
     }
     Some(builder.finish(language.name))
 }

@@ -122,6 +122,10 @@ impl Resolver<'_> {
             Expr::Receiver(class) => self.instances(frame, *class, Form::Instance),
             Expr::Super(class) => self.instances(frame, *class, Form::Super),
             Expr::Local(held) => inferred(self.evaluate(frame, *held, space)),
+            Expr::Capped(kept) => {
+                self.note_limit();
+                self.evaluate(frame, *kept, space)
+            }
             Expr::Either(options) => {
                 let mut all = Vec::new();
                 for option in options {

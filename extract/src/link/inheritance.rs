@@ -19,7 +19,11 @@ impl Resolver<'_> {
                 orders.push(order.collect());
             }
             orders.push(bases);
-            linearize(class, orders)
+            let lineage = linearize(class, orders);
+            if lineage.len() >= LONGEST_LINEAGE {
+                this.note_limit();
+            }
+            lineage
         })
     }
 

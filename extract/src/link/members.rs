@@ -58,7 +58,12 @@ impl Resolver<'_> {
                 if self.note_cycle(&question) {
                     break;
                 }
-                each.push(self.ask(question, |this| this.evaluate_term(path, term, space)));
+                let values = self.ask(question, |this| this.evaluate_term(path, term, space));
+                let is_binding = item.is_module() && !name.is_empty();
+                if values.is_empty() && is_binding && path != self.path {
+                    self.caveats.has_dangling_import = true;
+                }
+                each.push(values);
             }
         }
         each
@@ -93,7 +98,7 @@ impl Resolver<'_> {
             }
             Some(Expr::Gated(_, gates)) => {
                 let rules = self.rules;
-                if rules.is_shut(self, path, gates) {
+                if rules.is_shut(self, path, gates) && self.skip_other_build() {
                     1
                 } else {
                     2

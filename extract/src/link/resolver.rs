@@ -5,6 +5,7 @@ use std::rc::Rc;
 use graph::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::value::MOST_VALUES;
 use super::{Declarations, Item, Prelude, Value, Values};
 use crate::Declared;
 use crate::declaration::{Key, Slot, Statement};
@@ -109,6 +110,25 @@ pub(crate) enum Question {
     Lineage(Item),
 }
 
+/// What was met on the way to an answer, and qualifies it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Caveats {
+    /// A limit may have left meanings out.
+    pub is_capped: bool,
+    /// A declaration was passed over because it belongs to another build.
+    pub has_other_build: bool,
+    /// Another file binds the name by an import that leads nowhere.
+    pub has_dangling_import: bool,
+}
+
+impl Caveats {
+    fn add(&mut self, other: Self) {
+        self.is_capped |= other.is_capped;
+        self.has_other_build |= other.has_other_build;
+        self.has_dangling_import |= other.has_dangling_import;
+    }
+}
+
 pub(crate) struct Resolver<'a> {
     declarations: &'a dyn Declarations,
     cache: &'a mut Cache,
@@ -116,7 +136,11 @@ pub(crate) struct Resolver<'a> {
     /// The file being linked.
     pub(super) path: &'a Name,
     lookups: FxHashSet<u64>,
-    answers: FxHashMap<Question, Values>,
+    answers: FxHashMap<Question, (Values, Caveats)>,
+    /// Those of the innermost open question, or else of the reference.
+    pub(super) caveats: Caveats,
+    /// Whether the declarations of every build count.
+    sees_all_builds: bool,
     open: Vec<Question>,
     /// The outermost open question that an inner one has run into. Answers given below it lack
     /// what it will turn out to be, and are not remembered.
@@ -138,19 +162,42 @@ impl<'a> Resolver<'a> {
             path,
             lookups: FxHashSet::default(),
             answers: FxHashMap::default(),
+            caveats: Caveats::default(),
+            sees_all_builds: false,
             open: Vec::new(),
             outermost_cycle: usize::MAX,
             fuel: 0,
         }
     }
 
+    /// Begins the work on one reference.
     pub(super) fn refuel(&mut self) {
         self.fuel = FUEL_PER_REFERENCE;
+        self.caveats = Caveats::default();
+    }
+
+    /// From now on the declarations of every build count.
+    pub(super) fn see_all_builds(&mut self) {
+        self.sees_all_builds = true;
+        self.answers.clear();
+    }
+
+    /// Asks whether to pass over a declaration that belongs to another build. If so, the reference
+    /// is linked a second time, with every build in sight.
+    pub fn skip_other_build(&mut self) -> bool {
+        self.caveats.has_other_build = true;
+        !self.sees_all_builds
+    }
+
+    /// Records that a limit left out some of what the reference may mean.
+    pub fn note_limit(&mut self) {
+        self.caveats.is_capped = true;
     }
 
     /// Takes one step. Returns false once the reference has had its share.
     pub fn step(&mut self) -> bool {
         self.fuel = self.fuel.saturating_sub(1);
+        self.caveats.is_capped |= self.fuel == 0;
         self.fuel > 0
     }
 
@@ -215,22 +262,30 @@ impl<'a> Resolver<'a> {
 
     /// Answers `question` once. One that depends on itself is unknown at the inner occurrence.
     pub fn ask(&mut self, question: Question, answer: impl FnOnce(&mut Self) -> Values) -> Values {
-        if let Some(known) = self.answers.get(&question) {
+        if let Some((known, caveats)) = self.answers.get(&question) {
+            self.caveats.add(*caveats);
             return known.clone();
         }
-        let is_circular = self.note_cycle(&question);
-        if is_circular || self.open.len() >= DEEPEST_QUESTION || !self.step() {
+        if self.open.len() >= DEEPEST_QUESTION {
+            self.note_limit();
             return Vec::new();
         }
+        if self.note_cycle(&question) || !self.step() {
+            return Vec::new();
+        }
+        let outer_caveats = std::mem::take(&mut self.caveats);
         let depth = self.open.len();
         let outer_cycle = std::mem::replace(&mut self.outermost_cycle, usize::MAX);
         self.open.push(question.clone());
         let values = answer(self);
         self.open.pop();
+        self.caveats.is_capped |= values.len() >= MOST_VALUES;
         // Out of fuel, even a poor answer is kept: the next reference would only run out again.
         if self.outermost_cycle >= depth || self.fuel == 0 {
-            self.answers.insert(question, values.clone());
+            self.answers
+                .insert(question, (values.clone(), self.caveats));
         }
+        self.caveats.add(outer_caveats);
         self.outermost_cycle = self.outermost_cycle.min(outer_cycle);
         values
     }

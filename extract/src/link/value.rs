@@ -5,7 +5,7 @@ use std::rc::Rc;
 use graph::{Name, NodeId, SymbolKind};
 
 /// An expression with more possible meanings than this keeps only the first ones.
-const MOST_VALUES: usize = 32;
+pub(super) const MOST_VALUES: usize = 32;
 
 /// Starts the path of what is in no file of the repository: no file's path has this character.
 pub(crate) const NO_FILE: char = '\0';

@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::Blob;
 use super::code_rows::{
-    FACTS, LINK_DETAILS, Posting, REACH, SOURCES, SYMBOLS, posting_of_lookup, posting_of_overrider, posting_of_target, posting_of_unresolved, posting_of_word,
+    FACTS, LINK_DETAILS, Posting, REACH, SOURCES, SYMBOLS, posting_of_lookup, posting_of_overrider,
+    posting_of_target, posting_of_unresolved, posting_of_word,
 };
 use super::detail_rows::DetailRows;
 use super::link_rows::LinkRows;
@@ -121,12 +122,9 @@ impl PackedLinks {
 
     /// Adds what else linking the file found.
     pub fn with_details(mut self, details: &LinkDetails, reach: &Reach) -> Result<Self> {
-        for used in &details.unresolved_uses {
-            // A call is among the links, which have posted its name.
-            if !used.is_call {
-                self.postings.push(posting_of_unresolved(&used.name));
-            }
-        }
+        let names = details.unresolved_uses.iter().map(|used| &used.name);
+        self.postings
+            .extend(names.map(|name| posting_of_unresolved(name)));
         self.postings.sort_unstable();
         self.postings.dedup();
         self.rows = vec![

@@ -7,11 +7,12 @@ use rustc_hash::FxHashSet;
 
 use super::Blob;
 use super::blob::decode;
-use super::detail_rows::DetailRows;
 use super::code_rows::{
-    LINK_DETAILS, LINKS, Posting, SOURCES, SYMBOLS, posting_of_overrider, posting_of_target, posting_of_unresolved,
+    LINK_DETAILS, LINKS, Posting, SOURCES, SYMBOLS, posting_of_overrider, posting_of_target,
+    posting_of_unresolved,
 };
 use super::database::{Snapshot, time_from_nanos};
+use super::detail_rows::DetailRows;
 use super::link_rows::{LinkRows, NodeRef};
 use super::names::{name_at, paths_for};
 use crate::{
@@ -193,7 +194,10 @@ impl CodeGraph for SqliteCodeGraph {
         let mut found = Links::default();
         let mut owners: BTreeSet<_> = distinct_paths(sources).into_iter().cloned().collect();
         if kind == EdgeKind::Overrides {
-            let keys: Vec<_> = owners.iter().map(|path| posting_of_overrider(path)).collect();
+            let keys: Vec<_> = owners
+                .iter()
+                .map(|path| posting_of_overrider(path))
+                .collect();
             owners.extend(posted_paths(self.connection(), keys)?);
         }
         for owner in &owners {

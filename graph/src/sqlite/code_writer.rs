@@ -11,7 +11,8 @@ use serde::de::DeserializeOwned;
 
 use super::code_reader::{declarations, file_blob, posted_sources};
 use super::code_rows::{
-    DECLARED_KEYS, FACTS, FileRow, LINK_DETAILS, LINKS, POSTED_KEYS, Posting, REACH, SOURCES, SYMBOLS, posting_of_lookup,
+    DECLARED_KEYS, FACTS, FileRow, LINK_DETAILS, LINKS, POSTED_KEYS, Posting, REACH, SOURCES,
+    SYMBOLS, posting_of_lookup,
 };
 use super::database::nanos_of;
 use super::declaration_table::DeclarationRows;
@@ -146,7 +147,16 @@ impl CodeWriter {
         self.replace_names(row, BTreeSet::new())?;
         self.replace_declarations(row, Vec::new())?;
         self.replace_postings(row, &[])?;
-        for table in [SOURCES, SYMBOLS, FACTS, LINKS, LINK_DETAILS, REACH, DECLARED_KEYS, POSTED_KEYS] {
+        for table in [
+            SOURCES,
+            SYMBOLS,
+            FACTS,
+            LINKS,
+            LINK_DETAILS,
+            REACH,
+            DECLARED_KEYS,
+            POSTED_KEYS,
+        ] {
             self.execute(&format!("DELETE FROM {table} WHERE file = ?"), params![row])?;
         }
         self.execute("DELETE FROM files WHERE id = ?", params![row])

@@ -1,7 +1,5 @@
 //! Type annotations.
 
-use graph::EdgeKind;
-
 use super::{GRAMMAR, Walker, last_name, string_content};
 use crate::facts::{Expr, ExprId, SELF, Space, TUPLE};
 use crate::languages::Visit;
@@ -59,14 +57,14 @@ impl Walker<'_> {
                 let name = node.children().last().map_or("", Node::text);
                 let named = self.out.member(base, name);
                 self.out
-                    .refer(EdgeKind::References, named, Space::Value, node.line());
+                    .refer_in_annotation(named, Space::Value, node.line());
                 named
             }
             "string" => self.quoted_type(node),
             "identifier" => {
                 let named = self.identifier(node, Space::Type);
                 self.out
-                    .refer(EdgeKind::References, named, Space::Value, node.line());
+                    .refer_in_annotation(named, Space::Value, node.line());
                 named
             }
             _ => self.visit(node),

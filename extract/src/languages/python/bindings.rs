@@ -61,8 +61,20 @@ impl Walker<'_> {
     }
 
     pub(super) fn assignment(&mut self, node: Node<'_>) -> ExprId {
+        let start = self.out.mark();
+        let assigned = self.assign_chain(node);
+        let variables = std::mem::take(&mut self.initialised);
+        self.out.give_initialiser(start, &variables);
+        assigned
+    }
+
+    /// Walks `a = b = value`, or a shorter chain.
+    fn assign_chain(&mut self, node: Node<'_>) -> ExprId {
         let declared = self.optional_annotation(node.field("type"));
-        let assigned = self.visit_field(node, "right");
+        let assigned = match node.field("right") {
+            Some(rest) if rest.kind() == "assignment" => self.assign_chain(rest),
+            value => self.visit_optional(value),
+        };
         let Some(target) = node.field("left") else {
             return assigned;
         };
@@ -94,7 +106,7 @@ impl Walker<'_> {
                 _ => None,
             };
         }
-        self.visit_all(node.children());
+        self.operate_in_place(node);
     }
 
     fn is_export_list(&self, target: Node<'_>) -> bool {
@@ -115,7 +127,10 @@ impl Walker<'_> {
             }
             "identifier" => self.bind_local(target.text(), value, binding),
             "attribute" => {
-                self.visit(target);
+                let object = self.visit_field(target, "object");
+                if let Some(name) = target.field("attribute") {
+                    self.out.assign_member(object, name.text(), name.line());
+                }
                 if let Some(class) = &self.context.class
                     && self.context.receiver.as_deref() == Some(target.field_text("object"))
                 {
@@ -141,6 +156,9 @@ impl Walker<'_> {
                     self.assign(part, held, whole, binding);
                 }
             }
+            "subscript" => {
+                self.subscript(target, "__setitem__");
+            }
             _ => {
                 self.visit(target);
             }
@@ -150,8 +168,9 @@ impl Walker<'_> {
     /// An assignment in a module or class body. The first one defines a symbol.
     fn variable(&mut self, name: Node<'_>, value: ExprId, assignment: Node<'_>) {
         let key = (self.out.symbols.owner_id(), Name::from(name.text()));
-        if let Some(id) = self.variables.get(&key).cloned() {
-            return self.out.describe(&id, Slot::Holds, "", value);
+        if let Some(variable) = self.variables.get(&key).cloned() {
+            self.out.describe(&variable.id, Slot::Holds, "", value);
+            return self.initialised.push(variable);
         }
         if self.out.scopes.is_bound_here(name.text()) {
             // The name has a definition already, as in `f = wrap(f)`, or in `f = None` after an
@@ -169,12 +188,26 @@ impl Walker<'_> {
             .define(Definition::new(name, kind, assignment, head));
         self.out.describe(&defined.id, Slot::Holds, "", value);
         self.bind(name.text(), defined.expr);
-        self.variables.insert(key, defined.id);
+        self.variables.insert(key, defined.clone());
+        self.initialised.push(defined);
     }
 
-    /// `with manager as name`
-    pub(super) fn with_target(&mut self, node: Node<'_>) {
-        let manager = self.visit_optional(node.first_child());
+    /// `manager` or `manager as name`, after `with`
+    pub(super) fn with_item(&mut self, node: Node<'_>, is_async: bool) {
+        let written = match node.kind() {
+            "as_pattern" => node.first_child(),
+            _ => Some(node),
+        };
+        let manager = self.visit_optional(written);
+        let methods = if is_async {
+            ["__aenter__", "__aexit__"]
+        } else {
+            ["__enter__", "__exit__"]
+        };
+        for method in methods {
+            self.out
+                .call_member_implicitly(manager, method, node.line());
+        }
         let entered = self.out.chain(manager, &["__enter__"]);
         let entered_async = self.out.chain(manager, &["__aenter__"]);
         let value = self.out.first([entered, entered_async]);
@@ -191,6 +224,7 @@ impl Walker<'_> {
     pub(super) fn case_pattern(&mut self, node: Node<'_>) {
         let is_class = node.kind() == "class_pattern";
         let skipped_keyword = usize::from(node.kind() == "keyword_pattern");
+        let mut class = ExprId::UNKNOWN;
         for part in node.children().skip(skipped_keyword) {
             match part.kind() {
                 "dotted_name" if is_class || part.has(".") => {
@@ -202,6 +236,16 @@ impl Walker<'_> {
                     }
                     self.out
                         .refer(EdgeKind::References, named, Space::Value, part.line());
+                    class = named;
+                }
+                "case_pattern" if is_class => {
+                    let keyword = part.child_of_kind("keyword_pattern");
+                    if let Some(name) = keyword.and_then(Node::first_child) {
+                        let field = self.out.member(class, name.text());
+                        self.out
+                            .refer_by_name(field, name.text(), Space::Value, name.line());
+                    }
+                    self.case_pattern(part);
                 }
                 "dotted_name" | "identifier" => {
                     self.bind_local(part.text(), ExprId::UNKNOWN, Binding::Replacing);

@@ -2,16 +2,18 @@
 
 use graph::{EdgeKind, SymbolKind};
 
-use super::{Body, Class, Context, Walker, last_name, string_content};
-use crate::builder::{Definition, ScopeKind, text};
+use super::rules::PRELUDE;
+use super::{Body, Class, Context, Walker, decorator_name, last_name, string_content};
+use crate::builder::{Definition, Owner, ScopeKind, text};
 use crate::declaration::Slot;
-use crate::facts::{Space, Spaces};
+use crate::facts::{ExprId, Space, Spaces};
 use crate::languages::Visit;
 use crate::languages::common::listed;
 use crate::syntax::Node;
 
 impl Walker<'_> {
     pub(super) fn decorated(&mut self, node: Node<'_>) {
+        let start = self.out.mark();
         for decorator in decorators(node) {
             match last_name(decorator).map(Node::text) {
                 Some("setter" | "deleter" | "getter") => {}
@@ -23,10 +25,17 @@ impl Walker<'_> {
                 }
             }
         }
-        match node.field("definition") {
+        let end = self.out.mark();
+        let defined = match node.field("definition") {
             Some(class) if class.kind() == "class_definition" => self.class(class, node),
             Some(function) => self.function(function, node),
-            None => {}
+            None => None,
+        };
+        if let Some(owner) = defined {
+            self.out.share_decorators(start, end, owner);
+            for decorator in decorators(node) {
+                self.out.annotate(owner, decorator_name(decorator));
+            }
         }
     }
 
@@ -43,9 +52,11 @@ impl Walker<'_> {
         );
     }
 
-    pub(super) fn class(&mut self, node: Node<'_>, whole: Node<'_>) {
+    /// Defines the class `node`. `whole` is `node` with its decorators.
+    pub(super) fn class(&mut self, node: Node<'_>, whole: Node<'_>) -> Option<Owner> {
         let Some(name) = node.field("name") else {
-            return self.visit_all(node.children());
+            self.visit_all(node.children());
+            return None;
         };
         let defined = self.out.define(Definition {
             doc: docstring(node),
@@ -89,16 +100,32 @@ impl Walker<'_> {
             body: Body::Class,
             class: Some(class),
             receiver: None,
+            is_fixture: false,
         };
         let outer = std::mem::replace(&mut self.context, inner);
         self.out.scopes.enter(ScopeKind::Class);
         self.body(node);
         self.out.declare_scope(&defined.id);
+        if is_protocol(node) {
+            self.require_methods(node, defined.expr);
+        }
         self.out.scopes.leave();
         self.out.scopes.leave();
         self.context = outer;
         self.out.symbols.set_owner(outer_owner);
         self.bind(name.text(), defined.expr);
+        Some(defined.owner)
+    }
+
+    /// Declares that any class with the methods of the protocol `node` implements it.
+    fn require_methods(&mut self, node: Node<'_>, protocol: ExprId) {
+        for statement in listed(node, "body") {
+            let definition = statement.field("definition").unwrap_or(statement);
+            if definition.kind() == "function_definition" {
+                self.out
+                    .require(PRELUDE.path, protocol, definition.field_text("name"));
+            }
+        }
     }
 
     /// `type Name[T] = …`
@@ -156,4 +183,11 @@ pub(super) fn docstring(definition: Node<'_>) -> String {
         return text::doc(content.text());
     }
     String::new()
+}
+
+fn is_protocol(class: Node<'_>) -> bool {
+    listed(class, "superclasses").any(|base| {
+        let named = base.field("value").unwrap_or(base);
+        last_name(named).is_some_and(|name| name.text() == "Protocol")
+    })
 }

@@ -2,14 +2,14 @@
 
 use graph::EdgeKind;
 
-use super::{Body, Walker, last_name};
+use super::{Body, Walker, last_name, string_content};
 use crate::builder::ScopeKind;
 use crate::facts::{Expr, ExprId, Space, TUPLE};
 use crate::languages::Visit;
 use crate::languages::common::{VisitValues, listed};
 use crate::syntax::Node;
 
-/// The items of a tuple past this many are not told apart.
+/// The items of a tuple or list past this many are not told apart.
 const MOST_ITEMS: usize = 8;
 
 impl Visit for Walker<'_> {
@@ -18,8 +18,8 @@ impl Visit for Walker<'_> {
             "identifier" | "attribute" => {
                 let named = self.named(node);
                 let line = last_name(node).unwrap_or(node).line();
-                self.out
-                    .refer(EdgeKind::References, named, Space::Value, line);
+                let name = last_name(node).unwrap_or(node).text();
+                self.out.refer_by_name(named, name, Space::Value, line);
                 return self.narrowed_value(node, named);
             }
             "call" => return self.call(node),
@@ -37,9 +37,20 @@ impl Visit for Walker<'_> {
                     inner
                 };
             }
-            "tuple" | "expression_list" => return self.collection(node, TUPLE, MOST_ITEMS),
-            "list" | "set" => return self.collection(node, "list", 1),
-            "subscript" => return self.subscript(node),
+            "tuple" | "expression_list" => return self.tuple(node),
+            "list" | "set" => return self.list(node),
+            "subscript" => return self.subscript(node, "__getitem__"),
+            "binary_operator" => return self.binary(node),
+            "unary_operator" => return self.unary(node),
+            "comparison_operator" => self.comparison(node),
+            "delete_statement" => self.deletion(node),
+            "string" => self.string(node),
+            // A string that stands alone documents something.
+            "expression_statement" if node.first_child().and_then(string_content).is_some() => {}
+            "yield" if self.context.is_fixture => {
+                let value = self.visit_optional(node.first_child());
+                self.returned.push(value);
+            }
             "return_statement" => {
                 if let Some(value) = node.first_child() {
                     let value = self.visit(value);
@@ -63,8 +74,12 @@ impl Visit for Walker<'_> {
             }
             "augmented_assignment" => self.augmented_assignment(node),
             "decorated_definition" => self.decorated(node),
-            "function_definition" => self.function(node, node),
-            "class_definition" => self.class(node, node),
+            "function_definition" => {
+                self.function(node, node);
+            }
+            "class_definition" => {
+                self.class(node, node);
+            }
             "type_alias_statement" => self.type_alias(node),
             "import_statement" => self.import(node),
             "import_from_statement" => self.import_from(node),
@@ -90,10 +105,15 @@ impl Visit for Walker<'_> {
                 self.visit_field(node, "alternative");
             }
             "with_statement" => {
-                self.visit_all(node.child_of_kind("with_clause"));
+                let clause = node.child_of_kind("with_clause");
+                for item in clause.into_iter().flat_map(Node::children) {
+                    if let Some(value) = item.field("value") {
+                        self.with_item(value, node.has("async"));
+                    }
+                }
                 self.visit_all(listed(node, "body"));
             }
-            "as_pattern" => self.with_target(node),
+            "as_pattern" => self.with_item(node, false),
             "block" | "except_clause" | "case_clause" => {
                 let outer = self.out.scopes.enter_branch();
                 let narrowed = self.narrowed.len();
@@ -147,20 +167,28 @@ impl Walker<'_> {
         self.out.first([named, built_in])
     }
 
-    /// A literal of the standard type `name`, whose first `most_items` give its type arguments.
-    fn collection(&mut self, node: Node<'_>, name: &str, most_items: usize) -> ExprId {
+    fn tuple(&mut self, node: Node<'_>) -> ExprId {
         let mut items: Vec<_> = node.children().map(|item| self.visit(item)).collect();
-        items.truncate(most_items);
+        items.truncate(MOST_ITEMS);
         if items.iter().all(|item| *item == ExprId::UNKNOWN) {
             return ExprId::UNKNOWN;
         }
-        self.out.built(name, items)
+        self.out.built(TUPLE, items)
     }
 
-    /// `base[index]`
-    fn subscript(&mut self, node: Node<'_>) -> ExprId {
+    fn list(&mut self, node: Node<'_>) -> ExprId {
+        let items = node.children().map(|item| self.visit(item)).collect();
+        match self.out.any_of(items, MOST_ITEMS).known() {
+            Some(item) => self.out.built("list", vec![item]),
+            None => ExprId::UNKNOWN,
+        }
+    }
+
+    /// `base[index]`, which calls `method`.
+    pub(super) fn subscript(&mut self, node: Node<'_>, method: &str) -> ExprId {
         let base = self.visit_field(node, "value");
         self.visit_all(node.fields("subscript"));
+        self.out.call_member_implicitly(base, method, node.line());
         if node.has("slice") {
             return base;
         }
@@ -178,8 +206,13 @@ impl Walker<'_> {
 
     /// What a loop over `items` gives.
     fn item_of(&mut self, items: Option<Node<'_>>) -> ExprId {
+        let line = items.map_or(0, Node::line);
         let items = self.visit_optional(items);
-        self.out.chain(items, &["__iter__", "__next__"])
+        self.out.call_member_implicitly(items, "__iter__", line);
+        self.out.call_member_implicitly(items, "__aiter__", line);
+        let iterator = self.out.chain(items, &["__iter__"]);
+        self.out.call_member_implicitly(iterator, "__next__", line);
+        self.out.chain(iterator, &["__next__"])
     }
 
     /// The class of `object`, if that is the receiver.
@@ -253,8 +286,25 @@ impl Walker<'_> {
                         .collect(),
                     _ => vec![self.visit(arguments)],
                 };
+                self.keyword_fields(callee, arguments);
+                self.fixtures_by_name(function, arguments);
+                self.built_in_call(function, &values);
+                self.reflection(function, arguments, &values);
                 self.out.result(callee, values)
             }
+        }
+    }
+
+    /// Notes the fields that the keywords among `arguments` set, if `callee` is a class.
+    fn keyword_fields(&mut self, callee: ExprId, arguments: Node<'_>) {
+        for name in arguments
+            .children()
+            .filter_map(|keyword| keyword.field("name"))
+        {
+            let instance = self.out.instance(callee);
+            let field = self.out.member(instance, name.text());
+            self.out
+                .guess(EdgeKind::References, field, Space::Value, name.line());
         }
     }
 

@@ -4,20 +4,22 @@ use graph::{EdgeKind, SymbolKind};
 
 use super::definitions::{decorators, docstring, head};
 use super::{Body, Class, Walker, last_name};
-use crate::builder::{Binding, Definition, ScopeKind};
+use crate::builder::{Binding, Definition, Owner, ScopeKind};
 use crate::declaration::Slot;
-use crate::facts::{Expr, ExprId, SELF, Space};
+use crate::facts::{Expr, ExprId, SELF, SETTER, Space, Spaces};
 use crate::languages::Visit;
 use crate::languages::common::listed;
 use crate::syntax::Node;
 
 /// A function with no annotation is taken to return what its first few `return`s give.
-const MOST_RETURNS: usize = 4;
+const MOST_RETURNS: usize = 8;
 
 struct Parameter<'t> {
     name: Node<'t>,
     /// What its annotation says that it holds.
     declared: Option<ExprId>,
+    /// What a test runner passes for it.
+    given: ExprId,
 }
 
 /// The last name of each of a function's decorators.
@@ -51,9 +53,10 @@ impl<'t> Decorators<'t> {
 
 impl Walker<'_> {
     /// Defines the function `node`. `whole` is `node` with its decorators.
-    pub(super) fn function(&mut self, node: Node<'_>, whole: Node<'_>) {
+    pub(super) fn function(&mut self, node: Node<'_>, whole: Node<'_>) -> Option<Owner> {
         let Some(name) = node.field("name") else {
-            return self.visit_all(node.children());
+            self.visit_all(node.children());
+            return None;
         };
         let decorators = Decorators::of(whole);
         let class = match self.context.body {
@@ -76,13 +79,20 @@ impl Walker<'_> {
         let mut receiver = None;
         if let Some(class) = &class {
             self.note_overrides(class, name);
+            self.out.may_satisfy(class.expr, name.text(), name.line());
             receiver = self.receiver(class, name.text(), &decorators);
         }
 
         // Defaults and annotations are evaluated outside the function, where its name isn't yet.
         self.out.scopes.enter(ScopeKind::Block);
         self.type_parameters(node);
-        let parameters = self.parameters(node);
+        let mut parameters = self.parameters(node);
+        let is_fixture = self.declare_fixture(&defined, name.text(), whole);
+        if is_fixture || self.is_test(name.text()) {
+            for parameter in parameters.iter_mut().skip(usize::from(receiver.is_some())) {
+                parameter.given = self.ask_for_fixture(name.text(), parameter.name);
+            }
+        }
         let declared = self.optional_annotation(node.field("return_type"));
         let passed_by_callers = parameters.iter().skip(usize::from(receiver.is_some()));
         let parameter_values: Vec<_> = passed_by_callers
@@ -90,21 +100,25 @@ impl Walker<'_> {
             .collect();
 
         let outer_returned = std::mem::take(&mut self.returned);
+        let was_fixture = std::mem::replace(&mut self.context.is_fixture, is_fixture);
         self.function_body(node, parameters, receiver);
-        let mut seen = std::mem::replace(&mut self.returned, outer_returned);
-        seen.truncate(MOST_RETURNS);
+        self.context.is_fixture = was_fixture;
+        let seen = std::mem::replace(&mut self.returned, outer_returned);
         let returned = if let Some(class) = &class
             && receiver.is_some()
             && returns_type_of_first_parameter(node)
         {
             let own = self.out.type_parameter(SELF, class.expr);
             self.out.instance(own)
+        } else if is_fixture {
+            let seen = self.out.any_of(seen, MOST_RETURNS);
+            self.out.first([seen, declared.unwrap_or(ExprId::UNKNOWN)])
         } else if let Some(declared) = declared {
             declared
         } else if decorators.may_replace_function() {
             ExprId::UNKNOWN
         } else {
-            self.out.expr(Expr::Either(seen))
+            self.out.any_of(seen, MOST_RETURNS)
         };
 
         if defined.is_new {
@@ -127,9 +141,16 @@ impl Walker<'_> {
         }
         self.out.scopes.leave();
         self.out.symbols.set_owner(outer_owner);
-        if !is_accessor {
-            self.bind(name.text(), defined.expr);
+        match &class {
+            Some(class) if is_accessor => {
+                let setter = [name.text(), SETTER].concat();
+                self.out
+                    .declare(&class.id, Slot::Member, &setter, Spaces::ALL, defined.expr);
+            }
+            _ if is_accessor => {}
+            _ => self.bind(name.text(), defined.expr),
         }
+        Some(defined.owner)
     }
 
     /// Notes that the method `name` overrides any of that name in the bases of `class`.
@@ -174,7 +195,11 @@ impl Walker<'_> {
             let declared = if is_variadic { None } else { annotated };
             let mut parts = std::iter::once(parameter).chain(parameter.descendants());
             if let Some(name) = parts.find(|part| part.kind() == "identifier") {
-                parameters.push(Parameter { name, declared });
+                parameters.push(Parameter {
+                    name,
+                    declared,
+                    given: ExprId::UNKNOWN,
+                });
             }
         }
         parameters
@@ -198,10 +223,15 @@ impl Walker<'_> {
             self.context.receiver = Some(first.name.text().into());
             self.bind(first.name.text(), receiver);
         }
-        for Parameter { name, declared } in parameters {
+        for Parameter {
+            name,
+            declared,
+            given,
+        } in parameters
+        {
             match declared {
                 Some(declared) => self.bind_local(name.text(), declared, Binding::Declared),
-                None => self.bind_local(name.text(), ExprId::UNKNOWN, Binding::Replacing),
+                None => self.bind_local(name.text(), given, Binding::Replacing),
             }
         }
         self.body(function);

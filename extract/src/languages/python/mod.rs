@@ -4,16 +4,19 @@ mod annotations;
 mod bindings;
 mod definitions;
 mod expressions;
+mod fixtures;
 mod flow;
 mod functions;
 mod narrowing;
+mod operators;
 mod rules;
+mod strings;
 
 use graph::Name;
 use rustc_hash::FxHashMap;
 
 use super::{Language, dotted_module_name};
-use crate::builder::{Builder, ScopeKind};
+use crate::builder::{Builder, Defined, ScopeKind};
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::ExprId;
 use crate::languages::Visit;
@@ -54,6 +57,8 @@ struct Context {
     class: Option<Class>,
     /// The name of the nearest method's `self`.
     receiver: Option<Name>,
+    /// Whether the nearest function is a fixture, which gives what it yields.
+    is_fixture: bool,
 }
 
 impl Context {
@@ -70,7 +75,9 @@ struct Walker<'a> {
     parser: &'a mut Parser,
     context: Context,
     /// The ids of module and class variables, by their owner's id and their name.
-    variables: FxHashMap<(Name, Name), Name>,
+    variables: FxHashMap<(Name, Name), Defined>,
+    /// The variables that the assignment being walked gives a value.
+    initialised: Vec<Defined>,
     /// `__all__`, while it is a plain list.
     exported_names: Option<Vec<Name>>,
     /// What `isinstance` has shown the names and attributes with these texts to be, innermost last.
@@ -88,8 +95,10 @@ fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
             body: Body::Module,
             class: None,
             receiver: None,
+            is_fixture: false,
         },
         variables: FxHashMap::default(),
+        initialised: Vec::new(),
         exported_names: None,
         narrowed: Vec::new(),
         returned: Vec::new(),
@@ -132,4 +141,10 @@ fn last_name(node: Node<'_>) -> Option<Node<'_>> {
         "attribute" => node.field("attribute"),
         _ => None,
     }
+}
+
+/// The last name of a decorator, which may be called with arguments.
+fn decorator_name(decorator: Node<'_>) -> &str {
+    let named = decorator.field("function").unwrap_or(decorator);
+    last_name(named).map_or("", Node::text)
 }

@@ -6,7 +6,7 @@ use crate::languages::nearest;
 use crate::link::{Item, Prelude, Resolver, Rules, Value, Values};
 use crate::paths;
 
-static PRELUDE: Prelude = Prelude::new("\0prelude.py", include_str!("prelude.txt"));
+pub(super) static PRELUDE: Prelude = Prelude::new("\0prelude.py", include_str!("prelude.txt"));
 /// The prelude stands for all of these.
 const STANDARD_MODULES: [&str; 9] = [
     "builtins",
@@ -118,6 +118,11 @@ impl Rules for PythonRules {
             CALL => resolver.inherited(value, Slot::Member, "__call__", space),
             _ => resolver.inherited(value, Slot::Member, name, space),
         }
+    }
+
+    /// Python's scopes settle every name within the file, but for those of fixtures.
+    fn free_name(&self, resolver: &mut Resolver<'_>, scope: &Item, name: &str, _: Space) -> Values {
+        super::fixtures::find(resolver, scope, name)
     }
 
     fn glob_brings(

@@ -1,0 +1,138 @@
+//! Overrides that no definition states: through a mixin, by shape, or by a stored function.
+
+use std::collections::BTreeSet;
+
+use graph::{Name, SymbolKind};
+
+use super::{Form, Item, Resolver, Value, Values};
+use crate::declaration::Slot;
+use crate::facts::{CONSTRUCTOR, Facts, Reference, Space};
+
+/// A function, and the method, field or variable through which a call may run it.
+pub(super) type Override = (Item, Item);
+
+/// Each function of `reference`'s subject, with each field or variable that it is stored in.
+pub(super) fn stored_functions(
+    resolver: &mut Resolver<'_>,
+    facts: &Facts,
+    reference: &Reference,
+) -> Vec<Override> {
+    use SymbolKind::{Constant, Field, Method, Property, Variable};
+    let values = resolver.evaluate_own(facts, reference.subject, Space::Value);
+    let mut functions = resolver.settle(values);
+    if functions.is_empty() && resolver.rules.call_space() != Space::Value {
+        functions = resolver.evaluate_own(facts, reference.subject, Space::Method);
+    }
+    functions.retain(Value::is_function);
+    if functions.is_empty() {
+        return Vec::new();
+    }
+    let mut places = resolver.evaluate_own(facts, reference.target, Space::Value);
+    places.retain(|place| {
+        let kind = place.item.kind;
+        place.is_symbol() && matches!(kind, Constant | Field | Method | Property | Variable)
+    });
+    pairs(&functions, &places)
+}
+
+/// The methods that a method overrides because its class has the shape of their interface.
+pub(super) fn satisfied_methods(
+    resolver: &mut Resolver<'_>,
+    facts: &Facts,
+    reference: &Reference,
+) -> Vec<Item> {
+    let name = &reference.name;
+    let family = Item::new("", resolver.rules.prelude().path, SymbolKind::Module);
+    let interfaces = resolver.each_declared(&family, Slot::Requirement, name, Space::Type);
+    if interfaces.is_empty() {
+        return Vec::new();
+    }
+    let classes = resolver.evaluate_own(facts, reference.target, Space::Type);
+    let Some(class) = classes.first() else {
+        return Vec::new();
+    };
+    let mut satisfied = Vec::new();
+    for interface in interfaces.into_iter().flatten() {
+        let required = method_names(resolver, &interface.item);
+        let has_all = required
+            .iter()
+            .all(|name| !member(resolver, &class.item, name).is_empty());
+        if has_all && interface.item != class.item {
+            let methods = member(resolver, &interface.item, name);
+            satisfied.extend(methods.into_iter().map(|method| method.item));
+        }
+    }
+    satisfied
+}
+
+/// The methods that `class` takes from one of its `bases` in place of those of another.
+pub(super) fn mixed_in(resolver: &mut Resolver<'_>, class: &Item, bases: &[Item]) -> Vec<Override> {
+    let mut seen = BTreeSet::new();
+    let mut shared = BTreeSet::new();
+    for base in bases {
+        for name in method_names(resolver, base) {
+            if !seen.insert(name.clone()) {
+                shared.insert(name);
+            }
+        }
+    }
+    // A method of the class itself has its own edges, and no call is dispatched to a constructor.
+    for name in resolver.names(class, Slot::Methods).iter() {
+        shared.remove(name);
+    }
+    shared.retain(|name| {
+        !matches!(
+            &**name,
+            CONSTRUCTOR | "__init__" | "__new__" | "constructor"
+        )
+    });
+
+    let mut overrides = Vec::new();
+    for name in shared {
+        resolver.refuel();
+        let chosen = member(resolver, class, &name);
+        for base in bases {
+            let inherited = member(resolver, base, &name);
+            let is_chosen = |one: &Value| chosen.iter().any(|it| it.item == one.item);
+            if inherited.iter().any(is_chosen) {
+                continue;
+            }
+            for (method, hidden) in pairs(&chosen, &inherited) {
+                let is_overloaded = chosen.len() > 1 || inherited.len() > 1;
+                if !is_overloaded || resolver.arity(&method) == resolver.arity(&hidden) {
+                    overrides.push((method, hidden));
+                }
+            }
+        }
+    }
+    overrides
+}
+
+/// The names of the methods that `class` has or inherits.
+fn method_names(resolver: &mut Resolver<'_>, class: &Item) -> BTreeSet<Name> {
+    let mut names = BTreeSet::new();
+    for ancestor in resolver.lineage(class) {
+        if ancestor.item.is_ours() {
+            names.extend(resolver.names(&ancestor.item, Slot::Methods));
+        }
+    }
+    names
+}
+
+/// The definitions that `name` means on a value of the type `class`.
+fn member(resolver: &mut Resolver<'_>, class: &Item, name: &str) -> Values {
+    let instance = Value::from(class.clone()).in_form(Form::Instance);
+    let mut members = resolver.members(vec![instance], name, resolver.rules.call_space());
+    members.retain(Value::is_symbol);
+    members
+}
+
+fn pairs(functions: &[Value], overridden: &[Value]) -> Vec<Override> {
+    let mut all = Vec::new();
+    for function in functions {
+        for other in overridden {
+            all.push((function.item.clone(), other.item.clone()));
+        }
+    }
+    all
+}

@@ -1,0 +1,304 @@
+//! Links each reference of one file, and gathers the outcomes.
+
+use graph::{
+    Confidence, Edge, EdgeKind, LinkDetails, Links, Name, NodeId, Origin, SymbolKind,
+    UnresolvedCall, UnresolvedUse,
+};
+
+use super::imports::{imported_files, name_of_capped_import};
+use super::targets::{Target, meaning_of};
+use super::{Cache, Declarations, Item, Resolver, Rules, dispatch, merge, origin};
+use crate::facts::{ExprId, Facts, Hint, Reference, Space, Usage};
+
+/// What became of one reference.
+pub(crate) struct Outcome {
+    /// Where its edges start.
+    pub from: NodeId,
+    /// These may be of the standard library.
+    pub targets: Vec<Target>,
+    /// Set if it may mean a definition that is not among the targets.
+    pub origin: Option<Origin>,
+}
+
+/// All that linking one file found.
+pub(crate) struct LinkedFile {
+    /// There is one for each reference.
+    pub outcomes: Vec<Outcome>,
+    /// For each hint, the definitions or the types of the values that it is about.
+    pub hinted: Vec<Vec<Item>>,
+    pub links: Links,
+    pub details: LinkDetails,
+    pub lookups: Vec<u64>,
+}
+
+struct FileLinker<'a> {
+    resolver: Resolver<'a>,
+    path: &'a Name,
+    facts: &'a Facts,
+    links: Links,
+    details: LinkDetails,
+}
+
+/// Links the source file at `path` by the `rules` of its language.
+pub(crate) fn link_file(
+    declarations: &dyn Declarations,
+    cache: &mut Cache,
+    rules: &'static dyn Rules,
+    path: &Name,
+    facts: &Facts,
+) -> LinkedFile {
+    let mut linker = FileLinker {
+        resolver: Resolver::new(declarations, cache, rules, path),
+        path,
+        facts,
+        links: Links::default(),
+        details: LinkDetails::default(),
+    };
+    let mut outcomes = Vec::with_capacity(facts.references.len());
+    let mut with_other_builds = Vec::new();
+    for (position, reference) in facts.references.iter().enumerate() {
+        outcomes.push(linker.outcome(reference));
+        if linker.resolver.caveats.has_other_build && reference.kind != EdgeKind::Imports {
+            with_other_builds.push(position);
+        }
+    }
+    let hinted = facts
+        .hints
+        .iter()
+        .map(|(_, hint)| linker.hinted(hint))
+        .collect();
+    linker.link_mixins(&outcomes);
+    linker.resolver.see_all_builds();
+    for position in with_other_builds {
+        linker.add_other_builds(&facts.references[position], &mut outcomes[position]);
+    }
+    for (reference, outcome) in facts.references.iter().zip(&outcomes) {
+        linker.record(reference, outcome);
+    }
+    linker.finish(outcomes, hinted)
+}
+
+impl FileLinker<'_> {
+    fn outcome(&mut self, reference: &Reference) -> Outcome {
+        self.resolver.refuel();
+        let mut outcome = Outcome {
+            from: NodeId::new(self.path.clone(), self.facts.owner_id(reference.owner)),
+            targets: Vec::new(),
+            origin: None,
+        };
+        match reference.usage {
+            Usage::StoredFunction => {
+                let stored = dispatch::stored_functions(&mut self.resolver, self.facts, reference);
+                self.add_overrides(stored, reference.line);
+            }
+            Usage::Structural => {
+                let methods =
+                    dispatch::satisfied_methods(&mut self.resolver, self.facts, reference);
+                let target =
+                    |method| plain_target(method, EdgeKind::Overrides, Confidence::Inferred);
+                outcome.targets = methods.into_iter().map(target).collect();
+            }
+            // The look-ups are recorded, so that a diff can find this file.
+            Usage::Binding => {
+                self.resolver
+                    .evaluate_own(self.facts, reference.target, Space::Value);
+            }
+            _ if reference.kind == EdgeKind::Imports => {
+                outcome.from = NodeId::file(self.path.clone());
+                outcome.targets = self.imports(reference);
+            }
+            _ => self.resolve(reference, &mut outcome),
+        }
+        outcome
+    }
+
+    fn resolve(&mut self, reference: &Reference, outcome: &mut Outcome) {
+        let resolver = &mut self.resolver;
+        let subjects = resolver.evaluate_own(self.facts, reference.subject, Space::Type);
+        let mut subjects = resolver.settle(subjects).into_iter();
+        if let Some(subject) =
+            subjects.find(|value| value.is_symbol() && value.item.is_ours() && !value.is_inferred)
+        {
+            outcome.from = subject.item.node();
+        }
+        let meaning = meaning_of(resolver, self.facts, reference, &outcome.from);
+        outcome.targets = meaning.targets;
+
+        let is_reported = matches!(reference.usage, Usage::Written | Usage::Annotation);
+        if !is_reported || reference.name.is_empty() || reference.kind == EdgeKind::Overrides {
+            return;
+        }
+        let is_call = reference.kind == EdgeKind::Calls;
+        if resolver.caveats.is_capped {
+            outcome.origin = Some(Origin::Limit);
+        } else if !meaning.is_known {
+            outcome.origin = origin::origin_of(resolver, self.facts, reference, is_call);
+        }
+    }
+
+    fn imports(&mut self, reference: &Reference) -> Vec<Target> {
+        let imported = imported_files(&mut self.resolver, self.facts, reference.target);
+        for path in imported.left_out {
+            let from = NodeId::file(self.path.clone());
+            let name = name_of_capped_import(&path);
+            let capped = UnresolvedUse::new(from, reference.line, name, Origin::Limit);
+            self.details.unresolved_uses.push(capped);
+        }
+        let target = |path| plain_target(Item::file(path), EdgeKind::Imports, Confidence::Exact);
+        imported.paths.into_iter().map(target).collect()
+    }
+
+    fn hinted(&mut self, hint: &Hint) -> Vec<Item> {
+        let (id, space) = match hint {
+            Hint::AnyMember(value) | Hint::Loads(value) => (*value, Space::Value),
+            Hint::Holder(holder) => (*holder, Space::Type),
+            Hint::Annotation(_) | Hint::Spells(_) | Hint::SpellsPrefix(_) => return Vec::new(),
+        };
+        self.resolver.refuel();
+        let values = self.resolver.evaluate_own(self.facts, id, space);
+        let mut values = merge(values.clone(), self.resolver.settle(values));
+        if matches!(hint, Hint::Holder(_)) {
+            values.retain(|value| value.is_symbol() && value.item.kind.is_type());
+        }
+        let items = values.into_iter().map(|value| value.item);
+        items.filter(Item::is_ours).collect()
+    }
+
+    /// Adds the overrides that come about where a class has several bases.
+    fn link_mixins(&mut self, outcomes: &[Outcome]) {
+        let mut inheritance = Vec::new();
+        for (reference, outcome) in self.facts.references.iter().zip(outcomes) {
+            let is_base = matches!(reference.kind, EdgeKind::Extends | EdgeKind::Implements);
+            if is_base && reference.subject == ExprId::UNKNOWN {
+                let bases = outcome.targets.iter().filter(|base| base.item.is_ours());
+                inheritance.extend(bases.map(|base| (reference, base.item.clone())));
+            }
+        }
+        inheritance.sort_by_key(|(reference, _)| reference.owner);
+        for group in inheritance.chunk_by(|a, b| a.0.owner == b.0.owner) {
+            let [(first, _), _, ..] = group else {
+                continue;
+            };
+            let Some(owner) = self.facts.owner(first.owner) else {
+                continue;
+            };
+            if owner.kind == SymbolKind::Interface {
+                continue;
+            }
+            let class = Item::new(self.path.clone(), owner.id.clone(), owner.kind);
+            let bases: Vec<_> = group.iter().map(|(_, base)| base.clone()).collect();
+            self.resolver.refuel();
+            let overrides = dispatch::mixed_in(&mut self.resolver, &class, &bases);
+            self.add_overrides(overrides, first.line);
+        }
+    }
+
+    fn add_overrides(&mut self, overrides: Vec<dispatch::Override>, line: u32) {
+        for (function, overridden) in overrides {
+            if function.is_ours() && overridden.is_ours() && function != overridden {
+                self.links.edges.push(Edge {
+                    from: function.node(),
+                    path: self.path.clone(),
+                    line,
+                    kind: EdgeKind::Overrides,
+                    to: overridden.node(),
+                    confidence: Confidence::Inferred,
+                });
+            }
+        }
+    }
+
+    /// Adds what `reference` means only in other builds.
+    fn add_other_builds(&mut self, reference: &Reference, outcome: &mut Outcome) {
+        if matches!(reference.usage, Usage::StoredFunction | Usage::Structural) {
+            return;
+        }
+        self.resolver.refuel();
+        let meaning = meaning_of(&mut self.resolver, self.facts, reference, &outcome.from);
+        for target in meaning.targets {
+            let is_new = outcome.targets.iter().all(|old| old.item != target.item);
+            if is_new && target.item.is_ours() {
+                outcome.targets.push(Target {
+                    confidence: Confidence::Inferred,
+                    is_other_build: true,
+                    ..target
+                });
+            }
+        }
+    }
+
+    fn record(&mut self, reference: &Reference, outcome: &Outcome) {
+        let from = &outcome.from;
+        let is_call = reference.kind == EdgeKind::Calls;
+        let is_written = matches!(reference.usage, Usage::Written | Usage::ThroughLocal);
+        let is_tied = outcome.targets.iter().any(|target| !target.is_other_build);
+        if is_call && is_written && !is_tied && !reference.name.is_empty() {
+            self.links.unresolved.push(UnresolvedCall {
+                from: from.clone(),
+                line: reference.line,
+                name: reference.name.clone(),
+            });
+        }
+        if let Some(origin) = &outcome.origin {
+            // The use is written in this file, wherever the type that it is made for stands.
+            let user = NodeId::new(self.path.clone(), self.facts.owner_id(reference.owner));
+            let name = reference.name.clone();
+            let mut used = UnresolvedUse::new(user, reference.line, name, origin.clone());
+            used.is_call = is_call;
+            self.details.unresolved_uses.push(used);
+        }
+        for target in outcome
+            .targets
+            .iter()
+            .filter(|target| target.item.is_ours())
+        {
+            let to = target.item.node();
+            if to == *from && target.kind != EdgeKind::Calls {
+                continue;
+            }
+            if target.is_other_build {
+                self.details.other_builds.push(to.clone());
+            }
+            self.links.edges.push(Edge {
+                from: from.clone(),
+                path: self.path.clone(),
+                line: reference.line,
+                kind: target.kind,
+                to,
+                confidence: target.confidence,
+            });
+        }
+    }
+
+    fn finish(self, outcomes: Vec<Outcome>, hinted: Vec<Vec<Item>>) -> LinkedFile {
+        let mut links = self.links;
+        links.edges.sort_unstable();
+        links.edges.dedup_by(|later, kept| {
+            (&later.from, later.line, later.kind, &later.to)
+                == (&kept.from, kept.line, kept.kind, &kept.to)
+        });
+        links.unresolved.sort_unstable();
+        links.unresolved.dedup();
+        let mut details = self.details;
+        details.unresolved_uses.sort_unstable();
+        details.unresolved_uses.dedup();
+        details.other_builds.sort_unstable();
+        details.other_builds.dedup();
+        LinkedFile {
+            outcomes,
+            hinted,
+            links,
+            details,
+            lookups: self.resolver.into_lookups(),
+        }
+    }
+}
+
+fn plain_target(item: Item, kind: EdgeKind, confidence: Confidence) -> Target {
+    Target {
+        item,
+        kind,
+        confidence,
+        is_other_build: false,
+    }
+}

@@ -1,0 +1,140 @@
+//! Each place in a file that names something, with what it means. Two lists of these, made against
+//! the declarations before and after a change, differ where the change broke or redirected a use.
+
+use graph::{EdgeKind, Name, NodeId};
+
+use super::imports::imported_files;
+use super::origin::{bases_of, named_part};
+use super::targets::meaning_of;
+use super::{Cache, Declarations, Resolver, Rules};
+use crate::facts::{Expr, Facts, Reference, Space, Usage};
+
+/// A place that names something.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Site {
+    /// The symbol or file that it is written in.
+    pub from: NodeId,
+    /// Its line.
+    pub line: u32,
+    /// Its last name. That of an imported module is its specifier.
+    pub name: Name,
+    /// What it does with that.
+    pub kind: EdgeKind,
+    /// The repository's definitions and files that it means, sorted.
+    pub targets: Vec<NodeId>,
+    /// Why it means nothing at all, if so.
+    pub failure: Option<Failure>,
+}
+
+/// Why a place means nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Failure {
+    /// No definition has the name where it is looked for.
+    NotFound,
+    /// Another file hands the name on by an import that leads nowhere.
+    DanglingImport,
+    /// It is a member of something that is itself unknown.
+    UnknownBase,
+    /// The name may be optional, as that of an overridden method is, so nothing need be wrong.
+    Optional,
+}
+
+/// The sites of the source file at `path`. Equal facts give equally many, in the same order.
+pub(crate) fn sites_of(
+    declarations: &dyn Declarations,
+    cache: &mut Cache,
+    rules: &'static dyn Rules,
+    path: &Name,
+    facts: &Facts,
+) -> Vec<Site> {
+    let mut resolver = Resolver::new(declarations, cache, rules, path);
+    let mut sites = Vec::new();
+    for reference in &facts.references {
+        if matches!(reference.usage, Usage::StoredFunction | Usage::Structural) {
+            continue;
+        }
+        resolver.refuel();
+        let mut site = Site {
+            from: NodeId::new(path.clone(), facts.owner_id(reference.owner)),
+            line: reference.line,
+            name: reference.name.clone(),
+            kind: reference.kind,
+            targets: Vec::new(),
+            failure: None,
+        };
+        let is_known = if reference.kind == EdgeKind::Imports {
+            fill_import(&mut resolver, facts, reference, &mut site)
+        } else {
+            let meaning = meaning_of(&mut resolver, facts, reference, &site.from);
+            let items = meaning.targets.into_iter().map(|target| target.item);
+            site.targets = items
+                .filter(|item| item.is_ours())
+                .map(|item| item.node())
+                .collect();
+            meaning.is_known
+        };
+        if !is_known {
+            site.failure = Some(failure_of(&mut resolver, facts, reference));
+        }
+        site.targets.sort_unstable();
+        site.targets.dedup();
+        sites.push(site);
+    }
+    sites
+}
+
+/// Fills in what an import takes, and returns whether that is anything.
+fn fill_import(
+    resolver: &mut Resolver<'_>,
+    facts: &Facts,
+    reference: &Reference,
+    site: &mut Site,
+) -> bool {
+    let mut is_known = false;
+    for space in [Space::Type, Space::Value, Space::Method, Space::Macro] {
+        for value in resolver.evaluate_own(facts, reference.target, space) {
+            is_known = true;
+            if value.item.is_ours() && !value.item.is_folder() {
+                site.targets.push(value.item.node());
+            }
+        }
+    }
+    if let Some(Expr::Import(specifier)) = facts.expr(reference.target) {
+        site.name = specifier.trim_start_matches(super::NO_FILE).into();
+        if site.targets.is_empty() {
+            // A package is known by its first file. Files come and go without changing what it is.
+            let files = imported_files(resolver, facts, reference.target).paths;
+            site.targets
+                .extend(files.into_iter().take(1).map(NodeId::file));
+        }
+    }
+    is_known
+}
+
+fn failure_of(resolver: &mut Resolver<'_>, facts: &Facts, reference: &Reference) -> Failure {
+    let is_required = matches!(
+        reference.usage,
+        Usage::Written | Usage::Annotation | Usage::Binding
+    );
+    if !is_required || reference.kind == EdgeKind::Overrides {
+        return Failure::Optional;
+    }
+    let has_dangling_import = resolver.caveats.has_dangling_import;
+    let bases = match named_part(facts, reference.target) {
+        Some(expr) => bases_of(resolver, facts, expr),
+        None if reference.is_member => Some(Vec::new()),
+        None => None,
+    };
+    let is_of_a_value = bases.as_ref().is_some_and(|bases| {
+        reference.is_member && bases.iter().all(|base| !base.item.is_module())
+    });
+    if is_of_a_value && bases.is_some_and(|bases| bases.is_empty()) {
+        return Failure::UnknownBase;
+    }
+    if has_dangling_import && !is_of_a_value {
+        return Failure::DanglingImport;
+    }
+    Failure::NotFound
+}

@@ -1,0 +1,242 @@
+//! What each language runs without a call in the text.
+
+/// The habits of one language.
+pub(super) struct Dialect {
+    pub name: &'static str,
+    /// Whether a file's top-level statements run when it is imported, and any value may be a module.
+    pub is_script: bool,
+    /// Whether the initialisers of its top-level variables run before anything else does.
+    pub initialises_eagerly: bool,
+    /// Whether a bare name may mean a member of the receiver.
+    pub has_implicit_receiver: bool,
+    /// Whether a method that implements an outside interface says so itself.
+    pub names_overrides: bool,
+    /// The methods that the language or its standard library calls. A `*` stands for any rest.
+    pub implicit_methods: &'static [&'static str],
+}
+
+const PLAIN: Dialect = Dialect {
+    name: "",
+    is_script: false,
+    initialises_eagerly: false,
+    has_implicit_receiver: false,
+    names_overrides: false,
+    implicit_methods: &[],
+};
+
+const SCRIPT: Dialect = Dialect {
+    is_script: true,
+    initialises_eagerly: true,
+    ..PLAIN
+};
+
+const JAVASCRIPT: Dialect = Dialect {
+    name: "javascript",
+    implicit_methods: &[
+        "[*",
+        "toString",
+        "toJSON",
+        "valueOf",
+        "then",
+        "next",
+        "return",
+        "throw",
+        "handleEvent",
+        "inspect",
+    ],
+    ..SCRIPT
+};
+
+const JVM_METHODS: &[&str] = &[
+    "toString",
+    "equals",
+    "hashCode",
+    "compareTo",
+    "clone",
+    "close",
+    "finalize",
+    "iterator",
+    "hasNext",
+    "next",
+    "readObject",
+    "writeObject",
+    "readResolve",
+    "writeReplace",
+    "invoke",
+    "getValue",
+    "setValue",
+    "component*",
+];
+
+static DIALECTS: [Dialect; 13] = [
+    Dialect {
+        name: "python",
+        implicit_methods: &["__*"],
+        ..SCRIPT
+    },
+    JAVASCRIPT,
+    Dialect {
+        name: "typescript",
+        ..JAVASCRIPT
+    },
+    Dialect {
+        name: "ruby",
+        has_implicit_receiver: true,
+        implicit_methods: &[
+            "to_*",
+            "inspect",
+            "each",
+            "call",
+            "hash",
+            "eql?",
+            "coerce",
+            "method_missing",
+            "respond_to_missing?",
+            "included",
+            "extended",
+            "inherited",
+            "prepended",
+            "as_json",
+            "initialize_*",
+            "=*",
+            "<*",
+            ">*",
+            "+*",
+            "-*",
+            "[*",
+            "/",
+            "%",
+            "&",
+            "|",
+            "^",
+            "!*",
+        ],
+        ..SCRIPT
+    },
+    Dialect {
+        name: "php",
+        implicit_methods: &["__*"],
+        ..SCRIPT
+    },
+    Dialect {
+        name: "bash",
+        ..SCRIPT
+    },
+    Dialect {
+        name: "go",
+        initialises_eagerly: true,
+        names_overrides: true,
+        implicit_methods: &[
+            "String",
+            "GoString",
+            "Error",
+            "Format",
+            "Unwrap",
+            "Is",
+            "As",
+            "Read*",
+            "Write*",
+            "Close",
+            "Seek",
+            "Flush",
+            "Len",
+            "Less",
+            "Swap",
+            "Push",
+            "Pop",
+            "ServeHTTP",
+            "RoundTrip",
+            "Marshal*",
+            "Unmarshal*",
+            "Scan",
+            "Value",
+            "Set",
+            "Lock",
+            "Unlock",
+        ],
+        ..PLAIN
+    },
+    Dialect {
+        name: "rust",
+        names_overrides: true,
+        ..PLAIN
+    },
+    Dialect {
+        name: "java",
+        has_implicit_receiver: true,
+        implicit_methods: JVM_METHODS,
+        ..PLAIN
+    },
+    Dialect {
+        name: "kotlin",
+        has_implicit_receiver: true,
+        initialises_eagerly: true,
+        implicit_methods: JVM_METHODS,
+        ..PLAIN
+    },
+    Dialect {
+        name: "csharp",
+        has_implicit_receiver: true,
+        implicit_methods: &[
+            "ToString",
+            "Equals",
+            "GetHashCode",
+            "CompareTo",
+            "Dispose*",
+            "GetEnumerator",
+            "GetAsyncEnumerator",
+            "MoveNext*",
+            "Current",
+            "GetAwaiter",
+            "Deconstruct",
+            "operator*",
+            "this*",
+            "~*",
+        ],
+        ..PLAIN
+    },
+    Dialect { name: "c", ..PLAIN },
+    Dialect {
+        name: "cpp",
+        has_implicit_receiver: true,
+        initialises_eagerly: true,
+        implicit_methods: &["operator*", "~*", "-*", "begin", "end", "swap", "what"],
+        ..PLAIN
+    },
+];
+
+pub(super) fn of(language: &str) -> &'static Dialect {
+    let known = DIALECTS.iter().find(|dialect| dialect.name == language);
+    known.unwrap_or(&PLAIN)
+}
+
+impl Dialect {
+    pub fn calls_implicitly(&self, method: &str) -> bool {
+        let matches = |pattern: &&str| match pattern.strip_suffix('*') {
+            Some(start) => method.starts_with(start),
+            None => method == *pattern,
+        };
+        self.implicit_methods.iter().any(matches)
+    }
+
+    /// Whether code is found by name wherever it lies, with no import.
+    pub fn has_global_names(&self) -> bool {
+        !matches!(self.name, "python" | "javascript" | "typescript")
+    }
+}
+
+/// Whether importing a file in `language` runs its top-level statements.
+pub fn runs_on_load(language: &str) -> bool {
+    of(language).is_script
+}
+
+/// Whether a method of this name runs when its class is called, in `language`.
+pub fn is_constructor_name(language: &str, name: &str) -> bool {
+    match language {
+        "python" => matches!(name, "__init__" | "__new__" | "__post_init__"),
+        "javascript" | "typescript" => name == "constructor",
+        "ruby" => name == "initialize",
+        "php" => name == "__construct",
+        _ => false,
+    }
+}
