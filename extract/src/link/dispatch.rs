@@ -99,13 +99,25 @@ pub(super) fn mixed_in(resolver: &mut Resolver<'_>, class: &Item, bases: &[Item]
             }
             for (method, hidden) in pairs(&chosen, &inherited) {
                 let is_overloaded = chosen.len() > 1 || inherited.len() > 1;
-                if !is_overloaded || resolver.arity(&method) == resolver.arity(&hidden) {
+                let fits = !is_overloaded || resolver.arity(&method) == resolver.arity(&hidden);
+                if fits && !is_inherited_by(resolver, &hidden, &method) {
                     overrides.push((method, hidden));
                 }
             }
         }
     }
     overrides
+}
+
+/// Whether the class of `method` inherits `hidden`, and so has the edge between them already.
+fn is_inherited_by(resolver: &mut Resolver<'_>, hidden: &Item, method: &Item) -> bool {
+    let class_of = |member: &Item| {
+        let (class, _) = member.id.rsplit_once('.').unwrap_or_default();
+        Item::new(member.path.clone(), class, SymbolKind::Class)
+    };
+    let wanted = class_of(hidden).node();
+    let lineage = resolver.lineage(&class_of(method));
+    lineage.iter().any(|class| class.item.node() == wanted)
 }
 
 /// The names of the methods that `class` has or inherits.

@@ -128,6 +128,7 @@ class Cafe {
   void Serve() { foreach (var pot in Pots) pot.Pour(2); }
 }",
         "Pot.cs#Pot.Pour calls Pot.Parts.cs#Pot.Tilt
+         Cafe.cs#Cafe.Serve calls Cafe.cs#Cafe.Pots
          Cafe.cs#Cafe.Serve calls Pot.cs#Pot.Pour~2?",
     );
 }
