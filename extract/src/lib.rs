@@ -16,6 +16,7 @@ mod lowering;
 mod project;
 mod reach;
 mod syntax;
+pub mod text_files;
 
 use graph::flow::FileFlow;
 use graph::{FileGraph, Symbol};
@@ -29,7 +30,7 @@ pub use languages::{
 };
 pub use link::{Declarations, Failure, Linked, Site, name_of_capped_import};
 pub use linker::{FullyLinked, Linker};
-pub use reach::{is_constructor_name, runs_on_load};
+pub use reach::{has_implicit_receiver, is_constructor_name, runs_on_load};
 
 // These are defined in other crates, and are kept here for the programs that use these paths.
 pub use documents::{

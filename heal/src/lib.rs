@@ -22,8 +22,8 @@ mod watch;
 mod workspace;
 
 pub use classes::{
-    CodeView, HealedPackage, Healer, Package, PackageChange, PlanView, Sidecar, content,
-    embedding_model, endpoint_of, run_worker,
+    CodeVariant, CodeView, HealedPackage, Healer, Package, PackageChange, PlanView, Sidecar,
+    content, embedding_model, endpoint_of, run_worker,
 };
 pub use error::HealError;
 pub use healed::Healed;

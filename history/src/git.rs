@@ -158,7 +158,7 @@ impl Repository {
         Some(output.stdout)
     }
 
-    fn below_root<'p>(&self, paths: impl Iterator<Item = &'p str>) -> BTreeSet<String> {
+    pub(crate) fn below_root<'p>(&self, paths: impl Iterator<Item = &'p str>) -> BTreeSet<String> {
         let inside = paths.filter_map(|path| path.strip_prefix(&self.prefix));
         inside
             .filter(|path| !path.is_empty())
@@ -191,18 +191,15 @@ impl Repository {
         let base = self
             .commit_named(revision)?
             .ok_or_else(|| HistoryError::UnknownRevision(revision.to_owned()))?;
-        let range = format!("{base}...HEAD");
-        let listing = self.run(&[
-            "diff",
-            "--name-only",
-            "--no-renames",
-            "--no-ext-diff",
-            "-z",
-            &range,
-            "--",
-        ])?;
-        let mut changed = self.below_root(listing.split('\0'));
+        let mut changed = self.differing(&[&format!("{base}...HEAD")])?;
         changed.extend(self.uncommitted(true)?);
         Ok(changed)
+    }
+
+    /// The files that `git diff` lists for these `versions`.
+    pub(crate) fn differing(&self, versions: &[&str]) -> Result<BTreeSet<String>, HistoryError> {
+        let options = ["diff", "--name-only", "--no-renames", "--no-ext-diff", "-z"];
+        let listing = self.run(&[&options, versions, &["--"]].concat())?;
+        Ok(self.below_root(listing.split('\0')))
     }
 }

@@ -7,7 +7,9 @@ mod git;
 mod log;
 mod objects;
 mod precise;
+mod versions;
 
 pub use git::{HistoryError, Repository};
 pub use log::{Commit, History};
 pub use precise::{Question, narrow};
+pub use versions::{Span, Stored, Version};

@@ -11,7 +11,7 @@ use graph::{CodeGraph, File, FileGraph, Name};
 use serde_json::{Map, Value, json};
 
 use crate::Mirror;
-use crate::schema::{CODE_TYPES, VERSION, label_of, nanos, type_of};
+use crate::schema::{CODE_TYPES, FOREIGN_KINDS, VERSION, label_of, nanos, type_of};
 use crate::server::Result;
 
 /// Files sent at once, which bounds the memory on both sides.
@@ -190,7 +190,10 @@ impl Mirror<'_> {
             "MATCH (:File {{uid: row.uid}})-[:DECLARES*0..1]->()-[e:{types}]->() WHERE e.path = row.path"
         );
         self.disconnect(&own, rows)?;
-        self.disconnect("MATCH ()-[e:IMPLEMENTS {owner: row.uid}]->()", rows)?;
+        for kind in FOREIGN_KINDS {
+            let foreign = format!("MATCH ()-[e:{} {{owner: row.uid}}]->()", type_of(kind));
+            self.disconnect(&foreign, rows)?;
+        }
         self.delete("MATCH (:File {uid: row.uid})-[:HAS_UNRESOLVED]->(n)", rows)
     }
 

@@ -35,6 +35,8 @@ const NODE_INDEXES: [(&str, &[&str]); 10] = [
 ];
 /// The relationships of the code class, as alternatives in a pattern.
 pub(crate) static CODE_TYPES: LazyLock<String> = LazyLock::new(|| any_type_of(EdgeKind::ALL));
+/// The kinds of edge that a file may own though they start in another.
+pub(crate) const FOREIGN_KINDS: [EdgeKind; 2] = [EdgeKind::Implements, EdgeKind::Overrides];
 /// The relationships of the plan class. Each has the `uid` of the node that owns it.
 pub(crate) const PLAN_TYPES: [&str; 9] = [
     "HAS_SECTION",
@@ -121,7 +123,9 @@ fn definitions() -> Vec<Definition> {
     for relationship in PLAN_TYPES {
         all.push(Definition::owner_index(relationship));
     }
-    all.push(Definition::owner_index("IMPLEMENTS"));
+    for kind in FOREIGN_KINDS {
+        all.push(Definition::owner_index(&type_of(kind)));
+    }
     all
 }
 

@@ -92,6 +92,11 @@ pub trait CommandDefinition:
         None
     }
 
+    /// Whether its own flags ask for text that a pipe should get too, unless `--json` is given.
+    fn prefers_text(&self) -> bool {
+        false
+    }
+
     /// Asks several repositories. Most commands ask one after the other.
     fn across(&self, repositories: &mut Repositories<'_>, page: Page) -> Result<Combined> {
         self.ask_in_turn(repositories, page)

@@ -92,6 +92,16 @@ impl Answer {
     /// The answer for people: its data, a line if it is stale, and a line for each gap. Warnings
     /// are not part of it.
     pub fn to_text(&self, options: &TextOptions) -> String {
+        self.write(options).into_text()
+    }
+
+    /// The same text, as the part for standard output and the part for standard error. The second
+    /// is empty unless the first is in a format for other programs, such as a list of paths.
+    pub fn to_streams(&self, options: &TextOptions) -> (String, String) {
+        self.write(options).into_parts()
+    }
+
+    fn write<'o>(&self, options: &'o TextOptions) -> Writer<'o> {
         let mut out = Writer::new(options.uses_color, &options.current_folder, options.page);
         if let Data::Across(Across(each)) = &self.data {
             // Paths are those of each repository, wherever the current folder is.
@@ -108,7 +118,7 @@ impl Answer {
             report.write(&mut out, &self.freshness);
         }
         write_gaps(&mut out, &self.gaps);
-        out.into_text()
+        out
     }
 }
 

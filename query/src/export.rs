@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use graph::StoreError;
-use graph::export::{for_each_file, records};
+use graph::export::{for_each_file, lines};
 use graph::plan_export::all_records;
 use heal::{Demand, ReadError, ReadOptions, ServerTrouble, Session, Setback, Workspace};
 use serde::Serialize;
@@ -71,8 +71,11 @@ fn write_class(
 ) -> Result<(), ExportError> {
     match class {
         Class::Code => {
-            let graph = fresh_view_of(class, session.code())?.graph();
-            for_each_file(graph, |file| write_lines(out, records(file)))
+            let view = fresh_view_of(class, session.code())?;
+            for_each_file(view.graph(), |part| {
+                let other_builds = view.nearest().other_builds(&part.file.path)?;
+                write_lines(out, lines(part, &other_builds))
+            })
         }
         Class::Plan => {
             let graph = fresh_view_of(class, session.plan())?.graph();

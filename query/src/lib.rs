@@ -9,6 +9,7 @@ mod context;
 mod data;
 mod definition;
 mod diagram;
+mod diff;
 mod envelope;
 mod export;
 mod failure;
@@ -25,7 +26,9 @@ mod request;
 mod results;
 mod schemas;
 mod search;
+mod selection;
 mod service;
+mod subject;
 mod text;
 mod unavailable;
 mod values;
@@ -43,15 +46,18 @@ pub use request::{
     CallView, ChainOptions, Command, DefinedCommand, FlowOptions, ImpactOptions, Question,
     ReposChange, Request, RequestOptions, SearchOptions, StaleOptions, Traversal,
 };
+pub use results::changes::{Broken, Change, ChangeKind};
 pub use results::flow::{FlowAnswer, Step};
+pub use results::gaps::{Unread, UnresolvedSite};
 pub use results::mark::{Mark, StaleCause};
 pub use results::plans::{Mentioner, PlanPart, PlanSummary, Touch};
-pub use results::relations::{Call, Calls, UnresolvedSite, Use, Uses};
+pub use results::relations::{Call, Calls, Use, Uses};
 pub use results::search::{Placing, Retrieval, SearchHit, SearchResults};
 pub use results::symbols::Hit;
 pub use schemas::schemas;
 pub use search::neighbours::Example;
 pub use service::Service;
+pub use subject::Subject;
 pub use text::{counted, explanation, printable, why_skipped};
 pub use unavailable::Unavailable;
 

@@ -33,7 +33,7 @@ static FAMILIES: LazyLock<Vec<Family>> = LazyLock::new(|| {
 pub fn schemas() -> Vec<(&'static str, &'static [&'static str], Schema)> {
     let mut all: Vec<(_, &[_], _)> = vec![
         ("envelope", &[], schema_of::<Envelope>()),
-        ("export", &[], schema_of::<graph::export::Record>()),
+        ("export", &[], schema_of::<graph::export::Line>()),
         (
             "export-plan",
             &[],

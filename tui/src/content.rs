@@ -223,11 +223,13 @@ impl Job {
         let caveat = stale_class.map(|(class, freshness)| {
             format!("{class}: {}", query::explanation(*class, freshness))
         });
+        let hints: Vec<_> = answer.gaps.iter().map(|gap| &*gap.hint).collect();
+        let gaps = (!hints.is_empty()).then(|| format!("[gap] {}", hints.join(" · ")));
         Content {
             rows,
             prose,
             is_stale: caveat.is_some(),
-            warning: caveat.or(answer.warnings.into_iter().next_back()),
+            warning: caveat.or(answer.warnings.into_iter().next_back()).or(gaps),
             freshness: answer.freshness,
         }
     }

@@ -8,7 +8,7 @@ use graph::{
 use super::imports::{imported_files, name_of_capped_import};
 use super::targets::{Target, meaning_of};
 use super::{Cache, Declarations, Item, Resolver, Rules, dispatch, merge, origin};
-use crate::facts::{ExprId, Facts, Hint, Reference, Space, Usage};
+use crate::facts::{Expr, ExprId, Facts, Hint, Reference, Space, Usage};
 
 /// What became of one reference.
 pub(crate) struct Outcome {
@@ -143,6 +143,19 @@ impl FileLinker<'_> {
             let name = name_of_capped_import(&path);
             let capped = UnresolvedUse::new(from, reference.line, name, Origin::Limit);
             self.details.unresolved_uses.push(capped);
+        }
+        if imported.paths.is_empty()
+            && let Some(Expr::Import(specifier)) = self.facts.expr(reference.target)
+            && self
+                .resolver
+                .evaluate_own(self.facts, reference.target, Space::Type)
+                .is_empty()
+        {
+            let from = NodeId::file(self.path.clone());
+            let name = origin::last_part(specifier);
+            let missing =
+                UnresolvedUse::new(from, reference.line, name.clone(), Origin::Module(name));
+            self.details.unresolved_uses.push(missing);
         }
         let target = |path| plain_target(Item::file(path), EdgeKind::Imports, Confidence::Exact);
         imported.paths.into_iter().map(target).collect()

@@ -107,7 +107,7 @@ fn missing_module(resolver: &mut Resolver<'_>, facts: &Facts, expr: &Expr) -> Op
 }
 
 /// The name that a module's specifier ends with, such as `tax` for `@/lib/tax.js` or `lib.tax`.
-fn last_part(specifier: &str) -> Name {
+pub(super) fn last_part(specifier: &str) -> Name {
     if specifier.contains('/') {
         return paths::without_extension(paths::file_name(specifier)).into();
     }

@@ -230,6 +230,11 @@ pub fn runs_on_load(language: &str) -> bool {
     of(language).is_script
 }
 
+/// Whether a bare name in `language` may mean a member of the receiver.
+pub fn has_implicit_receiver(language: &str) -> bool {
+    of(language).has_implicit_receiver
+}
+
 /// Whether a method of this name runs when its class is called, in `language`.
 pub fn is_constructor_name(language: &str, name: &str) -> bool {
     match language {

@@ -6,7 +6,7 @@ use graph::{Edge, EdgeKind, Origin, SymbolKind};
 
 use super::outline::{Node, Outline, use_of};
 use super::rule_set::{RuleSet, fact};
-use crate::facts::{Hint, Reference, Usage};
+use crate::facts::{Expr, Hint, Reference, Usage};
 use crate::link::Outcome;
 
 /// Functions that load code by a name.
@@ -138,7 +138,9 @@ fn add_use(
         Some(origin) => {
             add(fact::member_named(name));
             let may_be_extension = matches!(dialect.name, "kotlin" | "csharp");
-            if may_be_extension || *origin == Origin::Limit {
+            let may_be_in_module =
+                matches!(outline.facts.expr(reference.target), Some(Expr::Path(..)));
+            if may_be_extension || may_be_in_module || *origin == Origin::Limit {
                 add(fact::global_named(name));
             }
         }

@@ -6,10 +6,11 @@ use std::collections::BTreeSet;
 use rusqlite::params;
 
 use super::code_reader::{file_blob, posted_paths, posted_sources};
-use super::code_rows::{FACTS, REACH, posting_of_lookup, posting_of_word};
+use super::code_rows::{
+    FACTS, LINK_DETAILS, REACH, posting_of_lookup, posting_of_unresolved, posting_of_word,
+};
 use super::names::name_at;
-use super::{Blob, SqliteCodeGraph, Transaction, blob};
-use crate::reach::Reach;
+use super::{Blob, SqliteCodeGraph, Transaction};
 use crate::{Name, Result};
 
 impl SqliteCodeGraph {
@@ -33,23 +34,35 @@ impl SqliteCodeGraph {
         posted_paths(self.connection(), [posting_of_word(word)])
     }
 
-    /// Calls `visit` with the rules of each source file whose path is to `keep`.
-    pub fn for_each_reach(
-        &self,
-        keep: impl Fn(&str) -> bool,
-        mut visit: impl FnMut(Name, Reach),
-    ) -> Result<()> {
+    /// How many files have an unresolved use of `name`, or perhaps a few more.
+    pub fn count_files_with_unresolved(&self, name: &str) -> Result<usize> {
+        let select = "SELECT count(*) FROM postings WHERE key = ?";
+        let mut statement = self.connection().prepare_cached(select)?;
+        let count: u32 = statement.query_row([posting_of_unresolved(name)], |row| row.get(0))?;
+        Ok(count as usize)
+    }
+
+    /// The packed [`crate::reach::Reach`] of each source file whose path is to `keep`, by path.
+    pub fn packed_reach(&self, keep: impl Fn(&str) -> bool) -> Result<Vec<(Name, Blob)>> {
         let select = format!("SELECT path, value FROM {REACH} JOIN files ON id = file");
         let mut statement = self.connection().prepare(&select)?;
         let mut rows = statement.query([])?;
+        let mut found = Vec::<(Name, Blob)>::new();
         while let Some(row) = rows.next()? {
             let path = name_at(row, 0)?;
             if keep(&path) {
-                let packed = row.get_ref(1)?.as_blob().unwrap_or_default();
-                visit(path, blob::unpack(packed)?);
+                found.push((path, row.get(1)?));
             }
         }
-        Ok(())
+        found.sort_unstable_by(|left, right| left.0.cmp(&right.0));
+        Ok(found)
+    }
+
+    /// The records of the file at `path` that no export shows, packed. They are equal in two
+    /// stores of the same files.
+    pub fn link_records(&self, path: &str) -> Result<[Option<Blob>; 2]> {
+        let details = file_blob(self.connection(), LINK_DETAILS, path)?;
+        Ok([details, file_blob(self.connection(), REACH, path)?])
     }
 
     /// The source files that were skipped for their size, each with that size, sorted by path.

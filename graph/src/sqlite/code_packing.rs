@@ -52,11 +52,15 @@ impl PackedFile {
     /// A text file that is not parsed. It can be found by its `words`.
     pub fn text_file<'w>(words: impl IntoIterator<Item = &'w str>) -> Result<Self> {
         let declarations: [(u64, ()); 0] = [];
-        let mut packed = Self::project_file(&declarations, false)?;
-        packed.words = words.into_iter().map(posting_of_word).collect();
-        packed.words.sort_unstable();
-        packed.words.dedup();
-        Ok(packed)
+        Ok(Self::project_file(&declarations, false)?.with_words(words))
+    }
+
+    /// Lets a file that is no source be found by its `words`.
+    pub fn with_words<'w>(mut self, words: impl IntoIterator<Item = &'w str>) -> Self {
+        self.words = words.into_iter().map(posting_of_word).collect();
+        self.words.sort_unstable();
+        self.words.dedup();
+        self
     }
 
     /// Makes it a source file of the graph, with the `facts` from which it is linked.

@@ -13,12 +13,17 @@ use super::code_rows::{
 };
 use super::database::{Snapshot, time_from_nanos};
 use super::detail_rows::DetailRows;
+use super::edge_index::EdgeIndex;
 use super::link_rows::{LinkRows, NodeRef};
 use super::names::{name_at, paths_for};
 use crate::{
     CodeGraph, Counts, Edge, EdgeKind, File, FileGraph, Links, Name, NodeId, Result, Symbol,
     UnresolvedCall, UnresolvedUse,
 };
+
+/// A read about this many nodes is a step of a walk that will open most files several times.
+const NODES_WORTH_AN_INDEX: usize = 400;
+const MOST_EDGES_IN_MEMORY: u64 = 2_000_000;
 
 const FILES: &str =
     "SELECT path, language, indexed_at, line_count FROM files WHERE language IS NOT NULL";
@@ -66,6 +71,18 @@ impl SqliteCodeGraph {
 
     pub(super) fn connection(&self) -> &Connection {
         &self.0.connection
+    }
+
+    /// All edges in memory, if they are there already or `node_count` nodes make that worth it.
+    fn edge_index(&self, node_count: usize) -> Result<Option<&EdgeIndex>> {
+        if self.0.edges.get().is_none() && node_count >= NODES_WORTH_AN_INDEX {
+            let mut index = None;
+            if self.counts()?.edges <= MOST_EDGES_IN_MEMORY {
+                index = Some(EdgeIndex::load(self.connection())?);
+            }
+            self.0.edges.get_or_init(|| index);
+        }
+        Ok(self.0.edges.get().and_then(Option::as_ref))
     }
 
     /// Adds the links of the file at `path` that pass the filters `into` a list.
@@ -176,6 +193,9 @@ impl CodeGraph for SqliteCodeGraph {
     }
 
     fn edges_into(&self, targets: &[NodeId], kinds: &[EdgeKind]) -> Result<Vec<Edge>> {
+        if let Some(index) = self.edge_index(targets.len())? {
+            return Ok(index.edges_into(targets, kinds));
+        }
         let wanted = node_refs(targets);
         let mut found = Links::default();
         for owner in posted_paths(self.connection(), targets.iter().map(posting_of_target))? {
@@ -190,6 +210,11 @@ impl CodeGraph for SqliteCodeGraph {
     }
 
     fn edges_from(&self, sources: &[NodeId], kind: EdgeKind) -> Result<Vec<Edge>> {
+        if kind == EdgeKind::Overrides
+            && let Some(index) = self.edge_index(sources.len())?
+        {
+            return Ok(index.overrides_from(sources));
+        }
         let wanted = node_refs(sources);
         let mut found = Links::default();
         let mut owners: BTreeSet<_> = distinct_paths(sources).into_iter().cloned().collect();

@@ -3,11 +3,13 @@
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
+use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, OptionalExtension};
 
+use super::edge_index::EdgeIndex;
 use super::{Blob, checked_pages};
 use crate::{Result, StoreError};
 
@@ -80,6 +82,8 @@ pub struct Snapshot {
     pub(crate) connection: Connection,
     schema: &'static Schema,
     revision: Revision,
+    /// In `code.db`, the edges, once a walk has reached so far that loading them all pays.
+    pub(super) edges: OnceLock<Option<EdgeIndex>>,
 }
 
 impl Snapshot {
@@ -120,6 +124,7 @@ impl Snapshot {
             connection,
             schema,
             revision,
+            edges: OnceLock::new(),
         })))
     }
 

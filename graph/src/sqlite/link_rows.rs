@@ -15,22 +15,22 @@ pub(super) type NodeRef<'a> = (&'a str, &'a str);
 #[derive(Serialize, Deserialize)]
 pub(super) struct LinkRows<'a> {
     #[serde(borrow)]
-    paths: Vec<&'a str>,
+    pub paths: Vec<&'a str>,
     /// A position in `paths`, and a symbol id.
-    nodes: Vec<(u32, &'a str)>,
-    edges: Vec<EdgeRow>,
+    pub nodes: Vec<(u32, &'a str)>,
+    pub edges: Vec<EdgeRow>,
     /// The caller's position in `nodes`, the line and the called name.
     unresolved: Vec<(u32, u32, &'a str)>,
 }
 
 /// Its ends are positions in `nodes`.
 #[derive(Serialize, Deserialize)]
-struct EdgeRow {
-    from: u32,
-    to: u32,
-    kind: EdgeKind,
-    confidence: Confidence,
-    line: u32,
+pub(super) struct EdgeRow {
+    pub from: u32,
+    pub to: u32,
+    pub kind: EdgeKind,
+    pub confidence: Confidence,
+    pub line: u32,
 }
 
 /// A list that holds each item once.

@@ -16,6 +16,7 @@ mod declaration_table;
 mod derived;
 mod detail_rows;
 mod draft;
+mod edge_index;
 mod flow_index;
 mod index_rows;
 mod lexical;

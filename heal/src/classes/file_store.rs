@@ -30,6 +30,16 @@ pub(super) struct Bounds {
 }
 
 impl Bounds {
+    pub fn of(workspace: &Workspace) -> Result<Self, HealError> {
+        let settings = workspace.settings();
+        let inside = workspace.state_folder().strip_prefix(&settings.root);
+        Ok(Self {
+            filter: PathFilter::new(settings).map_err(HealError::Other)?,
+            size_limit: settings.max_file_size,
+            state_folder: inside.ok().map(|path| path.to_string_lossy().into_owned()),
+        })
+    }
+
     /// Whether no class may even look at the file at `path`. Our own output must change no head.
     pub fn excludes(&self, path: &str) -> bool {
         path.ends_with(SIDECAR_ENDING) || self.filter.excludes(path)
@@ -128,13 +138,7 @@ impl<'a> FileStore<'a> {
     }
 
     pub fn bounds(&self) -> Result<Bounds, HealError> {
-        let settings = self.settings();
-        let inside = self.workspace.state_folder().strip_prefix(&settings.root);
-        Ok(Bounds {
-            filter: PathFilter::new(settings).map_err(HealError::Other)?,
-            size_limit: settings.max_file_size,
-            state_folder: inside.ok().map(|path| path.to_string_lossy().into_owned()),
-        })
+        Bounds::of(self.workspace)
     }
 
     pub fn open(&self, check: Check) -> Result<Found<Box<Snapshot>>, HealError> {
@@ -306,7 +310,7 @@ impl<'a> FileStore<'a> {
         {
             transaction.put_departure(&previous.head, since)?;
         }
-        store_manifest(transaction, survey, &revision)
+        self.store_manifest(transaction, survey, &revision)
     }
 
     /// Stores the stat keys of a survey that found no change.
@@ -315,7 +319,23 @@ impl<'a> FileStore<'a> {
             serial: stored.serial.wrapping_add(1),
             ..stored.clone()
         };
-        store_manifest(Transaction::begin(&self.path)?, survey, &revision)
+        self.store_manifest(Transaction::begin(&self.path)?, survey, &revision)
+    }
+
+    fn store_manifest(
+        &self,
+        transaction: Transaction,
+        survey: &Survey,
+        revision: &Revision,
+    ) -> Result<(), HealError> {
+        for (path, folder) in survey.scan.folders_to_store() {
+            transaction.put_folder(path, folder)?;
+            if self.class == Class::Code {
+                let oversized = folder.map(|folder| folder.oversized_files(path));
+                transaction.put_oversized_files(path, &oversized.unwrap_or_default())?;
+            }
+        }
+        Ok(transaction.commit(revision)?)
     }
 }
 
@@ -338,15 +358,4 @@ pub(super) fn successor_of(previous: Option<&Revision>) -> Revision {
 fn cost_of(file_sizes: impl Iterator<Item = u64>) -> Duration {
     let cost_of_file = |size: u64| COST_PER_FILE + COST_PER_KILOBYTE * (size >> 10) as u32;
     COST_PER_REFRESH + file_sizes.map(cost_of_file).sum()
-}
-
-fn store_manifest(
-    transaction: Transaction,
-    survey: &Survey,
-    revision: &Revision,
-) -> Result<(), HealError> {
-    for (path, folder) in survey.scan.folders_to_store() {
-        transaction.put_folder(path, folder)?;
-    }
-    Ok(transaction.commit(revision)?)
 }

@@ -14,7 +14,7 @@ mod package;
 mod plan;
 mod registry;
 
-pub use code::CodeView;
+pub use code::{CodeVariant, CodeView};
 pub use embedding::{embedding_model, endpoint_of};
 pub use healer::{Healer, run_worker};
 pub use package::{HealedPackage, Package, PackageChange, Sidecar, content};

@@ -4,19 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use graph::{CodeGraph, Edge, EdgeKind, Name, NodeId};
 
-/// Methods that run when their class is called.
-const CONSTRUCTORS: [&str; 5] = [
-    "__init__",
-    "__new__",
-    "constructor",
-    "initialize",
-    "__construct",
-];
 /// How languages name the inherited method itself, which rules out every override.
 const SUPER_CALLS: [&str; 4] = ["super.", "super(", "base.", "parent::"];
 
 /// An edge, redirected to the node that was asked about.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Link {
     pub edge: Edge,
     /// The overridden method that it really ends at.
@@ -39,11 +30,9 @@ fn own_name(node: &NodeId) -> &str {
         .unwrap_or(last)
 }
 
-fn is_constructor(node: &NodeId) -> bool {
-    match own_name(node) {
-        "initialize" => node.path.ends_with(".rb"),
-        name => CONSTRUCTORS.contains(&name),
-    }
+pub(crate) fn is_constructor(node: &NodeId) -> bool {
+    let language = extract::language_name(&node.path).unwrap_or_default();
+    extract::is_constructor_name(language, own_name(node))
 }
 
 /// The edges of `kinds` that may lead to `nodes` when the program runs.
@@ -55,7 +44,9 @@ pub(crate) fn links_to_callers(
     let direct = graph.edges_into(nodes, kinds)?;
     let mut links: Vec<_> = direct.into_iter().map(Link::direct).collect();
     let (constructors, others): (Vec<_>, Vec<_>) = nodes.iter().cloned().partition(is_constructor);
-    links.extend(calls_of_classes(graph, &constructors)?);
+    if kinds.contains(&EdgeKind::Calls) {
+        links.extend(calls_of_classes(graph, &constructors)?);
+    }
 
     let overriders = overriders_by_base(graph, others)?;
     if overriders.is_empty() {
@@ -63,12 +54,19 @@ pub(crate) fn links_to_callers(
     }
     let bases: Vec<_> = overriders.keys().cloned().collect();
     let mut sources = HashMap::new();
-    for edge in graph.edges_into(&bases, &[EdgeKind::Calls])? {
+    let mut dispatched = kinds.to_vec();
+    dispatched.retain(|kind| matches!(kind, EdgeKind::Calls | EdgeKind::References));
+    for edge in graph.edges_into(&bases, &dispatched)? {
         let is_in_a_namesake = own_name(&edge.from) == own_name(&edge.to);
         if is_in_a_namesake && is_super_call(graph, &edge, &mut sources)? {
             continue;
         }
         for method in overriders.get(&edge.to).into_iter().flatten() {
+            // A method that is passed on is dispatched later. The mention of a function pointer
+            // mostly stores another function in it.
+            if edge.kind == EdgeKind::References && own_name(method) != own_name(&edge.to) {
+                continue;
+            }
             links.push(Link {
                 edge: Edge {
                     to: method.clone(),
@@ -81,24 +79,48 @@ pub(crate) fn links_to_callers(
     Ok(links)
 }
 
-/// The calls of the classes that `constructors` belong to, as calls of the constructors.
+/// The calls of the classes that have or inherit `constructors`, as calls of the constructors.
 fn calls_of_classes(graph: &dyn CodeGraph, constructors: &[NodeId]) -> graph::Result<Vec<Link>> {
-    if constructors.is_empty() {
-        return Ok(Vec::new());
-    }
-    let mut by_class = BTreeMap::new();
-    for symbol in graph.symbols(constructors)? {
-        if !symbol.parent.is_empty() {
-            let class = NodeId::new(symbol.id.path.clone(), symbol.parent);
-            by_class.insert(class, symbol.id);
+    let mut pending = Vec::new();
+    for constructor in constructors {
+        if let Some((class, _)) = constructor.symbol.rsplit_once('.') {
+            pending.push((NodeId::new(constructor.path.clone(), class), constructor));
         }
+    }
+    let mut by_class = BTreeMap::<NodeId, BTreeSet<&NodeId>>::new();
+    while !pending.is_empty() {
+        let mut level = BTreeMap::<NodeId, Vec<&NodeId>>::new();
+        for (class, constructor) in pending.drain(..) {
+            if by_class
+                .entry(class.clone())
+                .or_default()
+                .insert(constructor)
+            {
+                level.entry(class).or_default().push(constructor);
+            }
+        }
+        let classes: Vec<_> = level.keys().cloned().collect();
+        for edge in graph.edges_into(&classes, &[EdgeKind::Extends])? {
+            for constructor in level.get(&edge.to).into_iter().flatten() {
+                pending.push((edge.from.clone(), *constructor));
+            }
+        }
+        // A subclass with a constructor of its own has an edge if that calls the inherited one.
+        let own = |(class, constructor): &(NodeId, &NodeId)| {
+            let id = format!("{}.{}", class.symbol, own_name(constructor));
+            NodeId::new(class.path.clone(), id)
+        };
+        let candidates: Vec<_> = pending.iter().map(own).collect();
+        let overriding = graph.symbols(&candidates)?;
+        let overriding: BTreeSet<_> = overriding.into_iter().map(|symbol| symbol.id).collect();
+        pending.retain(|heir| !overriding.contains(&own(heir)));
     }
     let classes: Vec<_> = by_class.keys().cloned().collect();
     let mut links = Vec::new();
     for edge in graph.edges_into(&classes, &[EdgeKind::Calls])? {
-        if let Some(constructor) = by_class.get(&edge.to) {
-            let to = constructor.clone();
-            links.push(Link::direct(Edge { to, ..edge }));
+        for constructor in by_class.get(&edge.to).into_iter().flatten() {
+            let to = (*constructor).clone();
+            links.push(Link::direct(Edge { to, ..edge.clone() }));
         }
     }
     Ok(links)

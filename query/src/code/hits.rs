@@ -101,6 +101,8 @@ impl Files<'_> {
             end_line: symbol.end_line,
             signature: symbol.signature.clone(),
             mark: self.mark(&symbol.id.path)?,
+            possible: false,
+            why: None,
         })
     }
 
@@ -114,6 +116,8 @@ impl Files<'_> {
             end_line: self.get(path)?.line_count.max(1),
             signature: String::new(),
             mark: self.mark(path)?,
+            possible: false,
+            why: None,
         })
     }
 }
@@ -133,12 +137,18 @@ impl Sources {
         let text = self
             .lines(path, line, line)
             .first()
-            .map_or("", |text| text.trim());
-        let end = text.floor_char_boundary(LONGEST_LINE_TEXT);
-        if end < text.len() {
-            format!("{}…", &text[..end])
-        } else {
-            text.to_owned()
-        }
+            .map_or("", String::as_str);
+        line_text(text)
+    }
+}
+
+/// A line as results show it: trimmed, and cut to a readable length.
+pub(crate) fn line_text(line: &str) -> String {
+    let text = line.trim();
+    let end = text.floor_char_boundary(LONGEST_LINE_TEXT);
+    if end < text.len() {
+        format!("{}…", &text[..end])
+    } else {
+        text.to_owned()
     }
 }

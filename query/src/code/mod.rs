@@ -2,25 +2,31 @@
 
 mod dispatch;
 mod drawing;
+mod gaps;
 mod hits;
 mod likeness;
 mod naming;
 mod relations;
 mod suggestions;
 mod traversal;
+mod unread;
+mod unresolved;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use graph::CodeGraph;
-use heal::{CodeView, Healed, Session};
-use staleness::{Class, Content, Manifest};
+use heal::{CodeView, Gap, GapKind, Healed, Session, Workspace};
+use staleness::{Class, Manifest};
 
+pub(crate) use dispatch::is_constructor;
 pub(crate) use drawing::call_diagram;
+pub(crate) use gaps::Unseen;
 pub(crate) use likeness::{lower_case, most_alike};
 pub(crate) use naming::{relative_path, sort_by_place, split_line};
 pub(crate) use relations::PathGlobs;
 pub(crate) use traversal::{Direction, Reached, Walk};
+pub(crate) use unresolved::{is_likely, language_family};
 
 use crate::failure::{Result, view_of};
 use crate::page::Page;
@@ -52,15 +58,39 @@ impl<'a> Reader<'a> {
     pub fn warn(&self, warning: String) {
         self.session.warn(warning);
     }
+
+    /// Says that the answer may lack something at `count` places, unless those are none.
+    pub fn note_gap(&self, kind: GapKind, count: usize, hint: String) {
+        if count > 0 {
+            self.session.note_gap(Gap::new(kind, count, hint));
+        }
+    }
+
+    pub fn workspace(&self) -> &'a Workspace {
+        self.session.workspace()
+    }
+
+    /// The same reader, on the graph of another version of the files.
+    pub fn on<'b>(&'b self, view: &'b CodeView) -> Reader<'b>
+    where
+        'a: 'b,
+    {
+        Reader {
+            session: self.session,
+            root: self.root,
+            healed: self.healed,
+            view,
+            graph: view.graph(),
+            page: self.page,
+        }
+    }
 }
 
 /// How many files there are in each language that we don't read.
 pub(crate) fn unread_languages(manifest: &Manifest) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
-    for (path, content) in manifest.files() {
-        if content == Content::Noted
-            && let Some(language) = extract::unread_language(&path)
-        {
+    for (path, _) in manifest.files() {
+        if let Some(language) = extract::unread_language(&path) {
             *counts.entry(language.to_owned()).or_default() += 1;
         }
     }

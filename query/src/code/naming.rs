@@ -22,6 +22,17 @@ pub(crate) struct Targets {
 }
 
 impl Targets {
+    /// The names by which other code would use them, each once.
+    pub fn names(&self) -> Vec<&str> {
+        let mut names: Vec<&str> = self.symbols.iter().map(|symbol| &*symbol.name).collect();
+        if self.symbols.is_empty() && self.files.is_empty() {
+            names.extend(self.name.as_deref());
+        }
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
     pub fn ids(&self) -> Vec<NodeId> {
         let symbols = self.symbols.iter().map(|symbol| symbol.id.clone());
         symbols

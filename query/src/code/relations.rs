@@ -1,17 +1,17 @@
 //! Turns what a walk reaches into calls and uses.
 
-use graph::naming::is_test;
-use graph::{EdgeKind, NodeId, UnresolvedCall};
+use graph::{EdgeKind, NodeId};
 use settings::Globs;
 
 use super::Reader;
 use super::drawing::call_diagram;
+use super::gaps::Unseen;
 use super::naming::Targets;
 use super::traversal::{Direction, Reached, Walk};
 use crate::failure::Result;
 use crate::options::CallWalk;
 use crate::page::{List, Matches};
-use crate::results::relations::{Call, Calls, UnresolvedSite, Use, Uses};
+use crate::results::relations::{Call, Calls, Use, Uses};
 use crate::results::symbols::Hit;
 use crate::unavailable::Unavailable;
 
@@ -25,6 +25,7 @@ struct Found {
     lines: Vec<u32>,
     text: Vec<String>,
     reached: Reached,
+    is_other_build: bool,
 }
 
 impl Found {
@@ -43,6 +44,7 @@ impl Found {
             via: via.map(ToString::to_string).collect(),
             dispatch: reached.is_dispatched,
             through: through.map(ToString::to_string).collect(),
+            other_build: self.is_other_build,
         }
     }
 
@@ -79,39 +81,45 @@ impl PathGlobs {
 }
 
 impl Reader<'_> {
-    /// The calls that `walk` reaches from `targets`, with those of `unresolved` that it admits.
+    /// The calls that `walk` reaches from `targets`, and the gaps that `unseen` finds for them.
     pub fn calls(
         &self,
         walk: &CallWalk,
         targets: &Targets,
         direction: Direction<'_>,
-        mut unresolved: Vec<UnresolvedCall>,
+        unseen: impl FnOnce(&[Reached]) -> Result<Unseen>,
     ) -> Result<Calls> {
         let globs = PathGlobs::new(&walk.path)?;
         let start = targets.ids();
         let suggestions = self.suggestions_unless(&start, &walk.symbol)?;
         let (targets, target_count) = self.target_hits(start.clone())?;
         let depth = walk.depth.unwrap_or(1);
+        let skips_tests = walk.view.no_tests;
         let mut reached =
-            Walk::new(direction, depth, walk.view.no_tests).from(self.graph, start)?;
+            Walk::new(direction, depth, skips_tests).from(self.graph, start.clone())?;
+        let unseen = unseen(&reached)?;
         reached.retain(|reached| globs.admit(&reached.node.path));
         let list = self.call_list(reached)?;
 
         let are_callers = !matches!(direction, Direction::Calling);
-        unresolved.retain(|call| globs.admit(&call.from.path));
-        if are_callers && walk.view.no_tests {
-            unresolved.retain(|call| !is_test(&call.from));
+        let mut others = Vec::new();
+        if are_callers {
+            let direction = Direction::Callers(&[EdgeKind::References]);
+            others = Walk::new(direction, 1, skips_tests).from(self.graph, start)?;
+            others.retain(|reached| globs.admit(&reached.node.path));
         }
-        unresolved.sort_by(|a, b| (&a.from.path, a.line, a).cmp(&(&b.from.path, b.line, b)));
-        let unresolved = self.page.cut(unresolved);
-        let unresolved = unresolved.convert(|page| self.unresolved_sites(&page))?;
+        let others = self.describe(others, Found::into_use)?;
         Ok(Calls {
             diagram: call_diagram(walk.view.format, &targets, &list.results, are_callers),
             matches: Matches { list, suggestions },
             targets,
             target_count,
-            unresolved: unresolved.results,
-            unresolved_count: unresolved.total,
+            other_uses: others.results,
+            other_use_count: others.total,
+            unresolved: unseen.unresolved.results,
+            unresolved_count: unseen.unresolved.total,
+            unread: unseen.unread.results,
+            unread_count: unseen.unread.total,
         })
     }
 
@@ -128,9 +136,18 @@ impl Reader<'_> {
         depth: usize,
         paths: &[String],
     ) -> Result<Uses> {
-        let start = self.targets(symbol)?.ids();
+        let targets = self.targets(symbol)?;
+        let start = targets.ids();
         let suggestions = self.suggestions_unless(&start, symbol)?;
-        let mut uses = self.uses(start, kinds, depth, paths)?;
+        let mut unresolved = self.unresolved_uses(&targets.symbols, targets.name.as_ref())?;
+        if !kinds.contains(&EdgeKind::Calls) {
+            // Only the mention of a type can hide a type below it.
+            let has_types = targets.symbols.iter().any(|symbol| symbol.kind.is_type());
+            unresolved.retain(|used| has_types && !used.is_call);
+        }
+        let globs = PathGlobs::new(paths)?;
+        let unseen = self.unseen(&targets.names(), unresolved, |path| globs.admit(path))?;
+        let mut uses = self.uses(start, kinds, depth, paths, unseen)?;
         uses.matches.suggestions = suggestions;
         Ok(uses)
     }
@@ -142,6 +159,7 @@ impl Reader<'_> {
         kinds: &[EdgeKind],
         depth: usize,
         paths: &[String],
+        unseen: Unseen,
     ) -> Result<Uses> {
         let globs = PathGlobs::new(paths)?;
         let (targets, target_count) = self.target_hits(start.clone())?;
@@ -155,6 +173,10 @@ impl Reader<'_> {
             },
             targets,
             target_count,
+            unresolved: unseen.unresolved.results,
+            unresolved_count: unseen.unresolved.total,
+            unread: unseen.unread.results,
+            unread_count: unseen.unread.total,
         })
     }
 
@@ -175,10 +197,12 @@ impl Reader<'_> {
             for (reached, mut hit) in page.into_iter().zip(hits) {
                 let change = self.healed.change_of(&reached.path);
                 hit.mark.also_resting_on(change);
+                hit.doubt(reached.why.clone());
                 let lines: Vec<_> = reached.lines.iter().copied().take(MOST_LINES).collect();
                 let text_of = |line: &u32| sources.line(&reached.path, *line);
                 let text = lines.iter().map(text_of).collect();
                 results.push(into_result(Found {
+                    is_other_build: self.is_of_other_build(&reached)?,
                     hit,
                     lines,
                     text,
@@ -189,19 +213,10 @@ impl Reader<'_> {
         })
     }
 
-    fn unresolved_sites(&self, calls: &[UnresolvedCall]) -> Result<Vec<UnresolvedSite>> {
-        let paths = || calls.iter().map(|call| &call.from.path);
-        let files = self.files(paths())?;
-        let sources = self.sources(paths())?;
-        let site = |call: &UnresolvedCall| {
-            Ok(UnresolvedSite {
-                name: call.name.to_string(),
-                caller: call.from.to_string(),
-                line: call.line,
-                text: sources.line(&call.from.path, call.line),
-                mark: files.mark(&call.from.path)?,
-            })
-        };
-        calls.iter().map(site).collect()
+    /// Whether all the edges of `reached` end at definitions for another build.
+    fn is_of_other_build(&self, reached: &Reached) -> Result<bool> {
+        let others = self.view.nearest().other_builds(&reached.path)?;
+        let is_other = |node: &NodeId| others.binary_search(node).is_ok();
+        Ok(is_other(&reached.node) || reached.via.keys().all(is_other))
     }
 }

@@ -6,6 +6,7 @@ use graph::naming::segments;
 
 use super::likeness::{Likeness, MOST_SUGGESTIONS, most_alike};
 use super::naming::sort_by_place;
+use super::unread::find_word;
 use super::{Reader, unread_languages};
 use crate::failure::Result;
 
@@ -13,13 +14,6 @@ use crate::failure::Result;
 const MOST_PARTIAL_FILES: usize = 30;
 /// From one file in this many on, languages that we don't read are worth a warning.
 const UNREAD_SHARE: u64 = 5;
-
-fn has_word(text: &str, word: &str) -> bool {
-    let is_in_a_word = |character: char| character.is_alphanumeric() || character == '_';
-    text.match_indices(word).any(|(at, _)| {
-        !text[..at].ends_with(is_in_a_word) && !text[at + word.len()..].starts_with(is_in_a_word)
-    })
-}
 
 impl Reader<'_> {
     /// The suggestions for the symbol `text`, which an answer has only if nothing was `found`.
@@ -61,7 +55,7 @@ impl Reader<'_> {
     pub fn warn_of_partial_files(&self, name: &str) -> Result<()> {
         let mut suspects = self.view.files_with_unparsed(name)?;
         for path in self.view.partial_files(MOST_PARTIAL_FILES)? {
-            let mentions = |text: String| has_word(&text, name);
+            let mentions = |text: String| find_word(&text, name).is_some();
             if path.contains(name) || self.view.nearest().source(&path)?.is_some_and(mentions) {
                 suspects.insert(path);
             }

@@ -1,16 +1,21 @@
 //! `callees`.
 
+use std::collections::BTreeSet;
+
 use clap::Args;
+use graph::UnresolvedCall;
+use heal::GapKind;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::code::Direction;
+use crate::code::{Direction, PathGlobs, Reached, Reader, Unseen, language_family};
 use crate::context::Context;
 use crate::definition::{CommandDefinition, Offered};
 use crate::failure::Result;
 use crate::limits::Checked;
 use crate::options::CallWalk;
 use crate::results::relations::Calls;
+use crate::text::counted;
 
 /// List what a symbol calls
 #[derive(Clone, Debug, Default, PartialEq, Eq, Args, Deserialize, JsonSchema)]
@@ -44,7 +49,35 @@ impl CommandDefinition for CalleesCommand {
     fn run(&self, context: &Context<'_>) -> Result<Calls> {
         let code = context.code()?;
         let targets = code.targets(&self.walk.symbol)?;
-        let unresolved = code.graph.calls_from(&targets.ids())?.unresolved;
-        code.calls(&self.walk, &targets, Direction::Calling, unresolved)
+        let globs = PathGlobs::new(&self.walk.path)?;
+        let unseen = |_: &[Reached]| {
+            let mut calls = code.graph.calls_from(&targets.ids())?.unresolved;
+            calls.retain(|call| globs.admit(&call.from.path));
+            note_namesakes(&code, &calls)?;
+            Ok(Unseen {
+                unresolved: code.unresolved_sites(calls.into_iter().map(Into::into).collect())?,
+                unread: code.page.cut(Vec::new()),
+            })
+        };
+        code.calls(&self.walk, &targets, Direction::Calling, unseen)
     }
+}
+
+/// Notes a gap for those of `calls` that have the name of one of the repository's functions.
+fn note_namesakes(code: &Reader<'_>, calls: &[UnresolvedCall]) -> Result<()> {
+    let names: BTreeSet<_> = calls.iter().map(|call| call.name.clone()).collect();
+    let namesakes = code.view.nearest().symbols_named(&Vec::from_iter(names))?;
+    let functions = namesakes.iter().filter(|symbol| symbol.kind.is_function());
+    let known: BTreeSet<_> = functions
+        .map(|function| (&function.name, language_family(&function.id.path)))
+        .collect();
+    let is_known =
+        |call: &&UnresolvedCall| known.contains(&(&call.name, language_family(&call.from.path)));
+    let count = calls.iter().filter(is_known).count();
+    let hint = format!(
+        "{} with the name of a function here could not be tied to a definition; see `unresolved`",
+        counted(count, "call")
+    );
+    code.note_gap(GapKind::Unresolved, count, hint);
+    Ok(())
 }

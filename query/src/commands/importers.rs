@@ -1,10 +1,12 @@
 //! `importers`.
 
 use clap::Args;
-use graph::{EdgeKind, NodeId};
+use graph::paths::{file_name, folder_of, without_extension};
+use graph::{EdgeKind, Name, NodeId, Origin};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::code::{Reader, Unseen, language_family};
 use crate::context::Context;
 use crate::definition::{CommandDefinition, Offered};
 use crate::failure::Result;
@@ -39,11 +41,35 @@ impl CommandDefinition for ImportersCommand {
     fn run(&self, context: &Context<'_>) -> Result<Uses> {
         let code = context.code()?;
         let files = code.files_named(not_blank("path", &self.path)?)?;
+        let unseen = unseen_imports(&code, &files)?;
         let start = files.into_iter().map(NodeId::file).collect();
-        let mut uses = code.uses(start, &[EdgeKind::Imports], 1, &[])?;
+        let mut uses = code.uses(start, &[EdgeKind::Imports], 1, &[], unseen)?;
         if uses.target_count == 0 {
             uses.matches.suggestions = Some(code.suggest_paths(&self.path)?);
         }
         Ok(uses)
     }
+}
+
+/// The imports that may mean one of `files`, and the unread files that have its name.
+fn unseen_imports(code: &Reader<'_>, files: &[Name]) -> Result<Unseen> {
+    let graph = code.view.nearest();
+    let mut names = Vec::new();
+    let mut unresolved = Vec::new();
+    for path in files {
+        let name = match without_extension(file_name(path)) {
+            "index" | "__init__" | "mod" => file_name(folder_of(path)),
+            stem => stem,
+        };
+        names.push(name);
+        let mut imports = graph.unresolved_uses_named(name)?;
+        imports.retain(|import| {
+            import.origin == Origin::Module(name.into())
+                && import.from.is_file()
+                && language_family(&import.from.path) == language_family(path)
+        });
+        unresolved.extend(imports);
+        unresolved.extend(graph.unresolved_uses_named(&extract::name_of_capped_import(path))?);
+    }
+    code.unseen(&names, unresolved, |_| true)
 }

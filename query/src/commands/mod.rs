@@ -4,6 +4,7 @@
 //! `file_symbols` defines the type `FileSymbolsCommand`, and so on.
 
 // These follow edges.
+pub mod affected_tests;
 pub mod callees;
 pub mod callers;
 pub mod impact;

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use clap::Args;
 use graph::{EdgeKind, NodeId};
+use heal::GapKind;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::code::{Direction, Reached, Walk, call_diagram};
+use crate::code::{Direction, Reached, Reader, Walk, call_diagram};
 use crate::context::Context;
 use crate::definition::{CommandDefinition, Offered};
 use crate::failure::Result;
@@ -17,7 +18,7 @@ use crate::page::Matches;
 use crate::report::{Extent, Join, MergeRule, Report, Tag};
 use crate::results::relations::Call;
 use crate::results::symbols::Hit;
-use crate::text::Writer;
+use crate::text::{Writer, counted};
 
 /// Show the shortest chain of calls from one symbol to another
 #[derive(Clone, Debug, Default, PartialEq, Eq, Args, Deserialize, JsonSchema)]
@@ -81,7 +82,10 @@ impl CommandDefinition for PathCommand {
             let direction = Direction::Callers(&[EdgeKind::Calls]);
             let mut walk = Walk::new(direction, usize::MAX, self.view.no_tests);
             walk.goals = &sources;
-            reached = walk.from(code.graph, goals)?;
+            reached = walk.from(code.graph, goals.clone())?;
+        }
+        if suggestions.is_none() && !reached.iter().any(|found| sources.contains(&found.node)) {
+            note_broken_chains(&code, goals, &reached)?;
         }
         let (steps, end) = trace(reached, &sources);
         let end = code.hits(end.as_slice())?.pop();
@@ -92,6 +96,32 @@ impl CommandDefinition for PathCommand {
             end,
         })
     }
+}
+
+/// Notes the uses that are no resolved calls, and by which a chain may still lead to `goals`.
+fn note_broken_chains(code: &Reader<'_>, goals: Vec<NodeId>, reached: &[Reached]) -> Result<()> {
+    /// Looking further would find a gap for nearly any pair.
+    const MOST_EXAMINED: usize = 50;
+    let callers = reached.iter().map(|found| found.node.clone());
+    let nodes: Vec<_> = goals
+        .into_iter()
+        .chain(callers)
+        .take(MOST_EXAMINED)
+        .collect();
+    let mut functions = code.view.nearest().symbols(&nodes)?;
+    functions.retain(|symbol| symbol.kind.is_function());
+    let ids: Vec<_> = functions
+        .iter()
+        .map(|function| function.id.clone())
+        .collect();
+    let passed_on = code.graph.edges_into(&ids, &[EdgeKind::References])?;
+    let count = passed_on.len() + code.unresolved_uses(&functions, None)?.len();
+    let hint = format!(
+        "a chain may lead through {} of the end or its callers that is no resolved call; `impact` follows those",
+        counted(count, "use")
+    );
+    code.note_gap(GapKind::Unresolved, count, hint);
+    Ok(())
 }
 
 /// The steps from the nearest of `sources` to where the walk began, and the node there.

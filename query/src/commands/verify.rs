@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use clap::Args;
 use graph::export::{all_paths, records};
 use graph::plan_export::all_records;
-use graph::sqlite::FlowIndex;
+use graph::sqlite::{FlowIndex, SqliteCodeGraph};
 use graph::{CodeGraph, FileGraph, Name, PlanGraph};
 use heal::{Demand, ReadOptions, Session, State, Workspace};
 use schemars::JsonSchema;
@@ -134,10 +134,18 @@ fn differences_in(
     rebuilt: &Session<'_>,
 ) -> Result<Vec<Difference>> {
     match class {
-        Class::Code => code_differences(
-            fresh_view_of(class, stored.code())?.graph(),
-            fresh_view_of(class, rebuilt.code())?.graph(),
-        ),
+        Class::Code => {
+            let stored = fresh_view_of(class, stored.code())?;
+            let rebuilt = fresh_view_of(class, rebuilt.code())?;
+            let differences = code_differences(stored.graph(), rebuilt.graph())?;
+            match (stored.local(), rebuilt.local()) {
+                // These records follow the edges, so they would only repeat such a finding.
+                (Some(stored), Some(rebuilt)) if differences.is_empty() => {
+                    record_differences(stored, rebuilt)
+                }
+                _ => Ok(differences),
+            }
+        }
         Class::Plan => Ok(one_sided(
             &plan_records(fresh_view_of(class, stored.plan())?.graph())?,
             &plan_records(fresh_view_of(class, rebuilt.plan())?.graph())?,
@@ -183,6 +191,23 @@ fn code_differences(stored: &dyn CodeGraph, rebuilt: &dyn CodeGraph) -> Result<V
         let rebuilt = rebuilt.file_graphs(batch)?;
         if stored.len() != rebuilt.len() || !stored.iter().zip(&rebuilt).all(is_equal) {
             differences.extend(one_sided(&as_records(stored), &as_records(rebuilt)));
+        }
+    }
+    Ok(differences)
+}
+
+/// The files whose unresolved uses or rules of reach differ.
+fn record_differences(
+    stored: &SqliteCodeGraph,
+    rebuilt: &SqliteCodeGraph,
+) -> Result<Vec<Difference>> {
+    let mut differences = Vec::new();
+    for path in all_paths(stored)? {
+        if stored.link_records(&path)? != rebuilt.link_records(&path)? {
+            differences.push(Difference {
+                only_in: Side::Stored,
+                record: json!({"type": "reach", "path": &*path}),
+            });
         }
     }
     Ok(differences)

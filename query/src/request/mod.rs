@@ -129,6 +129,11 @@ impl DefinedCommand {
     pub fn output_form(&self) -> Option<OutputForm> {
         self.0.output_form()
     }
+
+    /// Whether its own arguments ask for text, where nothing else chooses a form.
+    pub fn prefers_text(&self) -> bool {
+        self.0.prefers_text()
+    }
 }
 
 impl PartialEq for DefinedCommand {
@@ -144,6 +149,7 @@ pub(crate) trait AnyCommand: Any + Debug + Send + Sync + RefUnwindSafe {
     fn equals(&self, other: &dyn Any) -> bool;
     fn is_about_a_repository(&self) -> bool;
     fn output_form(&self) -> Option<OutputForm>;
+    fn prefers_text(&self) -> bool;
     fn check_limits(&self) -> Checked;
     fn answer_in(
         &self,
@@ -164,6 +170,10 @@ impl<C: CommandDefinition> AnyCommand for C {
 
     fn output_form(&self) -> Option<OutputForm> {
         CommandDefinition::output_form(self)
+    }
+
+    fn prefers_text(&self) -> bool {
+        CommandDefinition::prefers_text(self)
     }
 
     fn check_limits(&self) -> Checked {

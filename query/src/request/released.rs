@@ -13,6 +13,7 @@ use crate::commands::{
 use crate::diagram::DiagramFormat;
 use crate::options::{CallWalk, SearchFilter, SearchMode, View};
 use crate::search::neighbours::Example;
+use crate::subject::Subject;
 
 /// A walk along edges from a symbol.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -254,11 +255,15 @@ impl Command {
                 DefinedCommand::new(callees::CalleesCommand { walk: walk.into() })
             }
             Self::Impact(options) => DefinedCommand::new(impact::ImpactCommand {
-                symbol: options.symbols,
-                diff: options.diff,
+                subject: Subject {
+                    symbol: options.symbols,
+                    diff: options.diff,
+                    staged: false,
+                },
                 depth: Some(options.depth),
                 path: options.paths,
-                view: options.view.into(),
+                no_tests: View::from(options.view).no_tests,
+                format: View::from(options.view).format.into(),
             }),
             Self::Path(options) => DefinedCommand::new(path::PathCommand {
                 from: options.from,

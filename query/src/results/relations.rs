@@ -4,14 +4,13 @@ use graph::{Confidence, EdgeKind};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::mark::Mark;
+use super::gaps::{Unread, UnresolvedSite, write_unread, write_unresolved};
 use super::symbols::{Hit, write_targets};
 use crate::page::Matches;
 use crate::report::{Extent, Join, MergeRule, Report, Tag, entry};
-use crate::text::{DIM, PLAIN, Writer, counted};
+use crate::text::{BOLD, DIM, PLAIN, Writer};
 
 const LINES_SHOWN: usize = 5;
-const UNRESOLVED_SHOWN: usize = 5;
 
 /// A caller or callee.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -39,22 +38,9 @@ pub struct Call {
     /// The ids of such methods that it calls.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub through: Vec<String>,
-}
-
-/// A call that could not be tied to a definition.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-pub struct UnresolvedSite {
-    /// The name that is called.
-    pub name: String,
-    /// The id of the symbol or file that calls it.
-    pub caller: String,
-    /// The line of the call.
-    pub line: u32,
-    /// The text of that line.
-    pub text: String,
-    /// Its file and freshness.
-    #[serde(flatten)]
-    pub mark: Mark,
+    /// The definition that is called belongs to another platform, `#if` branch or `cfg`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub other_build: bool,
 }
 
 /// The callers or callees of a symbol.
@@ -67,11 +53,20 @@ pub struct Calls {
     pub targets: Vec<Hit>,
     /// How many it matched.
     pub target_count: usize,
-    /// For `callers`, the calls of that name that are tied to nothing; for `callees`, those that
-    /// the targets make. Paged like the results.
+    /// For `callers`: where a target is passed, stored or registered rather than called. This list
+    /// and those below are paged like the results.
+    pub other_uses: Vec<Use>,
+    /// How many of those there are.
+    pub other_use_count: usize,
+    /// For `callers`, the uses of that name that are tied to nothing; for `callees`, the calls that
+    /// the targets make and that are tied to nothing.
     pub unresolved: Vec<UnresolvedSite>,
     /// How many of those there are.
     pub unresolved_count: usize,
+    /// The files that have the name in them, and that the graph doesn't describe.
+    pub unread: Vec<Unread>,
+    /// How many of those there are.
+    pub unread_count: usize,
     /// With `--format`, the results as a diagram.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diagram: Option<String>,
@@ -109,10 +104,18 @@ pub struct Uses {
     pub targets: Vec<Hit>,
     /// How many it matched.
     pub target_count: usize,
+    /// The uses of that name that are tied to nothing. This list and the next are paged like the
+    /// results.
+    pub unresolved: Vec<UnresolvedSite>,
+    /// How many of those there are.
+    pub unresolved_count: usize,
+    /// The files that have the name in them, and that the graph doesn't describe.
+    pub unread: Vec<Unread>,
+    /// How many of those there are.
+    pub unread_count: usize,
 }
 
 entry!(Call, hit.mark.repo);
-entry!(UnresolvedSite, mark.repo);
 entry!(Use, hit.mark.repo);
 
 /// Writes what qualifies a result, in brackets, and ends its line.
@@ -156,6 +159,12 @@ impl Call {
         if self.dispatch {
             remarks.push(format!("dispatched through {}", self.through.join(" and ")));
         }
+        if self.other_build {
+            remarks.push("other build".to_owned());
+        }
+        if let Some(why) = &self.hit.why {
+            remarks.push(format!("possible: {why}"));
+        }
         let depth = if shows_way { self.depth } else { 1 };
         write_remarks(self.hit.write(out), remarks, self.confidence, depth);
     }
@@ -174,20 +183,22 @@ impl Call {
     }
 }
 
-impl Calls {
-    fn write_unresolved(&self, out: &mut Writer<'_>) {
-        out.blank_line();
-        let count = counted(self.unresolved_count, "call");
-        out.line(&format!("{count} could not be tied to a definition:"));
-        for site in self.unresolved.iter().take(UNRESOLVED_SHOWN) {
-            out.put(PLAIN, "    ")
-                .stale_tag(site.mark.stale)
-                .place(&site.mark.path, site.line)
-                .line(&format!("  {}", site.text));
-        }
-        if self.unresolved_count > UNRESOLVED_SHOWN {
-            out.note("    --json lists more");
-        }
+impl Use {
+    fn write(&self, out: &mut Writer<'_>) {
+        let relations = self.relations.iter().map(|kind| kind.name().to_owned());
+        write_remarks(
+            self.hit.write(out),
+            relations.collect(),
+            self.confidence,
+            self.depth,
+        );
+        write_lines(
+            out,
+            &self.use_path,
+            &self.use_lines,
+            &self.use_text,
+            self.use_count,
+        );
     }
 }
 
@@ -203,9 +214,16 @@ impl Report for Calls {
             call.write(out, self.target_count > 1 || call.depth > 1);
         }
         out.matches_end(&self.matches);
-        if self.unresolved_count > 0 {
-            self.write_unresolved(out);
+        if self.other_use_count > 0 {
+            out.blank_line();
+            out.put(BOLD, "Other uses").end();
+            for found in &self.other_uses {
+                found.write(out);
+            }
+            out.page_end(self.other_uses.len(), self.other_use_count);
         }
+        write_unresolved(out, &self.unresolved, self.unresolved_count);
+        write_unread(out, &self.unread, self.unread_count);
     }
 }
 
@@ -213,7 +231,9 @@ impl Tag for Calls {
     fn tag(&mut self, repo: &str) {
         self.matches.tag(repo);
         self.targets.tag(repo);
+        self.other_uses.tag(repo);
         self.unresolved.tag(repo);
+        self.unread.tag(repo);
     }
 }
 
@@ -224,6 +244,10 @@ impl Join for Calls {
         self.target_count += other.target_count;
         self.unresolved.extend(other.unresolved);
         self.unresolved_count += other.unresolved_count;
+        self.other_uses.extend(other.other_uses);
+        self.other_use_count += other.other_use_count;
+        self.unread.extend(other.unread);
+        self.unread_count += other.unread_count;
     }
 
     fn extent(&self) -> Extent {
@@ -237,19 +261,11 @@ impl Report for Uses {
     fn write_text(&self, out: &mut Writer<'_>) {
         write_targets(out, &self.targets, self.target_count);
         for found in &self.matches.list.results {
-            let relations = found.relations.iter().map(|kind| kind.name().to_owned());
-            let out = found.hit.write(out);
-            write_remarks(out, relations.collect(), found.confidence, found.depth);
-            let path = &found.use_path;
-            write_lines(
-                out,
-                path,
-                &found.use_lines,
-                &found.use_text,
-                found.use_count,
-            );
+            found.write(out);
         }
         out.matches_end(&self.matches);
+        write_unresolved(out, &self.unresolved, self.unresolved_count);
+        write_unread(out, &self.unread, self.unread_count);
     }
 }
 
@@ -257,11 +273,17 @@ impl Tag for Uses {
     fn tag(&mut self, repo: &str) {
         self.matches.tag(repo);
         self.targets.tag(repo);
+        self.unresolved.tag(repo);
+        self.unread.tag(repo);
     }
 }
 
 impl Join for Uses {
     fn append(&mut self, other: Self) {
+        self.unresolved.extend(other.unresolved);
+        self.unresolved_count += other.unresolved_count;
+        self.unread.extend(other.unread);
+        self.unread_count += other.unread_count;
         self.matches.append(other.matches);
         self.targets.extend(other.targets);
         self.target_count += other.target_count;

@@ -31,11 +31,31 @@ pub struct Hit {
     /// Its file and freshness.
     #[serde(flatten)]
     pub mark: Mark,
+    /// It is listed only by a rule that errs on the safe side.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub possible: bool,
+    /// If it is `possible`: that rule, as it applies here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
 }
 
 entry!(Hit, mark.repo);
 
 impl Hit {
+    /// Marks it as `possible`, if there is a reason to.
+    pub(crate) fn doubt(&mut self, why: Option<String>) {
+        self.possible = why.is_some();
+        self.why = why;
+    }
+
+    /// Ends its line, with the reason if it is only possible.
+    pub(crate) fn end_with_doubt(&self, out: &mut Writer<'_>) {
+        match &self.why {
+            Some(why) => out.note(&format!("  (possible: {why})")),
+            None => out.end(),
+        }
+    }
+
     /// Writes `path:line  kind name`, without ending the line.
     pub(crate) fn write<'w, 'a>(&self, out: &'w mut Writer<'a>) -> &'w mut Writer<'a> {
         out.stale_tag(self.mark.stale)

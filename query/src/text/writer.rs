@@ -17,6 +17,8 @@ pub struct Writer<'a> {
     uses_color: bool,
     current_folder: &'a str,
     page: Page,
+    /// Where the part ends that is meant for another program, if there is one.
+    data_end: Option<usize>,
 }
 
 impl<'a> Writer<'a> {
@@ -26,6 +28,7 @@ impl<'a> Writer<'a> {
             uses_color,
             current_folder,
             page,
+            data_end: None,
         }
     }
 
@@ -35,6 +38,19 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn into_text(self) -> String {
         self.text
+    }
+
+    /// Says that what has been written is for another program, and the rest for the user.
+    pub(crate) fn end_data(&mut self) {
+        self.data_end = Some(self.text.len());
+    }
+
+    /// The text up to [`Self::end_data`], or all of it, and the rest.
+    pub(crate) fn into_parts(mut self) -> (String, String) {
+        let rest = self
+            .text
+            .split_off(self.data_end.unwrap_or(self.text.len()));
+        (self.text, rest)
     }
 
     pub(crate) fn put(&mut self, style: Style, text: &str) -> &mut Self {

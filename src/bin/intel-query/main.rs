@@ -69,6 +69,9 @@ fn ask(command: Command, global: Global, output: &mut Output) -> Result<ExitCode
     if let Some(form) = command.output_form() {
         output.is_json = form == OutputForm::Json;
     }
+    if command.prefers_text() && !output.is_chosen {
+        output.is_json = false;
+    }
     let needs_a_root = command.is_about_a_repository() && global.request.repo.is_empty();
     let service = open(&global, needs_a_root, output)?;
     let request = global.request.request(Command::Defined(command));

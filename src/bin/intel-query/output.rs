@@ -12,6 +12,8 @@ const USAGE_ERROR: u8 = 2;
 
 pub struct Output {
     pub is_json: bool,
+    /// Whether a flag chose that, and not the kind of output device.
+    pub is_chosen: bool,
     /// The path from the root to the current folder.
     current_folder: String,
 }
@@ -25,6 +27,7 @@ impl Output {
             .last();
         Self {
             is_json: choice.map_or(!io::stdout().is_terminal(), |flag| flag == "--json"),
+            is_chosen: choice.is_some(),
             current_folder: String::new(),
         }
     }
@@ -57,7 +60,9 @@ impl Output {
                 options.uses_color = uses_color();
                 options.current_folder.clone_from(&self.current_folder);
                 options.page = page;
-                print(answer.to_text(&options).as_bytes(), code)
+                let (text, remarks) = answer.to_streams(&options);
+                drop(write!(io::stderr(), "{}", remarks.trim_start()));
+                print(text.as_bytes(), code)
             }
             Envelope::Unavailable(why) => {
                 complain("error", &why.reason);

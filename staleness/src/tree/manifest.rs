@@ -185,6 +185,16 @@ pub struct Folder {
 }
 
 impl Folder {
+    /// The path and size of each of its files that is skipped for its size, given its own `path`.
+    pub fn oversized_files(&self, path: &str) -> Vec<(String, u64)> {
+        let files = self.files.iter();
+        let oversized = files.filter(|file| file.content == Content::Skipped(SkipReason::TooLarge));
+        let size_of = |file: &FileEntry| file.stamp.map_or(0, |stamp| stamp.key().size);
+        oversized
+            .map(|file| (join(path, &file.name), size_of(file)))
+            .collect()
+    }
+
     pub(crate) fn file(&self, name: &str) -> Option<&FileEntry> {
         self.position(name).map(|at| &self.files[at])
     }

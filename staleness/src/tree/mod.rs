@@ -22,7 +22,7 @@ pub use atomic_write::{write_atomically, write_atomically_with};
 pub use error::ScanError;
 pub use git::WorkTree;
 pub use manifest::{Content, Digest, FileEntry, Folder, Manifest, SkipReason};
-pub use reading::{Reading, read_file};
+pub use reading::{Reading, read_file, read_text};
 pub use scan::{Change, Scan};
 pub use selector::{Role, Selector};
 pub use text::decode_text;

@@ -113,3 +113,9 @@ pub(crate) fn is_refused(error: &io::Error) -> bool {
     use io::ErrorKind::{InvalidFilename, PermissionDenied};
     matches!(error.kind(), PermissionDenied | InvalidFilename)
 }
+
+/// The text of the plain file at `path` under `root`, up to `limit` bytes. No link is followed.
+pub fn read_text(root: &Path, path: &str, limit: u64) -> io::Result<String> {
+    let bytes = read_regular(&root.join(path), limit)?;
+    Ok(crate::tree::text::decode_text(&bytes))
+}

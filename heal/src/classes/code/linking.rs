@@ -55,8 +55,9 @@ impl<'a> Shared<'a> {
         let link = |(path, stored): (&Name, graph::Result<Option<Blob>>)| {
             let lacks_facts = || StoreError::Damaged(format!("{path} has no facts"));
             let facts: Facts = stored?.ok_or_else(lacks_facts)?.unpack()?;
-            let linked = linker.link(path, &facts);
-            PackedLinks::new(&linked.links, &linked.lookups)
+            let full = linker.link_in_full(path, &facts);
+            let packed = PackedLinks::new(&full.linked.links, &full.linked.lookups)?;
+            packed.with_details(&full.details, &full.reach)
         };
         paths.iter().zip(stored).map(link).collect()
     }

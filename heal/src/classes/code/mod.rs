@@ -1,112 +1,25 @@
 //! The `code` class.
 
+mod inputs;
 mod linking;
+mod variant;
+mod view;
 
-use std::borrow::Cow;
-use std::collections::BTreeSet;
 use std::time::SystemTime;
 
-use extract::{Extractor, FileKind};
-use graph::CodeGraph;
-use graph::sqlite::{CodeWriter, PackedFile, Revision, Snapshot, SqliteCodeGraph};
-use neo4j::ServerGraph;
-use staleness::{Class, Manifest, Role, Selector, Work};
+use graph::sqlite::{CodeWriter, Revision, Snapshot, SqliteCodeGraph};
+use staleness::{Class, Work};
 
-use super::file_store::{Bounds, FileStore, Survey, manifest_last_seen};
+use inputs::{CodeSelector, pack};
+pub use variant::CodeVariant;
+pub use view::CodeView;
+
+use super::file_store::{FileStore, Survey};
 use super::ingest::ingest;
 use super::location::Location;
 use crate::entry::{Check, Comparison, Found, Job, Refreshed, Target};
 use crate::error::HealError;
 use crate::workspace::Workspace;
-
-/// One state of the code graph, as the heal entry returned it.
-pub struct CodeView {
-    pub(super) location: Location<SqliteCodeGraph>,
-    survey: Option<Survey>,
-}
-
-impl CodeView {
-    pub(super) fn remote(server: ServerGraph) -> Self {
-        Self {
-            location: Location::Remote(server),
-            survey: None,
-        }
-    }
-
-    /// The graph.
-    pub fn graph(&self) -> &dyn CodeGraph {
-        match &self.location {
-            Location::Checkout {
-                local,
-                mirror: None,
-            } => local,
-            Location::Checkout {
-                mirror: Some(server),
-                ..
-            }
-            | Location::Remote(server) => server,
-        }
-    }
-
-    /// The same graph from the local store, if there is one: for bulk that needn't cross a network.
-    pub fn nearest(&self) -> &dyn CodeGraph {
-        match self.location.local() {
-            Some(local) => local,
-            None => self.graph(),
-        }
-    }
-
-    /// The first `most` files of which a syntax error or a limit may have left part out.
-    pub fn partial_files(&self, most: usize) -> graph::Result<Vec<graph::Name>> {
-        match self.location.local() {
-            Some(local) => local.partial_files(most),
-            None => Ok(Vec::new()),
-        }
-    }
-
-    /// The files in which `name` stands at a place that could not be parsed.
-    pub fn files_with_unparsed(&self, name: &str) -> graph::Result<BTreeSet<graph::Name>> {
-        match self.location.local() {
-            Some(local) => local.files_declaring(extract::key_of_unparsed(name)),
-            None => Ok(BTreeSet::new()),
-        }
-    }
-
-    /// The files of the work tree as last seen, with those that were skipped or can't be read.
-    pub fn manifest(&self) -> graph::Result<Cow<'_, Manifest>> {
-        let stored = self.location.local().map(|local| &*local.0);
-        manifest_last_seen(self.survey.as_ref(), stored)
-    }
-}
-
-struct CodeSelector(Bounds);
-
-impl Selector for CodeSelector {
-    fn role(&self, path: &str) -> Option<Role> {
-        let bounds = &self.0;
-        match extract::classify(path) {
-            Some(FileKind::Source) if bounds.filter.admits(path) => Some(Role::Read),
-            // `include = ["src"]` must not lose the `tsconfig.json` that `src` depends on.
-            Some(FileKind::Project) if !bounds.excludes(path) => Some(Role::Read),
-            None if extract::unread_language(path).is_some() && bounds.filter.admits(path) => {
-                Some(Role::Note)
-            }
-            _ => None,
-        }
-    }
-
-    fn enters(&self, path: &str) -> bool {
-        self.0.enters(path)
-    }
-
-    fn is_input(&self, path: &str, bytes: &[u8]) -> bool {
-        extract::is_input(path, bytes)
-    }
-
-    fn size_limit(&self) -> u64 {
-        self.0.size_limit
-    }
-}
 
 pub(super) struct CodeTarget<'a> {
     store: FileStore<'a>,
@@ -189,17 +102,4 @@ impl Target for CodeTarget<'_> {
             survey,
         }
     }
-}
-
-fn pack(extractor: &mut Extractor, path: &str, text: &str) -> graph::Result<Option<PackedFile>> {
-    let Some(extraction) = extractor.extract(path, text) else {
-        return Ok(None);
-    };
-    let packed = PackedFile::project_file(&extraction.declarations, extraction.is_partial)?;
-    Ok(Some(match extraction.source {
-        Some(source) => {
-            packed.with_source(source.language, text, &source.symbols, &source.facts)?
-        }
-        None => packed,
-    }))
 }

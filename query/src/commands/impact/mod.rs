@@ -1,51 +1,86 @@
 //! `impact`.
 
-mod changes;
+mod dependents;
+mod markdown;
 mod pages;
 mod report;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
+use std::thread;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use graph::naming::is_test;
-use graph::{Confidence, Edge, EdgeKind, NodeId, Symbol};
+use graph::{CodeGraph, NodeId, Symbol};
+use heal::GapKind;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use changes::{Changes, changes_since};
+use dependents::Search;
 use pages::{Topics, pages_about};
 pub use report::{Deleted, Impact};
 
-use crate::code::{Direction, PathGlobs, Reached, Reader, Walk, call_diagram};
+use crate::code::{PathGlobs, Reached, Reader, Unseen, call_diagram};
 use crate::context::Context;
 use crate::definition::{CommandDefinition, Offered};
+use crate::diff::Changes;
 use crate::failure::Result;
-use crate::limits::{self, Checked, MOST_NAMES};
-use crate::options::View;
-use crate::page::Matches;
+use crate::limits::{self, Checked};
+use crate::options::Drawing;
+use crate::page::{List, Matches};
 use crate::plans::PlanReader;
-use crate::unavailable::Unavailable;
+use crate::results::changes::ChangeKind;
+use crate::results::symbols::Hit;
+use crate::selection::{Question, Selection};
+use crate::subject::{Meant, Subject};
 use crate::values;
 
-/// Passing a function on, or extending a class, depends on it as a call does.
-const DEPENDENCIES: [EdgeKind; 4] = [
-    EdgeKind::Calls,
-    EdgeKind::References,
-    EdgeKind::Extends,
-    EdgeKind::Implements,
-];
+/// In a larger graph, choosing tests by the rules of reach takes seconds, which `impact` won't.
+const MOST_EDGES_FOR_SELECTION: u64 = 5_000_000;
+/// How many changed symbols have their names searched for what the graph lacks.
+const MOST_SEARCHED_TARGETS: usize = 200;
 
-/// List the callers, tests, docs and plans that a change touches
+/// How the impact is written: as text, drawn for Graphviz or Mermaid, or for a pull request.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "a comment here would be printed in --help")]
+pub enum ImpactFormat {
+    #[default]
+    Text,
+    Dot,
+    Mermaid,
+    Markdown,
+}
+
+impl From<Drawing> for ImpactFormat {
+    fn from(drawing: Drawing) -> Self {
+        match drawing {
+            Drawing::Text => Self::Text,
+            Drawing::Dot => Self::Dot,
+            Drawing::Mermaid => Self::Mermaid,
+        }
+    }
+}
+
+impl ImpactFormat {
+    fn drawing(self) -> Drawing {
+        match self {
+            Self::Text | Self::Markdown => Drawing::Text,
+            Self::Dot => Drawing::Dot,
+            Self::Mermaid => Drawing::Mermaid,
+        }
+    }
+}
+
+/// List what a change breaks, and the callers, tests, docs and plans that it touches
 #[derive(Clone, Debug, Default, PartialEq, Eq, Args, Deserialize, JsonSchema)]
 #[non_exhaustive]
 #[serde(default)]
 pub struct ImpactCommand {
-    /// A symbol is named as name, Type.name, Type::name, path:name or path:line.
-    #[schemars(extend("x-one-text" = true))]
-    pub symbol: Vec<String>,
-    /// Take the changes since the branch left REF, committed or not; HEAD for the uncommitted ones
-    #[arg(long, value_name = "REF", num_args = 0..=1, default_missing_value = "HEAD")]
-    pub diff: Option<String>,
+    /// The change.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub subject: Subject,
     /// Follow calls at most this many steps [default: all]
     #[arg(long, value_name = "N", value_parser = values::at_least_one)]
     #[serde(deserialize_with = "values::depth")]
@@ -53,17 +88,19 @@ pub struct ImpactCommand {
     /// Only results in files that match this glob; may be repeated
     #[arg(long, value_name = "GLOB")]
     pub path: Vec<String>,
-    /// Which calls count, and how they are shown.
-    #[command(flatten)]
-    #[serde(flatten)]
-    pub view: View,
+    /// Leave out test code, and calls that pass through it
+    #[arg(long)]
+    pub no_tests: bool,
+    /// How to write it
+    #[arg(long, default_value = "text")]
+    pub format: ImpactFormat,
 }
 
 impl ImpactCommand {
     /// Asks what a change to `symbol` touches.
     pub fn of_symbol(symbol: impl Into<String>) -> Self {
         Self {
-            symbol: vec![symbol.into()],
+            subject: Subject::of_symbol(symbol),
             ..Self::default()
         }
     }
@@ -71,7 +108,7 @@ impl ImpactCommand {
     /// Asks what the changes since the branch left `revision` touch.
     pub fn of_diff(revision: impl Into<String>) -> Self {
         Self {
-            diff: Some(revision.into()),
+            subject: Subject::of_diff(revision),
             ..Self::default()
         }
     }
@@ -80,147 +117,205 @@ impl ImpactCommand {
 impl CommandDefinition for ImpactCommand {
     const NAME: &'static str = "impact";
     const OFFERED: Offered = Offered::Tool(
-        "Find what a change touches: callers by distance, tests to run, docs and plans to reread. \
-         Give `symbol`, or `diff` = \"HEAD\" for your uncommitted edits.",
+        "Find what a change breaks and touches: callers by distance, tests to run, docs and plans \
+         to reread. Give `symbol`, or `diff` = \"HEAD\" for your uncommitted edits.",
     );
     type Output = Impact;
 
     fn check_limits(&self) -> Checked {
-        limits::list("symbol", &self.symbol, MOST_NAMES)?;
-        limits::text("revision", self.diff.as_deref().unwrap_or_default())?;
+        self.subject.check_limits()?;
         limits::walk(self.depth, &self.path)
     }
 
     fn needs_checkout(&self) -> bool {
-        self.diff.is_some()
+        self.subject.has_diff()
+    }
+
+    fn prefers_text(&self) -> bool {
+        self.format == ImpactFormat::Markdown
     }
 
     fn run(&self, context: &Context<'_>) -> Result<Impact> {
-        context.with_plans(|plans| self.impact(&context.code()?, plans))
+        context.with_plans(|plans| {
+            let answer = |code: &Reader<'_>, meant| self.impact(code, plans, meant);
+            self.subject.with_changes(&context.code()?, answer)
+        })
     }
 }
 
 impl ImpactCommand {
-    fn impact(&self, code: &Reader<'_>, plans: &PlanReader<'_>) -> Result<Impact> {
+    fn impact(&self, code: &Reader<'_>, plans: &PlanReader<'_>, meant: Meant) -> Result<Impact> {
+        let Meant {
+            changes,
+            suggestions,
+        } = meant;
         let globs = PathGlobs::new(&self.path)?;
-        let (changes, suggestions) = self.changes_meant(code)?;
-        let reached = self.dependents(code, &changes, &globs)?;
-        let mut tests = Vec::new();
-        if !self.view.no_tests {
-            let dependents = reached.iter().map(|found| &found.node);
-            let affected = changes.changed.iter().chain(dependents);
-            tests.extend(affected.filter(|node| is_test(node)).cloned());
-        }
-        let tests = code.page.cut(tests);
+        let targets = searched_targets(code, &changes)?;
+        let (mut reached, selection) = self.search(code, &changes, &targets)?;
+        reached.retain(|found| globs.admit(&found.node.path));
+        let tests = self.tests(code, &changes, &reached, selection.as_ref(), &globs)?;
+        let untested = untested(code, &changes, selection.as_ref())?;
         let (docs, sections) = pages_about(plans, &topics_of(&changes, &reached))?;
-        let unresolved_count = count_unresolved_namesakes(code, &changes.changed)?;
+        let unseen = unseen(code, &changes, &targets, &globs)?;
         let list = code.call_list(reached)?;
-        let (targets, target_count) = code.target_hits(changes.changed)?;
-        let deleted = code.page.cut(changes.deleted);
-        Ok(Impact {
-            diagram: call_diagram(self.view.format, &targets, &list.results, true),
+        let (targets, target_count) = code.target_hits(changes.changed.clone())?;
+        let deleted = code.page.cut(changes.removed().map(Deleted::new).collect());
+        let changed = report::change_list(code, &changes);
+        let broken = report::broken_list(code, &changes)?;
+        let mut impact = Impact {
+            diagram: call_diagram(self.format.drawing(), &targets, &list.results, true),
+            markdown: None,
             matches: Matches { list, suggestions },
             targets,
             target_count,
-            deleted: deleted.results.iter().map(Deleted::new).collect(),
+            changes: changed.results,
+            change_count: changed.total,
+            broken: broken.results,
+            broken_count: broken.total,
+            untested: untested.results,
+            untested_count: untested.total,
+            deleted: deleted.results,
             deleted_count: deleted.total,
-            tests: code.hits(&tests.results)?,
+            tests: tests.results,
             test_count: tests.total,
             docs: docs.results,
             doc_count: docs.total,
             plans: sections.results,
             plan_count: sections.total,
-            unresolved_count,
-        })
-    }
-
-    /// The changes, and suggestions if names were given and none matches.
-    fn changes_meant(&self, code: &Reader<'_>) -> Result<(Changes, Option<Vec<String>>)> {
-        if self.diff.is_none() && self.symbol.is_empty() {
-            let hint = "give some symbols, or --diff";
-            return Err(Unavailable::usage("no change was named", hint).into());
-        }
-        let mut changes = match &self.diff {
-            Some(revision) => changes_since(code, revision)?,
-            None => Changes::default(),
+            unresolved: unseen.unresolved.results,
+            unresolved_count: unseen.unresolved.total,
+            unread: unseen.unread.results,
+            unread_count: unseen.unread.total,
         };
-        let mut unknown = Vec::new();
-        for name in &self.symbol {
-            let targets = code.targets(name)?;
-            let ids = targets.ids();
-            if ids.is_empty() {
-                unknown.push(name);
-            }
-            changes.changed.extend(ids);
-            // A file is named for all that it defines.
-            for symbol in code.graph.symbols_in(&targets.files)? {
-                changes.changed.push(symbol.id);
-            }
+        if self.format == ImpactFormat::Markdown {
+            impact.markdown = Some(markdown::summary(&impact));
         }
-        let mut seen = HashSet::new();
-        changes.changed.retain(|node| seen.insert(node.clone()));
-        if changes.changed.is_empty()
-            && let Some(name) = unknown.first()
-        {
-            return Ok((changes, Some(code.suggest_symbols(name)?)));
-        }
-        for name in unknown {
-            code.warn(format!("nothing is named `{name}`"));
-        }
-        Ok((changes, None))
+        Ok(impact)
     }
 
-    /// What depends on `changes` and is not among them, nearest first.
-    fn dependents(
+    /// Finds the dependents, and on another core the tests, where they can be chosen by reach.
+    fn search(
         &self,
         code: &Reader<'_>,
         changes: &Changes,
-        globs: &PathGlobs,
-    ) -> Result<Vec<Reached>> {
-        let extra_edges = calls_of_deleted(code, &changes.deleted)?;
-        let depth = self.depth.unwrap_or(usize::MAX);
-        let mut walk = Walk::new(Direction::Callers(&DEPENDENCIES), depth, self.view.no_tests);
-        walk.extra_edges = &extra_edges;
-        let mut reached = walk.from(code.graph, changes.changed.clone())?;
-        let changed: HashSet<_> = changes.changed.iter().collect();
-        reached.retain(|found| !changed.contains(&found.node) && globs.admit(&found.node.path));
-        Ok(reached)
-    }
-}
-
-/// Calls of what is gone are tied to nothing now, so only their name can find them.
-fn calls_of_deleted(code: &Reader<'_>, deleted: &[Symbol]) -> Result<Vec<Edge>> {
-    let mut edges = Vec::new();
-    for symbol in deleted {
-        let family = language_family(&symbol.id.path);
-        for call in code.graph.unresolved_calls_named(&symbol.name)? {
-            if language_family(&call.from.path) != family {
-                continue;
-            }
-            edges.push(Edge {
-                path: call.from.path.clone(),
-                from: call.from,
-                line: call.line,
-                kind: EdgeKind::Calls,
-                to: symbol.id.clone(),
-                confidence: Confidence::Inferred,
-            });
+        targets: &[Symbol],
+    ) -> Result<(Vec<Reached>, Option<Selection>)> {
+        let search = Search {
+            code,
+            depth: self.depth.unwrap_or(usize::MAX),
+            skips_tests: self.no_tests,
+        };
+        let mut question = None;
+        if let Some(store) = code.view.local()
+            && store.counts()?.edges <= MOST_EDGES_FOR_SELECTION
+        {
+            question = Some(Question::new(code, store, changes)?);
         }
+        let (reached, selection) = thread::scope(|scope| {
+            let selecting = scope.spawn(|| question.map(Question::answer).transpose());
+            let reached = search.dependents(changes, targets);
+            let selection = selecting
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            (reached, selection)
+        });
+        Ok((reached?, selection?))
     }
-    Ok(edges)
+
+    fn tests(
+        &self,
+        code: &Reader<'_>,
+        changes: &Changes,
+        reached: &[Reached],
+        selection: Option<&Selection>,
+        globs: &PathGlobs,
+    ) -> Result<List<Hit>> {
+        if self.no_tests {
+            return Ok(code.page.cut(Vec::new()));
+        }
+        let Some(selection) = selection else {
+            let hint = "`tests` has only the test code among the results; run `affected-tests` in a checkout";
+            code.note_gap(GapKind::Limit, 1, hint.to_owned());
+            let affected = changes
+                .changed
+                .iter()
+                .chain(reached.iter().map(|found| &found.node));
+            let tests = affected.filter(|node| is_test(node)).cloned().collect();
+            return code.page.cut(tests).convert(|tests| code.hits(&tests));
+        };
+        let mut describer = selection.describer(code.view.nearest());
+        let mut cases = selection.cases.clone();
+        cases.retain(|case| globs.admit(&describer.path(case)));
+        code.page.cut(cases).convert(|cases| {
+            let nodes = cases.iter().map(|case| describer.node(case));
+            let mut hits = code.hits(&nodes.collect::<graph::Result<Vec<_>>>()?)?;
+            for (hit, case) in hits.iter_mut().zip(&cases) {
+                hit.doubt(describer.why(case)?);
+            }
+            Ok(hits)
+        })
+    }
 }
 
-/// Files of one family can call each other's functions by name.
-fn language_family(path: &str) -> Option<&'static str> {
-    match extract::language_name(path)? {
-        "typescript" => Some("javascript"),
-        "cpp" => Some("c"),
-        language => Some(language),
-    }
+/// The changed and removed symbols whose names are searched for uses that the graph lacks.
+fn searched_targets(code: &Reader<'_>, changes: &Changes) -> Result<Vec<Symbol>> {
+    let mut targets: Vec<_> = changes.removed().cloned().collect();
+    targets.extend(code.view.nearest().symbols(&changes.changed)?);
+    targets
+        .retain(|symbol| !is_test(&symbol.id) || !symbol.name.to_lowercase().starts_with("test"));
+    let left_out = targets.len().saturating_sub(MOST_SEARCHED_TARGETS);
+    let hint = format!(
+        "only the first {MOST_SEARCHED_TARGETS} changed symbols were searched for unresolved and unread uses; ask about the others by name"
+    );
+    code.note_gap(GapKind::Limit, left_out, hint);
+    targets.truncate(MOST_SEARCHED_TARGETS);
+    Ok(targets)
+}
+
+/// The gaps about `targets`. The changed files that can't be read come first among the unread ones.
+fn unseen(
+    code: &Reader<'_>,
+    changes: &Changes,
+    targets: &[Symbol],
+    globs: &PathGlobs,
+) -> Result<Unseen> {
+    let names: BTreeSet<&str> = targets.iter().map(|symbol| &*symbol.name).collect();
+    let mut unresolved = code.unresolved_uses(targets, None)?;
+    // What a diff has broken is unresolved too, and is reported as broken.
+    let known: BTreeSet<_> = changes
+        .redirected
+        .iter()
+        .map(|edge| (&edge.path, edge.line))
+        .collect();
+    unresolved.retain(|used| !known.contains(&(&used.from.path, used.line)));
+    let mut unseen = code.unseen(&Vec::from_iter(names), unresolved, |path| globs.admit(path))?;
+    let changed = code.page.cut(changes.unread.clone());
+    unseen.unread.results.splice(..0, changed.results);
+    unseen.unread.total += changed.total;
+    Ok(unseen)
+}
+
+/// The symbols that a diff edits or adds, and that no test can reach.
+fn untested(
+    code: &Reader<'_>,
+    changes: &Changes,
+    selection: Option<&Selection>,
+) -> Result<List<Hit>> {
+    let edited = changes
+        .symbols
+        .iter()
+        .filter(|change| change.kind != ChangeKind::Cosmetic);
+    let mut nodes: Vec<NodeId> = edited
+        .filter_map(|change| Some(change.after.as_ref()?.id.clone()))
+        .collect();
+    nodes.retain(|node| selection.is_some_and(|selection| !selection.is_tested(node)));
+    code.page.cut(nodes).convert(|nodes| code.hits(&nodes))
 }
 
 fn topics_of(changes: &Changes, reached: &[Reached]) -> Topics {
-    let direct = reached.iter().filter(|found| found.depth == 1);
+    let direct = reached
+        .iter()
+        .filter(|found| found.depth == 1 && found.why.is_none());
     let nodes = changes
         .changed
         .iter()
@@ -229,18 +324,6 @@ fn topics_of(changes: &Changes, reached: &[Reached]) -> Topics {
     Topics {
         symbols: nodes.filter(|node| !node.is_file()).cloned().collect(),
         files: changed_paths.chain(&changes.files).cloned().collect(),
-        deleted_names: changes.deleted.iter().map(|old| old.name.clone()).collect(),
+        deleted_names: changes.removed().map(|old| old.name.clone()).collect(),
     }
-}
-
-/// How many calls have the name of a function among `changed`, and are tied to nothing.
-fn count_unresolved_namesakes(code: &Reader<'_>, changed: &[NodeId]) -> Result<usize> {
-    let mut functions = code.graph.symbols(changed)?;
-    functions.retain(|symbol| symbol.kind.is_function());
-    let names: BTreeSet<_> = functions.into_iter().map(|symbol| symbol.name).collect();
-    let mut count = 0;
-    for name in names {
-        count += code.graph.unresolved_calls_named(&name)?.len();
-    }
-    Ok(count)
 }

@@ -75,6 +75,11 @@ impl WorkTree {
         fs::metadata(self.common_dir.join("shallow")).is_ok_and(|list| list.len() > 0)
     }
 
+    /// Whether it has the rules of a sparse checkout. They may since have been turned off.
+    pub fn has_sparse_rules(&self) -> bool {
+        self.git_dir.join("info/sparse-checkout").is_file()
+    }
+
     pub(crate) fn is_linked(&self) -> bool {
         self.git_dir != self.common_dir
     }

@@ -1,0 +1,61 @@
+//! Which files the `code` class is built from, and what it keeps of each.
+
+use extract::text_files::{may_name_code, unparsed_format, words_of};
+use extract::{Extractor, FileKind};
+use graph::sqlite::PackedFile;
+use staleness::{Role, Selector};
+
+use crate::classes::file_store::Bounds;
+
+pub(super) struct CodeSelector(pub Bounds);
+
+impl Selector for CodeSelector {
+    fn role(&self, path: &str) -> Option<Role> {
+        let bounds = &self.0;
+        let is_read = match extract::classify(path) {
+            Some(FileKind::Source) => bounds.filter.admits(path),
+            // `include = ["src"]` must not lose the `tsconfig.json` that `src` depends on.
+            Some(FileKind::Project) => !bounds.excludes(path),
+            None => may_name_code(path) && bounds.filter.admits(path),
+        };
+        is_read.then_some(Role::Read)
+    }
+
+    fn enters(&self, path: &str) -> bool {
+        self.0.enters(path)
+    }
+
+    /// A file that can't be read comes with no bytes. That is worth reporting only if it holds code.
+    fn is_input(&self, path: &str, bytes: &[u8]) -> bool {
+        let is_parsed = extract::classify(path).is_some() && extract::is_input(path, bytes);
+        let is_text = !bytes.is_empty() && may_name_code(path) && self.0.filter.admits(path);
+        is_parsed || is_text || unparsed_format(path).is_some()
+    }
+
+    fn size_limit(&self) -> u64 {
+        self.0.size_limit
+    }
+}
+
+/// The stored form of the file at `path`.
+pub(super) fn pack(
+    extractor: &mut Extractor,
+    path: &str,
+    text: &str,
+) -> graph::Result<Option<PackedFile>> {
+    let mut extraction = None;
+    if extract::is_input(path, text.as_bytes()) {
+        extraction = extractor.extract(path, text);
+    }
+    let Some(extraction) = extraction else {
+        return PackedFile::text_file(words_of(text)).map(Some);
+    };
+    let packed = PackedFile::project_file(&extraction.declarations, extraction.is_partial)?;
+    Ok(Some(match extraction.source {
+        Some(source) => {
+            packed.with_source(source.language, text, &source.symbols, &source.facts)?
+        }
+        // An entry point in a `package.json` names code as any other setting may.
+        None => packed.with_words(words_of(text)),
+    }))
+}

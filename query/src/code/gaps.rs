@@ -1,0 +1,123 @@
+//! Says what an answer about some symbols may lack.
+
+use std::collections::BTreeMap;
+
+use graph::{Name, Origin, Symbol, UnresolvedUse};
+use heal::GapKind;
+use history::Repository;
+
+use super::Reader;
+use super::unresolved::may_mean;
+use crate::failure::Result;
+use crate::page::List;
+use crate::results::gaps::{Unread, UnresolvedSite};
+use crate::text::counted;
+
+/// The places behind an answer's gaps, one page of each.
+pub(crate) struct Unseen {
+    pub unresolved: List<UnresolvedSite>,
+    pub unread: List<Unread>,
+}
+
+impl Reader<'_> {
+    /// The unresolved uses that may mean one of `symbols`, or if there are none, all those of `name`.
+    pub fn unresolved_uses(
+        &self,
+        symbols: &[Symbol],
+        name: Option<&Name>,
+    ) -> Result<Vec<UnresolvedUse>> {
+        let graph = self.view.nearest();
+        if let Some(name) = name
+            && symbols.is_empty()
+        {
+            return Ok(graph.unresolved_uses_named(name)?);
+        }
+        let mut by_name = BTreeMap::<_, Vec<_>>::new();
+        for symbol in symbols {
+            by_name.entry(&symbol.name).or_default().push(symbol);
+        }
+        let mut found = Vec::new();
+        for (name, namesakes) in by_name {
+            let mut uses = graph.unresolved_uses_named(name)?;
+            uses.retain(|used| namesakes.iter().any(|symbol| may_mean(used, symbol)));
+            found.extend(uses);
+        }
+        Ok(found)
+    }
+
+    /// Notes the gaps of an answer about `names`, whose uses in `unresolved` are tied to nothing.
+    /// Only the files that it would `admit` count.
+    pub fn unseen(
+        &self,
+        names: &[&str],
+        mut unresolved: Vec<UnresolvedUse>,
+        admit: impl Fn(&str) -> bool,
+    ) -> Result<Unseen> {
+        unresolved.retain(|used| admit(&used.from.path));
+        let capped = unresolved
+            .iter()
+            .filter(|used| used.origin == Origin::Limit)
+            .count();
+        let unknown = unresolved.len() - capped;
+        let subject = match names {
+            [name] => format!("`{name}`"),
+            _ => "these names".to_owned(),
+        };
+        let hint = format!(
+            "{} of {subject} could not be tied to a definition; see `unresolved`",
+            counted(unknown, "use")
+        );
+        self.note_gap(GapKind::Unresolved, unknown, hint);
+        let hint = format!(
+            "a limit stopped the search for what {} of {subject} can mean; see `unresolved`",
+            counted(capped, "use")
+        );
+        self.note_gap(GapKind::Limit, capped, hint);
+
+        let unread = self.unread_files(names, admit)?;
+        let hint = format!(
+            "{subject} also stands in {} that could not be read as code; see `unread`",
+            counted(unread.total, "file")
+        );
+        self.note_gap(GapKind::Unread, unread.total, hint);
+        self.note_missing_files();
+        Ok(Unseen {
+            unresolved: self.unresolved_sites(unresolved)?,
+            unread,
+        })
+    }
+
+    /// Notes it if the graph was made without some of the repository's files.
+    pub fn note_missing_files(&self) {
+        if self.view.local().is_none() {
+            let hint = "without a checkout, only calls in parsed files are searched; clone it, and \
+                        list it with `intel-query repos add`";
+            return self.note_gap(GapKind::Unread, 1, hint.to_owned());
+        }
+        if Repository::around(self.root).is_ok_and(|repository| repository.is_sparse()) {
+            let hint = "this checkout is sparse, so uses in the files that it leaves out are \
+                        missing; run `git sparse-checkout disable`";
+            self.note_gap(GapKind::History, 1, hint.to_owned());
+        }
+    }
+
+    /// One page of `uses`, in the order of their places.
+    pub fn unresolved_sites(&self, mut uses: Vec<UnresolvedUse>) -> Result<List<UnresolvedSite>> {
+        uses.sort_by(|a, b| (&a.from.path, a.line, a).cmp(&(&b.from.path, b.line, b)));
+        self.page.cut(uses).convert(|page| {
+            let paths = || page.iter().map(|used| &used.from.path);
+            let files = self.files(paths())?;
+            let sources = self.sources(paths())?;
+            let site = |used: &UnresolvedUse| {
+                Ok(UnresolvedSite {
+                    name: used.name.to_string(),
+                    caller: used.from.to_string(),
+                    line: used.line,
+                    text: sources.line(&used.from.path, used.line),
+                    mark: files.mark(&used.from.path)?,
+                })
+            };
+            page.iter().map(site).collect()
+        })
+    }
+}

@@ -1,0 +1,232 @@
+//! `affected-tests`.
+
+mod runners;
+
+use clap::{Args, ValueEnum};
+use graph::NodeId;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use runners::TestCommand;
+
+use crate::code::Reader;
+use crate::context::Context;
+use crate::definition::{Combined, CommandDefinition, Offered};
+use crate::failure::Result;
+use crate::limits::Checked;
+use crate::page::{List, Matches, Page};
+use crate::report::{Extent, Join, MergeRule, Output, Report, Tag, entry};
+use crate::repositories::Repositories;
+use crate::results::gaps::{Unread, write_unread};
+use crate::results::symbols::Hit;
+use crate::selection::Question;
+use crate::subject::{Meant, Subject};
+use crate::text::{BOLD, DIM, Writer, counted};
+use crate::unavailable::Unavailable;
+
+/// How the tests are written: for people, as one path a line, or as one shell command a line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "a comment here would be printed in --help")]
+pub enum TestsFormat {
+    #[default]
+    Text,
+    Paths,
+    Commands,
+}
+
+/// List the test files that a change can affect, and the commands that run them
+#[derive(Clone, Debug, Default, PartialEq, Eq, Args, Deserialize, JsonSchema)]
+#[non_exhaustive]
+#[serde(default)]
+pub struct AffectedTestsCommand {
+    /// The change.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub subject: Subject,
+    /// How to write it
+    #[arg(long, default_value = "text")]
+    pub format: TestsFormat,
+}
+
+impl AffectedTestsCommand {
+    /// Asks which tests `subject` can affect.
+    pub fn new(subject: Subject) -> Self {
+        Self {
+            subject,
+            ..Self::default()
+        }
+    }
+}
+
+/// A test file to run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TestFile {
+    /// The file. It is `possible` unless edges alone lead from one of its cases to the change.
+    #[serde(flatten)]
+    pub hit: Hit,
+    /// How many of its cases are affected.
+    pub case_count: usize,
+}
+
+/// The tests that a change can affect.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct AffectedTests {
+    /// Every such file, certain ones first. The list is never cut.
+    #[serde(flatten)]
+    pub matches: Matches<TestFile>,
+    /// How many test files there are in the languages of the change.
+    pub test_file_count: usize,
+    /// The commands that run those files. Nothing here runs them.
+    pub commands: Vec<TestCommand>,
+    /// The changed files that can't be read as code, for which tests are chosen widely.
+    pub unread: Vec<Unread>,
+    #[serde(skip)]
+    format: TestsFormat,
+}
+
+entry!(TestFile, hit.mark.repo);
+
+impl CommandDefinition for AffectedTestsCommand {
+    const NAME: &'static str = "affected-tests";
+    const OFFERED: Offered = Offered::Tool(
+        "List the test files to run after a change, and the commands that run them. Give `symbol`, \
+         or `diff` = \"HEAD\" for your uncommitted edits.",
+    );
+    type Output = AffectedTests;
+
+    fn check_limits(&self) -> Checked {
+        self.subject.check_limits()
+    }
+
+    fn needs_checkout(&self) -> bool {
+        true
+    }
+
+    fn prefers_text(&self) -> bool {
+        self.format != TestsFormat::Text
+    }
+
+    fn run(&self, context: &Context<'_>) -> Result<AffectedTests> {
+        let select = |code: &Reader<'_>, meant| self.select(code, meant);
+        self.subject.with_changes(&context.code()?, select)
+    }
+
+    /// No page cuts the list, so each repository is asked alike.
+    fn across(&self, repositories: &mut Repositories<'_>, page: Page) -> Result<Combined> {
+        let each = self.ask_each(repositories, page)?.into_iter();
+        Ok(Combined::Each(
+            each.map(|(name, tests)| (name, tests.into_report()))
+                .collect(),
+        ))
+    }
+}
+
+impl AffectedTestsCommand {
+    fn select(&self, code: &Reader<'_>, meant: Meant) -> Result<AffectedTests> {
+        let no_store = || Unavailable::new("this needs a checkout", "clone the repository");
+        let store = code.view.local().ok_or_else(no_store)?;
+        let selection = Question::new(code, store, &meant.changes)?.answer()?;
+        code.note_missing_files();
+
+        let mut describer = selection.describer(store);
+        let chosen = selection.files();
+        let paths: Vec<_> = chosen
+            .iter()
+            .map(|(case, _)| describer.path(case))
+            .collect();
+        let nodes: Vec<_> = paths.iter().cloned().map(NodeId::file).collect();
+        let mut results = Vec::new();
+        for (mut hit, (case, case_count)) in code.hits(&nodes)?.into_iter().zip(chosen) {
+            hit.doubt(describer.why(&case)?);
+            results.push(TestFile { hit, case_count });
+        }
+        let list = List {
+            total: results.len(),
+            truncated: false,
+            results,
+        };
+        Ok(AffectedTests {
+            matches: Matches {
+                list,
+                suggestions: meant.suggestions,
+            },
+            test_file_count: selection.test_file_count(),
+            commands: runners::commands_for(code, paths)?,
+            unread: meant.changes.unread,
+            format: self.format,
+        })
+    }
+}
+
+impl AffectedTests {
+    fn write_for_people(&self, out: &mut Writer<'_>) {
+        if let Some(names) = &self.matches.suggestions {
+            return out.no_match(names);
+        }
+        for file in &self.matches.list.results {
+            let out = out.stale_tag(file.hit.mark.stale).path(&file.hit.mark.path);
+            file.hit.end_with_doubt(out);
+        }
+        let all = counted(self.test_file_count, "test file");
+        match self.matches.list.total {
+            0 => out.line(&format!("No test reaches this change, of {all}.")),
+            total => out.note(&format!("{total} of {all}")),
+        }
+        for command in &self.commands {
+            out.blank_line();
+            out.put(BOLD, &command.runner)
+                .put(DIM, ": ")
+                .line(&command.shell_line());
+        }
+        write_unread(out, &self.unread, self.unread.len());
+    }
+}
+
+impl Report for AffectedTests {
+    const MERGE: MergeRule<Self> = MergeRule::join();
+
+    fn write_text(&self, out: &mut Writer<'_>) {
+        match self.format {
+            TestsFormat::Text => return self.write_for_people(out),
+            TestsFormat::Paths => {
+                for file in &self.matches.list.results {
+                    out.path(&file.hit.mark.path).end();
+                }
+            }
+            TestsFormat::Commands => {
+                for command in &self.commands {
+                    out.line(&command.shell_line());
+                }
+            }
+        }
+        out.end_data();
+        if let Some(names) = &self.matches.suggestions {
+            out.no_match(names);
+        }
+    }
+}
+
+impl Tag for AffectedTests {
+    fn tag(&mut self, repo: &str) {
+        self.matches.tag(repo);
+        self.commands.tag(repo);
+        self.unread.tag(repo);
+    }
+}
+
+impl Join for AffectedTests {
+    fn append(&mut self, other: Self) {
+        self.matches.append(other.matches);
+        self.test_file_count += other.test_file_count;
+        self.commands.extend(other.commands);
+        self.unread.extend(other.unread);
+    }
+
+    fn extent(&self) -> Extent {
+        self.matches.extent()
+    }
+}

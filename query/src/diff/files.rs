@@ -1,0 +1,149 @@
+//! Reads and extracts each changed file as it was before and after.
+
+use extract::text_files::is_prose;
+use extract::{Digests, Extraction, Extractor, FileKind};
+use graph::naming::is_test_path;
+use graph::paths::file_name;
+use graph::{Name, Symbol};
+use heal::GapKind;
+use history::{Repository, Span, Stored, Version};
+use staleness::decode_text;
+
+use crate::code::Reader;
+use crate::failure::Result;
+use crate::results::gaps::Unread;
+use crate::text::counted;
+
+/// One version of a file that the graph is built from.
+pub(super) struct FileVersion {
+    pub text: String,
+    pub extraction: Extraction,
+    pub digests: Digests,
+}
+
+/// A file that differs. It lacks a version in which it is absent.
+pub(super) struct ChangedFile {
+    pub path: Name,
+    pub before: Option<FileVersion>,
+    pub after: Option<FileVersion>,
+}
+
+impl FileVersion {
+    pub fn symbols(&self) -> &[Symbol] {
+        let source = self.extraction.source.as_ref();
+        source.map_or(&[], |source| &source.symbols)
+    }
+}
+
+pub(super) fn note_missing_blobs(code: &Reader<'_>, count: usize) {
+    let hint = format!(
+        "git can't give the other version of {}, as in a partial clone; run `git fetch --refetch`",
+        counted(count, "changed file")
+    );
+    code.note_gap(GapKind::History, count, hint);
+}
+
+/// Whether no program or test can depend on the file at `path`.
+fn is_inert(path: &str) -> bool {
+    const FOLDERS: [&str; 5] = ["doc/", "docs/", ".github/", ".vscode/", ".idea/"];
+    const FILES: [&str; 5] = [
+        ".gitignore",
+        ".gitattributes",
+        ".editorconfig",
+        ".mailmap",
+        "CODEOWNERS",
+    ];
+    let is_for_people = is_prose(path) || FOLDERS.iter().any(|folder| path.starts_with(folder));
+    let is_our_own = path.ends_with(".intel.json") || path.starts_with(".intel");
+    is_our_own || FILES.contains(&file_name(path)) || is_for_people && !is_test_path(path)
+}
+
+/// The changed files that can be compared, and those that can't though they may matter.
+pub(super) fn read(
+    code: &Reader<'_>,
+    repository: &Repository,
+    span: &Span,
+) -> Result<(Vec<ChangedFile>, Vec<Unread>)> {
+    let paths = span.paths.iter().map(String::as_str);
+    let (known, others): (Vec<_>, Vec<_>) =
+        paths.partition(|path| extract::classify(path).is_some());
+    let mut unread = Vec::new();
+    for path in others.into_iter().filter(|path| !is_inert(path)) {
+        unread.push(Unread::whole_file(
+            path,
+            "it has changed, and files of this kind are not parsed",
+        ));
+    }
+    let before = repository.files_in(&span.base, &known)?;
+    let after = repository.files_in(&span.tip, &known)?;
+    note_missing_blobs(
+        code,
+        before
+            .iter()
+            .filter(|file| **file == Stored::Unavailable)
+            .count(),
+    );
+
+    let mut extractor = Extractor::default();
+    let mut files = Vec::new();
+    for ((path, before), after) in known.into_iter().zip(before).zip(after) {
+        let is_source = extract::classify(path) == Some(FileKind::Source);
+        let is_there = match span.tip {
+            Version::WorkTree => code.root.join(path).symlink_metadata().is_ok(),
+            _ => after != Stored::Absent,
+        };
+        let new_text = if is_source {
+            code.view.nearest().source(path)?
+        } else if span.tip == Version::WorkTree {
+            let limit = code.workspace().settings().max_file_size;
+            staleness::read_text(code.root, path, limit).ok()
+        } else {
+            text_of(after)
+        };
+        if is_source && is_there && new_text.is_none() {
+            code.warn(format!("{path} has changed, but is ignored or skipped"));
+            unread.push(Unread::whole_file(
+                path,
+                "it has changed, and is ignored or skipped",
+            ));
+            continue;
+        }
+        let old_text = text_of(before);
+        if old_text == new_text {
+            continue;
+        }
+        let file = ChangedFile {
+            path: path.into(),
+            before: old_text.and_then(|text| version(&mut extractor, path, text)),
+            after: new_text.and_then(|text| version(&mut extractor, path, text)),
+        };
+        if !is_source && !is_inert(path) {
+            unread.push(Unread::whole_file(
+                path,
+                "it has changed, and may say how the code is built or run",
+            ));
+        }
+        files.push(file);
+    }
+    unread.sort_by(|left, right| left.path.cmp(&right.path));
+    Ok((files, unread))
+}
+
+fn text_of(file: Stored) -> Option<String> {
+    match file {
+        Stored::File(bytes) => Some(decode_text(&bytes)),
+        _ => None,
+    }
+}
+
+fn version(extractor: &mut Extractor, path: &str, text: String) -> Option<FileVersion> {
+    if !extract::is_input(path, text.as_bytes()) {
+        return None;
+    }
+    let (extraction, digests) = extractor.extract_to_compare(path, &text)?;
+    Some(FileVersion {
+        text,
+        extraction,
+        digests,
+    })
+}

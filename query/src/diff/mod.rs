@@ -1,0 +1,190 @@
+//! What a diff does to the graph, found by comparing the graph before it with the one after.
+//!
+//! Only the changed files are extracted twice. The linker records every key that a file looks up,
+//! so the files whose uses can differ are known, and are linked against both sets of declarations.
+
+mod files;
+mod pairing;
+mod statements;
+mod uses;
+
+use std::collections::BTreeSet;
+
+use graph::{Confidence, Edge, EdgeKind, Name, NodeId, Symbol, SymbolKind};
+use heal::CodeVariant;
+use history::{Repository, Span, Stored, Version};
+
+pub(crate) use pairing::SymbolChange;
+pub(crate) use uses::BrokenSite;
+
+use crate::code::{Reader, is_constructor};
+use crate::failure::Result;
+use crate::limits::not_blank;
+use crate::results::changes::ChangeKind;
+use crate::results::gaps::Unread;
+use crate::unavailable::Unavailable;
+
+/// What has changed, or is supposed to.
+#[derive(Default)]
+pub(crate) struct Changes {
+    /// Each symbol that a diff changes, in the order of their places.
+    pub symbols: Vec<SymbolChange>,
+    /// The nodes whose code is new or different. A file stands for its code outside every symbol.
+    pub changed: Vec<NodeId>,
+    /// The uses that now mean something else or nothing, as edges to what they meant.
+    pub redirected: Vec<Edge>,
+    /// The files whose imports no longer load what they did.
+    pub reloaded: Vec<NodeId>,
+    pub broken: Vec<BrokenSite>,
+    /// All the files that differ, whether they hold code or not.
+    pub files: Vec<Name>,
+    /// Those of them whose effect the graph can't tell.
+    pub unread: Vec<Unread>,
+}
+
+impl Changes {
+    /// The symbols that are gone under their old id.
+    pub fn removed(&self) -> impl Iterator<Item = &Symbol> {
+        use ChangeKind::{Deleted, Moved, Renamed};
+        let removed = self
+            .symbols
+            .iter()
+            .filter(|one| matches!(one.kind, Deleted | Moved | Renamed));
+        removed.filter_map(|one| one.before.as_ref())
+    }
+}
+
+/// A diff, as a user names it.
+pub(crate) struct Diff {
+    repository: Repository,
+    span: Span,
+    /// The graph of the diff's later end, where that is not the work tree's.
+    variant: Option<CodeVariant>,
+}
+
+impl Diff {
+    pub fn new(code: &Reader<'_>, revision: &str, is_staged: bool) -> Result<Self> {
+        let revision = not_blank("revision", revision)?;
+        if is_staged && revision.contains("..") {
+            let hint = "give --staged with one revision, or a range alone";
+            return Err(Unavailable::usage("a range has no staged changes", hint).into());
+        }
+        let repository = Repository::around(code.root)?;
+        let span = repository.span(revision, is_staged)?;
+        let variant = variant_at(code, &repository, &span.tip)?;
+        Ok(Self {
+            repository,
+            span,
+            variant,
+        })
+    }
+
+    /// A reader of the graph after the diff.
+    pub fn reader<'b>(&'b self, code: &'b Reader<'_>) -> Reader<'b> {
+        code.on(self
+            .variant
+            .as_ref()
+            .map_or(code.view, |variant| &variant.view))
+    }
+
+    /// Compares the two graphs. `code` is this diff's [`Self::reader`].
+    pub fn changes(&self, code: &Reader<'_>) -> Result<Changes> {
+        let (files, unread) = files::read(code, &self.repository, &self.span)?;
+        let pairing = pairing::pair(&files);
+        let differences = uses::compare(code, &files, &pairing)?;
+        let mut changes = Changes {
+            files: self.span.paths.iter().map(Name::from).collect(),
+            unread,
+            redirected: differences.redirected,
+            reloaded: differences.reloaded,
+            broken: differences.broken,
+            ..Changes::default()
+        };
+        for change in &pairing.changes {
+            if let Some(after) = &change.after
+                && change.kind != ChangeKind::Cosmetic
+            {
+                changes.changed.push(after.id.clone());
+            }
+        }
+        changes.changed.extend(pairing.reshaped);
+        for file in &files {
+            let effect = statements::effect_of(file);
+            changes.changed.extend(effect.changed);
+            changes.reloaded.extend(effect.reloaded);
+            changes.redirected.extend(effect.users);
+        }
+        changes.symbols = pairing.changes;
+        let lost = lost_dispatches(code, &changes, differences.lost_overrides)?;
+        changes.redirected.extend(lost);
+        let mut seen = BTreeSet::new();
+        changes.changed.retain(|node| seen.insert(node.clone()));
+        Ok(changes)
+    }
+}
+
+/// The graph of the files at `tip`, unless that is the one that `code` reads.
+fn variant_at(
+    code: &Reader<'_>,
+    repository: &Repository,
+    tip: &Version,
+) -> Result<Option<CodeVariant>> {
+    let Some(store) = code.view.local() else {
+        return Ok(None);
+    };
+    if *tip == Version::WorkTree {
+        return Ok(None);
+    }
+    let mut paths = repository.changed_on_disk_since(tip)?;
+    paths.extend(code.healed.changes.iter().map(|change| change.path.clone()));
+    paths.retain(|path| {
+        extract::classify(path).is_some() || extract::text_files::may_name_code(path)
+    });
+    if paths.is_empty() {
+        return Ok(None);
+    }
+    let names: Vec<&str> = paths.iter().map(String::as_str).collect();
+    let contents = repository.files_in(tip, &names)?;
+    let lacking = contents.iter().filter(|file| **file == Stored::Unavailable);
+    files::note_missing_blobs(code, lacking.count());
+    let bytes = contents.into_iter().map(|file| match file {
+        Stored::File(bytes) => Some(bytes),
+        _ => None,
+    });
+    let variant = CodeVariant::new(code.workspace(), store, paths.into_iter().zip(bytes));
+    let failed = |error| {
+        Unavailable::new(
+            format!("the graph of the diff's later end could not be built: {error}"),
+            "make room in the temporary folder, or check that version out",
+        )
+    };
+    Ok(Some(variant.map_err(failed)?))
+}
+
+/// The calls that could run a deleted method without naming it: through what it overrode, or
+/// through its class. `overrides` has each such method with one that it overrode.
+fn lost_dispatches(
+    code: &Reader<'_>,
+    changes: &Changes,
+    mut overrides: Vec<(NodeId, NodeId)>,
+) -> Result<Vec<Edge>> {
+    for symbol in changes.removed() {
+        if symbol.kind == SymbolKind::Method && is_constructor(&symbol.id) {
+            let class = NodeId::new(symbol.id.path.clone(), symbol.parent.clone());
+            overrides.retain(|(method, _)| *method != symbol.id);
+            overrides.push((symbol.id.clone(), class));
+        }
+    }
+    let called: Vec<_> = overrides.iter().map(|(_, called)| called.clone()).collect();
+    let mut edges = Vec::new();
+    for edge in code.graph.edges_into(&called, &[EdgeKind::Calls])? {
+        for (method, _) in overrides.iter().filter(|(_, called)| *called == edge.to) {
+            edges.push(Edge {
+                to: method.clone(),
+                confidence: Confidence::Inferred,
+                ..edge.clone()
+            });
+        }
+    }
+    Ok(edges)
+}

@@ -1,0 +1,245 @@
+//! Links the files that a diff can affect against the declarations before and after it.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+
+use extract::{Declaration, Declarations, Declared, Facts, Failure, Linker, Site};
+use graph::sqlite::SqliteCodeGraph;
+use graph::{Confidence, Edge, EdgeKind, Name, NodeId, StoreError};
+
+use super::files::{ChangedFile, FileVersion};
+use super::pairing::Pairing;
+use crate::code::{Reader, language_family};
+use crate::failure::Result;
+
+/// A use that worked before the diff and no longer does.
+pub(crate) struct BrokenSite {
+    pub site: Site,
+    /// What it meant, under the id that that had.
+    pub meant: NodeId,
+    /// What that is called now, unless it is gone.
+    pub now: Option<NodeId>,
+}
+
+#[derive(Default)]
+pub(super) struct Differences {
+    /// See the fields of [`super::Changes`].
+    pub redirected: Vec<Edge>,
+    pub reloaded: Vec<NodeId>,
+    pub broken: Vec<BrokenSite>,
+    /// Each deleted method, with one that it overrode.
+    pub lost_overrides: Vec<(NodeId, NodeId)>,
+}
+
+/// The stored declarations, with those of some files replaced.
+struct Overlay<'a> {
+    store: &'a SqliteCodeGraph,
+    replaced: BTreeSet<&'a Name>,
+    replacements: HashMap<u64, Vec<Declared>>,
+    /// The linker takes a failed look-up for a miss, so the failure waits here.
+    failure: OnceCell<StoreError>,
+}
+
+impl<'a> Overlay<'a> {
+    /// The declarations in `store`, with each of `files` in its earlier version.
+    fn new(store: &'a SqliteCodeGraph, files: &'a [ChangedFile]) -> Self {
+        let mut replacements = HashMap::<u64, Vec<Declared>>::new();
+        for file in files {
+            for (key, declarations) in declarations_of(&file.before) {
+                let declared = declarations
+                    .iter()
+                    .map(|one| (file.path.clone(), one.clone()));
+                replacements.entry(key).or_default().extend(declared);
+            }
+        }
+        Self {
+            store,
+            replaced: files.iter().map(|file| &file.path).collect(),
+            replacements,
+            failure: OnceCell::new(),
+        }
+    }
+
+    fn try_lookup(&self, key: u64) -> graph::Result<Vec<Declared>> {
+        let mut found = self.replacements.get(&key).cloned().unwrap_or_default();
+        for (path, blob) in self.store.declarations(key)? {
+            if !self.replaced.contains(&path) {
+                let declarations: Vec<Declaration> = blob.unpack()?;
+                found.extend(declarations.into_iter().map(|one| (path.clone(), one)));
+            }
+        }
+        Ok(found)
+    }
+}
+
+impl Declarations for Overlay<'_> {
+    fn lookup(&self, key: u64) -> Vec<Declared> {
+        self.try_lookup(key).unwrap_or_else(|error| {
+            self.failure.get_or_init(|| error);
+            Vec::new()
+        })
+    }
+}
+
+fn declarations_of(version: &Option<FileVersion>) -> BTreeMap<u64, &Vec<Declaration>> {
+    let all = version
+        .iter()
+        .flat_map(|version| &version.extraction.declarations);
+    all.map(|(key, declarations)| (*key, declarations))
+        .collect()
+}
+
+/// The keys under which `file` declares something else now.
+fn changed_keys(file: &ChangedFile) -> Vec<u64> {
+    let before = declarations_of(&file.before);
+    let after = declarations_of(&file.after);
+    let keys = before.keys().chain(after.keys()).copied();
+    keys.filter(|key| before.get(key) != after.get(key))
+        .collect()
+}
+
+pub(super) fn compare(
+    code: &Reader<'_>,
+    files: &[ChangedFile],
+    pairing: &Pairing,
+) -> Result<Differences> {
+    let mut differences = Differences::default();
+    let Some(store) = code.view.local() else {
+        return Ok(differences);
+    };
+    let base = Overlay::new(store, files);
+    let tip = Overlay::new(store, &[]);
+    let mut old_linker = Linker::new(&base);
+    let mut new_linker = Linker::new(&tip);
+
+    // Code may have moved between the changed files, so their sites are compared together.
+    let mut old_sites = Vec::new();
+    let mut new_sites = Vec::new();
+    for file in files {
+        old_sites.extend(sites_of(&mut old_linker, &file.path, &file.before));
+        new_sites.extend(sites_of(&mut new_linker, &file.path, &file.after));
+    }
+    differences.add_edited(old_sites, new_sites, pairing);
+
+    for path in store.files_looking_up(files.iter().flat_map(changed_keys))? {
+        if base.replaced.contains(&path) {
+            continue;
+        }
+        let lacks_facts = || StoreError::Damaged(format!("{path} has no facts"));
+        let facts: Facts = store.facts(&path)?.ok_or_else(lacks_facts)?.unpack()?;
+        let before = old_linker.sites(&path, &facts);
+        for (old, new) in before.iter().zip(new_linker.sites(&path, &facts)) {
+            differences.add(old, new, pairing);
+        }
+    }
+    drop((old_linker, new_linker));
+    if let Some(error) = base.failure.into_inner().or(tip.failure.into_inner()) {
+        return Err(error.into());
+    }
+    let place = |broken: &BrokenSite| {
+        (
+            broken.site.from.path.clone(),
+            broken.site.line,
+            broken.site.name.clone(),
+        )
+    };
+    differences.broken.sort_by_cached_key(place);
+    differences.broken.dedup_by_key(|broken| place(broken));
+    Ok(differences)
+}
+
+fn sites_of(linker: &mut Linker<'_>, path: &Name, version: &Option<FileVersion>) -> Vec<Site> {
+    let source = version
+        .as_ref()
+        .and_then(|version| version.extraction.source.as_ref());
+    source
+        .map(|source| linker.sites(path, &source.facts))
+        .unwrap_or_default()
+}
+
+impl Differences {
+    /// Compares the sites of edited files. Those of one name in one symbol are paired in order.
+    fn add_edited(&mut self, old_sites: Vec<Site>, new_sites: Vec<Site>, pairing: &Pairing) {
+        let mut waiting = HashMap::<_, VecDeque<Site>>::new();
+        for old in old_sites {
+            let Some(from) = pairing.new_id(&old.from).cloned() else {
+                if old.kind == EdgeKind::Overrides {
+                    let overridden = old
+                        .targets
+                        .iter()
+                        .filter_map(|target| pairing.new_id(target));
+                    self.lost_overrides
+                        .extend(overridden.map(|target| (old.from.clone(), target.clone())));
+                }
+                continue;
+            };
+            waiting
+                .entry((from, old.name.clone(), old.kind))
+                .or_default()
+                .push_back(old);
+        }
+        for new in new_sites {
+            let key = (new.from.clone(), new.name.clone(), new.kind);
+            let Some(namesakes) = waiting.get_mut(&key) else {
+                continue;
+            };
+            // An edit may have put another use of the name first, so one that is alike is preferred.
+            let is_alike =
+                |old: &Site| old.failure == new.failure && means_the_same(old, &new, pairing);
+            let position = namesakes.iter().position(is_alike).unwrap_or(0);
+            if let Some(old) = namesakes.remove(position) {
+                self.add(&old, new, pairing);
+            }
+        }
+    }
+
+    /// Records how the site `old` differs from what it has become.
+    fn add(&mut self, old: &Site, new: Site, pairing: &Pairing) {
+        if means_the_same(old, &new, pairing) {
+            return;
+        }
+        let is_broken = match new.failure {
+            Some(Failure::NotFound) => true,
+            // A compiler blames the import that leads nowhere, and an interpreter fails here too.
+            Some(Failure::DanglingImport) => fails_through_import(&new.from.path),
+            _ => false,
+        };
+        let lost = old.targets.first();
+        if new.kind == EdgeKind::Imports {
+            let language = extract::language_name(&new.from.path).unwrap_or_default();
+            if is_broken || extract::runs_on_load(language) {
+                self.reloaded.push(NodeId::file(new.from.path.clone()));
+            }
+        } else if let Some(to) = lost.or(new.targets.first()) {
+            self.redirected.push(Edge {
+                from: new.from.clone(),
+                path: new.from.path.clone(),
+                line: new.line,
+                kind: new.kind,
+                to: to.clone(),
+                confidence: Confidence::Exact,
+            });
+        }
+        if is_broken && let Some(meant) = lost {
+            self.broken.push(BrokenSite {
+                site: new,
+                meant: meant.clone(),
+                now: pairing.new_id(meant).cloned(),
+            });
+        }
+    }
+}
+
+fn means_the_same(old: &Site, new: &Site, pairing: &Pairing) -> bool {
+    let before: BTreeSet<_> = old
+        .targets
+        .iter()
+        .map(|target| pairing.new_id(target))
+        .collect();
+    before == new.targets.iter().map(Some).collect()
+}
+
+fn fails_through_import(path: &str) -> bool {
+    let is_typescript = extract::language_name(path) == Some("typescript");
+    !is_typescript && matches!(language_family(path), Some("python" | "javascript"))
+}

@@ -1,0 +1,118 @@
+//! The change that `impact` and `affected-tests` are asked about: some symbols, a diff, or both.
+
+use std::collections::HashSet;
+
+use clap::Args;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::code::Reader;
+use crate::diff::{Changes, Diff};
+use crate::failure::Result;
+use crate::limits::{self, Checked, MOST_NAMES};
+use crate::unavailable::Unavailable;
+
+/// A change: some symbols, a diff, or both.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Args, Deserialize, JsonSchema)]
+#[non_exhaustive]
+#[serde(default)]
+pub struct Subject {
+    /// A symbol is named as name, Type.name, Type::name, path:name or path:line.
+    #[schemars(extend("x-one-text" = true))]
+    pub symbol: Vec<String>,
+    /// Take the changes since the branch left REF, committed or not; HEAD for the uncommitted ones;
+    /// or those of a range, A..B or A...B
+    #[arg(long, value_name = "REF", num_args = 0..=1, default_missing_value = "HEAD")]
+    pub diff: Option<String>,
+    /// Of the uncommitted changes, take only the staged ones
+    #[arg(long)]
+    pub staged: bool,
+}
+
+/// What a subject turned out to be.
+pub(crate) struct Meant {
+    pub changes: Changes,
+    /// Similar names, if names were given and none matches.
+    pub suggestions: Option<Vec<String>>,
+}
+
+impl Subject {
+    /// A change to `symbol`.
+    pub fn of_symbol(symbol: impl Into<String>) -> Self {
+        Self {
+            symbol: vec![symbol.into()],
+            ..Self::default()
+        }
+    }
+
+    /// The changes since the branch left `revision`, or those of a range.
+    pub fn of_diff(revision: impl Into<String>) -> Self {
+        Self {
+            diff: Some(revision.into()),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn check_limits(&self) -> Checked {
+        limits::list("symbol", &self.symbol, MOST_NAMES)?;
+        limits::text("revision", self.diff.as_deref().unwrap_or_default())
+    }
+
+    pub(crate) fn has_diff(&self) -> bool {
+        self.diff.is_some() || self.staged
+    }
+
+    /// Has `work` answer about the change, with a reader of the graph as it is after that.
+    pub(crate) fn with_changes<T>(
+        &self,
+        code: &Reader<'_>,
+        work: impl FnOnce(&Reader<'_>, Meant) -> Result<T>,
+    ) -> Result<T> {
+        if self.has_diff() {
+            let diff = Diff::new(code, self.diff.as_deref().unwrap_or("HEAD"), self.staged)?;
+            let code = diff.reader(code);
+            let changes = diff.changes(&code)?;
+            return work(&code, self.with_named(&code, changes)?);
+        }
+        if self.symbol.is_empty() {
+            let hint = "give some symbols, or --diff";
+            return Err(Unavailable::usage("no change was named", hint).into());
+        }
+        work(code, self.with_named(code, Changes::default())?)
+    }
+
+    /// `changes`, and the symbols that are named.
+    fn with_named(&self, code: &Reader<'_>, mut changes: Changes) -> Result<Meant> {
+        let mut unknown = Vec::new();
+        for name in &self.symbol {
+            let targets = code.targets(name)?;
+            let ids = targets.ids();
+            if ids.is_empty() {
+                unknown.push(name);
+            }
+            changes.changed.extend(ids);
+            // A file is named for all that it defines.
+            for symbol in code.graph.symbols_in(&targets.files)? {
+                changes.changed.push(symbol.id);
+            }
+        }
+        let mut seen = HashSet::new();
+        changes.changed.retain(|node| seen.insert(node.clone()));
+        if changes.changed.is_empty()
+            && let Some(name) = unknown.first()
+        {
+            let suggestions = Some(code.suggest_symbols(name)?);
+            return Ok(Meant {
+                changes,
+                suggestions,
+            });
+        }
+        for name in unknown {
+            code.warn(format!("nothing is named `{name}`"));
+        }
+        Ok(Meant {
+            changes,
+            suggestions: None,
+        })
+    }
+}
