@@ -198,6 +198,9 @@ pub(crate) enum Usage {
     ThroughLocal,
     /// It is a name that an import or re-export binds. That can break, but makes no edge.
     Binding,
+    /// Only its context says whether it names a definition, as with the key of an object literal.
+    /// It can break, but isn't reported if it stays unresolved.
+    Contextual,
     /// The syntax calls it, if it turns out to be a method.
     Implicit,
     /// It is a type in an annotation that makes no value of that type.

@@ -22,6 +22,18 @@ impl Builder {
         self.references.push(Reference { name, ..reference });
     }
 
+    /// Notes a use of `name` that means `target` only if its context is known, as the key of an
+    /// object literal does.
+    pub fn refer_in_context(&mut self, target: ExprId, name: &str, space: Space, line: u32) {
+        if target != ExprId::UNKNOWN {
+            self.references.push(Reference {
+                usage: Usage::Contextual,
+                name: text::name(name),
+                ..self.reference(EdgeKind::References, target, space, line)
+            });
+        }
+    }
+
     /// Notes a reference that counts only if it resolves, such as a name in a string. Its edge is
     /// `inferred`.
     pub fn guess(&mut self, kind: EdgeKind, target: ExprId, space: Space, line: u32) {

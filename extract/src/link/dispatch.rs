@@ -53,7 +53,7 @@ pub(super) fn satisfied_methods(
     };
     let mut satisfied = Vec::new();
     for interface in interfaces.into_iter().flatten() {
-        let required = method_names(resolver, &interface.item);
+        let required = required_names(resolver, &interface.item);
         let has_all = required
             .iter()
             .all(|name| !member(resolver, &class.item, name).is_empty());
@@ -118,6 +118,19 @@ fn is_inherited_by(resolver: &mut Resolver<'_>, hidden: &Item, method: &Item) ->
     let wanted = class_of(hidden).node();
     let lineage = resolver.lineage(&class_of(method));
     lineage.iter().any(|class| class.item.node() == wanted)
+}
+
+/// The methods that a type must have to satisfy `interface`. These are all of its methods, unless
+/// it lists those that aren't optional.
+fn required_names(resolver: &mut Resolver<'_>, interface: &Item) -> BTreeSet<Name> {
+    let mut names = BTreeSet::new();
+    for ancestor in resolver.lineage(interface) {
+        names.extend(resolver.names(&ancestor.item, Slot::Requirement));
+    }
+    if names.is_empty() {
+        return method_names(resolver, interface);
+    }
+    names
 }
 
 /// The names of the methods that `class` has or inherits.

@@ -116,7 +116,7 @@ fn fill_import(
 fn failure_of(resolver: &mut Resolver<'_>, facts: &Facts, reference: &Reference) -> Failure {
     let is_required = matches!(
         reference.usage,
-        Usage::Written | Usage::Annotation | Usage::Binding
+        Usage::Written | Usage::Annotation | Usage::Binding | Usage::Contextual
     );
     if !is_required || reference.kind == EdgeKind::Overrides {
         return Failure::Optional;

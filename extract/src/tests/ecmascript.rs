@@ -173,7 +173,8 @@ class Child extends Base implements Saver {
         "app.ts#Child extends base.ts#Base
          app.ts#Child implements base.ts#Saver
          app.ts#Child.save overrides base.ts#Base.save
-         app.ts#Child.save overrides base.ts#Saver.save",
+         app.ts#Child.save overrides base.ts#Saver.save
+         base.ts#Base.save overrides base.ts#Saver.save?",
     );
 }
 
@@ -230,6 +231,7 @@ require('./app').init(<Button />);",
          app.js#Old.a calls app.js#Old.b
          app.js#Old.b calls app.js#Old.own?
          main.jsx calls app.js#app.init?
+         main.jsx calls button.jsx#default
          main.jsx calls button.jsx#Button?",
     );
 }

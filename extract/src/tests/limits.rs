@@ -37,7 +37,7 @@ mod a { pub use super::b::*; pub use super::b::x; }
 mod b { pub use super::a::*; pub use super::a::x; }
 trait T: T {}
 fn f(t: impl T) { a::x(); a::y(); t.missing(); crate::nowhere(); }",
-        "",
+        "a.ts#Same calls a.ts#Same",
     );
 }
 

@@ -7,7 +7,9 @@ mod limits;
 mod python;
 mod rust;
 mod scoped_languages;
+mod sites;
 mod typed_languages;
+mod whole_ecmascript;
 
 use std::collections::{BTreeMap, BTreeSet};
 

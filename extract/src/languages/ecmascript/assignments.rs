@@ -1,10 +1,14 @@
 //! Assignments, which in JavaScript also make exports and methods.
 
+use graph::EdgeKind;
+
 use super::functions::Naming;
+use super::members::member_name;
+use super::patterns::Source;
 use super::{This, WHOLE_MODULE, Walker, is_function, plain_name, unwrapped};
 use crate::builder::{Binding, Container, Defined};
 use crate::declaration::Slot;
-use crate::facts::{Expr, ExprId, Spaces};
+use crate::facts::{Expr, ExprId, SETTER, Space, Spaces};
 use crate::languages::Visit;
 use crate::syntax::Node;
 
@@ -18,7 +22,7 @@ impl Walker {
         let property = target.field("property");
         let name = property.map_or("", Node::text);
         if target.text() == "module.exports" {
-            let value = self.exported_value(source, unwrapped(source).field("name"), node);
+            let value = self.exported_whole(source, node);
             self.out
                 .declare("", Slot::Export, WHOLE_MODULE, Spaces::ALL, value);
             return value;
@@ -32,51 +36,125 @@ impl Walker {
             self.prototype(target.text(), source);
             return ExprId::UNKNOWN;
         }
+        if matches!(target.kind(), "object_pattern" | "array_pattern") {
+            return self.assign_pattern(target, source);
+        }
         let function = unwrapped(source);
+        if let Some(name) = property
+            && is_function(function)
+            && let Some(method) = self.assigned_method(node, object, name, function)
+        {
+            self.assertions_around(source);
+            return method.expr;
+        }
+        let place = self.assign_to(target);
         let value = match property {
             Some(name) if is_function(function) && object == "this" => {
+                self.assertions_around(source);
+                self.expected = place;
                 let naming = Naming::method(name, node, self.this.clone());
                 self.named_function(function, naming).expr
             }
-            Some(name) if is_function(function) => {
-                match self.assigned_method(node, object, name, function) {
-                    Some(method) => return method.expr,
-                    None => self.visit(source),
-                }
-            }
-            _ => self.visit(source),
+            _ => self.passed_as(place, source),
         };
-        self.visit(target);
+        self.store(place, value, source);
         if object == "this"
             && let Some(class) = self.this.assigns_to.clone()
         {
             let held = self.out.expr(Expr::Local(value));
             self.out.describe(&class, Slot::Assigned, name, held);
-        } else if target.kind() == "identifier"
-            && let Some(home) = self.out.scopes.home_of(target.text(), |_, binds| binds)
-        {
-            let held = self.out.local(value);
+        } else if target.kind() == "identifier" {
+            self.rebind(target, value);
+        } else if ends_in_function(source) {
+            self.add_alias(object, name, value);
+        }
+        // TypeScript's grammar reads `using x = …` as an assignment.
+        if node.has("using") {
+            self.dispose(value, node);
             self.out
-                .scopes
-                .bind_in(home, target.text(), Spaces::VALUE, held, Binding::Hoisted);
+                .bind_local(target.text(), Spaces::VALUE, value, Binding::Hoisted);
         }
         value
     }
 
-    /// The value of an export. A function or class there becomes a symbol under `name`.
-    pub(super) fn exported_value(
-        &mut self,
-        value: Node<'_>,
-        name: Option<Node<'_>>,
-        whole: Node<'_>,
-    ) -> ExprId {
-        match unwrapped(value) {
-            inner if is_function(inner) => {
-                self.named_function(inner, Naming::function(name, whole))
-                    .expr
+    /// An assignment whose value is used again, as in `a.get = a.header = function…`.
+    pub(super) fn chained_assignment(&mut self, node: Node<'_>) -> ExprId {
+        let value = self.assignment(node);
+        if node.field("right").is_some_and(is_function) {
+            self.out
+                .refer(EdgeKind::References, value, Space::Value, node.line());
+        }
+        value
+    }
+
+    /// Makes `method` a member of the top-level `object` under a second `name`.
+    fn add_alias(&mut self, object: &str, name: &str, method: ExprId) {
+        let (holder, slot) = holder_and_slot(object);
+        if let Some(constructor) = self.constructors.get(holder) {
+            self.out.describe(&constructor.id, slot, name, method);
+        } else if let Some(id) = self.variables.get(holder) {
+            self.out.describe(id, Slot::Member, name, method);
+        }
+    }
+
+    /// Notes a write to `target`, and returns the field or variable that it is.
+    pub(super) fn assign_to(&mut self, target: Node<'_>) -> ExprId {
+        let Some(name) = member_name(target) else {
+            let assigned = self.visit(target);
+            // A local is no place that a function can be found in later.
+            let is_symbol = self.variables.contains_key(target.text());
+            return if is_symbol { assigned } else { ExprId::UNKNOWN };
+        };
+        let holder = self.holder_of(target);
+        self.out.assign_member(holder, name.text(), name.line());
+        self.declared_member(holder, name.text())
+    }
+
+    /// `x += 1` or `x++`, which reads its target and then writes it.
+    pub(super) fn update(&mut self, node: Node<'_>) {
+        let Some(target) = node.first_child() else {
+            return;
+        };
+        let place = match member_name(target) {
+            Some(name) => {
+                let holder = self.holder_of(target);
+                self.read_member(holder, name);
+                let setter = [name.text(), SETTER].concat();
+                self.out
+                    .call_member_implicitly(holder, &setter, name.line());
+                self.declared_member(holder, name.text())
             }
-            inner if inner.kind() == "class" => self.class(inner, name, whole).expr,
-            _ => self.stored_value(value),
+            None => self.assign_to(target),
+        };
+        let Some(source) = node.field("right") else {
+            return;
+        };
+        let value = self.passed_as(place, source);
+        if matches!(node.field_text("operator"), "||=" | "??=" | "&&=") {
+            self.store(place, value, source);
+        }
+    }
+
+    fn assign_pattern(&mut self, pattern: Node<'_>, source: Node<'_>) -> ExprId {
+        let value = self.visit(source);
+        let mut parts = Vec::new();
+        self.destructure(pattern, value, Source::Value, &mut parts);
+        for (name, part) in parts {
+            let variable = self.out.name(name.text(), Space::Value);
+            self.out
+                .refer(EdgeKind::References, variable, Space::Value, name.line());
+            self.rebind(name, part);
+        }
+        value
+    }
+
+    /// Adds `value` to what the variable `name` may hold.
+    fn rebind(&mut self, name: Node<'_>, value: ExprId) {
+        if let Some(home) = self.out.scopes.home_of(name.text(), |_, binds| binds) {
+            let held = self.out.local(value);
+            self.out
+                .scopes
+                .bind_in(home, name.text(), Spaces::VALUE, held, Binding::Hoisted);
         }
     }
 
@@ -108,10 +186,10 @@ impl Walker {
         name: Node<'_>,
         function: Node<'_>,
     ) -> Option<Defined> {
-        let (holder, slot) = match object.strip_suffix(".prototype") {
-            Some(holder) => (holder, Slot::Member),
-            None => (object, Slot::Static),
-        };
+        if object == "this" {
+            return None;
+        }
+        let (holder, slot) = holder_and_slot(object);
         let constructor = self.constructors.get(holder).cloned();
         let variable = match constructor {
             Some(_) => None,
@@ -157,4 +235,21 @@ impl Walker {
         }
         Some(method)
     }
+}
+
+/// The name of what `object.x = …` adds to, and where the member goes if that is a constructor.
+fn holder_and_slot(object: &str) -> (&str, Slot) {
+    match object.strip_suffix(".prototype") {
+        Some(holder) => (holder, Slot::Member),
+        None => (object, Slot::Static),
+    }
+}
+
+/// Whether `source` is a chain of assignments of one function.
+fn ends_in_function(source: Node<'_>) -> bool {
+    let is_assignment = |node: &Node<'_>| node.kind() == "assignment_expression";
+    let chain = std::iter::successors(Some(source), |link| link.field("right"));
+    let last = chain.take_while(is_assignment).last();
+    last.and_then(|last| last.field("right"))
+        .is_some_and(is_function)
 }

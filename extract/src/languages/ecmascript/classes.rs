@@ -3,12 +3,14 @@
 use graph::{EdgeKind, SymbolKind};
 
 use super::functions::Naming;
+use super::objects::Storage;
+use super::shapes::is_public_method;
 use super::{BASE_CLASS, This, Walker, doc, is_function, plain_name, unwrapped};
 use crate::builder::{Binding, Defined, ScopeKind};
 use crate::declaration::Slot;
-use crate::facts::{CALL, Expr, ExprId, Space, Spaces};
+use crate::facts::{CALL, Expr, ExprId, SETTER, Space, Spaces};
 use crate::languages::Visit;
-use crate::languages::common::{field_if_kind, listed_in, signature_end};
+use crate::languages::common::{field_if_kind, listed, listed_in, signature_end};
 use crate::syntax::Node;
 
 impl Walker {
@@ -23,13 +25,18 @@ impl Walker {
             "interface_declaration" => SymbolKind::Interface,
             _ => SymbolKind::Class,
         };
-        self.visit_all(node.fields("decorator"));
+        let mut decorators: Vec<_> = node.fields("decorator").collect();
+        if whole.kind() == "export_statement" {
+            decorators.extend(whole.fields("decorator"));
+        }
+        let decorators = self.decorators(decorators);
         let body = node.field("body");
         let mut definition = Self::definition(name, kind, whole, body);
         if name.is_none() && whole.kind() != "export_statement" {
             definition.name = "<class>";
         }
         let class = self.out.define(definition);
+        self.decorate(class.owner, &decorators);
         let outer_owner = self.out.symbols.set_owner(class.owner);
         let initialized = self.initialized.take();
         self.out.scopes.enter(ScopeKind::Block);
@@ -46,6 +53,9 @@ impl Walker {
         let bases = self.heritage(node, &class);
         if let Some(body) = body {
             self.members(body, &class, &bases);
+            if kind == SymbolKind::Interface {
+                self.declare_shape(body, &class);
+            }
         }
         self.out.scopes.leave();
         self.initialized = initialized;
@@ -68,16 +78,48 @@ impl Walker {
                     found.push((self.type_path(base), Space::Type));
                 }
             } else {
-                let base = self.named(clause.field("value").unwrap_or(clause));
+                let written = clause.field("value").unwrap_or(clause);
+                let base = self.named(written);
                 let base = self.with_type_arguments(base, clause);
                 self.out.describe(&class.id, Slot::Static, BASE_CLASS, base);
+                if !has_constructor(node) {
+                    // The implicit constructor calls that of the base.
+                    self.out.call(base, "", Space::Value, clause.line());
+                }
                 found.push((base, Space::Value));
+                for inner in self.mixed_in(written) {
+                    found.push((inner, Space::Value));
+                }
             }
             for (base, space) in found {
                 self.out.refer(kind, base, space, clause.line());
                 self.out.describe(&class.id, Slot::Bases, "", base);
                 bases.push(base);
             }
+        }
+        bases
+    }
+
+    /// What else a class inherits from if it extends a call, as in `Timed(Named(Base))`. A mixin
+    /// extends the class that it is given.
+    fn mixed_in(&mut self, mut written: Node<'_>) -> Vec<ExprId> {
+        let mut bases = Vec::new();
+        while written.kind() == "call_expression"
+            && let Some(argument) = listed(written, "arguments").next()
+        {
+            if let Some(mixin) = field_if_kind(argument, "call_expression", "function")
+                && mixin.kind() == "identifier"
+            {
+                let mixin = self.named(mixin);
+                bases.push(self.out.result(mixin, Vec::new()));
+            } else if argument.kind() == "identifier"
+                && argument.text().starts_with(char::is_uppercase)
+            {
+                let base = self.named(argument);
+                // The mixin's body isn't checked, so this base is only inferred.
+                bases.push(self.out.local(base));
+            }
+            written = argument;
         }
         bases
     }
@@ -91,7 +133,7 @@ impl Walker {
             ..instance
         };
         let outer_this = self.this.clone();
-        let mut first_decorator = None;
+        let mut waiting = Vec::new();
         for member in body.children() {
             let is_static = member.has("static") || member.kind() == "class_static_block";
             self.this = if is_static {
@@ -99,14 +141,17 @@ impl Walker {
             } else {
                 instance.clone()
             };
-            self.visit_all(member.fields("decorator"));
+            if member.kind() == "decorator" {
+                waiting.push(member);
+                continue;
+            }
+            // A method's decorators stand beside it in TypeScript's grammar.
+            let first_decorator = waiting.first().copied();
+            waiting.extend(member.fields("decorator"));
+            let decorators = self.decorators(std::mem::take(&mut waiting));
             let name = member.field("name").or(member.field("property"));
+            self.visit_all(name.filter(|name| name.kind() == "computed_property_name"));
             let defined = match member.kind() {
-                "decorator" => {
-                    first_decorator.get_or_insert(member);
-                    self.visit(member);
-                    continue;
-                }
                 "class_static_block" | "ERROR" => {
                     self.visit_all(member.children());
                     None
@@ -124,10 +169,10 @@ impl Walker {
                     None => None,
                 },
             };
-            let first_decorator = first_decorator.take();
             let Some((name, defined)) = defined else {
                 continue;
             };
+            self.decorate(defined.owner, &decorators);
             if let Some(decorator) = first_decorator {
                 self.out
                     .symbols
@@ -138,55 +183,69 @@ impl Walker {
             } else {
                 Slot::Member
             };
-            if !member.has("set") {
-                self.out
-                    .declare(&class.id, slot, name.text(), Spaces::VALUE, defined.expr);
+            let ending = if member.has("set") { SETTER } else { "" };
+            let key = [name.text(), ending].concat();
+            self.out
+                .declare(&class.id, slot, &key, Spaces::VALUE, defined.expr);
+            if key == "constructor" {
+                continue;
             }
-            if defined.is_new && name.text() != "constructor" {
-                self.note_overrides(&defined, name, bases, slot);
+            let outer_owner = self.out.symbols.set_owner(defined.owner);
+            if defined.is_new {
+                self.note_overrides(&key, bases, slot, name.line());
             }
+            if is_public_method(member) {
+                self.out.may_satisfy(class.expr, &key, name.line());
+            }
+            self.out.symbols.set_owner(outer_owner);
         }
+        self.visit_all(waiting);
         self.this = outer_this;
     }
 
     fn member(&mut self, member: Node<'_>, name: Node<'_>) -> Defined {
-        let function = match member.field("value").map(unwrapped) {
+        let value = member.field("value");
+        let declared = self.value_of_type(member.field("type"));
+        let function = match value.map(unwrapped) {
             None if member.field("parameters").is_some() => Some(member),
             value => value.filter(|value| is_function(*value)),
         };
         if let Some(function) = function {
-            let mut naming = Naming::method(name, member, self.this.clone());
-            if member.has("get") || member.has("set") {
-                naming.kind = SymbolKind::Property;
-            }
+            let asserted = value.map_or(ExprId::UNKNOWN, |value| self.assertions_around(value));
+            self.expected = self.out.first([declared, asserted]);
+            let naming = Naming::method(name, member, self.this.clone());
             return self.named_function(function, naming);
         }
-        let value = member.field("value");
         let body = signature_end(member, value);
         let definition = Self::definition(Some(name), SymbolKind::Field, member, body);
         let field = self.out.define(definition);
-        let mut held = value.map_or(ExprId::UNKNOWN, |value| self.stored_value(value));
-        if let Some(declared) = member.field("type") {
-            held = self.value_of_type(Some(declared));
+        let mut held = declared;
+        if let Some(value) = value {
+            let start = self.out.mark();
+            let given = self.value_as(declared, value, Storage::Stored);
+            self.out
+                .give_initialiser(start, std::slice::from_ref(&field));
+            match member.field("type") {
+                Some(_) => self.store(field.expr, given, value),
+                None => held = given,
+            }
         }
         self.out.describe(&field.id, Slot::Holds, "", held);
         field
     }
 
-    /// Notes that `member` overrides what `bases` have under its `name` in the same `slot`.
-    fn note_overrides(&mut self, member: &Defined, name: Node<'_>, bases: &[ExprId], slot: Slot) {
-        let outer_owner = self.out.symbols.set_owner(member.owner);
+    /// Notes that the current owner overrides what `bases` have under `name` in the same `slot`.
+    fn note_overrides(&mut self, name: &str, bases: &[ExprId], slot: Slot, line: u32) {
         for base in bases {
             let holder = if slot == Slot::Static {
                 *base
             } else {
                 self.out.expr(Expr::Receiver(*base))
             };
-            let inherited = self.out.member(holder, name.text());
+            let inherited = self.out.member(holder, name);
             self.out
-                .refer(EdgeKind::Overrides, inherited, Space::Value, name.line());
+                .refer(EdgeKind::Overrides, inherited, Space::Value, line);
         }
-        self.out.symbols.set_owner(outer_owner);
     }
 
     pub(super) fn enumeration(&mut self, node: Node<'_>, whole: Node<'_>) -> Defined {
@@ -213,4 +272,8 @@ impl Walker {
         self.out.symbols.set_owner(outer_owner);
         defined
     }
+}
+
+fn has_constructor(class: Node<'_>) -> bool {
+    listed(class, "body").any(|member| member.field_text("name") == "constructor")
 }

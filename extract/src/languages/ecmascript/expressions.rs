@@ -2,8 +2,10 @@
 
 use graph::EdgeKind;
 
-use super::objects::Storage;
-use super::{BASE_CLASS, Walker, plain_name};
+use super::context::is_choice;
+use super::members::member_name;
+use super::strings::is_test_title;
+use super::{BASE_CLASS, ITERATOR, Walker, plain_name};
 use crate::builder::ScopeKind;
 use crate::facts::{Expr, ExprId, Space};
 use crate::languages::Visit;
@@ -19,15 +21,16 @@ const MOST_NARROWED: usize = 32;
 impl Visit for Walker {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            "identifier" | "shorthand_property_identifier" | "member_expression" => {
+            "identifier" | "shorthand_property_identifier" => {
                 let named = self.named(node);
                 self.out
-                    .refer(EdgeKind::References, named, Space::Value, node.end_line());
-                let narrowed = self.narrowed.iter().rfind(|(text, _)| text == node.text());
-                return match narrowed {
-                    Some((_, narrowed)) => self.out.first([*narrowed, named]),
-                    None => named,
-                };
+                    .refer(EdgeKind::References, named, Space::Value, node.line());
+                return self.narrowed(node, named);
+            }
+            "member_expression" if let Some(name) = node.field("property") => {
+                let holder = self.holder_of(node);
+                let member = self.read_member(holder, name);
+                return self.narrowed(node, member);
             }
             "this" => return self.this.value,
             "super" => return self.super_value(),
@@ -44,12 +47,12 @@ impl Visit for Walker {
                     inner
                 };
             }
-            "array" => return self.array(node),
             "spread_element" => return self.visit_optional(node.first_child()),
-            "subscript_expression" => {
-                let base = self.visit_field(node, "object");
-                self.visit_field(node, "index");
-                return self.item_of(base, node.field_text("index").parse().ok());
+            "subscript_expression" => return self.subscript(node),
+            "yield_expression" if node.has("*") => {
+                let items = self.last_value(node);
+                self.out
+                    .call_member_implicitly(items, ITERATOR, node.line());
             }
             "return_statement" => self.note_return(node.first_child()),
             "if_statement" => {
@@ -60,23 +63,29 @@ impl Visit for Walker {
                 self.narrowed.truncate(outer);
                 self.visit_field(node, "alternative");
             }
-            "satisfies_expression" | "as_expression" => {
-                let value = self.visit_optional(node.first_child());
-                return self.asserted(node, value);
+            "array"
+            | "object"
+            | "satisfies_expression"
+            | "as_expression"
+            | "ternary_expression"
+            | "arrow_function"
+            | "function_expression"
+            | "generator_function" => {
+                return self.passed_as(ExprId::UNKNOWN, node);
             }
-            "ternary_expression" => {
-                self.visit_field(node, "condition");
-                return self.either(node, ["consequence", "alternative"]);
-            }
-            "binary_expression" if matches!(node.field_text("operator"), "||" | "??") => {
-                return self.either(node, ["left", "right"]);
+            "binary_expression" if is_choice(node) => return self.passed_as(ExprId::UNKNOWN, node),
+            "binary_expression" => {
+                self.note_built_name(node);
+                self.visit_all(node.children());
             }
             "assignment_expression" => return self.assignment(node),
-            "arrow_function" | "function_expression" | "generator_function" => {
-                return self.function_expression(node);
+            "augmented_assignment_expression" | "update_expression" => self.update(node),
+            "class" => {
+                let class = self.class(node, node.field("name"), node).expr;
+                self.out
+                    .refer(EdgeKind::References, class, Space::Value, node.line());
+                return class;
             }
-            "class" => return self.class(node, node.field("name"), node).expr,
-            "object" => return self.object(node, Storage::Temporary),
             "jsx_opening_element" | "jsx_self_closing_element" => self.element(node),
             "decorator" if let Some(decorator) = node.first_child() => {
                 if decorator.kind() == "call_expression" {
@@ -94,7 +103,8 @@ impl Visit for Walker {
             "type_annotation" | "type_arguments" => {
                 self.type_named(node);
             }
-            "jsx_closing_element" | "string" | "regex" => {}
+            "string" | "template_string" => self.string(node),
+            "jsx_closing_element" | "regex" => {}
             _ => {
                 if self.declaration(node, node).is_none() {
                     self.visit_all(node.children());
@@ -138,6 +148,14 @@ impl Walker {
         }
     }
 
+    /// The value of `node`, which is `declared` unless an `instanceof` has shown more.
+    fn narrowed(&mut self, node: Node<'_>, declared: ExprId) -> ExprId {
+        match self.narrowed.iter().rfind(|(text, _)| text == node.text()) {
+            Some((_, narrowed)) => self.out.first([*narrowed, declared]),
+            None => declared,
+        }
+    }
+
     /// `new Class(…)`
     fn construction(&mut self, node: Node<'_>) -> ExprId {
         let named = match node.field("constructor") {
@@ -151,53 +169,22 @@ impl Walker {
         self.out.instance(class)
     }
 
-    /// An array literal, which is taken to hold what its first known item is.
-    fn array(&mut self, node: Node<'_>) -> ExprId {
-        let mut first_known = None;
-        for item in node.children() {
-            let value = self.visit(item);
-            if first_known.is_none() && value != ExprId::UNKNOWN {
-                first_known = Some((item.kind(), value));
-            }
-        }
-        match first_known {
-            Some(("spread_element", items)) => items,
-            Some((_, item)) => self.out.built("Array", vec![item]),
-            None => ExprId::UNKNOWN,
-        }
-    }
-
-    /// An item of an array, a record or a tuple.
-    pub(super) fn item_of(&mut self, items: ExprId, position: Option<usize>) -> ExprId {
-        let any_item = self.out.chain(items, &["at"]);
-        let of_tuple = position.map_or(ExprId::UNKNOWN, |position| self.out.held(items, position));
-        self.out.first([any_item, of_tuple])
-    }
-
     fn arguments(&mut self, call: Node<'_>, callee: ExprId) -> Vec<ExprId> {
         let mut values = Vec::new();
         for (position, argument) in listed(call, "arguments").enumerate() {
+            if position == 0 && is_test_title(call, argument) {
+                values.push(ExprId::UNKNOWN);
+                continue;
+            }
             let expected = self.out.taken(callee, position);
-            values.push(self.passed_as(expected, argument));
+            let value = self.passed_as(expected, argument);
+            if argument.kind() == "spread_element" {
+                self.out
+                    .call_member_implicitly(value, ITERATOR, argument.line());
+            }
+            values.push(value);
         }
         values
-    }
-
-    fn either(&mut self, node: Node<'_>, fields: [&str; 2]) -> ExprId {
-        let options = fields.map(|field| self.visit_field(node, field));
-        self.out.expr(Expr::Either(options.to_vec()))
-    }
-
-    /// The value of `value as Type`. `as const` and `satisfies` leave it as it is.
-    pub(super) fn asserted(&mut self, node: Node<'_>, value: ExprId) -> ExprId {
-        let Some(asserted) = node.children().nth(1) else {
-            return value;
-        };
-        let declared = self.value_of_type(Some(asserted));
-        match node.kind() {
-            "as_expression" => self.out.expr(Expr::First(vec![declared, value])),
-            _ => value,
-        }
     }
 
     fn super_value(&mut self) -> ExprId {
@@ -214,20 +201,9 @@ impl Walker {
             "identifier" | "shorthand_property_identifier" => {
                 self.out.name(node.text(), Space::Value)
             }
-            "member_expression" | "nested_identifier" => {
-                let object = match node.field("object") {
-                    Some(object) if matches!(object.text(), "exports" | "module.exports") => {
-                        self.own_module()
-                    }
-                    Some(object) if matches!(object.text(), "Array" | "Object" | "Promise") => {
-                        // The prelude has the static members of `Array` in a type named `Arrays`.
-                        let shadowing = self.visit(object);
-                        let global = self.out.built(&format!("{}s", object.text()), Vec::new());
-                        self.out.first([shadowing, global])
-                    }
-                    _ => self.visit_field(node, "object"),
-                };
-                self.out.member(object, node.field_text("property"))
+            _ if let Some(name) = member_name(node) => {
+                let holder = self.holder_of(node);
+                self.out.member(holder, name.text())
             }
             _ => self.visit(node),
         }
@@ -235,7 +211,7 @@ impl Walker {
 
     /// Notes a call of `function`, and returns what is called.
     fn callee(&mut self, function: Node<'_>) -> ExprId {
-        let name = match (function.kind(), function.field("property")) {
+        let name = match (function.kind(), member_name(function)) {
             ("identifier" | "this", _) => Some(function),
             // `f.call(…)` and `f.apply(…)` call `f`, unless it has a method of that name.
             ("member_expression", Some(property))
@@ -248,7 +224,7 @@ impl Walker {
                     .call(callee, property.text(), Space::Value, property.line());
                 return callee;
             }
-            ("member_expression", property) => {
+            ("member_expression" | "subscript_expression", property) => {
                 let object = function.field("object").map_or("", Node::kind);
                 let is_on_a_literal =
                     matches!(object, "string" | "template_string" | "array" | "regex");
@@ -262,9 +238,16 @@ impl Walker {
                 | "as_expression",
                 _,
             ) => {
+                self.optional_type(function.children().nth(1));
                 return function
                     .first_child()
                     .map_or(ExprId::UNKNOWN, |inner| self.callee(inner));
+            }
+            ("call_expression", _) if let Some(specifier) = required_specifier(function) => {
+                let module = self.imported_module(specifier);
+                let exported = self.required(module);
+                self.out.call(exported, "", Space::Value, function.line());
+                return exported;
             }
             _ => None,
         };
@@ -281,13 +264,12 @@ impl Walker {
             return ExprId::UNKNOWN;
         };
         if let Some(specifier) = required_specifier(node) {
-            let module = self.imported_module(specifier);
-            return self.required(module);
+            return self.loaded_module(specifier, function);
         }
         let callee = if function.kind() == "super" {
             let base = self.out.member(self.this.class, BASE_CLASS);
             self.out.call(base, "", Space::Value, function.line());
-            ExprId::UNKNOWN
+            base
         } else {
             self.callee(function)
         };
@@ -307,15 +289,36 @@ impl Walker {
 
     /// `<Component …>` calls the component. A name in lower case is an HTML tag.
     fn element(&mut self, node: Node<'_>) {
+        let mut properties = ExprId::UNKNOWN;
         for part in node.children() {
             let is_html_tag =
                 part.kind() == "identifier" && part.text().starts_with(char::is_lowercase);
-            if part.role() != "name" {
+            if part.kind() == "jsx_attribute" {
+                self.attribute(part, properties);
+            } else if part.role() != "name" {
                 self.visit(part);
             } else if !is_html_tag {
-                self.callee(part);
+                let component = self.callee(part);
+                properties = self.out.taken(component, 0);
             }
         }
+    }
+
+    /// An attribute sets one of the `properties` that its component takes.
+    fn attribute(&mut self, node: Node<'_>, properties: ExprId) {
+        let Some(name) = node.first_child() else {
+            return;
+        };
+        let property = self.key_of(properties, name);
+        let Some(written) = node.children().nth(1) else {
+            return;
+        };
+        let source = match written.first_child() {
+            Some(inner) if written.kind() == "jsx_expression" => inner,
+            _ => written,
+        };
+        let value = self.passed_as(property, source);
+        self.store(property, value, source);
     }
 }
 

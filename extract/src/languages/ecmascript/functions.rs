@@ -1,17 +1,17 @@
 //! Functions in all their forms.
 
-use graph::SymbolKind;
+use graph::{EdgeKind, SymbolKind};
 
-use super::{Returns, This, Walker, doc, is_function, unwrapped};
+use super::{Returns, This, Walker, doc, is_function};
 use crate::builder::{Binding, Container, Defined, Definition, ScopeKind};
 use crate::declaration::Slot;
-use crate::facts::{Expr, ExprId, Spaces};
+use crate::facts::{Expr, ExprId, Space, Spaces};
 use crate::languages::Visit;
 use crate::languages::common::listed;
 use crate::syntax::Node;
 
 /// A function with no annotation is taken to return what its first few `return`s give.
-const MOST_RETURNS: usize = 4;
+const MOST_RETURNS: usize = 8;
 
 pub(super) struct Signature {
     generics: Vec<graph::Name>,
@@ -43,8 +43,13 @@ impl<'t> Naming<'t> {
     }
 
     pub fn method(name: Node<'t>, whole: Node<'t>, this: This) -> Self {
+        let is_accessor = whole.has("get") || whole.has("set");
         Self {
-            kind: SymbolKind::Method,
+            kind: if is_accessor {
+                SymbolKind::Property
+            } else {
+                SymbolKind::Method
+            },
             this,
             ..Self::function(Some(name), whole)
         }
@@ -128,9 +133,12 @@ impl Walker {
     /// A function in the middle of an expression. It is a symbol only if it has a name.
     pub(super) fn function_expression(&mut self, node: Node<'_>) -> ExprId {
         if let Some(name) = node.field("name") {
-            return self
+            let function = self
                 .named_function(node, Naming::function(Some(name), node))
                 .expr;
+            self.out
+                .refer(EdgeKind::References, function, Space::Value, name.line());
+            return function;
         }
         let owner = self.initialized.unwrap_or(self.out.symbols.owner());
         let outer_owner = self.out.symbols.set_owner(owner);
@@ -175,22 +183,24 @@ impl Walker {
             }
         }
         let declared = self.value_of_type(node.field("return_type"));
-        let wanted = if node.field("return_type").is_some() {
+        let mut wanted = if node.field("return_type").is_some() {
             declared
         } else {
             self.out.result(expected, Vec::new())
         };
+        if node.has("async") {
+            wanted = self.out.unwrapped(wanted, "Promise");
+        }
         let outer_returns = std::mem::replace(&mut self.returns, Returns::new(wanted));
         match node.field("body") {
             Some(block) if block.kind() == "statement_block" => self.visit_all(block.children()),
             expression => self.note_return(expression),
         }
-        let mut seen = std::mem::replace(&mut self.returns, outer_returns).seen;
-        seen.truncate(MOST_RETURNS);
+        let seen = std::mem::replace(&mut self.returns, outer_returns).seen;
         let returned = if node.field("return_type").is_some() {
             declared
         } else {
-            self.out.expr(Expr::Either(seen))
+            self.out.any_of(seen, MOST_RETURNS)
         };
         self.out.scopes.leave();
         self.out.scopes.leave();
@@ -212,14 +222,6 @@ impl Walker {
         }
     }
 
-    /// The value of `node`. If it is a function, `expected` types its parameters.
-    pub(super) fn passed_as(&mut self, expected: ExprId, node: Node<'_>) -> ExprId {
-        if is_function(unwrapped(node)) {
-            self.expected = expected;
-        }
-        self.visit(node)
-    }
-
     /// Binds a parameter, which gets `given` unless it declares a type, and returns its value.
     fn parameter(&mut self, parameter: Node<'_>, given: ExprId) -> ExprId {
         let Some(pattern) = parameter.field("pattern") else {
@@ -227,9 +229,13 @@ impl Walker {
             return given;
         };
         self.visit_all(parameter.fields("decorator"));
-        let default = self.visit_field(parameter, "value");
+        let declared = self.value_of_type(parameter.field("type"));
+        let default = match parameter.field("value") {
+            Some(default) => self.passed_as(declared, default),
+            None => ExprId::UNKNOWN,
+        };
         let (value, binding) = match parameter.field("type") {
-            Some(declared) => (self.value_of_type(Some(declared)), Binding::Declared),
+            Some(_) => (declared, Binding::Declared),
             None => (self.out.first([given, default]), Binding::Hoisted),
         };
         if pattern.kind() == "this" {

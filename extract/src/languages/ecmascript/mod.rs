@@ -2,14 +2,21 @@
 
 mod assignments;
 mod classes;
+mod context;
+mod decorators;
+mod exports;
 mod expressions;
 mod flow;
 mod functions;
+mod members;
 mod modules;
 mod objects;
+mod patterns;
 mod project;
 mod rules;
+mod shapes;
 mod specifiers;
+mod strings;
 mod types;
 mod variables;
 
@@ -55,6 +62,12 @@ pub(super) static JAVASCRIPT: Language = Language {
 
 /// The export that holds the value of `module.exports =` or `export =`.
 const WHOLE_MODULE: &str = "=";
+/// The export that marks a file with `import` or `export` statements.
+const ES_MODULE: &str = "<module>";
+/// Starts the name of a member to ask for its declaration, without the values assigned to it.
+const DECLARED: char = '.';
+/// The method that a loop, a spread or an array pattern calls.
+const ITERATOR: &str = "[Symbol.iterator]";
 /// The static member that holds the class that a class extends.
 const BASE_CLASS: &str = "<base>";
 
@@ -131,7 +144,10 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         returns: Returns::new(ExprId::UNKNOWN),
         narrowed: Vec::new(),
     };
-    walker.visit_all(root.into_iter().flat_map(Node::children));
+    if let Some(root) = root {
+        walker.note_module_kind(root);
+        walker.visit_all(root.children());
+    }
     walker.out
 }
 

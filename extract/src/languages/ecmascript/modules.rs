@@ -2,9 +2,10 @@
 
 use graph::{EdgeKind, Name, SymbolKind};
 
-use super::{WHOLE_MODULE, Walker, plain_name};
+use super::expressions::required_specifier;
+use super::{ES_MODULE, WHOLE_MODULE, Walker, plain_name};
 use crate::builder::{Defined, ScopeKind};
-use crate::declaration::Slot;
+use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Space, Spaces};
 use crate::languages::Visit;
 use crate::languages::common::listed_in;
@@ -17,6 +18,57 @@ impl Walker {
         self.out
             .refer(EdgeKind::Imports, module, Space::Value, specifier.line());
         module
+    }
+
+    /// Declares that the file is an ES module, if it is. It then has no default export unless it
+    /// says so.
+    pub(super) fn note_module_kind(&mut self, root: Node<'_>) {
+        let path = self.out.path.clone();
+        // A declaration file may describe a CommonJS module in the same words.
+        let is_declaration_file = path.ends_with(".d.ts") || path.ends_with(".d.cts");
+        if !is_declaration_file && (root.has("export_statement") || root.has("import_statement")) {
+            self.out.state(
+                Key::new(&path, "", Slot::Export, ES_MODULE),
+                Statement::Present,
+            );
+        }
+    }
+
+    /// The export `name` of `module`, noted as imported.
+    pub(super) fn imported_name(&mut self, module: ExprId, name: Node<'_>) -> ExprId {
+        let imported = self.out.member(module, name.text());
+        self.out.import_name(imported, name.text(), name.line());
+        imported
+    }
+
+    /// What a declaration such as `const x = require("…").x` imports.
+    pub(super) fn imported_value(&mut self, node: Node<'_>) -> ExprId {
+        if let Some(specifier) = required_specifier(node) {
+            let module = self.imported_module(specifier);
+            return self.required(module);
+        }
+        let inner = node
+            .first_child()
+            .map_or(ExprId::UNKNOWN, |inner| self.imported_value(inner));
+        match node.field("property") {
+            Some(name) => self.imported_name(inner, name),
+            None => inner,
+        }
+    }
+
+    /// The module that `loader`, which is `require` or `import`, gives in the middle of an
+    /// expression. Whoever is handed it may use its main export.
+    pub(super) fn loaded_module(&mut self, specifier: Node<'_>, loader: Node<'_>) -> ExprId {
+        let module = self.imported_module(specifier);
+        let main = if loader.text() == "import" {
+            "default"
+        } else {
+            WHOLE_MODULE
+        };
+        let main = self.out.member(module, main);
+        self.out
+            .guess(EdgeKind::References, main, Space::Value, specifier.line());
+        self.required(module)
     }
 
     pub(super) fn own_module(&mut self) -> ExprId {
@@ -42,6 +94,7 @@ impl Walker {
             match part.kind() {
                 "identifier" => {
                     let default = self.out.member(module, "default");
+                    self.out.import_name(default, part.text(), part.line());
                     self.bind(part.text(), Spaces::ALL, default);
                 }
                 "namespace_import" => {
@@ -49,8 +102,8 @@ impl Walker {
                     self.bind(name, Spaces::ALL, module);
                 }
                 _ => {
-                    for (original, local) in part.children().map(specifier_names) {
-                        let imported = self.out.member(module, original);
+                    for (original, local) in part.children().filter_map(specifier_names) {
+                        let imported = self.imported_name(module, original);
                         self.bind(local, Spaces::ALL, imported);
                     }
                 }
@@ -65,7 +118,6 @@ impl Walker {
     }
 
     pub(super) fn export(&mut self, node: Node<'_>) {
-        self.visit_all(node.fields("decorator"));
         let source = self.source_of(node);
         if let Some(declaration) = node.field("declaration") {
             for declared in self.declaration(declaration, node).unwrap_or_default() {
@@ -77,10 +129,10 @@ impl Walker {
                 self.add_export(name, declared.spaces, declared.value);
             }
         } else if let Some(clause) = node.child_of_kind("export_clause") {
-            for (original, exported) in clause.children().map(specifier_names) {
+            for (original, exported) in clause.children().filter_map(specifier_names) {
                 match source {
                     Some(module) => {
-                        let value = self.out.member(module, original);
+                        let value = self.imported_name(module, original);
                         self.add_export(exported, Spaces::ALL, value);
                     }
                     None => self.export_name(original, exported),
@@ -105,19 +157,25 @@ impl Walker {
                 "default"
             };
             if value.kind() == "identifier" {
-                return self.export_name(value.text(), exported);
+                return self.export_name(value, exported);
             }
-            let value = self.exported_value(value, value.field("name"), node);
+            let value = if node.has("=") {
+                self.exported_whole(value, node)
+            } else {
+                self.exported_value(value, value.field("name"), node)
+            };
             self.add_export(exported, Spaces::ALL, value);
         }
     }
 
     /// Exports what `local` means as a value, and what it means as a type.
-    fn export_name(&mut self, local: &str, exported: &str) {
-        for (space, spaces) in [(Space::Value, Spaces::VALUE), (Space::Type, Spaces::TYPE)] {
-            let value = self.out.name(local, space);
-            self.add_export(exported, spaces, value);
-        }
+    fn export_name(&mut self, local: Node<'_>, exported: &str) {
+        let as_value = self.out.name(local.text(), Space::Value);
+        self.add_export(exported, Spaces::VALUE, as_value);
+        let as_type = self.out.name(local.text(), Space::Type);
+        self.add_export(exported, Spaces::TYPE, as_type);
+        let either = self.out.expr(Expr::Either(vec![as_value, as_type]));
+        self.out.import_name(either, local.text(), local.line());
     }
 
     fn add_export(&mut self, name: &str, spaces: Spaces, value: ExprId) {
@@ -143,8 +201,8 @@ impl Walker {
 }
 
 /// The two names of `original as renamed`, which are the same if there is no `as`.
-fn specifier_names(specifier: Node<'_>) -> (&str, &str) {
-    let name_in = |field| specifier.field(field).and_then(plain_name).map(Node::text);
-    let original = name_in("name").unwrap_or_default();
-    (original, name_in("alias").unwrap_or(original))
+fn specifier_names(specifier: Node<'_>) -> Option<(Node<'_>, &str)> {
+    let name_in = |field| specifier.field(field).and_then(plain_name);
+    let original = name_in("name")?;
+    Some((original, name_in("alias").unwrap_or(original).text()))
 }

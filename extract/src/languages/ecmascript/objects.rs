@@ -1,12 +1,13 @@
 //! Object literals.
 
+use graph::EdgeKind;
+
 use super::functions::Naming;
 use super::{This, Walker, is_function, plain_name, unwrapped};
 use crate::builder::Owner;
 use crate::declaration::Slot;
-use crate::facts::{Expr, ExprId};
+use crate::facts::{Expr, ExprId, SETTER, Space};
 use crate::languages::Visit;
-use crate::languages::common::listed;
 use crate::syntax::Node;
 
 /// Whether an object literal can be reached again after it is made.
@@ -14,32 +15,28 @@ use crate::syntax::Node;
 pub(super) enum Storage {
     /// A variable, field or export holds it, so its members are declared.
     Stored,
+    /// It is all that a module exports, so each of its members is an export.
+    Exported,
     /// It is only passed on, as an argument for example.
     Temporary,
 }
 
-impl Walker {
-    /// The value of `node`, which is being given a name, so an object's members can be reached.
-    pub(super) fn stored_value(&mut self, node: Node<'_>) -> ExprId {
-        match (node.kind(), node.first_child()) {
-            ("object", _) => self.object(node, Storage::Stored),
-            ("call_expression", Some(function)) if function.text() == "Object.freeze" => {
-                let frozen = listed(node, "arguments").next();
-                frozen.map_or(ExprId::UNKNOWN, |frozen| self.stored_value(frozen))
-            }
-            ("as_expression" | "satisfies_expression", Some(inner)) => {
-                let value = self.stored_value(inner);
-                self.asserted(node, value)
-            }
-            _ => self.visit(node),
-        }
-    }
+/// An object literal that is being walked.
+struct Literal {
+    /// What its methods are defined in.
+    owner: Owner,
+    this: This,
+    /// A value of the type that it should have.
+    expected: ExprId,
+    storage: Storage,
+}
 
-    pub(super) fn object(&mut self, node: Node<'_>, storage: Storage) -> ExprId {
+impl Walker {
+    pub(super) fn object(&mut self, node: Node<'_>, expected: ExprId, storage: Storage) -> ExprId {
         let owner = self.initialized.unwrap_or(self.out.symbols.owner());
         let mut id = None;
         let mut object = ExprId::UNKNOWN;
-        if storage == Storage::Stored {
+        if storage != Storage::Temporary {
             let new_id = self.new_object_id(owner);
             object = self.out.expr(Expr::Object(new_id.clone()));
             id = Some(new_id);
@@ -49,37 +46,71 @@ impl Walker {
             ..This::UNKNOWN
         };
 
+        let literal = Literal {
+            owner,
+            this,
+            expected,
+            storage,
+        };
+
         for member in node.children() {
-            let key = member.field("key").or(member.field("name"));
+            let key = match member.kind() {
+                "shorthand_property_identifier" => Some(member),
+                _ => member.field("key").or(member.field("name")),
+            };
             self.visit_all(key.filter(|key| key.kind() == "computed_property_name"));
             let name = key.and_then(plain_name);
-            let value = match (method_of(member, storage), name) {
-                (Some(function), Some(name)) => {
-                    let outer_owner = self.out.symbols.set_owner(owner);
-                    let naming = Naming::method(name, member, this.clone());
-                    let method = self.named_function(function, naming);
-                    self.out.symbols.set_owner(outer_owner);
-                    method.expr
-                }
-                (Some(function), None) => {
-                    self.function_body(function, this.clone(), ExprId::UNKNOWN);
-                    ExprId::UNKNOWN
-                }
-                (None, _) => match member.field("value") {
-                    Some(value) if storage == Storage::Stored => self.stored_value(value),
-                    Some(value) => self.visit(value),
-                    None => self.visit(member),
-                },
-            };
-            let name = match member.kind() {
-                "shorthand_property_identifier" => Some(member),
-                _ => name,
-            };
+            let field = name.map_or(ExprId::UNKNOWN, |name| self.key_of(expected, name));
+            let value = self.property(&literal, member, name, field);
+            self.store(field, value, member.field("value").unwrap_or(member));
             if let (Some(id), Some(name)) = (&id, name) {
-                self.out.describe(id, Slot::Member, name.text(), value);
+                let ending = if member.has("set") { SETTER } else { "" };
+                self.out
+                    .describe(id, Slot::Member, &[name.text(), ending].concat(), value);
             }
         }
         object
+    }
+
+    /// The value of one `member` of `literal`, which sets `field` of the expected type.
+    fn property(
+        &mut self,
+        literal: &Literal,
+        member: Node<'_>,
+        name: Option<Node<'_>>,
+        field: ExprId,
+    ) -> ExprId {
+        // The values of a `Record` have a type, though its keys are no fields.
+        let any_value = self.item_of(literal.expected, None);
+        let expected = self.out.first([field, any_value]);
+        if let Some(function) = method_of(member, literal.storage) {
+            if let Some(value) = member.field("value") {
+                self.assertions_around(value);
+            }
+            self.expected = expected;
+            let Some(name) = name else {
+                self.function_body(function, literal.this.clone(), ExprId::UNKNOWN);
+                return ExprId::UNKNOWN;
+            };
+            let outer_owner = self.out.symbols.set_owner(literal.owner);
+            let naming = Naming::method(name, member, literal.this.clone());
+            let method = self.named_function(function, naming).expr;
+            self.out.symbols.set_owner(outer_owner);
+            // Whoever gets the object may call it. An export is found by its name.
+            if literal.storage != Storage::Exported {
+                self.out
+                    .guess(EdgeKind::References, method, Space::Value, name.line());
+            }
+            return method;
+        }
+        match (member.field("value"), literal.storage) {
+            (Some(value), Storage::Exported) if name.is_some() && value.kind() != "class" => {
+                self.exported_value(value, name, member)
+            }
+            (Some(value), Storage::Exported) => self.value_as(expected, value, Storage::Stored),
+            (Some(value), storage) => self.value_as(expected, value, storage),
+            (None, _) => self.visit(member),
+        }
     }
 
     /// Reserves the id under which the members of an object in `owner` are declared.
@@ -96,7 +127,7 @@ impl Walker {
 fn method_of(member: Node<'_>, storage: Storage) -> Option<Node<'_>> {
     match member.field("value").map(unwrapped) {
         None if member.kind() == "method_definition" => Some(member),
-        Some(value) if storage == Storage::Stored && is_function(value) => Some(value),
+        Some(value) if storage != Storage::Temporary && is_function(value) => Some(value),
         _ => None,
     }
 }

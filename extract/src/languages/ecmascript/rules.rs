@@ -1,11 +1,11 @@
 //! How TypeScript and JavaScript find exports and members.
 
-use super::{WHOLE_MODULE, specifiers};
-use crate::declaration::Slot;
+use super::{DECLARED, ES_MODULE, WHOLE_MODULE, specifiers};
+use crate::declaration::{Key, Slot};
 use crate::facts::Space;
 use crate::link::{Form, Item, Prelude, Resolver, Rules, Value, Values};
 
-static PRELUDE: Prelude = Prelude::new("\0prelude.ts", include_str!("prelude.txt"));
+pub(super) static PRELUDE: Prelude = Prelude::new("\0prelude.ts", include_str!("prelude.txt"));
 
 pub(super) struct EcmaScriptRules;
 
@@ -43,6 +43,7 @@ impl Rules for EcmaScriptRules {
         let whole = resolver.declared(module, Slot::Export, WHOLE_MODULE, Space::Value);
         match (name, whole) {
             (WHOLE_MODULE, _) => Vec::new(),
+            ("default", None) if is_es_module(resolver, module) => Vec::new(),
             // The default import of a CommonJS module is the module.
             ("default", whole) => whole.unwrap_or_else(|| vec![module.clone().into()]),
             (_, Some(whole)) => {
@@ -60,6 +61,15 @@ impl Rules for EcmaScriptRules {
         name: &str,
         space: Space,
     ) -> Values {
+        if let Some(name) = name.strip_prefix(DECLARED) {
+            let slot = match value.form {
+                Form::Itself => Slot::Static,
+                Form::Instance | Form::Super => Slot::Member,
+            };
+            // Only an instance has assigned values.
+            let holder = value.clone().in_form(Form::Itself);
+            return resolver.inherited(&holder, slot, name, space);
+        }
         match value.form {
             Form::Itself if name == "prototype" => vec![Value {
                 form: Form::Instance,
@@ -69,4 +79,9 @@ impl Rules for EcmaScriptRules {
             Form::Instance | Form::Super => resolver.inherited(value, Slot::Member, name, space),
         }
     }
+}
+
+fn is_es_module(resolver: &mut Resolver<'_>, module: &Item) -> bool {
+    let key = Key::new(&module.path, &module.id, Slot::Export, ES_MODULE);
+    !resolver.lookup(key).is_empty()
 }

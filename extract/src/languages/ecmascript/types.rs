@@ -1,8 +1,10 @@
 //! TypeScript's types.
 
-use graph::{EdgeKind, SymbolKind};
+use graph::SymbolKind;
 
 use super::Walker;
+use super::expressions::required_specifier;
+use super::strings::string_content;
 use crate::builder::{Defined, ScopeKind, text};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, SELF, Space, TUPLE};
@@ -57,7 +59,7 @@ impl Walker {
             "type_identifier" | "nested_type_identifier" => {
                 let named = self.type_path(node);
                 self.out
-                    .refer(EdgeKind::References, named, Space::Type, node.line());
+                    .refer_in_annotation(named, Space::Type, node.line());
                 return named;
             }
             "this_type" => return self.out.type_parameter(SELF, self.this.class),
@@ -81,6 +83,24 @@ impl Walker {
                 return self.out.expr(Expr::Either(options));
             }
             "type_query" | "computed_property_name" => self.visit_all(node.children()),
+            "lookup_type" => {
+                let holder = self.value_of_type(node.first_child());
+                if let Some(key) = node.children().nth(1) {
+                    self.type_named(key);
+                    self.keys_in(key, holder);
+                }
+            }
+            // `import("./shop").Cart`
+            "member_expression" if let Some(name) = node.field("property") => {
+                let module = self.optional_type(node.field("object"));
+                let named = self.out.expr(Expr::Path(module, text::name(name.text())));
+                self.out
+                    .refer_in_annotation(named, Space::Type, name.line());
+                return named;
+            }
+            "call_expression" if let Some(specifier) = required_specifier(node) => {
+                return self.imported_module(specifier);
+            }
             "type_parameters" => {}
             _ => {
                 let has_parameters = node.field("type_parameters").is_some();
@@ -89,7 +109,8 @@ impl Walker {
                     self.type_parameters(node);
                 }
                 for part in node.children() {
-                    let introduces_a_name = matches!(part.role(), "name" | "pattern");
+                    let introduces_a_name = matches!(part.role(), "name" | "pattern")
+                        && part.kind() != "computed_property_name";
                     if !introduces_a_name && node.kind() != "infer_type" {
                         self.type_named(part);
                     }
@@ -105,10 +126,13 @@ impl Walker {
     fn function_type(&mut self, node: Node<'_>) -> ExprId {
         self.out.scopes.enter(ScopeKind::Block);
         self.type_parameters(node);
-        let parameters = listed(node, "parameters")
-            .filter(|parameter| parameter.field_text("pattern") != "this")
-            .map(|parameter| self.optional_type(parameter.field("type")))
-            .collect();
+        let mut parameters = Vec::new();
+        for parameter in listed(node, "parameters") {
+            let declared = self.optional_type(parameter.field("type"));
+            if parameter.field_text("pattern") != "this" {
+                parameters.push(declared);
+            }
+        }
         let result = self.optional_type(node.field("return_type"));
         self.out.scopes.leave();
         self.out.function_type(result, parameters)
@@ -123,10 +147,27 @@ impl Walker {
             Some(first) if SAME_MEMBERS.contains(&name) => *first,
             _ => ExprId::UNKNOWN,
         };
+        if name == "Pick"
+            && let Some(keys) = listed(node, "type_arguments").nth(1)
+        {
+            let holder = self.out.instance(wrapped);
+            self.keys_in(keys, holder);
+        }
         let standard = self.standard_type(name);
         let generic = self.out.first([base, standard]);
         let applied = self.out.applied(generic, arguments);
         self.out.first([applied, wrapped])
+    }
+
+    /// Notes the members of `holder` that a type such as `"id" | "name"` names.
+    fn keys_in(&mut self, keys: Node<'_>, holder: ExprId) {
+        if let Some(name) = string_content(keys) {
+            self.key_of(holder, name);
+        } else if matches!(keys.kind(), "literal_type" | "union_type") {
+            for part in keys.children() {
+                self.keys_in(part, holder);
+            }
+        }
     }
 
     /// The type that `node` names. Only its generic arguments are noted as uses.
@@ -140,6 +181,8 @@ impl Walker {
                 let module = node
                     .field("module")
                     .map_or(ExprId::UNKNOWN, |module| self.named(module));
+                self.out
+                    .refer_in_annotation(module, Space::Value, node.line());
                 self.out.expr(Expr::Path(module, text::name(name.text())))
             }
             _ => self.out.name(node.text(), Space::Type),
@@ -179,6 +222,7 @@ impl Walker {
                     ..alias.clone()
                 };
                 self.members(object, &interface, &[]);
+                self.declare_shape(object, &interface);
                 let parameters = generics
                     .iter()
                     .map(|name| self.out.name(name, Space::Type))

@@ -4,13 +4,18 @@ use graph::{Name, SymbolKind};
 
 use super::expressions::required_specifier;
 use super::functions::Naming;
-use super::{WHOLE_MODULE, Walker, is_function, plain_name, unwrapped};
-use crate::builder::{Binding, ScopeKind};
+use super::objects::Storage;
+use super::patterns::Source;
+use super::{WHOLE_MODULE, Walker, is_function, unwrapped};
+use crate::builder::{Binding, Defined, Mark, ScopeKind};
 use crate::declaration::Slot;
-use crate::facts::{Expr, ExprId, Spaces};
+use crate::facts::{ExprId, Spaces};
 use crate::languages::Visit;
 use crate::languages::common::signature_end;
 use crate::syntax::Node;
+
+/// Each variable of a pattern gets a copy of what the initialiser refers to, up to this many.
+const MOST_SHARING: usize = 64;
 
 /// A name that a declaration binds.
 pub(super) struct Declared {
@@ -40,7 +45,10 @@ impl Walker {
             }
             "ambient_declaration" => return self.declaration(node.first_child()?, whole),
             "import_alias" => {
-                let target = self.named(node.children().nth(1)?);
+                let path = node.children().nth(1)?;
+                let target = self.named(path);
+                let name = path.field("property").unwrap_or(path);
+                self.out.import_name(target, name.text(), name.line());
                 let alias = node.first_child()?.text();
                 return Some(vec![self.bind(alias, Spaces::ALL, target)]);
             }
@@ -101,6 +109,9 @@ impl Walker {
                     declared.value,
                     binding,
                 );
+                if statement.kind() == "using_declaration" {
+                    self.dispose(declared.value, statement);
+                }
                 all.push(declared);
             }
         }
@@ -114,12 +125,19 @@ impl Walker {
         };
         let value = node.field("value");
         let is_simple = pattern.kind() == "identifier";
+        let start = self.out.mark();
+        let declared = self.value_of_type(node.field("type"));
         if is_simple
-            && let Some(inner) = value.map(unwrapped)
+            && let Some(value) = value
+            && let inner = unwrapped(value)
             && (is_function(inner) || inner.kind() == "class")
         {
-            self.expected = self.value_of_type(node.field("type"));
-            return vec![self.function_or_class(inner, pattern, whole)];
+            let asserted = self.assertions_around(value);
+            let expected = self.out.first([declared, asserted]);
+            let (spaces, defined) = self.function_or_class(inner, expected, pattern, whole);
+            let bound = Declared::new(pattern.text(), spaces, defined.expr);
+            self.out.give_initialiser(start, &[defined]);
+            return vec![bound];
         }
 
         let is_import = value.is_some_and(is_required);
@@ -146,115 +164,74 @@ impl Walker {
         if let Some(symbol) = &symbol {
             self.initialized = Some(symbol.owner);
         }
-        let mut held = value.map_or(ExprId::UNKNOWN, |value| self.stored_value(value));
+        let given = match value {
+            Some(value) if is_import => self.imported_value(value),
+            Some(value) => self.value_as(declared, value, Storage::Stored),
+            None => ExprId::UNKNOWN,
+        };
         self.initialized = initialized;
-        if let Some(declared) = node.field("type") {
-            let declared = self.value_of_type(Some(declared));
-            held = self.out.expr(Expr::First(vec![declared, held]));
+        if let Some((symbol, value)) = symbol.as_ref().zip(value)
+            && declared != ExprId::UNKNOWN
+        {
+            // The declared type hides the value, so a call would not find it.
+            self.store(symbol.expr, given, value);
         }
+        let held = self.out.first([declared, given]);
 
+        let source = if is_import {
+            Source::Module
+        } else {
+            Source::Value
+        };
         let mut parts = Vec::new();
-        self.destructure(pattern, held, &mut parts);
+        self.destructure(pattern, held, source, &mut parts);
         let mut all = Vec::new();
+        let mut symbols = Vec::new();
         for (name, held) in parts {
             let declared = if is_import {
                 Declared::new(name.text(), Spaces::ALL, held)
             } else if is_symbol {
                 let defined = symbol.clone().unwrap_or_else(|| define(self, name));
                 self.out.describe(&defined.id, Slot::Holds, "", held);
+                symbols.push(defined.clone());
                 Declared::new(name.text(), Spaces::VALUE, defined.expr)
             } else {
                 Declared::new(name.text(), Spaces::VALUE, self.out.local(held))
             };
             all.push(declared);
         }
+        self.share_initialiser(start, symbols);
         all
     }
 
+    fn share_initialiser(&mut self, start: Mark, mut variables: Vec<Defined>) {
+        self.out.is_partial |= variables.len() > MOST_SHARING;
+        variables.truncate(MOST_SHARING);
+        self.out.give_initialiser(start, &variables);
+    }
+
     /// Defines the function or class expression `value` under the `name` of its variable.
-    fn function_or_class(&mut self, value: Node<'_>, name: Node<'_>, whole: Node<'_>) -> Declared {
-        if value.kind() == "class" {
-            let class = self.class(value, Some(name), whole);
-            return Declared::new(name.text(), Spaces::VALUE_AND_TYPE, class.expr);
-        }
-        let function = self.named_function(value, Naming::function(Some(name), whole));
-        Declared::new(name.text(), Spaces::VALUE, function.expr)
-    }
-
-    /// Collects the names in `pattern`, each with its part of `value`.
-    fn destructure<'t>(
+    fn function_or_class(
         &mut self,
-        pattern: Node<'t>,
-        value: ExprId,
-        parts: &mut Vec<(Node<'t>, ExprId)>,
-    ) {
-        match pattern.kind() {
-            "identifier" => parts.push((pattern, value)),
-            "shorthand_property_identifier_pattern" => {
-                let property = self.out.member(value, pattern.text());
-                parts.push((pattern, property));
-            }
-            "pair_pattern" => {
-                let key = pattern.field("key").and_then(plain_name);
-                let property = self.out.member(value, key.map_or("", Node::text));
-                if let Some(inner) = pattern.field("value") {
-                    self.destructure(inner, property, parts);
-                }
-            }
-            "assignment_pattern" | "object_assignment_pattern" => {
-                self.visit_field(pattern, "right");
-                if let Some(inner) = pattern.field("left") {
-                    self.destructure(inner, value, parts);
-                }
-            }
-            "object_pattern" => {
-                for inner in pattern.children() {
-                    self.destructure(inner, value, parts);
-                }
-            }
-            "array_pattern" => {
-                // Commas give the position, because a pattern may leave holes.
-                let mut position = 0;
-                for token in pattern.tokens() {
-                    position += usize::from(token.kind() == ",");
-                    let item = self.item_of(value, Some(position));
-                    self.destructure(token, item, parts);
-                }
-            }
-            _ => {
-                for inner in pattern.children() {
-                    self.destructure(inner, ExprId::UNKNOWN, parts);
-                }
-            }
+        value: Node<'_>,
+        expected: ExprId,
+        name: Node<'_>,
+        whole: Node<'_>,
+    ) -> (Spaces, Defined) {
+        if value.kind() == "class" {
+            return (Spaces::VALUE_AND_TYPE, self.class(value, Some(name), whole));
         }
+        self.expected = expected;
+        let function = self.named_function(value, Naming::function(Some(name), whole));
+        (Spaces::VALUE, function)
     }
 
-    pub(super) fn bind_pattern(&mut self, pattern: Node<'_>, value: ExprId, binding: Binding) {
-        let mut parts = Vec::new();
-        self.destructure(pattern, value, &mut parts);
-        for (name, value) in parts {
+    /// Notes the call that ends the life of `resource`, which the `using` in `statement` binds.
+    pub(super) fn dispose(&mut self, resource: ExprId, statement: Node<'_>) {
+        // `await using` takes either method.
+        for method in ["[Symbol.dispose]", "[Symbol.asyncDispose]"] {
             self.out
-                .bind_local(name.text(), Spaces::VALUE, value, binding);
-        }
-    }
-
-    pub(super) fn loop_or_catch(&mut self, node: Node<'_>) {
-        let items = self.visit_field(node, "right");
-        let element = self.item_of(items, None);
-        let entries = self.out.chain(items, &["entries"]);
-        let entry = self.item_of(entries, None);
-        let item = if node.has("of") {
-            self.out.first([element, entry])
-        } else {
-            ExprId::UNKNOWN
-        };
-        for part in node.children().filter(|part| part.role() != "right") {
-            match part.role() {
-                "left" | "parameter" => self.bind_pattern(part, item, Binding::Hoisted),
-                _ => {
-                    self.visit(part);
-                }
-            }
+                .call_member_implicitly(resource, method, statement.line());
         }
     }
 }
