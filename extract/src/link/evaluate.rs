@@ -332,7 +332,7 @@ impl Resolver<'_> {
         Vec::new()
     }
 
-    pub(super) fn glob_member(
+    pub fn glob_member(
         &mut self,
         importer: &Item,
         modules: Values,

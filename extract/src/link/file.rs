@@ -61,6 +61,8 @@ pub(crate) fn link_file(
         if linker.resolver.caveats.has_other_build && reference.kind != EdgeKind::Imports {
             with_other_builds.push(position);
         }
+        let coerced = super::coercions::edges(&mut linker.resolver, facts, reference);
+        linker.links.edges.extend(coerced);
     }
     let hinted = facts
         .hints

@@ -4,6 +4,7 @@
 //! that was worked out for one file is kept for the next, so the order of files can't matter.
 
 mod calls;
+mod coercions;
 mod dispatch;
 mod evaluate;
 mod file;

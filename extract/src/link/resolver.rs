@@ -35,6 +35,16 @@ pub(crate) trait Rules: Sync {
         false
     }
 
+    /// Whether looking for a member can run code, as Rust's `Deref` does.
+    fn has_coercions(&self) -> bool {
+        false
+    }
+
+    /// The methods that run on the way from `value` to its member `name`.
+    fn coercions(&self, _resolver: &mut Resolver<'_>, _value: &Value, _name: &str) -> Values {
+        Vec::new()
+    }
+
     /// Whether one of the gates of an [`Expr::Gated`] in the file at `path` is shut.
     fn is_shut(&self, _resolver: &mut Resolver<'_>, _path: &str, _gates: &[Name]) -> bool {
         false

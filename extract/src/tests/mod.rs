@@ -10,6 +10,7 @@ mod scoped_languages;
 mod sites;
 mod typed_languages;
 mod whole_ecmascript;
+mod whole_rust;
 
 use std::collections::{BTreeMap, BTreeSet};
 

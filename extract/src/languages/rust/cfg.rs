@@ -26,6 +26,31 @@ pub(super) fn predicate(attribute: Node<'_>) -> Option<Name> {
     Some(inner.split_whitespace().collect::<String>().into())
 }
 
+/// The predicate of `#[cfg_attr(predicate, …)]`.
+pub(super) fn condition(attribute: Node<'_>) -> Option<Name> {
+    let inner = attribute.text().strip_prefix("#[cfg_attr(")?;
+    let predicate = list_items(inner).next()?;
+    if predicate.len() > LONGEST_PREDICATE {
+        return None;
+    }
+    Some(predicate.split_whitespace().collect::<String>().into())
+}
+
+/// The predicate that holds where none of `predicates` does.
+pub(super) fn none_of(predicates: &[String]) -> Name {
+    format!("not(any({}))", predicates.join(",")).into()
+}
+
+/// The parts of `list` between the commas that stand in no brackets.
+fn list_items(list: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    let is_separator = move |character| {
+        depth += i32::from(character == '(') - i32::from(character == ')');
+        character == ',' && depth == 0
+    };
+    list.split(is_separator).filter(|item| !item.is_empty())
+}
+
 /// Whether one of `gates` is shut for the file at `path`. Each is a predicate, or a name and `!`
 /// for a macro that may put one on the items that it is given.
 pub(super) fn is_shut(resolver: &mut Resolver<'_>, path: &str, gates: &[Name]) -> bool {
@@ -76,15 +101,7 @@ fn holds(predicate: &str, features: Option<&[String]>) -> bool {
     let Some((operator, list)) = call.and_then(|call| call.split_once('(')) else {
         return option_holds(predicate, features);
     };
-    let mut depth = 0;
-    let is_separator = move |character| {
-        depth += i32::from(character == '(') - i32::from(character == ')');
-        character == ',' && depth == 0
-    };
-    let mut each = list
-        .split(is_separator)
-        .filter(|inner| !inner.is_empty())
-        .map(|inner| holds(inner, features));
+    let mut each = list_items(list).map(|inner| holds(inner, features));
     match operator {
         "not" => !each.any(|holds| holds),
         "any" => each.any(|holds| holds),

@@ -3,7 +3,7 @@
 use graph::EdgeKind;
 
 use super::items::field_name;
-use super::members::DEREF;
+use super::operators::Access;
 use super::{Walker, identifier};
 use crate::builder::ScopeKind;
 use crate::facts::{Expr, ExprId, Space, TUPLE};
@@ -11,12 +11,19 @@ use crate::languages::Visit;
 use crate::languages::common::{VisitValues, field_if_kind, listed};
 use crate::syntax::Node;
 
+/// The functions that a function is commonly wrapped in to be stored.
+const WRAPPERS: [&str; 4] = ["Some", "Box::new", "Arc::new", "Rc::new"];
+
 impl Visit for Walker<'_> {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             "self" => return self.out.name("self", Space::Value),
             "identifier" | "scoped_identifier" => {
-                let named = self.named(node, Space::Value);
+                let mut named = self.named(node, Space::Value);
+                let last = node.field("name").unwrap_or(node);
+                if self.macro_depth > 0 && last.text().starts_with(char::is_uppercase) {
+                    named = self.value_or_type(named);
+                }
                 self.out
                     .refer(EdgeKind::References, named, Space::Value, node.end_line());
                 return named;
@@ -27,28 +34,34 @@ impl Visit for Walker<'_> {
             }
             "call_expression" => return self.call(node),
             "struct_expression" => return self.struct_literal(node),
-            // One star takes off the reference, so a second goes through `Deref`.
-            "unary_expression" if node.text().starts_with("**") => {
-                let inner = self.visit_optional(node.first_child());
-                return self.out.member(inner, DEREF);
+            "unary_expression" => return self.unary(node, Access::Read),
+            "binary_expression" => return self.binary(node),
+            "assignment_expression" => self.assignment(node),
+            "compound_assignment_expr" => self.compound_assignment(node),
+            "reference_expression" if node.has("mutable_specifier") => {
+                return self.written_place(node.field("value"));
             }
+            "try_expression" => return self.question_mark(node),
+            "await_expression" => {
+                let future = self.last_value(node);
+                return self.awaited(future, node.end_line());
+            }
+            "async_block" => return self.returning(ExprId::UNKNOWN, |this| this.last_value(node)),
             "reference_expression"
             | "parenthesized_expression"
-            | "unary_expression"
-            | "await_expression"
-            | "try_expression"
             | "unsafe_block"
             | "else_clause"
-            | "expression_statement"
-            | "async_block" => {
+            | "expression_statement" => {
                 let inner = self.last_value(node);
-                return match node.kind() {
-                    "unary_expression" if node.has("*") => self.out.unwrapped(inner, "Pointer"),
-                    "await_expression" => self.awaited(inner),
-                    "try_expression" => self.out.held(inner, 0),
-                    "expression_statement" if node.has(";") => ExprId::UNKNOWN,
-                    _ => inner,
+                return if node.has(";") {
+                    ExprId::UNKNOWN
+                } else {
+                    inner
                 };
+            }
+            // Only a macro's input, or an error, puts a type where a value should be.
+            "type_identifier" | "scoped_type_identifier" => {
+                self.type_named(node);
             }
             "tuple_expression" => {
                 let items = node.children().map(|item| self.visit(item)).collect();
@@ -59,14 +72,7 @@ impl Visit for Walker<'_> {
                 items.truncate(1);
                 return self.out.built("Vec", items);
             }
-            "index_expression" => {
-                let base = self.first_value(node);
-                return if node.has("range_expression") {
-                    base
-                } else {
-                    self.out.chain(base, &["index"])
-                };
-            }
+            "index_expression" => return self.index(node, Access::Read),
             "range_expression" => {
                 self.visit_all(node.children());
                 return self.out.built("Iterator", Vec::new());
@@ -107,7 +113,7 @@ impl Visit for Walker<'_> {
                 return self.scoped(|this| {
                     this.parameters(node, expected);
                     let declared = this.value_of_type(node.field("return_type"));
-                    let body = this.visit_field(node, "body");
+                    let body = this.returning(declared, |this| this.visit_field(node, "body"));
                     let result = this.out.first([declared, body]);
                     this.out.closure(result)
                 });
@@ -135,14 +141,39 @@ impl Walker<'_> {
             return ExprId::UNKNOWN;
         };
         let field = self.out.member(value, &field_name(identifier(name)));
-        self.out
-            .refer(EdgeKind::References, field, Space::Value, name.line());
+        // A numbered field is no symbol.
+        if name.kind() != "integer_literal" {
+            self.out
+                .refer_by_name(field, identifier(name), Space::Value, name.line());
+        }
         field
+    }
+
+    /// Notes that `place` gets a function, if `source` may name one.
+    pub(super) fn store(&mut self, place: ExprId, source: Option<Node<'_>>) {
+        let Some(mut source) = source else {
+            return;
+        };
+        // A function is often stored as `Some(f)`, `Box::new(f)` or `f as fn()`.
+        while let Some(inner) = wrapped(source) {
+            source = inner;
+        }
+        let name = source.field("name").unwrap_or(source).text();
+        let is_local = source.kind() == "identifier" && self.out.scopes.is_local(name);
+        let is_path = matches!(source.kind(), "identifier" | "scoped_identifier");
+        if !is_path || is_local || name.starts_with(char::is_uppercase) {
+            return;
+        }
+        let function = self.named(source, Space::Value);
+        self.out.store_function(function, place, source.line());
     }
 
     /// An `async fn` is taken to give its output at once, so only other futures have any to take
     /// out.
-    fn awaited(&mut self, future: ExprId) -> ExprId {
+    fn awaited(&mut self, future: ExprId, line: u32) -> ExprId {
+        for method in ["IntoFuture::into_future", "Future::poll"] {
+            self.out.call_member_implicitly(future, method, line);
+        }
         let polled = self.out.chain(future, &["poll"]);
         let output = self.out.unwrapped(polled, "Poll");
         self.out.first([output, future])
@@ -163,7 +194,19 @@ impl Walker<'_> {
                 let receiver = self.visit_field(function, "value");
                 let name = function.field("field");
                 let method = self.out.member(receiver, name.map_or("", identifier));
+                if let Some(name) = name {
+                    self.standard_method(receiver, name, &types);
+                }
                 (method, name)
+            }
+            // `(value.field)(…)` calls what the field holds.
+            "parenthesized_expression"
+                if let Some(access) = function.first_child()
+                    && access.kind() == "field_expression" =>
+            {
+                let holder = self.visit_field(access, "value");
+                let name = field_name(access.field("field").map_or("", identifier));
+                (self.out.member(holder, &name), access.field("field"))
             }
             _ => (self.visit(function), None),
         };
@@ -204,9 +247,21 @@ impl Walker<'_> {
                 "shorthand_field_initializer" => initializer.children().last(),
                 _ => None,
             };
-            self.field_use(value, field);
+            let place = self.field_use(value, field);
             self.visit_all(initializer.children());
+            self.store(place, initializer.children().last());
         }
         value
+    }
+}
+
+/// What `node` only wraps, borrows or casts.
+fn wrapped(node: Node<'_>) -> Option<Node<'_>> {
+    match node.kind() {
+        "reference_expression" | "type_cast_expression" => node.field("value"),
+        "call_expression" if WRAPPERS.contains(&node.field_text("function")) => {
+            listed(node, "arguments").next()
+        }
+        _ => None,
     }
 }

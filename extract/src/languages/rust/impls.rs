@@ -6,6 +6,7 @@ use super::{Holder, Walker, identifier};
 use crate::builder::{Container, ScopeKind, text};
 use crate::declaration::{Key, Slot};
 use crate::facts::{Expr, ExprId, Space};
+use crate::languages::common::listed;
 use crate::syntax::Node;
 
 /// The rank of an item in an `impl` block with no trait, which hides those of traits.
@@ -16,11 +17,54 @@ const OF_A_TRAIT_FOR_A_REFERENCE: u8 = 2;
 /// Stands for the type's name in `impl<T: Bound> Trait for T`.
 pub(super) const EVERY_TYPE: &str = "*";
 
+/// The traits whose methods the syntax calls, besides those of operators.
+const IMPLICIT_TRAITS: [&str; 22] = [
+    "Binary",
+    "Debug",
+    "Deref",
+    "DerefMut",
+    "Display",
+    "From",
+    "FromStr",
+    "Future",
+    "Index",
+    "IndexMut",
+    "IntoFuture",
+    "IntoIterator",
+    "Iterator",
+    "LowerExp",
+    "LowerHex",
+    "Neg",
+    "Not",
+    "Octal",
+    "PartialEq",
+    "PartialOrd",
+    "UpperExp",
+    "UpperHex",
+];
+/// Each arithmetic operator, and its trait.
+pub(super) const ARITHMETIC: [(&str, &str); 10] = [
+    ("+", "Add"),
+    ("-", "Sub"),
+    ("*", "Mul"),
+    ("/", "Div"),
+    ("%", "Rem"),
+    ("&", "BitAnd"),
+    ("|", "BitOr"),
+    ("^", "BitXor"),
+    ("<<", "Shl"),
+    (">>", "Shr"),
+];
+
 #[derive(Clone)]
 pub(super) struct Impl {
     pub container: Container,
     implemented: ExprId,
     rank: u8,
+    /// The last name of the trait. It is empty if there is none.
+    trait_name: Name,
+    /// For `impl From<Source>`, the name of `Source` and that type.
+    source: Option<(Name, ExprId)>,
 }
 
 impl Walker<'_> {
@@ -46,11 +90,19 @@ impl Walker<'_> {
             },
             implemented: ExprId::UNKNOWN,
             rank: INHERENT,
+            trait_name: Name::default(),
+            source: None,
         };
         if let Some(implemented) = node.field("trait")
             && !node.has("!")
         {
             block.implemented = self.type_path(implemented);
+            block.trait_name = text::name(type_name(implemented));
+            if block.trait_name == "From"
+                && let Some(source) = listed(implemented, "type_arguments").next()
+            {
+                block.source = Some((text::name(type_name(source)), self.type_named(source)));
+            }
             block.rank = match subject.kind() {
                 "reference_type" => OF_A_TRAIT_FOR_A_REFERENCE,
                 _ => OF_A_TRAIT,
@@ -101,10 +153,44 @@ impl Walker<'_> {
         let item_name: Name = text::name(identifier(name));
         let key = Key::shared(Slot::ImplItem, &block.container.name, &item_name);
         self.out.attach(key, self.self_type, block.rank, item);
+        let declared = self
+            .out
+            .expr(Expr::Path(block.implemented, item_name.clone()));
+        if declared != ExprId::UNKNOWN {
+            // The item no longer compiles once the trait has lost it.
+            self.out.import_name(declared, &item_name, name.line());
+        }
         if kind == SymbolKind::Method {
-            let declared = self.out.expr(Expr::Path(block.implemented, item_name));
             self.out
                 .refer(EdgeKind::Overrides, declared, Space::Value, name.line());
+            self.implicit_method(block, &item_name, item, name.line());
+        }
+    }
+
+    /// Lets the syntax that calls `method` find it. That goes by `Trait::name`, because a type may
+    /// have a `fmt` or an `add` from several sources.
+    fn implicit_method(&mut self, block: &Impl, name: &str, method: ExprId, line: u32) {
+        let trait_name = &*block.trait_name;
+        if trait_name == "Drop" {
+            // Any value of the type ends by running it.
+            let subject = self.self_type;
+            return self
+                .out
+                .refer_from(subject, EdgeKind::References, method, Space::Value, line);
+        }
+        let operation = trait_name.trim_end_matches("Assign");
+        let is_arithmetic = ARITHMETIC.iter().any(|(_, known)| *known == operation);
+        if !is_arithmetic && !IMPLICIT_TRAITS.contains(&trait_name) {
+            return;
+        }
+        let qualified = format!("{trait_name}::{name}");
+        let key = Key::shared(Slot::ImplItem, &block.container.name, &qualified);
+        self.out.attach(key, self.self_type, OF_A_TRAIT, method);
+        if let Some((source_name, source)) = &block.source {
+            // The method is no member of its source, which the wrapping keeps it from becoming.
+            let conversion = self.out.local(method);
+            let key = Key::shared(Slot::ImplItem, source_name, "Into::into");
+            self.out.attach(key, *source, OF_A_TRAIT, conversion);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use graph::{EdgeKind, SymbolKind};
 
+use super::attributes::defined_macro;
 use super::{Holder, Walker, identifier};
 use crate::builder::{Defined, Definition, ScopeKind, text};
 use crate::declaration::{Key, Slot, Statement};
@@ -101,6 +102,7 @@ impl Walker<'_> {
             ..Definition::new(name, kind, node, node.head(body))
         });
         self.note_gate(&defined.id);
+        self.annotate(defined.owner, attributes);
         Some(defined)
     }
 
@@ -153,13 +155,22 @@ impl Walker<'_> {
             Holder::Scope => SymbolKind::Function,
             _ => SymbolKind::Method,
         };
+        let outer_borrowed = std::mem::take(&mut self.borrowed);
+        let mut function = ExprId::UNKNOWN;
         self.member(item, kind, Spaces::VALUE, |this, defined| {
+            function = defined.expr;
+            this.attribute_uses(item.attributes);
+            this.ask_for_fixtures(item.node, item.attributes);
             let parameters = this.parameters(item.node, ExprId::UNKNOWN);
             this.out.declare_parameters(&defined.id, parameters);
             let returned = this.value_of_type(item.node.field("return_type"));
             this.out.describe(&defined.id, Slot::Returns, "", returned);
-            this.visit_field(item.node, "body");
+            this.returning(returned, |this| this.visit_field(item.node, "body"));
         });
+        self.borrowed = outer_borrowed;
+        if let Some(name) = defined_macro(item.node, item.attributes) {
+            self.bind_item(item.node, name, Spaces::MACRO, function);
+        }
     }
 
     fn data_type(&mut self, item: Item<'_, '_>, kind: SymbolKind) {
@@ -177,12 +188,14 @@ impl Walker<'_> {
                 .collect();
             let own = this.out.applied(defined.expr, parameters);
             let outer_self = std::mem::replace(&mut this.self_type, own);
+            this.attribute_uses(item.attributes);
             for attribute in item.attributes {
                 this.derives(*attribute, item.node.field("name").map_or("", identifier));
             }
             if let Some(body) = body {
                 let fields = this.tuple_fields(body, &defined.id, "");
                 if !fields.is_empty() {
+                    this.inner_attribute_uses(body);
                     let built = this.out.instance(own);
                     this.out.describe(&defined.id, Slot::Returns, "", built);
                     this.out.declare_parameters(&defined.id, fields);
@@ -230,8 +243,13 @@ impl Walker<'_> {
                 _ => self.out.expr(Expr::Instance(self.self_type)),
             };
             self.out.describe(&defined.id, Slot::Holds, "", held);
+            let start = self.out.mark();
+            self.attribute_uses(item.attributes);
             self.visit_field(item.node, "value");
+            self.out
+                .give_initialiser(start, std::slice::from_ref(&defined));
             if let Some(body) = item.node.field("body") {
+                self.inner_attribute_uses(body);
                 self.variant_fields(body, &name, &defined, holder);
             }
         });
@@ -289,9 +307,13 @@ impl Walker<'_> {
                 held = this.out.built("LocalKey", vec![held]);
             }
             this.out.describe(&defined.id, Slot::Holds, "", held);
-            // A call in the value is made by what is around it, as in the other languages.
+            // Items in the value belong to what is around it, and only its uses to the constant.
             this.out.symbols.set_owner(outer_owner);
+            let start = this.out.mark();
             this.visit_field(item.node, "value");
+            this.store(defined.expr, item.node.field("value"));
+            this.out
+                .give_initialiser(start, std::slice::from_ref(defined));
         });
     }
 
@@ -308,6 +330,7 @@ impl Walker<'_> {
                 let key = Key::shared(Slot::Dormant, name, "");
                 this.out.state(key, Statement::Names(vec![predicate]));
             }
+            this.macro_bodies(item.node);
             let key = Key::shared(Slot::Macro, name, "");
             this.out
                 .state(key, Statement::Names(vec![defined.id.clone()]));

@@ -1,5 +1,6 @@
 //! Macro calls. We expand none, but most take ordinary code, which we parse where it stands.
 
+use super::formats::is_template;
 use super::{GRAMMAR, Walker, identifier};
 use crate::facts::{ExprId, Space};
 use crate::languages::Visit;
@@ -27,9 +28,14 @@ impl Walker<'_> {
         let called = self.named(path, Space::Macro);
         self.out
             .call(called, identifier(name), Space::Macro, name.line());
+        if name.text() == "env" {
+            // Cargo names a test's programs in variables of the environment.
+            let variable = input.first_child().and_then(Node::first_child);
+            self.out.string(variable.map_or("", Node::text));
+        }
         let names_something = input
             .descendants()
-            .any(|token| matches!(token.kind(), "identifier" | "self"));
+            .any(|token| matches!(token.kind(), "identifier" | "self") || is_template(token));
         if !names_something || QUOTING_MACROS.contains(&name.text()) {
             return ExprId::UNKNOWN;
         }
@@ -95,7 +101,11 @@ impl Walker<'_> {
             return None;
         }
         let statement = tree.root()?.first_child()?;
-        Some(self.visit(statement.first_child()?))
+        let list = statement.first_child()?;
+        if self.formatted(name, list) {
+            return Some(ExprId::UNKNOWN);
+        }
+        Some(self.visit(list))
     }
 
     /// Walks `input` as items and statements. Where it isn't, as in `select!` or `json!`, its

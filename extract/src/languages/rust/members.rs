@@ -27,6 +27,9 @@ pub(super) fn member(
     if name == DEREF {
         return Vec::from_iter(deref_target(resolver, value));
     }
+    if name.contains("::") {
+        return method_of_trait(resolver, value, name);
+    }
     let may_deref = value.form == Form::Instance && !DERIVABLE_METHODS.contains(&name);
     let mut receiver = value.clone();
     for _ in 0..=MOST_DEREFS {
@@ -64,6 +67,64 @@ pub(super) fn member(
     Vec::new()
 }
 
+/// The methods that `Trait::name` means on `value`, which the syntax calls.
+fn method_of_trait(resolver: &mut Resolver<'_>, value: &Value, name: &str) -> Values {
+    let mut receiver = value.clone();
+    for _ in 0..=MOST_DEREFS {
+        // A conversion of a standard type, such as `&str`, could be to any of many.
+        if receiver.item.is_ours() || !name.starts_with("Into::") {
+            let found = attached_methods(resolver, &receiver, name);
+            if !found.is_empty() {
+                return found;
+            }
+        }
+        // Standard pointers hand most of these traits on, and indexing looks through any `Deref`.
+        let is_handed_on = !receiver.item.is_ours() && !name.starts_with("Deref");
+        if !is_handed_on && !name.starts_with("Index") {
+            break;
+        }
+        match deref_target(resolver, &receiver) {
+            Some(target) => receiver = target,
+            None => break,
+        }
+    }
+    Vec::new()
+}
+
+fn attached_methods(resolver: &mut Resolver<'_>, value: &Value, name: &str) -> Values {
+    let key = Key::shared(Slot::ImplItem, value.item.name(), name);
+    match resolver.attached(key, value, Space::Value) {
+        Some((_, methods)) => merge(Vec::new(), methods),
+        None => Vec::new(),
+    }
+}
+
+/// The repository's `deref` methods that run on the way from `value` to its member `name`.
+pub(super) fn derefs_to(resolver: &mut Resolver<'_>, value: &Value, name: &str) -> Values {
+    let mut passed = Vec::new();
+    if value.form != Form::Instance || DERIVABLE_METHODS.contains(&name) {
+        return passed;
+    }
+    let mut receiver = value.clone();
+    for _ in 0..MOST_DEREFS {
+        // Few types have a target, so this is asked first.
+        let Some(target) = deref_target(resolver, &receiver) else {
+            break;
+        };
+        if own_member(resolver, &receiver, name, Space::Value).is_some() {
+            break;
+        }
+        if receiver.item.is_ours() {
+            // Whether the use needs `&mut` isn't known here, so it may be either.
+            for method in ["Deref::deref", "DerefMut::deref_mut"] {
+                passed.extend(attached_methods(resolver, &receiver, method));
+            }
+        }
+        receiver = target;
+    }
+    passed
+}
+
 /// A field, variant or associated item of `value`. `None` if it has none of that name.
 fn own_member(
     resolver: &mut Resolver<'_>,
@@ -80,18 +141,23 @@ fn own_member(
         return None;
     }
     let key = Key::shared(Slot::ImplItem, value.item.name(), name);
-    if let Some((rank, mut found)) = resolver.attached(key, value, space) {
+    if let Some((rank, found)) = resolver.attached(key, value, space) {
         let is_ambiguous = rank != INHERENT && found.len() > 1 && value.form == Form::Instance;
         if !is_ambiguous {
             return Some(merge(Vec::new(), found));
         }
         // Which of several trait impls is meant depends on the arguments, which are compared only
         // in a call by path. So a method call resolves only if just one of them is compiled.
-        found.retain(|one| !resolver.is_dormant(&one.item));
-        if found.len() != 1 {
-            found.clear();
+        let mut compiled = found.clone();
+        compiled.retain(|one| !resolver.is_dormant(&one.item));
+        if compiled.len() > 1 {
+            return Some(Vec::new());
         }
-        return Some(found);
+        return Some(if resolver.skip_other_build() {
+            compiled
+        } else {
+            found
+        });
     }
     let traits = traits_of(resolver, value);
     traits

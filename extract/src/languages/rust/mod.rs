@@ -1,17 +1,22 @@
 //! Rust.
 
+mod attributes;
 mod cfg;
 mod crates;
 mod expressions;
 mod flow;
+mod formats;
 mod impls;
 mod items;
+mod macro_bodies;
 mod macros;
 mod manifest;
 mod members;
 mod modules;
+mod operators;
 mod patterns;
 mod rules;
+mod tokens;
 mod types;
 
 use graph::Name;
@@ -34,6 +39,9 @@ pub(super) static RUST: Language = Language {
     rules: &rules::RustRules,
     lower: Some(flow::lower),
 };
+
+/// The name under which a module declares that a `cfg` may leave out one of its glob imports.
+const GATED_GLOBS: &str = "*";
 
 /// What the items being walked are part of.
 #[derive(Clone)]
@@ -61,6 +69,10 @@ struct Walker<'a> {
     expected: ExprId,
     /// What may leave the code here out: see [`cfg::is_shut`].
     gates: Vec<Name>,
+    /// What `?` may call to convert an error, in the current function.
+    conversions: ExprId,
+    /// The current function's variables that are written as references.
+    borrowed: rustc_hash::FxHashSet<Name>,
 }
 
 fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
@@ -75,6 +87,8 @@ fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         macro_depth: 0,
         expected: ExprId::UNKNOWN,
         gates: Vec::new(),
+        conversions: ExprId::UNKNOWN,
+        borrowed: Default::default(),
     };
     if let Some(root) = root {
         walker.statements(root);

@@ -3,7 +3,7 @@
 use graph::{EdgeKind, Name, SymbolKind};
 
 use super::items::Item;
-use super::{Walker, identifier};
+use super::{GATED_GLOBS, Walker, identifier};
 use crate::builder::{Binding, ScopeKind, text};
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Space, Spaces};
@@ -39,20 +39,22 @@ impl Walker<'_> {
     /// Lets glob imports from other modules take `name`, if `node` is public.
     fn export(&mut self, node: Node<'_>, name: &str) {
         if node.has("visibility_modifier") {
-            let path = self.out.path.clone();
-            let module = self.modules.last().map_or("", |(id, _)| id);
-            self.out.state(
-                Key::new(&path, module, Slot::Export, name),
-                Statement::Present,
-            );
+            self.state_of_module(Slot::Export, name);
         }
+    }
+
+    /// Declares that the current module has `name` in `slot`.
+    fn state_of_module(&mut self, slot: Slot, name: &str) {
+        let path = self.out.path.clone();
+        let module = self.modules.last().map_or("", |(id, _)| id);
+        self.out
+            .state(Key::new(&path, module, slot, name), Statement::Present);
     }
 
     pub(super) fn module(&mut self, item: Item<'_, '_>) {
         let name = item.node.field("name").map_or("", identifier);
-        let written_paths: Vec<_> = item.attributes.iter().filter_map(path_attribute).collect();
         let Some(body) = item.node.field("body") else {
-            return self.file_module(name, &written_paths, item.node);
+            return self.file_module_of_each_build(name, item);
         };
         let Some(defined) = self.define(item, SymbolKind::Module) else {
             return;
@@ -61,7 +63,11 @@ impl Walker<'_> {
         let parent = self.current_module();
         self.out.describe(&defined.id, Slot::Parent, "", parent);
 
-        let folder = written_paths.first().unwrap_or(&name);
+        let folder = item
+            .attributes
+            .iter()
+            .find_map(path_attribute)
+            .unwrap_or(name);
         self.modules.push((defined.id.clone(), text::name(folder)));
         let outer_owner = self.out.symbols.set_owner(defined.owner);
         self.out.scopes.enter(ScopeKind::Linked(defined.id.clone()));
@@ -72,8 +78,33 @@ impl Walker<'_> {
         self.modules.pop();
     }
 
-    /// `mod name;`
-    fn file_module(&mut self, name: &str, written_paths: &[&str], node: Node<'_>) {
+    /// `mod name;`, to which each `#[cfg_attr(…, path = "…")]` gives another file.
+    fn file_module_of_each_build(&mut self, name: &str, item: Item<'_, '_>) {
+        let mut usual_path = None;
+        let mut conditions = Vec::new();
+        for attribute in item.attributes {
+            let Some(path) = path_attribute(attribute) else {
+                continue;
+            };
+            match super::cfg::condition(*attribute) {
+                Some(condition) => {
+                    self.gates.push(condition.clone());
+                    self.file_module(name, Some(path), item.node);
+                    self.gates.pop();
+                    conditions.push(condition.to_string());
+                }
+                None => usual_path = Some(path),
+            }
+        }
+        let outer = self.gates.len();
+        if !conditions.is_empty() {
+            self.gates.push(super::cfg::none_of(&conditions));
+        }
+        self.file_module(name, usual_path, item.node);
+        self.gates.truncate(outer);
+    }
+
+    fn file_module(&mut self, name: &str, written_path: Option<&str>, node: Node<'_>) {
         let own_path = self.out.path.clone();
         let beside = paths::folder_of(&own_path);
         let below = paths::without_extension(&own_path);
@@ -81,7 +112,7 @@ impl Walker<'_> {
         // from here. Then there is no folder named after it, and the second choice applies.
         let folders = match paths::file_name(below) {
             "mod" | "lib" | "main" => vec![beside],
-            _ if !written_paths.is_empty() && self.modules.is_empty() => vec![beside],
+            _ if written_path.is_some() && self.modules.is_empty() => vec![beside],
             _ => vec![below, beside],
         };
         let inline: String = self
@@ -89,15 +120,14 @@ impl Walker<'_> {
             .iter()
             .map(|(_, name)| format!("{name}/"))
             .collect();
-        let usual = [format!("{name}.rs"), format!("{name}/mod.rs")];
+        let choices = match written_path {
+            Some(path) => vec![path.to_owned()],
+            None => vec![format!("{name}.rs"), format!("{name}/mod.rs")],
+        };
         let mut files = Vec::new();
         for folder in folders {
-            let choices = written_paths
-                .iter()
-                .copied()
-                .chain(usual.iter().map(String::as_str));
-            for file in choices {
-                files.extend(paths::follow(folder, &[&inline, file].concat()));
+            for file in &choices {
+                files.extend(paths::follow(folder, &format!("{inline}{file}")));
             }
         }
 
@@ -144,7 +174,7 @@ impl Walker<'_> {
                 return;
             }
             "scoped_use_list" => {
-                let prefix = self.use_path(node.field("path"), prefix);
+                let prefix = self.use_prefix(node, prefix);
                 for list in node.fields("list") {
                     self.use_tree(whole, list, prefix);
                 }
@@ -161,6 +191,9 @@ impl Walker<'_> {
             .refer(EdgeKind::Imports, imported, Space::Type, node.line());
         if node.kind() == "use_wildcard" {
             self.export(whole, "*");
+            if !self.gates.is_empty() {
+                self.state_of_module(Slot::Dormant, GATED_GLOBS);
+            }
             return self.out.scopes.add_glob(imported);
         }
         if let Some(alias) = alias {
@@ -175,6 +208,15 @@ impl Walker<'_> {
         self.bind_item(whole, alias.unwrap_or(name), spaces, imported);
     }
 
+    /// Reads the path before the last `::` of `node`. The `use` breaks if that goes, too.
+    fn use_prefix<'t>(&mut self, node: Node<'t>, prefix: Prefix<'t>) -> Prefix<'t> {
+        let (holder, name) = self.use_path(node.field("path"), prefix)?;
+        if !matches!(name, "crate" | "self" | "super" | "std" | "core") {
+            self.out.import_name(holder, name, node.line());
+        }
+        Some((holder, name))
+    }
+
     fn use_path<'t>(&mut self, node: Option<Node<'t>>, prefix: Prefix<'t>) -> Prefix<'t> {
         let Some(node) = node else {
             return prefix;
@@ -182,7 +224,7 @@ impl Walker<'_> {
         let name = identifier(node);
         match (node.kind(), prefix) {
             ("scoped_identifier", _) => {
-                let prefix = self.use_path(node.field("path"), prefix);
+                let prefix = self.use_prefix(node, prefix);
                 self.use_path(node.field("name"), prefix)
             }
             ("self", Some(_)) => prefix,

@@ -8,7 +8,7 @@ use crate::languages::Visit;
 use crate::languages::common::{field_if_kind, listed};
 use crate::syntax::Node;
 
-/// The items of a pattern past this many are left out. No written pattern has so many.
+/// The items of a pattern past this many have no known type. No written pattern has so many.
 const MOST_ITEMS: usize = 256;
 
 impl Walker<'_> {
@@ -25,8 +25,10 @@ impl Walker<'_> {
             };
         }
         self.visit_field(node, "alternative");
+        self.note_borrow(node);
         match (node.field("pattern"), node.field("body")) {
             (Some(pattern), Some(body)) => self.scoped(|this| {
+                this.iterate(value, node.line());
                 let of_collection = this.out.chain(value, &["into_iter", "next"]);
                 let of_iterator = this.out.chain(value, &["next"]);
                 let next = this.out.first([of_collection, of_iterator]);
@@ -62,6 +64,7 @@ impl Walker<'_> {
         for parameter in
             list.filter(|token| !matches!(token.kind(), "(" | ")" | "|" | "," | "attribute_item"))
         {
+            self.note_borrow(parameter);
             let is_typed = parameter.kind() == "parameter";
             let declared = self.value_of_type(field_if_kind(parameter, "parameter", "type"));
             if parameter.kind() == "self_parameter" || parameter.field_text("pattern") == "self" {
@@ -126,8 +129,8 @@ impl Walker<'_> {
             .filter(|token| !matches!(token.kind(), "(" | "," | ")") && token.role() != "type");
         // After `..`, a position in the pattern is no longer the position in the value.
         let mut is_after_rest = false;
-        for (position, item) in items.enumerate().take(MOST_ITEMS) {
-            let held = if is_after_rest {
+        for (position, item) in items.enumerate() {
+            let held = if is_after_rest || position >= MOST_ITEMS {
                 ExprId::UNKNOWN
             } else {
                 item_at(self, position)

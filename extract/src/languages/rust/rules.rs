@@ -2,9 +2,10 @@
 
 use graph::SymbolKind;
 
+use super::GATED_GLOBS;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::Space;
-use crate::link::{Item, Prelude, Question, Resolver, Rules, Value, Values};
+use crate::link::{Item, Prelude, Question, Resolver, Rules, Value, Values, merge};
 use crate::paths;
 
 /// Modules nest no deeper, so a longer chain of parents is a circle.
@@ -76,7 +77,7 @@ impl Rules for RustRules {
             {
                 return found;
             }
-            _ => resolver.through_globs(module, name, space),
+            _ => through_globs(resolver, module, name, space),
         };
         if found.is_empty() && space == Space::Macro {
             return macro_of_crate(resolver, module, name);
@@ -117,6 +118,14 @@ impl Rules for RustRules {
         space: Space,
     ) -> Values {
         super::members::member(resolver, value, name, space)
+    }
+
+    fn has_coercions(&self) -> bool {
+        true
+    }
+
+    fn coercions(&self, resolver: &mut Resolver<'_>, value: &Value, name: &str) -> Values {
+        super::members::derefs_to(resolver, value, name)
     }
 
     fn is_shut(&self, resolver: &mut Resolver<'_>, path: &str, gates: &[graph::Name]) -> bool {
@@ -173,6 +182,18 @@ fn values(item: Option<Item>) -> Values {
         Some(item) => vec![item.into()],
         None => Vec::new(),
     }
+}
+
+/// What the glob imports of `module` bring as `name`. Under a `cfg`, each may bring its own.
+fn through_globs(resolver: &mut Resolver<'_>, module: &Item, name: &str, space: Space) -> Values {
+    let mut found = resolver.through_globs(module, name, space);
+    if found.is_empty() || !declares(resolver, module, Slot::Dormant, GATED_GLOBS) {
+        return found;
+    }
+    for sources in resolver.each_declared(module, Slot::Globs, "", Space::Type) {
+        found = merge(found, resolver.glob_member(module, sources, name, space));
+    }
+    found
 }
 
 /// Whether `module` declares anything under `name` in `slot`, known or not.
@@ -246,11 +267,10 @@ fn macro_of_crate(resolver: &mut Resolver<'_>, module: &Item, name: &str) -> Val
         }
     }
     // Macros of one name in several files are private to their modules.
-    found.dedup_by(|later, first| later.path == first.path);
-    if found.len() > 1 {
+    if found.windows(2).any(|pair| pair[0].path != pair[1].path) {
         return Vec::new();
     }
-    values(found.pop())
+    found.into_iter().map(Value::from).collect()
 }
 
 /// The root of the crate that the file at `from` calls `name`.

@@ -126,8 +126,17 @@ impl Walker<'_> {
                 self.out.applied(generic, arguments)
             }
             None if node.kind().ends_with("identifier") => self.named(node, Space::Type),
-            None => ExprId::UNKNOWN,
+            None => {
+                self.type_named(node);
+                ExprId::UNKNOWN
+            }
         }
+    }
+
+    /// What `named` means as a value, or else as a type. A macro's tokens don't say which it is.
+    pub(super) fn value_or_type(&mut self, named: ExprId) -> ExprId {
+        let as_type = self.out.expr(Expr::AsType(named));
+        self.out.first([named, as_type])
     }
 
     /// What a name or path means. Its last name is not yet a reference.
@@ -161,11 +170,15 @@ impl Walker<'_> {
                 continue;
             };
             match clause.kind() {
-                "type_parameter" | "const_parameter" => declared.push(subject.text()),
+                "type_parameter" | "const_parameter" => {
+                    declared.push(subject.text());
+                    self.optional_type(clause.field("default_type").or(clause.field("type")));
+                    self.visit_field(clause, "value");
+                }
                 // A `where` may add bounds to a parameter of the `impl` block around it.
                 "where_predicate" if subject.kind() == "type_identifier" => {
                     if !bounds.contains_key(subject.text()) && subject.text() != "Self" {
-                        let outer = self.out.name(subject.text(), Space::Type);
+                        let outer = self.type_named(subject);
                         narrowed.push(subject.text());
                         bounds.insert(subject.text(), vec![outer]);
                     }
