@@ -74,20 +74,20 @@ fn plain(g: &Guard) { *g; g.own(); }",
 }
 
 #[test]
-fn loops_and_awaits_call_their_traits() {
+fn loops_call_their_traits() {
     check_calls(
         "//- lib.rs
-struct Bag; struct Items; struct Timer;
+struct Bag; struct Items;
 impl IntoIterator for Bag { fn into_iter(self) -> Items {} }
 impl Iterator for Items { fn next(&mut self) {} }
-impl Future for Timer { fn poll(self) {} }
+impl IntoIterator for &Bag { fn into_iter(self) {} }
+fn owned(b: Bag) { for x in b {} }
 fn over_bag(b: Bag) { for x in &b {} }
-fn over_items(i: Items) { for x in i {} }
-async fn wait(t: Timer) { t.await; }",
-        "lib.rs#over_bag calls lib.rs#Bag[IntoIterator].into_iter?
-         lib.rs#over_bag calls lib.rs#Items[Iterator].next?
-         lib.rs#over_items calls lib.rs#Items[Iterator].next?
-         lib.rs#wait calls lib.rs#Timer[Future].poll?",
+fn over_items(i: Items) { for x in i {} }",
+        "lib.rs#owned calls lib.rs#Bag[IntoIterator].into_iter?
+         lib.rs#owned calls lib.rs#Items[Iterator].next?
+         lib.rs#over_bag calls lib.rs#Bag[IntoIterator].into_iter~2?
+         lib.rs#over_items calls lib.rs#Items[Iterator].next?",
     );
 }
 
@@ -100,10 +100,8 @@ type Outcome<T> = Result<T, Error>;
 impl From<Low> for Error { fn from(e: Low) -> Self {} }
 impl From<High> for Error { fn from(e: High) -> Self {} }
 fn converts(r: Result<u8, Low>) -> Outcome<u8> { r?; }
-fn hands_on(r: Outcome<u8>) -> Outcome<u8> { r?; }
-fn turns(h: High) -> Error { h.into() }",
-        "lib.rs#converts calls lib.rs#Error[From<Low>].from?
-         lib.rs#turns calls lib.rs#Error[From<High>].from?",
+fn hands_on(r: Outcome<u8>) -> Outcome<u8> { r?; }",
+        "lib.rs#converts calls lib.rs#Error[From<Low>].from?",
     );
 }
 
@@ -216,12 +214,20 @@ fn run(o: Ops) { (o.open)(); }",
 }
 
 #[test]
-fn a_type_depends_on_its_drop() {
+fn what_outside_code_runs_for_a_value_is_referenced() {
     check_has_references(
         "//- lib.rs
-struct Lock;
-impl Drop for Lock { fn drop(&mut self) {} }",
-        &["lib.rs#Lock references lib.rs#Lock[Drop].drop"],
+struct Lock; struct Key;
+impl Drop for Lock { fn drop(&mut self) {} }
+impl Future for Lock { fn poll(self) {} }
+impl From<Lock> for Key { fn from(l: Lock) -> Self {} }
+async fn wait(l: Lock) { l.await; }
+fn turn(l: Lock) -> Key { l.into() }",
+        &[
+            "lib.rs#Lock references lib.rs#Lock[Drop].drop",
+            "lib.rs#wait references lib.rs#Lock[Future].poll?",
+            "lib.rs#turn references lib.rs#Key[From<Lock>].from?",
+        ],
     );
 }
 
@@ -302,5 +308,16 @@ fn a_field_of_an_unknown_value_is_kept() {
         "//- lib.rs
 fn f() { let g = |x| (x.width, x.0); }",
         "lib.rs#f width",
+    );
+}
+
+#[test]
+fn a_glob_in_a_block_hides_a_name_of_the_module() {
+    check_calls(
+        "//- src/lib.rs
+mod outer { pub mod inner { pub fn go() {} } }
+fn go() {}
+fn main() { use crate::outer::inner::*; go(); }",
+        "src/lib.rs#main calls src/lib.rs#outer.inner.go",
     );
 }

@@ -171,9 +171,9 @@ impl Walker<'_> {
     /// An `async fn` is taken to give its output at once, so only other futures have any to take
     /// out.
     fn awaited(&mut self, future: ExprId, line: u32) -> ExprId {
-        for method in ["IntoFuture::into_future", "Future::poll"] {
-            self.out.call_member_implicitly(future, method, line);
-        }
+        self.out
+            .call_member_implicitly(future, "IntoFuture::into_future", line);
+        self.hand_to(future, "Future::poll", line);
         let polled = self.out.chain(future, &["poll"]);
         let output = self.out.unwrapped(polled, "Poll");
         self.out.first([output, future])

@@ -17,6 +17,9 @@ const OF_A_TRAIT_FOR_A_REFERENCE: u8 = 2;
 /// Stands for the type's name in `impl<T: Bound> Trait for T`.
 pub(super) const EVERY_TYPE: &str = "*";
 
+/// The name under which a loop over a reference finds its `into_iter`.
+pub(super) const BORROWING_INTO_ITER: &str = "&IntoIterator::into_iter";
+
 /// The traits whose methods the syntax calls, besides those of operators.
 const IMPLICIT_TRAITS: [&str; 22] = [
     "Binary",
@@ -184,8 +187,14 @@ impl Walker<'_> {
             return;
         }
         let qualified = format!("{trait_name}::{name}");
+        let mut rank = OF_A_TRAIT;
+        if trait_name == "IntoIterator" && block.rank == OF_A_TRAIT_FOR_A_REFERENCE {
+            let key = Key::shared(Slot::ImplItem, &block.container.name, BORROWING_INTO_ITER);
+            self.out.attach(key, self.self_type, OF_A_TRAIT, method);
+            rank = block.rank;
+        }
         let key = Key::shared(Slot::ImplItem, &block.container.name, &qualified);
-        self.out.attach(key, self.self_type, OF_A_TRAIT, method);
+        self.out.attach(key, self.self_type, rank, method);
         if let Some((source_name, source)) = &block.source {
             // The method is no member of its source, which the wrapping keeps it from becoming.
             let conversion = self.out.local(method);

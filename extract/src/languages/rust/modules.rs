@@ -13,6 +13,9 @@ use crate::syntax::Node;
 /// The part of a `use` path that has been read, and its last name.
 type Prefix<'t> = Option<(ExprId, &'t str)>;
 
+/// The modules and types that a `use` passes through, each with its name and line.
+type Passed<'t> = Vec<(ExprId, &'t str, u32)>;
+
 impl Walker<'_> {
     fn current_module(&mut self) -> ExprId {
         self.out.expr(match self.modules.last() {
@@ -160,23 +163,37 @@ impl Walker<'_> {
     }
 
     pub(super) fn use_declaration(&mut self, node: Node<'_>) {
+        let mut passed = Vec::new();
         if let Some(tree) = node.field("argument") {
-            self.use_tree(node, tree, None);
+            self.use_tree(node, tree, None, &mut passed);
+        }
+        // The `use` breaks if one of these goes, too. They come last, because the start of a glob's
+        // path is itself looked up through that glob, and only the whole path can cut that circle.
+        for (holder, name, line) in passed {
+            if !matches!(name, "crate" | "self" | "super" | "std" | "core") {
+                self.out.import_name(holder, name, line);
+            }
         }
     }
 
-    fn use_tree<'t>(&mut self, whole: Node<'_>, node: Node<'t>, prefix: Prefix<'t>) {
+    fn use_tree<'t>(
+        &mut self,
+        whole: Node<'_>,
+        node: Node<'t>,
+        prefix: Prefix<'t>,
+        passed: &mut Passed<'t>,
+    ) {
         let (path, alias) = match node.kind() {
             "use_list" => {
                 for tree in node.children() {
-                    self.use_tree(whole, tree, prefix);
+                    self.use_tree(whole, tree, prefix, passed);
                 }
                 return;
             }
             "scoped_use_list" => {
-                let prefix = self.use_prefix(node, prefix);
+                let prefix = self.use_prefix(node, prefix, passed);
                 for list in node.fields("list") {
-                    self.use_tree(whole, list, prefix);
+                    self.use_tree(whole, list, prefix, passed);
                 }
                 return;
             }
@@ -184,7 +201,7 @@ impl Walker<'_> {
             "use_as_clause" => (node.field("path"), node.field("alias").map(identifier)),
             _ => (Some(node), None),
         };
-        let Some((imported, name)) = self.use_path(path, prefix) else {
+        let Some((imported, name)) = self.use_path(path, prefix, passed) else {
             return;
         };
         self.out
@@ -208,24 +225,32 @@ impl Walker<'_> {
         self.bind_item(whole, alias.unwrap_or(name), spaces, imported);
     }
 
-    /// Reads the path before the last `::` of `node`. The `use` breaks if that goes, too.
-    fn use_prefix<'t>(&mut self, node: Node<'t>, prefix: Prefix<'t>) -> Prefix<'t> {
-        let (holder, name) = self.use_path(node.field("path"), prefix)?;
-        if !matches!(name, "crate" | "self" | "super" | "std" | "core") {
-            self.out.import_name(holder, name, node.line());
-        }
+    /// Reads the path before the last `::` of `node`.
+    fn use_prefix<'t>(
+        &mut self,
+        node: Node<'t>,
+        prefix: Prefix<'t>,
+        passed: &mut Passed<'t>,
+    ) -> Prefix<'t> {
+        let (holder, name) = self.use_path(node.field("path"), prefix, passed)?;
+        passed.push((holder, name, node.line()));
         Some((holder, name))
     }
 
-    fn use_path<'t>(&mut self, node: Option<Node<'t>>, prefix: Prefix<'t>) -> Prefix<'t> {
+    fn use_path<'t>(
+        &mut self,
+        node: Option<Node<'t>>,
+        prefix: Prefix<'t>,
+        passed: &mut Passed<'t>,
+    ) -> Prefix<'t> {
         let Some(node) = node else {
             return prefix;
         };
         let name = identifier(node);
         match (node.kind(), prefix) {
             ("scoped_identifier", _) => {
-                let prefix = self.use_prefix(node, prefix);
-                self.use_path(node.field("name"), prefix)
+                let prefix = self.use_prefix(node, prefix, passed);
+                self.use_path(node.field("name"), prefix, passed)
             }
             ("self", Some(_)) => prefix,
             (_, Some((base, _))) => Some((self.path(base, name), name)),

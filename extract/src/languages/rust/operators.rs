@@ -1,7 +1,9 @@
 //! The methods of standard traits that the syntax calls: operators, indexing, loops and `?`.
 
+use graph::EdgeKind;
+
 use super::Walker;
-use super::impls::ARITHMETIC;
+use super::impls::{ARITHMETIC, BORROWING_INTO_ITER};
 use super::members::DEREF;
 use crate::builder::text;
 use crate::facts::{Expr, ExprId, Space};
@@ -25,6 +27,14 @@ impl Walker<'_> {
         let called = self.out.first([fitting, all]);
         self.out.call_implicitly(called, Space::Value, line);
         called
+    }
+
+    /// Notes that outside code may go on to run `method` of `receiver`, as an executor polls a
+    /// future. That is a use, and no call that is made here.
+    pub(super) fn hand_to(&mut self, receiver: ExprId, method: &str, line: u32) {
+        let method = self.out.member(receiver, method);
+        self.out
+            .guess(EdgeKind::References, method, Space::Value, line);
     }
 
     pub(super) fn binary(&mut self, node: Node<'_>) -> ExprId {
@@ -98,11 +108,7 @@ impl Walker<'_> {
             return value;
         }
         // Types are kept without their references, so a star may only be taking one off.
-        let written = operand.map_or("", Node::text);
-        let is_reference = written == "self"
-            || operand.is_some_and(|it| it.kind() == "identifier")
-                && self.borrowed.contains(written);
-        if !is_reference {
+        if !operand.is_some_and(|operand| self.is_borrowed(operand)) {
             let method = match access {
                 Access::Read => "Deref::deref",
                 Access::Write => "DerefMut::deref_mut",
@@ -110,7 +116,7 @@ impl Walker<'_> {
             self.out.call_member_implicitly(value, method, node.line());
         }
         // One star takes off the reference, so a second goes through `Deref`.
-        if written.starts_with('*') {
+        if operand.is_some_and(|operand| operand.text().starts_with('*')) {
             return self.out.member(value, DEREF);
         }
         self.out.unwrapped(value, "Pointer")
@@ -125,9 +131,26 @@ impl Walker<'_> {
         }
     }
 
-    /// Notes the calls of a `for` over `items`.
-    pub(super) fn iterate(&mut self, items: ExprId, line: u32) {
-        let into_iter = self.out.member(items, "IntoIterator::into_iter");
+    /// Whether `node` is known to be a reference. `self` nearly always is.
+    fn is_borrowed(&self, node: Node<'_>) -> bool {
+        match node.kind() {
+            "self" | "reference_expression" => true,
+            "identifier" => self.borrowed.contains(node.text()),
+            _ => false,
+        }
+    }
+
+    /// Notes the calls of the loop `node` over `items`.
+    pub(super) fn iterate(&mut self, node: Node<'_>, items: ExprId) {
+        let line = node.line();
+        let mut into_iter = self.out.member(items, "IntoIterator::into_iter");
+        if node
+            .field("value")
+            .is_some_and(|value| self.is_borrowed(value))
+        {
+            let of_reference = self.out.member(items, BORROWING_INTO_ITER);
+            into_iter = self.out.first([of_reference, into_iter]);
+        }
         self.out.call_implicitly(into_iter, Space::Value, line);
         let made = self.out.result(into_iter, Vec::new());
         let iterator = self.out.first([made, items]);
@@ -169,7 +192,7 @@ impl Walker<'_> {
     pub(super) fn standard_method(&mut self, receiver: ExprId, name: Node<'_>, types: &[ExprId]) {
         let (implementor, method) = match (name.text(), types) {
             ("to_string", _) => (receiver, "Display::fmt"),
-            ("into", _) => (receiver, "Into::into"),
+            ("into", _) => return self.hand_to(receiver, "Into::into", name.line()),
             ("parse", [parsed]) => (self.out.instance(*parsed), "FromStr::from_str"),
             _ => return,
         };

@@ -28,7 +28,7 @@ impl Walker<'_> {
         self.note_borrow(node);
         match (node.field("pattern"), node.field("body")) {
             (Some(pattern), Some(body)) => self.scoped(|this| {
-                this.iterate(value, node.line());
+                this.iterate(node, value);
                 let of_collection = this.out.chain(value, &["into_iter", "next"]);
                 let of_iterator = this.out.chain(value, &["next"]);
                 let next = this.out.first([of_collection, of_iterator]);

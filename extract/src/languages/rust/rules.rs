@@ -186,14 +186,24 @@ fn values(item: Option<Item>) -> Values {
 
 /// What the glob imports of `module` bring as `name`. Under a `cfg`, each may bring its own.
 fn through_globs(resolver: &mut Resolver<'_>, module: &Item, name: &str, space: Space) -> Values {
-    let mut found = resolver.through_globs(module, name, space);
-    if found.is_empty() || !declares(resolver, module, Slot::Dormant, GATED_GLOBS) {
-        return found;
+    let first = resolver.through_globs(module, name, space);
+    if first.is_empty() || !declares(resolver, module, Slot::Dormant, GATED_GLOBS) {
+        return first;
     }
+    let mut all = Vec::new();
+    let mut built = None;
     for sources in resolver.each_declared(module, Slot::Globs, "", Space::Type) {
-        found = merge(found, resolver.glob_member(module, sources, name, space));
+        let found = resolver.glob_member(module, sources, name, space);
+        if built.is_none() && found.iter().any(|one| !resolver.is_dormant(&one.item)) {
+            built = Some(found.clone());
+        }
+        all = merge(all, found);
     }
-    found
+    let usual = built.unwrap_or(first);
+    if all.len() == usual.len() || resolver.skip_other_build() {
+        return usual;
+    }
+    all
 }
 
 /// Whether `module` declares anything under `name` in `slot`, known or not.
