@@ -194,6 +194,13 @@ impl Resolver<'_> {
             .collect();
         let best = scored.iter().map(Candidate::rank).max();
         scored.retain(|candidate| Some(candidate.rank()) == best);
+        if self.sees_all_builds {
+            // Each build has its own best, whose parameters may be of its own types.
+            return scored
+                .into_iter()
+                .map(|candidate| candidate.function)
+                .collect();
+        }
         // Only definitions for different builds or programs may tie.
         if !scored.windows(2).all(|pair| pair[0].is_twin_of(&pair[1])) {
             return Vec::new();

@@ -150,7 +150,7 @@ pub(crate) struct Resolver<'a> {
     /// Those of the innermost open question, or else of the reference.
     pub(super) caveats: Caveats,
     /// Whether the declarations of every build count.
-    sees_all_builds: bool,
+    pub(super) sees_all_builds: bool,
     open: Vec<Question>,
     /// The outermost open question that an inner one has run into. Answers given below it lack
     /// what it will turn out to be, and are not remembered.

@@ -269,3 +269,16 @@ function b() { use(require('../plugin')); }",
          test/a.js#b references plugin.js#plugin?",
     );
 }
+
+#[test]
+fn an_assignment_does_not_stand_in_for_a_field_of_a_typescript_class() {
+    check_broken(
+        "//- a.ts
+class Lid {}
+class Box { lid: Lid; constructor() { this.lid = new Lid(); } }
+function open(b: Box) { return b.lid; }",
+        "lid: Lid;",
+        "a.ts:2 lid
+         a.ts:3 lid",
+    );
+}

@@ -321,3 +321,37 @@ fn main() { use crate::outer::inner::*; go(); }",
         "src/lib.rs#main calls src/lib.rs#outer.inner.go",
     );
 }
+
+#[test]
+fn a_derived_comparison_calls_no_impl_for_another_type() {
+    check_calls(
+        "//- lib.rs
+#[derive(PartialEq)] struct Id;
+impl PartialEq<str> for Id { fn eq(&self, o: &str) -> bool {} }
+fn same(a: Id, b: Id) { a == b; }
+fn spelled(a: Id, b: &str) { a == b; }",
+        "lib.rs#spelled calls lib.rs#Id[PartialEq<str>].eq?",
+    );
+}
+
+#[test]
+fn the_builds_of_a_function_may_take_different_types() {
+    check_calls(
+        "//- lib.rs
+mod sys { #[cfg(unix)] pub fn open(fd: i32) {} #[cfg(windows)] pub fn open(handle: u64) {} }
+fn main() { sys::open(raw()); }",
+        "lib.rs#main calls lib.rs#sys.open
+         lib.rs#main calls lib.rs#sys.open~2?",
+    );
+}
+
+#[test]
+fn a_call_through_the_trait_in_its_impl_stays_in_that_impl() {
+    check_calls(
+        "//- lib.rs
+trait Brew { fn once(&self); fn twice(&self); }
+struct Pot;
+impl Brew for Pot { fn once(&self) {} fn twice(&self) { Brew::once(self) } }",
+        "lib.rs#Pot[Brew].twice calls lib.rs#Pot[Brew].once",
+    );
+}

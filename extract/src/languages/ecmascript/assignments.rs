@@ -60,6 +60,10 @@ impl Walker {
         self.store(place, value, source);
         if object == "this"
             && let Some(class) = self.this.assigns_to.clone()
+            && self
+                .closed_classes
+                .get(&class)
+                .is_none_or(|names| names.contains(name))
         {
             let held = self.out.expr(Expr::Local(value));
             self.out.describe(&class, Slot::Assigned, name, held);

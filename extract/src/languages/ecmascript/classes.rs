@@ -6,11 +6,12 @@ use super::functions::Naming;
 use super::objects::Storage;
 use super::shapes::is_public_method;
 use super::{BASE_CLASS, This, Walker, doc, is_function, plain_name, unwrapped};
-use crate::builder::{Binding, Defined, ScopeKind};
+use crate::builder::{Binding, Defined, ScopeKind, text};
 use crate::declaration::Slot;
 use crate::facts::{CALL, Expr, ExprId, SETTER, Space, Spaces};
 use crate::languages::Visit;
 use crate::languages::common::{field_if_kind, listed, listed_in, signature_end};
+use crate::paths;
 use crate::syntax::Node;
 
 impl Walker {
@@ -52,6 +53,13 @@ impl Walker {
         self.out.declare_generics(generics);
         let bases = self.heritage(node, &class);
         if let Some(body) = body {
+            if kind == SymbolKind::Class && paths::extension(&self.out.path).contains("ts") {
+                let names = body
+                    .children()
+                    .map(|member| text::name(member.field_text("name")));
+                self.closed_classes
+                    .insert(class.id.clone(), names.collect());
+            }
             self.members(body, &class, &bases);
             if kind == SymbolKind::Interface {
                 self.declare_shape(body, &class);

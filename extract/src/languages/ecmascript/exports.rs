@@ -40,7 +40,8 @@ impl Walker {
             self.assertions_around(value);
             return self.class(inner, name, whole).expr;
         }
-        if !self.is_top_level || makes_no_value(inner) {
+        // In `var app = module.exports = make()`, the variable owns the value already.
+        if !self.is_top_level || self.initialized.is_some() || makes_no_value(inner) {
             return self.value_as(ExprId::UNKNOWN, value, Storage::Stored);
         }
         self.exported_constant(value, name, whole)

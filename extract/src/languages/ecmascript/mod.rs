@@ -21,7 +21,7 @@ mod types;
 mod variables;
 
 use graph::Name;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use project::{Package, TsConfig, is_project_file};
 
@@ -119,6 +119,8 @@ struct Walker {
     constructors: FxHashMap<Name, Defined>,
     /// The ids of top-level variables by name, for `name.method = …`.
     variables: FxHashMap<Name, Name>,
+    /// The names that each TypeScript class declares, by its id. No assignment adds to them.
+    closed_classes: FxHashMap<Name, FxHashSet<Name>>,
     /// The type of function that the next function expression is passed or returned as.
     expected: ExprId,
     returns: Returns,
@@ -140,6 +142,7 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         initialized: None,
         constructors: FxHashMap::default(),
         variables: FxHashMap::default(),
+        closed_classes: FxHashMap::default(),
         expected: ExprId::UNKNOWN,
         returns: Returns::new(ExprId::UNKNOWN),
         narrowed: Vec::new(),

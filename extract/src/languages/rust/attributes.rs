@@ -149,7 +149,8 @@ impl Walker<'_> {
     /// Notes the call of a procedural macro, if the repository defines it.
     fn expand(&mut self, prefix: &[&str], name: &str, line: u32) {
         let called = self.spelled_path(prefix, name, Space::Macro);
-        self.out.guess(EdgeKind::Calls, called, Space::Macro, line);
+        // That takes only a function, and so no `macro_rules!` of the same name.
+        self.out.call_implicitly(called, Space::Macro, line);
     }
 
     fn attribute_arguments(&mut self, list: Node<'_>, is_expression: bool) {

@@ -2,6 +2,7 @@
 
 use graph::EdgeKind;
 
+use super::impls::type_name;
 use super::items::field_name;
 use super::operators::Access;
 use super::{Walker, identifier};
@@ -219,7 +220,15 @@ impl Walker<'_> {
         }
         // Several traits, or one with several type arguments, may give a type a function of this
         // name.
-        if function.kind() == "scoped_identifier" && !arguments.is_empty() {
+        let holder = field_if_kind(function, "scoped_identifier", "path").map_or("", type_name);
+        let is_on_self = listed(node, "arguments")
+            .next()
+            .is_some_and(|first| first.kind() == "self");
+        if is_on_self && !holder.is_empty() && holder == self.own_trait {
+            // In an impl of a trait, `Trait::name(self)` is that impl's own method.
+            let own = self.path(self.self_type, name.map_or("", identifier));
+            callee = self.out.first([own, callee]);
+        } else if !is_module(holder) && !arguments.is_empty() {
             callee = self.out.expr(Expr::Overload(callee, arguments.clone()));
         }
         if let Some(name) = name {
@@ -264,4 +273,9 @@ fn wrapped(node: Node<'_>) -> Option<Node<'_>> {
         }
         _ => None,
     }
+}
+
+/// Whether the last name before a `::` is that of a module, going by convention, or there is none.
+fn is_module(holder: &str) -> bool {
+    holder.chars().all(|c| c.is_lowercase() || c == '_')
 }

@@ -122,11 +122,22 @@ impl Walker<'_> {
             }
             self.implement(&block.container.name, block.implemented, implemented.line());
         }
+        // A type may implement a generic trait many times, so its name alone picks no impl.
+        let is_generic = node
+            .field("trait")
+            .is_some_and(|it| it.kind() == "generic_type");
+        let own_trait = if is_generic {
+            Name::default()
+        } else {
+            block.trait_name.clone()
+        };
+        let outer_trait = std::mem::replace(&mut self.own_trait, own_trait);
         let outer_holder = std::mem::replace(&mut self.holder, Holder::Impl(block));
         if let Some(body) = node.field("body") {
             self.statements(body);
         }
         self.holder = outer_holder;
+        self.own_trait = outer_trait;
         self.self_type = outer_self;
         self.out.scopes.leave();
     }

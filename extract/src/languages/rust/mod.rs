@@ -59,6 +59,8 @@ struct Walker<'a> {
     holder: Holder,
     /// What `Self` means.
     self_type: ExprId,
+    /// The last name of the trait that the `impl` block around this point is for, unless generic.
+    own_trait: Name,
     /// The inline modules around this point, outermost first: each one's id and folder name.
     modules: Vec<(Name, Name)>,
     /// The original names of what `use … as` has renamed.
@@ -82,6 +84,7 @@ fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         parser,
         holder: Holder::Scope,
         self_type: ExprId::UNKNOWN,
+        own_trait: Name::default(),
         modules: Vec::new(),
         renames: Default::default(),
         macro_depth: 0,

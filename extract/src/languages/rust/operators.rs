@@ -23,10 +23,26 @@ impl Walker<'_> {
     /// Notes a call of `method` on `receiver`. Of several impls, `argument` picks one if it can.
     fn call_with(&mut self, receiver: ExprId, method: &str, argument: ExprId, line: u32) -> ExprId {
         let all = self.out.member(receiver, method);
-        let fitting = self.out.expr(Expr::Overload(all, vec![argument]));
+        // A derived comparison has no method, and must not lose to one for another type.
+        let candidates = if method.starts_with("Partial") {
+            self.or_nothing(all)
+        } else {
+            all
+        };
+        let fitting = self.out.expr(Expr::Overload(candidates, vec![argument]));
         let called = self.out.first([fitting, all]);
         self.out.call_implicitly(called, Space::Value, line);
         called
+    }
+
+    /// `methods`, and a standard function that is chosen where none of them fits the argument.
+    fn or_nothing(&mut self, methods: ExprId) -> ExprId {
+        if methods == ExprId::UNKNOWN {
+            return methods;
+        }
+        let prelude = self.out.standard(PRELUDE_MODULE, Vec::new());
+        let identity = self.out.member(prelude, "identity");
+        self.out.expr(Expr::Either(vec![methods, identity]))
     }
 
     /// Notes that outside code may go on to run `method` of `receiver`, as an executor polls a
@@ -165,13 +181,9 @@ impl Walker<'_> {
         walk: impl FnOnce(&mut Self) -> ExprId,
     ) -> ExprId {
         let error = self.out.held(returned, 1);
-        let mut conversions = self.out.member(error, "From::from");
-        if conversions != ExprId::UNKNOWN {
-            // An error that has the right type already is handed on as it is.
-            let prelude = self.out.standard(PRELUDE_MODULE, Vec::new());
-            let identity = self.out.member(prelude, "identity");
-            conversions = self.out.expr(Expr::Either(vec![conversions, identity]));
-        }
+        let conversions = self.out.member(error, "From::from");
+        // An error that has the right type already is handed on as it is.
+        let conversions = self.or_nothing(conversions);
         let outer = std::mem::replace(&mut self.conversions, conversions);
         let value = walk(self);
         self.conversions = outer;
