@@ -58,6 +58,7 @@ pub(crate) enum Slot {
     /// Shared: the `go.mod` files of a module path.
     GoModule,
     /// Shared: the interfaces that a type can satisfy without naming them, and that have a method of a name.
+    /// Of an interface: the names of its methods that are not optional.
     Requirement,
     /// Shared: the headers and scripts of a file name.
     FileName,

@@ -55,6 +55,7 @@ impl Placeholder<'_> {
 
 impl Walker<'_> {
     /// Walks the `list` of arguments of the macro `name`, if one of them is a format string.
+    /// Returns whether it did.
     pub(super) fn formatted(&mut self, name: &str, list: Node<'_>) -> bool {
         if list.kind() != "array_expression" || PLAIN_MACROS.contains(&name) {
             return false;
