@@ -7,7 +7,10 @@ mod limits;
 mod python;
 mod rust;
 mod scoped_languages;
+mod sites;
 mod typed_languages;
+mod whole_ecmascript;
+mod whole_rust;
 
 use std::collections::{BTreeMap, BTreeSet};
 

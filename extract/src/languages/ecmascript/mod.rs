@@ -2,19 +2,26 @@
 
 mod assignments;
 mod classes;
+mod context;
+mod decorators;
+mod exports;
 mod expressions;
 mod flow;
 mod functions;
+mod members;
 mod modules;
 mod objects;
+mod patterns;
 mod project;
 mod rules;
+mod shapes;
 mod specifiers;
+mod strings;
 mod types;
 mod variables;
 
 use graph::Name;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use project::{Package, TsConfig, is_project_file};
 
@@ -55,6 +62,12 @@ pub(super) static JAVASCRIPT: Language = Language {
 
 /// The export that holds the value of `module.exports =` or `export =`.
 const WHOLE_MODULE: &str = "=";
+/// The export that marks a file with `import` or `export` statements.
+const ES_MODULE: &str = "<module>";
+/// Starts the name of a member to ask for its declaration, without the values assigned to it.
+const DECLARED: char = '.';
+/// The method that a loop, a spread or an array pattern calls.
+const ITERATOR: &str = "[Symbol.iterator]";
 /// The static member that holds the class that a class extends.
 const BASE_CLASS: &str = "<base>";
 
@@ -106,6 +119,8 @@ struct Walker {
     constructors: FxHashMap<Name, Defined>,
     /// The ids of top-level variables by name, for `name.method = …`.
     variables: FxHashMap<Name, Name>,
+    /// The names that each TypeScript class declares, by its id. No assignment adds to them.
+    closed_classes: FxHashMap<Name, FxHashSet<Name>>,
     /// The type of function that the next function expression is passed or returned as.
     expected: ExprId,
     returns: Returns,
@@ -127,11 +142,15 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         initialized: None,
         constructors: FxHashMap::default(),
         variables: FxHashMap::default(),
+        closed_classes: FxHashMap::default(),
         expected: ExprId::UNKNOWN,
         returns: Returns::new(ExprId::UNKNOWN),
         narrowed: Vec::new(),
     };
-    walker.visit_all(root.into_iter().flat_map(Node::children));
+    if let Some(root) = root {
+        walker.note_module_kind(root);
+        walker.visit_all(root.children());
+    }
     walker.out
 }
 

@@ -1,17 +1,22 @@
 //! Rust.
 
+mod attributes;
 mod cfg;
 mod crates;
 mod expressions;
 mod flow;
+mod formats;
 mod impls;
 mod items;
+mod macro_bodies;
 mod macros;
 mod manifest;
 mod members;
 mod modules;
+mod operators;
 mod patterns;
 mod rules;
+mod tokens;
 mod types;
 
 use graph::Name;
@@ -35,6 +40,9 @@ pub(super) static RUST: Language = Language {
     lower: Some(flow::lower),
 };
 
+/// The name under which a module declares that a `cfg` may leave out one of its glob imports.
+const GATED_GLOBS: &str = "*";
+
 /// What the items being walked are part of.
 #[derive(Clone)]
 enum Holder {
@@ -51,6 +59,8 @@ struct Walker<'a> {
     holder: Holder,
     /// What `Self` means.
     self_type: ExprId,
+    /// The last name of the trait that the `impl` block around this point is for, unless generic.
+    own_trait: Name,
     /// The inline modules around this point, outermost first: each one's id and folder name.
     modules: Vec<(Name, Name)>,
     /// The original names of what `use … as` has renamed.
@@ -61,6 +71,10 @@ struct Walker<'a> {
     expected: ExprId,
     /// What may leave the code here out: see [`cfg::is_shut`].
     gates: Vec<Name>,
+    /// What `?` may call to convert an error, in the current function.
+    conversions: ExprId,
+    /// The current function's variables that are written as references.
+    borrowed: rustc_hash::FxHashSet<Name>,
 }
 
 fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
@@ -70,11 +84,14 @@ fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         parser,
         holder: Holder::Scope,
         self_type: ExprId::UNKNOWN,
+        own_trait: Name::default(),
         modules: Vec::new(),
         renames: Default::default(),
         macro_depth: 0,
         expected: ExprId::UNKNOWN,
         gates: Vec::new(),
+        conversions: ExprId::UNKNOWN,
+        borrowed: Default::default(),
     };
     if let Some(root) = root {
         walker.statements(root);

@@ -3,7 +3,7 @@
 use graph::{EdgeKind, Name, SymbolKind};
 
 use super::items::Item;
-use super::{Walker, identifier};
+use super::{GATED_GLOBS, Walker, identifier};
 use crate::builder::{Binding, ScopeKind, text};
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Space, Spaces};
@@ -12,6 +12,9 @@ use crate::syntax::Node;
 
 /// The part of a `use` path that has been read, and its last name.
 type Prefix<'t> = Option<(ExprId, &'t str)>;
+
+/// The modules and types that a `use` passes through, each with its name and line.
+type Passed<'t> = Vec<(ExprId, &'t str, u32)>;
 
 impl Walker<'_> {
     fn current_module(&mut self) -> ExprId {
@@ -39,20 +42,22 @@ impl Walker<'_> {
     /// Lets glob imports from other modules take `name`, if `node` is public.
     fn export(&mut self, node: Node<'_>, name: &str) {
         if node.has("visibility_modifier") {
-            let path = self.out.path.clone();
-            let module = self.modules.last().map_or("", |(id, _)| id);
-            self.out.state(
-                Key::new(&path, module, Slot::Export, name),
-                Statement::Present,
-            );
+            self.state_of_module(Slot::Export, name);
         }
+    }
+
+    /// Declares that the current module has `name` in `slot`.
+    fn state_of_module(&mut self, slot: Slot, name: &str) {
+        let path = self.out.path.clone();
+        let module = self.modules.last().map_or("", |(id, _)| id);
+        self.out
+            .state(Key::new(&path, module, slot, name), Statement::Present);
     }
 
     pub(super) fn module(&mut self, item: Item<'_, '_>) {
         let name = item.node.field("name").map_or("", identifier);
-        let written_paths: Vec<_> = item.attributes.iter().filter_map(path_attribute).collect();
         let Some(body) = item.node.field("body") else {
-            return self.file_module(name, &written_paths, item.node);
+            return self.file_module_of_each_build(name, item);
         };
         let Some(defined) = self.define(item, SymbolKind::Module) else {
             return;
@@ -61,7 +66,11 @@ impl Walker<'_> {
         let parent = self.current_module();
         self.out.describe(&defined.id, Slot::Parent, "", parent);
 
-        let folder = written_paths.first().unwrap_or(&name);
+        let folder = item
+            .attributes
+            .iter()
+            .find_map(path_attribute)
+            .unwrap_or(name);
         self.modules.push((defined.id.clone(), text::name(folder)));
         let outer_owner = self.out.symbols.set_owner(defined.owner);
         self.out.scopes.enter(ScopeKind::Linked(defined.id.clone()));
@@ -72,8 +81,33 @@ impl Walker<'_> {
         self.modules.pop();
     }
 
-    /// `mod name;`
-    fn file_module(&mut self, name: &str, written_paths: &[&str], node: Node<'_>) {
+    /// `mod name;`, to which each `#[cfg_attr(…, path = "…")]` gives another file.
+    fn file_module_of_each_build(&mut self, name: &str, item: Item<'_, '_>) {
+        let mut usual_path = None;
+        let mut conditions = Vec::new();
+        for attribute in item.attributes {
+            let Some(path) = path_attribute(attribute) else {
+                continue;
+            };
+            match super::cfg::condition(*attribute) {
+                Some(condition) => {
+                    self.gates.push(condition.clone());
+                    self.file_module(name, Some(path), item.node);
+                    self.gates.pop();
+                    conditions.push(condition.to_string());
+                }
+                None => usual_path = Some(path),
+            }
+        }
+        let outer = self.gates.len();
+        if !conditions.is_empty() {
+            self.gates.push(super::cfg::none_of(&conditions));
+        }
+        self.file_module(name, usual_path, item.node);
+        self.gates.truncate(outer);
+    }
+
+    fn file_module(&mut self, name: &str, written_path: Option<&str>, node: Node<'_>) {
         let own_path = self.out.path.clone();
         let beside = paths::folder_of(&own_path);
         let below = paths::without_extension(&own_path);
@@ -81,7 +115,7 @@ impl Walker<'_> {
         // from here. Then there is no folder named after it, and the second choice applies.
         let folders = match paths::file_name(below) {
             "mod" | "lib" | "main" => vec![beside],
-            _ if !written_paths.is_empty() && self.modules.is_empty() => vec![beside],
+            _ if written_path.is_some() && self.modules.is_empty() => vec![beside],
             _ => vec![below, beside],
         };
         let inline: String = self
@@ -89,15 +123,14 @@ impl Walker<'_> {
             .iter()
             .map(|(_, name)| format!("{name}/"))
             .collect();
-        let usual = [format!("{name}.rs"), format!("{name}/mod.rs")];
+        let choices = match written_path {
+            Some(path) => vec![path.to_owned()],
+            None => vec![format!("{name}.rs"), format!("{name}/mod.rs")],
+        };
         let mut files = Vec::new();
         for folder in folders {
-            let choices = written_paths
-                .iter()
-                .copied()
-                .chain(usual.iter().map(String::as_str));
-            for file in choices {
-                files.extend(paths::follow(folder, &[&inline, file].concat()));
+            for file in &choices {
+                files.extend(paths::follow(folder, &format!("{inline}{file}")));
             }
         }
 
@@ -130,23 +163,37 @@ impl Walker<'_> {
     }
 
     pub(super) fn use_declaration(&mut self, node: Node<'_>) {
+        let mut passed = Vec::new();
         if let Some(tree) = node.field("argument") {
-            self.use_tree(node, tree, None);
+            self.use_tree(node, tree, None, &mut passed);
+        }
+        // The `use` breaks if one of these goes, too. They come last, because the start of a glob's
+        // path is itself looked up through that glob, and only the whole path can cut that circle.
+        for (holder, name, line) in passed {
+            if !matches!(name, "crate" | "self" | "super" | "std" | "core") {
+                self.out.import_name(holder, name, line);
+            }
         }
     }
 
-    fn use_tree<'t>(&mut self, whole: Node<'_>, node: Node<'t>, prefix: Prefix<'t>) {
+    fn use_tree<'t>(
+        &mut self,
+        whole: Node<'_>,
+        node: Node<'t>,
+        prefix: Prefix<'t>,
+        passed: &mut Passed<'t>,
+    ) {
         let (path, alias) = match node.kind() {
             "use_list" => {
                 for tree in node.children() {
-                    self.use_tree(whole, tree, prefix);
+                    self.use_tree(whole, tree, prefix, passed);
                 }
                 return;
             }
             "scoped_use_list" => {
-                let prefix = self.use_path(node.field("path"), prefix);
+                let prefix = self.use_prefix(node, prefix, passed);
                 for list in node.fields("list") {
-                    self.use_tree(whole, list, prefix);
+                    self.use_tree(whole, list, prefix, passed);
                 }
                 return;
             }
@@ -154,13 +201,16 @@ impl Walker<'_> {
             "use_as_clause" => (node.field("path"), node.field("alias").map(identifier)),
             _ => (Some(node), None),
         };
-        let Some((imported, name)) = self.use_path(path, prefix) else {
+        let Some((imported, name)) = self.use_path(path, prefix, passed) else {
             return;
         };
         self.out
             .refer(EdgeKind::Imports, imported, Space::Type, node.line());
         if node.kind() == "use_wildcard" {
             self.export(whole, "*");
+            if !self.gates.is_empty() {
+                self.state_of_module(Slot::Dormant, GATED_GLOBS);
+            }
             return self.out.scopes.add_glob(imported);
         }
         if let Some(alias) = alias {
@@ -175,15 +225,32 @@ impl Walker<'_> {
         self.bind_item(whole, alias.unwrap_or(name), spaces, imported);
     }
 
-    fn use_path<'t>(&mut self, node: Option<Node<'t>>, prefix: Prefix<'t>) -> Prefix<'t> {
+    /// Reads the path before the last `::` of `node`.
+    fn use_prefix<'t>(
+        &mut self,
+        node: Node<'t>,
+        prefix: Prefix<'t>,
+        passed: &mut Passed<'t>,
+    ) -> Prefix<'t> {
+        let (holder, name) = self.use_path(node.field("path"), prefix, passed)?;
+        passed.push((holder, name, node.line()));
+        Some((holder, name))
+    }
+
+    fn use_path<'t>(
+        &mut self,
+        node: Option<Node<'t>>,
+        prefix: Prefix<'t>,
+        passed: &mut Passed<'t>,
+    ) -> Prefix<'t> {
         let Some(node) = node else {
             return prefix;
         };
         let name = identifier(node);
         match (node.kind(), prefix) {
             ("scoped_identifier", _) => {
-                let prefix = self.use_path(node.field("path"), prefix);
-                self.use_path(node.field("name"), prefix)
+                let prefix = self.use_prefix(node, prefix, passed);
+                self.use_path(node.field("name"), prefix, passed)
             }
             ("self", Some(_)) => prefix,
             (_, Some((base, _))) => Some((self.path(base, name), name)),
