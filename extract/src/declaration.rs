@@ -45,6 +45,8 @@ pub(crate) enum Slot {
     Methods,
     /// A pytest fixture that a file or class offers under a name.
     Fixture,
+    /// The names of a type's fields, in the order in which a literal or a pattern lists them.
+    Fields,
     /// What a project file says.
     Project,
     /// The module that declares a module.

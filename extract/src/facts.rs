@@ -45,6 +45,7 @@ impl Spaces {
     pub const MACRO: Self = Self(Space::Macro as u8);
     pub const METHOD: Self = Self(Space::Method as u8);
     pub const VALUE_AND_TYPE: Self = Self(Self::VALUE.0 | Self::TYPE.0);
+    pub const VALUE_AND_METHOD: Self = Self(Self::VALUE.0 | Self::METHOD.0);
     /// An import, which brings whatever the name means at its source.
     pub const ALL: Self = Self(Self::VALUE_AND_TYPE.0 | Self::MACRO.0 | Self::METHOD.0);
 

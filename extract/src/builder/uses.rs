@@ -28,6 +28,15 @@ impl Builder {
         self.refer_as(Usage::Guess, kind, target, space, line);
     }
 
+    /// The same from whatever `subject` resolves to.
+    pub fn guess_from(&mut self, subject: ExprId, kind: EdgeKind, target: ExprId, line: u32) {
+        self.references.push(Reference {
+            usage: Usage::Guess,
+            subject,
+            ..self.reference(kind, target, Space::Value, line)
+        });
+    }
+
     /// Notes that an import or re-export takes `target` by its `name`, where the file's own
     /// `imports` edge names only the module.
     pub fn import_name(&mut self, target: ExprId, name: &str, line: u32) {
@@ -122,9 +131,14 @@ impl Builder {
             self.copy_references(start, end, last.owner, Some(EdgeKind::References));
             return;
         }
-        for reference in &mut self.references[start.first_reference..end] {
+        self.give_references(start, last.owner);
+    }
+
+    /// Hands all that the owner at `start` has referred to since over to `owner`.
+    pub fn give_references(&mut self, start: Mark, owner: Owner) {
+        for reference in &mut self.references[start.first_reference..] {
             if is_made_by(reference, start.owner) {
-                reference.owner = last.owner.0;
+                reference.owner = owner.0;
             }
         }
     }

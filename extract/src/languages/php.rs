@@ -162,9 +162,10 @@ impl Visit for Walker {
                     self.property(element, node);
                 }
             }
-            "const_element" | "enum_case" if let Some(name) = node.child_of_kind("name") => self
-                .state
-                .variable(name, SymbolKind::Constant, node, ExprId::UNKNOWN),
+            "const_element" | "enum_case" if let Some(name) = node.child_of_kind("name") => {
+                self.state
+                    .variable(name, SymbolKind::Constant, node, ExprId::UNKNOWN);
+            }
             "named_type" => {
                 self.type_named(node);
             }

@@ -93,7 +93,7 @@ impl Visit for Walker {
                 let value = self.visit_field(node, "right");
                 match node.field("left") {
                     Some(name) if name.kind() == "constant" && self.state.home != Home::Scope => {
-                        self.state.variable(name, SymbolKind::Constant, node, value)
+                        self.state.variable(name, SymbolKind::Constant, node, value);
                     }
                     Some(left) => self.bind(left, value),
                     None => {}

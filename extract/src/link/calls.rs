@@ -188,9 +188,29 @@ impl Resolver<'_> {
         let given: Vec<_> = (0..count)
             .map(|position| argument(self, position))
             .collect();
+        self.best_of_each_build(candidates, &given)
+    }
+
+    /// The best of `candidates` in the usual build, and the best of those in other builds.
+    fn best_of_each_build(&mut self, candidates: Values, given: &[Values]) -> Values {
+        let (dormant, active): (Values, Values) = candidates
+            .iter()
+            .cloned()
+            .partition(|candidate| self.is_dormant(&candidate.item));
+        if dormant.is_empty() || self.is_dormant(&Item::file(self.path.clone())) {
+            return self.best_fitting(candidates, given);
+        }
+        let chosen = self.best_fitting(active, given);
+        if chosen.is_empty() {
+            return self.best_fitting(candidates, given);
+        }
+        merge(chosen, self.best_fitting(dormant, given))
+    }
+
+    fn best_fitting(&mut self, candidates: Values, given: &[Values]) -> Values {
         let mut scored: Vec<_> = candidates
             .into_iter()
-            .filter_map(|function| self.score(function, &given))
+            .filter_map(|function| self.score(function, given))
             .collect();
         let best = scored.iter().map(Candidate::rank).max();
         scored.retain(|candidate| Some(candidate.rank()) == best);

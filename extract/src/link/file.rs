@@ -176,7 +176,7 @@ impl FileLinker<'_> {
         }
         inheritance.sort_by_key(|(reference, _)| reference.owner);
         for group in inheritance.chunk_by(|a, b| a.0.owner == b.0.owner) {
-            let [(first, _), _, ..] = group else {
+            let [(first, _), others @ ..] = group else {
                 continue;
             };
             let Some(owner) = self.facts.owner(first.owner) else {
@@ -186,6 +186,13 @@ impl FileLinker<'_> {
                 continue;
             }
             let class = Item::new(self.path.clone(), owner.id.clone(), owner.kind);
+            self.resolver.refuel();
+            let rules = self.resolver.rules;
+            let promoted = rules.promoted_overrides(&mut self.resolver, &class);
+            self.add_overrides(promoted, first.line);
+            if others.is_empty() {
+                continue;
+            }
             let bases: Vec<_> = group.iter().map(|(_, base)| base.clone()).collect();
             self.resolver.refuel();
             let overrides = dispatch::mixed_in(&mut self.resolver, &class, &bases);

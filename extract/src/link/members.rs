@@ -94,6 +94,10 @@ impl Resolver<'_> {
         match root {
             Some(Expr::Import(_)) if item.is_namespace() => 1,
             _ if item.is_namespace() && space != Space::Method => {
+                // What another build has in place of the nearest is found in a second pass.
+                if self.is_dormant(&Item::file(path.clone())) && !self.skip_other_build() {
+                    return usize::MAX;
+                }
                 1 + paths::closeness(self.path, path)
             }
             Some(Expr::Gated(_, gates)) => {
@@ -124,9 +128,9 @@ impl Resolver<'_> {
         let Some((_, mut detached)) = self.attached(key, class, space) else {
             return declared;
         };
-        // Where calls have a namespace of their own, it holds the functions and nothing else.
+        // Where calls have a namespace of their own, it holds only functions. They are values too.
         let call_space = self.rules.call_space();
-        if call_space != Space::Value {
+        if call_space != Space::Value && space != Space::Value {
             let wants_functions = space == call_space;
             detached.retain(|member| member.is_function() == wants_functions);
         }

@@ -47,6 +47,12 @@ pub(crate) trait Rules: Sync {
             .is_empty()
     }
 
+    /// Each method that `class` inherits, with a method that it overrides only because `class` has
+    /// the shape of an interface.
+    fn promoted_overrides(&self, _resolver: &mut Resolver<'_>, _class: &Item) -> Vec<(Item, Item)> {
+        Vec::new()
+    }
+
     /// The module that `specifier` names in the file at `from`.
     fn import(&self, resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item>;
 

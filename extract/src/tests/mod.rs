@@ -2,7 +2,9 @@
 //! the edges of its kinds, so it also says which must not exist. `?` marks an inferred edge.
 
 mod ecmascript;
+mod go_uses;
 mod inference;
+mod java_uses;
 mod limits;
 mod python;
 mod rust;

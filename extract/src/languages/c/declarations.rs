@@ -163,7 +163,7 @@ impl Walker {
                 self.state.out.instance(class)
             };
             self.with_linkage_of(node, |this| {
-                this.state.variable(name, SymbolKind::Field, node, value)
+                this.state.variable(name, SymbolKind::Field, node, value);
             });
         }
     }

@@ -78,7 +78,7 @@ impl Visit for Walker {
             "type_definition" | "alias_declaration" => self.alias(node),
             "enumerator" if let Some(name) = node.field("name") => {
                 self.state
-                    .variable(name, SymbolKind::Variant, node, ExprId::UNKNOWN)
+                    .variable(name, SymbolKind::Variant, node, ExprId::UNKNOWN);
             }
             "preproc_def" | "preproc_function_def" => self.macro_definition(node),
             "preproc_include" => self.state.include(

@@ -1,11 +1,15 @@
 //! What the walkers of several languages share.
 
+mod implicit;
 mod nodes;
+mod positions;
 mod rules;
 mod state;
+mod strings;
 mod walk;
 
 pub(super) use nodes::{VisitValues, field_if_kind, listed, listed_in, signature_end};
 pub(super) use rules::{NamespaceRules, namespace_path};
 pub(super) use state::{Class, Home, WalkerState};
+pub(super) use strings::unquoted;
 pub(super) use walk::{Openness, Parameter, Walk};

@@ -1,6 +1,6 @@
 //! Linking for languages whose names live in packages or namespaces, which many files add to.
 
-use crate::declaration::{Key, Slot};
+use crate::declaration::{Key, Slot, Statement};
 use crate::facts::Space;
 use crate::link::{Item, NO_FILE, Prelude, Resolver, Rules, Value, Values};
 use crate::paths;
@@ -8,6 +8,10 @@ use crate::paths;
 /// A name with more definitions than this, all as near, is left unresolved.
 const MOST_NAMESAKES: usize = 8;
 
+/// With a number after it, this member gives the field at that position.
+pub(super) const FIELD_AT: &str = "<field>";
+
+type PromotedOverrides = fn(&mut Resolver<'_>, &Item) -> Vec<(Item, Item)>;
 type Member = fn(&mut Resolver<'_>, &Value, &str) -> Option<Values>;
 
 /// The path of the namespace `name`, whose parts have dots between them.
@@ -21,6 +25,11 @@ pub(in crate::languages) struct NamespaceRules {
     /// may then share a name too.
     pub has_overloads: bool,
     pub has_detached_members: bool,
+    /// Whether a function's bare name is a value, which no variable beside it can share.
+    pub has_function_values: bool,
+    /// Whether some files or definitions are only for other platforms.
+    pub has_other_builds: bool,
+    pub promoted_overrides: PromotedOverrides,
     /// The module that a specifier names in a file.
     pub import: fn(&mut Resolver<'_>, &str, &str) -> Option<Item>,
     /// Finds the members that no declaration gives.
@@ -33,6 +42,9 @@ impl NamespaceRules {
             prelude,
             has_overloads: false,
             has_detached_members: false,
+            has_function_values: false,
+            has_other_builds: false,
+            promoted_overrides: |_, _| Vec::new(),
             import: included_file,
             special_member: |_, _, _| None,
         }
@@ -65,6 +77,17 @@ fn included_file(resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Op
         .map(Item::file)
 }
 
+/// The field of `value` that a literal or a pattern means at `position`.
+fn field_at(resolver: &mut Resolver<'_>, value: &Value, position: &str) -> Option<Values> {
+    let position: usize = position.parse().ok()?;
+    let declared = resolver.lookup(Key::new(&value.item.path, &value.item.id, Slot::Fields, ""));
+    let (_, declaration) = declared.first()?;
+    let Statement::Names(names) = &declaration.0 else {
+        return None;
+    };
+    resolver.own_members(value, Slot::Member, names.get(position)?, Space::Value)
+}
+
 impl Rules for NamespaceRules {
     fn prelude(&self) -> &'static Prelude {
         self.prelude
@@ -86,6 +109,18 @@ impl Rules for NamespaceRules {
         true
     }
 
+    fn is_dormant(&self, resolver: &mut Resolver<'_>, item: &Item) -> bool {
+        let mut is_marked = |id: &str| {
+            let key = Key::new(&item.path, id, Slot::Dormant, "");
+            !resolver.lookup(key).is_empty()
+        };
+        self.has_other_builds && (is_marked("") || is_marked(&item.id))
+    }
+
+    fn promoted_overrides(&self, resolver: &mut Resolver<'_>, class: &Item) -> Vec<(Item, Item)> {
+        (self.promoted_overrides)(resolver, class)
+    }
+
     fn import(&self, resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item> {
         (self.import)(resolver, from, specifier)
     }
@@ -103,6 +138,7 @@ impl Rules for NamespaceRules {
                     && found[0].is_function()
                     && !self.has_overloads =>
             {
+                resolver.note_limit();
                 Vec::new()
             }
             Some(found) => found,
@@ -126,6 +162,9 @@ impl Rules for NamespaceRules {
         name: &str,
         space: Space,
     ) -> Values {
+        if let Some(position) = name.strip_prefix(FIELD_AT) {
+            return field_at(resolver, value, position).unwrap_or_default();
+        }
         if let Some(special) = (self.special_member)(resolver, value, name) {
             return special;
         }

@@ -1,10 +1,11 @@
 //! The state of a walk over a file of types and functions in namespaces.
 
 use graph::{EdgeKind, Name, SymbolKind};
+use rustc_hash::FxHashMap;
 
 use super::nodes::signature_end;
 use super::rules::{NamespaceRules, namespace_path};
-use crate::builder::{Binding, Builder, Container, Defined, Definition, ScopeKind, text};
+use crate::builder::{Binding, Builder, Container, Defined, Definition, Mark, ScopeKind, text};
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Space, Spaces};
 use crate::link::{NO_FILE, Rules};
@@ -13,6 +14,9 @@ use crate::syntax::Node;
 
 /// The parts of a namespace's name past this many are left out.
 const DEEPEST_NAMESPACE: usize = 32;
+
+/// Each variable gets a copy of an initialiser that it shares, so their number is bounded.
+const MOST_SHARING_VARIABLES: usize = 32;
 
 /// A type whose members are being walked.
 #[derive(Clone)]
@@ -58,6 +62,10 @@ pub(in crate::languages) struct WalkerState {
     pub home: Home,
     /// The type of function that the next lambda is passed as.
     pub expected: ExprId,
+    /// Whether the usual build leaves out what is being walked.
+    pub is_dormant: bool,
+    /// The fields that were used by position, by their holder and that position.
+    pub(super) used_positions: FxHashMap<(ExprId, usize), ExprId>,
 }
 
 impl WalkerState {
@@ -81,6 +89,8 @@ impl WalkerState {
             class: None,
             home: Home::Namespace,
             expected: ExprId::UNKNOWN,
+            is_dormant: false,
+            used_positions: FxHashMap::default(),
         }
     }
 
@@ -105,6 +115,7 @@ impl WalkerState {
     /// Enters `name` inside the present namespace, with all on the way visible.
     pub fn enter_namespace(&mut self, name: &str) {
         let parts = name.split(['.', ':']).filter(|part| !part.is_empty());
+        self.out.is_partial |= parts.clone().count() > DEEPEST_NAMESPACE;
         for part in parts.take(DEEPEST_NAMESPACE) {
             let inner = if self.namespace.is_empty() {
                 part.to_owned()
@@ -136,9 +147,13 @@ impl WalkerState {
             }
             options.push(named);
         }
-        if options.is_empty() {
-            let top = self.namespace_named("");
-            options.push(self.out.member(top, dotted));
+        match options.first() {
+            // A failure is explained by the last option, so the plainest reading comes again.
+            Some(plainest) => options.push(*plainest),
+            None => {
+                let top = self.namespace_named("");
+                options.push(self.out.member(top, dotted));
+            }
         }
         self.out.first(options)
     }
@@ -192,12 +207,17 @@ impl WalkerState {
             _ => None,
         };
         let doc = text::comment_doc(&whole.comments_above());
-        self.out.define(Definition {
+        let defined = self.out.define(Definition {
             name: spelled,
             doc,
             container,
             ..Definition::new(name, kind, whole, whole.head(body))
-        })
+        });
+        if self.is_dormant && !defined.id.is_empty() {
+            self.out
+                .state_of(&defined.id, Slot::Dormant, Statement::Present);
+        }
+        defined
     }
 
     /// Makes `value` reachable as `name` from the present home.
@@ -226,9 +246,28 @@ impl WalkerState {
     }
 
     /// Defines a field, constant or global that holds `value`. Inside a function it binds a local.
-    pub fn variable(&mut self, name: Node<'_>, kind: SymbolKind, whole: Node<'_>, value: ExprId) {
-        if self.home == Home::Scope && !self.out.symbols.owner_id().is_empty() {
-            return self.local(Some(name), value);
+    pub fn variable(
+        &mut self,
+        name: Node<'_>,
+        kind: SymbolKind,
+        whole: Node<'_>,
+        value: ExprId,
+    ) -> Option<Defined> {
+        self.variable_in(Spaces::VALUE, name, kind, whole, value)
+    }
+
+    /// The same for a variable whose name is in these `spaces`, such as one that can be called.
+    pub fn variable_in(
+        &mut self,
+        spaces: Spaces,
+        name: Node<'_>,
+        kind: SymbolKind,
+        whole: Node<'_>,
+        value: ExprId,
+    ) -> Option<Defined> {
+        if self.is_in_function() {
+            self.local(Some(name), value);
+            return None;
         }
         let value_start = whole
             .tokens()
@@ -241,7 +280,36 @@ impl WalkerState {
         };
         let defined = self.define(name, kind, whole, signature_end(whole, value_start));
         self.out.describe(&defined.id, Slot::Holds, "", value);
-        self.publish(name.text(), Spaces::VALUE, defined.expr);
+        self.publish(name.text(), spaces, defined.expr);
+        Some(defined)
+    }
+
+    pub fn is_in_function(&self) -> bool {
+        self.home == Home::Scope && !self.out.symbols.owner_id().is_empty()
+    }
+
+    /// Makes `variables` the owners of what was walked since `start`.
+    pub fn give_initialiser(&mut self, start: Mark, variables: &[Defined]) {
+        if variables.len() > MOST_SHARING_VARIABLES {
+            self.out.is_partial = true;
+            return;
+        }
+        self.out.give_initialiser(start, variables);
+    }
+
+    /// Notes that the property `defined` replaces the member `name` of a base, if there is one.
+    pub fn override_property(&mut self, defined: &Defined, name: &str, line: u32) {
+        let base = self.base();
+        let overridden = self.out.member(base, name);
+        let outer = self.out.symbols.set_owner(defined.owner);
+        self.out
+            .refer(EdgeKind::Overrides, overridden, Space::Value, line);
+        self.out.symbols.set_owner(outer);
+    }
+
+    /// Whether `node` is the name of a parameter or a local variable.
+    pub fn is_local(&self, node: Node<'_>) -> bool {
+        node.kind() == "identifier" && self.out.scopes.is_local(node.text())
     }
 
     pub fn local(&mut self, name: Option<Node<'_>>, value: ExprId) {
@@ -287,13 +355,23 @@ impl WalkerState {
         self.out.first([named, external])
     }
 
-    /// A use of the member `name` of `base`.
+    /// A use of the member `name` of `base`. It is kept even if `base` is unknown.
     pub fn member(&mut self, base: ExprId, name: Option<Node<'_>>) -> ExprId {
         let Some(name) = name else {
             return ExprId::UNKNOWN;
         };
         let member = self.out.member(base, name.text());
-        self.note_use(member, Space::Value, name)
+        self.out
+            .refer_by_name(member, name.text(), Space::Value, name.line());
+        member
+    }
+
+    /// A use of the field `name` of `holder`, if it has one, as by a named argument.
+    pub fn guess_field(&mut self, holder: ExprId, name: &str, line: u32) -> ExprId {
+        let field = self.out.member(holder, name);
+        self.out
+            .guess(EdgeKind::References, field, Space::Value, line);
+        field
     }
 
     /// What a call of `name` means: on `receiver`, or with none, here.

@@ -191,7 +191,9 @@ pub(in crate::languages) trait Walk: Visit + Sized {
         } else {
             SymbolKind::Function
         };
-        let spaces = if has_overloads {
+        let spaces = if state.rules.has_function_values {
+            Spaces::VALUE_AND_METHOD
+        } else if has_overloads {
             Spaces::METHOD
         } else {
             Spaces::VALUE

@@ -308,7 +308,9 @@ impl Walker {
             let declared = self.state.out.instance(class);
             let value = self.state.out.first([declared, given]);
             match self.state.home {
-                Home::Class => self.state.variable(name, SymbolKind::Field, whole, value),
+                Home::Class => {
+                    self.state.variable(name, SymbolKind::Field, whole, value);
+                }
                 _ => self.state.local(Some(name), value),
             }
         }

@@ -3,14 +3,11 @@
 use graph::SymbolKind;
 
 use super::Walker;
-use super::rules::CONTAINER;
-use crate::facts::{ExprId, Space};
+use super::rules::{CONTAINER, ITEM};
+use crate::facts::ExprId;
 use crate::languages::Visit;
-use crate::languages::common::{Home, VisitValues, Walk, field_if_kind, listed};
+use crate::languages::common::{Home, VisitValues, Walk, field_if_kind, listed, unquoted};
 use crate::syntax::Node;
-
-/// The position of the item among what `range` gives. The key comes before it.
-const ITEM: usize = 1;
 
 /// Names that a package hardly ever defines for itself, so that no use of one needs a lookup.
 pub(super) fn is_predeclared(name: &str) -> bool {
@@ -47,10 +44,24 @@ impl Visit for Walker {
                 return self.state.member(operand, node.field("field"));
             }
             "call_expression" => return self.invocation(node),
-            "composite_literal" => {
-                let value = self.value_of_type(node.field("type"));
-                self.elements(node.field("body"), value);
-                return value;
+            "composite_literal" => return self.composite_literal(node),
+            "assignment_statement" => self.assignment(node),
+            "interpreted_string_literal" | "raw_string_literal" => {
+                self.state.note_string(unquoted(node))
+            }
+            "binary_expression" => {
+                if let Some(left) = node.field("left")
+                    && left.kind() == "interpreted_string_literal"
+                {
+                    self.state.out.string_prefix(unquoted(left));
+                }
+                self.visit_all(node.children());
+            }
+            // The grammar reads `f[T](x)` as a conversion to a generic type.
+            "type_conversion_expression"
+                if let Some(generic) = node.child_of_kind("generic_type") =>
+            {
+                return self.generic_call(generic, node.field("operand"));
             }
             "type_assertion_expression" | "type_conversion_expression" => {
                 self.visit_field(node, "operand");
@@ -106,7 +117,8 @@ impl Visit for Walker {
                 }
             }
             "type_identifier" | "qualified_type" | "generic_type" | "pointer_type"
-            | "slice_type" | "map_type" | "channel_type" => return self.type_named(node),
+            | "slice_type" | "array_type" | "map_type" | "channel_type" | "function_type"
+            | "struct_type" | "interface_type" => return self.type_named(node),
             _ => self.visit_all(node.children()),
         }
         ExprId::UNKNOWN
@@ -115,7 +127,7 @@ impl Visit for Walker {
 
 impl Walker {
     /// What a `range` over the container `value` gives at `position`.
-    fn range_part(&mut self, value: ExprId, position: usize) -> ExprId {
+    pub(super) fn range_part(&mut self, value: ExprId, position: usize) -> ExprId {
         let container = self.state.out.member(value, CONTAINER);
         self.state.out.held(container, position)
     }
@@ -124,7 +136,8 @@ impl Walker {
         let Some(function) = node.field("function") else {
             return ExprId::UNKNOWN;
         };
-        // The grammar reads `f[T](x)` as a call of an item of `f`.
+        // The grammar reads `f[T](x, y)` as a call of an item of `f`.
+        self.visit_all(field_if_kind(function, "index_expression", "index"));
         let function = field_if_kind(function, "index_expression", "operand").unwrap_or(function);
         let mut arguments = listed(node, "arguments");
         if matches!(function.text(), "new" | "make" | "append") {
@@ -152,35 +165,45 @@ impl Walker {
             }
         };
         let callee = self.with_types(callee, node.field("type_arguments"));
-        self.call(callee, name, arguments)
+        if function.field_text("operand") != "fmt" {
+            return self.call(callee, name, arguments);
+        }
+        for argument in arguments {
+            let value = self.visit(argument);
+            self.format(value, argument.line());
+        }
+        self.call(callee, name, None)
     }
 
-    /// The elements of a literal of the type that `value` has.
-    fn elements(&mut self, body: Option<Node<'_>>, value: ExprId) {
-        for element in body.into_iter().flat_map(Node::children) {
-            match element.field("key").and_then(Node::first_child) {
-                Some(key) if key.kind() == "identifier" => {
-                    let field = self.state.out.member(value, key.text());
-                    let variable = self.state.out.name(key.text(), Space::Value);
-                    let named = self.state.out.first([field, variable]);
-                    self.state.note_use(named, Space::Value, key);
-                }
-                key => self.visit_all(key),
-            }
-            let given = element.field("value").unwrap_or(element);
-            match given.child_of_kind("literal_value") {
-                Some(inner) => {
-                    let item = self.range_part(value, ITEM);
-                    self.elements(Some(inner), item);
-                }
-                None => {
-                    self.visit(given);
-                }
+    /// Notes that `fmt` prints `value`, by the first of these methods that it has.
+    fn format(&mut self, value: ExprId, line: u32) {
+        let methods = ["Error", "String"].map(|name| self.state.out.member(value, name));
+        let method = self.state.out.first(methods);
+        self.state.call_unnamed(method, &[], line);
+    }
+
+    /// A call of the function, or a conversion to the type, that `generic` writes.
+    fn generic_call(&mut self, generic: Node<'_>, argument: Option<Node<'_>>) -> ExprId {
+        let Some(function) = generic.field("type") else {
+            return self.visit_optional(argument);
+        };
+        let holder = function
+            .field("package")
+            .map(|package| self.state.value_by_name(package));
+        let name = function.field("name").unwrap_or(function);
+        let callee = self.state.callee(holder, name);
+        // In `handlers[i](x)`, what looks like a type is an index.
+        for index in listed(generic, "type_arguments").filter_map(Node::first_child) {
+            if self.state.out.scopes.is_local(index.text()) {
+                return self.call(callee, name, argument);
             }
         }
+        let callee = self.with_types(callee, generic.field("type_arguments"));
+        self.call(callee, name, argument)
     }
 
     fn bind(&mut self, names: Vec<Node<'_>>, right: Option<Node<'_>>, node: Node<'_>) {
+        let start = self.state.out.mark();
         let written = match right {
             Some(list) if list.kind() == "expression_list" => list.children().collect(),
             Some(only) => vec![only],
@@ -191,6 +214,12 @@ impl Walker {
         let declared = self.value_of_type(node.field("type"));
         let is_spread =
             names.len() > 1 && matches!(written[..], [only] if only.kind() == "call_expression");
+        let kind = if node.kind() == "const_spec" {
+            SymbolKind::Constant
+        } else {
+            SymbolKind::Variable
+        };
+        let mut variables = Vec::new();
         for (position, name) in names.into_iter().enumerate() {
             if name.text() == "_" {
                 continue;
@@ -204,14 +233,13 @@ impl Walker {
             } else {
                 value_at(position)
             };
-            if self.state.home != Home::Namespace {
-                self.state.local(Some(name), value);
-            } else if node.kind() == "const_spec" {
-                self.state.variable(name, SymbolKind::Constant, node, value);
+            if self.state.home == Home::Namespace {
+                variables.extend(self.state.variable(name, kind, node, value));
             } else {
-                self.state.variable(name, SymbolKind::Variable, node, value);
+                self.state.local(Some(name), value);
             }
         }
+        self.state.give_initialiser(start, &variables);
     }
 
     fn type_switch(&mut self, node: Node<'_>) {

@@ -2,7 +2,9 @@
 
 mod expressions;
 mod flow;
+mod literals;
 mod platforms;
+mod promotion;
 mod rules;
 
 use graph::{EdgeKind, Name, SymbolKind};
@@ -10,7 +12,7 @@ use graph::{EdgeKind, Name, SymbolKind};
 pub(super) use rules::module_path;
 
 use super::common::{
-    Class, Home, NamespaceRules, Parameter, Walk, WalkerState, listed, namespace_path,
+    Class, Home, NamespaceRules, Parameter, Walk, WalkerState, listed, listed_in, namespace_path,
 };
 use super::{Language, Visit};
 use crate::builder::{Binding, Builder, text};
@@ -20,6 +22,7 @@ use crate::link::Prelude;
 use crate::paths;
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
 use platforms::is_for_another_platform;
+use promotion::PROMOTED_INTERFACES;
 use rules::{CONTAINER, IMPLEMENTED_METHODS, SATISFIED_INTERFACES};
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_go::LANGUAGE));
@@ -27,7 +30,12 @@ static PRELUDE: Prelude = Prelude::new("\0prelude.go", "");
 static RULES: NamespaceRules = NamespaceRules {
     has_detached_members: true,
     import: rules::package,
-    special_member: rules::special_member,
+    has_other_builds: true,
+    promoted_overrides: promotion::overrides,
+    special_member: |resolver, value, name| match name {
+        PROMOTED_INTERFACES => Some(promotion::interfaces(resolver, value)),
+        _ => rules::special_member(resolver, value, name),
+    },
     ..NamespaceRules::new(&PRELUDE)
 };
 
@@ -39,6 +47,9 @@ pub(super) static GO: Language = Language {
     rules: &RULES,
     lower: Some(flow::lower),
 };
+
+/// The standard type of a field's value that we know nothing else about.
+const OPAQUE: &str = "<opaque>";
 
 struct Walker {
     state: WalkerState,
@@ -93,6 +104,14 @@ fn type_name(node: Node<'_>) -> Option<Node<'_>> {
         .find(|part| part.kind() == "type_identifier")
 }
 
+/// The names that `field` declares. An embedded field goes by that of its type.
+fn field_names(field: Node<'_>) -> Vec<Node<'_>> {
+    if field.field("name").is_some() {
+        return field.fields("name").collect();
+    }
+    Vec::from_iter(field.field("type").and_then(type_name))
+}
+
 impl Walk for Walker {
     fn state(&mut self) -> &mut WalkerState {
         &mut self.state
@@ -128,8 +147,15 @@ impl Walk for Walker {
                 self.state.out.function_type(result, Vec::new())
             }
             "struct_type" | "interface_type" => self.anonymous_type(node),
-            "pointer_type" | "parenthesized_type" | "type_elem" | "type_constraint" => {
+            "pointer_type" | "parenthesized_type" | "negated_type" => {
                 self.optional_type(node.first_child())
+            }
+            "type_elem" | "type_constraint" => {
+                let first = self.optional_type(node.first_child());
+                for alternative in node.children().skip(1) {
+                    self.type_named(alternative);
+                }
+                first
             }
             _ => self.visit(node),
         }
@@ -190,6 +216,7 @@ impl Walk for Walker {
 impl Walker {
     /// A map, slice or array type, whose items have the type in the field `item_field`.
     fn container_type(&mut self, node: Node<'_>, item_field: &str) -> ExprId {
+        self.visit_field(node, "length");
         let key = self.optional_type(node.field("key"));
         let item = self.optional_type(node.field(item_field));
         self.state.out.standard(CONTAINER, vec![key, item])
@@ -199,12 +226,29 @@ impl Walker {
     fn anonymous_type(&mut self, node: Node<'_>) -> ExprId {
         let base_id = format!("{}{{}}", self.state.out.symbols.owner_id());
         let id = self.state.out.symbols.unique_id(base_id.into());
-        for field in node.first_child().into_iter().flat_map(Node::children) {
-            let held = self.value_of_type(field.field("type"));
-            for name in field.fields("name") {
-                self.state
-                    .out
-                    .describe(&id, Slot::Member, name.text(), held);
+        for field in listed_in(node, "field_declaration_list") {
+            let class = self.optional_type(field.field("type"));
+            let out = &mut self.state.out;
+            if field.field("name").is_none() {
+                out.describe(&id, Slot::Bases, "", class);
+            }
+            // Such a field is no symbol, and a use of it must not count as unresolved.
+            let declared = out.instance(class);
+            let opaque = out.built(OPAQUE, Vec::new());
+            let held = out.first([declared, opaque]);
+            for name in field_names(field) {
+                out.describe(&id, Slot::Member, name.text(), held);
+            }
+        }
+        for element in node.children() {
+            match element.kind() {
+                "method_elem" => {
+                    self.signature(element);
+                }
+                "type_elem" => {
+                    self.type_named(element);
+                }
+                _ => {}
             }
         }
         self.state.out.expr(Expr::Object(id))
@@ -276,8 +320,14 @@ impl Walker {
         let methods = out.member(own, &format!("{IMPLEMENTED_METHODS}{}", name.text()));
         out.refer(EdgeKind::Overrides, methods, Space::Value, line);
         let interfaces = out.member(own, &format!("{SATISFIED_INTERFACES}{}", name.text()));
-        out.refer_from(class, EdgeKind::Implements, interfaces, Space::Value, line);
-        self.state.out.symbols.set_owner(outer);
+        out.guess_from(class, EdgeKind::Implements, interfaces, line);
+        out.symbols.set_owner(outer);
+
+        let package = namespace_path("go", &self.state.namespace);
+        let key = Key::new(&package, receiver.text(), Slot::Methods, "");
+        self.state
+            .out
+            .state(key, Statement::Names(vec![text::name(name.text())]));
     }
 
     /// Defines the type `node`. Its symbol spans `whole`, which is the declaration if `node` is
@@ -309,11 +359,7 @@ impl Walker {
                 container: None,
             });
             match kind {
-                SymbolKind::Struct => {
-                    for field in body.into_iter().flat_map(Node::children) {
-                        this.field(field);
-                    }
-                }
+                SymbolKind::Struct => this.fields(written, defined.expr),
                 SymbolKind::Interface => this.interface(written, &defined.id, defined.expr),
                 _ => {
                     let underlying = this.type_named(written);
@@ -324,18 +370,28 @@ impl Walker {
         });
     }
 
-    fn field(&mut self, node: Node<'_>) {
-        let class = self.optional_type(node.field("type"));
-        let value = self.state.out.instance(class);
-        // An embedded field has no name of its own, and goes by that of its type.
-        if node.field("name").is_none()
-            && let Some(name) = node.field("type").and_then(type_name)
-        {
-            self.state.inherit(EdgeKind::Extends, class, node.line());
-            self.state.variable(name, SymbolKind::Field, node, value);
+    /// Defines the fields of the struct type `node`, which is `class`.
+    fn fields(&mut self, node: Node<'_>, class: ExprId) {
+        let mut names = Vec::new();
+        let mut has_embedded = false;
+        for field in listed_in(node, "field_declaration_list") {
+            let held = self.optional_type(field.field("type"));
+            let value = self.state.out.instance(held);
+            if field.field("name").is_none() {
+                has_embedded = true;
+                self.state.inherit(EdgeKind::Extends, held, field.line());
+            }
+            for name in field_names(field) {
+                self.state.variable(name, SymbolKind::Field, field, value);
+                names.push(text::name(name.text()));
+            }
         }
-        for name in node.fields("name") {
-            self.state.variable(name, SymbolKind::Field, node, value);
+        self.state.declare_positions(names);
+        if has_embedded {
+            let own = self.state.this();
+            let out = &mut self.state.out;
+            let interfaces = out.member(own, PROMOTED_INTERFACES);
+            out.guess_from(class, EdgeKind::Implements, interfaces, node.line());
         }
     }
 

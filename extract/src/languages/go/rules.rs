@@ -16,6 +16,12 @@ pub(super) const IMPLEMENTED_METHODS: &str = "<meets>";
 /// given for its first method only, so that it gets one edge.
 pub(super) const SATISFIED_INTERFACES: &str = "<satisfies>";
 
+/// With a package's folder after it, this member gives what the keys of a literal are looked up
+/// in: that package for a map or an array, and else the struct itself.
+pub(super) const KEYS: &str = "<keys>";
+/// The position of the item among what `range` gives. The key comes before it.
+pub(super) const ITEM: usize = 1;
+
 /// The module path in a `go.mod`.
 pub(in crate::languages) fn module_path(text: &str) -> Option<String> {
     let mut words = text
@@ -62,6 +68,12 @@ pub(super) fn special_member(
         CALL => return Some(underlying(resolver, value, FUNCTION)),
         _ => {}
     }
+    if let Some(folder) = name.strip_prefix(KEYS) {
+        if underlying(resolver, value, CONTAINER).is_empty() {
+            return Some(vec![value.clone()]);
+        }
+        return Some(vec![Item::folder(namespace_path("go", folder)).into()]);
+    }
     let method = name
         .strip_prefix(IMPLEMENTED_METHODS)
         .or(name.strip_prefix(SATISFIED_INTERFACES))?;
@@ -95,7 +107,7 @@ fn underlying(resolver: &mut Resolver<'_>, value: &Value, standard: &str) -> Val
 }
 
 /// Whether `value` has each method of `interface`, going by name and number of parameters.
-fn satisfies(resolver: &mut Resolver<'_>, value: &Value, interface: &Value) -> bool {
+pub(super) fn satisfies(resolver: &mut Resolver<'_>, value: &Value, interface: &Value) -> bool {
     let mut required = Vec::new();
     for part in resolver.lineage(&interface.item).iter() {
         required.extend(resolver.names(&part.item, Slot::Export));

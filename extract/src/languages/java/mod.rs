@@ -1,7 +1,9 @@
 //! Java: packages, types and their members.
 
+mod annotations;
 mod expressions;
 mod flow;
+mod records;
 
 use graph::{EdgeKind, SymbolKind};
 
@@ -33,11 +35,17 @@ pub(super) static JAVA: Language = Language {
 
 struct Walker {
     state: WalkerState,
+    /// The components of the record that is being walked, which its compact constructor takes.
+    components: Vec<records::Component>,
+    /// The value that the innermost `switch` tests.
+    switched: ExprId,
 }
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let mut walker = Walker {
         state: WalkerState::new(path, "jvm", ".", &RULES),
+        components: Vec::new(),
+        switched: ExprId::UNKNOWN,
     };
     let state = &mut walker.state;
     let parts = || root.into_iter().flat_map(Node::children);
@@ -55,14 +63,34 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
             name.rsplit('.').next()
         };
         state.import(name, alias, import.line());
+        name_imported_class(state, name, alias.is_some(), import.line());
     }
     // The file's own package is added last, so that it hides what `import *` brings.
     state.use_namespace(package);
     state.out.scopes.enter(ScopeKind::Block);
-    walker.visit_all(
-        parts().filter(|part| !matches!(part.kind(), "package_declaration" | "import_declaration")),
-    );
+    for part in parts() {
+        match part.kind() {
+            "package_declaration" => walker.visit_all(annotations::among(part)),
+            "import_declaration" => {}
+            _ => {
+                walker.visit(part);
+            }
+        }
+    }
     walker.state.out
+}
+
+/// Notes the class that an import of `dotted` takes one member from, or else all of them.
+fn name_imported_class(state: &mut WalkerState, dotted: &str, takes_one: bool, line: u32) {
+    let holder = match dotted.rsplit_once('.') {
+        Some((holder, _)) if takes_one => holder,
+        _ => dotted,
+    };
+    let name = holder.rsplit('.').next().unwrap_or_default();
+    if name.starts_with(char::is_uppercase) {
+        let class = state.qualified(holder);
+        state.out.import_name(class, name, line);
+    }
 }
 
 impl Walk for Walker {
@@ -71,18 +99,20 @@ impl Walk for Walker {
     }
 
     fn type_named(&mut self, node: Node<'_>) -> ExprId {
+        self.visit_all(annotations::among(node));
         match node.kind() {
             "type_identifier" | "identifier" => self.state.type_by_name(node),
-            "scoped_type_identifier" => {
+            "scoped_type_identifier" | "scoped_identifier" => {
                 let Some(name) = node.children().last() else {
                     return ExprId::UNKNOWN;
                 };
                 let outer = self.optional_type(node.first_child());
                 let nested = self.state.out.expr(Expr::Path(outer, name.text().into()));
                 let in_package = self.state.qualified(node.text());
+                let named = self.state.out.first([nested, in_package]);
+                self.state.note_use(named, Space::Type, node);
                 let external = self.state.out.standard(name.text(), Vec::new());
-                let named = self.state.out.first([nested, in_package, external]);
-                self.state.note_use(named, Space::Type, node)
+                self.state.out.first([named, external])
             }
             "generic_type" => {
                 let generic = self.optional_type(node.first_child());
@@ -103,7 +133,9 @@ impl Walk for Walker {
                 self.state.out.expr(Expr::Either(options))
             }
             _ => match node.children().last() {
-                Some(inner) if inner.kind() != "super" => self.type_named(inner),
+                Some(inner) if inner.kind() != "super" && !inner.kind().ends_with("annotation") => {
+                    self.type_named(inner)
+                }
                 _ => ExprId::UNKNOWN,
             },
         }
@@ -119,7 +151,12 @@ impl Walk for Walker {
     }
 
     fn signature<'t>(&mut self, node: Node<'t>) -> (Vec<Parameter<'t>>, ExprId) {
-        self.visit_all(node.child_of_kind("modifiers"));
+        self.annotations_of_owner(node);
+        if node.kind() == "compact_constructor_declaration" {
+            return (self.compact_parameters(), ExprId::UNKNOWN);
+        }
+        // An annotation's element may have a default.
+        self.visit_field(node, "value");
         for thrown in listed_in(node, "throws") {
             self.type_named(thrown);
         }
@@ -139,6 +176,7 @@ impl Walk for Walker {
 
 impl Walker {
     fn parameter<'t>(&mut self, node: Node<'t>) -> Parameter<'t> {
+        self.visit_all(node.child_of_kind("modifiers"));
         match node.kind() {
             "identifier" => Parameter::new(Some(node), ExprId::UNKNOWN),
             "spread_parameter" => {
@@ -164,7 +202,8 @@ impl Walker {
 
     /// Notes the annotations of the type `node`, and what it extends and implements.
     fn heritage(&mut self, node: Node<'_>) {
-        self.visit_all(node.child_of_kind("modifiers"));
+        self.annotations_of_owner(node);
+        self.visit_all(node.field("permits"));
         for clause in node.children() {
             if !matches!(
                 clause.kind(),
@@ -193,18 +232,15 @@ impl Walker {
         };
         let heritage = |this: &mut Self| this.heritage(node);
         self.type_definition(node, kind, Openness::Closed, heritage, |this| {
-            // A record's component is a field, and a method that gives it.
-            for component in listed(node, "parameters") {
-                let Some(name) = component.field("name") else {
-                    continue;
-                };
-                let value = this.declared_value(component);
-                this.state
-                    .variable(name, SymbolKind::Field, component, value);
-                let getter = this.state.out.closure(value);
-                this.state.publish(name.text(), Spaces::METHOD, getter);
+            let components = this.components(node);
+            let outer = std::mem::replace(&mut this.components, components);
+            let has_constructor =
+                listed(node, "body").any(|member| member.kind() == "constructor_declaration");
+            if node.has("superclass") && !has_constructor {
+                this.state.call_base_constructor(node.line());
             }
             this.visit_all(listed(node, "body"));
+            this.components = outer;
         });
     }
 
@@ -234,15 +270,25 @@ impl Walker {
         if node.field("body").is_none() {
             self.make_callable(&method);
         }
+        let delegates =
+            listed(node, "body").any(|first| first.kind() == "explicit_constructor_invocation");
+        if node.kind() == "constructor_declaration" && !delegates {
+            let outer = self.state.out.symbols.set_owner(method.owner);
+            self.state.call_base_constructor(name.line());
+            self.state.out.symbols.set_owner(outer);
+        }
     }
 
     fn variables(&mut self, node: Node<'_>) {
-        self.visit_all(node.child_of_kind("modifiers"));
         let declared = self.declared_value(node);
+        let before_annotations = self.state.out.mark();
+        self.visit_all(node.child_of_kind("modifiers"));
+        let after_annotations = self.state.out.mark();
         for declarator in node.fields("declarator") {
             let Some(name) = declarator.field("name") else {
                 continue;
             };
+            let start = self.state.out.mark();
             self.state.expected = declared;
             let given = self.visit_field(declarator, "value");
             self.state.expected = ExprId::UNKNOWN;
@@ -251,9 +297,15 @@ impl Walker {
             } else {
                 declared
             };
-            match node.kind() {
-                "local_variable_declaration" => self.state.local(Some(name), value),
-                _ => self.state.variable(name, SymbolKind::Field, node, value),
+            if node.kind() == "local_variable_declaration" {
+                self.state.local(Some(name), value);
+            } else if let Some(field) = self.state.variable(name, SymbolKind::Field, node, value) {
+                self.annotate(field.owner, node);
+                let owner = field.owner;
+                self.state.give_initialiser(start, &[field]);
+                self.state
+                    .out
+                    .share_decorators(before_annotations, after_annotations, owner);
             }
         }
     }
@@ -269,7 +321,15 @@ impl Walker {
         let value = self.state.out.instance(class);
         self.state.out.describe(&defined.id, Slot::Holds, "", value);
         self.state.publish(name.text(), Spaces::VALUE, defined.expr);
-        self.visit_all(listed(node, "arguments"));
+        let start = self.state.out.mark();
+        self.visit_all(node.child_of_kind("modifiers"));
+        self.annotate(defined.owner, node);
+        let constructors = self.state.out.member(class, CONSTRUCTOR);
+        let (_, arguments) = self.choose_overload(constructors, listed(node, "arguments"));
+        self.state
+            .call_unnamed(constructors, &arguments, name.line());
+        self.state
+            .give_initialiser(start, std::slice::from_ref(&defined));
         self.inside(&defined, name, Home::Scope, |this| {
             this.anonymous_class(node, class)
         });
