@@ -2,14 +2,16 @@
 
 use graph::{EdgeKind, SymbolKind};
 
-use super::{Walker, declared_name, function_declarator};
+use super::initialisers::{field_order, structured_binding, vexing_arguments};
+use super::{
+    DESTRUCTOR, OBJECT, Walker, declared_name, function_declarator, has_layer, is_pointer,
+    may_be_class,
+};
 use crate::builder::text;
 use crate::declaration::Slot;
-use crate::facts::{CONSTRUCTOR, Expr, ExprId, Space, Spaces};
+use crate::facts::{CALL, CONSTRUCTOR, Expr, ExprId, Space, Spaces};
 use crate::languages::Visit;
-use crate::languages::common::{
-    Class, Home, Openness, VisitValues, Walk, listed, listed_in, signature_end,
-};
+use crate::languages::common::{Class, Home, Openness, Walk, listed, listed_in, signature_end};
 use crate::syntax::Node;
 
 /// A file with more macro constants is a generated table, and the rest are left out.
@@ -92,12 +94,38 @@ impl Walker {
         let without_spaces: String = name.text().split_whitespace().collect();
         let key = if is_constructor {
             CONSTRUCTOR
+        } else if name.kind() == "destructor_name" {
+            DESTRUCTOR
         } else {
             &without_spaces
         };
         self.with_linkage_of(node, |this| {
-            this.function(node, name, key, node.field("body"));
+            if this.test_definition(node, name) {
+                return;
+            }
+            let function = this.function(node, name, key, node.field("body"));
+            match key {
+                CONSTRUCTOR => this.base_constructor(node, &function),
+                DESTRUCTOR => this
+                    .state
+                    .publish(&without_spaces, Spaces::METHOD, function.expr),
+                "operator()" => this.state.publish(CALL, Spaces::METHOD, function.expr),
+                _ if name.kind() == "operator_name" && this.state.home != Home::Class => {
+                    this.attach_operator(node, key, function.expr);
+                }
+                _ => {}
+            }
         });
+    }
+
+    /// Defines the functions whose bodies the friend declarations of `class` hold. They belong to
+    /// the namespace around it.
+    fn friends(&mut self, class: Node<'_>) {
+        let outer = std::mem::replace(&mut self.state.home, Home::Namespace);
+        for friend in listed(class, "body").filter(|member| member.kind() == "friend_declaration") {
+            self.visit_all(friend.child_of_kind("function_definition"));
+        }
+        self.state.home = outer;
     }
 
     /// A struct, union, class or enum with a body.
@@ -123,7 +151,9 @@ impl Walker {
             }
         };
         self.type_definition(node, kind, Openness::Closed, heritage, |this| {
-            this.visit_all(listed(node, "body"))
+            this.state.declare_positions(field_order(node));
+            this.visit_all(listed(node, "body"));
+            this.friends(node);
         })
     }
 
@@ -141,31 +171,74 @@ impl Walker {
             return;
         }
         for declarator in node.fields("declarator") {
+            if let Some(names) = structured_binding(Some(declarator)) {
+                let given = self.visit_field(declarator, "value");
+                self.destructure(names, given);
+                continue;
+            }
             let Some(name) = declared_name(Some(declarator)) else {
                 continue;
             };
-            if function_declarator(Some(declarator)).is_some() {
+            let is_made_here = self.is_cpp
+                && self.state.is_in_function()
+                && vexing_arguments(declarator).is_some();
+            if is_made_here || function_declarator(Some(declarator)).is_none() {
+                self.variable(node, declarator, name, class);
+            } else if self.state.home == Home::Class && node.field_text("default_value") == "0" {
                 // A pure virtual method has no body anywhere, so its declaration is the symbol.
-                if self.state.home == Home::Class && node.field_text("default_value") == "0" {
-                    self.function(node, name, name.text(), None);
-                }
-                continue;
+                self.function(node, name, name.text(), None);
             }
-            let given = match declarator.field("value").or(node.field("default_value")) {
-                Some(list) if list.kind() == "argument_list" => {
-                    self.construct(class, name, list.children())
-                }
-                value => self.visit_optional(value),
-            };
-            let value = if node.field_text("type") == "auto" {
-                given
-            } else {
-                self.state.out.instance(class)
-            };
-            self.with_linkage_of(node, |this| {
-                this.state.variable(name, SymbolKind::Field, node, value);
-            });
         }
+    }
+
+    /// The variable or field `name`, which `declarator` of `node` declares with the type `class`.
+    fn variable(&mut self, node: Node<'_>, declarator: Node<'_>, name: Node<'_>, class: ExprId) {
+        let start = self.state.out.mark();
+        let declared = self.state.out.instance(class);
+        let given = self.initialiser(node, declarator, declared);
+        let value = if node.field_text("type") == "auto" {
+            given
+        } else {
+            declared
+        };
+        let is_new = declarator
+            .field("value")
+            .is_some_and(|given| given.kind() == "new_expression");
+        let is_pointer =
+            is_pointer(Some(declarator)) || is_new && node.field_text("type") == "auto";
+        self.note_pointer(Some(declarator), is_pointer);
+
+        let is_object = self.is_cpp && !is_pointer && may_be_class(node.field("type"));
+        let has_typedef = node
+            .field("type")
+            .is_some_and(|written| written.kind() == "type_identifier");
+        let may_be_called = is_object
+            || has_layer(Some(declarator), "function_declarator")
+            || has_typedef && !self.is_cpp;
+        let spaces = if may_be_called {
+            Spaces::VALUE_AND_METHOD
+        } else {
+            Spaces::VALUE
+        };
+        self.with_linkage_of(node, |this| {
+            let Some(variable) =
+                this.state
+                    .variable_in(spaces, name, SymbolKind::Field, node, value)
+            else {
+                return;
+            };
+            if is_object {
+                this.state.publish(
+                    &[OBJECT, name.text()].concat(),
+                    Spaces::VALUE,
+                    variable.expr,
+                );
+            }
+            if let Some(written) = declarator.field("value").or(node.field("default_value")) {
+                this.store(written, given, variable.expr);
+            }
+            this.state.give_initialiser(start, &[variable]);
+        });
     }
 
     /// `typedef`, or `using Name = …`.
@@ -183,7 +256,10 @@ impl Walker {
                 continue;
             }
             let defined = self.state.define(name, SymbolKind::Type, node, body);
-            self.state.out.describe(&defined.id, Slot::Holds, "", class);
+            // The type that is written before a function's parameters is only its result.
+            if !has_layer(node.field("declarator"), "function_declarator") {
+                self.state.out.describe(&defined.id, Slot::Holds, "", class);
+            }
             self.state.publish(name.text(), Spaces::TYPE, defined.expr);
         }
     }
@@ -208,7 +284,15 @@ impl Walker {
         let defined = self
             .state
             .define(name, SymbolKind::Macro, node, signature_end(node, value));
-        let spaces = if is_constant {
+        // `#define old_name new_name` is called like a function.
+        let is_alias = value.is_some_and(|value| {
+            value
+                .text()
+                .starts_with(|c: char| c.is_lowercase() || c == '_')
+        });
+        let spaces = if is_constant && is_alias {
+            Spaces::VALUE_AND_METHOD
+        } else if is_constant {
             Spaces::VALUE
         } else {
             Spaces::METHOD
@@ -221,6 +305,10 @@ impl Walker {
         let outer = std::mem::replace(&mut self.state.home, home);
         self.state.publish(name.text(), spaces, defined.expr);
         self.state.home = outer;
+
+        let outer = self.state.out.symbols.set_owner(defined.owner);
+        self.macro_body(node);
+        self.state.out.symbols.set_owner(outer);
     }
 
     /// `namespace name { … }`. With no name, what it defines is this file's own.

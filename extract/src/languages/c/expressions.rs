@@ -1,27 +1,20 @@
 //! The walk over declarations, statements and expressions.
 
-use graph::SymbolKind;
+use graph::{EdgeKind, SymbolKind};
 
-use super::{Walker, declared_name};
+use super::initialisers::structured_binding;
+use super::{DESTRUCTOR, Walker, declared_name, is_pointer, last_part};
 use crate::builder::Binding;
-use crate::facts::{CONSTRUCTOR, Expr, ExprId, Space, Spaces};
+use crate::facts::{CONSTRUCTOR, ExprId, Space, Spaces};
 use crate::languages::Visit;
-use crate::languages::common::{VisitValues, Walk, listed};
+use crate::languages::common::{VisitValues, Walk, listed, unquoted};
 use crate::link::NULL;
 use crate::syntax::Node;
 
 impl Visit for Walker {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            "identifier" => {
-                let named = self.state.value_by_name(node);
-                // A function that is passed or stored has a namespace of its own.
-                if self.may_name_a_function(node) {
-                    let function = self.state.out.name(node.text(), Space::Method);
-                    self.state.note_use(function, Space::Method, node);
-                }
-                return named;
-            }
+            "identifier" => return self.state.value_by_name(node),
             "this" => return self.state.this(),
             "qualified_identifier" => return self.scoped_name(node, Space::Value).0,
             "field_expression" => {
@@ -31,7 +24,22 @@ impl Visit for Walker {
             "call_expression" => return self.invocation(node),
             "new_expression" => {
                 let class = self.optional_type(node.field("type"));
+                self.visit_all(
+                    node.field("placement")
+                        .into_iter()
+                        .chain(node.field("declarator")),
+                );
+                if let Some(list) = node.child_of_kind("initializer_list") {
+                    let made = self.state.out.instance(class);
+                    self.braces(list, made, None);
+                    return made;
+                }
                 return self.construct(class, node, listed(node, "arguments"));
+            }
+            "delete_expression" => {
+                let deleted = self.last_value(node);
+                self.state
+                    .call_method(deleted, DESTRUCTOR, &[], node.line());
             }
             "parenthesized_expression" => return self.last_value(node),
             "pointer_expression" | "subscript_expression" => {
@@ -40,15 +48,33 @@ impl Visit for Walker {
                     return operand;
                 }
                 let operator = if node.has("*") {
-                    "operator->"
+                    "operator*"
                 } else {
                     "operator[]"
                 };
-                return self.apply_operator(operand, operator);
+                return self.dereference(node, operand, operator);
             }
-            "cast_expression" | "compound_literal_expression" => {
+            "assignment_expression" => return self.assignment(node),
+            "binary_expression" | "unary_expression" | "update_expression" if self.is_cpp => {
+                return self.operation(node);
+            }
+            "cast_expression" => {
                 self.visit_field(node, "value");
                 return self.value_of_type(node.field("type"));
+            }
+            "compound_literal_expression" if let Some(list) = node.field("value") => {
+                let written = node.field("type");
+                let made = self.value_of_type(written);
+                self.braces(
+                    list,
+                    made,
+                    written.and_then(|written| written.field("declarator")),
+                );
+                return made;
+            }
+            "string_literal" => {
+                self.state.note_string(unquoted(node));
+                return self.literal(node);
             }
             "lambda_expression" => {
                 let (parameters, _) = self.signature(node);
@@ -56,13 +82,18 @@ impl Visit for Walker {
             }
             "for_range_loop" => self.scoped(|this| {
                 let items = this.visit_field(node, "right");
+                this.range_loop(items, node.line());
+                let declarator = node.field("declarator");
+                this.note_pointer(declarator, is_pointer(declarator));
                 let item = if node.field_text("type") == "auto" {
                     this.state.out.held(items, 0)
                 } else {
                     this.value_of_type(node.field("type"))
                 };
-                this.state
-                    .local(declared_name(node.field("declarator")), item);
+                match structured_binding(declarator) {
+                    Some(names) => this.destructure(names, item),
+                    None => this.state.local(declared_name(declarator), item),
+                }
                 this.visit_field(node, "body");
             }),
             "parameter_declaration" => {
@@ -77,8 +108,15 @@ impl Visit for Walker {
             "declaration" | "field_declaration" => self.declaration(node),
             "type_definition" | "alias_declaration" => self.alias(node),
             "enumerator" if let Some(name) = node.field("name") => {
-                self.state
+                let start = self.state.out.mark();
+                self.visit_field(node, "value");
+                let variant = self
+                    .state
                     .variable(name, SymbolKind::Variant, node, ExprId::UNKNOWN);
+                self.state.give_initialiser(start, variant.as_slice());
+            }
+            "preproc_if" | "preproc_ifdef" | "preproc_elif" | "preproc_elifdef" => {
+                self.conditional(node)
             }
             "preproc_def" | "preproc_function_def" => self.macro_definition(node),
             "preproc_include" => self.state.include(
@@ -99,19 +137,31 @@ impl Visit for Walker {
             | "type_descriptor" | "type_identifier" => {
                 self.type_named(node);
             }
-            "template_parameter_list" | "friend_declaration" | "preproc_call" => {}
-            kind if self.is_cpp
-                && let Some(name) = literal_type(kind, node.text()) =>
-            {
-                return self.state.out.built(name, Vec::new());
+            "template_parameter_list"
+            | "friend_declaration"
+            | "preproc_call"
+            | "preproc_defined" => {}
+            "raw_string_literal" | "char_literal" | "number_literal" | "true" | "false"
+            | "null" => {
+                return self.literal(node);
             }
-            kind if kind.starts_with("preproc_") => self.visit_all(
-                node.children()
-                    .filter(|part| !matches!(part.role(), "name" | "condition")),
-            ),
             _ => self.visit_all(node.children()),
         }
         ExprId::UNKNOWN
+    }
+}
+
+/// What `(*callee)` or `(a.callee)` calls, or else `function` itself.
+fn without_dereference(function: Node<'_>) -> Node<'_> {
+    if function.kind() != "parenthesized_expression" {
+        return function;
+    }
+    match function.first_child() {
+        Some(inner) if inner.kind() == "pointer_expression" => {
+            inner.field("argument").unwrap_or(function)
+        }
+        Some(inner) if inner.kind() == "field_expression" => inner,
+        _ => function,
     }
 }
 
@@ -133,35 +183,25 @@ fn literal_type(kind: &str, text: &str) -> Option<&'static str> {
 }
 
 impl Walker {
-    fn may_name_a_function(&self, name: Node<'_>) -> bool {
-        matches!(name.role(), "" | "value" | "right" | "argument")
-            && name.text().contains(char::is_lowercase)
-            && !self.state.out.scopes.is_local(name.text())
-    }
-
-    /// What an overloaded `operator` gives for `operand`, else the operand itself, since a pointer
-    /// counts as what it points at.
-    fn apply_operator(&mut self, operand: ExprId, operator: &str) -> ExprId {
-        if !self.is_cpp {
-            return operand;
+    /// The value of the literal `node`. Only C++ needs it, to choose an overload.
+    fn literal(&mut self, node: Node<'_>) -> ExprId {
+        match literal_type(node.kind(), node.text()) {
+            Some(name) if self.is_cpp => self.state.out.built(name, Vec::new()),
+            _ => ExprId::UNKNOWN,
         }
-        let method = self.state.out.member(operand, operator);
-        let method = self.state.out.expr(Expr::Overload(method, Vec::new()));
-        let given = self.state.out.result(method, Vec::new());
-        self.state.out.first([given, operand])
     }
 
     /// The value before the `.` or `->` of `node`.
     fn holder(&mut self, node: Node<'_>) -> ExprId {
         let operand = self.visit_field(node, "argument");
         if node.has("->") && node.field_text("argument") != "this" {
-            return self.apply_operator(operand, "operator->");
+            return self.dereference(node, operand, "operator->");
         }
         operand
     }
 
     fn invocation(&mut self, node: Node<'_>) -> ExprId {
-        let Some(function) = node.field("function") else {
+        let Some(function) = node.field("function").map(without_dereference) else {
             return ExprId::UNKNOWN;
         };
         let arguments = listed(node, "arguments");
@@ -176,7 +216,7 @@ impl Walker {
                 (self.state.callee(None, function), function)
             }
             ("qualified_identifier" | "template_function", _) => {
-                self.scoped_name(function, Space::Method)
+                self.meaning_of_name(function, Space::Method)
             }
             (_, Some(field)) => {
                 let holder = self.holder(function);
@@ -192,18 +232,30 @@ impl Walker {
                 (self.state.callee(Some(holder), name), name)
             }
             _ => {
-                self.visit_all(node.children());
-                return ExprId::UNKNOWN;
+                let called = self.visit(function);
+                return self.call_object(called, node);
             }
         };
         if !self.is_cpp || function.kind() == "field_expression" {
             return self.call(callee, name, arguments);
         }
         // `Name(…)` may as well make a value of that type.
-        let (class, _) = self.scoped_name(function, Space::Type);
+        let (class, _) = self.meaning_of_name(function, Space::Type);
+        self.state
+            .out
+            .guess(EdgeKind::References, class, Space::Type, name.line());
         let constructors = self.state.out.member(class, CONSTRUCTOR);
         let callee = self.state.out.first([callee, constructors]);
-        let result = self.call(callee, name, arguments);
+        let (callee, values) = self.choose_overload(callee, arguments);
+        if matches!(name.text(), "make_unique" | "make_shared" | "make_optional") {
+            let held = self.value_of_type(listed(last_part(function), "arguments").next());
+            self.state
+                .call_method(held, CONSTRUCTOR, &values, name.line());
+        }
+        self.state
+            .out
+            .call(callee, name.text(), Space::Value, name.line());
+        let result = self.state.out.result(callee, values);
         let made = self.state.out.instance(class);
         self.state.out.first([result, made])
     }

@@ -2,13 +2,22 @@
 //! to the function's body.
 
 mod annotations;
+mod builds;
 mod declarations;
 mod expressions;
 mod flow;
+mod initialisers;
+mod macro_bodies;
+mod operators;
+mod test_macros;
 
-use super::common::{NamespaceRules, Parameter, Walk, WalkerState, listed_in};
+use graph::Name;
+use rustc_hash::FxHashSet;
+
+use super::common::{NamespaceRules, Parameter, Walk, WalkerState};
 use super::{Language, Visit};
 use crate::builder::{Builder, text};
+use crate::declaration::{Slot, Statement};
 use crate::facts::{Expr, ExprId, Space};
 use crate::link::{PRELUDE_MODULE, Prelude};
 use crate::paths;
@@ -22,6 +31,8 @@ static PRELUDE: Prelude = Prelude::new("\0prelude.cpp", include_str!("prelude.tx
 static RULES: NamespaceRules = NamespaceRules {
     has_overloads: true,
     has_detached_members: true,
+    has_function_values: true,
+    has_other_builds: true,
     ..NamespaceRules::new(&PRELUDE)
 };
 
@@ -42,6 +53,12 @@ pub(super) static CPP: Language = Language {
     ..C
 };
 
+/// The member that holds a class's destructor.
+const DESTRUCTOR: &str = "<drop>";
+/// Starts a second name of each field or global that is an object and not a pointer to one. A
+/// pointer counts as what it points at, but has none of its operators or constructors.
+const OBJECT: &str = "<object>";
+
 struct Walker {
     state: WalkerState,
     /// C has no overloads, so its calls and functions need no types of arguments.
@@ -49,6 +66,8 @@ struct Walker {
     is_header: bool,
     /// How many macro constants have been met.
     constants: usize,
+    /// The names that were last declared as pointers or arrays.
+    pointers: FxHashSet<Name>,
 }
 
 fn looks_like_cpp(text: &str) -> bool {
@@ -77,7 +96,14 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         is_cpp,
         is_header: extension.starts_with('h'),
         constants: 0,
+        pointers: FxHashSet::default(),
     };
+    if builds::is_for_another_platform(path) {
+        walker
+            .state
+            .out
+            .state_of("", Slot::Dormant, Statement::Present);
+    }
     walker.state.use_namespace("");
     walker.visit_all(root.into_iter().flat_map(Node::children));
     walker.state.out
@@ -106,6 +132,35 @@ fn function_declarator(declarator: Option<Node<'_>>) -> Option<Node<'_>> {
         .filter(|layer| layer.kind().ends_with("declarator"))
         .last()
         .filter(|last| last.kind() == "function_declarator")
+}
+
+fn has_layer(declarator: Option<Node<'_>>, ending: &str) -> bool {
+    layers(declarator).any(|layer| layer.kind().ends_with(ending))
+}
+
+/// Whether `declarator` declares a pointer or an array.
+fn is_pointer(declarator: Option<Node<'_>>) -> bool {
+    has_layer(declarator, "pointer_declarator") || has_layer(declarator, "array_declarator")
+}
+
+/// Whether the type `written` may be a class.
+fn may_be_class(written: Option<Node<'_>>) -> bool {
+    written.is_some_and(|written| {
+        !matches!(
+            written.kind(),
+            "primitive_type" | "sized_type_specifier" | "enum_specifier"
+        )
+    })
+}
+
+/// The last part of the name `a::b::last`, with its template arguments.
+fn last_part(mut name: Node<'_>) -> Node<'_> {
+    while name.kind() == "qualified_identifier"
+        && let Some(rest) = name.field("name")
+    {
+        name = rest;
+    }
+    name
 }
 
 impl Walk for Walker {
@@ -162,8 +217,13 @@ impl Walk for Walker {
                 parameters.push(self.parameter(token));
             }
         }
-        for initializer in listed_in(node, "field_initializer_list") {
-            self.visit_all(initializer.children().skip(1));
+        if let Some(initialisers) = node.child_of_kind("field_initializer_list") {
+            self.scoped(|this| {
+                for parameter in &parameters {
+                    this.state.local(parameter.name, parameter.value);
+                }
+                this.member_initialisers(initialisers);
+            });
         }
         let trailing = declarator
             .and_then(|declarator| declarator.child_of_kind("trailing_return_type"))
@@ -184,6 +244,12 @@ impl Walker {
         if is_text && self.is_cpp {
             value = self.state.out.built("string", Vec::new());
         }
+        let declarator = node.field("declarator");
+        if has_layer(declarator, "function_declarator") {
+            value = ExprId::UNKNOWN;
+        }
+        self.note_pointer(declarator, is_pointer(declarator));
+        self.visit_field(node, "default_value");
         Parameter {
             // A default may be written on a prototype, which we don't see from here.
             is_optional: true,
@@ -192,8 +258,27 @@ impl Walker {
         }
     }
 
+    /// Remembers whether the name that `declarator` declares is a pointer.
+    fn note_pointer(&mut self, declarator: Option<Node<'_>>, is_pointer: bool) {
+        let Some(name) = declared_name(declarator) else {
+            return;
+        };
+        if is_pointer {
+            self.pointers.insert(text::name(name.text()));
+        } else {
+            self.pointers.remove(name.text());
+        }
+    }
+
+    /// A use of `a::b::name`. Returns what it means, and its last name.
+    fn scoped_name<'t>(&mut self, node: Node<'t>, space: Space) -> (ExprId, Node<'t>) {
+        let (named, name) = self.meaning_of_name(node, space);
+        self.state.note_use(named, space, name);
+        (named, name)
+    }
+
     /// What `a::b::name` means, and its last name.
-    fn scoped_name<'t>(&mut self, mut node: Node<'t>, space: Space) -> (ExprId, Node<'t>) {
+    fn meaning_of_name<'t>(&mut self, mut node: Node<'t>, space: Space) -> (ExprId, Node<'t>) {
         let mut scope = None;
         loop {
             let is_qualified = node.kind() == "qualified_identifier";
@@ -220,10 +305,6 @@ impl Walker {
                 scope = Some(named);
                 node = rest;
                 continue;
-            }
-            // A function's name is noted as a call, by the caller.
-            if space != Space::Method {
-                self.state.note_use(named, space, node);
             }
             return (named, name.unwrap_or(node));
         }

@@ -1,5 +1,6 @@
 //! Calls that the syntax makes without naming what it calls.
 
+use super::MOST_ARGUMENTS;
 use super::state::WalkerState;
 use crate::facts::{CONSTRUCTOR, Expr, ExprId, Space};
 
@@ -13,6 +14,7 @@ impl WalkerState {
             self.out.call_implicitly(methods, Space::Value, line);
             return self.out.result(methods, arguments.to_vec());
         }
+        let arguments = &arguments[..arguments.len().min(MOST_ARGUMENTS)];
         let chosen = self.out.expr(Expr::Overload(methods, arguments.to_vec()));
         // Such a call is never listed as unresolved, so any overload counts if none is chosen.
         let called = self.out.first([chosen, methods]);

@@ -2,6 +2,7 @@
 
 use graph::{EdgeKind, Name, SymbolKind};
 
+use super::MOST_ARGUMENTS;
 use super::nodes::VisitValues;
 use super::state::{Class, Home, WalkerState};
 use crate::builder::{Defined, ScopeKind, text};
@@ -9,9 +10,6 @@ use crate::declaration::{Slot, Statement};
 use crate::facts::{CALL, CONSTRUCTOR, Expr, ExprId, Space, Spaces};
 use crate::languages::Visit;
 use crate::syntax::Node;
-
-/// Arguments and parameters past this many play no part in choosing an overload.
-const MOST_ARGUMENTS: usize = 32;
 
 /// Where a type's members may be defined.
 #[derive(Clone, Copy, PartialEq, Eq)]
