@@ -23,6 +23,11 @@ pub(super) static BASH: Language = Language {
     lower: None,
 };
 
+/// Commands that run one which their arguments name.
+const RUNNERS: [&str; 9] = [
+    "trap", "eval", "time", "complete", "compgen", "xargs", "parallel", "run", "coproc",
+];
+
 struct Walker {
     state: WalkerState,
 }
@@ -78,10 +83,42 @@ impl Visit for Walker {
                 state
                     .out
                     .call(callee, name.text(), Space::Value, name.line());
+                self.functions_in_arguments(node, name.text());
             }
             _ => {}
         }
         self.visit_all(node.children());
         ExprId::UNKNOWN
+    }
+}
+
+impl Walker {
+    /// Notes the functions that the arguments of `command`, a call of `name`, may name.
+    fn functions_in_arguments(&mut self, command: Node<'_>, name: &str) {
+        let out = &mut self.state.out;
+        // One of the file's own functions may run its arguments too.
+        let may_run = RUNNERS.contains(&name) || out.scopes.is_bound_here(name);
+        for argument in command.fields("argument") {
+            if !matches!(argument.kind(), "word" | "string" | "raw_string") {
+                continue;
+            }
+            let code = argument.text().trim_matches(['"', '\'']);
+            out.string(code);
+            let is_code = matches!(name, "trap" | "eval") || may_run && argument.kind() == "word";
+            if !is_code {
+                continue;
+            }
+            for statement in code.split([';', '&', '|', '\n']) {
+                if let Some(word) = statement.split_whitespace().next() {
+                    let function = out.name(word, Space::Value);
+                    out.guess(
+                        EdgeKind::References,
+                        function,
+                        Space::Value,
+                        argument.line(),
+                    );
+                }
+            }
+        }
     }
 }

@@ -2,14 +2,17 @@
 //! the edges of its kinds, so it also says which must not exist. `?` marks an inferred edge.
 
 mod c_uses;
+mod csharp_uses;
 mod ecmascript;
 mod go_uses;
 mod inference;
 mod java_uses;
+mod kotlin_uses;
 mod limits;
 mod python;
 mod rust;
 mod scoped_languages;
+mod script_uses;
 mod typed_languages;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -218,12 +218,7 @@ impl Walk for Walker {
             }
         }
         if let Some(initialisers) = node.child_of_kind("field_initializer_list") {
-            self.scoped(|this| {
-                for parameter in &parameters {
-                    this.state.local(parameter.name, parameter.value);
-                }
-                this.member_initialisers(initialisers);
-            });
+            self.with_parameters(&parameters, |this| this.member_initialisers(initialisers));
         }
         let trailing = declarator
             .and_then(|declarator| declarator.child_of_kind("trailing_return_type"))

@@ -60,7 +60,7 @@ pub(in crate::languages) struct WalkerState {
     pub namespace: String,
     pub class: Option<Class>,
     pub home: Home,
-    /// The type of function that the next lambda is passed as.
+    /// A value of the type that the next lambda or bare `new()` is passed as.
     pub expected: ExprId,
     /// Whether the usual build leaves out what is being walked.
     pub is_dormant: bool,

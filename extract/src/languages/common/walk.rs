@@ -85,6 +85,21 @@ pub(in crate::languages) trait Walk: Visit + Sized {
         result
     }
 
+    /// Runs `walk` with `parameters` in sight, for what stands between them and the body.
+    fn with_parameters(&mut self, parameters: &[Parameter<'_>], walk: impl FnOnce(&mut Self)) {
+        self.scoped(|this| {
+            for parameter in parameters {
+                let value = if parameter.takes_rest {
+                    ExprId::UNKNOWN
+                } else {
+                    parameter.value
+                };
+                this.state().local(parameter.name, value);
+            }
+            walk(this);
+        });
+    }
+
     /// Runs `walk` inside the namespace `name`.
     fn in_namespace(&mut self, name: &str, walk: impl FnOnce(&mut Self)) {
         let outer = self.state().namespace.clone();
@@ -273,7 +288,9 @@ pub(in crate::languages) trait Walk: Visit + Sized {
     ) -> (ExprId, Vec<ExprId>) {
         let mut values = Vec::new();
         for argument in arguments {
-            if is_lambda(argument) || argument.first_child().is_some_and(is_lambda) {
+            if is_typed_by_target(argument)
+                || argument.first_child().is_some_and(is_typed_by_target)
+            {
                 self.state().expected = self.state().out.taken(callee, values.len());
             }
             values.push(self.visit(argument));
@@ -321,8 +338,9 @@ pub(in crate::languages) trait Walk: Visit + Sized {
     }
 }
 
-fn is_lambda(node: Node<'_>) -> bool {
-    node.kind().contains("lambda")
+/// Whether `node` takes its type from where it stands, as a lambda or a bare `new()` does.
+fn is_typed_by_target(node: Node<'_>) -> bool {
+    node.kind().contains("lambda") || node.kind() == "implicit_object_creation_expression"
 }
 
 /// The least and the most arguments that a function with these parameters takes.

@@ -1,17 +1,14 @@
 //! The walk over declarations, statements and expressions.
 
-use graph::SymbolKind;
-
-use super::{EXTENSION, INDEXER, Walker};
+use super::{EXTENSION, TYPE_OF, Walker};
 use crate::facts::{CONSTRUCTOR, Expr, ExprId, Space};
 use crate::languages::Visit;
-use crate::languages::common::{Parameter, Walk, field_if_kind, listed, listed_in};
+use crate::languages::common::{Parameter, Walk, listed, unquoted};
 use crate::link::NULL;
 use crate::syntax::Node;
 
 fn literal_type(kind: &str) -> Option<&'static str> {
     Some(match kind {
-        "string_literal" | "verbatim_string_literal" | "raw_string_literal" => "string",
         "integer_literal" => "int",
         "real_literal" => "double",
         "boolean_literal" => "bool",
@@ -42,6 +39,30 @@ impl Visit for Walker {
                 let class = self.optional_type(node.field("type"));
                 return self.creation(node, class);
             }
+            "implicit_object_creation_expression" => {
+                let expected = std::mem::replace(&mut self.state.expected, ExprId::UNKNOWN);
+                let class = self.state.out.member(expected, TYPE_OF);
+                return self.creation(node, class);
+            }
+            "with_expression" => return self.copy_with(node),
+            "assignment_expression" => return self.assignment(node),
+            "binary_expression" | "prefix_unary_expression" | "postfix_unary_expression" => {
+                return self.operation(node);
+            }
+            "return_statement" | "arrow_expression_clause"
+                if let Some(result) = node.first_child() =>
+            {
+                return self.visit_as(result, self.returned);
+            }
+            "is_pattern_expression" | "switch_expression" | "switch_statement" => {
+                self.test_patterns(node)
+            }
+            "recursive_pattern" => self.recursive_pattern(node),
+            "attribute" => self.attribute(node),
+            "string_literal" | "verbatim_string_literal" | "raw_string_literal" => {
+                self.state.note_string(unquoted(node));
+                return self.state.out.built("string", Vec::new());
+            }
             "constructor_initializer" => {
                 let own = if node.has("base") {
                     self.state.base()
@@ -56,22 +77,26 @@ impl Visit for Walker {
             "element_access_expression" => {
                 let base = self.visit_field(node, "expression");
                 self.visit_field(node, "subscript");
-                return self.state.out.member(base, INDEXER);
+                return self.index(base, node.line());
+            }
+            "element_binding_expression" => {
+                let base = self.state.expected;
+                self.visit_all(node.children());
+                return self.index(base, node.line());
             }
             "lambda_expression" | "anonymous_method_expression" => {
+                let outer = std::mem::replace(&mut self.returned, ExprId::UNKNOWN);
                 let parameters = match node.field("parameters") {
                     Some(only) if only.kind() == "implicit_parameter" => {
                         vec![Parameter::new(Some(only), ExprId::UNKNOWN)]
                     }
                     _ => self.signature(node).0,
                 };
-                return self.lambda(parameters, node.children().last());
+                let lambda = self.lambda(parameters, node.children().last());
+                self.returned = outer;
+                return lambda;
             }
-            "argument"
-            | "parenthesized_expression"
-            | "postfix_unary_expression"
-            | "arrow_expression_clause"
-            | "await_expression" => {
+            "argument" | "parenthesized_expression" | "await_expression" => {
                 let value = self.last_known_value(node);
                 if node.has("await") {
                     return self.state.out.unwrapped(value, "Task");
@@ -79,7 +104,7 @@ impl Visit for Walker {
                 return value;
             }
             "interpolated_string_expression" => {
-                self.visit_all(node.children());
+                self.interpolate(node);
                 return self.state.out.built("string", Vec::new());
             }
             "cast_expression" | "as_expression" => {
@@ -93,17 +118,21 @@ impl Visit for Walker {
             }
             "foreach_statement" => self.scoped(|this| {
                 let items = this.visit_field(node, "right");
+                this.enumerate(items, node.line());
                 let declared = this.value_of_type(node.field("type"));
                 let inferred = this.state.out.held(items, 0);
                 let item = this.state.out.first([declared, inferred]);
-                this.state.local(node.field("left"), item);
+                match node.field("left") {
+                    Some(names) if names.kind() != "identifier" => this.deconstruct(names, item),
+                    name => this.state.local(name, item),
+                }
                 this.visit_field(node, "body");
             }),
-            "block"
-            | "for_statement"
-            | "using_statement"
-            | "catch_clause"
-            | "switch_expression_arm" => self.scoped(|this| this.visit_all(node.children())),
+            "block" | "for_statement" | "catch_clause" | "switch_expression_arm" => {
+                self.scoped(|this| this.visit_all(node.children()))
+            }
+            "using_statement" => self.scoped(|this| this.dispose(node)),
+            "local_declaration_statement" if node.has("using") => self.dispose(node),
             "using_directive" => self.using(node),
             "namespace_declaration" => self.in_namespace(node.field_text("name"), |this| {
                 this.visit_all(listed(node, "body"))
@@ -125,7 +154,9 @@ impl Visit for Walker {
             | "constructor_declaration"
             | "local_function_statement"
             | "operator_declaration" => self.method(node),
-            "property_declaration" | "indexer_declaration" => self.property(node),
+            "property_declaration" | "indexer_declaration" | "event_declaration" => {
+                self.property(node)
+            }
             "field_declaration" | "event_field_declaration"
                 if let Some(declaration) = node.child_of_kind("variable_declaration") =>
             {
@@ -133,8 +164,7 @@ impl Visit for Walker {
             }
             "variable_declaration" => self.variables(node, node),
             "enum_member_declaration" if let Some(name) = node.field("name") => {
-                let value = self.state.this();
-                self.state.variable(name, SymbolKind::Variant, node, value);
+                self.enum_member(node, name)
             }
             kind if let Some(name) = literal_type(kind) => {
                 return self.state.out.built(name, Vec::new());
@@ -170,21 +200,14 @@ impl Walker {
         last
     }
 
-    /// `new Class(…) { … }`
-    pub(super) fn creation(&mut self, node: Node<'_>, class: ExprId) -> ExprId {
-        let made = self.construct(class, node, listed_in(node, "argument_list"));
-        for entry in listed_in(node, "initializer_expression") {
-            self.state.member(made, entry.field("left"));
-            let value = field_if_kind(entry, "assignment_expression", "right").unwrap_or(entry);
-            self.visit(value);
-        }
-        made
-    }
-
     fn invocation(&mut self, node: Node<'_>) -> ExprId {
         let Some(function) = node.field("function") else {
             return ExprId::UNKNOWN;
         };
+        if function.text() == "nameof" {
+            self.name_of(node);
+            return self.state.out.built("string", Vec::new());
+        }
         let last = match function.kind() {
             "conditional_access_expression" => function
                 .child_of_kind("member_binding_expression")
@@ -203,6 +226,7 @@ impl Walker {
         };
         let written = last.field("name").unwrap_or(last);
         let name = written.first_child().unwrap_or(written);
+        self.reflection(node, function, name.text());
         let method = self.state.callee(receiver, name);
         let extended = receiver.unwrap_or(ExprId::UNKNOWN);
         let extension = self

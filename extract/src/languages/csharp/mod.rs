@@ -1,6 +1,9 @@
 //! C#: namespaces, types and their members.
 
+mod attributes;
 mod expressions;
+mod implicit;
+mod objects;
 
 use graph::{EdgeKind, SymbolKind};
 
@@ -9,10 +12,10 @@ use super::common::{
     namespace_path,
 };
 use super::{Language, Visit};
-use crate::builder::Builder;
+use crate::builder::{Binding, Builder, text};
 use crate::declaration::{Key, Slot};
 use crate::facts::{CONSTRUCTOR, Expr, ExprId, Space, Spaces};
-use crate::link::{Prelude, Resolver, Value, Values};
+use crate::link::{Form, Prelude, Resolver, Value, Values};
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_c_sharp::LANGUAGE));
@@ -20,7 +23,8 @@ static PRELUDE: Prelude = Prelude::new("\0prelude.cs", include_str!("prelude.txt
 static RULES: NamespaceRules = NamespaceRules {
     has_overloads: true,
     has_detached_members: true,
-    special_member: extension,
+    has_function_values: true,
+    special_member,
     ..NamespaceRules::new(&PRELUDE)
 };
 
@@ -35,17 +39,25 @@ pub(super) static C_SHARP: Language = Language {
 
 struct Walker {
     state: WalkerState,
+    /// A value of the type that the present function returns.
+    returned: ExprId,
+    /// The value that the present pattern is tested against.
+    matched: ExprId,
 }
 
 const INDEXER: &str = "[]";
 /// Starts the member name under which an extension method is asked for.
 const EXTENSION: &str = "<extension>";
+/// The member that gives a value's type.
+const TYPE_OF: &str = "<type>";
 /// The namespace that holds what `global using` makes visible.
 const GLOBAL_USINGS: &str = "<global>";
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let mut walker = Walker {
         state: WalkerState::new(path, "csharp", ".", &RULES),
+        returned: ExprId::UNKNOWN,
+        matched: ExprId::UNKNOWN,
     };
     let global = walker.state.namespace_named(GLOBAL_USINGS);
     let global = walker.state.out.member(global, "*");
@@ -55,8 +67,11 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     walker.state.out
 }
 
-/// The extension methods of a name for `value` or one of its bases.
-fn extension(resolver: &mut Resolver<'_>, value: &Value, name: &str) -> Option<Values> {
+/// The type of `value`, or the extension methods of a name for it or one of its bases.
+fn special_member(resolver: &mut Resolver<'_>, value: &Value, name: &str) -> Option<Values> {
+    if name == TYPE_OF {
+        return Some(vec![value.clone().in_form(Form::Itself)]);
+    }
     if !name.starts_with(EXTENSION) {
         return None;
     }
@@ -90,6 +105,19 @@ fn bound_of<'t>(node: Node<'t>, name: &str) -> Option<Node<'t>> {
 fn looks_like_an_interface(name: &str) -> bool {
     name.strip_prefix('I')
         .is_some_and(|rest| rest.starts_with(char::is_uppercase))
+}
+
+/// The namespaces of a field or property of the type `written`. A delegate is called like a method.
+fn spaces_for(written: Option<Node<'_>>) -> Spaces {
+    let may_be_delegate = written.is_some_and(|written| {
+        !matches!(written.kind(), "predefined_type" | "array_type")
+            && !looks_like_an_interface(written.text())
+    });
+    if may_be_delegate {
+        Spaces::VALUE_AND_METHOD
+    } else {
+        Spaces::VALUE
+    }
 }
 
 fn has_modifier(node: Node<'_>, word: &str) -> bool {
@@ -133,6 +161,12 @@ impl Walk for Walker {
                 let item = self.optional_type(node.field("type"));
                 self.state.out.standard("List", vec![item])
             }
+            "tuple_type" => {
+                for element in node.children() {
+                    self.type_named(element);
+                }
+                ExprId::UNKNOWN
+            }
             _ => self.optional_type(node.field("type").or(node.field("name"))),
         }
     }
@@ -145,6 +179,16 @@ impl Walk for Walker {
     }
 
     fn signature<'t>(&mut self, node: Node<'t>) -> (Vec<Parameter<'t>>, ExprId) {
+        self.attributes(node);
+        self.annotate(self.state.out.symbols.owner(), node);
+        for clause in node
+            .children()
+            .filter(|part| part.kind() == "type_parameter_constraints_clause")
+        {
+            for constraint in clause.children() {
+                self.optional_type(constraint.field("type"));
+            }
+        }
         let mut parameters = Vec::new();
         let list = node
             .field("parameters")
@@ -154,6 +198,8 @@ impl Walk for Walker {
                 continue;
             }
             let value = self.value_of_type(parameter.field("type"));
+            // These are its attributes and its default.
+            self.visit_all(parameter.children().filter(|part| part.role().is_empty()));
             if has_modifier(parameter, "this") {
                 // The receiver of an extension method is no argument of its calls.
                 self.state.local(parameter.field("name"), value);
@@ -172,9 +218,13 @@ impl Walk for Walker {
                 ..Parameter::new(Some(rest), ExprId::UNKNOWN)
             });
         }
-        self.visit_all(node.child_of_kind("constructor_initializer"));
-        let returned = self.value_of_type(node.field("returns").or(node.field("type")));
-        (parameters, returned)
+        if let Some(initializer) = node.child_of_kind("constructor_initializer") {
+            self.with_parameters(&parameters, |this| this.visit_all([initializer]));
+        } else if node.kind() == "constructor_declaration" && !has_modifier(node, "static") {
+            self.state.call_base_constructor(node.line());
+        }
+        self.returned = self.value_of_type(node.field("returns").or(node.field("type")));
+        (parameters, self.returned)
     }
 
     fn overrides(node: Node<'_>) -> bool {
@@ -227,12 +277,18 @@ impl Walker {
         self.type_definition(node, kind, openness, heritage, |this| {
             // The parameters of a primary constructor count as fields.
             let (parameters, _) = this.signature(node);
+            let mut names = Vec::new();
             for parameter in parameters {
                 if let Some(name) = parameter.name {
                     this.state
                         .variable(name, SymbolKind::Field, name, parameter.value);
+                    names.push(text::name(name.text()));
                 }
             }
+            if node.kind() == "record_declaration" {
+                this.state.declare_positions(names);
+            }
+            this.construct_base(node);
             this.visit_all(listed(node, "body"));
         });
     }
@@ -246,7 +302,9 @@ impl Walker {
         } else {
             name.text()
         };
+        let outer = self.returned;
         let method = self.function(node, name, key, node.field("body"));
+        self.returned = outer;
         if let Some(first) = listed(node, "parameters").next()
             && has_modifier(first, "this")
             && let Some(extended) = first.field("type")
@@ -270,7 +328,7 @@ impl Walker {
         );
     }
 
-    /// A property or an indexer.
+    /// A property, an indexer, or an event with accessors.
     fn property(&mut self, node: Node<'_>) {
         let Some(name) = node.field("name").or(node.child_of_kind("this")) else {
             return;
@@ -278,7 +336,11 @@ impl Walker {
         let body = node.field("accessors").or(node.field("value"));
         let defined = self.state.define(name, SymbolKind::Property, node, body);
         let key = node.field("name").map_or(INDEXER, Node::text);
-        self.state.publish(key, Spaces::VALUE, defined.expr);
+        self.state
+            .publish(key, spaces_for(node.field("type")), defined.expr);
+        if Self::overrides(node) {
+            self.state.override_property(&defined, key, name.line());
+        }
         self.inside(&defined, node, Home::Scope, |this| {
             let (parameters, value) = this.signature(node);
             this.state.out.describe(&defined.id, Slot::Holds, "", value);
@@ -286,33 +348,79 @@ impl Walker {
                 this.state.local(parameter.name, parameter.value);
             }
             for accessor in listed(node, "accessors") {
-                this.visit_field(accessor, "body");
+                this.attributes(accessor);
+                this.scoped(|this| {
+                    if accessor.field_text("name") != "get" {
+                        this.state.out.bind_local(
+                            "value",
+                            Spaces::VALUE,
+                            value,
+                            Binding::Replacing,
+                        );
+                    }
+                    this.visit_field(accessor, "body");
+                });
             }
-            this.visit_field(node, "value");
+            if let Some(given) = node.field("value") {
+                this.visit_as(given, value);
+            }
         });
     }
 
     /// The variables of `declaration`, which stands in `whole`.
     fn variables(&mut self, declaration: Node<'_>, whole: Node<'_>) {
         let class = self.optional_type(declaration.field("type"));
+        let declared = self.state.out.instance(class);
+        let before_attributes = self.state.out.mark();
+        self.attributes(whole);
+        let after_attributes = self.state.out.mark();
         for declarator in declaration.children().filter(|part| part.role() != "type") {
-            let Some(name) = declarator.field("name") else {
-                continue;
-            };
-            let given = match declarator.children().nth(1) {
+            let start = self.state.out.mark();
+            let written = declarator.children().nth(1);
+            let given = match written {
                 Some(new) if new.kind() == "implicit_object_creation_expression" => {
                     self.creation(new, class)
                 }
                 value => self.visit_optional(value),
             };
-            let declared = self.state.out.instance(class);
-            let value = self.state.out.first([declared, given]);
-            match self.state.home {
-                Home::Class => {
-                    self.state.variable(name, SymbolKind::Field, whole, value);
+            let Some(name) = declarator.field("name") else {
+                if let Some(pattern) = declarator.first_child() {
+                    self.deconstruct(pattern, given);
                 }
-                _ => self.state.local(Some(name), value),
+                continue;
+            };
+            let value = self.state.out.first([declared, given]);
+            if self.state.home != Home::Class {
+                self.state.local(Some(name), value);
+                continue;
             }
+            let spaces = spaces_for(declaration.field("type"));
+            let Some(field) = self
+                .state
+                .variable_in(spaces, name, SymbolKind::Field, whole, value)
+            else {
+                continue;
+            };
+            if let Some(written) = written {
+                self.store(written, given, field.expr);
+            }
+            let owner = field.owner;
+            self.annotate(owner, whole);
+            self.state.give_initialiser(start, &[field]);
+            self.state
+                .out
+                .share_decorators(before_attributes, after_attributes, owner);
+        }
+    }
+
+    fn enum_member(&mut self, node: Node<'_>, name: Node<'_>) {
+        let start = self.state.out.mark();
+        self.attributes(node);
+        self.visit_field(node, "value");
+        let value = self.state.this();
+        if let Some(variant) = self.state.variable(name, SymbolKind::Variant, node, value) {
+            self.annotate(variant.owner, node);
+            self.state.give_initialiser(start, &[variant]);
         }
     }
 }

@@ -1,10 +1,12 @@
 //! PHP.
 
+mod attributes;
+mod callables;
+mod members;
+
 use graph::{EdgeKind, SymbolKind};
 
-use super::common::{
-    Home, NamespaceRules, Openness, Parameter, VisitValues, Walk, WalkerState, listed,
-};
+use super::common::{NamespaceRules, Openness, Parameter, VisitValues, Walk, WalkerState, listed};
 use super::{Language, Visit};
 use crate::builder::{Builder, ScopeKind};
 use crate::facts::{ExprId, Space};
@@ -26,11 +28,14 @@ pub(super) static PHP: Language = Language {
 
 struct Walker {
     state: WalkerState,
+    /// The class that the present one extends.
+    parent: ExprId,
 }
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let mut walker = Walker {
         state: WalkerState::new(path, "php", "::", &RULES),
+        parent: ExprId::UNKNOWN,
     };
     walker.state.use_namespace("");
     walker.visit_all(root.into_iter().flat_map(Node::children));
@@ -49,6 +54,7 @@ impl Walk for Walker {
     fn type_named(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             _ if matches!(node.text(), "self" | "static") => self.state.class_expr(),
+            _ if node.text() == "parent" => self.parent,
             "name" | "qualified_name" => {
                 let named = self.named(node, Space::Type);
                 self.state.note_use(named, Space::Type, node)
@@ -60,14 +66,17 @@ impl Walk for Walker {
                     .collect();
                 self.state.out.first(options)
             }
-            "relative_scope" => self.state.base(),
+            "relative_scope" => self.parent,
             _ => self.visit(node),
         }
     }
 
     fn signature<'t>(&mut self, node: Node<'t>) -> (Vec<Parameter<'t>>, ExprId) {
+        self.visit_field(node, "attributes");
         let mut parameters = Vec::new();
         for parameter in listed(node, "parameters") {
+            self.visit_field(parameter, "attributes");
+            self.visit_field(parameter, "default_value");
             let value = self.value_of_type(parameter.field("type"));
             parameters.push(Parameter::new(parameter.field("name"), value));
         }
@@ -86,17 +95,33 @@ impl Visit for Walker {
             "variable_name" if self.state.out.scopes.is_local(node.text()) => {
                 return self.state.out.name(node.text(), Space::Value);
             }
+            "variable_name" | "named_label_statement" | "goto_statement" | "declare_directive" => {}
+            "name" | "qualified_name" => {
+                let constant = self.named(node, Space::Value);
+                return self.state.note_use(constant, Space::Value, node);
+            }
+            "argument" => return self.visit_optional(node.children().last()),
+            "attribute" => self.attribute(node),
+            "string" | "encapsed_string" => self.string(node),
+            "array_creation_expression" => self.array(node),
+            "binary_expression" => self.binary(node),
             "member_access_expression" | "nullsafe_member_access_expression" => {
-                let object = self.visit_field(node, "object");
-                let property = self
-                    .state
-                    .out
-                    .member(object, &format!("${}", node.field_text("name")));
-                return self.state.note_use(property, Space::Value, node);
+                return self.property_access(node, "__get");
+            }
+            "subscript_expression" => return self.subscript(node, "offsetGet"),
+            "foreach_statement" => {
+                let items = self.first_value(node);
+                for method in ["getIterator", "rewind", "valid", "current", "key", "next"] {
+                    self.state.call_method(items, method, &[], node.line());
+                }
             }
             "class_constant_access_expression" | "scoped_property_access_expression" => {
                 let class = self.optional_type(node.first_child());
-                return self.state.member(class, node.children().last());
+                let name = node.children().last();
+                if name.is_some_and(|name| name.text() == "class") {
+                    return class;
+                }
+                return self.state.member(class, name);
             }
             kind if kind.ends_with("call_expression")
                 && let Some(name) = node.field("name").or(node.field("function")) =>
@@ -105,13 +130,21 @@ impl Visit for Walker {
             }
             "object_creation_expression" => {
                 let class = self.optional_type(node.first_child());
-                return self.construct(class, node, node.child_of_kind("arguments"));
+                let made = self.construct(class, node, node.child_of_kind("arguments"));
+                self.call_constructor(made, node);
+                return made;
             }
             "assignment_expression" => {
                 let value = self.visit_field(node, "right");
                 match node.field("left") {
                     Some(name) if name.kind() == "variable_name" => {
                         self.state.local(Some(name), value)
+                    }
+                    Some(left) if left.kind() == "member_access_expression" => {
+                        self.property_access(left, "__set");
+                    }
+                    Some(left) if left.kind() == "subscript_expression" => {
+                        self.subscript(left, "offsetSet");
                     }
                     left => self.visit_all(left),
                 }
@@ -139,20 +172,23 @@ impl Visit for Walker {
                     self.state
                         .include(path.text().trim_start_matches('/'), node.line());
                 }
+                self.visit_all(node.children());
             }
             "class_declaration"
             | "interface_declaration"
             | "trait_declaration"
             | "enum_declaration"
             | "anonymous_class" => return self.class(node),
-            "use_declaration" => self.bases(node),
+            // Traits are walked with the bases of their class.
+            "use_declaration" => {}
             "function_definition" | "method_declaration" if let Some(name) = node.field("name") => {
                 for parameter in listed(node, "parameters") {
                     if parameter.kind() == "property_promotion_parameter" {
                         self.property(parameter, parameter);
                     }
                 }
-                self.function(node, name, name.text(), node.field("body"));
+                let function = self.function(node, name, name.text(), node.field("body"));
+                self.annotate(function.owner, node);
             }
             "property_declaration" => {
                 for element in node
@@ -163,8 +199,12 @@ impl Visit for Walker {
                 }
             }
             "const_element" | "enum_case" if let Some(name) = node.child_of_kind("name") => {
-                self.state
-                    .variable(name, SymbolKind::Constant, node, ExprId::UNKNOWN);
+                let start = self.state.out.mark();
+                self.visit_all(node.children().filter(|part| part.range() != name.range()));
+                let constant =
+                    self.state
+                        .variable(name, SymbolKind::Constant, node, ExprId::UNKNOWN);
+                self.state.give_initialiser(start, constant.as_slice());
             }
             "named_type" => {
                 self.type_named(node);
@@ -193,19 +233,30 @@ impl Walker {
     fn invocation(&mut self, node: Node<'_>, name: Node<'_>) -> ExprId {
         let object = node.field("object");
         let scope = node.field("scope");
-        let is_plain_name = name.kind().ends_with("name") && name.kind() != "variable_name";
-        let callee = if object.is_none() && scope.is_none() && is_plain_name {
-            self.named(name, Space::Value)
-        } else {
-            let object = self.visit_optional(object);
-            let class = self.optional_type(scope);
-            let receiver = self.state.out.first([object, class]);
-            self.state.callee(Some(receiver), name)
+        let receiver = match (object, scope) {
+            (Some(object), _) => Some(self.visit(object)),
+            (None, Some(scope)) => Some(self.type_named(scope)),
+            (None, None) => None,
         };
         if !matches!(name.kind(), "name" | "qualified_name") {
-            self.visit(name);
+            let called = self.visit(name);
             self.visit_field(node, "arguments");
+            let Some(receiver) = receiver else {
+                return self.state.call_method(called, "__invoke", &[], node.line());
+            };
+            self.state.out.computed_member(receiver);
             return ExprId::UNKNOWN;
+        }
+        let callee = match receiver {
+            Some(receiver) => self.state.callee(Some(receiver), name),
+            None => self.named(name, Space::Value),
+        };
+        match receiver {
+            Some(receiver) if object.is_some() => {
+                self.fall_back(receiver, callee, "__call", name.line())
+            }
+            Some(class) => self.fall_back(class, callee, "__callStatic", name.line()),
+            None => self.callback_names(node, name.text()),
         }
         let last_name = name.children().last().unwrap_or(name);
         self.call(callee, last_name, listed(node, "arguments"))
@@ -244,6 +295,9 @@ impl Walker {
         {
             let named = self.named(base, Space::Type);
             self.state.inherit(edge, named, base.line());
+            if clause.kind() == "base_clause" {
+                self.parent = named;
+            }
         }
     }
 
@@ -254,26 +308,27 @@ impl Walker {
             "enum_declaration" => SymbolKind::Enum,
             _ => SymbolKind::Class,
         };
+        self.visit_all(node.child_of_kind("arguments"));
         let heritage = |this: &mut Self| {
+            this.visit_field(node, "attributes");
+            this.annotate(this.state.out.symbols.owner(), node);
+            // A trait's method hides that of a base.
+            for traits in listed(node, "body").filter(|member| member.kind() == "use_declaration") {
+                this.bases(traits);
+            }
             for clause in node.children() {
                 if matches!(clause.kind(), "base_clause" | "class_interface_clause") {
                     this.bases(clause);
                 }
             }
         };
-        self.type_definition(node, kind, Openness::Closed, heritage, |this| {
+        let outer = std::mem::replace(&mut self.parent, ExprId::UNKNOWN);
+        let class = self.type_definition(node, kind, Openness::Closed, heritage, |this| {
             // A method needs `$this->`, so a bare name never means one.
             this.state.out.scopes.clear_globs();
             this.visit_all(listed(node, "body"));
-        })
-    }
-
-    fn property(&mut self, element: Node<'_>, whole: Node<'_>) {
-        let value = self.value_of_type(whole.field("type"));
-        if self.state.home == Home::Class
-            && let Some(name) = element.field("name")
-        {
-            self.state.variable(name, SymbolKind::Field, whole, value);
-        }
+        });
+        self.parent = outer;
+        class
     }
 }

@@ -1,10 +1,17 @@
 //! Ruby. Classes and modules are open, so their members are attached to them by name.
 
-use graph::{EdgeKind, SymbolKind};
+mod operators;
+mod symbols;
 
-use super::common::{Class, Home, NamespaceRules, Openness, Parameter, Walk, WalkerState, listed};
+use graph::{EdgeKind, Name, SymbolKind};
+use rustc_hash::FxHashMap;
+
+use super::common::{
+    Class, Home, NamespaceRules, Openness, Parameter, VisitValues, Walk, WalkerState, listed,
+};
 use super::{Language, Visit};
 use crate::builder::{Builder, ScopeKind, text};
+use crate::declaration::Slot;
 use crate::facts::{ExprId, Space};
 use crate::link::Prelude;
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
@@ -27,11 +34,17 @@ pub(super) static RUBY: Language = Language {
 
 struct Walker {
     state: WalkerState,
+    /// The superclass and the modules of the present class so far. A later one hides earlier ones.
+    bases: Vec<ExprId>,
+    /// The methods so far, by their owner and name, which an alias may stand for.
+    methods: FxHashMap<(u32, Name), ExprId>,
 }
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let mut walker = Walker {
         state: WalkerState::new(path, "ruby", "::", &RULES),
+        bases: Vec::new(),
+        methods: FxHashMap::default(),
     };
     walker.state.use_namespace("");
     walker.state.out.scopes.enter(ScopeKind::Block);
@@ -70,6 +83,7 @@ impl Visit for Walker {
                 return self.state.out.name(node.text(), Space::Value);
             }
             "identifier" => {
+                self.construct_own(node);
                 let callee = self.state.callee(None, node);
                 self.call(callee, node, None);
             }
@@ -89,23 +103,63 @@ impl Visit for Walker {
                 return self.state.member(scope, node.field("name"));
             }
             "call" => return self.invocation(node),
+            "operator_assignment"
+                if node
+                    .field("left")
+                    .is_none_or(|left| left.kind() != "constant") =>
+            {
+                return self.update(node);
+            }
             "assignment" | "operator_assignment" => {
+                let start = self.state.out.mark();
                 let value = self.visit_field(node, "right");
+
                 match node.field("left") {
                     Some(name) if name.kind() == "constant" && self.state.home != Home::Scope => {
-                        self.state.variable(name, SymbolKind::Constant, node, value);
+                        let constant = self.state.variable(name, SymbolKind::Constant, node, value);
+                        self.state.give_initialiser(start, constant.as_slice());
                     }
                     Some(left) => self.bind(left, value),
                     None => {}
                 }
                 return value;
             }
+            "binary" | "unary" => self.operation(node),
+            "element_reference" => {
+                let holder = self.first_value(node);
+                self.state.call_method(holder, "[]", &[], node.line());
+            }
+            "parenthesized_statements" => return self.last_value(node),
+            "interpolation" => {
+                let value = self.last_value(node);
+                self.state.call_method(value, "to_s", &[], node.line());
+            }
+            "string" | "delimited_symbol" | "simple_symbol" | "bare_symbol" => self.literal(node),
+            // `&:name` calls that method of each value.
+            "block_argument" if let Some(name) = node.first_child().and_then(symbols::name_in) => {
+                self.state
+                    .out
+                    .call(ExprId::UNKNOWN, name, Space::Value, node.line());
+            }
+            // `name:` alone stands for `name: name`.
+            "pair"
+                if node.field("value").is_none()
+                    && let Some(key) = node.field("key") =>
+            {
+                if !self.state.out.scopes.is_local(key.text()) {
+                    let callee = self.state.callee(None, key);
+                    self.call(callee, key, None);
+                }
+            }
+            "hash_pattern" | "array_pattern" => self.pattern(node),
             "exception_variable" => self.bind(node, ExprId::UNKNOWN),
             "for" => {
                 if let Some(pattern) = node.field("pattern") {
                     self.bind(pattern, ExprId::UNKNOWN);
                 }
-                self.visit_all(node.children().skip(1));
+                let items = self.visit_optional(node.field("value").and_then(Node::first_child));
+                self.state.call_method(items, "each", &[], node.line());
+                self.visit_field(node, "body");
             }
             "block" | "do_block" | "lambda" => self.scoped(|this| {
                 if let Some(parameters) = node.field("parameters") {
@@ -119,9 +173,16 @@ impl Visit for Walker {
             }
             "method" | "singleton_method" if let Some(name) = node.field("name") => {
                 let end = node.field("body").or(node.child_of_kind("end"));
-                self.function(node, name, name.text(), end);
+                let method = self.function(node, name, name.text(), end);
+                let key = (self.state.out.symbols.owner().0, text::name(name.text()));
+                self.methods.insert(key, method.expr);
             }
-            "alias" | "undef" => {}
+            "alias" => self.alias(
+                node.field_text("name"),
+                node.field_text("alias"),
+                node.line(),
+            ),
+            "undef" => {}
             _ => self.visit_all(node.children()),
         }
         ExprId::UNKNOWN
@@ -132,11 +193,9 @@ impl Walker {
     fn bind(&mut self, target: Node<'_>, value: ExprId) {
         match target.kind() {
             "identifier" => self.state.local(Some(target), value),
-            "call" => {
-                self.visit_field(target, "receiver");
-            }
-            "element_reference" => {
-                self.visit(target);
+            "call" | "element_reference" => {
+                let holder = self.holder_of(target);
+                self.call_setter(target, holder);
             }
             _ => {
                 for part in target.children().filter(|part| part.role() != "value") {
@@ -147,6 +206,7 @@ impl Walker {
     }
 
     fn class(&mut self, node: Node<'_>) {
+        let outer_bases = std::mem::take(&mut self.bases);
         let outer_home = self.state.home;
         let outer_class = self.state.class.clone();
         self.scoped(|this| {
@@ -165,15 +225,29 @@ impl Walker {
             };
             this.type_definition(node, SymbolKind::Class, Openness::Open, heritage, |this| {
                 this.visit_field(node, "body");
+                let class = this.state.out.symbols.owner_id();
+                for base in this.bases.iter().rev() {
+                    this.state.out.describe(&class, Slot::Bases, "", *base);
+                }
             });
         });
+        self.bases = outer_bases;
         self.state.home = outer_home;
         self.state.class = outer_class;
     }
 
+    /// A bare `new` makes a value of the present class. This notes that if `name` is one.
+    fn construct_own(&mut self, name: Node<'_>) {
+        if name.text() == "new" {
+            let own = self.state.this();
+            self.state.call_method(own, "initialize", &[], name.line());
+        }
+    }
+
     fn mix_in(&mut self, kind: EdgeKind, base: Node<'_>) {
         let named = self.visit(base);
-        self.state.inherit(kind, named, base.line());
+        self.state.out.refer(kind, named, Space::Type, base.line());
+        self.bases.push(named);
     }
 
     fn invocation(&mut self, node: Node<'_>) -> ExprId {
@@ -181,6 +255,13 @@ impl Walker {
         let arguments = || listed(node, "arguments").chain(node.field("block"));
         let Some(name) = node.field("method").filter(|name| name.kind() != "super") else {
             self.visit_all(node.field("method").into_iter().chain(arguments()));
+            // `object.()` is short for `object.call()`.
+            self.state.call_method(
+                receiver.unwrap_or(ExprId::UNKNOWN),
+                "call",
+                &[],
+                node.line(),
+            );
             return ExprId::UNKNOWN;
         };
         match (name.text(), receiver) {
@@ -193,12 +274,22 @@ impl Walker {
                 self.state.include(&file, node.line());
             }
             ("include" | "extend" | "prepend", None) if self.state.home == Home::Class => {
-                for module in arguments() {
+                // Of the modules in one call, the first hides the others.
+                let modules: Vec<_> = arguments().collect();
+                for module in modules.into_iter().rev() {
                     self.mix_in(EdgeKind::Implements, module);
                 }
             }
-            ("new", Some(class)) => return self.construct(class, name, arguments()),
+            ("new", Some(class)) => {
+                let made = self.construct(class, name, arguments());
+                self.state.call_method(made, "initialize", &[], name.line());
+                return made;
+            }
             _ => {
+                if receiver.is_none() {
+                    self.construct_own(name);
+                }
+                self.named_methods(node, name.text(), receiver);
                 let callee = self.state.callee(receiver, name);
                 self.call(callee, name, arguments());
             }
