@@ -101,22 +101,35 @@ func (Writer) Put() {}",
 }
 
 #[test]
-fn printing_calls_string_and_each_platform_gets_its_callers() {
+fn printing_a_value_uses_its_string_method() {
+    check(
+        &[References],
+        r#"//- a.go
+package m
+import "fmt"
+type File struct{}
+func (File) String() string { return "" }
+func Use(f File) { fmt.Println(f) }"#,
+        "a.go#File.String references a.go#File
+         a.go#Use references a.go#File
+         a.go#Use references a.go#File.String?",
+    );
+}
+
+#[test]
+fn the_method_of_each_platform_gets_its_callers() {
     check_calls(
         "//- a.go
 package m
-import \"fmt\"
 type File struct{}
-func (File) String() string { return \"\" }
-func Use(f File) { fmt.Println(f); f.lock() }
+func Use(f File) { f.lock() }
 //- lock_linux.go
 package m
 func (File) lock() {}
 //- lock_windows.go
 package m
 func (File) lock() {}",
-        "a.go#Use calls a.go#File.String?
-         a.go#Use calls lock_linux.go#File.lock?
+        "a.go#Use calls lock_linux.go#File.lock?
          a.go#Use calls lock_windows.go#File.lock?",
     );
 }

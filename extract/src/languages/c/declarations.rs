@@ -2,7 +2,7 @@
 
 use graph::{EdgeKind, SymbolKind};
 
-use super::initialisers::{field_order, structured_binding, vexing_arguments};
+use super::initialisers::{field_order, has_constructor, structured_binding, vexing_arguments};
 use super::{
     DESTRUCTOR, OBJECT, Walker, declared_name, function_declarator, has_layer, is_pointer,
     may_be_class,
@@ -151,7 +151,12 @@ impl Walker {
             }
         };
         self.type_definition(node, kind, Openness::Closed, heritage, |this| {
-            this.state.declare_positions(field_order(node));
+            if !has_constructor(node) {
+                this.state.declare_positions(field_order(node));
+                if node.has("base_class_clause") {
+                    this.state.call_base_constructor(node.line());
+                }
+            }
             this.visit_all(listed(node, "body"));
             this.friends(node);
         })
@@ -186,7 +191,7 @@ impl Walker {
                 self.variable(node, declarator, name, class);
             } else if self.state.home == Home::Class && node.field_text("default_value") == "0" {
                 // A pure virtual method has no body anywhere, so its declaration is the symbol.
-                self.function(node, name, name.text(), None);
+                self.named_function(node, name);
             }
         }
     }
@@ -284,14 +289,14 @@ impl Walker {
         let defined = self
             .state
             .define(name, SymbolKind::Macro, node, signature_end(node, value));
-        // `#define old_name new_name` is called like a function.
+        // `#define old_name new_name` may be called like a function, or stand for a type.
         let is_alias = value.is_some_and(|value| {
             value
                 .text()
                 .starts_with(|c: char| c.is_lowercase() || c == '_')
         });
         let spaces = if is_constant && is_alias {
-            Spaces::VALUE_AND_METHOD
+            Spaces::ALL
         } else if is_constant {
             Spaces::VALUE
         } else {
@@ -304,6 +309,12 @@ impl Walker {
         };
         let outer = std::mem::replace(&mut self.state.home, home);
         self.state.publish(name.text(), spaces, defined.expr);
+        if is_constant && is_alias && !self.is_header {
+            // It renames what is defined under the same name, and so doesn't hide that.
+            let top = self.state.namespace_named("");
+            let renamed = self.state.out.member(top, name.text());
+            self.state.publish(name.text(), spaces, renamed);
+        }
         self.state.home = outer;
 
         let outer = self.state.out.symbols.set_owner(defined.owner);

@@ -42,17 +42,19 @@ pub(super) fn vexing_arguments(declarator: Node<'_>) -> Option<Vec<Node<'_>>> {
     (is_plain && !arguments.is_empty()).then_some(arguments)
 }
 
-/// The names of the fields that braces fill in a value of `record`. It has none if it has a
-/// constructor. An anonymous member takes a place and has an empty name.
+pub(super) fn has_constructor(record: Node<'_>) -> bool {
+    let class = record.field_text("name");
+    listed(record, "body").any(|member| {
+        let name = declared_name(member.field("declarator"));
+        member.field("type").is_none() && name.is_some_and(|name| name.text() == class)
+    })
+}
+
+/// The names of the fields that braces fill in a value of `record`. An anonymous member takes a
+/// place and has an empty name.
 pub(super) fn field_order(record: Node<'_>) -> Vec<Name> {
     let mut names = Vec::new();
     for member in listed(record, "body") {
-        let first_name = declared_name(member.field("declarator"));
-        if member.field("type").is_none()
-            && first_name.is_some_and(|name| name.text() == record.field_text("name"))
-        {
-            return Vec::new();
-        }
         // The places of the fields after an `#if` depend on the build.
         if member.kind().starts_with("preproc_if") {
             break;
@@ -63,7 +65,7 @@ pub(super) fn field_order(record: Node<'_>) -> Vec<Name> {
         let is_anonymous = member
             .field("type")
             .is_some_and(|written| written.field("name").is_none());
-        if first_name.is_none() && is_anonymous {
+        if member.field("declarator").is_none() && is_anonymous {
             names.push(Name::default());
         }
         for declarator in member.fields("declarator") {

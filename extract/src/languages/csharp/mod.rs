@@ -384,9 +384,6 @@ impl Walker {
                 value => self.visit_optional(value),
             };
             let Some(name) = declarator.field("name") else {
-                if let Some(pattern) = declarator.first_child() {
-                    self.deconstruct(pattern, given);
-                }
                 continue;
             };
             let value = self.state.out.first([declared, given]);

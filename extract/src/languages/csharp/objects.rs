@@ -144,9 +144,7 @@ impl Walker {
             let field = self.state.field_at(value, position, part.line());
             match part.kind() {
                 "identifier" => self.state.local(Some(part), field),
-                "parenthesized_variable_designation" | "tuple_pattern" => {
-                    self.deconstruct(part, field)
-                }
+                "parenthesized_variable_designation" => self.deconstruct(part, field),
                 _ => self.visit_all([part]),
             }
         }

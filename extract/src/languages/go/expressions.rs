@@ -1,10 +1,10 @@
 //! The walk over declarations, statements and expressions.
 
-use graph::SymbolKind;
+use graph::{EdgeKind, SymbolKind};
 
 use super::Walker;
 use super::rules::{CONTAINER, ITEM};
-use crate::facts::ExprId;
+use crate::facts::{ExprId, Space};
 use crate::languages::Visit;
 use crate::languages::common::{Home, VisitValues, Walk, field_if_kind, listed, unquoted};
 use crate::syntax::Node;
@@ -175,11 +175,14 @@ impl Walker {
         self.call(callee, name, None)
     }
 
-    /// Notes that `fmt` prints `value`, by the first of these methods that it has.
+    /// Notes that `fmt` gets `value`. Whether it calls one of these methods depends on the verb, so
+    /// this is only a reference.
     fn format(&mut self, value: ExprId, line: u32) {
         let methods = ["Error", "String"].map(|name| self.state.out.member(value, name));
         let method = self.state.out.first(methods);
-        self.state.call_unnamed(method, &[], line);
+        self.state
+            .out
+            .guess(EdgeKind::References, method, Space::Value, line);
     }
 
     /// A call of the function, or a conversion to the type, that `generic` writes.

@@ -6,7 +6,8 @@ mod properties;
 use graph::{EdgeKind, SymbolKind};
 
 use super::common::{
-    Home, NamespaceRules, Openness, Parameter, VisitValues, Walk, WalkerState, listed_in,
+    Home, MOST_ARGUMENTS, NamespaceRules, Openness, Parameter, VisitValues, Walk, WalkerState,
+    listed_in,
 };
 use super::{Language, Visit};
 use crate::builder::{Builder, Owner, ScopeKind};
@@ -63,6 +64,10 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
 /// The type after the colon of `node`.
 fn declared_type(node: Node<'_>) -> Option<Node<'_>> {
     node.tokens().skip_while(|token| token.kind() != ":").nth(1)
+}
+
+fn is_spread(argument: Node<'_>) -> bool {
+    argument.text().starts_with('*')
 }
 
 fn has_modifier(node: Node<'_>, word: &str) -> bool {
@@ -159,6 +164,9 @@ impl Walk for Walker {
 impl Visit for Walker {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
+            "identifier" if matches!(node.text(), "null" | "true" | "false") => {}
+            // Unless it is declared, this is the parameter of a lambda.
+            "identifier" if node.text() == "it" && !self.state.is_local(node) => {}
             "identifier" => return self.state.value_by_name(node),
             "this_expression" => return self.state.this(),
             "super_expression" => return self.state.base(),
@@ -408,12 +416,17 @@ impl Walker {
         };
         let function = self.state.callee(holder, name);
         let callee = self.or_class(function, holder, name);
-        let (callee, values) = self.choose_overload(callee, arguments);
+        let (mut chosen, mut values) = self.choose_overload(callee, arguments);
+        // `*array` stands for any number of arguments, so only a `vararg` fits it.
+        if listed_in(inner, "value_arguments").any(is_spread) {
+            values.resize(MOST_ARGUMENTS, ExprId::UNKNOWN);
+            chosen = self.state.out.expr(Expr::Overload(callee, values.clone()));
+        }
         self.state
             .out
-            .call(callee, name.text(), Space::Value, name.line());
+            .call(chosen, name.text(), Space::Value, name.line());
         self.call_side_effects(inner, holder, name, &values);
-        self.state.out.result(callee, values)
+        self.state.out.result(chosen, values)
     }
 
     /// Notes what else the `call` of `name` on `holder` uses, given the `values` of its arguments.
