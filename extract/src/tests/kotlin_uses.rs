@@ -98,3 +98,26 @@ class Both : Job, Worker()",
         "a.kt#Worker.run overrides a.kt#Job.run?",
     );
 }
+
+#[test]
+fn making_a_value_does_not_invoke_it() {
+    check(
+        &[Calls],
+        "//- a.kt
+class Load {
+  operator fun invoke() {}
+}
+object Save {
+  operator fun invoke() {}
+}
+val load = Load()
+fun run() {
+  load()
+  Save()
+}",
+        "a.kt#load calls a.kt#Load
+         a.kt#run calls a.kt#Load.invoke?
+         a.kt#run calls a.kt#Save
+         a.kt#run calls a.kt#Save.invoke?",
+    );
+}

@@ -4,6 +4,7 @@
 mod annotations;
 mod c_uses;
 mod csharp_uses;
+mod deleted_names;
 mod ecmascript;
 mod go_uses;
 mod inference;

@@ -137,10 +137,7 @@ impl Visit for Walker {
             | "type_descriptor" | "type_identifier" => {
                 self.type_named(node);
             }
-            "template_parameter_list"
-            | "friend_declaration"
-            | "preproc_call"
-            | "preproc_defined" => {}
+            "template_parameter_list" | "friend_declaration" | "preproc_call" => {}
             "raw_string_literal" | "char_literal" | "number_literal" | "true" | "false"
             | "null" => {
                 return self.literal(node);

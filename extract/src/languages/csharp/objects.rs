@@ -3,7 +3,7 @@
 use super::Walker;
 use crate::facts::{CONSTRUCTOR, ExprId};
 use crate::languages::Visit;
-use crate::languages::common::{VisitValues, Walk, listed, listed_in};
+use crate::languages::common::{VisitValues, Walk, field_if_kind, listed, listed_in};
 use crate::syntax::Node;
 
 impl Walker {
@@ -30,8 +30,8 @@ impl Walker {
     /// The `entries` in braces that set the members of `object`, or add to it.
     fn initialise(&mut self, entries: Node<'_>, object: ExprId) {
         for entry in entries.children() {
-            let sides = (entry.field("left"), entry.field("right"));
-            let ("assignment_expression", (Some(left), Some(right))) = (entry.kind(), sides) else {
+            let target = field_if_kind(entry, "assignment_expression", "left");
+            let (Some(left), Some(right)) = (target, entry.field("right")) else {
                 self.add_item(entry, object);
                 continue;
             };

@@ -4,7 +4,7 @@ use graph::{EdgeKind, SymbolKind};
 
 use super::Walker;
 use super::rules::{CONTAINER, ITEM};
-use crate::facts::{ExprId, Space};
+use crate::facts::{ExprId, Space, Spaces};
 use crate::languages::Visit;
 use crate::languages::common::{Home, VisitValues, Walk, field_if_kind, listed, unquoted};
 use crate::syntax::Node;
@@ -237,7 +237,9 @@ impl Walker {
                 value_at(position)
             };
             if self.state.home == Home::Namespace {
-                variables.extend(self.state.variable(name, kind, node, value));
+                // The grammar may read an index as a type argument.
+                let spaces = Spaces::VALUE_AND_TYPE;
+                variables.extend(self.state.variable_in(spaces, name, kind, node, value));
             } else {
                 self.state.local(Some(name), value);
             }

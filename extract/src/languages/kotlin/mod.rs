@@ -1,19 +1,21 @@
 //! Kotlin. It shares its packages with no other language.
 
+mod annotations;
+mod calls;
 mod operators;
 mod properties;
 
 use graph::{EdgeKind, SymbolKind};
 
 use super::common::{
-    Home, MOST_ARGUMENTS, NamespaceRules, Openness, Parameter, VisitValues, Walk, WalkerState,
-    listed_in,
+    Home, NamespaceRules, Openness, Parameter, VisitValues, Walk, WalkerState, listed_in,
 };
 use super::{Language, Visit};
-use crate::builder::{Builder, Owner, ScopeKind};
-use crate::facts::{CONSTRUCTOR, Expr, ExprId, Space};
+use crate::builder::{Builder, ScopeKind};
+use crate::facts::{CONSTRUCTOR, ExprId, Spaces};
 use crate::link::Prelude;
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
+use calls::INVOKE_ON_TYPE;
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_kotlin_ng::LANGUAGE));
 static PRELUDE: Prelude = Prelude::new("\0prelude.kt", "");
@@ -33,11 +35,14 @@ pub(super) static KOTLIN: Language = Language {
 
 struct Walker {
     state: WalkerState,
+    /// Whether the members that are being walked are those of an object or a companion.
+    is_singleton: bool,
 }
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let mut walker = Walker {
         state: WalkerState::new(path, "kotlin", ".", &RULES),
+        is_singleton: false,
     };
     let state = &mut walker.state;
     let parts = || root.into_iter().flat_map(Node::children);
@@ -64,10 +69,6 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
 /// The type after the colon of `node`.
 fn declared_type(node: Node<'_>) -> Option<Node<'_>> {
     node.tokens().skip_while(|token| token.kind() != ":").nth(1)
-}
-
-fn is_spread(argument: Node<'_>) -> bool {
-    argument.text().starts_with('*')
 }
 
 fn has_modifier(node: Node<'_>, word: &str) -> bool {
@@ -205,11 +206,25 @@ impl Visit for Walker {
                 let value = self.value_of_type(declared_type(node));
                 self.state.local(node.child_of_kind("identifier"), value);
             }
-            "class_declaration" | "object_declaration" | "object_literal" => self.class(node),
+            "class_declaration" | "object_declaration" | "object_literal" => {
+                let outer =
+                    std::mem::replace(&mut self.is_singleton, node.kind() == "object_declaration");
+                self.class(node);
+                self.is_singleton = outer;
+            }
             // The members of a companion object are reached through its class.
-            "companion_object" => self.visit_all(listed_in(node, "class_body")),
+            "companion_object" => {
+                let outer = std::mem::replace(&mut self.is_singleton, true);
+                self.visit_all(listed_in(node, "class_body"));
+                self.is_singleton = outer;
+            }
             "function_declaration" if let Some(name) = node.field("name") => {
-                self.function(node, name, name.text(), node.child_of_kind("function_body"));
+                let function =
+                    self.function(node, name, name.text(), node.child_of_kind("function_body"));
+                if self.is_singleton && name.text() == "invoke" {
+                    self.state
+                        .publish(INVOKE_ON_TYPE, Spaces::METHOD, function.expr);
+                }
             }
             "secondary_constructor" if let Some(name) = node.child_of_kind("constructor") => {
                 self.function(node, name, CONSTRUCTOR, node.child_of_kind("block"));
@@ -243,80 +258,6 @@ impl Walker {
         let outer = std::mem::replace(&mut self.state.home, Home::Scope);
         self.scoped(walk);
         self.state.home = outer;
-    }
-
-    /// Records the names of the annotations of `node`, which defines `owner`.
-    fn annotate(&mut self, owner: Owner, node: Node<'_>) {
-        for annotation in
-            listed_in(node, "modifiers").filter(|modifier| modifier.kind() == "annotation")
-        {
-            let written = annotation
-                .text()
-                .split(['(', '<'])
-                .next()
-                .unwrap_or_default();
-            let name = written.rsplit(['@', ':', '.']).next().unwrap_or_default();
-            self.state.out.annotate(owner, name.trim());
-            if name == "MethodSource" {
-                self.method_sources(annotation);
-            }
-        }
-    }
-
-    /// Notes the methods that the strings in `annotation` name.
-    fn method_sources(&mut self, annotation: Node<'_>) {
-        let own = self.state.this();
-        for name in annotation
-            .descendants()
-            .filter(|part| part.kind() == "string_content")
-        {
-            self.state.guess_method(own, name.text(), name.line());
-        }
-    }
-
-    /// `holder::name` or `::name`, which means a function, a property or a constructor.
-    fn callable_reference(&mut self, holder: Option<ExprId>, name: Option<Node<'_>>) -> ExprId {
-        let Some(name) = name.filter(|name| name.text() != "class") else {
-            return ExprId::UNKNOWN;
-        };
-        let function = self.state.callee(holder, name);
-        let function = self.or_class(function, holder, name);
-        let property = match holder {
-            Some(holder) => self.state.out.member(holder, name.text()),
-            None => self.state.out.name(name.text(), Space::Value),
-        };
-        let out = &mut self.state.out;
-        out.refer_by_name(function, name.text(), Space::Method, name.line());
-        out.guess(EdgeKind::References, property, Space::Value, name.line());
-        ExprId::UNKNOWN
-    }
-
-    /// Walks the arguments of `call`, which makes `object`.
-    fn call_constructor(&mut self, object: ExprId, call: Node<'_>) {
-        let values: Vec<_> = listed_in(call, "value_arguments")
-            .map(|argument| self.visit(argument))
-            .collect();
-        self.note_construction(object, call, values);
-    }
-
-    /// Notes the fields that the named arguments of `call` set in `object`, and the secondary
-    /// constructor that its `values` fit. The primary one is part of the class.
-    fn note_construction(&mut self, object: ExprId, call: Node<'_>, values: Vec<ExprId>) {
-        self.named_fields(object, call);
-        let out = &mut self.state.out;
-        let constructors = out.member(object, CONSTRUCTOR);
-        let chosen = out.expr(Expr::Overload(constructors, values));
-        out.call_implicitly(chosen, Space::Method, call.line());
-    }
-
-    fn named_fields(&mut self, object: ExprId, call: Node<'_>) {
-        for argument in listed_in(call, "value_arguments") {
-            if let Some(name) = argument.first_child()
-                && argument.has("=")
-            {
-                self.state.guess_field(object, name.text(), name.line());
-            }
-        }
     }
 
     fn enum_entry(&mut self, node: Node<'_>, name: Node<'_>) {
@@ -382,88 +323,5 @@ impl Walker {
             this.visit_all(listed_in(node, "class_body"));
             this.visit_all(listed_in(node, "enum_class_body"));
         });
-    }
-
-    fn invocation(&mut self, node: Node<'_>) -> ExprId {
-        // The grammar reads `f(x) { … }` as a call of `f(x)`.
-        let inner = node
-            .first_child()
-            .filter(|inner| inner.kind() == "call_expression" && !node.has("value_arguments"))
-            .unwrap_or(node);
-        let arguments =
-            listed_in(inner, "value_arguments").chain(node.child_of_kind("annotated_lambda"));
-        self.visit_all(inner.child_of_kind("type_arguments"));
-        let (holder, name) = match inner.first_child() {
-            Some(name)
-                if name.kind() == "identifier" && !self.state.out.scopes.is_local(name.text()) =>
-            {
-                (None, name)
-            }
-            Some(path)
-                if path.kind() == "navigation_expression"
-                    && let Some(holder) = path.first_child()
-                    && let Some(name) = path.children().nth(1) =>
-            {
-                (Some(self.visit(holder)), name)
-            }
-            _ => {
-                let called = self.first_value(node);
-                let values = vec![ExprId::UNKNOWN; arguments.count()];
-                return self
-                    .state
-                    .call_method(called, "invoke", &values, node.line());
-            }
-        };
-        let function = self.state.callee(holder, name);
-        let callee = self.or_class(function, holder, name);
-        let (mut chosen, mut values) = self.choose_overload(callee, arguments);
-        // `*array` stands for any number of arguments, so only a `vararg` fits it.
-        if listed_in(inner, "value_arguments").any(is_spread) {
-            values.resize(MOST_ARGUMENTS, ExprId::UNKNOWN);
-            chosen = self.state.out.expr(Expr::Overload(callee, values.clone()));
-        }
-        self.state
-            .out
-            .call(chosen, name.text(), Space::Value, name.line());
-        self.call_side_effects(inner, holder, name, &values);
-        self.state.out.result(chosen, values)
-    }
-
-    /// Notes what else the `call` of `name` on `holder` uses, given the `values` of its arguments.
-    fn call_side_effects(
-        &mut self,
-        call: Node<'_>,
-        holder: Option<ExprId>,
-        name: Node<'_>,
-        values: &[ExprId],
-    ) {
-        let line = name.line();
-        let named = match (holder, name.text()) {
-            (Some(holder), "use") => {
-                self.state.call_method(holder, "close", &[], line);
-                return;
-            }
-            (Some(holder), "copy") => return self.named_fields(holder, call),
-            (Some(holder), name) => self.state.out.member(holder, name),
-            (None, name) => self.state.out.name(name, Space::Value),
-        };
-        // The name may be that of a property or an object.
-        self.state.call_method(named, "invoke", values, line);
-        if name.text().starts_with(char::is_uppercase) {
-            self.note_construction(named, call, values.to_vec());
-        }
-    }
-
-    /// `function`, or else the class of that name, which is called to make a value.
-    fn or_class(&mut self, function: ExprId, holder: Option<ExprId>, name: Node<'_>) -> ExprId {
-        if !name.text().starts_with(char::is_uppercase) {
-            return function;
-        }
-        let class = match holder {
-            Some(holder) => self.state.out.member(holder, name.text()),
-            None => self.state.out.name(name.text(), Space::Type),
-        };
-        let class = self.state.out.expr(Expr::AsType(class));
-        self.state.out.first([function, class])
     }
 }
