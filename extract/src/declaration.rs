@@ -39,6 +39,8 @@ pub(crate) enum Slot {
     Generics,
     /// A build for 64-bit Linux leaves it out.
     Dormant,
+    /// Which branch of an `#if` with several it stands in, as both ends of a range.
+    Branch,
     /// What a variable, field or alias stands for.
     Holds,
     /// The names of a type's own methods and properties.

@@ -191,23 +191,8 @@ impl Resolver<'_> {
         self.best_of_each_build(candidates, &given)
     }
 
-    /// The best of `candidates` in the usual build, and the best of those in other builds.
-    fn best_of_each_build(&mut self, candidates: Values, given: &[Values]) -> Values {
-        let (dormant, active): (Values, Values) = candidates
-            .iter()
-            .cloned()
-            .partition(|candidate| self.is_dormant(&candidate.item));
-        if dormant.is_empty() || self.is_dormant(&Item::file(self.path.clone())) {
-            return self.best_fitting(candidates, given);
-        }
-        let chosen = self.best_fitting(active, given);
-        if chosen.is_empty() {
-            return self.best_fitting(candidates, given);
-        }
-        merge(chosen, self.best_fitting(dormant, given))
-    }
-
-    fn best_fitting(&mut self, candidates: Values, given: &[Values]) -> Values {
+    /// Those of `candidates` that the arguments `given` suit best.
+    pub(super) fn best_fitting(&mut self, candidates: Values, given: &[Values]) -> Values {
         let mut scored: Vec<_> = candidates
             .into_iter()
             .filter_map(|function| self.score(function, given))

@@ -3,6 +3,7 @@
 //! The result depends only on those facts and on the declarations that are looked up. Nothing
 //! that was worked out for one file is kept for the next, so the order of files can't matter.
 
+mod builds;
 mod calls;
 mod dispatch;
 mod evaluate;

@@ -144,3 +144,19 @@ TEST_F(Fix, Works) { Help(); }",
          a.cc#TEST_F calls a.cc#Fix.SetUp?",
     );
 }
+
+#[test]
+fn an_overload_does_not_hide_its_twin_in_another_branch() {
+    check_calls(
+        "//- a.cpp
+#ifdef WIDE
+void put(long n) {}
+#else
+void put(int n) {}
+#endif
+void put(double n) {}
+void use() { put(1); }",
+        "a.cpp#use calls a.cpp#put?
+         a.cpp#use calls a.cpp#put~2",
+    );
+}

@@ -126,3 +126,34 @@ class Form {
          A.cs#Form.Wire references A.cs#Form.OnClick",
     );
 }
+
+#[test]
+fn every_branch_of_an_if_directive_is_read() {
+    check(
+        &[Calls],
+        "//- A.cs
+class A {
+#if FAST
+  void Put(int n) {}
+#elif SMALL
+  void Small() { Log(); }
+#else
+  void Put(int n) { Log(); }
+#endif
+  void Put(string s) {}
+  void Log() {}
+  void Use() {
+#if FAST
+    Put(1);
+#else
+    Log();
+#endif
+  }
+}",
+        "A.cs#A.Put~3 calls A.cs#A.Log
+         A.cs#A.Small calls A.cs#A.Log
+         A.cs#A.Use calls A.cs#A.Log
+         A.cs#A.Use calls A.cs#A.Put
+         A.cs#A.Use calls A.cs#A.Put~3?",
+    );
+}

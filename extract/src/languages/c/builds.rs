@@ -94,19 +94,28 @@ impl Walker {
         let condition = node.field("condition").or(node.field("name"));
         let is_negated = node.has("#ifndef") || node.has("#elifndef");
         let is_taken = condition.and_then(holds).map(|holds| holds != is_negated);
-        let outer = self.state.is_dormant;
+        let was_dormant = self.state.is_dormant;
+        let outer_branch = self.state.branch;
+        let is_first = !node.kind().contains("elif");
+        if is_first && node.field("alternative").is_some() {
+            self.state.branch = Some(0);
+        }
         for part in node.children() {
             match part.role() {
                 "condition" | "name" => {
                     self.tested_macros(part);
                     continue;
                 }
-                "alternative" => self.state.is_dormant = outer || is_taken == Some(true),
-                _ => self.state.is_dormant = outer || is_taken == Some(false),
+                "alternative" => {
+                    self.state.is_dormant = was_dormant || is_taken == Some(true);
+                    self.state.branch = self.state.branch.map(|branch| branch.saturating_add(1));
+                }
+                _ => self.state.is_dormant = was_dormant || is_taken == Some(false),
             }
             self.visit(part);
         }
-        self.state.is_dormant = outer;
+        self.state.is_dormant = was_dormant;
+        self.state.branch = outer_branch;
     }
 
     /// Notes the macros that `condition` tests. None of them need be defined.

@@ -64,6 +64,8 @@ pub(in crate::languages) struct WalkerState {
     pub expected: ExprId,
     /// Whether the usual build leaves out what is being walked.
     pub is_dormant: bool,
+    /// Which branch of an `#if` with several is being walked, counting from 0.
+    pub branch: Option<u8>,
     /// The fields that were used by position, by their holder and that position.
     pub(super) used_positions: FxHashMap<(ExprId, usize), ExprId>,
 }
@@ -90,6 +92,7 @@ impl WalkerState {
             home: Home::Namespace,
             expected: ExprId::UNKNOWN,
             is_dormant: false,
+            branch: None,
             used_positions: FxHashMap::default(),
         }
     }

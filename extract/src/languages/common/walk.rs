@@ -213,6 +213,13 @@ pub(in crate::languages) trait Walk: Visit + Sized {
         };
         let defined = state.define(name, kind, node, body);
         state.publish(key, spaces, defined.expr);
+        if let Some(branch) = state.branch
+            && compares_arguments
+        {
+            state
+                .out
+                .state_of(&defined.id, Slot::Branch, Statement::Range(branch, branch));
+        }
         self.inside(&defined, node, Home::Scope, |this| {
             let (parameters, returned) = this.signature(node);
             let values: Vec<_> = parameters

@@ -133,9 +133,11 @@ impl Visit for Walker {
             }
             "using_statement" => self.scoped(|this| this.dispose(node)),
             "local_declaration_statement" if node.has("using") => self.dispose(node),
+            "preproc_else" => self.other_branch(node),
+            "preproc_if" => {}
             "using_directive" => self.using(node),
             "namespace_declaration" => self.in_namespace(node.field_text("name"), |this| {
-                this.visit_all(listed(node, "body"))
+                this.declarations(node.field("body"))
             }),
             "file_scoped_namespace_declaration" => {
                 self.state

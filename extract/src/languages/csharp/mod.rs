@@ -1,6 +1,7 @@
 //! C#: namespaces, types and their members.
 
 mod attributes;
+mod branches;
 mod expressions;
 mod implicit;
 mod objects;
@@ -24,6 +25,7 @@ static RULES: NamespaceRules = NamespaceRules {
     has_overloads: true,
     has_detached_members: true,
     has_function_values: true,
+    has_other_builds: true,
     special_member,
     ..NamespaceRules::new(&PRELUDE)
 };
@@ -43,6 +45,8 @@ struct Walker {
     returned: ExprId,
     /// The value that the present pattern is tested against.
     matched: ExprId,
+    /// How many `#else` and `#elif` branches are being parsed, one inside the other.
+    open_branches: usize,
 }
 
 const INDEXER: &str = "[]";
@@ -58,12 +62,13 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         state: WalkerState::new(path, "csharp", ".", &RULES),
         returned: ExprId::UNKNOWN,
         matched: ExprId::UNKNOWN,
+        open_branches: 0,
     };
     let global = walker.state.namespace_named(GLOBAL_USINGS);
     let global = walker.state.out.member(global, "*");
     walker.state.out.scopes.add_glob(global);
     walker.state.use_namespace("");
-    walker.visit_all(root.into_iter().flat_map(Node::children));
+    walker.declarations(root);
     walker.state.out
 }
 
@@ -289,7 +294,7 @@ impl Walker {
                 this.state.declare_positions(names);
             }
             this.construct_base(node);
-            this.visit_all(listed(node, "body"));
+            this.declarations(node.field("body"));
         });
     }
 

@@ -1,0 +1,61 @@
+//! The branches of an `#if` after its first, which the grammar passes over as plain text.
+
+use super::{GRAMMAR, Walker};
+use crate::facts::{ExprId, Space};
+use crate::languages::Visit;
+use crate::languages::common::Home;
+use crate::syntax::{Node, Parser};
+
+/// Each branch is parsed with all that follow it, so their number is bounded.
+const MOST_BRANCHES: usize = 8;
+
+impl Walker {
+    /// Walks the declarations in `list`. Those of other branches come last, so that a definition's
+    /// id doesn't depend on them.
+    pub(super) fn declarations(&mut self, list: Option<Node<'_>>) {
+        let all = || list.into_iter().flat_map(Node::children);
+        self.visit_all(all().filter(|part| part.kind() != "preproc_else"));
+        self.visit_all(all().filter(|part| part.kind() == "preproc_else"));
+    }
+
+    /// Walks the code that `node` holds after its `#else` or `#elif`, as that of another build.
+    pub(super) fn other_branch(&mut self, node: Node<'_>) {
+        if self.open_branches >= MOST_BRANCHES {
+            self.state.out.is_partial = true;
+            return;
+        }
+        let code = node.text().split_once('\n').map_or("", |(_, code)| code);
+        let holds_members = self.state.home == Home::Class;
+        let (start, end) = if holds_members {
+            ("class C {", "}")
+        } else {
+            ("", "")
+        };
+        let text = format!("{start}\n#if C\n{code}\n#endif\n{end}");
+        let tree = Parser::default().parse(&GRAMMAR, &text, node.line().saturating_sub(1));
+        let list = match tree.root() {
+            Some(root) if holds_members => root.first_child().and_then(|class| class.field("body")),
+            root => root,
+        };
+        if tree.is_partial {
+            return self.fragment(code, node.line() + 1);
+        }
+        let was_dormant = std::mem::replace(&mut self.state.is_dormant, true);
+        self.open_branches += 1;
+        self.declarations(list);
+        self.open_branches -= 1;
+        self.state.is_dormant = was_dormant;
+    }
+
+    /// Keeps each word of `code`, which doesn't parse by itself, as an unresolved use.
+    fn fragment(&mut self, code: &str, first_line: u32) {
+        for (line, text) in (first_line..).zip(code.lines()) {
+            let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+            for word in words.filter(|word| !word.is_empty()) {
+                self.state
+                    .out
+                    .refer_by_name(ExprId::UNKNOWN, word, Space::Value, line);
+            }
+        }
+    }
+}
