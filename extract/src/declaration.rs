@@ -39,12 +39,16 @@ pub(crate) enum Slot {
     Generics,
     /// A build for 64-bit Linux leaves it out.
     Dormant,
+    /// Which branch of an `#if` with several it stands in, as both ends of a range.
+    Branch,
     /// What a variable, field or alias stands for.
     Holds,
     /// The names of a type's own methods and properties.
     Methods,
     /// A pytest fixture that a file or class offers under a name.
     Fixture,
+    /// The names of a type's fields, in the order in which a literal or a pattern lists them.
+    Fields,
     /// What a project file says.
     Project,
     /// The module that declares a module.

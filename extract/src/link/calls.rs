@@ -188,9 +188,14 @@ impl Resolver<'_> {
         let given: Vec<_> = (0..count)
             .map(|position| argument(self, position))
             .collect();
+        self.best_of_each_build(candidates, &given)
+    }
+
+    /// Those of `candidates` that the arguments `given` suit best.
+    pub(super) fn best_fitting(&mut self, candidates: Values, given: &[Values]) -> Values {
         let mut scored: Vec<_> = candidates
             .into_iter()
-            .filter_map(|function| self.score(function, &given))
+            .filter_map(|function| self.score(function, given))
             .collect();
         let best = scored.iter().map(Candidate::rank).max();
         scored.retain(|candidate| Some(candidate.rank()) == best);

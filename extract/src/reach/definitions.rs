@@ -185,7 +185,8 @@ fn add_member_rules(outline: &Outline<'_>, member: &Node<'_>, rules: &mut RuleSe
     if matches!(member.kind, Constant | Field | Variant) || member.kind.is_type() {
         return rules.add(container, used, Reason::Enclosed);
     }
-    let is_named_like_type = !dialect.is_script && member.name == parent.name;
+    let is_named_like_type =
+        !dialect.is_script && [parent.name, "constructor"].contains(&member.name);
     if is_named_like_type || is_constructor_name(dialect.name, member.name) {
         // A call names one of several overloads itself.
         let reason = if is_named_like_type {

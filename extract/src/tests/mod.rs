@@ -1,12 +1,20 @@
 //! Fixtures of several files in one string, each starting at a `//- path` line. A check lists all
 //! the edges of its kinds, so it also says which must not exist. `?` marks an inferred edge.
 
+mod annotations;
+mod c_uses;
+mod csharp_uses;
+mod deleted_names;
 mod ecmascript;
+mod go_uses;
 mod inference;
+mod java_uses;
+mod kotlin_uses;
 mod limits;
 mod python;
 mod rust;
 mod scoped_languages;
+mod script_uses;
 mod sites;
 mod typed_languages;
 mod whole_ecmascript;

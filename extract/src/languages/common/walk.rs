@@ -2,6 +2,7 @@
 
 use graph::{EdgeKind, Name, SymbolKind};
 
+use super::MOST_ARGUMENTS;
 use super::nodes::VisitValues;
 use super::state::{Class, Home, WalkerState};
 use crate::builder::{Defined, ScopeKind, text};
@@ -9,9 +10,6 @@ use crate::declaration::{Slot, Statement};
 use crate::facts::{CALL, CONSTRUCTOR, Expr, ExprId, Space, Spaces};
 use crate::languages::Visit;
 use crate::syntax::Node;
-
-/// Arguments and parameters past this many play no part in choosing an overload.
-const MOST_ARGUMENTS: usize = 32;
 
 /// Where a type's members may be defined.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,6 +83,21 @@ pub(in crate::languages) trait Walk: Visit + Sized {
         let result = walk(self);
         self.state().out.scopes.leave();
         result
+    }
+
+    /// Runs `walk` with `parameters` in sight, for what stands between them and the body.
+    fn with_parameters(&mut self, parameters: &[Parameter<'_>], walk: impl FnOnce(&mut Self)) {
+        self.scoped(|this| {
+            for parameter in parameters {
+                let value = if parameter.takes_rest {
+                    ExprId::UNKNOWN
+                } else {
+                    parameter.value
+                };
+                this.state().local(parameter.name, value);
+            }
+            walk(this);
+        });
     }
 
     /// Runs `walk` inside the namespace `name`.
@@ -191,13 +204,22 @@ pub(in crate::languages) trait Walk: Visit + Sized {
         } else {
             SymbolKind::Function
         };
-        let spaces = if has_overloads {
+        let spaces = if state.rules.has_function_values {
+            Spaces::VALUE_AND_METHOD
+        } else if has_overloads {
             Spaces::METHOD
         } else {
             Spaces::VALUE
         };
         let defined = state.define(name, kind, node, body);
         state.publish(key, spaces, defined.expr);
+        if let Some(branch) = state.branch
+            && compares_arguments
+        {
+            state
+                .out
+                .state_of(&defined.id, Slot::Branch, Statement::Range(branch, branch));
+        }
         self.inside(&defined, node, Home::Scope, |this| {
             let (parameters, returned) = this.signature(node);
             let values: Vec<_> = parameters
@@ -273,7 +295,9 @@ pub(in crate::languages) trait Walk: Visit + Sized {
     ) -> (ExprId, Vec<ExprId>) {
         let mut values = Vec::new();
         for argument in arguments {
-            if is_lambda(argument) || argument.first_child().is_some_and(is_lambda) {
+            if is_typed_by_target(argument)
+                || argument.first_child().is_some_and(is_typed_by_target)
+            {
                 self.state().expected = self.state().out.taken(callee, values.len());
             }
             values.push(self.visit(argument));
@@ -321,8 +345,9 @@ pub(in crate::languages) trait Walk: Visit + Sized {
     }
 }
 
-fn is_lambda(node: Node<'_>) -> bool {
-    node.kind().contains("lambda")
+/// Whether `node` takes its type from where it stands, as a lambda or a bare `new()` does.
+fn is_typed_by_target(node: Node<'_>) -> bool {
+    node.kind().contains("lambda") || node.kind() == "implicit_object_creation_expression"
 }
 
 /// The least and the most arguments that a function with these parameters takes.

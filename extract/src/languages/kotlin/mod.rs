@@ -1,5 +1,10 @@
 //! Kotlin. It shares its packages with no other language.
 
+mod annotations;
+mod calls;
+mod operators;
+mod properties;
+
 use graph::{EdgeKind, SymbolKind};
 
 use super::common::{
@@ -7,9 +12,10 @@ use super::common::{
 };
 use super::{Language, Visit};
 use crate::builder::{Builder, ScopeKind};
-use crate::facts::{Expr, ExprId, Space};
+use crate::facts::{CONSTRUCTOR, ExprId, Spaces};
 use crate::link::Prelude;
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
+use calls::INVOKE_ON_TYPE;
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_kotlin_ng::LANGUAGE));
 static PRELUDE: Prelude = Prelude::new("\0prelude.kt", "");
@@ -29,11 +35,14 @@ pub(super) static KOTLIN: Language = Language {
 
 struct Walker {
     state: WalkerState,
+    /// Whether the members that are being walked are those of an object or a companion.
+    is_singleton: bool,
 }
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let mut walker = Walker {
         state: WalkerState::new(path, "kotlin", ".", &RULES),
+        is_singleton: false,
     };
     let state = &mut walker.state;
     let parts = || root.into_iter().flat_map(Node::children);
@@ -74,7 +83,10 @@ impl Walk for Walker {
     fn type_named(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             "user_type" => {}
-            "function_type" => return ExprId::UNKNOWN,
+            "function_type" => {
+                self.visit_all(node.children());
+                return ExprId::UNKNOWN;
+            }
             _ => return self.optional_type(node.first_child()),
         }
         let mut names = node.children().filter(|part| part.kind() == "identifier");
@@ -98,11 +110,22 @@ impl Walk for Walker {
     }
 
     fn signature<'t>(&mut self, node: Node<'t>) -> (Vec<Parameter<'t>>, ExprId) {
+        self.visit_all(node.child_of_kind("modifiers"));
+        self.annotate(self.state.out.symbols.owner(), node);
+        // The type that an extension is for stands before its name.
+        for part in node.children().take_while(|part| part.role() != "name") {
+            if matches!(part.kind(), "user_type" | "nullable_type") {
+                self.type_named(part);
+            }
+        }
         let mut parameters = Vec::<Parameter<'t>>::new();
         let mut takes_rest = false;
         for part in listed_in(node, "function_value_parameters") {
             match part.kind() {
-                "parameter_modifiers" => takes_rest = part.text().contains("vararg"),
+                "parameter_modifiers" => {
+                    self.visit(part);
+                    takes_rest = part.text().contains("vararg");
+                }
                 "parameter" => {
                     let value = self.value_of_type(declared_type(part));
                     parameters.push(Parameter {
@@ -120,6 +143,17 @@ impl Walk for Walker {
                 }
             }
         }
+        if let Some(call) = node.child_of_kind("constructor_delegation_call") {
+            self.with_parameters(&parameters, |this| {
+                let own = if call.has("super") {
+                    this.state.base()
+                } else {
+                    this.state.this()
+                };
+                this.call_constructor(own, call);
+            });
+            return (parameters, ExprId::UNKNOWN);
+        }
         (parameters, self.value_of_type(declared_type(node)))
     }
 
@@ -131,44 +165,83 @@ impl Walk for Walker {
 impl Visit for Walker {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
+            "identifier" if matches!(node.text(), "null" | "true" | "false") => {}
+            // Unless it is declared, this is the parameter of a lambda.
+            "identifier" if node.text() == "it" && !self.state.is_local(node) => {}
             "identifier" => return self.state.value_by_name(node),
             "this_expression" => return self.state.this(),
             "super_expression" => return self.state.base(),
             "navigation_expression" => {
                 let holder = self.visit_optional(node.first_child());
-                return self.state.member(holder, node.children().nth(1));
+                let name = node.children().nth(1);
+                if node.has("::") {
+                    return self.callable_reference(Some(holder), name);
+                }
+                return self.state.member(holder, name);
             }
+            "callable_reference" => {
+                let holder = node
+                    .child_of_kind("user_type")
+                    .map(|class| self.type_named(class));
+                return self.callable_reference(holder, node.child_of_kind("identifier"));
+            }
+            "assignment" => self.assignment(node),
+            "binary_expression" | "range_expression" | "in_expression" => return self.binary(node),
+            "unary_expression" => return self.unary(node),
+            "index_expression" => return self.index(node, None),
+            "infix_expression" => return self.infix(node),
+            "string_literal" | "multiline_string_literal" => self.template(node),
+            "for_statement" => self.in_block(|this| this.for_loop(node)),
+            "catch_block" => self.in_block(|this| {
+                let caught = this.value_of_type(declared_type(node));
+                this.state.local(node.child_of_kind("identifier"), caught);
+                this.visit_all(node.child_of_kind("block"));
+            }),
             "call_expression" => return self.invocation(node),
-            "parenthesized_expression" | "unary_expression" | "value_argument" => {
+            "parenthesized_expression" | "value_argument" => {
                 return self.visit_optional(node.children().last());
             }
-            "lambda_literal" | "block" | "for_statement" | "catch_block" => self.scoped(|this| {
-                let outer = std::mem::replace(&mut this.state.home, Home::Scope);
-                this.visit_all(node.children());
-                this.state.home = outer;
-            }),
+            "lambda_literal" | "block" => self.in_block(|this| this.visit_all(node.children())),
             "variable_declaration" => {
                 let value = self.value_of_type(declared_type(node));
                 self.state.local(node.child_of_kind("identifier"), value);
             }
-            "class_declaration" | "object_declaration" | "object_literal" => self.class(node),
+            "class_declaration" | "object_declaration" | "object_literal" => {
+                let outer =
+                    std::mem::replace(&mut self.is_singleton, node.kind() == "object_declaration");
+                self.class(node);
+                self.is_singleton = outer;
+            }
             // The members of a companion object are reached through its class.
-            "companion_object" => self.visit_all(listed_in(node, "class_body")),
+            "companion_object" => {
+                let outer = std::mem::replace(&mut self.is_singleton, true);
+                self.visit_all(listed_in(node, "class_body"));
+                self.is_singleton = outer;
+            }
             "function_declaration" if let Some(name) = node.field("name") => {
-                self.function(node, name, name.text(), node.child_of_kind("function_body"));
+                let function =
+                    self.function(node, name, name.text(), node.child_of_kind("function_body"));
+                if self.is_singleton && name.text() == "invoke" {
+                    self.state
+                        .publish(INVOKE_ON_TYPE, Spaces::METHOD, function.expr);
+                }
             }
             "secondary_constructor" if let Some(name) = node.child_of_kind("constructor") => {
-                self.function(node, name, name.text(), node.child_of_kind("block"));
+                self.function(node, name, CONSTRUCTOR, node.child_of_kind("block"));
             }
             "property_declaration"
                 if let Some(variable) = node.child_of_kind("variable_declaration") =>
             {
                 self.property(node, variable);
             }
+            "property_declaration"
+                if let Some(names) = node.child_of_kind("multi_variable_declaration") =>
+            {
+                let value = self.visit_optional(node.children().last());
+                self.destructure(names, value);
+            }
             "enum_entry" if let Some(name) = node.child_of_kind("identifier") => {
-                let value = self.state.this();
-                self.state.variable(name, SymbolKind::Variant, node, value);
-                self.visit_all(node.child_of_kind("value_arguments"));
+                self.enum_entry(node, name)
             }
             "user_type" => {
                 self.type_named(node);
@@ -180,21 +253,38 @@ impl Visit for Walker {
 }
 
 impl Walker {
-    /// The property `node`, whose name and type are in `variable`.
-    fn property(&mut self, node: Node<'_>, variable: Node<'_>) {
-        let mut after_variable = node
-            .children()
-            .skip_while(|part| part.kind() != "variable_declaration")
-            .skip(1);
-        let given = self.visit_optional(after_variable.next());
-        self.visit_all(after_variable);
-        let value = match declared_type(variable) {
-            Some(declared) => self.value_of_type(Some(declared)),
-            None => given,
+    /// Runs `walk` in a scope whose variables are locals.
+    fn in_block(&mut self, walk: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.state.home, Home::Scope);
+        self.scoped(walk);
+        self.state.home = outer;
+    }
+
+    fn enum_entry(&mut self, node: Node<'_>, name: Node<'_>) {
+        let value = self.state.this();
+        let class = self.state.class_expr();
+        let Some(entry) = self.state.variable(name, SymbolKind::Variant, node, value) else {
+            return;
         };
-        if let Some(name) = variable.child_of_kind("identifier") {
-            self.state.variable(name, SymbolKind::Field, node, value);
-        }
+        let start = self.state.out.mark();
+        self.visit_all(node.child_of_kind("modifiers"));
+        self.call_constructor(value, node);
+        self.state
+            .give_initialiser(start, std::slice::from_ref(&entry));
+        let Some(body) = node.child_of_kind("class_body") else {
+            return;
+        };
+        self.inside(&entry, name, Home::Scope, |this| {
+            let heritage =
+                |this: &mut Self| this.state.inherit(EdgeKind::Extends, class, node.line());
+            this.type_definition(
+                body,
+                SymbolKind::Class,
+                Openness::Closed,
+                heritage,
+                |this| this.visit_all(body.children()),
+            );
+        });
     }
 
     fn class(&mut self, node: Node<'_>) {
@@ -206,7 +296,12 @@ impl Walker {
             SymbolKind::Class
         };
         let heritage = |this: &mut Self| {
-            for base in listed_in(node, "delegation_specifiers") {
+            this.visit_all(node.child_of_kind("modifiers"));
+            this.annotate(this.state.out.symbols.owner(), node);
+            // The superclass implements the interfaces, wherever it stands among them.
+            let mut bases: Vec<_> = listed_in(node, "delegation_specifiers").collect();
+            bases.sort_by_key(|base| !base.has("constructor_invocation"));
+            for base in bases {
                 let edge = if kind == SymbolKind::Interface || base.has("constructor_invocation") {
                     EdgeKind::Extends
                 } else {
@@ -214,9 +309,11 @@ impl Walker {
                 };
                 let named = this.type_named(base);
                 this.state.inherit(edge, named, base.line());
-                if let Some(call) = base.first_child() {
-                    this.visit_all(call.child_of_kind("value_arguments"));
+                if let Some(call) = base.child_of_kind("constructor_invocation") {
+                    let object = this.state.out.instance(named);
+                    this.call_constructor(object, call);
                 }
+                this.visit_all(listed_in(base, "explicit_delegation").skip(1));
             }
         };
         self.type_definition(node, kind, Openness::Closed, heritage, |this| {
@@ -226,61 +323,5 @@ impl Walker {
             this.visit_all(listed_in(node, "class_body"));
             this.visit_all(listed_in(node, "enum_class_body"));
         });
-    }
-
-    /// Defines a field for each parameter of a primary constructor.
-    fn constructor_fields(&mut self, constructor: Node<'_>) {
-        for parameter in listed_in(constructor, "class_parameters") {
-            let value = self.value_of_type(declared_type(parameter));
-            if let Some(name) = parameter.child_of_kind("identifier") {
-                self.state
-                    .variable(name, SymbolKind::Field, parameter, value);
-            }
-        }
-    }
-
-    fn invocation(&mut self, node: Node<'_>) -> ExprId {
-        // The grammar reads `f(x) { … }` as a call of `f(x)`.
-        let inner = node
-            .first_child()
-            .filter(|inner| inner.kind() == "call_expression" && !node.has("value_arguments"))
-            .unwrap_or(node);
-        let arguments =
-            listed_in(inner, "value_arguments").chain(node.child_of_kind("annotated_lambda"));
-        let (callee, name) = match inner.first_child() {
-            Some(name)
-                if name.kind() == "identifier" && !self.state.out.scopes.is_local(name.text()) =>
-            {
-                let function = self.state.callee(None, name);
-                (self.or_class(function, None, name), name)
-            }
-            Some(path)
-                if path.kind() == "navigation_expression"
-                    && let Some(holder) = path.first_child()
-                    && let Some(name) = path.children().nth(1) =>
-            {
-                let holder = self.visit(holder);
-                let method = self.state.callee(Some(holder), name);
-                (self.or_class(method, Some(holder), name), name)
-            }
-            _ => {
-                self.visit_all(node.children());
-                return ExprId::UNKNOWN;
-            }
-        };
-        self.call(callee, name, arguments)
-    }
-
-    /// `function`, or else the class of that name, which is called to make a value.
-    fn or_class(&mut self, function: ExprId, holder: Option<ExprId>, name: Node<'_>) -> ExprId {
-        if !name.text().starts_with(char::is_uppercase) {
-            return function;
-        }
-        let class = match holder {
-            Some(holder) => self.state.out.member(holder, name.text()),
-            None => self.state.out.name(name.text(), Space::Type),
-        };
-        let class = self.state.out.expr(Expr::AsType(class));
-        self.state.out.first([function, class])
     }
 }
