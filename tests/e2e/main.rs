@@ -30,4 +30,5 @@ mod server;
 mod stale_pages;
 mod stand_in;
 mod support;
+mod whole;
 mod wrapper;

@@ -10,6 +10,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, OptionalExtension};
 
 use super::edge_index::EdgeIndex;
+use super::idle::ReadConnection;
 use super::{Blob, checked_pages};
 use crate::{Result, StoreError};
 
@@ -79,7 +80,7 @@ pub enum Opened {
 /// One committed state of a store, unmoved by later writes.
 #[derive(Debug)]
 pub struct Snapshot {
-    pub(crate) connection: Connection,
+    pub(crate) connection: ReadConnection,
     schema: &'static Schema,
     revision: Revision,
     /// In `code.db`, the edges, once a walk has reached so far that loading them all pays.
@@ -101,7 +102,7 @@ impl Snapshot {
             }
             Err(error) => return Err(StoreError::Failed(error.to_string())),
         }
-        let connection = connect(path)?;
+        let connection = ReadConnection::to(path, || connect(path))?;
         connection.execute_batch("BEGIN")?;
         match connection.query_row("PRAGMA user_version", [], |row| row.get(0))? {
             0 => return Ok(Opened::Empty),
@@ -151,6 +152,8 @@ impl Snapshot {
 
     /// Reads every page and record, to prove or rule out damage.
     pub fn check_integrity(&self) -> Result<()> {
+        // Pages that an earlier read left in the cache say nothing of the file.
+        self.connection.execute_batch("PRAGMA shrink_memory")?;
         let check = "PRAGMA integrity_check(1)";
         let verdict: String = self.connection.query_row(check, [], |row| row.get(0))?;
         if verdict != "ok" {

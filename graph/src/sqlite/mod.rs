@@ -18,6 +18,7 @@ mod detail_rows;
 mod draft;
 mod edge_index;
 mod flow_index;
+mod idle;
 mod index_rows;
 mod lexical;
 mod link_rows;

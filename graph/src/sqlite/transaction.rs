@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::database::{connect, nanos_of};
 use super::draft::Draft;
-use super::{Blob, Revision, Schema, Snapshot, checked_pages};
+use super::{Blob, Revision, Schema, Snapshot, checked_pages, idle};
 use crate::{Result, StoreError};
 
 /// Each new process reads the whole log first, so it is kept short. Emptying it costs an fsync.
@@ -134,6 +134,7 @@ impl Transaction {
     /// It is emptied in place if SQLite can do that: a process that opened the file just before it
     /// was unlinked would pair it with the new file's log.
     pub fn discard_damaged(path: &Path) -> Result<()> {
+        idle::close_all(path);
         let Err(error) = Self::reset(path) else {
             return Ok(());
         };
@@ -155,6 +156,7 @@ impl Transaction {
 
     /// Deletes a store that no other process can have open.
     pub fn remove_store(path: &Path) -> Result<()> {
+        idle::close_all(path);
         for suffix in ["", "-wal", "-shm"] {
             match fs::remove_file(with_suffix(path, suffix)) {
                 Err(error) if error.kind() != ErrorKind::NotFound => {

@@ -176,7 +176,12 @@ fn check_families(families: &[Family]) {
     for family in families {
         let run = |seed| {
             let repo = Repo::new("");
-            edit_at_random(&repo, family, seed, || repo.assert_equals_rebuild("code"))
+            edit_at_random(&repo, family, seed, || {
+                // This also compares what no export shows: unresolved uses, and the rules of reach.
+                let verdict = &repo.ask("verify")["data"];
+                assert_eq!(verdict["equal"], true, "{verdict}");
+                repo.text("export")
+            })
         };
         let distant_effects: usize = seeds().map(run).sum();
         assert!(

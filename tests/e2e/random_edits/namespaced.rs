@@ -17,6 +17,7 @@ pub const NAMESPACED: &[Family] = &[
             "func $f(x *$T) mod.$T { x.$m(); $f().$m(); mod.$f() }",
             "type $T struct { mod.$T; held $T }",
             "type $T interface { $m() }",
+            "var $f = $T{held: mod.$f}",
             "func (x *$T) $m() { x.held.$m(); $f() }",
         ],
         configurations: &[
@@ -37,6 +38,7 @@ pub const NAMESPACED: &[Family] = &[
             "class $T extends $M.$T { void $m() { $m(); $f(1); } static $T $f(int n) { $f().$m(); } }",
             "class $T implements $T { $T held; static $T $f() { new $T().held.$m(); } }",
             "interface $T { void $m(); }",
+            "@$T class $T extends $T implements $M.$T { Runnable r = $T::$f; }",
         ],
         configurations: IGNORES,
     },
@@ -49,6 +51,8 @@ pub const NAMESPACED: &[Family] = &[
             "static void $f(void) { $f(); }",
             "#define $f() $f()",
             "struct $T : $T { void $m(); $T *held; };",
+            "struct $T { void (*$m)(void); }; struct $T table = { $f, .$m = $f };",
+            "#ifdef _WIN32\nvoid $f(void) { $T made(1); }\n#endif",
             "void $T::$m() { held->$m(); $f(); }",
         ],
         configurations: IGNORES,
@@ -71,6 +75,7 @@ pub const NAMESPACED: &[Family] = &[
         definitions: &[
             "def $f; $f; $T.new.$m; end",
             "class $T < $T; def $m; $m; $f; end; end",
+            "class $T; include $T; before_save :$m; def $m=(v); self.$m = v; end; end",
             "module $T; class $T; include $T; def self.$m; $T.$m; end; end; end",
         ],
         configurations: IGNORES,

@@ -41,6 +41,8 @@ pub const FAMILIES: &[Family] = &[
             "p/a.py",
             "b/__init__.py",
             "src/c.py",
+            "conftest.py",
+            "p/test_a.py",
         ],
         modules: &["a", "b", "p", "p.a", "c"],
         imports: &[
@@ -58,6 +60,10 @@ pub const FAMILIES: &[Family] = &[
             "$f = mod.$f",
             "$T().$m(); $f()",
             "__all__ = ['$f']",
+            "class $T($T, mod.$T):\n  @property\n  def $m(self): return self.$m + $T()",
+            "from typing import Protocol\nclass $T(Protocol):\n  def $m(self): ...",
+            "@$f\ndef test_$f($f, x): $f.$m; x.$m = '$M.$T'",
+            "@fixture\ndef $f($f): yield $T($m=1)",
         ],
         configurations: &[
             "//- .gitignore\n",
@@ -89,6 +95,8 @@ pub const FAMILIES: &[Family] = &[
             "export class $T extends mod.$T { held = new $T(); $m() { this.held.$m(); } }",
             "new $T().$m(); $f();",
             "module.exports = { $f };",
+            "export interface $T { $m(): void; held: () => void }",
+            "export const $f: $T = { $m() {}, held: $f }; new $T().$m = $f;",
         ],
         configurations: &[
             "//- tsconfig.json\n{\"extends\": \"./base\"}\n//- q/package.json\n{\"name\": \"pkg\"}",
@@ -120,7 +128,8 @@ pub const FAMILIES: &[Family] = &[
             "pub struct $T { held: $M::$T }",
             "impl $M::$T { fn $m(&self) { self.$m(); self.held.$m(); } }",
             "pub trait Tr { fn $m(&self) {} } impl $M::Tr for $T { fn $m(&self) {} }",
-            "macro_rules! twice { () => {} }",
+            "macro_rules! twice { () => { $M::$f() } }",
+            "#[cfg(windows)] pub use $M::$f; pub static S: $T = $T { held: $f };",
         ],
         configurations: &[
             "//- Cargo.toml\n[package]\nname = 'top'\n//- q/Cargo.toml\n[package]\nname = 'dep'",
