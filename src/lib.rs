@@ -44,6 +44,7 @@ pub mod results {
         Action, Branch, Call, Calls, Confidence, Counts, EdgeClass, EdgeKind, FlowAnswer, Hit,
         List, Lookup, Mark, Matches, Mentioner, NoMatch, Package, PackageChange, Placing, PlanPart,
         PlanSummary, Retrieval, SearchHit, SearchResults, SkipReason, Stage, StaleCause,
-        StatementKind, Step, SymbolKind, Timestamp, Touch, UnresolvedSite, Use, Uses, content,
+        StatementKind, Step, SymbolKind, Timestamp, Touch, UnfollowedPlace, UnfollowedReason,
+        UnresolvedSite, Use, Uses, content,
     };
 }

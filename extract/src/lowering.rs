@@ -234,7 +234,7 @@ pub(crate) trait Lower {
         let base = self.lower_optional(base);
         match index.and_then(literal_key) {
             Some(key) => base.member(key),
-            None => Form::Combine(vec![base, self.lower_optional(index)]),
+            None => Form::Item(vec![base, self.lower_optional(index)]),
         }
     }
 }

@@ -10,7 +10,7 @@ pub(crate) enum Operation {
     Compute {
         value: u32,
     },
-    /// A late read also sees the writes after it.
+    /// A late read also sees the assignments after it.
     Read {
         variable: usize,
         read: usize,

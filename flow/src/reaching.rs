@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use graph::flow::Branch;
+use graph::flow::{Branch, Value, ValueKind};
 
 use crate::node::{Node, Operation};
 
@@ -141,7 +141,14 @@ impl Numbering {
 }
 
 /// Fills in `reads` for the reads in `nodes`, of which the first is the entry.
-pub(crate) fn resolve_reads(nodes: &[Node], variables: usize, reads: &mut [Vec<u32>]) -> Reached {
+pub(crate) fn resolve_reads(
+    nodes: &[Node],
+    variables: usize,
+    values: &[Value],
+    reads: &mut [Vec<u32>],
+) -> Reached {
+    // A closure sees later changes through one value of its own, which keeps the pairs few.
+    let is_assignment = |value: u32| !matches!(values[value as usize].kind, ValueKind::Changed(_));
     let numbering = Numbering::new(nodes, variables);
     let before = numbering.states_before(nodes);
     let is_live = before.iter().map(Option::is_some).collect();
@@ -162,7 +169,9 @@ pub(crate) fn resolve_reads(nodes: &[Node], variables: usize, reads: &mut [Vec<u
                 {
                     let seen = numbering.writes[variable]
                         .iter()
-                        .filter(|(write, _)| state.has(*write) || (is_late && *write >= next));
+                        .filter(|&&(write, value)| {
+                            state.has(write) || (is_late && write >= next && is_assignment(value))
+                        });
                     reads[read] = seen.map(|(_, value)| *value).collect();
                     pairs += reads[read].len();
                 }

@@ -1,13 +1,13 @@
 //! Joins a file's functions to their symbols, and its calls to their edges, as these stand now.
 
-use graph::flow::{CallSite, Callees, FileFlow, PlacedUnit, last_name};
+use graph::flow::{CallSite, Callees, FileFlow, PlacedUnit, Unit, Via, last_name};
 use graph::{EdgeKind, FileGraph, Name, NodeId, Symbol, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Fills in the symbols and callees of each unit of `flow`.
 pub(crate) fn to_code_graph(flow: &mut FileFlow, graph: &FileGraph) {
     let mut symbols = FreeSymbols::new(graph);
-    let calls = Calls::new(graph);
+    let calls = Calls::new(graph, &flow.aliases);
     for (position, placed) in flow.units.iter_mut().enumerate().rev() {
         let is_top_level = position == 0;
         placed.symbols = (0..placed.unit.functions.len())
@@ -65,10 +65,12 @@ struct Calls<'a> {
     targets_by_line: FxHashMap<u32, Vec<&'a NodeId>>,
     /// The line and name of each call that has no edge.
     unresolved: FxHashSet<(u32, &'a str)>,
+    /// Each name that an import binds, with the name that it has where it is defined.
+    imported: FxHashSet<(&'a str, &'a str)>,
 }
 
 impl<'a> Calls<'a> {
-    fn new(graph: &'a FileGraph) -> Self {
+    fn new(graph: &'a FileGraph, aliases: &'a [(Name, Name)]) -> Self {
         let mut targets_by_line = FxHashMap::<u32, Vec<&NodeId>>::default();
         for edge in &graph.links.edges {
             if edge.kind == EdgeKind::Calls {
@@ -79,6 +81,10 @@ impl<'a> Calls<'a> {
         Self {
             targets_by_line,
             unresolved: unresolved.map(|call| (call.line, &*call.name)).collect(),
+            imported: aliases
+                .iter()
+                .map(|(alias, full)| (&**alias, last_name(full)))
+                .collect(),
         }
     }
 
@@ -86,6 +92,7 @@ impl<'a> Calls<'a> {
     fn callees_in(&self, placed: &PlacedUnit) -> Vec<Callees> {
         let calls = &placed.unit.calls;
         let written: FxHashSet<_> = calls.iter().map(|call| (call.line, call.name())).collect();
+        let fields = fields_used(&placed.unit);
         let callees_of = |call: &CallSite| {
             let line = placed.first_line + call.line;
             let targets = || {
@@ -101,8 +108,15 @@ impl<'a> Calls<'a> {
             // Edges have lines and no columns. An edge that no call on its line is named for belongs
             // to an alias.
             if known.is_empty() && !is_unresolved && !call.name().is_empty() {
-                let aliased =
-                    targets().filter(|to| !written.contains(&(call.line, last_name(&to.symbol))));
+                let aliased = targets().filter(|to| {
+                    let name = last_name(&to.symbol);
+                    if self.imported.contains(&(call.name(), name)) {
+                        return true;
+                    }
+                    // An operator or a property is called with no call to show for it.
+                    let is_implicit = is_operator(&to.path, name) || fields.contains(name);
+                    !is_implicit && !written.contains(&(call.line, name))
+                });
                 known.extend(aliased.cloned());
             }
             Callees {
@@ -112,4 +126,29 @@ impl<'a> Calls<'a> {
         };
         calls.iter().map(callees_of).collect()
     }
+}
+
+/// The methods of Rust's operator traits. Those of `+=` and its like add `_assign`.
+const RUST_OPERATORS: &str = "add sub mul div rem neg not bitand bitor bitxor shl shr eq ne \
+    partial_cmp index index_mut deref deref_mut into_iter next fmt drop";
+
+/// Whether the method `name` in the file at `path` is one that syntax other than a call runs.
+fn is_operator(path: &str, name: &str) -> bool {
+    if path.ends_with(".rs") {
+        let name = name.trim_end_matches("_assign");
+        return RUST_OPERATORS.split(' ').any(|operator| operator == name);
+    }
+    let is_special = name.starts_with("__") && name.ends_with("__");
+    is_special && !matches!(name, "__init__" | "__new__" | "__call__")
+}
+
+/// The names of the fields that `unit` reads or writes.
+fn fields_used(unit: &Unit) -> FxHashSet<&str> {
+    let mut fields = FxHashSet::default();
+    for (_, via) in unit.values.iter().flat_map(|value| &value.inputs) {
+        if let Via::Load(field) | Via::Store(field) = via {
+            fields.insert(field.as_str());
+        }
+    }
+    fields
 }

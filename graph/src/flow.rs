@@ -10,6 +10,12 @@ use serde::{Deserialize, Serialize};
 use crate::model::named_enum;
 use crate::{Name, NodeId};
 
+/// The variable that holds what was last thrown. Names in angle brackets are made up by the
+/// analysis, and can't clash with a program's.
+pub const THROWN: &str = "<thrown>";
+/// The variable that holds what a JavaScript module exports as a whole, or by default.
+pub const EXPORTS: &str = "exports";
+
 /// One file's part of the graph.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileFlow {
@@ -190,6 +196,43 @@ pub enum ValueKind {
     Outer(Name),
     /// A variable as the code at top level leaves it.
     Global(Name),
+    /// What a call writes into the argument with this value. A call's effects follow its own value.
+    Effect(u32),
+    /// What the function writes into what is passed for the parameter with this value.
+    Written(u32),
+    /// This variable, after something may have been added to its object.
+    Changed(Name),
+    /// A change on its way out to what holds the changed object.
+    Carried,
+    /// A change to the result of this call, as a change to its receiver.
+    Shared(u32),
+    /// A dotted name that starts outside the function, such as `config.KEY`.
+    Member(Name),
+    /// What is written to this name, which starts outside the function.
+    Stored(Name),
+    /// What a class gives a field to start with, as `Class.field`.
+    Initial(Name),
+}
+
+impl ValueKind {
+    /// Whether it writes to a variable that other functions can see.
+    pub fn is_store(&self) -> bool {
+        matches!(self, Self::Global(_) | Self::Stored(_) | Self::Initial(_))
+    }
+
+    /// Whether it only leads to or from other values, so that its statement has no part in it.
+    pub fn is_link(&self) -> bool {
+        matches!(
+            self,
+            Self::Written(_)
+                | Self::Changed(_)
+                | Self::Carried
+                | Self::Shared(_)
+                | Self::Member(_)
+                | Self::Stored(_)
+                | Self::Initial(_)
+        )
+    }
 }
 
 /// How an input becomes part of a value.
@@ -226,6 +269,14 @@ impl CallSite {
     /// The last name.
     pub fn name(&self) -> &str {
         self.written.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// The value that stands before the dot.
+    pub fn receiver(&self) -> Option<u32> {
+        match self.arguments.first()? {
+            (Slot::Receiver, value) => Some(*value),
+            _ => None,
+        }
     }
 }
 

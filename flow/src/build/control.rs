@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::mem::take;
 
 use graph::Name;
-use graph::flow::{Branch, StatementKind, ValueKind, Via};
+use graph::flow::{Branch, StatementKind, ValueKind};
 
+use super::objects::is_object;
 use super::{Builder, Exits, Source, Sources};
 use crate::form::{Choice, Condition, Form, Jump, Loop, Pattern, Span, THROWN, Test, Try};
 use crate::node::{Node, Operation};
@@ -141,13 +142,15 @@ impl Builder {
         self.body.spans.push(span.clone());
         let sources = self.emit(form);
         self.body.spans.pop();
-        let is_computed = matches!(form, Form::Call(_) | Form::Assign(..))
-            && matches!(sources[..], [(Source::Value(_), _)]);
-        if is_computed {
+        let mut inputs = sources.iter().filter(|source| !is_object(source));
+        let is_one_value = matches!(
+            (inputs.next(), inputs.next()),
+            (Some((Source::Value(_), _)), None)
+        );
+        if is_one_value && matches!(form, Form::Call(_) | Form::Assign(..)) {
             return sources;
         }
-        let value = self.compute(ValueKind::Part, sources);
-        vec![(Source::Value(value), Via::Copy)]
+        self.compute_same(ValueKind::Part, sources)
     }
 
     /// Emits `form` as a node of its own.
@@ -229,7 +232,7 @@ impl Builder {
 
     /// Emits `form`, and takes the exits at its end.
     fn arm(&mut self, form: &Form, values: &mut Sources) -> Exits {
-        values.extend(self.emit(form));
+        values.extend(self.perhaps(|this| this.emit(form)));
         self.flush();
         take(&mut self.body.frontier)
     }
@@ -293,7 +296,7 @@ impl Builder {
             waiting: BTreeMap::new(),
             values: Vec::new(),
         });
-        let values = emit(self);
+        let values = self.perhaps(emit);
         self.flush();
         let mut frame = self.body.frames.pop()?;
         frame.values.extend(values);

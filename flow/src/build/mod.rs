@@ -1,7 +1,11 @@
 //! Turns the form of an outermost function into a [`Unit`].
 
+mod calls;
 mod control;
+mod objects;
 mod values;
+
+use std::collections::BTreeMap;
 
 use graph::Name;
 use graph::flow::{
@@ -13,6 +17,7 @@ use crate::form::{Form, FunctionForm, Jump, Span};
 use crate::node::{Node, Operation};
 use crate::{dependence, reaching};
 use control::Frame;
+use objects::{Holder, Object, Variable};
 
 /// The analyses need a bit for each write at each node. Past these a function is cut short.
 const MOST_NODES: usize = 10_000;
@@ -28,9 +33,15 @@ type Exits = Vec<(usize, Branch)>;
 enum Source {
     Value(u32),
     Read(usize),
+    /// It is no input, but says what a change to the expression would change.
+    Object(Object),
 }
 
 type Sources = Vec<(Source, Via)>;
+
+fn copy_of(value: u32) -> Sources {
+    vec![(Source::Value(value), Via::Copy)]
+}
 
 /// A variable of the code around a function.
 struct Capture {
@@ -57,9 +68,18 @@ struct Body {
     /// The statements around this point.
     spans: Vec<Span>,
     scopes: Vec<FxHashMap<Name, usize>>,
-    /// The values written to each variable.
+    variables: Vec<Variable>,
+    /// The values assigned to each variable.
     writes: Vec<Vec<u32>>,
     write_count: usize,
+    /// The holders that variables had before an assignment replaced them.
+    former_holders: Vec<(usize, Vec<Holder>)>,
+    /// What the result of each method call may be a part of.
+    result_holders: FxHashMap<u32, Vec<Holder>>,
+    /// What is added to the object of each parameter, by the parameter's value.
+    parameter_changes: BTreeMap<u32, Sources>,
+    change_count: usize,
+    has_lost_changes: bool,
     captures: Vec<Capture>,
     is_cut: bool,
 }
@@ -146,6 +166,12 @@ impl Builder {
         if is_top_level {
             self.export_globals();
         }
+        if index == 0 {
+            self.export_stores(is_top_level);
+        }
+        for (parameter, changes) in std::mem::take(&mut self.body.parameter_changes) {
+            self.compute(ValueKind::Written(parameter), changes);
+        }
         self.end_node(&Span::starting(form.end_line, ""), StatementKind::Exit);
 
         let mut body = std::mem::replace(&mut self.body, outer);
@@ -158,7 +184,7 @@ impl Builder {
             parameters,
             result,
             is_constructor: form.is_constructor,
-            is_cut: body.is_cut,
+            is_cut: body.is_cut || body.has_lost_changes,
         };
         (index as u32, body)
     }
@@ -171,7 +197,9 @@ impl Builder {
         let mut parameters = Vec::new();
         for (kind, pattern) in &form.parameters {
             let value = self.compute(ValueKind::Parameter, Vec::new());
-            self.bind(pattern, vec![(Source::Value(value), Via::Copy)]);
+            let mut passed = copy_of(value);
+            passed.push((Source::Object(Object::Parameter(value)), Via::Copy));
+            self.bind(pattern, passed);
             parameters.push(Parameter {
                 name: pattern.name().cloned().unwrap_or_default(),
                 kind: *kind,
@@ -200,6 +228,28 @@ impl Builder {
         }
     }
 
+    /// Gives each variable outside the unit a value for what the unit writes to it.
+    fn export_stores(&mut self, is_top_level: bool) {
+        for variable in 0..self.body.variables.len() {
+            if !self.body.variables[variable].is_captured {
+                continue;
+            }
+            let mut stored = std::mem::take(&mut self.body.variables[variable].changes);
+            // An assignment at top level makes a variable of the file's own, and writes to no other.
+            if !is_top_level {
+                for &value in &self.body.writes[variable] {
+                    if let ValueKind::Variable(_) = self.unit.values[value as usize].kind {
+                        stored.extend(copy_of(value));
+                    }
+                }
+            }
+            if !stored.is_empty() {
+                let name = self.body.variables[variable].name.clone();
+                self.compute(ValueKind::Stored(name), stored);
+            }
+        }
+    }
+
     /// Runs the analyses on a finished `body`, and moves its nodes into the unit as statements.
     fn analyse(&mut self, body: &mut Body, function: u32) {
         let captured = body.captures.iter().flat_map(|capture| {
@@ -214,7 +264,9 @@ impl Builder {
         if let Some(entry) = body.nodes.first_mut() {
             entry.operations.splice(..0, captured);
         }
-        let reached = reaching::resolve_reads(&body.nodes, body.writes.len(), &mut self.reads);
+        let values = &self.unit.values;
+        let reached =
+            reaching::resolve_reads(&body.nodes, body.writes.len(), values, &mut self.reads);
         body.is_cut |= reached.is_cut;
         let controllers = dependence::controllers(&body.nodes, &reached.is_live);
         let offset = self.unit.statements.len();
@@ -257,6 +309,7 @@ impl Builder {
                 let definitions = match &source {
                     Source::Value(value) => std::slice::from_ref(value),
                     Source::Read(read) => &self.reads[*read],
+                    Source::Object(_) => continue,
                 };
                 let live = definitions.iter().copied().filter(is_live);
                 value.inputs.extend(live.map(|from| (from, via.clone())));

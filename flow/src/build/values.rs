@@ -1,23 +1,15 @@
-//! Expressions, variables and calls: which values are made from which.
+//! Expressions and variables: which values are made from which.
 
 use graph::Name;
-use graph::flow::{CallSite, Slot, StatementKind, ValueKind, Via};
+use graph::flow::{StatementKind, ValueKind, Via};
 
-use super::{Builder, Capture, Source, Sources};
-use crate::form::{Call, Form, FunctionForm, Pattern};
+use super::objects::{Object, Variable, without_objects};
+use super::{Builder, Capture, Source, Sources, copy_of};
+use crate::form::{Form, Pattern};
 use crate::node::Operation;
 
-/// A closure that has been built.
-struct Closure {
-    /// The value that stands for it.
-    value: u32,
-    /// Its position among the unit's functions.
-    function: u32,
-}
-
-fn copy_of(value: u32) -> Sources {
-    vec![(Source::Value(value), Via::Copy)]
-}
+/// The most names in a dotted name that may stand for a variable of another file.
+const MOST_SEGMENTS: usize = 5;
 
 impl Builder {
     /// Adds `form` at the current point, and returns what its value is made from.
@@ -28,19 +20,30 @@ impl Builder {
         match form {
             Form::Nothing => Vec::new(),
             Form::Read(name) => self.read(name),
+            Form::Path(name) => self.member(name.clone(), Vec::new()),
             Form::Field(base, name) => {
                 let base = self.emit(base);
-                self.through(base, Via::Load(name.clone()))
+                let loaded = self.through(base, Via::Load(name.clone()));
+                match self.outer_name(form) {
+                    Some(dotted) => self.member(dotted, loaded),
+                    None => loaded,
+                }
             }
-            Form::Combine(parts) => {
-                let parts = parts.iter().flat_map(|part| self.emit(part)).collect();
-                self.body.may_fail = true;
-                self.through(parts, Via::Derive)
+            Form::Combine(parts) => self.derive(Vec::new(), parts),
+            Form::Item(parts) => self.item(parts),
+            Form::Pointee(pointer) => self.emit(pointer),
+            Form::Address(place) => {
+                let sources = self.emit(place);
+                let Form::Read(name) = &**place else {
+                    return sources;
+                };
+                let storage = Source::Object(Object::Storage(self.variable(name)));
+                [without_objects(sources), vec![(storage, Via::Copy)]].concat()
             }
             Form::Record(fields) => {
                 let mut stored = Vec::new();
                 for (name, value) in fields {
-                    let sources = self.emit(value);
+                    let sources = without_objects(self.emit(value));
                     let via = name.clone().map_or(Via::Copy, Via::Store);
                     stored.extend(self.through(sources, via));
                 }
@@ -68,7 +71,11 @@ impl Builder {
             }
             Form::Expression(span, inner) => self.node(span, StatementKind::Expression, inner),
             Form::Assign(pattern, value) => {
-                let sources = self.emit(value);
+                let sources = match &**value {
+                    // After `p += 1`, a pointer still points into the same object.
+                    Form::Combine(parts) if is_update(pattern, parts) => self.item(parts),
+                    _ => self.emit(value),
+                };
                 self.bind(pattern, sources)
             }
             Form::Call(call) => self.call(call),
@@ -105,6 +112,55 @@ impl Builder {
         }
     }
 
+    /// Something that is computed from `sources` and from `parts`.
+    fn derive(&mut self, mut sources: Sources, parts: &[Form]) -> Sources {
+        for part in parts {
+            sources.extend(without_objects(self.emit(part)));
+        }
+        self.body.may_fail = true;
+        self.through(sources, Via::Derive)
+    }
+
+    /// Something inside the first of `parts`, which the others pick.
+    fn item(&mut self, parts: &[Form]) -> Sources {
+        let Some((holder, indexes)) = parts.split_first() else {
+            return Vec::new();
+        };
+        let holder = self.emit(holder);
+        self.derive(holder, indexes)
+    }
+
+    /// The names in `form` with dots between, if it is a chain of fields that starts outside the
+    /// function.
+    fn outer_name(&mut self, form: &Form) -> Option<Name> {
+        let mut names = Vec::new();
+        let mut inner = form;
+        while let Form::Field(base, name) = inner
+            && names.len() + 1 < MOST_SEGMENTS
+        {
+            names.push(name.as_str());
+            inner = base;
+        }
+        let Form::Read(first) = inner else {
+            return None;
+        };
+        let variable = self.variable(first);
+        if !self.body.variables[variable].is_captured || matches!(&**first, "this" | "self") {
+            return None;
+        }
+        names.push(first);
+        names.reverse();
+        Some(names.join(".").into())
+    }
+
+    /// A use of the dotted `name`, which may be a variable of another file.
+    fn member(&mut self, name: Name, sources: Sources) -> Sources {
+        let value = self.unit.values.len() as u32;
+        let mut sources = self.compute_same(ValueKind::Member(name), sources);
+        sources.push((Source::Object(Object::Member(value)), Via::Copy));
+        sources
+    }
+
     /// `sources`, followed by the step `via`.
     fn through(&mut self, mut sources: Sources, via: Via) -> Sources {
         let joined = |first: &Via| match (first, &via) {
@@ -122,9 +178,17 @@ impl Builder {
             .collect()
     }
 
-    pub(super) fn declare(&mut self, name: &Name) -> usize {
-        let variable = self.body.writes.len();
+    fn new_variable(&mut self, name: &Name) -> usize {
         self.body.writes.push(Vec::new());
+        self.body.variables.push(Variable {
+            name: name.clone(),
+            ..Variable::default()
+        });
+        self.body.variables.len() - 1
+    }
+
+    pub(super) fn declare(&mut self, name: &Name) -> usize {
+        let variable = self.new_variable(name);
         if let Some(scope) = self.body.scopes.last_mut() {
             scope.insert(name.clone(), variable);
         }
@@ -132,15 +196,15 @@ impl Builder {
     }
 
     /// The variable that `name` means here. One that is not the function's own is captured.
-    fn variable(&mut self, name: &Name) -> usize {
+    pub(super) fn variable(&mut self, name: &Name) -> usize {
         let mut innermost_first = self.body.scopes.iter().rev();
         if let Some(variable) = innermost_first.find_map(|scope| scope.get(name)) {
             return *variable;
         }
-        let variable = self.body.writes.len();
-        self.body.writes.push(Vec::new());
+        let variable = self.new_variable(name);
         self.body.scopes[0].insert(name.clone(), variable);
         if !name.starts_with('<') {
+            self.body.variables[variable].is_captured = true;
             let value = self.new_value(ValueKind::Outer(name.clone()), Vec::new());
             self.body.captures.push(Capture {
                 name: name.clone(),
@@ -152,12 +216,13 @@ impl Builder {
     }
 
     pub(super) fn read(&mut self, name: &Name) -> Sources {
-        self.add_read(name, false)
+        let variable = self.variable(name);
+        let object = Source::Object(Object::Variable(variable));
+        vec![self.read_variable(variable, false), (object, Via::Copy)]
     }
 
-    /// Reads a variable. A late read also sees the writes after it.
-    fn add_read(&mut self, name: &Name, is_late: bool) -> Sources {
-        let variable = self.variable(name);
+    /// Reads a variable. A late read also sees the assignments after it.
+    pub(super) fn read_variable(&mut self, variable: usize, is_late: bool) -> (Source, Via) {
         let read = self.reads.len();
         self.reads.push(Vec::new());
         self.body.pending.push(Operation::Read {
@@ -166,7 +231,7 @@ impl Builder {
             is_late,
         });
         self.body.may_fail = true;
-        vec![(Source::Read(read), Via::Copy)]
+        (Source::Read(read), Via::Copy)
     }
 
     fn write(&mut self, variable: usize, kind: ValueKind, sources: Sources) -> Sources {
@@ -186,11 +251,19 @@ impl Builder {
             Pattern::Ignore => {}
             Pattern::Declare(name) => {
                 let variable = self.declare(name);
-                return self.write(variable, ValueKind::Variable(name.clone()), sources);
+                return self.assign_variable(variable, sources);
             }
             Pattern::Place(place) => return self.assign(place, sources),
+            Pattern::OwnField(name, field) => {
+                let variable = self.variable(name);
+                self.assign_field(Object::Storage(variable), name, field, &sources);
+            }
+            Pattern::Initial(field) => {
+                sources = self.compute_same(ValueKind::Part, sources);
+                self.compute(ValueKind::Initial(field.clone()), sources.clone());
+            }
             Pattern::Parts(parts) => {
-                sources = copy_of(self.compute(ValueKind::Part, sources));
+                sources = self.compute_same(ValueKind::Part, sources);
                 for (field, part) in parts {
                     let inner = self.through(
                         sources.clone(),
@@ -200,7 +273,7 @@ impl Builder {
                 }
             }
             Pattern::All(patterns) => {
-                sources = copy_of(self.compute(ValueKind::Part, sources));
+                sources = self.compute_same(ValueKind::Part, sources);
                 for pattern in patterns {
                     self.bind(pattern, sources.clone());
                 }
@@ -217,25 +290,25 @@ impl Builder {
         match place {
             Form::Read(name) => {
                 let variable = self.variable(name);
-                return self.write(variable, ValueKind::Variable(name.clone()), sources);
+                return self.assign_variable(variable, sources);
             }
-            Form::Field(base, field) if let Form::Read(name) = &**base => {
-                let stored = self.through(sources.clone(), Via::Store(field.clone()));
-                let variable = self.variable(name);
-                let old = self.read(name);
-                let kept = self.through(old, Via::Except(field.clone()));
-                self.write(
-                    variable,
-                    ValueKind::FieldWrite(name.clone(), field.clone()),
-                    [stored, kept].concat(),
-                );
+            Form::Path(name) => {
+                let value = self.compute(ValueKind::Part, sources.clone());
+                self.compute(ValueKind::Stored(name.clone()), copy_of(value));
             }
-            Form::Field(holder, _) => self.add_to(holder, sources.clone()),
-            Form::Combine(parts) if let Some((holder, indexes)) = parts.split_first() => {
-                let indexes = indexes.iter().flat_map(|index| self.emit(index));
-                let added = indexes.chain(sources.iter().cloned()).collect();
-                self.add_to(holder, added);
+            Form::Field(base, field) => {
+                if let Form::Read(name) = &**base {
+                    let variable = self.variable(name);
+                    self.assign_field(Object::Variable(variable), name, field, &sources);
+                } else {
+                    self.add_field(base, field, &sources);
+                }
+                if let Some(dotted) = self.outer_name(place) {
+                    self.assign(&Form::Path(dotted), sources.clone());
+                }
             }
+            Form::Pointee(pointer) => return self.assign_through(pointer, sources),
+            Form::Combine(parts) | Form::Item(parts) => self.add_item(parts, &sources),
             _ => {
                 let holder = self.emit(place);
                 self.compute(ValueKind::Part, [holder, sources.clone()].concat());
@@ -244,103 +317,78 @@ impl Builder {
         sources
     }
 
-    /// `holder` holds `sources` from now on, beside what it held.
-    fn add_to(&mut self, holder: &Form, sources: Sources) {
+    fn assign_variable(&mut self, variable: usize, sources: Sources) -> Sources {
+        self.rebind(variable, &sources);
+        let name = self.body.variables[variable].name.clone();
+        let mut assigned = self.write(variable, ValueKind::Variable(name), sources);
+        assigned.push((Source::Object(Object::Variable(variable)), Via::Copy));
+        assigned
+    }
+
+    /// `name.field = …`, where the variable `name` stands for `object`.
+    fn assign_field(&mut self, object: Object, name: &Name, field: &Name, sources: &Sources) {
+        let store = Via::Store(field.clone());
+        let value = self.compute(ValueKind::Part, sources.clone());
+        let variable = self.variable(name);
+        let old = self.read(name);
+        let mut inputs = self.through(old, Via::Except(field.clone()));
+        inputs.push((Source::Value(value), store.clone()));
+        let kind = ValueKind::FieldWrite(name.clone(), field.clone());
+        self.write(variable, kind, inputs);
+        let holders = self.holders_of(&vec![(Source::Object(object), Via::Copy)]);
+        self.change(&holders, value, &store, Some(variable));
+        self.note_stored(sources, &store, &holders);
+    }
+
+    /// `*pointer = …`
+    fn assign_through(&mut self, pointer: &Form, sources: Sources) -> Sources {
+        match pointer {
+            Form::Read(name) => {
+                let variable = self.variable(name);
+                let value = self.compute(ValueKind::Part, sources);
+                self.write(variable, ValueKind::Variable(name.clone()), copy_of(value));
+                let object = Source::Object(Object::Variable(variable));
+                let holders = self.holders_of(&vec![(object, Via::Copy)]);
+                self.change(&holders, value, &Via::Copy, Some(variable));
+                copy_of(value)
+            }
+            Form::Address(place) => self.assign(place, sources),
+            Form::Field(..) | Form::Pointee(_) => self.assign(pointer, sources),
+            _ => {
+                self.add_item(std::slice::from_ref(pointer), &sources);
+                sources
+            }
+        }
+    }
+
+    /// `holder.field = …`, where `holder` is no variable, and so keeps what it held.
+    fn add_field(&mut self, holder: &Form, field: &Name, sources: &Sources) {
         let held = self.emit(holder);
-        let sources = self.through(sources, Via::Derive);
-        let all = [self.through(held, Via::Derive), sources].concat();
-        match nearest_place(holder) {
-            Some(place) => {
-                self.assign(place, all);
-            }
-            None => {
-                self.compute(ValueKind::Part, all);
-            }
-        }
+        let holders = self.holders_of(&held);
+        self.compute(ValueKind::Part, held);
+        let store = Via::Store(field.clone());
+        let value = self.compute(ValueKind::Part, sources.clone());
+        self.change(&holders, value, &store, None);
+        self.note_stored(sources, &store, &holders);
     }
 
-    fn call(&mut self, call: &Call) -> Sources {
-        let mut passed = Vec::new();
-        let mut callbacks = Vec::new();
-        for (slot, form) in &call.arguments {
-            passed.push(match form {
-                Form::Closure(function) if *slot != Slot::Callee => {
-                    let closure = self.closure(function);
-                    callbacks.push((passed.len(), closure.function));
-                    copy_of(closure.value)
-                }
-                _ => self.emit(form),
-            });
-        }
-        let index = self.unit.calls.len() as u32;
-        let mut arguments = Vec::new();
-        for ((slot, _), sources) in call.arguments.iter().zip(passed) {
-            arguments.push((
-                slot.clone(),
-                self.compute(ValueKind::Argument(index), sources),
-            ));
-        }
-        let derived = |(_, value): &(Slot, u32)| (Source::Value(*value), Via::Derive);
-        // Whoever calls a callback has the other arguments to give it.
-        let others = arguments.iter().enumerate().filter(|(at, (slot, _))| {
-            *slot != Slot::Callee && callbacks.binary_search_by_key(at, |(at, _)| *at).is_err()
-        });
-        let others: Sources = others.map(|(_, argument)| derived(argument)).collect();
-        for (_, function) in &callbacks {
-            for parameter in &self.unit.functions[*function as usize].parameters {
-                self.sources[parameter.value as usize].clone_from(&others);
-            }
-        }
-        self.body.may_fail = true;
-        let value = self.compute(ValueKind::Call(index), Vec::new());
-        if let Some(place) = call.mutated().and_then(nearest_place) {
-            self.assign(place, arguments.iter().map(derived).collect());
-        }
-        self.unit.calls.push(CallSite {
-            written: call.written.clone(),
-            line: call.line.saturating_sub(self.first_line),
-            value,
-            arguments,
-            closures: Vec::new(),
-        });
-        copy_of(value)
-    }
-
-    /// Builds a closure, and ties the variables that it captures to those around it.
-    fn closure(&mut self, form: &FunctionForm) -> Closure {
-        let (index, body) = self.function(form, false);
-        for capture in body.captures {
-            let Capture {
-                name,
-                variable,
-                value,
-            } = capture;
-            self.sources[value as usize] = self.add_read(&name, form.binds_late);
-            // The closure may run at any time from here on, so what it writes may be read.
-            if !body.writes[variable].is_empty() {
-                let written = body.writes[variable]
-                    .iter()
-                    .flat_map(|value| copy_of(*value));
-                let either = self.read(&name).into_iter().chain(written).collect();
-                self.assign(&Form::Read(name), either);
-            }
-        }
-        let result = self.unit.functions[index as usize].result;
-        let sources = vec![(Source::Value(result), Via::Derive)];
-        Closure {
-            value: self.compute(ValueKind::Closure(index), sources),
-            function: index,
-        }
+    /// The first of `parts` holds `sources` from now on, at the place that the others pick.
+    fn add_item(&mut self, parts: &[Form], sources: &Sources) {
+        let item = self.item(parts);
+        let holders = self.holders_of(&item);
+        let value = self.compute(ValueKind::Part, [item, sources.clone()].concat());
+        self.change(&holders, value, &Via::Copy, None);
+        self.note_stored(sources, &Via::Copy, &holders);
     }
 }
 
-/// The variable, or the field of one, that `form` is or lies in.
-fn nearest_place(form: &Form) -> Option<&Form> {
-    match form {
-        Form::Read(_) => Some(form),
-        Form::Field(base, _) if matches!(**base, Form::Read(_)) => Some(form),
-        Form::Field(base, _) => nearest_place(base),
-        Form::Combine(parts) => nearest_place(parts.first()?),
-        _ => None,
+/// Whether `pattern` is the variable that `parts` start with.
+fn is_update(pattern: &Pattern, parts: &[Form]) -> bool {
+    let Pattern::Place(place) = pattern else {
+        return false;
+    };
+    match (&**place, parts.first()) {
+        (Form::Read(assigned), Some(Form::Read(first))) => assigned == first,
+        _ => false,
     }
 }

@@ -1,6 +1,6 @@
 //! The shorthands with which a lowering puts forms together.
 
-use graph::flow::Slot;
+use graph::flow::{Slot, last_name};
 
 use super::{Call, Choice, Condition, Form, Jump, Loop, Pattern, SUBJECT, Span, Test, Try};
 
@@ -17,10 +17,33 @@ impl Form {
 
     /// The field `name` of this.
     pub fn member(self, name: &str) -> Self {
-        Self::Field(Box::new(self), name.into())
+        Self::Field(Box::new(self.without_pointers()), name.into())
     }
 
-    /// Something made from this alone, such as an item of it.
+    /// This without the `*` and `&` around it.
+    fn without_pointers(self) -> Self {
+        match self {
+            Self::Pointee(inner) | Self::Address(inner) => inner.without_pointers(),
+            _ => self,
+        }
+    }
+
+    /// What this points at.
+    pub fn pointee(self) -> Self {
+        Self::Pointee(Box::new(self))
+    }
+
+    /// A pointer to this.
+    pub fn address(self) -> Self {
+        Self::Address(Box::new(self))
+    }
+
+    /// Any item of this.
+    pub fn item(self) -> Self {
+        Self::Item(vec![self])
+    }
+
+    /// Something made from this alone.
     pub fn derived(self) -> Self {
         Self::Combine(vec![self])
     }
@@ -52,11 +75,13 @@ impl Form {
     /// them would double with each level of nesting.
     pub fn as_place(&self) -> Self {
         match self {
-            Self::Read(_) => self.clone(),
+            Self::Read(_) | Self::Path(_) => self.clone(),
             Self::Field(base, name) => base.as_place().member(name),
-            Self::Combine(parts) => parts
+            Self::Pointee(pointer) => pointer.as_place().pointee(),
+            Self::Address(place) => place.as_place().address(),
+            Self::Combine(parts) | Self::Item(parts) => parts
                 .first()
-                .map_or(Self::Nothing, |holder| holder.as_place().derived()),
+                .map_or(Self::Nothing, |holder| holder.as_place().item()),
             _ => Self::Nothing,
         }
     }
@@ -103,7 +128,7 @@ impl Form {
     /// `repeated`, with `pattern` bound to each item of this, which is written at `span`.
     pub fn for_each(self, span: Option<Span>, pattern: Pattern, repeated: Loop) -> Self {
         let head = repeated.head.clone();
-        let condition = Self::read(ITEMS).derived().matching(head.clone(), pattern);
+        let condition = Self::read(ITEMS).item().matching(head.clone(), pattern);
         let repeated = Loop {
             condition,
             ..repeated
@@ -137,9 +162,10 @@ impl Form {
 
     /// A call of this, whose last name is on `line`.
     pub fn called(self, line: u32, mut arguments: Vec<(Slot, Self)>) -> Self {
-        let dotted = self.dotted();
+        let callee = self.without_pointers();
+        let dotted = callee.dotted();
         let written = dotted[..dotted.floor_char_boundary(LONGEST_CALLEE)].into();
-        let first = match self {
+        let first = match callee {
             Self::Field(receiver, _) => (Slot::Receiver, *receiver),
             callee => (Slot::Callee, callee),
         };
@@ -149,6 +175,14 @@ impl Form {
             line,
             arguments,
         }))
+    }
+
+    /// This call, as one of the inherited method itself, which no override can stand in for.
+    pub fn on_base(mut self) -> Self {
+        if let Self::Call(call) = &mut self {
+            call.written = format!("super.{}", last_name(&call.written)).into();
+        }
+        self
     }
 }
 

@@ -3,35 +3,11 @@
 mod constructors;
 
 use graph::Name;
+pub use graph::flow::THROWN;
 use graph::flow::{ParameterKind, Slot};
 
 /// The most bytes of a statement's text that are kept.
 const LONGEST_CODE: usize = 120;
-
-/// Methods that put their arguments into their receiver, or reorder it.
-const MUTATORS: &[&str] = &[
-    "add",
-    "addAll",
-    "append",
-    "appendleft",
-    "extend",
-    "extend_from_slice",
-    "insert",
-    "push",
-    "push_back",
-    "push_front",
-    "push_str",
-    "put",
-    "putAll",
-    "reverse",
-    "set",
-    "setdefault",
-    "shift",
-    "sort",
-    "splice",
-    "unshift",
-    "update",
-];
 
 /// A piece of source text.
 #[derive(Clone, Debug)]
@@ -64,10 +40,18 @@ pub enum Form {
     Nothing,
     /// The value of a variable.
     Read(Name),
+    /// A dotted name that no variable of the function can hide, as `config::KEY` is in Rust.
+    Path(Name),
     /// A field of a value.
     Field(Box<Form>, Name),
     /// Anything that is computed from its parts, and may fail.
     Combine(Vec<Form>),
+    /// Something inside its first part, which the other parts pick.
+    Item(Vec<Form>),
+    /// What a pointer points at. It is read as the pointer is, but a write to it goes through.
+    Pointee(Box<Form>),
+    /// A pointer to a place. It is read as the place is.
+    Address(Box<Form>),
     /// Values under the names of fields. One with no name gives all of its own fields.
     Record(Vec<(Option<Name>, Form)>),
     /// One after another; the value is the last one's.
@@ -119,9 +103,7 @@ pub enum Jump {
     Throw,
 }
 
-/// What was last thrown. Names in angle brackets are ours, and can't clash with a program's.
-pub const THROWN: &str = "<thrown>";
-/// What a `match` or `switch` is about.
+/// What a `match` or `switch` is about. Names in angle brackets can't clash with a program's.
 pub const SUBJECT: &str = "<subject>";
 
 /// What decides a branch.
@@ -162,6 +144,10 @@ pub enum Pattern {
     Declare(Name),
     /// A variable, a field, or else something that holds the value from now on.
     Place(Box<Form>),
+    /// This field of this variable, which is a struct of its own and refers to no other.
+    OwnField(Name, Name),
+    /// What a class gives a field to start with, as `Class.field`.
+    Initial(Name),
     /// Each part gets that field, or with no name anything in the value.
     Parts(Vec<(Option<Name>, Pattern)>),
     /// Each gets the whole value.
@@ -261,21 +247,15 @@ impl FunctionForm {
     }
 }
 
-impl Call {
-    /// The place that it changes, if it is a method such as `push`.
-    pub fn mutated(&self) -> Option<&Form> {
-        let method = self.written.rsplit('.').next()?;
-        match self.arguments.first()? {
-            (Slot::Receiver, place) if MUTATORS.contains(&method) => Some(place),
-            _ => None,
-        }
-    }
-}
-
 impl Pattern {
     /// The pattern that writes to `form`.
     pub fn place(form: Form) -> Self {
         Self::Place(Box::new(form))
+    }
+
+    /// The pattern for what `class` gives its `field` to start with.
+    pub fn initial(class: &str, field: &str) -> Self {
+        Self::Initial(format!("{class}.{field}").into())
     }
 
     /// The items of a tuple, each after whether it takes all the rest. From such an item on,

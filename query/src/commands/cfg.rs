@@ -1,6 +1,6 @@
 //! `cfg`: the control-flow graph of a function.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::RangeInclusive;
 
 use clap::Args;
@@ -13,8 +13,8 @@ use crate::context::Context;
 use crate::definition::{CommandDefinition, Offered};
 use crate::diagram::{self, DiagramFormat};
 use crate::failure::Result;
-use crate::flow::file::{At, File};
-use crate::flow::program::Program;
+use crate::flow::file::At;
+use crate::flow::model::Model;
 use crate::limits::{self, Checked};
 use crate::options::Drawing;
 use crate::report::{MergeRule, Report, entry};
@@ -108,10 +108,11 @@ impl CommandDefinition for CfgCommand {
     fn run(&self, context: &Context<'_>) -> Result<Self::Output> {
         let reader = context.flow()?;
         let ids = reader.code.targets(&self.symbol)?.ids();
+        let model = Model::new(&reader.program);
         let mut nodes = Vec::new();
         for id in &ids {
             match reader.program.function_of(id)? {
-                Some(function) => add_nodes(&reader.program, function, &mut nodes),
+                Some(function) => add_nodes(&model, function, &mut nodes)?,
                 None => reader.warn_of_absence(&format!("function for {id}"), &id.path),
             }
         }
@@ -140,7 +141,8 @@ impl Numbering {
 }
 
 /// Adds a node for each statement of `function`.
-fn add_nodes(program: &Program<'_>, function: At, nodes: &mut Vec<ControlNode>) {
+fn add_nodes(model: &Model<'_>, function: At, nodes: &mut Vec<ControlNode>) -> Result<()> {
+    let program = model.program;
     program.note_limits_of(function);
     let file = program.file(function);
     let numbering = Numbering {
@@ -164,32 +166,54 @@ fn add_nodes(program: &Program<'_>, function: At, nodes: &mut Vec<ControlNode>) 
             },
             successors: statement.successors.iter().map(successor).collect(),
             controlled_by: controllers.map(|other| numbering.id(*other)).collect(),
-            definitions: definitions_reaching(&file, at, &numbering),
+            definitions: definitions_reaching(model, at, &numbering)?,
         });
     }
+    Ok(())
 }
 
 /// The definitions in the same function that reach the variables that `statement` uses.
-fn definitions_reaching(file: &File, statement: At, numbering: &Numbering) -> Vec<Reaching> {
+fn definitions_reaching(
+    model: &Model<'_>,
+    statement: At,
+    numbering: &Numbering,
+) -> Result<Vec<Reaching>> {
+    let file = model.program.file(statement);
+    let inputs_of = |value: At| {
+        let inputs = file.value(value).inputs.iter();
+        inputs.map(move |(input, _)| value.with(*input))
+    };
+    // A change to an object also changes its other names, which the statement doesn't use.
+    let is_change = |value: &At| matches!(file.value(*value).kind, ValueKind::Changed(_));
+    let uses = file.values_in(statement).filter(|value| !is_change(value));
+    let mut pending: Vec<_> = uses.flat_map(inputs_of).collect();
+    let mut seen = HashSet::new();
     let mut definitions = BTreeSet::new();
-    for value in file.values_in(statement) {
-        for (input, _) in &file.value(value).inputs {
-            let input = file.value(value.with(*input));
-            let (ValueKind::Variable(name) | ValueKind::FieldWrite(name, _)) = &input.kind else {
-                continue;
-            };
-            let is_made_up_by_the_analysis = name.starts_with('<');
-            if is_made_up_by_the_analysis || !numbering.statements.contains(&input.statement) {
+    while let Some(at) = pending.pop() {
+        if !seen.insert(at) {
+            continue;
+        }
+        let input = file.value(at);
+        let name = match &input.kind {
+            ValueKind::Variable(name) | ValueKind::FieldWrite(name, _) => name,
+            ValueKind::Changed(name) if model.is_visible_change(at)? => name,
+            ValueKind::Changed(_) => {
+                pending.extend(inputs_of(at));
                 continue;
             }
-            definitions.insert(Reaching {
-                variable: name.to_string(),
-                id: numbering.id(input.statement),
-                line: file.line_of(value.with(input.statement)),
-            });
+            _ => continue,
+        };
+        let is_made_up_by_the_analysis = name.starts_with('<');
+        if is_made_up_by_the_analysis || !numbering.statements.contains(&input.statement) {
+            continue;
         }
+        definitions.insert(Reaching {
+            variable: name.to_string(),
+            id: numbering.id(input.statement),
+            line: file.line_of(at.with(input.statement)),
+        });
     }
-    definitions.into_iter().collect()
+    Ok(definitions.into_iter().collect())
 }
 
 /// The whole graph for Graphviz or Mermaid, if `format` is one of them.

@@ -14,6 +14,7 @@ use crate::definition::{CommandDefinition, Offered};
 use crate::failure::Result;
 use crate::flow::FlowReader;
 use crate::flow::file::At;
+use crate::flow::model::{Model, Unfollowed};
 use crate::flow::program::Program;
 use crate::flow::traversal::{MOST_STATES, Rules, Traversal};
 use crate::limits::{self, Checked, MOST_CHOICES, not_blank};
@@ -90,7 +91,7 @@ impl CommandDefinition for FlowsCommand {
         for name in &self.not_through {
             barriers.extend(calls_named(&reader, name)?);
         }
-        let list = flows_between(&reader, &sources, &sinks, &barriers)?;
+        let (list, unfollowed) = search(&reader, &sources, &sinks, &barriers)?;
         let suggestions = if sources.is_empty() {
             Some(reader.code.suggest_symbols(&self.from)?)
         } else if sinks.is_empty() {
@@ -98,7 +99,9 @@ impl CommandDefinition for FlowsCommand {
         } else {
             None
         };
-        Ok(reader.finish(list, suggestions))
+        let mut answer = reader.finish(list, suggestions);
+        reader.add_unfollowed(&mut answer, unfollowed);
+        Ok(answer)
     }
 }
 
@@ -142,39 +145,80 @@ fn ends_with_segments(written: &str, wanted: &[&str]) -> bool {
     !wanted.is_empty() && last.eq(wanted.iter().rev().copied())
 }
 
-/// One page of the flows from the calls `sources` to the calls `sinks`.
-fn flows_between(
+/// One page of the flows from the calls `sources` to the calls `sinks`, and the places where
+/// others may go unseen.
+fn search(
     reader: &FlowReader<'_>,
     sources: &[At],
     sinks: &BTreeSet<At>,
     barriers: &HashSet<At>,
-) -> Result<List<Flow>> {
+) -> Result<(List<Flow>, Vec<Unfollowed>)> {
     let program = &reader.program;
-    let page = reader.page;
-    if sources.is_empty() {
-        return Ok(page.cut(Vec::new()));
+    if sources.is_empty() || sinks.is_empty() {
+        return Ok((reader.page.cut(Vec::new()), Vec::new()));
     }
-    let backward = Rules {
-        is_forward: false,
+    let model = Model::new(program);
+    let forward = Rules {
+        is_forward: true,
         follows_control: false,
         crosses_calls: true,
         is_barrier: &|call| barriers.contains(&call),
         admits: &|_| true,
     };
-    // One pass back from all sinks spares each source the search of all that leads to none.
-    let leading = values_leading_to(program, sinks, backward)?;
-    let forward = Rules {
-        is_forward: true,
-        admits: &|value| leading.contains(&value),
-        ..backward
-    };
+    // One pass from all sources finds where their values get lost, whether or not a sink is near.
+    let returned: Vec<_> = sources.iter().map(|it| result_of(program, *it)).collect();
+    let spread = Traversal::run(&model, forward, &returned, MOST_STATES)?;
+    let mut unfollowed = spread.unfollowed(sinks)?;
+    let is_spread_cut = spread.is_cut;
+    drop(spread);
 
+    // One pass back from all sinks spares each source the search of all that leads to none.
+    let backward = Rules {
+        is_forward: false,
+        ..forward
+    };
+    let origins = Traversal::run(&model, backward, &arguments_of(program, sinks), MOST_STATES)?;
+    for call in origins.open_calls() {
+        if !sources.contains(&call) && model.reads_scope(call)? {
+            unfollowed.extend(model.unfollowed_call(call)?);
+        }
+    }
+    if is_spread_cut || origins.is_cut {
+        reader.note_cut_search();
+    }
+    let leading: HashSet<_> = origins.states.iter().map(|state| state.value).collect();
+    drop(origins);
+
+    let toward_sinks = Rules {
+        admits: &|value| leading.contains(&value),
+        ..forward
+    };
+    let list = flows_between(reader, &model, toward_sinks, sources, sinks)?;
+    Ok((list, unfollowed))
+}
+
+fn result_of(program: &Program<'_>, call: At) -> At {
+    call.with(program.file(call).call(call).value)
+}
+
+/// One page of the flows that `rules` allow from the calls `sources` to the calls `sinks`.
+fn flows_between(
+    reader: &FlowReader<'_>,
+    model: &Model<'_>,
+    rules: Rules<'_>,
+    sources: &[At],
+    sinks: &BTreeSet<At>,
+) -> Result<List<Flow>> {
+    let program = &reader.program;
+    let page = reader.page;
     let mut budget = MOST_STATES;
     let mut pairs = HashSet::new();
     let mut results = Vec::new();
     for &source in sources {
-        let returned = source.with(program.file(source).call(source).value);
-        let traversal = Traversal::run(program, forward, &[returned], budget)?;
+        let traversal = Traversal::run(model, rules, &[result_of(program, source)], budget)?;
+        if traversal.is_cut {
+            reader.note_cut_search();
+        }
         budget = budget.saturating_sub(traversal.states.len());
         for (end, state) in traversal.states.iter().enumerate() {
             let Some(call) = call_given(program, state.value) else {
@@ -197,12 +241,8 @@ fn flows_between(
     })
 }
 
-/// The values from which an argument of one of `sinks` can be reached.
-fn values_leading_to(
-    program: &Program<'_>,
-    sinks: &BTreeSet<At>,
-    backward: Rules<'_>,
-) -> Result<HashSet<At>> {
+/// The values that stand between the brackets of `sinks`.
+fn arguments_of(program: &Program<'_>, sinks: &BTreeSet<At>) -> Vec<At> {
     let mut arguments = Vec::new();
     for &sink in sinks {
         for (_, value) in &program.file(sink).call(sink).arguments {
@@ -212,8 +252,7 @@ fn values_leading_to(
             }
         }
     }
-    let traversal = Traversal::run(program, backward, &arguments, MOST_STATES)?;
-    Ok(traversal.states.iter().map(|state| state.value).collect())
+    arguments
 }
 
 /// The unit, line and text of `call`. A `finally` is in the graph once for each way out, so its
@@ -258,11 +297,9 @@ fn flow_to(program: &Program<'_>, traversal: &Traversal<'_>, end: usize) -> Opti
 fn step_of(program: &Program<'_>, value: At) -> Step {
     let file = program.file(value);
     let statement = file.statement_of(value);
-    match file.value(value).kind {
-        ValueKind::Argument(call) | ValueKind::Call(call) => {
-            program.step_at_line(statement, file.call(value.with(call)).line)
-        }
-        _ => program.step(statement),
+    match file.call_of(value) {
+        Some(call) => program.step_at_line(statement, file.call(call).line),
+        None => program.step(statement),
     }
 }
 

@@ -1,10 +1,9 @@
 //! `slice`: the statements that a line depends on, or that depend on it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use clap::Args;
 use graph::Name;
-use graph::flow::StatementKind;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -14,6 +13,7 @@ use crate::definition::{CommandDefinition, Offered};
 use crate::failure::Result;
 use crate::flow::FlowReader;
 use crate::flow::file::At;
+use crate::flow::model::Model;
 use crate::flow::program::Program;
 use crate::flow::traversal::{MOST_STATES, Rules, Traversal};
 use crate::limits::{self, Checked, not_blank};
@@ -81,7 +81,7 @@ impl CommandDefinition for SliceCommand {
         let paths = files_named(&reader, given_path)?;
         let mut starts = Vec::new();
         for path in &paths {
-            let statements = statements_at(program, path, line)?;
+            let statements = program.statements_at(path, line)?;
             if statements.is_empty() {
                 reader.warn_of_absence(&format!("statement at {path}:{line}"), path);
             }
@@ -96,7 +96,11 @@ impl CommandDefinition for SliceCommand {
             is_barrier: &|_| false,
             admits: &|_| true,
         };
-        let traversal = Traversal::run(program, rules, &starts, MOST_STATES)?;
+        let model = Model::new(program);
+        let traversal = Traversal::run(&model, rules, &starts, MOST_STATES)?;
+        if traversal.is_cut {
+            reader.note_cut_search();
+        }
         let statements = reader.page.cut(one_per_line(program, &traversal, &paths));
         let list = statements.convert(|page| -> Result<_> {
             Ok(page.into_iter().map(|at| program.step(at)).collect())
@@ -105,7 +109,9 @@ impl CommandDefinition for SliceCommand {
         if paths.is_empty() {
             suggestions = Some(reader.code.suggest_paths(given_path)?);
         }
-        Ok(reader.finish(list, suggestions))
+        let mut answer = reader.finish(list, suggestions);
+        reader.add_unfollowed(&mut answer, traversal.unfollowed(&BTreeSet::new())?);
+        Ok(answer)
     }
 }
 
@@ -119,23 +125,6 @@ fn files_named(reader: &FlowReader<'_>, path: &str) -> Result<Vec<Name>> {
         }
     }
     Ok(paths)
-}
-
-/// Of the statements that span `line` in the file at `path`, those that start nearest to it.
-fn statements_at(program: &Program<'_>, path: &Name, line: u32) -> Result<Vec<At>> {
-    let mut by_first_line = BTreeMap::<u32, Vec<At>>::new();
-    for at in program.statements_in(path)? {
-        let file = program.file(at);
-        let statement = file.statement(at);
-        if statement.code.is_empty() || statement.kind == StatementKind::Exit {
-            continue;
-        }
-        let step = program.step(at);
-        if (step.line..=step.end_line).contains(&line) {
-            by_first_line.entry(step.line).or_default().push(at);
-        }
-    }
-    Ok(by_first_line.into_values().next_back().unwrap_or_default())
 }
 
 /// The first statement reached on each line, by file and line. The files that were asked about,

@@ -4,12 +4,14 @@
 //! the store checks each record as it reads it. So indexing by one is always in range.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
 use std::time::SystemTime;
 
 use graph::Name;
 use graph::flow::{
-    CallSite, Callees, FileFlow, Function, PlacedUnit, Statement, Unit, Value, ValueKind, Via,
+    CallSite, Callees, FileFlow, Function, ParameterKind, PlacedUnit, Statement, Unit, Value,
+    ValueKind, Via, last_name,
 };
 
 const LONGEST_LINE: usize = 200;
@@ -39,6 +41,8 @@ struct Reversed {
     values: Vec<Vec<u32>>,
     /// For each statement, those whose running it decides.
     dependents: Vec<Vec<u32>>,
+    /// The names of the variables that it assigns.
+    assigned: HashSet<Name>,
 }
 
 impl Reversed {
@@ -47,9 +51,13 @@ impl Reversed {
             outputs: vec![Vec::new(); unit.values.len()],
             values: vec![Vec::new(); unit.statements.len()],
             dependents: vec![Vec::new(); unit.statements.len()],
+            assigned: HashSet::new(),
         };
         for (index, value) in (0..).zip(&unit.values) {
             reversed.values[value.statement as usize].push(index);
+            if let ValueKind::Variable(name) = &value.kind {
+                reversed.assigned.insert(name.clone());
+            }
             for (input, via) in &value.inputs {
                 reversed.outputs[*input as usize].push((index, via.clone()));
             }
@@ -63,9 +71,6 @@ impl Reversed {
     }
 }
 
-/// The unit and position of the values that stand for each variable at top level.
-type Globals = HashMap<Name, Vec<(u32, u32)>>;
-
 /// A loaded file. What can be derived from it is worked out when it is first needed.
 pub(crate) struct File {
     pub path: Name,
@@ -74,7 +79,7 @@ pub(crate) struct File {
     /// There is one for each unit.
     reversed: Vec<OnceCell<Reversed>>,
     line_starts: OnceCell<Vec<usize>>,
-    globals: OnceCell<Globals>,
+    stored_fields: OnceCell<HashSet<Name>>,
 }
 
 impl File {
@@ -85,7 +90,7 @@ impl File {
             flow,
             indexed_at,
             line_starts: OnceCell::new(),
-            globals: OnceCell::new(),
+            stored_fields: OnceCell::new(),
         }
     }
 
@@ -144,6 +149,13 @@ impl File {
         self.placed(statement).first_line + self.statement(statement).line
     }
 
+    /// The lines in the file that `statement` spans.
+    pub fn lines_of(&self, statement: At) -> RangeInclusive<u32> {
+        let first = self.line_of(statement);
+        let last = self.placed(statement).first_line + self.statement(statement).end_line;
+        first..=first.max(last)
+    }
+
     /// The values that `value` is an input of.
     pub fn outputs(&self, value: At) -> &[(u32, Via)] {
         &self.reversed(value).outputs[value.index as usize]
@@ -163,10 +175,89 @@ impl File {
         self.reversed[at.unit as usize].get_or_init(|| Reversed::of(&self.placed(at).unit))
     }
 
-    /// The unit and position of the global `name`, and of each function's view of it.
-    pub fn global(&self, name: &str) -> &[(u32, u32)] {
-        let globals = self.globals.get_or_init(|| globals_of(&self.flow));
-        globals.get(name).map_or(&[], Vec::as_slice)
+    /// Whether `value` is in the code outside every function.
+    pub fn is_at_top_level(&self, value: At) -> bool {
+        value.unit == 0 && self.owner(value).index == 0
+    }
+
+    /// The parameter of `function` that gets what stands before the dot.
+    pub fn receiver(&self, function: At) -> Option<At> {
+        let first = self.function(function).parameters.first()?;
+        match first.kind {
+            ParameterKind::Receiver | ParameterKind::ExplicitReceiver => {
+                Some(function.with(first.value))
+            }
+            _ => None,
+        }
+    }
+
+    /// What `function` writes into the parameter with the value `parameter`, if anything.
+    pub fn written(&self, function: At, parameter: u32) -> Option<At> {
+        let exit = function.with(self.function(function).exit);
+        let mut values = self.values_in(exit);
+        values.find(|value| self.value(*value).kind == ValueKind::Written(parameter))
+    }
+
+    /// The values for what `call` may write into its arguments.
+    pub fn effects(&self, call: At) -> impl Iterator<Item = At> {
+        let values = &self.placed(call).unit.values;
+        let following = self.call(call).value + 1..values.len() as u32;
+        following
+            .take_while(|index| matches!(values[*index as usize].kind, ValueKind::Effect(_)))
+            .map(move |index| call.with(index))
+    }
+
+    /// The call that `value` is an argument, the result or an effect of.
+    pub fn call_of(&self, value: At) -> Option<At> {
+        match self.value(value).kind {
+            ValueKind::Argument(call) | ValueKind::Call(call) => Some(value.with(call)),
+            ValueKind::Effect(argument) => self.call_of(value.with(argument)),
+            _ => None,
+        }
+    }
+
+    /// A definition that `value` is a later state of, or else `value` itself.
+    pub fn before_changes(&self, mut value: At) -> At {
+        // What a variable held was computed before what was added to it, so it is the first input.
+        while let ValueKind::Changed(_) = self.value(value).kind
+            && let Some(&(earlier, _)) = self.value(value).inputs.first()
+            && earlier < value.index
+        {
+            value = value.with(earlier);
+        }
+        value
+    }
+
+    /// Whether `value` is made straight from a closure.
+    pub fn holds_a_closure(&self, value: At) -> bool {
+        let mut inputs = self.value(value).inputs.iter();
+        inputs
+            .any(|(input, _)| matches!(self.value(value.with(*input)).kind, ValueKind::Closure(_)))
+    }
+
+    /// Whether the unit of `at` assigns a variable of this `name`.
+    pub fn assigns(&self, at: At, name: &str) -> bool {
+        self.reversed(at).assigned.contains(name)
+    }
+
+    /// Whether any code in the file assigns a field of this `name`.
+    pub fn stores_field(&self, name: &str) -> bool {
+        let fields = self.stored_fields.get_or_init(|| stored_fields(&self.flow));
+        fields.contains(name)
+    }
+
+    /// The dotted name that an import binds `name` to.
+    pub fn imported_as(&self, name: &str) -> Option<&str> {
+        let (_, full_name) = self.flow.aliases.iter().find(|(alias, _)| alias == name)?;
+        Some(full_name)
+    }
+
+    /// Whether an import takes something of this `name`, and binds it to another.
+    pub fn is_renamed(&self, name: &str) -> bool {
+        let mut aliases = self.flow.aliases.iter();
+        aliases.any(|(alias, full_name)| {
+            last_name(full_name) == name && full_name.contains('.') && alias != name
+        })
     }
 
     /// One line as it was analysed, trimmed and cut to a readable length.
@@ -187,20 +278,12 @@ fn line_starts(source: &str) -> Vec<usize> {
     starts
 }
 
-fn globals_of(flow: &FileFlow) -> Globals {
-    let mut globals = Globals::new();
-    for (position, PlacedUnit { unit, .. }) in (0..).zip(&flow.units) {
-        for (index, value) in (0..).zip(&unit.values) {
-            // In a nested function, an outer name may belong to the function around it.
-            let is_outermost = unit.statements[value.statement as usize].function == 0;
-            let name = match &value.kind {
-                ValueKind::Global(name) => name,
-                ValueKind::Outer(name) if position != 0 && is_outermost => name,
-                _ => continue,
-            };
-            let views = globals.entry(name.clone()).or_default();
-            views.push((position, index));
+fn stored_fields(flow: &FileFlow) -> HashSet<Name> {
+    let mut fields = HashSet::new();
+    for value in flow.units.iter().flat_map(|placed| &placed.unit.values) {
+        if let ValueKind::FieldWrite(_, field) = &value.kind {
+            fields.insert(field.clone());
         }
     }
-    globals
+    fields
 }

@@ -5,14 +5,16 @@
 //!
 //! A state is named by its position in the list of states, which only grows.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use graph::Result;
-use graph::flow::{ValueKind, Via};
+use graph::flow::{THROWN, ValueKind, Via};
 
 use super::file::{At, File};
-use super::passing::{Fields, bindings};
-use super::program::Program;
+use super::model::{ChangeSearch, Model, Unfollowed, Variable};
+use super::passing::Fields;
+use super::program::{Crossing, Program};
+use crate::results::flow::UnfollowedReason;
 
 /// The most states that one question may visit.
 pub(crate) const MOST_STATES: usize = 2_000_000;
@@ -59,15 +61,29 @@ struct Summary {
     exits: Vec<usize>,
 }
 
-/// An edge between a call and a function that it reaches.
-struct Crossing {
-    at_call: At,
-    in_function: At,
-    via: Via,
+/// Where a traversal came to something that it may not have all the edges of.
+#[derive(Default)]
+struct Frontier {
+    calls: BTreeSet<At>,
+    /// The functions that it left for all of their callers.
+    functions: BTreeSet<At>,
+    /// The values that a property's edge leads into, with that edge.
+    properties: BTreeSet<(At, Via)>,
+    thrown: BTreeSet<At>,
+}
+
+/// A variable that has been gone through, with all that decides where that leads.
+#[derive(PartialEq, Eq, Hash)]
+struct Passage {
+    variable: Variable,
+    fields: Fields,
+    /// The file whose code at top level it was entered from.
+    top_level: Option<u32>,
 }
 
 pub(crate) struct Traversal<'a> {
     program: &'a Program<'a>,
+    model: &'a Model<'a>,
     rules: Rules<'a>,
     /// They are in the order in which they were reached.
     pub states: Vec<State>,
@@ -78,26 +94,39 @@ pub(crate) struct Traversal<'a> {
     entries: HashMap<(At, Fields), usize>,
     /// The summary of each of those states.
     summaries: HashMap<usize, Summary>,
+    passages: HashSet<Passage>,
+    changes: ChangeSearch,
+    frontier: Frontier,
+    /// Whether it stopped at its budget.
+    pub is_cut: bool,
 }
 
 impl<'a> Traversal<'a> {
     /// Visits all that `starts` lead to, but stops once it has `budget` states.
     pub fn run(
-        program: &'a Program<'a>,
+        model: &'a Model<'a>,
         rules: Rules<'a>,
         starts: &[At],
         budget: usize,
     ) -> Result<Self> {
         let mut traversal = Self {
-            program,
+            program: model.program,
+            model,
             rules,
             states: Vec::new(),
             origins: Vec::new(),
             seen: HashSet::new(),
             entries: HashMap::new(),
             summaries: HashMap::new(),
+            passages: HashSet::new(),
+            changes: ChangeSearch::default(),
+            frontier: Frontier::default(),
+            is_cut: false,
         };
         for &value in starts {
+            if !traversal.is_computed(value)? {
+                continue;
+            }
             let start = State {
                 value,
                 fields: Fields::ALL,
@@ -114,9 +143,7 @@ impl<'a> Traversal<'a> {
         let mut next = 0;
         while let Some(&State { value, .. }) = self.states.get(next) {
             if self.states.len() >= budget {
-                self.program.note_limit(format!(
-                    "the search stopped after {MOST_STATES} steps; ask about something narrower"
-                ));
+                self.is_cut = true;
                 break;
             }
             let file = self.program.file(value);
@@ -124,12 +151,12 @@ impl<'a> Traversal<'a> {
             if functions.insert(function) {
                 self.program.note_limits_of(function);
             }
-            self.follow_data(next, &file);
+            self.follow_data(next, &file)?;
             if self.rules.follows_control {
-                self.follow_control(next, &file);
+                self.follow_control(next, &file)?;
             }
             if self.rules.crosses_calls {
-                self.follow_global(next, &file);
+                self.follow_variables(next, &file)?;
             }
             self.follow_calls(next, &file)?;
             next += 1;
@@ -168,26 +195,63 @@ impl<'a> Traversal<'a> {
         match &self.program.file(state.value).value(state.value).kind {
             ValueKind::FieldWrite(_, field) => state.fields.include(field),
             ValueKind::Result | ValueKind::Outer(_) | ValueKind::Global(_) => false,
-            _ => true,
+            kind => !kind.is_link(),
         }
     }
 
-    fn follow_data(&mut self, from: usize, file: &File) {
+    /// Whether running the statement of `value` really gives that value.
+    fn is_computed(&mut self, value: At) -> Result<bool> {
+        match &self.program.file(value).value(value).kind {
+            ValueKind::Effect(_) => self.changes.may_change(self.model, value, &Fields::ALL),
+            kind => Ok(!kind.is_link()),
+        }
+    }
+
+    fn follow_data(&mut self, from: usize, file: &File) -> Result<()> {
         let at = self.states[from].value;
-        let edges = if self.rules.is_forward {
+        let is_forward = self.rules.is_forward;
+        let edges = if is_forward {
             file.outputs(at)
         } else {
             &file.value(at).inputs
         };
         for (next, via) in edges {
-            self.follow_locally(from, at.with(*next), via);
+            let next = at.with(*next);
+            let end = if is_forward { next } else { at };
+            let Some(ways) = self.model.edges_for(end, via)? else {
+                self.follow_edge(from, file, next, via)?;
+                continue;
+            };
+            self.frontier.properties.insert((end, via.clone()));
+            for way in ways.iter() {
+                self.follow_edge(from, file, next, way)?;
+            }
         }
+        if is_forward && matches!(&file.value(at).kind, ValueKind::Variable(name) if name == THROWN)
+        {
+            self.frontier.thrown.insert(at);
+        }
+        Ok(())
     }
 
-    fn follow_control(&mut self, from: usize, file: &File) {
+    /// Follows an edge in a unit. A slice shows all that it reaches, so it skips a call that
+    /// changes nothing of what is followed.
+    fn follow_edge(&mut self, from: usize, file: &File, next: At, via: &Via) -> Result<()> {
+        if self.rules.follows_control
+            && let ValueKind::Effect(_) = file.value(next).kind
+            && let Some(fields) = self.states[from].fields.across(via, self.rules.is_forward)
+            && !self.changes.may_change(self.model, next, &fields)?
+        {
+            return Ok(());
+        }
+        self.follow_locally(from, next, via);
+        Ok(())
+    }
+
+    fn follow_control(&mut self, from: usize, file: &File) -> Result<()> {
         let state = &self.states[from];
         if !self.is_shown(state) {
-            return;
+            return Ok(());
         }
         let statement = file.statement_of(state.value);
         let others = if self.rules.is_forward {
@@ -197,29 +261,68 @@ impl<'a> Traversal<'a> {
         };
         for other in others {
             for value in file.values_in(statement.with(*other)) {
-                self.follow_locally(from, value, &Via::Derive);
+                if self.is_computed(value)? {
+                    self.follow_locally(from, value, &Via::Derive);
+                }
             }
         }
+        Ok(())
     }
 
-    /// Goes between a variable at top level and the functions that read it.
-    fn follow_global(&mut self, from: usize, file: &File) {
+    /// Goes between the stores to a variable that outlives calls, and the views of it.
+    fn follow_variables(&mut self, from: usize, file: &File) -> Result<()> {
         let at = self.states[from].value;
         let is_forward = self.rules.is_forward;
-        let name = match &file.value(at).kind {
-            ValueKind::Global(name) if is_forward => name,
-            ValueKind::Outer(name) if !is_forward && at.unit != 0 && file.owner(at).index == 0 => {
-                name
-            }
-            _ => return,
+        let may_be_tied = match &file.value(at).kind {
+            ValueKind::Outer(_) | ValueKind::Member(_) => !is_forward,
+            ValueKind::Variable(_) => !is_forward && at.unit == 0,
+            ValueKind::Parameter => !is_forward && file.receiver(file.owner(at)) == Some(at),
+            kind => is_forward && kind.is_store(),
         };
-        for &(unit, index) in file.global(name) {
-            let is_in_a_function = unit != 0;
-            if is_in_a_function == is_forward {
-                let value = At { unit, index, ..at };
-                self.follow(from, value, &Via::Copy, None, Origin::After(from));
+        if !may_be_tied {
+            return Ok(());
+        }
+        for tie in self.model.variables_of(at, is_forward)? {
+            let Some(fields) = self.states[from].fields.across(&tie.via, is_forward) else {
+                continue;
+            };
+            let others = if is_forward {
+                self.model.views_of(&tie.variable)?
+            } else {
+                self.model.stores_to(&tie.variable)?
+            };
+            let top_level = self.top_level_of(at);
+            let passage = Passage {
+                variable: tie.variable,
+                fields: fields.clone(),
+                top_level,
+            };
+            if !self.passages.insert(passage) {
+                continue;
+            }
+            for other in others.iter() {
+                // Within one file's code at top level, the order of the statements decides.
+                if top_level.is_some() && top_level == self.top_level_of(other.value) {
+                    continue;
+                }
+                if let Some(fields) = fields.across(&other.via, is_forward) {
+                    let state = State {
+                        value: other.value,
+                        fields,
+                        entry: None,
+                    };
+                    self.reach(state, Origin::After(from));
+                }
             }
         }
+        Ok(())
+    }
+
+    /// The file in whose code at top level `value` is. The body of a class doesn't count.
+    fn top_level_of(&self, value: At) -> Option<u32> {
+        let file = self.program.file(value);
+        let is_in_a_class = matches!(file.value(value).kind, ValueKind::Initial(_));
+        (file.is_at_top_level(value) && !is_in_a_class).then_some(value.file)
     }
 
     fn follow_calls(&mut self, from: usize, file: &File) -> Result<()> {
@@ -229,40 +332,33 @@ impl<'a> Traversal<'a> {
             crosses_calls,
             ..
         } = self.rules;
-        match file.value(at).kind {
-            ValueKind::Argument(call) if is_forward => self.enter(from, file, at.with(call)),
-            ValueKind::Call(call) if !is_forward => self.enter(from, file, at.with(call)),
-            ValueKind::Result if is_forward && crosses_calls => self.leave(from, file.owner(at)),
-            ValueKind::Parameter if !is_forward && crosses_calls => {
-                self.leave(from, file.owner(at))
+        let kind = &file.value(at).kind;
+        if let Some(call) = file.call_of(at) {
+            let is_way_in = matches!(kind, ValueKind::Argument(_));
+            if is_way_in == is_forward {
+                self.enter(from, file, call)?;
             }
-            _ => Ok(()),
+            return Ok(());
         }
+        let is_exit = match kind {
+            ValueKind::Result | ValueKind::Written(_) => is_forward,
+            ValueKind::Parameter => !is_forward,
+            _ => false,
+        };
+        if is_exit && crosses_calls {
+            self.leave(from, file.owner(at))?;
+        }
+        Ok(())
     }
 
-    /// The edge from the result of `function` to `call`, or else those from the arguments of `call`.
-    fn crossings(&self, call: At, function: At, by_result: bool) -> Vec<Crossing> {
-        let caller_file = self.program.file(call);
-        let callee_file = self.program.file(function);
-        let site = caller_file.call(call);
-        let callee = callee_file.function(function);
-        if by_result {
-            return vec![Crossing {
-                at_call: call.with(site.value),
-                in_function: function.with(callee.result),
-                via: Via::Copy,
-            }];
+    /// The edges between `call` and `function` that lead to the call if `is_leaving`, and else away
+    /// from it, in the direction of the search.
+    fn crossings(&self, call: At, function: At, is_leaving: bool) -> Vec<Crossing> {
+        if is_leaving == self.rules.is_forward {
+            self.program.ways_out(call, function)
+        } else {
+            self.program.ways_in(call, function)
         }
-        let id = callee_file.symbol(function).map_or("", |id| id);
-        let mut crossings = Vec::new();
-        for binding in bindings(site, callee, id) {
-            crossings.push(Crossing {
-                at_call: call.with(binding.argument),
-                in_function: function.with(binding.parameter),
-                via: binding.via,
-            });
-        }
-        crossings
     }
 
     fn enter(&mut self, from: usize, file: &File, call: At) -> Result<()> {
@@ -270,15 +366,21 @@ impl<'a> Traversal<'a> {
             return Ok(());
         }
         let targets = self.program.targets(call)?;
-        if targets.is_open || !self.rules.crosses_calls {
-            self.step_over(from, file, call);
+        if targets.is_open || targets.lacks_a_body {
+            self.frontier.calls.insert(call);
+        }
+        if targets.is_open {
+            let writes = self.model.library_writes(call)?;
+            self.step_over(from, file, call, writes);
         }
         if !self.rules.crosses_calls {
+            let writes = self.possible_writes(file, call)?;
+            self.step_over(from, file, call, writes);
             return Ok(());
         }
         let at = self.states[from].value;
         for &function in &targets.functions {
-            for crossing in self.crossings(call, function, !self.rules.is_forward) {
+            for crossing in self.crossings(call, function, false) {
                 if crossing.at_call == at {
                     self.step_into(from, call, &crossing);
                 }
@@ -287,15 +389,37 @@ impl<'a> Traversal<'a> {
         Ok(())
     }
 
-    /// Without a body to look at, the result of a call is taken to derive from every argument.
-    fn step_over(&mut self, from: usize, file: &File, call: At) {
-        let site = file.call(call);
-        if self.rules.is_forward {
-            self.follow_locally(from, call.with(site.value), &Via::Derive);
-            return;
+    /// Each argument of `call`, with each effect on another that the call may have.
+    fn possible_writes(&mut self, file: &File, call: At) -> Result<Vec<(At, At)>> {
+        let mut writes = Vec::new();
+        for effect in file.effects(call) {
+            if !self.is_computed(effect)? {
+                continue;
+            }
+            for (_, argument) in &file.call(call).arguments {
+                if file.value(effect).kind != ValueKind::Effect(*argument) {
+                    writes.push((call.with(*argument), effect));
+                }
+            }
         }
+        Ok(writes)
+    }
+
+    /// Without a body to look at, the result of a call is taken to derive from every argument.
+    /// `edges` lead from arguments to the call's effects.
+    fn step_over(&mut self, from: usize, file: &File, call: At, mut edges: Vec<(At, At)>) {
+        let site = file.call(call);
         for (_, argument) in &site.arguments {
-            self.follow_locally(from, call.with(*argument), &Via::Derive);
+            edges.push((call.with(*argument), call.with(site.value)));
+        }
+        let at = self.states[from].value;
+        for (argument, outcome) in edges {
+            if self.rules.is_forward && argument == at {
+                self.follow_locally(from, outcome, &Via::Derive);
+            }
+            if !self.rules.is_forward && outcome == at {
+                self.follow_locally(from, argument, &Via::Derive);
+            }
         }
     }
 
@@ -338,6 +462,7 @@ impl<'a> Traversal<'a> {
             }
             return Ok(());
         }
+        self.frontier.functions.insert(function);
         for &call in self.program.callers(function)?.iter() {
             if (self.rules.is_barrier)(call) {
                 continue;
@@ -363,11 +488,43 @@ impl<'a> Traversal<'a> {
 
     fn come_back(&mut self, exit: usize, call: At, entry: Option<usize>, origin: Origin) {
         let at = self.states[exit].value;
-        for crossing in self.crossings(call, self.function_of(exit), self.rules.is_forward) {
+        for crossing in self.crossings(call, self.function_of(exit), true) {
             if crossing.in_function == at {
                 self.follow(exit, crossing.at_call, &crossing.via, entry, origin);
             }
         }
+    }
+
+    /// The calls that it came to, and that may run something which it could not look into.
+    pub fn open_calls(&self) -> BTreeSet<At> {
+        let mut calls = self.frontier.calls.clone();
+        // Going forward, a call matters only if it is handed what is followed.
+        if !self.rules.is_forward {
+            calls.extend(&self.changes.open_calls);
+        }
+        calls
+    }
+
+    /// The places where what it followed may go on unseen. The calls `expected` don't count.
+    pub fn unfollowed(&self, expected: &BTreeSet<At>) -> Result<Vec<Unfollowed>> {
+        let mut places = Vec::new();
+        for &call in self.open_calls().difference(expected) {
+            places.extend(self.model.unfollowed_call(call)?);
+        }
+        if !self.rules.crosses_calls {
+            places.retain(|place| place.reason == UnfollowedReason::Reflection);
+            return Ok(places);
+        }
+        for &function in &self.frontier.functions {
+            places.extend(self.model.unseen_callers(function)?);
+        }
+        for (value, via) in &self.frontier.properties {
+            places.extend(self.model.unfollowed_accessor(*value, via)?);
+        }
+        for &value in &self.frontier.thrown {
+            places.extend(self.model.uncaught(value)?);
+        }
+        Ok(places)
     }
 
     /// The states from a start to the state `end`, or the last `longest` of them.

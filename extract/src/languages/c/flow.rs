@@ -8,6 +8,9 @@ use super::{declared_name, function_declarator};
 use crate::lowering::{Lower, empty_function, head_of, items_of, span_of, span_until};
 use crate::syntax::{Node, Parser};
 
+/// The variable that holds what is passed for `...`.
+const REST: &str = "<rest>";
+
 #[derive(Default)]
 struct Lowering {
     out: Lowered,
@@ -25,9 +28,21 @@ fn written_argument(name: &str) -> Option<usize> {
     match name {
         "strcpy" | "strncpy" | "strlcpy" | "strcat" | "strncat" | "strlcat" | "memcpy"
         | "memmove" | "sprintf" | "snprintf" | "fgets" | "gets" | "fread" | "getline" => Some(0),
-        "read" | "recv" | "scanf" => Some(1),
+        "read" | "pread" | "recv" | "recvfrom" | "scanf" => Some(1),
+        "fscanf" => Some(2),
         _ => None,
     }
+}
+
+/// The left side of `assignment`, if that is `name.field = …`. Such a struct is a copy of its own.
+fn own_field(assignment: Node<'_>) -> Option<Pattern> {
+    let left = assignment.field("left")?;
+    let holder = left.field("argument")?;
+    if !assignment.has("=") || !left.has(".") || holder.kind() != "identifier" {
+        return None;
+    }
+    let field = left.field_text("field");
+    Some(Pattern::OwnField(holder.text().into(), field.into()))
 }
 
 impl Lower for Lowering {
@@ -37,9 +52,9 @@ impl Lower for Lowering {
             "function_definition" if !self.is_in_function => self.function(node),
             "function_definition" => self.lower_field(node, "body"),
             "compound_statement" => Form::Sequence(self.lower_children(node)).scoped(),
-            "else_clause" | "parenthesized_expression" | "pointer_expression" => {
-                self.lower_inner(node)
-            }
+            "else_clause" | "parenthesized_expression" => self.lower_inner(node),
+            "pointer_expression" if node.has("&") => self.lower_inner(node).address(),
+            "pointer_expression" => self.lower_inner(node).pointee(),
             "comma_expression" | "linkage_specification" | "declaration_list" | "ERROR" => {
                 Form::Sequence(self.lower_children(node))
             }
@@ -69,12 +84,17 @@ impl Lower for Lowering {
             "field_expression" => self
                 .lower_field(node, "argument")
                 .member(node.field_text("field")),
-            "subscript_expression" => Form::Combine(self.lower_children(node)),
+            "subscript_expression" => Form::Item(self.lower_children(node)),
             "cast_expression" | "compound_literal_expression" => self.lower_field(node, "value"),
             "initializer_list" => {
                 Form::Record(node.children().map(|item| self.initializer(item)).collect())
             }
+            "assignment_expression" if let Some(field) = own_field(node) => {
+                self.lower_field(node, "right").assigned_to(field)
+            }
             "assignment_expression" | "update_expression" => self.assignment(node),
+            // A pointer plus an offset points into the same object.
+            "binary_expression" if node.has("+") => Form::Item(self.lower_children(node)),
             "binary_expression" => self.binary(node),
             "conditional_expression" => self.ternary(node),
             "call_expression" => self.call(node),
@@ -134,6 +154,10 @@ impl Lowering {
     }
 
     fn call(&mut self, node: Node<'_>) -> Form {
+        if node.field_text("function") == "va_start" {
+            let list = self.lower_optional(items_of(node, "arguments").next());
+            return Form::read(REST).assigned_to(Pattern::place(list));
+        }
         let callee = self.lower_field(node, "function");
         let arguments = self.positional(node.field("arguments"));
         let written = written_argument(node.field_text("function"))
@@ -142,7 +166,7 @@ impl Lowering {
         let line = node.field("function").map_or(node.line(), Node::end_line);
         let call = callee.called(line, arguments);
         match written {
-            Some(place) => call.assigned_to(Pattern::place(place)),
+            Some(place) => call.assigned_to(Pattern::place(place.pointee())),
             None => call,
         }
     }
@@ -154,6 +178,11 @@ impl Lowering {
             .into();
         if let Some(declarator) = function_declarator(node.field("declarator")) {
             for parameter in items_of(declarator, "parameters") {
+                if parameter.kind() == "variadic_parameter" {
+                    let rest = Pattern::Declare(REST.into());
+                    function.parameters.push((ParameterKind::Rest, rest));
+                    continue;
+                }
                 let pattern = match declared_name(parameter.field("declarator")) {
                     Some(name) => Pattern::Declare(name.text().into()),
                     None => Pattern::Ignore,

@@ -12,6 +12,8 @@ struct Lowering {
     out: Lowered,
     /// The current function's named results.
     results: Vec<Name>,
+    /// The current function's parameters that are copies of a struct, and not pointers.
+    copies: Vec<Name>,
     /// The label of the statement that comes next.
     label: Option<Name>,
 }
@@ -59,6 +61,17 @@ fn add_parameters(function: &mut FunctionForm, group: Node<'_>, kind: ParameterK
     }
 }
 
+/// The receiver and parameters of `function` that are not declared as pointers.
+fn copied_parameters(function: Node<'_>) -> Vec<Name> {
+    let mut names = Vec::new();
+    for group in items_of(function, "receiver").chain(items_of(function, "parameters")) {
+        if !group.has("pointer_type") {
+            names.extend(group.fields("name").map(|name| Name::from(name.text())));
+        }
+    }
+    names
+}
+
 impl Lower for Lowering {
     fn lower(&mut self, node: Node<'_>) -> Form {
         let span = || span_of(node);
@@ -75,6 +88,7 @@ impl Lower for Lowering {
                 }
                 Form::Nothing
             }
+            "function_declaration" if node.field("body").is_none() => Form::Nothing,
             "function_declaration" | "method_declaration" => {
                 let function = self.function(node);
                 self.out.add_unit(node.text(), function);
@@ -99,7 +113,13 @@ impl Lower for Lowering {
                 self.assign(targets, node.field("right"), Binding::of(node))
                     .statement(span())
             }
-            "assignment_statement" | "inc_statement" | "dec_statement" | "send_statement" => {
+            "send_statement" => {
+                let channel = self.lower_field(node, "channel");
+                self.lower_field(node, "value")
+                    .assigned_to(Pattern::place(channel.item()))
+                    .statement(span())
+            }
+            "assignment_statement" | "inc_statement" | "dec_statement" => {
                 self.assignment(node).statement(span())
             }
             "if_statement" => Form::Sequence(vec![
@@ -146,9 +166,9 @@ impl Lower for Lowering {
             | "literal_element"
             | "variadic_argument"
             | "type_assertion_expression" => self.lower_inner(node),
-            "unary_expression" if node.has("&") || node.has("*") => {
-                self.lower_field(node, "operand")
-            }
+            "unary_expression" if node.has("&") => self.lower_field(node, "operand").address(),
+            "unary_expression" if node.has("*") => self.lower_field(node, "operand").pointee(),
+            "slice_expression" => Form::Item(self.lower_children(node)),
             "binary_expression" => self.binary(node),
             "composite_literal" => self.lower_field(node, "body"),
             "literal_value" => Form::Record(
@@ -201,6 +221,10 @@ impl Lowering {
     }
 
     fn target(&mut self, node: Node<'_>, binding: Binding) -> Pattern {
+        let holder = node.field_text("operand");
+        if node.kind() == "selector_expression" && self.copies.iter().any(|name| name == holder) {
+            return Pattern::OwnField(holder.into(), node.field_text("field").into());
+        }
         match node.text() {
             "_" => Pattern::Ignore,
             name if binding == Binding::Declare => Pattern::Declare(name.into()),
@@ -248,7 +272,9 @@ impl Lowering {
             .map(|name| name.text().into())
             .collect();
         let outer = std::mem::replace(&mut self.results, function.locals.clone());
+        let outer_copies = std::mem::replace(&mut self.copies, copied_parameters(node));
         function.body = self.lower_field(node, "body");
+        self.copies = outer_copies;
         self.results = outer;
         function
     }

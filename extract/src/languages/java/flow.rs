@@ -13,6 +13,12 @@ struct Lowering {
     out: Lowered,
     /// The names that the current method has declared so far. `None` outside every method.
     locals: Option<FxHashSet<Name>>,
+    /// The name of the innermost class that has one.
+    class: Name,
+    /// The static fields that are in scope.
+    statics: FxHashSet<Name>,
+    /// Those of them that the current method names.
+    named_statics: Vec<Name>,
     /// The label of the statement that comes next.
     label: Option<Name>,
 }
@@ -37,16 +43,16 @@ impl Lower for Lowering {
         match node.kind() {
             "import_declaration" => {
                 let full = node.first_child().map_or("", Node::text);
-                self.out
-                    .aliases
-                    .push((graph::flow::last_name(full).into(), full.into()));
+                let name = Name::from(graph::flow::last_name(full));
+                if node.has("static") {
+                    self.statics.insert(name.clone());
+                }
+                self.out.aliases.push((name, full.into()));
                 Form::Nothing
             }
+            "method_declaration" if node.field("body").is_none() => Form::Nothing,
             "method_declaration" | "constructor_declaration" if self.locals.is_none() => {
-                self.locals = Some(FxHashSet::default());
-                let function = self.function(node);
-                self.locals = None;
-                self.out.add_unit(node.text(), function);
+                self.add_method(node);
                 Form::Nothing
             }
             "method_declaration" | "constructor_declaration" | "lambda_expression" => {
@@ -62,6 +68,13 @@ impl Lower for Lowering {
             | "synchronized_statement"
             | "finally_clause"
             | "ERROR" => Form::Sequence(self.lower_children(node)).scoped(),
+            "field_declaration" | "constant_declaration" if self.locals.is_none() => {
+                let each = node.fields("declarator").map(|declarator| {
+                    let field = Pattern::initial(&self.class, declarator.field_text("name"));
+                    self.lower_field(declarator, "value").assigned_to(field)
+                });
+                Form::Sequence(each.collect()).statement(span())
+            }
             "local_variable_declaration" | "field_declaration" => {
                 let each = node.fields("declarator").map(|declarator| {
                     self.lower_field(declarator, "value")
@@ -69,9 +82,8 @@ impl Lower for Lowering {
                 });
                 Form::Sequence(each.collect()).statement(span())
             }
-            kind if kind.ends_with("_declaration") || kind == "enum_constant" => {
-                self.lower_field(node, "body")
-            }
+            "enum_constant" => self.lower_field(node, "body"),
+            kind if kind.ends_with("_declaration") => self.class_body(node),
             "expression_statement" => self.lower_inner(node).statement(span()),
             "explicit_constructor_invocation" => {
                 let built = Form::read(node.field_text("constructor"))
@@ -109,13 +121,12 @@ impl Lower for Lowering {
             "break_statement" => Form::Nothing.jump(span(), Jump::Break(named_label())),
             "continue_statement" => Form::Nothing.jump(span(), Jump::Continue(named_label())),
             "assert_statement" => self.combined(node).statement(span()),
-            "identifier" if self.is_field(node.text()) => Form::read("this").member(node.text()),
-            "identifier" => Form::read(node.text()),
+            "identifier" => self.named(node.text()),
             "this" | "super" => Form::read("this"),
             "field_access" => self
                 .lower_field(node, "object")
                 .member(node.field_text("field")),
-            "array_access" => Form::Combine(self.lower_children(node)),
+            "array_access" => Form::Item(self.lower_children(node)),
             "parenthesized_expression" | "cast_expression" => {
                 self.lower_optional(node.children().last())
             }
@@ -127,19 +138,64 @@ impl Lower for Lowering {
                 .assigned_to(self.declare(node.field("name"))),
             "method_invocation" => self.call(node),
             "object_creation_expression" => self.creation(node),
-            "string_literal" | "class_literal" | "method_reference" => Form::Nothing,
+            "method_reference" => {
+                let method = node.children().last().map_or("", Node::text);
+                self.lower_inner(node).member(method)
+            }
+            "string_literal" | "class_literal" => Form::Nothing,
             _ => self.combined(node),
         }
     }
 }
 
 impl Lowering {
-    /// Inside a method, a name in lower case that is no local is a field.
-    fn is_field(&self, name: &str) -> bool {
+    /// Inside a method, a name in lower case that is no local and not static is a field of `this`.
+    fn named(&mut self, name: &str) -> Form {
         let Some(locals) = &self.locals else {
-            return false;
+            return Form::read(name);
         };
-        name.starts_with(char::is_lowercase) && !locals.contains(name)
+        if !name.starts_with(char::is_lowercase) || locals.contains(name) {
+            return Form::read(name);
+        }
+        if self.statics.contains(name) {
+            self.named_statics.push(name.into());
+            return Form::read(name);
+        }
+        Form::read("this").member(name)
+    }
+
+    /// The members of the type that `declaration` declares, with its fields in scope.
+    fn class_body(&mut self, declaration: Node<'_>) -> Form {
+        let outer_statics = self.statics.clone();
+        let name = declaration.field_text("name").into();
+        let outer_class = std::mem::replace(&mut self.class, name);
+        for member in items_of(declaration, "body") {
+            let modifiers = member.child_of_kind("modifiers");
+            let is_static = member.kind() == "constant_declaration"
+                || modifiers.is_some_and(|modifiers| modifiers.has("static"));
+            for declarator in member.fields("declarator") {
+                let field = declarator.field_text("name");
+                if is_static {
+                    self.statics.insert(field.into());
+                } else {
+                    self.statics.remove(field);
+                }
+            }
+        }
+        let members = self.lower_field(declaration, "body");
+        self.class = outer_class;
+        self.statics = outer_statics;
+        members
+    }
+
+    fn add_method(&mut self, node: Node<'_>) {
+        self.locals = Some(FxHashSet::default());
+        let function = self.function(node);
+        self.locals = None;
+        // Its form also depends on which of its names are static, and its own text doesn't say.
+        let statics = std::mem::take(&mut self.named_statics).join(" ");
+        let text = format!("{}{statics}", node.text());
+        self.out.add_unit(&text, function);
     }
 
     fn call(&mut self, node: Node<'_>) -> Form {
@@ -149,9 +205,13 @@ impl Lowering {
         };
         let line = node.field("name").map_or(node.line(), Node::line);
         let arguments = self.positional(node.field("arguments"));
-        receiver
-            .member(node.field_text("name"))
-            .called(line, arguments)
+        let method = receiver.member(node.field_text("name"));
+        let call = method.called(line, arguments);
+        if node.has("super") {
+            call.on_base()
+        } else {
+            call
+        }
     }
 
     /// `new Class(…)`, perhaps with the body of an anonymous class.

@@ -1,9 +1,9 @@
 //! Expressions and patterns.
 
 use flow::{Form, Pattern};
-use graph::flow::Slot;
+use graph::flow::{EXPORTS, Slot};
 
-use super::{Binding, Lowering};
+use super::{ARGUMENTS, Binding, Lowering};
 use crate::languages::ecmascript::{is_function, plain_name};
 use crate::lowering::{Lower, span_of};
 use crate::syntax::Node;
@@ -14,6 +14,11 @@ impl Lower for Lowering {
             return statement;
         }
         match node.kind() {
+            "identifier" if node.text() == ARGUMENTS => {
+                self.reads_arguments = true;
+                Form::read(ARGUMENTS)
+            }
+            "member_expression" if node.text() == "module.exports" => Form::read(EXPORTS),
             "identifier" | "shorthand_property_identifier" | "this" => Form::read(node.text()),
             "super" => Form::read("this"),
             "member_expression" => self
@@ -98,6 +103,9 @@ impl Lowering {
             None => Vec::new(),
         };
         let line = function.map_or(node.line(), Node::end_line);
+        if function.is_some_and(|function| function.field_text("object") == "super") {
+            return callee.called(line, arguments).on_base();
+        }
         if node.field_text("function") != "super" {
             return callee.called(line, arguments);
         }

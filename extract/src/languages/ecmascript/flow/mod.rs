@@ -4,11 +4,14 @@ mod expressions;
 
 use flow::{Form, FunctionForm, Jump, Loop, Lowered, Pattern, THROWN, Try};
 use graph::Name;
-use graph::flow::ParameterKind;
+use graph::flow::{EXPORTS, ParameterKind};
 
 use super::{is_function, plain_name, unwrapped};
 use crate::lowering::{Lower, empty_function, head_of, items_of, span_of};
 use crate::syntax::{Node, Parser};
+
+/// The variable in which a function finds all that it was given.
+const ARGUMENTS: &str = "arguments";
 
 #[derive(Default)]
 struct Lowering {
@@ -19,6 +22,8 @@ struct Lowering {
     declared: Vec<Name>,
     /// The label of the statement that comes next.
     label: Option<Name>,
+    /// Whether the current function has read [`ARGUMENTS`].
+    reads_arguments: bool,
 }
 
 /// How a pattern's names are bound.
@@ -69,7 +74,11 @@ impl Lowering {
             "expression_statement" => self.lower_inner(node).statement(span()),
             "export_statement" => match node.field("declaration") {
                 Some(declaration) => self.lower(declaration),
-                None => self.named_value(node.field("value")).statement(span()),
+                None if node.field("value").is_none() => Form::Nothing.statement(span()),
+                None => self
+                    .named_value(node.field("value"))
+                    .assigned_to(Pattern::place(Form::read(EXPORTS)))
+                    .statement(span()),
             },
             "lexical_declaration" | "variable_declaration" => {
                 let binding = if node.has("var") {
@@ -252,9 +261,20 @@ impl Lowering {
         let members = items_of(node, "body").map(|member| match member.kind() {
             "method_definition" => self.named_value(Some(member)),
             "class_static_block" => self.lower(member),
-            _ => self.named_value(member.field("value")),
+            _ => self.class_field(node.field_text("name"), member),
         });
         Form::Sequence(members.chain([Form::Nothing]).collect())
+    }
+
+    fn class_field(&mut self, class: &str, field: Node<'_>) -> Form {
+        let name = field.field("name").or(field.field("property"));
+        match (name, self.named_value(field.field("value"))) {
+            (_, Form::Nothing) => Form::Nothing,
+            (None, value) => value,
+            (Some(name), value) => value
+                .assigned_to(Pattern::initial(class, name.text()))
+                .statement(span_of(field)),
+        }
     }
 
     /// `None` for TypeScript's `this`, which only gives the receiver a type.
@@ -291,8 +311,26 @@ impl Lowering {
         for parameter in items_of(node, "parameters").chain(node.field("parameter")) {
             function.parameters.extend(self.parameter(parameter));
         }
+        let outer_reads_arguments = std::mem::take(&mut self.reads_arguments);
         function.body = self.operand_or_statement(node.field("body"));
         function.locals = std::mem::replace(&mut self.hoisted, outer).unwrap_or_default();
+        // An arrow function reads those of the function around it.
+        if node.kind() != "arrow_function" && std::mem::take(&mut self.reads_arguments) {
+            declare_arguments(&mut function);
+        }
+        self.reads_arguments |= outer_reads_arguments;
         function
     }
+}
+
+/// Gives `function` the variable [`ARGUMENTS`], with its parameters and all that is passed after them.
+fn declare_arguments(function: &mut FunctionForm) {
+    function.locals.push(ARGUMENTS.into());
+    let all = || Pattern::place(Form::read(ARGUMENTS).item());
+    for (kind, pattern) in &mut function.parameters {
+        if *kind != ParameterKind::Receiver {
+            *pattern = Pattern::All(vec![std::mem::take(pattern), all()]);
+        }
+    }
+    function.parameters.push((ParameterKind::Rest, all()));
 }

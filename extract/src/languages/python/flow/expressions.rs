@@ -18,6 +18,13 @@ enum Binding {
     Declare,
 }
 
+fn is_collection(node: Node<'_>) -> bool {
+    matches!(
+        node.kind(),
+        "list" | "set" | "dictionary" | "list_comprehension" | "set_comprehension"
+    )
+}
+
 impl Lower for Lowering {
     fn lower(&mut self, node: Node<'_>) -> Form {
         match node.kind() {
@@ -28,6 +35,7 @@ impl Lower for Lowering {
             "subscript" if !node.has(",") => {
                 self.indexed(node.field("value"), node.field("subscript"))
             }
+            "subscript" => Form::Item(self.lower_children(node)),
             "parenthesized_expression" | "await" => self.lower_inner(node),
             "string" if !node.has("interpolation") => Form::Nothing,
             "tuple" | "list" | "expression_list" if !node.has("list_splat") => {
@@ -40,6 +48,12 @@ impl Lower for Lowering {
             "assignment" => self
                 .lower_field(node, "right")
                 .assigned_to(self.target(node.field("left"))),
+            // `+=` with a list changes the list in place, which all who have it can see.
+            "augmented_assignment" if node.field("right").is_some_and(is_collection) => {
+                let collection = self.lower_field(node, "left");
+                self.lower_field(node, "right")
+                    .assigned_to(Pattern::place(collection.item()))
+            }
             "augmented_assignment" => self
                 .combined(node)
                 .assigned_to(self.target(node.field("left"))),
@@ -96,7 +110,11 @@ impl Lowering {
                 .collect(),
             generator => vec![(Slot::Positional, self.lower_optional(generator))],
         };
-        let call = callee.called(function.map_or(node.line(), Node::end_line), arguments);
+        let mut call = callee.called(function.map_or(node.line(), Node::end_line), arguments);
+        let object = function.and_then(|function| function.field("object"));
+        if object.is_some_and(|object| object.field_text("function") == "super") {
+            call = call.on_base();
+        }
         let calls_a_constructor =
             function.is_some_and(|function| function.field_text("attribute") == "__init__");
         match receiver {
@@ -161,9 +179,11 @@ impl Lowering {
             return Pattern::Ignore;
         };
         match node.kind() {
-            "identifier" if binding == Binding::Declare || self.is_in_class => {
-                Pattern::Declare(node.text().into())
-            }
+            "identifier" if binding == Binding::Declare => Pattern::Declare(node.text().into()),
+            "identifier" if let Some(class) = &self.class => Pattern::All(vec![
+                Pattern::Declare(node.text().into()),
+                Pattern::initial(class, node.text()),
+            ]),
             "identifier" => {
                 if let Some(names) = &mut self.names {
                     names.assigned.push(node.text().into());

@@ -23,7 +23,8 @@ struct Lowering {
     out: Lowered,
     /// `None` outside every function.
     names: Option<Names>,
-    is_in_class: bool,
+    /// The class whose body this is, outside its methods.
+    class: Option<Name>,
 }
 
 pub(super) fn lower(_: &mut Parser, root: Node<'_>) -> Lowered {
@@ -251,9 +252,9 @@ impl Lowering {
         let body = node.field("body");
         if node.kind() == "class_definition" {
             let bases = self.lower_field(node, "superclasses").statement(head);
-            let was_in_class = std::mem::replace(&mut self.is_in_class, true);
+            let outer_class = self.class.replace(node.field_text("name").into());
             let members = self.block(body);
-            self.is_in_class = was_in_class;
+            self.class = outer_class;
             return Form::Sequence(vec![bases, members.scoped()]);
         }
         let is_marked = |name: &str| {
@@ -261,7 +262,7 @@ impl Lowering {
                 .iter()
                 .any(|decorator| decorator.text().trim_end().ends_with(name))
         };
-        let receiver = if !self.is_in_class {
+        let receiver = if self.class.is_none() {
             None
         } else if is_marked("classmethod") || node.field_text("name") == "__new__" {
             Some(ParameterKind::Receiver)
@@ -317,7 +318,7 @@ impl Lowering {
     /// A `def` or a lambda.
     fn function(&mut self, node: Node<'_>, receiver: Option<ParameterKind>) -> FunctionForm {
         let mut function = empty_function(node);
-        let was_in_class = std::mem::take(&mut self.is_in_class);
+        let class = self.class.take();
         function.parameters = self.parameters(node, receiver);
         let receiver = receiver
             .and(function.parameters.first())
@@ -341,7 +342,7 @@ impl Lowering {
             function.locals.sort_unstable();
             function.locals.dedup();
         }
-        self.is_in_class = was_in_class;
+        self.class = class;
         function
     }
 }

@@ -30,14 +30,15 @@ impl Lower for Lowering<'_> {
         }
         match node.kind() {
             "identifier" | "self" => Form::read(identifier(node)),
-            "scoped_identifier" | "string_literal" | "raw_string_literal" => Form::Nothing,
+            "scoped_identifier" => Form::Path(dotted(node).into()),
+            "string_literal" | "raw_string_literal" => Form::Nothing,
             "field_expression" => self
                 .lower_field(node, "value")
                 .member(node.field_text("field")),
             "index_expression" => self.indexed(node.first_child(), node.children().nth(1)),
             "reference_expression" | "type_cast_expression" => self.lower_field(node, "value"),
             "parenthesized_expression" | "await_expression" => self.lower_inner(node),
-            "unary_expression" if node.has("*") => self.lower_inner(node),
+            "unary_expression" if node.has("*") => self.lower_inner(node).pointee(),
             "tuple_expression" => Form::tuple(self.lower_children(node)),
             "struct_expression" => {
                 let fields = items_of(node, "body").map(|field| self.field_initializer(field));
@@ -48,6 +49,12 @@ impl Lower for Lowering<'_> {
             "assignment_expression" => self
                 .lower_field(node, "right")
                 .assigned_to(self.place(node.field("left"))),
+            // The place may come from a call, as in `*counts.entry(key).or_default() += 1`.
+            "compound_assignment_expr" if node.field_text("left").ends_with(')') => {
+                let place = self.lower_field(node, "left");
+                self.lower_field(node, "right")
+                    .assigned_to(Pattern::place(place.item()))
+            }
             "compound_assignment_expr" => self.update(node),
             "binary_expression" => self.binary(node),
             "try_expression" => self.question_mark(node),

@@ -1,6 +1,6 @@
 //! Macro calls. None is expanded: each is a call of the expressions in it.
 
-use flow::{Call, Form, Pattern};
+use flow::{Call, Form};
 use graph::flow::Slot;
 
 use super::Lowering;
@@ -42,11 +42,6 @@ impl Lowering<'_> {
         self.macro_depth += 1;
         let mut parts = self.macro_input(name.text(), input);
         self.macro_depth -= 1;
-        let writes_to_first = matches!(name.text(), "write" | "writeln");
-        let written = match parts.first() {
-            Some(buffer @ Form::Read(_)) if writes_to_first => Some(buffer.clone()),
-            _ => None,
-        };
         for token in input.children() {
             if token.kind().ends_with("string_literal") {
                 parts.extend(interpolated(token.text()));
@@ -56,15 +51,11 @@ impl Lowering<'_> {
             .into_iter()
             .map(|part| (Slot::Positional, part))
             .collect();
-        let call = Form::Call(Box::new(Call {
+        Form::Call(Box::new(Call {
             written: dotted(name).into(),
             line: name.end_line(),
             arguments,
-        }));
-        match written {
-            Some(buffer) => call.assigned_to(Pattern::place(buffer)),
-            None => call,
-        }
+        }))
     }
 
     fn macro_input(&mut self, name: &str, input: Node<'_>) -> Vec<Form> {

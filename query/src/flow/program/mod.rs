@@ -1,25 +1,24 @@
 //! The stored graph as one program: files are loaded as they are reached, and calls join them.
 
+mod calls;
+mod crossings;
+
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
-use graph::flow::{PlacedUnit, last_name};
+use graph::flow::{PlacedUnit, StatementKind};
 use graph::sqlite::{CalledNames, FlowIndex};
-use graph::{Name, NodeId, Result};
+use graph::{CodeGraph, Name, NodeId, Result};
 use heal::Healed;
 
 use super::file::{At, File};
+use super::memo::Memo;
+use super::symbols::Symbols;
 use crate::results::flow::Step;
 use crate::results::mark::Mark;
-
-/// What a call reaches.
-#[derive(Default)]
-pub(super) struct Targets {
-    pub functions: Vec<At>,
-    /// Whether it may also reach something that we have no body of.
-    pub is_open: bool,
-}
+use calls::Targets;
+pub(super) use crossings::Crossing;
 
 /// The files that one request has reached, and what it has found out about their calls.
 pub(crate) struct Program<'a> {
@@ -29,21 +28,29 @@ pub(crate) struct Program<'a> {
     /// The number of each file that was asked for, or `None` if it was not analysed.
     numbers: RefCell<HashMap<Name, Option<u32>>>,
     called_names: OnceCell<CalledNames>,
-    targets: RefCell<HashMap<At, Rc<Targets>>>,
-    callers: RefCell<HashMap<At, Rc<[At]>>>,
+    pub(super) symbols: Symbols<'a>,
+    functions: Memo<NodeId, Option<At>>,
+    targets: Memo<At, Rc<Targets>>,
+    callers: Memo<At, Rc<[At]>>,
     limits: RefCell<BTreeSet<String>>,
 }
 
 impl<'a> Program<'a> {
-    pub(super) fn new(index: &'a FlowIndex, healed: &'a Healed<FlowIndex>) -> Self {
+    pub(super) fn new(
+        index: &'a FlowIndex,
+        healed: &'a Healed<FlowIndex>,
+        code: &'a dyn CodeGraph,
+    ) -> Self {
         Self {
             index,
             healed,
             files: RefCell::default(),
             numbers: RefCell::default(),
             called_names: OnceCell::new(),
-            targets: RefCell::default(),
-            callers: RefCell::default(),
+            symbols: Symbols::new(code),
+            functions: Memo::default(),
+            targets: Memo::default(),
+            callers: Memo::default(),
             limits: RefCell::default(),
         }
     }
@@ -73,8 +80,26 @@ impl<'a> Program<'a> {
         Rc::clone(&self.files.borrow()[at.file as usize])
     }
 
-    pub fn statements_in(&self, path: &Name) -> Result<Vec<At>> {
-        self.all_in(path, |placed| placed.unit.statements.len())
+    /// Whether the file at `path` has changed since it was analysed.
+    pub(super) fn has_changed(&self, path: &str) -> bool {
+        self.healed.change_of(path).is_some()
+    }
+
+    /// Of the statements that span `line` in the file at `path`, those that start nearest to it.
+    pub fn statements_at(&self, path: &Name, line: u32) -> Result<Vec<At>> {
+        let mut by_first_line = BTreeMap::<u32, Vec<At>>::new();
+        for at in self.all_in(path, |placed| placed.unit.statements.len())? {
+            let file = self.file(at);
+            let statement = file.statement(at);
+            if statement.code.is_empty() || statement.kind == StatementKind::Exit {
+                continue;
+            }
+            let lines = file.lines_of(at);
+            if lines.contains(&line) {
+                by_first_line.entry(*lines.start()).or_default().push(at);
+            }
+        }
+        Ok(by_first_line.into_values().next_back().unwrap_or_default())
     }
 
     fn functions_in(&self, path: &Name) -> Result<Vec<At>> {
@@ -101,6 +126,10 @@ impl<'a> Program<'a> {
 
     /// The function of the symbol `id`, or its constructor.
     pub fn function_of(&self, id: &NodeId) -> Result<Option<At>> {
+        self.functions.get(id, || self.find_function(id))
+    }
+
+    fn find_function(&self, id: &NodeId) -> Result<Option<At>> {
         let Some(top) = self.load(&id.path)? else {
             return Ok(None);
         };
@@ -113,41 +142,6 @@ impl<'a> Program<'a> {
                 || file.constructed_class(*function) == Some(id.symbol.as_str())
         };
         Ok(self.functions_in(&id.path)?.into_iter().find(is_meant))
-    }
-
-    pub(super) fn targets(&self, call: At) -> Result<Rc<Targets>> {
-        if let Some(known) = self.targets.borrow().get(&call) {
-            return Ok(Rc::clone(known));
-        }
-        let targets = Rc::new(self.find_targets(call)?);
-        self.targets.borrow_mut().insert(call, Rc::clone(&targets));
-        Ok(targets)
-    }
-
-    fn find_targets(&self, call: At) -> Result<Targets> {
-        let file = self.file(call);
-        let mut targets = Targets::default();
-        let closures = &file.call(call).closures;
-        if !closures.is_empty() {
-            targets.functions = closures.iter().map(|index| call.with(*index)).collect();
-            return Ok(targets);
-        }
-        let callees = file.callees(call);
-        targets.is_open = callees.is_open;
-        for id in &callees.known {
-            match self.function_of(id)? {
-                Some(function) if self.has_body(function) => targets.functions.push(function),
-                _ => targets.is_open = true,
-            }
-        }
-        Ok(targets)
-    }
-
-    /// A mere signature has an entry and an exit, and nothing between them.
-    fn has_body(&self, function: At) -> bool {
-        let file = self.file(function);
-        let function = file.function(function);
-        function.exit > function.entry + 1 || function.is_constructor
     }
 
     /// All the calls in the files that call something named `name`.
@@ -165,46 +159,6 @@ impl<'a> Program<'a> {
         }
         let read = self.index.called_names()?;
         Ok(self.called_names.get_or_init(|| read))
-    }
-
-    /// The calls that may reach `function`.
-    pub(super) fn callers(&self, function: At) -> Result<Rc<[At]>> {
-        if let Some(known) = self.callers.borrow().get(&function) {
-            return Ok(Rc::clone(known));
-        }
-        let callers: Rc<[At]> = self.find_callers(function)?.into();
-        let mut known = self.callers.borrow_mut();
-        known.insert(function, Rc::clone(&callers));
-        Ok(callers)
-    }
-
-    fn find_callers(&self, function: At) -> Result<Vec<At>> {
-        let file = self.file(function);
-        let mut callers = Vec::new();
-        for (index, call) in (0..).zip(&file.placed(function).unit.calls) {
-            if call.closures.contains(&function.index) {
-                callers.push(function.with(index));
-            }
-        }
-        if let Some(symbol) = file.symbol(function) {
-            callers.extend(self.calls_tied_to(&file.path, symbol)?);
-        }
-        if let Some(class) = file.constructed_class(function) {
-            callers.extend(self.calls_tied_to(&file.path, class)?);
-        }
-        Ok(callers)
-    }
-
-    /// The calls that the code graph ties to `symbol` in the file at `path`.
-    fn calls_tied_to(&self, path: &Name, symbol: &str) -> Result<Vec<At>> {
-        let is_meant = |callee: &NodeId| callee.symbol == symbol && callee.path == *path;
-        let mut calls = self.calls_beside(last_name(symbol))?;
-        calls.retain(|&call| {
-            let file = self.file(call);
-            // A call of a closure reaches that alone, as in `find_targets`.
-            file.call(call).closures.is_empty() && file.callees(call).known.iter().any(is_meant)
-        });
-        Ok(calls)
     }
 
     /// Records a limit that may have left results out.
