@@ -13,8 +13,10 @@ use crate::{Name, NodeId};
 /// The variable that holds what was last thrown. Names in angle brackets are made up by the
 /// analysis, and can't clash with a program's.
 pub const THROWN: &str = "<thrown>";
-/// The variable that holds what a JavaScript module exports as a whole, or by default.
+/// The variable that holds the `module.exports` of a JavaScript module.
 pub const EXPORTS: &str = "exports";
+/// The variable that holds its `export default`.
+pub const DEFAULT_EXPORT: &str = "default";
 
 /// One file's part of the graph.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -11,7 +11,7 @@ use std::time::SystemTime;
 use graph::Name;
 use graph::flow::{
     CallSite, Callees, FileFlow, Function, ParameterKind, PlacedUnit, Statement, Unit, Value,
-    ValueKind, Via, last_name,
+    ValueKind, Via,
 };
 
 const LONGEST_LINE: usize = 200;
@@ -250,14 +250,6 @@ impl File {
     pub fn imported_as(&self, name: &str) -> Option<&str> {
         let (_, full_name) = self.flow.aliases.iter().find(|(alias, _)| alias == name)?;
         Some(full_name)
-    }
-
-    /// Whether an import takes something of this `name`, and binds it to another.
-    pub fn is_renamed(&self, name: &str) -> bool {
-        let mut aliases = self.flow.aliases.iter();
-        aliases.any(|(alias, full_name)| {
-            last_name(full_name) == name && full_name.contains('.') && alias != name
-        })
     }
 
     /// One line as it was analysed, trimmed and cut to a readable length.

@@ -4,7 +4,7 @@ use graph::Name;
 use graph::flow::ParameterKind::{
     ExplicitReceiver, Keyword, KeywordRest, Positional, Receiver, Rest,
 };
-use graph::flow::{CallSite, Function, Parameter, ParameterKind, Slot, Via};
+use graph::flow::{CallSite, Function, Parameter, ParameterKind, Slot, Via, last_name};
 
 /// Overwritten fields past this many are forgotten, so they count as followed.
 const MOST_EXCEPTIONS: usize = 4;
@@ -89,6 +89,29 @@ fn receiver_source(call: &CallSite, function: &Function, id: &str) -> ReceiverSo
     }
 }
 
+/// `call` as a plain call of the function `id`, if it is JavaScript's `f.call(receiver, …)` or
+/// `f.apply(receiver, […])`.
+fn as_direct_call(call: &CallSite, id: &str) -> Option<CallSite> {
+    let (function, method) = call.written.rsplit_once('.')?;
+    if !matches!(method, "call" | "apply" | "bind") || method == last_name(id) {
+        return None;
+    }
+    let mut arguments = call.arguments.get(1..)?.to_vec();
+    if let Some((slot @ Slot::Positional, _)) = arguments.first_mut() {
+        *slot = Slot::Receiver;
+    }
+    if method == "apply"
+        && let Some((slot, _)) = arguments.get_mut(1)
+    {
+        *slot = Slot::Spread;
+    }
+    Some(CallSite {
+        written: function.into(),
+        arguments,
+        ..call.clone()
+    })
+}
+
 /// Each argument of `call` with the parameters of `function` that it may fill. `id` is that
 /// function's id, which says what type it belongs to.
 pub(super) fn bindings(call: &CallSite, function: &Function, id: &str) -> Vec<Binding> {
@@ -96,6 +119,8 @@ pub(super) fn bindings(call: &CallSite, function: &Function, id: &str) -> Vec<Bi
         let parameters = function.parameters.iter();
         parameters.filter(move |parameter| kinds.contains(&parameter.kind))
     };
+    let direct = as_direct_call(call, id);
+    let call = direct.as_ref().unwrap_or(call);
     let receiver = receiver_source(call, function, id);
     let mut unfilled = if receiver == ReceiverSource::FirstArgument {
         of_kind(&[ExplicitReceiver, Positional])

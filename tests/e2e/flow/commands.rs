@@ -164,11 +164,8 @@ fn limits_are_stated_and_hostile_nesting_ends() {
         ("deep", "too large"),
         ("nested", "in part"),
     ] {
-        assert!(
-            repo.ask(&format!("cfg {name}"))["data"]["limits"]
-                .to_string()
-                .contains(limit),
-            "{name}"
-        );
+        let answer = repo.ask(&format!("cfg {name}"));
+        assert_contains(answer["data"]["limits"].to_string(), limit);
+        assert_eq!(column(&answer["gaps"], "kind"), ["limit"], "{name}");
     }
 }

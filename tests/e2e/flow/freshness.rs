@@ -55,6 +55,18 @@ fn one_detached_refresh_catches_up_also_with_calls_that_now_lead_elsewhere() {
 }
 
 #[test]
+fn a_method_is_analysed_again_when_a_field_that_it_names_becomes_static() {
+    let class = "class A {\n  String held;\n  void put() { held = input(); }\n  \
+        void get() { print(held); }\n}\n";
+    let repo = analysed(&format!("//- A.java\n{class}"));
+    assert!(repo.fresh(FLOWS, "line").is_empty());
+    repo.write("A.java", class.replace("String held", "static String held"));
+    repo.ask("refresh --class cpg");
+    assert_eq!(repo.fresh(FLOWS, "line"), ["3"]);
+    assert_eq!(repo.ask("verify")["data"]["differences"], json!([]));
+}
+
+#[test]
 fn a_killed_build_resumes() {
     let repo = Repo::new("");
     repo.ask("refresh --class cpg");

@@ -2,6 +2,7 @@
 
 mod commands;
 mod freshness;
+mod projects;
 mod tracer;
 
 use std::collections::BTreeSet;

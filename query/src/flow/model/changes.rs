@@ -1,4 +1,4 @@
-//! Whether a call changes an object, and whether its result is a part of its receiver.
+//! How a change gets from an object to what holds it: through a call's result, or a property.
 
 use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
@@ -8,7 +8,6 @@ use graph::flow::{ValueKind, Via};
 
 use super::Model;
 use crate::flow::file::At;
-use crate::flow::passing::Fields;
 
 /// The most values that are looked at to see whether a function returns its receiver.
 const MOST_RETURNED: usize = 500;
@@ -88,11 +87,8 @@ impl Model<'_> {
                 match (&file.value(input).kind, file.call_of(input)) {
                     (ValueKind::Part, _) => return Ok(true),
                     (ValueKind::Carried, _) => pending.push(input),
-                    (ValueKind::Effect(_), Some(call)) => {
-                        let writes = self.library_writes(call)?;
-                        if writes.iter().any(|(_, effect)| *effect == input) {
-                            return Ok(true);
-                        }
+                    (ValueKind::Effect(_), Some(call)) if self.is_library_write(call, input)? => {
+                        return Ok(true);
                     }
                     _ => {}
                 }
@@ -107,82 +103,5 @@ impl Model<'_> {
             ValueKind::Shared(call) => self.shares(value.with(call)).map(Some),
             _ => self.through_accessors(value, via),
         }
-    }
-}
-
-/// Looks for a write behind a call's effect. Most calls write nothing, and belong in no slice.
-#[derive(Default)]
-pub(in crate::flow) struct ChangeSearch {
-    /// The values from which no write can be reached.
-    unchanged: HashSet<(At, Fields)>,
-    /// The effects from which one can.
-    changed: HashSet<(At, Fields)>,
-    /// The calls that the search came to, which may reach something that it can't look into.
-    pub open_calls: BTreeSet<At>,
-}
-
-impl ChangeSearch {
-    /// Whether the call of `effect` may write to `fields` of that argument.
-    pub fn may_change(&mut self, model: &Model<'_>, effect: At, fields: &Fields) -> Result<bool> {
-        let start = (effect, fields.clone());
-        let mut seen = HashSet::new();
-        let mut pending = vec![start.clone()];
-        while let Some(next) = pending.pop() {
-            if self.unchanged.contains(&next) || !seen.insert(next.clone()) {
-                continue;
-            }
-            if self.changed.contains(&next) || self.expand(model, next, &mut pending)? {
-                self.changed.insert(start);
-                return Ok(true);
-            }
-        }
-        self.unchanged.extend(seen);
-        Ok(false)
-    }
-
-    /// Returns whether `at` is a write. If not, adds the changes that it is made from to `pending`.
-    fn expand(
-        &mut self,
-        model: &Model<'_>,
-        (at, fields): (At, Fields),
-        pending: &mut Vec<(At, Fields)>,
-    ) -> Result<bool> {
-        let file = model.program.file(at);
-        let value = file.value(at);
-        let mut follow = |next: At, via: &Via| {
-            pending.extend(fields.across(via, false).map(|fields| (next, fields)));
-        };
-        match value.kind {
-            ValueKind::Effect(_) => {
-                let Some(call) = file.call_of(at) else {
-                    return Ok(false);
-                };
-                let targets = model.program.targets(call)?;
-                if targets.is_open {
-                    self.open_calls.insert(call);
-                    let writes = model.library_writes(call)?;
-                    if writes.iter().any(|(_, effect)| *effect == at) {
-                        return Ok(true);
-                    }
-                }
-                for &function in &targets.functions {
-                    for crossing in model.program.ways_out(call, function) {
-                        if crossing.at_call == at {
-                            follow(crossing.in_function, &crossing.via);
-                        }
-                    }
-                }
-            }
-            ValueKind::Written(_) | ValueKind::Carried | ValueKind::Shared(_) => {
-                for (input, via) in &value.inputs {
-                    match model.edges_for(at, via)? {
-                        Some(ways) => ways.iter().for_each(|way| follow(at.with(*input), way)),
-                        None => follow(at.with(*input), via),
-                    }
-                }
-            }
-            _ => return Ok(true),
-        }
-        Ok(false)
     }
 }

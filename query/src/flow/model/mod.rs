@@ -17,7 +17,6 @@ use super::memo::Memo;
 use super::program::Program;
 use crate::results::flow::UnfollowedReason;
 
-pub(super) use changes::ChangeSearch;
 pub(crate) use unfollowed::Unfollowed;
 pub(super) use variables::Variable;
 

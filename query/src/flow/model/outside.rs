@@ -81,6 +81,12 @@ impl Model<'_> {
         Ok(writes)
     }
 
+    /// Whether a library's function of the name of `call` has that call's `effect`.
+    pub(in crate::flow) fn is_library_write(&self, call: At, effect: At) -> Result<bool> {
+        let writes = self.library_writes(call)?;
+        Ok(writes.iter().any(|(_, written)| *written == effect))
+    }
+
     /// Whether `call` is a library's, and can read variables that it is not handed.
     pub fn reads_scope(&self, call: At) -> Result<bool> {
         let file = self.program.file(call);

@@ -5,7 +5,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
-use graph::flow::{EXPORTS, ValueKind, Via, last_name};
+use graph::flow::{DEFAULT_EXPORT, EXPORTS, ValueKind, Via, last_name};
 use graph::paths::{file_name, folder_of, without_extension};
 use graph::{Edge, EdgeKind, Links, Name, NodeId, Result, Symbol, SymbolKind};
 
@@ -119,7 +119,7 @@ impl Model<'_> {
                 targets.push(symbol.id.clone());
             }
         }
-        if variable.name == EXPORTS {
+        if variable.name == EXPORTS || variable.name == DEFAULT_EXPORT {
             targets.push(NodeId::file(variable.path.clone()));
         }
         let edges = symbols.edges_into(&targets, &[EdgeKind::References, EdgeKind::Imports])?;
@@ -294,7 +294,10 @@ impl<'a> Names<'a> {
             if meanings.is_empty() {
                 meanings = self.renamed(name, full_name)?;
             }
-            meanings.extend(self.exported(full_name));
+            let aliases = self.file.flow.aliases.iter();
+            for (_, full_name) in aliases.filter(|(alias, _)| alias == name) {
+                meanings.extend(self.exported(full_name));
+            }
         } else if Language::of(&self.file.path) == Language::Java {
             let namesakes = self.fields.iter().filter(|it| last_name(it) == name);
             meanings.extend(namesakes.map(|field| self.own(field)));
@@ -345,18 +348,23 @@ impl<'a> Names<'a> {
             return Ok(meanings);
         }
         for (target_name, edges) in &self.references {
-            if self.file.is_renamed(target_name) {
-                continue;
-            }
             for edge in edges.iter().filter(|edge| edge.to.path != self.file.path) {
                 let line = self.file.line_text(edge.line);
-                if has_word(&line, name) && !has_word(&line, target_name) {
+                if has_word(&line, name) && !self.is_named_in(&line, target_name) {
                     let variable = self.variable_at(&edge.to)?;
                     meanings.extend(variable.map(|variable| (variable, None)));
                 }
             }
         }
         Ok(meanings)
+    }
+
+    /// Whether `line` has `name`, or an import of something of that name.
+    fn is_named_in(&self, line: &str, name: &str) -> bool {
+        let mut aliases = self.file.flow.aliases.iter();
+        has_word(line, name)
+            || aliases
+                .any(|(alias, full_name)| last_name(full_name) == name && has_word(line, alias))
     }
 
     /// The exports of the JavaScript modules that `full_name` is, or is a member of.
@@ -370,12 +378,15 @@ impl<'a> Names<'a> {
             let Some(member) = member_of_module(full_name, &edge.to.path) else {
                 continue;
             };
-            let variable = Variable {
+            let variable = |name: &str| Variable {
                 path: edge.to.path.clone(),
-                name: EXPORTS.into(),
+                name: name.into(),
             };
-            let is_whole = member.is_empty() || member == "default";
-            meanings.push((variable, (!is_whole).then(|| member.into())));
+            meanings.push(match member {
+                "" => (variable(EXPORTS), None),
+                DEFAULT_EXPORT => (variable(DEFAULT_EXPORT), None),
+                _ => (variable(EXPORTS), Some(member.into())),
+            });
         }
         meanings
     }

@@ -4,7 +4,7 @@ mod expressions;
 
 use flow::{Form, FunctionForm, Jump, Loop, Lowered, Pattern, THROWN, Try};
 use graph::Name;
-use graph::flow::{EXPORTS, ParameterKind};
+use graph::flow::{DEFAULT_EXPORT, ParameterKind};
 
 use super::{is_function, plain_name, unwrapped};
 use crate::lowering::{Lower, empty_function, head_of, items_of, span_of};
@@ -77,7 +77,7 @@ impl Lowering {
                 None if node.field("value").is_none() => Form::Nothing.statement(span()),
                 None => self
                     .named_value(node.field("value"))
-                    .assigned_to(Pattern::place(Form::read(EXPORTS)))
+                    .assigned_to(Pattern::place(Form::read(DEFAULT_EXPORT)))
                     .statement(span()),
             },
             "lexical_declaration" | "variable_declaration" => {
@@ -235,6 +235,13 @@ impl Lowering {
                 None => module.into(),
             };
             self.out.aliases.push((alias.text().into(), full));
+        }
+        // A default import stands for a CommonJS module as a whole, and else for one of its exports.
+        if names.kind() == "import_clause"
+            && let Some(alias) = names.child_of_kind("identifier")
+        {
+            let full = format!("{module}.{DEFAULT_EXPORT}");
+            self.out.aliases.push((alias.text().into(), full.into()));
         }
     }
 

@@ -1,0 +1,56 @@
+//! What a traversal may have missed.
+
+use std::collections::BTreeSet;
+
+use graph::Result;
+use graph::flow::Via;
+
+use super::Traversal;
+use crate::flow::file::At;
+use crate::flow::model::Unfollowed;
+use crate::results::flow::UnfollowedReason;
+
+/// Where a traversal came to something that it may not have all the edges of.
+#[derive(Default)]
+pub(super) struct Frontier {
+    pub calls: BTreeSet<At>,
+    /// The functions that it left for all of their callers.
+    pub functions: BTreeSet<At>,
+    /// The values that a property's edge leads into, with that edge.
+    pub properties: BTreeSet<(At, Via)>,
+    pub thrown: BTreeSet<At>,
+}
+
+impl Traversal<'_> {
+    /// The calls that it came to, and that may run something which it could not look into.
+    pub fn open_calls(&self) -> BTreeSet<At> {
+        let mut calls = self.frontier.calls.clone();
+        // Going forward, a call matters only if it is handed what is followed.
+        if !self.rules.is_forward {
+            calls.extend(&self.writes.open_calls);
+        }
+        calls
+    }
+
+    /// The places where what it followed may go on unseen. The calls `expected` don't count.
+    pub fn unfollowed(&self, expected: &BTreeSet<At>) -> Result<Vec<Unfollowed>> {
+        let mut places = Vec::new();
+        for &call in self.open_calls().difference(expected) {
+            places.extend(self.model.unfollowed_call(call)?);
+        }
+        if !self.rules.crosses_calls {
+            places.retain(|place| place.reason == UnfollowedReason::Reflection);
+            return Ok(places);
+        }
+        for &function in &self.frontier.functions {
+            places.extend(self.model.unseen_callers(function)?);
+        }
+        for (value, via) in &self.frontier.properties {
+            places.extend(self.model.unfollowed_accessor(*value, via)?);
+        }
+        for &value in &self.frontier.thrown {
+            places.extend(self.model.uncaught(value)?);
+        }
+        Ok(places)
+    }
+}
