@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use clap::Args;
 use graph::flow::{Slot, ValueKind, last_name};
 use graph::naming::segments;
-use graph::{Name, NodeId};
+use graph::{EdgeKind, Name, NodeId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -86,6 +86,7 @@ impl CommandDefinition for FlowsCommand {
     fn run(&self, context: &Context<'_>) -> Result<Self::Output> {
         let reader = context.flow()?;
         let sources = calls_named(&reader, &self.from)?;
+        note_unanalysed_calls(&reader, &self.from)?;
         let sinks = BTreeSet::from_iter(calls_named(&reader, &self.to)?);
         let mut barriers = HashSet::new();
         for name in &self.not_through {
@@ -109,8 +110,7 @@ impl CommandDefinition for FlowsCommand {
 /// sorted by file and line.
 fn calls_named(reader: &FlowReader<'_>, text: &str) -> Result<Vec<At>> {
     let program = &reader.program;
-    let name = not_blank("name", text)?;
-    let wanted = segments(name.trim_end_matches("()").trim_end_matches('!'));
+    let wanted = segments_of(not_blank("name", text)?);
     let ids: HashSet<NodeId> = reader.code.targets(text)?.ids().into_iter().collect();
     let mut last_names: BTreeSet<_> = ids.iter().map(|id| last_name(&id.symbol)).collect();
     last_names.extend(wanted.last());
@@ -138,6 +138,36 @@ fn calls_named(reader: &FlowReader<'_>, text: &str) -> Result<Vec<At>> {
         (file.path.clone(), line, call.unit, call.index)
     });
     Ok(calls)
+}
+
+/// Records a limit for each place that calls `text` and was not analysed whole. A flow may start
+/// there unseen.
+fn note_unanalysed_calls(reader: &FlowReader<'_>, text: &str) -> Result<()> {
+    let graph = reader.code.graph;
+    let ids = reader.code.targets(text)?.ids();
+    let edges = graph.edges_into(&ids, &[EdgeKind::Calls])?;
+    let mut callers: BTreeSet<_> = edges.into_iter().map(|edge| edge.from).collect();
+    if ids.is_empty()
+        && let Some(name) = segments_of(text).last()
+    {
+        let calls = graph.unresolved_calls_named(name)?;
+        callers.extend(calls.into_iter().map(|call| call.from));
+    }
+    for caller in callers {
+        let path = &caller.path;
+        if !extract::has_flow(path) {
+            let limit = format!("the cpg doesn't cover {path}, which calls `{text}`");
+            reader.program.note_limit(limit);
+        } else if let Some(function) = reader.program.function_of(&caller)? {
+            reader.program.note_limits_of(function);
+        }
+    }
+    Ok(())
+}
+
+/// The names in `text`, without the marks of a call or a macro.
+fn segments_of(text: &str) -> Vec<&str> {
+    segments(text.trim().trim_end_matches("()").trim_end_matches('!'))
 }
 
 fn ends_with_segments(written: &str, wanted: &[&str]) -> bool {
@@ -168,26 +198,22 @@ fn search(
     // One pass from all sources finds where their values get lost, whether or not a sink is near.
     let returned: Vec<_> = sources.iter().map(|it| result_of(program, *it)).collect();
     let spread = Traversal::run(&model, forward, &returned, MOST_STATES)?;
-    let mut unfollowed = spread.unfollowed(sinks)?;
+    let unfollowed = spread.unfollowed(sinks)?;
     let is_spread_cut = spread.is_cut;
-    drop(spread);
+    let reached = spread.into_values();
 
     // One pass back from all sinks spares each source the search of all that leads to none.
     let backward = Rules {
         is_forward: false,
+        admits: &|value| is_spread_cut || reached.contains(&value),
         ..forward
     };
-    let origins = Traversal::run(&model, backward, &arguments_of(program, sinks), MOST_STATES)?;
-    for call in origins.open_calls() {
-        if !sources.contains(&call) && model.reads_scope(call)? {
-            unfollowed.extend(model.unfollowed_call(call)?);
-        }
-    }
+    let arguments = arguments_of(program, sinks);
+    let origins = Traversal::run(&model, backward, &arguments, MOST_STATES)?;
     if is_spread_cut || origins.is_cut {
         reader.note_cut_search();
     }
-    let leading: HashSet<_> = origins.states.iter().map(|state| state.value).collect();
-    drop(origins);
+    let leading = origins.into_values();
 
     let toward_sinks = Rules {
         admits: &|value| leading.contains(&value),

@@ -262,9 +262,9 @@ impl Called {
             self.qualifier == Qualifier::Value && is_among(SCOPE_READING, &self.name);
         !is_a_namesake && is_among(library_of(self.language).reflecting, &self.name)
     }
+}
 
-    /// Whether it can read variables that it is not handed.
-    pub fn reads_scope(&self) -> bool {
-        self.is_reflection() && is_among(SCOPE_READING, &self.name)
-    }
+/// Whether a call that is `written` so may read variables which it is not handed.
+pub(super) fn may_read_scope(written: &str) -> bool {
+    SCOPE_READING.split(' ').any(|name| name == written)
 }

@@ -25,4 +25,14 @@ impl<K: Clone + Eq + Hash, V: Clone> Memo<K, V> {
         self.0.borrow_mut().insert(key.clone(), found.clone());
         Ok(found)
     }
+
+    /// The same, for an answer that needs no store.
+    pub fn get_or(&self, key: &K, find: impl FnOnce() -> V) -> V {
+        if let Some(known) = self.0.borrow().get(key) {
+            return known.clone();
+        }
+        let found = find();
+        self.0.borrow_mut().insert(key.clone(), found.clone());
+        found
+    }
 }

@@ -155,3 +155,21 @@ def main(thing, name):
         assert_eq!(repo.ask(question)["gaps"], json!([]), "{question}");
     }
 }
+
+#[test]
+fn a_source_in_a_language_without_flow_is_a_limit() {
+    let repo = analysed(
+        "//- a.py
+sink(source())
+sink(other())
+//- a.rb
+def main
+  sink(source())
+end
+",
+    );
+    let answer = repo.ask(FLOWS);
+    assert_eq!(column(&answer["gaps"], "kind"), ["limit"]);
+    assert_contains(answer["data"]["limits"].to_string(), "a.rb");
+    assert_eq!(repo.ask("flows --from other --to sink")["gaps"], json!([]));
+}

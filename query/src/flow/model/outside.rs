@@ -8,7 +8,7 @@ use graph::flow::{CallSite, Slot, ValueKind};
 use super::Model;
 use crate::flow::file::At;
 use crate::flow::language::Language;
-use crate::flow::library::{Called, Change, Qualifier};
+use crate::flow::library::{Called, Change, Qualifier, may_read_scope};
 
 impl Model<'_> {
     /// What the name of `call` tells.
@@ -87,10 +87,20 @@ impl Model<'_> {
         Ok(writes.iter().any(|(_, written)| *written == effect))
     }
 
-    /// Whether `call` is a library's, and can read variables that it is not handed.
-    pub fn reads_scope(&self, call: At) -> Result<bool> {
-        let file = self.program.file(call);
-        Ok(file.callees(call).is_open && self.called(call)?.reads_scope())
+    /// The calls in `function` that can read variables which they are not handed.
+    pub(in crate::flow) fn calls_reading_scope(&self, function: At) -> Result<Vec<At>> {
+        let file = self.program.file(function);
+        let mut calls = Vec::new();
+        for (index, site) in (0..).zip(&file.placed(function).unit.calls) {
+            let call = function.with(index);
+            if may_read_scope(&site.written)
+                && file.owner(call.with(site.value)) == function
+                && self.called(call)?.is_reflection()
+            {
+                calls.push(call);
+            }
+        }
+        Ok(calls)
     }
 }
 

@@ -54,7 +54,7 @@ impl Unfollowed {
 
 impl Model<'_> {
     /// The place of `call`, if it may run code of the repository's that is not followed.
-    pub fn unfollowed_call(&self, call: At) -> Result<Option<Unfollowed>> {
+    pub(in crate::flow) fn unfollowed_call(&self, call: At) -> Result<Option<Unfollowed>> {
         let file = self.program.file(call);
         let reason = self.doubt(call)?;
         Ok(reason.map(|reason| Unfollowed::at_call(&file, call, reason)))
@@ -68,8 +68,8 @@ impl Model<'_> {
         let file = self.program.file(call);
         let site = file.call(call);
         let targets = self.program.targets(call)?;
-        if targets.lacks_a_body {
-            return Ok(Some(Reason::NoBody));
+        if targets.obstacle.is_some() {
+            return Ok(targets.obstacle);
         }
         if !targets.is_open || !file.callees(call).is_open {
             return Ok(None);

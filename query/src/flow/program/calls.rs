@@ -8,6 +8,7 @@ use graph::{EdgeKind, NodeId, Result, SymbolKind};
 use super::Program;
 use crate::flow::file::{At, File};
 use crate::flow::language::Language;
+use crate::results::flow::UnfollowedReason;
 
 /// What a call reaches.
 #[derive(Default)]
@@ -15,8 +16,8 @@ pub(in crate::flow) struct Targets {
     pub functions: Vec<At>,
     /// Whether it may also reach something that we have no body of.
     pub is_open: bool,
-    /// Whether such a thing is the repository's own.
-    pub lacks_a_body: bool,
+    /// Why it can't be followed, if the code graph ties it to something that has no body.
+    pub obstacle: Option<UnfollowedReason>,
 }
 
 /// Whether an override can stand in for the method `id` at `call`.
@@ -62,32 +63,38 @@ impl Program<'_> {
 
     /// Adds what a call of the symbol `id` itself runs.
     fn add_target(&self, id: &NodeId, targets: &mut Targets) -> Result<()> {
+        use SymbolKind::{
+            Class, Constant, Enum, Field, Interface, Struct, Type, Variable, Variant,
+        };
         let function = self.function_of(id)?;
+        if self.is_in_a_protocol(id)? {
+            targets.obstacle = Some(UnfollowedReason::NoBody);
+        }
         if let Some(function) = function
             && self.has_body(function)
         {
             targets.functions.push(function);
-            targets.lacks_a_body |= self.is_in_a_protocol(id)?;
             return Ok(());
         }
-        // An abstract method never runs.
-        if !self.symbols.overriders(id)?.is_empty() {
+        // An abstract method never runs, and an empty override does nothing.
+        let is_abstract = !self.symbols.overriders(id)?.is_empty();
+        if is_abstract || (function.is_some() && self.overrides_something(id)?) {
             return Ok(());
         }
-        let symbol = self.symbols.get(id)?;
-        match symbol.map(|symbol| symbol.kind) {
-            // An empty method does nothing. An empty function often stands in for an outside one.
-            Some(SymbolKind::Method) if function.is_some() && self.overrides_something(id)? => {
-                return Ok(());
-            }
-            _ if function.is_some() => targets.lacks_a_body |= self.is_in_a_protocol(id)?,
-            Some(SymbolKind::Class) => targets.functions.extend(self.inherited_constructor(id)?),
-            // These make a value of their arguments, and run no code.
-            Some(SymbolKind::Variant | SymbolKind::Type) => {}
-            Some(kind) if kind.is_type() => {}
-            _ => targets.lacks_a_body = true,
-        }
+        // Any other empty function may stand in for one from outside.
         targets.is_open = true;
+        if function.is_some() {
+            return Ok(());
+        }
+        match self.symbols.get(id)?.map(|symbol| symbol.kind) {
+            Some(Class) => targets.functions.extend(self.inherited_constructor(id)?),
+            // These make a value of their arguments, and run no code.
+            Some(Struct | Enum | Interface | Variant | Type) => {}
+            Some(Variable | Constant | Field) => {
+                targets.obstacle = Some(UnfollowedReason::FunctionValue);
+            }
+            _ => targets.obstacle = Some(UnfollowedReason::NoBody),
+        }
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! The edges between a call and a function that it reaches.
 
+use std::rc::Rc;
+
 use graph::flow::{ValueKind, Via};
 
 use super::Program;
@@ -22,7 +24,12 @@ impl Program<'_> {
     }
 
     /// The edges from the arguments of `call` to the parameters of `function`.
-    pub(in crate::flow) fn ways_in(&self, call: At, function: At) -> Vec<Crossing> {
+    pub(in crate::flow) fn ways_in(&self, call: At, function: At) -> Rc<[Crossing]> {
+        self.ways_in
+            .get_or(&(call, function), || self.find_ways_in(call, function))
+    }
+
+    fn find_ways_in(&self, call: At, function: At) -> Rc<[Crossing]> {
         let crossing = |binding: Binding| Crossing {
             at_call: call.with(binding.argument),
             in_function: function.with(binding.parameter),
@@ -34,7 +41,12 @@ impl Program<'_> {
 
     /// The edges back to `call` from what `function` returns, and from what it writes into its
     /// parameters.
-    pub(in crate::flow) fn ways_out(&self, call: At, function: At) -> Vec<Crossing> {
+    pub(in crate::flow) fn ways_out(&self, call: At, function: At) -> Rc<[Crossing]> {
+        self.ways_out
+            .get_or(&(call, function), || self.find_ways_out(call, function))
+    }
+
+    fn find_ways_out(&self, call: At, function: At) -> Rc<[Crossing]> {
         let caller = self.file(call);
         let callee = self.file(function);
         let mut crossings = vec![Crossing {
@@ -62,6 +74,6 @@ impl Program<'_> {
                 via,
             });
         }
-        crossings
+        crossings.into()
     }
 }

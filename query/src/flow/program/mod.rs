@@ -32,6 +32,9 @@ pub(crate) struct Program<'a> {
     functions: Memo<NodeId, Option<At>>,
     targets: Memo<At, Rc<Targets>>,
     callers: Memo<At, Rc<[At]>>,
+    /// Both are by the call and the function.
+    ways_in: Memo<(At, At), Rc<[Crossing]>>,
+    ways_out: Memo<(At, At), Rc<[Crossing]>>,
     limits: RefCell<BTreeSet<String>>,
 }
 
@@ -51,6 +54,8 @@ impl<'a> Program<'a> {
             functions: Memo::default(),
             targets: Memo::default(),
             callers: Memo::default(),
+            ways_in: Memo::default(),
+            ways_out: Memo::default(),
             limits: RefCell::default(),
         }
     }

@@ -1,5 +1,7 @@
 //! The ways into a call, over it, and back to where it was made.
 
+use std::rc::Rc;
+
 use graph::Result;
 use graph::flow::{ValueKind, Via};
 
@@ -37,7 +39,7 @@ impl Traversal<'_> {
 
     /// The edges between `call` and `function` that lead to the call if `is_leaving`, and else away
     /// from it, in the direction of the search.
-    fn crossings(&self, call: At, function: At, is_leaving: bool) -> Vec<Crossing> {
+    fn crossings(&self, call: At, function: At, is_leaving: bool) -> Rc<[Crossing]> {
         if is_leaving == self.rules.is_forward {
             self.program.ways_out(call, function)
         } else {
@@ -50,7 +52,7 @@ impl Traversal<'_> {
             return Ok(());
         }
         let targets = self.program.targets(call)?;
-        if targets.is_open || targets.lacks_a_body {
+        if targets.is_open || targets.obstacle.is_some() {
             self.frontier.calls.insert(call);
         }
         if targets.is_open {
@@ -64,9 +66,9 @@ impl Traversal<'_> {
         }
         let at = self.states[from].value;
         for &function in &targets.functions {
-            for crossing in self.crossings(call, function, false) {
+            for crossing in self.crossings(call, function, false).iter() {
                 if crossing.at_call == at {
-                    self.step_into(from, call, &crossing);
+                    self.step_into(from, call, crossing);
                 }
             }
         }
@@ -127,6 +129,9 @@ impl Traversal<'_> {
         };
         self.reach(state, Origin::After(caller));
         let summary = self.summaries.entry(entry).or_default();
+        if !summary.returns.insert((call, self.states[caller].entry)) {
+            return;
+        }
         summary.calls.push((caller, call));
         for exit in summary.exits.clone() {
             self.return_to_caller(exit, caller, call);
@@ -146,7 +151,7 @@ impl Traversal<'_> {
             }
             return Ok(());
         }
-        self.frontier.functions.insert(function);
+        self.frontier.left.insert(function);
         for &call in self.program.callers(function)?.iter() {
             if (self.rules.is_barrier)(call) {
                 continue;
@@ -172,7 +177,7 @@ impl Traversal<'_> {
 
     fn come_back(&mut self, exit: usize, call: At, entry: Option<usize>, origin: Origin) {
         let at = self.states[exit].value;
-        for crossing in self.crossings(call, self.function_of(exit), true) {
+        for crossing in self.crossings(call, self.function_of(exit), true).iter() {
             if crossing.in_function == at {
                 self.follow(exit, crossing.at_call, &crossing.via, entry, origin);
             }

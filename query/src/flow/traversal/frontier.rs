@@ -13,9 +13,11 @@ use crate::results::flow::UnfollowedReason;
 /// Where a traversal came to something that it may not have all the edges of.
 #[derive(Default)]
 pub(super) struct Frontier {
+    /// The functions that it has been in.
+    pub visited: BTreeSet<At>,
     pub calls: BTreeSet<At>,
     /// The functions that it left for all of their callers.
-    pub functions: BTreeSet<At>,
+    pub left: BTreeSet<At>,
     /// The values that a property's edge leads into, with that edge.
     pub properties: BTreeSet<(At, Via)>,
     pub thrown: BTreeSet<At>,
@@ -23,26 +25,32 @@ pub(super) struct Frontier {
 
 impl Traversal<'_> {
     /// The calls that it came to, and that may run something which it could not look into.
-    pub fn open_calls(&self) -> BTreeSet<At> {
+    fn open_calls(&self) -> Result<BTreeSet<At>> {
         let mut calls = self.frontier.calls.clone();
-        // Going forward, a call matters only if it is handed what is followed.
         if !self.rules.is_forward {
             calls.extend(&self.writes.open_calls);
+            return Ok(calls);
         }
-        calls
+        // Going forward, a call matters only if it is handed what is followed, or can help itself.
+        for &function in &self.frontier.visited {
+            calls.extend(self.model.calls_reading_scope(function)?);
+        }
+        Ok(calls)
     }
 
     /// The places where what it followed may go on unseen. The calls `expected` don't count.
     pub fn unfollowed(&self, expected: &BTreeSet<At>) -> Result<Vec<Unfollowed>> {
         let mut places = Vec::new();
-        for &call in self.open_calls().difference(expected) {
-            places.extend(self.model.unfollowed_call(call)?);
+        for &call in self.open_calls()?.difference(expected) {
+            if !(self.rules.is_barrier)(call) {
+                places.extend(self.model.unfollowed_call(call)?);
+            }
         }
         if !self.rules.crosses_calls {
             places.retain(|place| place.reason == UnfollowedReason::Reflection);
             return Ok(places);
         }
-        for &function in &self.frontier.functions {
+        for &function in &self.frontier.left {
             places.extend(self.model.unseen_callers(function)?);
         }
         for (value, via) in &self.frontier.properties {

@@ -65,6 +65,8 @@ enum Origin {
 struct Summary {
     /// Each state that went in, with the call that it took.
     calls: Vec<(usize, At)>,
+    /// Those calls, each with the entry of its state. Nothing else decides where an exit leads.
+    returns: HashSet<(At, Option<usize>)>,
     exits: Vec<usize>,
 }
 
@@ -118,7 +120,6 @@ impl<'a> Traversal<'a> {
     }
 
     fn visit_all(&mut self, budget: usize) -> Result<()> {
-        let mut functions = HashSet::new();
         let mut next = 0;
         while let Some(&State { value, .. }) = self.states.get(next) {
             if self.states.len() >= budget {
@@ -127,7 +128,7 @@ impl<'a> Traversal<'a> {
             }
             let file = self.program.file(value);
             let function = file.owner(value);
-            if functions.insert(function) {
+            if self.frontier.visited.insert(function) {
                 self.program.note_limits_of(function);
             }
             self.follow_data(next, &file)?;
@@ -256,6 +257,11 @@ impl<'a> Traversal<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The values that it reached.
+    pub fn into_values(self) -> HashSet<At> {
+        self.states.into_iter().map(|state| state.value).collect()
     }
 
     /// The states from a start to the state `end`, or the last `longest` of them.

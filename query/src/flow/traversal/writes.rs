@@ -96,9 +96,9 @@ impl WriteSearch {
                     }
                 }
                 for &function in &targets.functions {
-                    for crossing in model.program.ways_out(call, function) {
+                    for crossing in model.program.ways_out(call, function).iter() {
                         if crossing.at_call == at {
-                            parts.push((crossing.in_function, crossing.via));
+                            parts.push((crossing.in_function, crossing.via.clone()));
                         }
                     }
                 }

@@ -1,165 +1,29 @@
-//! Variables that outlive a call: those at top level, and the fields that a class declares.
-//!
-//! The order in which functions run is not known, so each store to one reaches each view of it.
+//! Which variables the names in one file stand for.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::rc::Rc;
 
 use graph::flow::{DEFAULT_EXPORT, EXPORTS, ValueKind, Via, last_name};
 use graph::paths::{file_name, folder_of, without_extension};
-use graph::{Edge, EdgeKind, Links, Name, NodeId, Result, Symbol, SymbolKind};
+use graph::{Edge, EdgeKind, Links, Name, NodeId, Result};
 
-use super::Model;
+use super::{FileTies, Tie, Variable};
 use crate::flow::file::{At, File};
 use crate::flow::language::Language;
-
-/// A variable, by the file that defines it.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(in crate::flow) struct Variable {
-    path: Name,
-    /// For a field of a class, it is `Class.field`.
-    name: Name,
-}
-
-/// A value that writes to a variable, or sees it.
-#[derive(Clone)]
-pub(in crate::flow) struct Tie {
-    pub value: At,
-    pub variable: Variable,
-    /// The edge from a store to the variable, or from the variable to a view.
-    pub via: Via,
-}
-
-/// Ties, to be looked up from either end.
-#[derive(Default)]
-struct Ties {
-    by_value: HashMap<At, Vec<Tie>>,
-    by_variable: HashMap<Variable, Vec<Tie>>,
-}
-
-impl Ties {
-    fn add(&mut self, tie: Tie) {
-        let of_variable = self.by_variable.entry(tie.variable.clone()).or_default();
-        of_variable.push(tie.clone());
-        self.by_value.entry(tie.value).or_default().push(tie);
-    }
-
-    fn to_variable(&self, variable: &Variable) -> &[Tie] {
-        self.by_variable.get(variable).map_or(&[], Vec::as_slice)
-    }
-}
-
-/// The values of one file that are tied to variables.
-#[derive(Default)]
-pub(super) struct FileTies {
-    stores: Ties,
-    views: Ties,
-    /// The names, as they are written here, that stand for a variable which the repository defines.
-    pub defined_names: HashSet<Name>,
-}
-
-/// The values in all files that are tied to one variable.
-pub(super) struct Uses {
-    stores: Rc<[Tie]>,
-    views: Rc<[Tie]>,
-}
-
-impl Model<'_> {
-    pub(super) fn ties(&self, at: At) -> Result<Rc<FileTies>> {
-        self.ties.get(&at.file, || {
-            let file = self.program.file(at);
-            let links = self.program.symbols.links(&file.path)?;
-            Ok(Rc::new(Names::new(self, &file, &links).tie_all(at.file)?))
-        })
-    }
-
-    /// The variables that `value` writes to if `is_store`, and else those that it sees.
-    pub(in crate::flow) fn variables_of(&self, value: At, is_store: bool) -> Result<Vec<Tie>> {
-        let ties = self.ties(value)?;
-        let of_kind = if is_store { &ties.stores } else { &ties.views };
-        Ok(of_kind.by_value.get(&value).cloned().unwrap_or_default())
-    }
-
-    /// The values that see `variable`.
-    pub(in crate::flow) fn views_of(&self, variable: &Variable) -> Result<Rc<[Tie]>> {
-        Ok(Rc::clone(&self.uses(variable)?.views))
-    }
-
-    /// The values that write to `variable`.
-    pub(in crate::flow) fn stores_to(&self, variable: &Variable) -> Result<Rc<[Tie]>> {
-        Ok(Rc::clone(&self.uses(variable)?.stores))
-    }
-
-    fn uses(&self, variable: &Variable) -> Result<Rc<Uses>> {
-        self.uses.get(variable, || {
-            let mut stores = Vec::new();
-            let mut views = Vec::new();
-            for path in self.files_using(variable)? {
-                if let Some(top) = self.program.load(&path)? {
-                    let ties = self.ties(top)?;
-                    stores.extend_from_slice(ties.stores.to_variable(variable));
-                    views.extend_from_slice(ties.views.to_variable(variable));
-                }
-            }
-            Ok(Rc::new(Uses {
-                stores: stores.into(),
-                views: views.into(),
-            }))
-        })
-    }
-
-    fn files_using(&self, variable: &Variable) -> Result<BTreeSet<Name>> {
-        let symbols = &self.program.symbols;
-        let mut targets = Vec::new();
-        for symbol in symbols.outline(&variable.path)?.values() {
-            if symbol.name != last_name(&variable.name) {
-                continue;
-            }
-            if self.variable_for(symbol)?.as_ref() == Some(variable) {
-                targets.push(symbol.id.clone());
-            }
-        }
-        if variable.name == EXPORTS || variable.name == DEFAULT_EXPORT {
-            targets.push(NodeId::file(variable.path.clone()));
-        }
-        let edges = symbols.edges_into(&targets, &[EdgeKind::References, EdgeKind::Imports])?;
-        let mut paths: BTreeSet<_> = edges.into_iter().map(|edge| edge.path).collect();
-        paths.insert(variable.path.clone());
-        Ok(paths)
-    }
-
-    /// The variable that `symbol` is, if it is one.
-    fn variable_for(&self, symbol: &Symbol) -> Result<Option<Variable>> {
-        use SymbolKind::{Constant, Field};
-        if !matches!(symbol.kind, SymbolKind::Variable | Constant | Field) {
-            return Ok(None);
-        }
-        let path = symbol.id.path.clone();
-        let has_classes = matches!(
-            Language::of(&path),
-            Language::Python | Language::JavaScript | Language::Java
-        );
-        let name = match self.program.symbols.parent(symbol)? {
-            Some(class) if has_classes && class.kind.is_type() => {
-                format!("{}.{}", class.name, symbol.name).into()
-            }
-            _ if symbol.kind == Field => return Ok(None),
-            _ => symbol.name.clone(),
-        };
-        Ok(Some(Variable { path, name }))
-    }
-}
+use crate::flow::model::Model;
 
 /// A variable that a name stands for, or the field of one.
 type Meaning = (Variable, Option<Name>);
 
 /// Says what the names in one file stand for.
-struct Names<'a> {
+pub(super) struct Names<'a> {
     model: &'a Model<'a>,
     file: &'a File,
     links: &'a Links,
     /// The file's references, by the name of what they end at.
     references: HashMap<&'a str, Vec<&'a Edge>>,
+    /// The references to other files whose lines don't name what they end at.
+    unnamed: OnceCell<Vec<&'a Edge>>,
     /// The variables that its top level assigns.
     globals: HashSet<&'a str>,
     /// The fields that its classes declare, each as `Class.field`.
@@ -170,7 +34,7 @@ struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    fn new(model: &'a Model<'a>, file: &'a File, links: &'a Links) -> Self {
+    pub fn new(model: &'a Model<'a>, file: &'a File, links: &'a Links) -> Self {
         let mut references = HashMap::<_, Vec<_>>::new();
         for edge in &links.edges {
             if edge.kind == EdgeKind::References {
@@ -193,6 +57,7 @@ impl<'a> Names<'a> {
             file,
             links,
             references,
+            unnamed: OnceCell::new(),
             globals,
             fields,
             known: HashMap::new(),
@@ -201,7 +66,7 @@ impl<'a> Names<'a> {
     }
 
     /// The ties of all values in the file, which has this `number`.
-    fn tie_all(mut self, number: u32) -> Result<FileTies> {
+    pub fn tie_all(mut self, number: u32) -> Result<FileTies> {
         for (unit, placed) in (0..).zip(&self.file.flow.units) {
             let start = At {
                 file: number,
@@ -347,16 +212,25 @@ impl<'a> Names<'a> {
         if self.references.contains_key(last_name(full_name)) {
             return Ok(meanings);
         }
-        for (target_name, edges) in &self.references {
-            for edge in edges.iter().filter(|edge| edge.to.path != self.file.path) {
-                let line = self.file.line_text(edge.line);
-                if has_word(&line, name) && !self.is_named_in(&line, target_name) {
-                    let variable = self.variable_at(&edge.to)?;
-                    meanings.extend(variable.map(|variable| (variable, None)));
-                }
+        for edge in self.unnamed.get_or_init(|| self.find_unnamed()) {
+            if has_word(&self.file.line_text(edge.line), name) {
+                let variable = self.variable_at(&edge.to)?;
+                meanings.extend(variable.map(|variable| (variable, None)));
             }
         }
         Ok(meanings)
+    }
+
+    fn find_unnamed(&self) -> Vec<&'a Edge> {
+        let mut unnamed = Vec::new();
+        for (name, edges) in &self.references {
+            for &edge in edges.iter().filter(|edge| edge.to.path != self.file.path) {
+                if !self.is_named_in(&self.file.line_text(edge.line), name) {
+                    unnamed.push(edge);
+                }
+            }
+        }
+        unnamed
     }
 
     /// Whether `line` has `name`, or an import of something of that name.
