@@ -1,10 +1,22 @@
 //! Calls and closures: what is handed over, and what may come back changed.
 
-use graph::flow::{CallSite, Slot, ValueKind, Via};
+use graph::flow::{CallSite, Slot, ValueKind, Via, last_name};
 
 use super::objects::{Holder, Object};
 use super::{Builder, Capture, Source, Sources, copy_of};
 use crate::form::{Call, Form, FunctionForm, Pattern};
+
+/// Methods that hand each item of their receiver to a callback.
+const ITERATING: [&str; 6] = [
+    "forEach",
+    "for_each",
+    "each",
+    "map",
+    "ifPresent",
+    "and_modify",
+];
+/// What has a name that ends so passes all that is written to it on to its first argument.
+const WRAPPING: [&str; 5] = ["Writer", "writer", "OutputStream", "PrintStream", "Encoder"];
 
 /// A closure that has been built.
 pub(super) struct Closure {
@@ -31,21 +43,37 @@ impl Builder {
         let index = self.unit.calls.len() as u32;
         let mut arguments = Vec::new();
         let mut changeable = Vec::new();
+        let mut receiver = Vec::new();
+        let mut first = None;
         for ((slot, _), sources) in call.arguments.iter().zip(passed) {
             let holders = self.holders_of(&sources);
             let argument = self.compute(ValueKind::Argument(index), sources);
             arguments.push((slot.clone(), argument));
-            if *slot == Slot::Receiver {
-                self.note_receiver(index, &holders);
+            match slot {
+                Slot::Callee => continue,
+                Slot::Receiver => receiver.clone_from(&holders),
+                _ if first.is_none() => first = Some(holders.clone()),
+                _ => {}
             }
-            if *slot != Slot::Callee && !holders.is_empty() {
+            if !holders.is_empty() {
                 changeable.push((argument, holders));
             }
         }
+        let made = call.written.trim_end_matches(".new");
+        let wrapped = match first {
+            Some(holders) if WRAPPING.iter().any(|end| made.ends_with(end)) => holders,
+            _ => Vec::new(),
+        };
+        self.note_result(index, &receiver, &wrapped);
         self.give_to_callbacks(&arguments, &callbacks);
         self.body.may_fail = true;
         let value = self.compute(ValueKind::Call(index), Vec::new());
         self.add_effects(changeable);
+        if ITERATING.contains(&last_name(&call.written)) {
+            for (_, function) in callbacks {
+                self.change_items(&receiver, function);
+            }
+        }
         self.unit.calls.push(CallSite {
             written: call.written.clone(),
             line: call.line.saturating_sub(self.first_line),
@@ -90,6 +118,23 @@ impl Builder {
         }
         for (effect, holders) in effects {
             self.change(&holders, effect, &Via::Copy, None);
+        }
+    }
+
+    /// Adds what the callback `function` writes to its parameters to the collection with `holders`.
+    fn change_items(&mut self, holders: &[Holder], function: u32) {
+        let function = &self.unit.functions[function as usize];
+        // What a function writes to its parameters follows its result.
+        let following = function.result + 1..self.unit.values.len() as u32;
+        let is_written = |value: &u32| {
+            matches!(
+                self.unit.values[*value as usize].kind,
+                ValueKind::Written(_)
+            )
+        };
+        let written: Vec<_> = following.take_while(is_written).collect();
+        for value in written {
+            self.change(holders, value, &Via::Derive, None);
         }
     }
 

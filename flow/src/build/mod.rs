@@ -74,7 +74,7 @@ struct Body {
     write_count: usize,
     /// The holders that variables had before an assignment replaced them.
     former_holders: Vec<(usize, Vec<Holder>)>,
-    /// What the result of each method call may be a part of.
+    /// What the result of each call may be a part of.
     result_holders: FxHashMap<u32, Vec<Holder>>,
     /// What is added to the object of each parameter, by the parameter's value.
     parameter_changes: BTreeMap<u32, Sources>,

@@ -24,7 +24,7 @@ pub(super) enum Object {
     Storage(usize),
     /// What the caller passes for the parameter with this value.
     Parameter(u32),
-    /// What this method call returns, which may be its receiver or a part of that.
+    /// What this call returns, which may be its receiver or a part of that.
     ResultOf(u32),
     /// What the dotted name with this value refers to.
     Member(u32),
@@ -36,6 +36,8 @@ enum Target {
     Variable(usize),
     Parameter(u32),
     Member(u32),
+    /// Only the callee that returned the object knows who else has it.
+    Unknown,
 }
 
 /// One step from an object out to what holds it.
@@ -165,10 +167,18 @@ impl Builder {
         }
     }
 
-    /// Notes that the result of `call` may lie in its receiver, which has `holders`.
-    pub(super) fn note_receiver(&mut self, call: u32, holders: &[Holder]) {
-        let beyond_call = |holder: &Holder| holder.clone().beyond(Step::Call(call));
-        let holders = holders.iter().map(beyond_call).collect();
+    /// Notes that the result of `call` may lie in its receiver, and that what is written to it goes
+    /// on into the object that it wraps. Each of the two is given by its holders.
+    pub(super) fn note_result(&mut self, call: u32, receiver: &[Holder], wrapped: &[Holder]) {
+        let mut holders = receiver.to_vec();
+        if holders.is_empty() {
+            holders.push(Holder::same_as(Target::Unknown));
+        }
+        let beyond_call = |holder: Holder| holder.beyond(Step::Call(call));
+        let mut holders: Vec<_> = holders.into_iter().map(beyond_call).collect();
+        for holder in wrapped {
+            add_holder(&mut holders, holder.clone().beyond(Step::Via(Via::Derive)));
+        }
         self.body.result_holders.insert(call, holders);
     }
 
@@ -260,6 +270,7 @@ impl Builder {
                     let changes = self.body.parameter_changes.entry(parameter);
                     changes.or_default().push(added);
                 }
+                Target::Unknown => {}
                 Target::Member(member) => {
                     if let ValueKind::Member(name) = &self.unit.values[member as usize].kind {
                         self.compute(ValueKind::Stored(name.clone()), vec![added]);

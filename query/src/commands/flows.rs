@@ -245,7 +245,7 @@ fn flows_between(
         if traversal.is_cut {
             reader.note_cut_search();
         }
-        budget = budget.saturating_sub(traversal.states.len());
+        budget = budget.saturating_sub(traversal.steps());
         for (end, state) in traversal.states.iter().enumerate() {
             let Some(call) = call_given(program, state.value) else {
                 continue;

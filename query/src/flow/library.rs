@@ -27,6 +27,8 @@ struct Library {
     filling: &'static [(Change, &'static str)],
     /// Methods whose result is their receiver, or lies in it.
     sharing: &'static str,
+    /// Methods that run their receiver, which is a function.
+    calling: &'static str,
     /// Calls that pick the code to run, or the field to use, only when the program runs.
     reflecting: &'static str,
 }
@@ -58,6 +60,7 @@ const PYTHON: Library = Library {
         ),
     ],
     sharing: "get setdefault values items __getitem__ __enter__",
+    calling: "__call__",
     reflecting: "setattr getattr eval exec vars locals globals __import__ __setattr__ \
         __getattribute__ importlib.import_module operator.attrgetter operator.methodcaller",
 };
@@ -72,6 +75,7 @@ const JAVASCRIPT: Library = Library {
         unshift.apply splice.call splice.apply",
     )],
     sharing: "get at find findLast values entries deref getOrInsert getOrInsertComputed subarray",
+    calling: "call apply bind",
     reflecting: "eval Function Proxy Object.defineProperty Object.defineProperties Reflect.apply \
         Reflect.construct Reflect.get Reflect.set Reflect.defineProperty vm.runInContext \
         vm.runInNewContext vm.runInThisContext",
@@ -97,6 +101,7 @@ const RUST: Library = Library {
         get_or_insert get_or_insert_with get_or_init first_mut last_mut front_mut back_mut \
         iter_mut values_mut as_mut as_ref as_mut_slice as_deref_mut deref_mut borrow_mut lock \
         try_lock write unwrap expect ok_or next enumerate",
+    calling: "",
     reflecting: "transmute transmute_copy asm",
 };
 
@@ -119,6 +124,7 @@ const GO: Library = Library {
         ),
     ],
     sharing: "Load LoadOrStore Front Back Header",
+    calling: "",
     reflecting: "reflect.ValueOf reflect.Indirect reflect.MakeFunc MethodByName FieldByName \
         unsafe.Pointer",
 };
@@ -138,6 +144,7 @@ const JAVA: Library = Library {
     ],
     sharing: "get getOrDefault getFirst getLast peek element computeIfAbsent values entrySet \
         getValue subList iterator listIterator next orElseThrow",
+    calling: "accept apply applyAsInt applyAsLong applyAsDouble test call",
     reflecting: "invoke invokeExact invokeWithArguments newInstance newProxyInstance Class.forName \
         getMethod getDeclaredMethod getField getDeclaredField",
 };
@@ -155,6 +162,7 @@ const C: Library = Library {
         (Change::FillsFrom(2), "sscanf fscanf"),
     ],
     sharing: "",
+    calling: "",
     reflecting: "dlsym GetProcAddress",
 };
 
@@ -250,9 +258,8 @@ impl Called {
 
     /// Whether it runs the function before its last dot, as `f.call(…)` does in JavaScript.
     pub fn is_indirect(&self) -> bool {
-        self.language == Language::JavaScript
-            && self.qualifier != Qualifier::None
-            && matches!(self.method(), "call" | "apply" | "bind")
+        self.qualifier != Qualifier::None
+            && is_among(library_of(self.language).calling, self.method())
     }
 
     /// Whether it picks the code to run, or the field to use, only when the program runs.

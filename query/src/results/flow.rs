@@ -62,6 +62,8 @@ pub enum UnfollowedReason {
     UnknownCallee,
     /// The property's getter or setter calls something.
     Accessor,
+    /// The value is put into an object that a call returned, and that other code may have too.
+    SharedObject,
     /// The value is thrown out of its function.
     Exception,
 }
@@ -74,6 +76,7 @@ impl UnfollowedReason {
             Self::FunctionValue => "a function as a value",
             Self::UnknownCallee => "unknown callee",
             Self::Accessor => "a property",
+            Self::SharedObject => "a shared object",
             Self::Exception => "thrown to a caller",
         }
     }

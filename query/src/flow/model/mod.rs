@@ -9,7 +9,6 @@ mod variables;
 use std::rc::Rc;
 
 use graph::Name;
-use graph::flow::Via;
 
 use super::file::At;
 use super::library::Called;
@@ -28,7 +27,7 @@ pub(crate) struct Model<'a> {
     uses: Memo<Variable, Rc<variables::Uses>>,
     called: Memo<At, Rc<Called>>,
     doubts: Memo<At, Option<UnfollowedReason>>,
-    shares: Memo<At, Rc<[Via]>>,
+    sharing: Memo<At, Rc<changes::Sharing>>,
     accessors: Memo<Name, Rc<accessors::Accessors>>,
 }
 
@@ -40,7 +39,7 @@ impl<'a> Model<'a> {
             uses: Memo::default(),
             called: Memo::default(),
             doubts: Memo::default(),
-            shares: Memo::default(),
+            sharing: Memo::default(),
             accessors: Memo::default(),
         }
     }

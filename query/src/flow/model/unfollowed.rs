@@ -239,20 +239,33 @@ impl Model<'_> {
         }))
     }
 
-    /// The place of the edge `via` into `value`, if that is a use of a property whose accessor
-    /// calls something.
-    pub(in crate::flow) fn unfollowed_accessor(
+    /// The place of the edge `via` into `value`, if more may happen there than it says. It may use
+    /// a property whose accessor calls something, or change a result that others have too.
+    pub(in crate::flow) fn unfollowed_edge(
         &self,
         value: At,
         via: &Via,
     ) -> Result<Option<Unfollowed>> {
+        let file = self.program.file(value);
+        if let ValueKind::Shared(call) = file.value(value).kind {
+            let call = value.with(call);
+            if !self.sharing(call)?.has_other_holders {
+                return Ok(None);
+            }
+            let name = file.call(call).name();
+            return Ok(Some(Unfollowed::at_value(
+                &file,
+                value,
+                name,
+                Reason::SharedObject,
+            )));
+        }
         let (Via::Load(name) | Via::Store(name)) = via else {
             return Ok(None);
         };
         if !self.runs_unseen_code(value, via)? {
             return Ok(None);
         }
-        let file = self.program.file(value);
         Ok(Some(Unfollowed::at_value(
             &file,
             value,

@@ -16,7 +16,7 @@ pub(in crate::flow) struct Targets {
     pub functions: Vec<At>,
     /// Whether it may also reach something that we have no body of.
     pub is_open: bool,
-    /// Why it can't be followed, if the code graph ties it to something that has no body.
+    /// Why it can't be followed, if it may reach code of the repository's that is not among `functions`.
     pub obstacle: Option<UnfollowedReason>,
 }
 
@@ -30,6 +30,16 @@ fn is_dispatched(file: &File, call: At, id: &NodeId) -> bool {
     let is_through_type = qualifier == Some(class)
         && !matches!(Language::of(&file.path), Language::Rust | Language::Go);
     qualifier != Some("super") && !is_through_type
+}
+
+/// Whether the receiver of `call` is a variable that was given a closure, as a Java lambda is called.
+fn is_on_a_closure(file: &File, call: At) -> bool {
+    let Some(receiver) = file.call(call).receiver() else {
+        return false;
+    };
+    let mut inputs = file.value(call.with(receiver)).inputs.iter();
+    Language::of(&file.path) == Language::Java
+        && inputs.any(|(input, _)| file.holds_a_closure(file.before_changes(call.with(*input))))
 }
 
 impl Program<'_> {
@@ -55,6 +65,14 @@ impl Program<'_> {
                     self.add_target(overrider, &mut targets)?;
                 }
             }
+            if self.may_be_in_a_literal(id)? {
+                targets
+                    .obstacle
+                    .get_or_insert(UnfollowedReason::UnknownCallee);
+            }
+        }
+        if is_on_a_closure(&file, call) {
+            targets.obstacle = Some(UnfollowedReason::FunctionValue);
         }
         targets.functions.sort_unstable();
         targets.functions.dedup();
@@ -96,6 +114,31 @@ impl Program<'_> {
             _ => targets.obstacle = Some(UnfollowedReason::NoBody),
         }
         Ok(())
+    }
+
+    /// Whether `method` is that of a TypeScript interface, and an object literal has one of its name.
+    /// Such an object implements the interface without saying so.
+    fn may_be_in_a_literal(&self, method: &NodeId) -> Result<bool> {
+        if Language::of(&method.path) != Language::JavaScript || self.function_of(method)?.is_some()
+        {
+            return Ok(false);
+        }
+        for namesake in self.symbols.named(last_name(&method.symbol))?.iter() {
+            if !namesake.kind.is_function()
+                || Language::of(&namesake.id.path) != Language::JavaScript
+            {
+                continue;
+            }
+            let holder = self.symbols.parent(namesake)?.map(|parent| parent.kind);
+            let is_in_a_literal =
+                matches!(holder, Some(SymbolKind::Variable | SymbolKind::Constant))
+                    || (namesake.kind == SymbolKind::Method
+                        && !holder.is_some_and(SymbolKind::is_type));
+            if is_in_a_literal && !self.symbols.overriders(method)?.contains(&namesake.id) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn overrides_something(&self, method: &NodeId) -> Result<bool> {

@@ -65,6 +65,7 @@ impl Traversal<'_> {
             return Ok(());
         }
         let at = self.states[from].value;
+        self.dispatches += targets.functions.len().saturating_sub(1);
         for &function in &targets.functions {
             for crossing in self.crossings(call, function, false).iter() {
                 if crossing.at_call == at {

@@ -18,8 +18,8 @@ pub(super) struct Frontier {
     pub calls: BTreeSet<At>,
     /// The functions that it left for all of their callers.
     pub left: BTreeSet<At>,
-    /// The values that a property's edge leads into, with that edge.
-    pub properties: BTreeSet<(At, Via)>,
+    /// The edges that stand for others, each as the value that it leads into and its own way.
+    pub edges: BTreeSet<(At, Via)>,
     pub thrown: BTreeSet<At>,
 }
 
@@ -53,8 +53,8 @@ impl Traversal<'_> {
         for &function in &self.frontier.left {
             places.extend(self.model.unseen_callers(function)?);
         }
-        for (value, via) in &self.frontier.properties {
-            places.extend(self.model.unfollowed_accessor(*value, via)?);
+        for (value, via) in &self.frontier.edges {
+            places.extend(self.model.unfollowed_edge(*value, via)?);
         }
         for &value in &self.frontier.thrown {
             places.extend(self.model.uncaught(value)?);

@@ -23,7 +23,7 @@ use frontier::Frontier;
 use variables::Passage;
 use writes::WriteSearch;
 
-/// The most states that one question may visit.
+/// The most steps that one pass of a search may take.
 pub(crate) const MOST_STATES: usize = 2_000_000;
 
 /// Which edges a traversal follows.
@@ -86,12 +86,14 @@ pub(crate) struct Traversal<'a> {
     passages: HashSet<Passage>,
     writes: WriteSearch,
     frontier: Frontier,
+    /// How many implementations it has tried beyond the first of each call.
+    dispatches: usize,
     /// Whether it stopped at its budget.
     pub is_cut: bool,
 }
 
 impl<'a> Traversal<'a> {
-    /// Visits all that `starts` lead to, but stops once it has `budget` states.
+    /// Visits all that `starts` lead to, but stops once it has taken `budget` steps.
     pub fn run(
         model: &'a Model<'a>,
         rules: Rules<'a>,
@@ -110,6 +112,7 @@ impl<'a> Traversal<'a> {
             passages: HashSet::new(),
             writes: WriteSearch::default(),
             frontier: Frontier::default(),
+            dispatches: 0,
             is_cut: false,
         };
         for &value in starts {
@@ -119,10 +122,16 @@ impl<'a> Traversal<'a> {
         Ok(traversal)
     }
 
+    /// How much of its budget it has used. Many calls of a method with many implementations make
+    /// few states and much work, so those count too.
+    pub fn steps(&self) -> usize {
+        self.states.len() + self.dispatches
+    }
+
     fn visit_all(&mut self, budget: usize) -> Result<()> {
         let mut next = 0;
         while let Some(&State { value, .. }) = self.states.get(next) {
-            if self.states.len() >= budget {
+            if self.steps() >= budget {
                 self.is_cut = true;
                 break;
             }
@@ -213,7 +222,10 @@ impl<'a> Traversal<'a> {
                 self.follow_edge(from, file, next, via)?;
                 continue;
             };
-            self.frontier.properties.insert((end, via.clone()));
+            // Going back from a receiver, it is of no interest who else has a result.
+            if is_forward || !matches!(file.value(end).kind, ValueKind::Shared(_)) {
+                self.frontier.edges.insert((end, via.clone()));
+            }
             for way in ways.iter() {
                 self.follow_edge(from, file, next, way)?;
             }

@@ -25,6 +25,7 @@ impl Traversal<'_> {
         let may_be_tied = match &file.value(at).kind {
             ValueKind::Outer(_) | ValueKind::Member(_) => !is_forward,
             ValueKind::Variable(_) => !is_forward && at.unit == 0,
+            ValueKind::Call(call) => !is_forward && !file.callees(at.with(*call)).known.is_empty(),
             ValueKind::Parameter => !is_forward && file.receiver(file.owner(at)) == Some(at),
             kind => is_forward && kind.is_store(),
         };

@@ -132,6 +132,8 @@ impl Lowering<'_> {
                 line: function.end_line(),
                 arguments,
             })),
+            // `(self.hook)(…)` calls what a field holds, and no method of that name.
+            "parenthesized_expression" => callee.derived().called(function.end_line(), arguments),
             _ => callee.called(function.end_line(), arguments),
         }
     }

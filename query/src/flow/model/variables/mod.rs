@@ -113,18 +113,23 @@ impl Model<'_> {
     fn files_using(&self, variable: &Variable) -> Result<BTreeSet<Name>> {
         let symbols = &self.program.symbols;
         let mut targets = Vec::new();
+        let mut classes = Vec::new();
         for symbol in symbols.outline(&variable.path)?.values() {
             if symbol.name != last_name(&variable.name) {
                 continue;
             }
             if self.variable_for(symbol)?.as_ref() == Some(variable) {
                 targets.push(symbol.id.clone());
+                if variable.name.contains('.') {
+                    classes.push(NodeId::new(variable.path.clone(), symbol.parent.clone()));
+                }
             }
         }
         if variable.name == EXPORTS || variable.name == DEFAULT_EXPORT {
             targets.push(NodeId::file(variable.path.clone()));
         }
-        let edges = symbols.edges_into(&targets, &[EdgeKind::References, EdgeKind::Imports])?;
+        let mut edges = symbols.edges_into(&targets, &[EdgeKind::References, EdgeKind::Imports])?;
+        edges.extend(symbols.edges_into(&classes, &[EdgeKind::Calls])?);
         let mut paths: BTreeSet<_> = edges.into_iter().map(|edge| edge.path).collect();
         paths.insert(variable.path.clone());
         Ok(paths)

@@ -79,6 +79,9 @@ impl<'a> Names<'a> {
             for index in 0..placed.unit.functions.len() as u32 {
                 self.tie_receiver(start.with(index));
             }
+            for index in 0..placed.unit.calls.len() as u32 {
+                self.tie_new_object(start.with(index))?;
+            }
         }
         Ok(self.ties)
     }
@@ -147,6 +150,31 @@ impl<'a> Names<'a> {
             };
             self.ties.views.add(tie);
         }
+    }
+
+    /// So has the object that a call of the class makes. A constructor gets them by its receiver.
+    fn tie_new_object(&mut self, call: At) -> Result<()> {
+        let symbols = &self.model.program.symbols;
+        let value = call.with(self.file.call(call).value);
+        for class in &self.file.callees(call).known {
+            if !last_name(&class.symbol).starts_with(char::is_uppercase) {
+                continue;
+            }
+            let outline = symbols.outline(&class.path)?;
+            let members = outline.range(class.symbol.clone()..);
+            let members = members.take_while(|(id, _)| id.starts_with(class.symbol.as_str()));
+            for (_, field) in members.filter(|(_, member)| member.parent == class.symbol) {
+                if let Some(variable) = self.model.variable_for(field)? {
+                    let via = Via::Store(field.name.clone());
+                    self.ties.views.add(Tie {
+                        value,
+                        variable,
+                        via,
+                    });
+                }
+            }
+        }
+        Ok(())
     }
 
     fn plain_meanings(&mut self, name: &Name) -> Result<Vec<Meaning>> {
