@@ -245,6 +245,8 @@ pub(crate) enum Hint {
     AnyMember(ExprId),
     /// It has a string that names this, which may be a module.
     Loads(ExprId),
+    /// It makes a function of this name the member of that name, which runs nothing yet.
+    Installs(Name),
 }
 
 /// What the linker needs to know of a symbol.
@@ -254,6 +256,8 @@ pub(crate) struct OwnerFacts {
     pub kind: SymbolKind,
     /// The symbol that it is written in, counted like [`Reference::owner`].
     pub parent: u32,
+    /// The least and the most arguments that it takes, if it declares that.
+    pub arity: Option<(u8, u8)>,
 }
 
 /// One file's references.

@@ -47,8 +47,8 @@ pub use request::{
     ReposChange, Request, RequestOptions, SearchOptions, StaleOptions, Traversal,
 };
 pub use results::changes::{Broken, Change, ChangeKind};
-pub use results::gaps::{Unread, UnresolvedSite};
 pub use results::flow::{FlowAnswer, Step, UnfollowedPlace, UnfollowedReason};
+pub use results::gaps::{Unread, UnresolvedSite};
 pub use results::mark::{Mark, StaleCause};
 pub use results::plans::{Mentioner, PlanPart, PlanSummary, Touch};
 pub use results::relations::{Call, Calls, Use, Uses};

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scopes::Use;
 use super::{Builder, Draft, DraftStatement};
-use crate::declaration::{self, Slot, Statement};
+use crate::declaration::{self, Declaration, Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Facts, Hint, OwnerFacts, Reference, Spaces, Term, Usage};
 use crate::{Extraction, SourceFacts};
 
@@ -110,6 +110,7 @@ impl Builder {
             id: symbol.id.symbol.clone(),
             kind: symbol.kind,
             parent: place.parent.0,
+            arity: self.arity_of(&symbol.id.symbol, &declarations),
         });
         let facts = Facts {
             owners: owners.collect(),
@@ -125,6 +126,18 @@ impl Builder {
                 facts,
             }),
             is_partial: self.is_partial,
+        }
+    }
+
+    /// What the sorted `declarations` say of the arguments of the symbol `id`.
+    fn arity_of(&self, id: &str, declarations: &[(u64, Vec<Declaration>)]) -> Option<(u8, u8)> {
+        let key = Key::new(&self.path, id, Slot::Arity, "").hash();
+        let at = declarations
+            .binary_search_by_key(&key, |(key, _)| *key)
+            .ok()?;
+        match declarations[at].1.first()?.0 {
+            Statement::Range(least, most) => Some((least, most)),
+            _ => None,
         }
     }
 
@@ -160,7 +173,10 @@ impl Builder {
                 Hint::Holder(holder) => Hint::Holder(copier.copy(*holder, 0)),
                 Hint::Loads(module) => Hint::Loads(copier.copy(*module, 0)),
                 Hint::AnyMember(value) => Hint::AnyMember(copier.copy(*value, 0)),
-                Hint::Annotation(_) | Hint::Spells(_) | Hint::SpellsPrefix(_) => hint.clone(),
+                Hint::Annotation(_)
+                | Hint::Installs(_)
+                | Hint::Spells(_)
+                | Hint::SpellsPrefix(_) => hint.clone(),
             };
             if seen.insert((*owner, hint.clone())) {
                 hints.push((*owner, hint));

@@ -54,6 +54,11 @@ impl Builder {
         self.hint(Hint::Loads(module));
     }
 
+    /// Notes that the function `name` only becomes the member of that name here.
+    pub fn install(&mut self, name: &str) {
+        self.hint(Hint::Installs(text::name(name)));
+    }
+
     fn hint(&mut self, hint: Hint) {
         self.hints.push((self.symbols.owner().0, hint));
     }

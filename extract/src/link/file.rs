@@ -167,7 +167,9 @@ impl FileLinker<'_> {
         let (id, space) = match hint {
             Hint::AnyMember(value) | Hint::Loads(value) => (*value, Space::Value),
             Hint::Holder(holder) => (*holder, Space::Type),
-            Hint::Annotation(_) | Hint::Spells(_) | Hint::SpellsPrefix(_) => return Vec::new(),
+            Hint::Annotation(_) | Hint::Installs(_) | Hint::Spells(_) | Hint::SpellsPrefix(_) => {
+                return Vec::new();
+            }
         };
         self.resolver.refuel();
         let values = self.resolver.evaluate_own(self.facts, id, space);

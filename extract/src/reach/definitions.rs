@@ -196,7 +196,11 @@ fn add_member_rules(outline: &Outline<'_>, member: &Node<'_>, rules: &mut RuleSe
         };
         return rules.add(fact::made(container), used, reason);
     }
-    if member.extends_outside || dialect.calls_implicitly(member.name) {
+    // Nothing runs the method of a Go interface. Those that implement it have rules of their own.
+    if dialect.name == "go" && parent.kind == SymbolKind::Interface {
+        return;
+    }
+    if member.extends_outside || dialect.calls_implicitly(member.name, member.arity) {
         return rules.add(container, used, Reason::Implicit);
     }
     if is_registered(member) && !dialect.is_script {
@@ -243,8 +247,16 @@ fn add_global_rules(outline: &Outline<'_>, symbol: &Node<'_>, rules: &mut RuleSe
     if symbol.kind.is_function() && symbol.name == "main" {
         rules.add(fact::spawns(), used, Reason::Spawned);
     }
-    if dialect.name == "go" && symbol.name == "init" {
-        rules.add(loaded, used, Reason::Loading);
+    if dialect.name == "go" {
+        let package = paths::file_name(paths::folder_of(outline.path));
+        rules.add(
+            fact::package_member(package, symbol.name),
+            used,
+            Reason::Namesake,
+        );
+        if symbol.name == "init" {
+            rules.add(loaded, used, Reason::Loading);
+        }
     }
 }
 

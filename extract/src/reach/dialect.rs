@@ -68,6 +68,84 @@ const JVM_METHODS: &[&str] = &[
     "component*",
 ];
 
+/// The methods of the interfaces in Go's standard library and common encoders, by their number of
+/// parameters. A type implements those without saying so.
+const GO_METHODS: [(u8, &[&str]); 3] = [
+    (
+        0,
+        &[
+            "String",
+            "GoString",
+            "Error",
+            "Unwrap",
+            "Close",
+            "Flush",
+            "Len",
+            "Pop",
+            "Value",
+            "Lock",
+            "Unlock",
+            "Header",
+            "Accept",
+            "Addr",
+            "Timeout",
+            "Temporary",
+            "Deadline",
+            "Done",
+            "Err",
+            "Stat",
+            "LogValue",
+            "ReadByte",
+            "ReadRune",
+            "MarshalJSON",
+            "MarshalText",
+            "MarshalBinary",
+            "MarshalYAML",
+            "GobEncode",
+        ],
+    ),
+    (
+        1,
+        &[
+            "Is",
+            "As",
+            "Read",
+            "Write",
+            "ReadFrom",
+            "WriteTo",
+            "WriteString",
+            "WriteHeader",
+            "Push",
+            "Scan",
+            "Set",
+            "Open",
+            "Value",
+            "RoundTrip",
+            "UnmarshalJSON",
+            "UnmarshalText",
+            "UnmarshalBinary",
+            "UnmarshalYAML",
+            "GobDecode",
+        ],
+    ),
+    (
+        2,
+        &[
+            "Format",
+            "Seek",
+            "ReadAt",
+            "WriteAt",
+            "Less",
+            "Swap",
+            "ServeHTTP",
+            "Scan",
+            "Handle",
+            "MarshalXML",
+            "UnmarshalXML",
+        ],
+    ),
+];
+
 static DIALECTS: [Dialect; 13] = [
     Dialect {
         name: "python",
@@ -126,34 +204,6 @@ static DIALECTS: [Dialect; 13] = [
         name: "go",
         initialises_eagerly: true,
         names_overrides: true,
-        implicit_methods: &[
-            "String",
-            "GoString",
-            "Error",
-            "Format",
-            "Unwrap",
-            "Is",
-            "As",
-            "Read*",
-            "Write*",
-            "Close",
-            "Seek",
-            "Flush",
-            "Len",
-            "Less",
-            "Swap",
-            "Push",
-            "Pop",
-            "ServeHTTP",
-            "RoundTrip",
-            "Marshal*",
-            "Unmarshal*",
-            "Scan",
-            "Value",
-            "Set",
-            "Lock",
-            "Unlock",
-        ],
         ..PLAIN
     },
     Dialect {
@@ -222,11 +272,18 @@ pub(super) fn of(language: &str) -> &'static Dialect {
 }
 
 impl Dialect {
-    pub fn calls_implicitly(&self, method: &str) -> bool {
+    /// Whether such a method is one of them. `arity` is the least and the most arguments it takes.
+    pub fn calls_implicitly(&self, method: &str, arity: Option<(u8, u8)>) -> bool {
         let matches = |pattern: &&str| match pattern.strip_suffix('*') {
             Some(start) => method.starts_with(start),
             None => method == *pattern,
         };
+        if self.name == "go" {
+            let fits = |count: u8| arity.is_none_or(|range| range == (count, count));
+            return GO_METHODS
+                .iter()
+                .any(|(count, names)| fits(*count) && names.contains(&method));
+        }
         self.implicit_methods.iter().any(matches)
     }
 

@@ -37,6 +37,9 @@ pub(super) struct Node<'a> {
     /// Whether it is written as a member of something, known or not.
     pub is_member: bool,
     pub annotations: Vec<&'a str>,
+    /// The names of the functions that it only makes members.
+    pub installed: Vec<&'a str>,
+    pub arity: Option<(u8, u8)>,
     /// The use of each of its bases in the repository.
     pub bases: Vec<Fact>,
     /// Whether it extends a type, or overrides a method, from outside the repository.
@@ -76,6 +79,8 @@ impl<'a> Node<'a> {
             holder: None,
             is_member: matches!(kind, SymbolKind::Method | SymbolKind::Property),
             annotations: Vec::new(),
+            installed: Vec::new(),
+            arity: None,
             bases: Vec::new(),
             extends_outside: false,
         }
@@ -100,6 +105,7 @@ impl<'a> Outline<'a> {
         let mut nodes = vec![Node::new(0, "", SymbolKind::File, 0)];
         for (owner, symbol) in (1..).zip(&facts.owners) {
             let mut node = Node::new(owner, own_name(&symbol.id), symbol.kind, symbol.parent);
+            node.arity = symbol.arity;
             if let Some(parent) = facts.owner(symbol.parent)
                 && parent.kind.is_type()
             {
@@ -127,6 +133,7 @@ impl<'a> Outline<'a> {
             };
             match hint {
                 Hint::Annotation(name) => node.annotations.push(name),
+                Hint::Installs(name) => node.installed.push(name),
                 Hint::Holder(_) => {
                     node.is_member = true;
                     // Of several candidates, no single one need be in use.

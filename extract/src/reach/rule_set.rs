@@ -14,6 +14,21 @@ pub(super) mod fact {
         Fact::of_kind("member").about(name)
     }
 
+    /// The same, where that value may be known to be no module.
+    pub fn method_named(name: &str) -> Fact {
+        Fact::of_kind("method").about(name)
+    }
+
+    /// This name is used from a Go package that was not found.
+    pub fn package_member(package: &str, name: &str) -> Fact {
+        Fact::of_kind("package").about(package).about(name)
+    }
+
+    /// Compiled code looks something up by a name in a string.
+    pub fn reflects() -> Fact {
+        Fact::of_kind("reflects")
+    }
+
     /// This name is used alone, and nothing explains it.
     pub fn global_named(name: &str) -> Fact {
         Fact::of_kind("global").about(name)

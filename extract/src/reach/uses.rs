@@ -7,7 +7,7 @@ use graph::{Edge, EdgeKind, Origin, SymbolKind};
 use super::outline::{Node, Outline, use_of};
 use super::rule_set::{RuleSet, fact};
 use crate::facts::{Expr, Hint, Reference, Usage};
-use crate::link::Outcome;
+use crate::link::{Item, Outcome};
 
 /// Functions that load code by a name.
 const LOADERS: [&str; 12] = [
@@ -23,6 +23,16 @@ const LOADERS: [&str; 12] = [
     "forName",
     "loadClass",
     "CreateInstance",
+];
+/// Functions of compiled languages that find a function or a field by its name.
+const REFLECTORS: [&str; 7] = [
+    "MethodByName",
+    "FieldByName",
+    "Execute",
+    "ExecuteTemplate",
+    "dlsym",
+    "GetProcAddress",
+    "invokeMethod",
 ];
 /// What tests start a process with.
 const SPAWNERS: [&str; 17] = [
@@ -69,6 +79,9 @@ pub(super) fn add_rules(outline: &Outline<'_>, rules: &mut RuleSet) {
         if reference.kind == EdgeKind::Overrides {
             continue;
         }
+        if only_installs(user, reference, outcome) {
+            continue;
+        }
         add_use(outline, reference, outcome, rules.used(user.owner), rules);
         if runs_on_load(outline, user, reference) {
             add_use(outline, reference, outcome, rules.used(0), rules);
@@ -80,6 +93,18 @@ pub(super) fn add_rules(outline: &Outline<'_>, rules: &mut RuleSet) {
         add_dispatch(outline, edge, rules);
     }
     add_hints(outline, rules);
+}
+
+/// Whether `reference` only makes a function a member, which then has the rules of one.
+fn only_installs(user: &Node<'_>, reference: &Reference, outcome: &Outcome) -> bool {
+    let is_installed =
+        |item: &Item| item.kind.is_function() && user.installed.contains(&item.name());
+    reference.kind == EdgeKind::References
+        && !outcome.targets.is_empty()
+        && outcome
+            .targets
+            .iter()
+            .all(|target| is_installed(&target.item))
 }
 
 /// Whether `reference` is a call in an initialiser that runs as the file is loaded.
@@ -131,6 +156,10 @@ fn add_use(
                 add(fact::member_named(name));
             }
         }
+        Some(Origin::Module(package)) if dialect.name == "go" => {
+            add(fact::package_member(package, name))
+        }
+        Some(Origin::Outside) => add(fact::method_named(name)),
         Some(Origin::Module(module)) => {
             add(fact::module_named(module));
             add(fact::global_named(name));
@@ -151,6 +180,9 @@ fn add_use(
 fn add_landmarks(name: &str, is_test_code: bool, when: Fact, rules: &mut RuleSet) {
     if LOADERS.contains(&name) {
         rules.add(when, fact::loads_by_name(), Reason::Spelled);
+    }
+    if REFLECTORS.contains(&name) {
+        rules.add(when, fact::reflects(), Reason::Spelled);
     }
     if is_test_code && SPAWNERS.contains(&name) {
         rules.add(when, fact::spawns(), Reason::Spawned);
@@ -175,16 +207,22 @@ fn add_dispatch(outline: &Outline<'_>, edge: &Edge, rules: &mut RuleSet) {
 }
 
 fn add_hints(outline: &Outline<'_>, rules: &mut RuleSet) {
+    // In these languages it takes one of a few functions to find code by a string.
+    let is_static = matches!(outline.dialect.name, "go" | "rust" | "c" | "cpp");
+    let can_reflect = is_static.then(fact::reflects);
     for ((owner, hint), items) in outline.facts.hints.iter().zip(&outline.linked.hinted) {
         let when = rules.used(*owner);
         match hint {
+            Hint::Spells(name) if outline.node(*owner).installed.contains(&&**name) => {}
             Hint::Spells(name) => {
-                rules.add(when, fact::member_named(name), Reason::Spelled);
+                rules.add_if(when, can_reflect, fact::member_named(name), Reason::Spelled);
                 if name.starts_with("CARGO_BIN_EXE_") {
                     rules.add(when, fact::spawns(), Reason::Spawned);
                 }
             }
-            Hint::SpellsPrefix(start) => rules.add(when, fact::prefix(start), Reason::Spelled),
+            Hint::SpellsPrefix(start) => {
+                rules.add_if(when, can_reflect, fact::prefix(start), Reason::Spelled)
+            }
             Hint::AnyMember(_) => {
                 for item in items {
                     rules.add(when, fact::exposed(use_of(item)), Reason::Spelled);
@@ -196,7 +234,7 @@ fn add_hints(outline: &Outline<'_>, rules: &mut RuleSet) {
                 }
             }
             Hint::Annotation(name) => add_landmarks(name, false, when, rules),
-            Hint::Holder(_) => {}
+            Hint::Holder(_) | Hint::Installs(_) => {}
         }
     }
 }

@@ -144,9 +144,15 @@ impl Network {
 
     /// Drops the [`Reason::Unreferenced`] rules for what the repository does refer to.
     fn drop_idle_fallbacks(&mut self) {
-        let mut can_hold = vec![false; self.places.len()];
+        // A name leads to a definition by one rule, or by two of the same reason.
+        let mut is_written = vec![false; self.places.len()];
+        let is_node = |fact: u32| self.places[fact as usize].file != NONE;
         for rule in &self.rules {
-            can_hold[rule.then as usize] = true;
+            is_written[rule.then as usize] |= is_node(rule.when);
+        }
+        let mut can_hold = is_written.clone();
+        for rule in &self.rules {
+            can_hold[rule.then as usize] |= is_written[rule.when as usize];
         }
         let mut is_referenced = vec![false; self.places.len()];
         for rule in &self.rules {

@@ -47,6 +47,9 @@ impl Walker {
             self.assertions_around(source);
             return method.expr;
         }
+        if property.is_some() {
+            self.note_reinstalled(target, source);
+        }
         let place = self.assign_to(target);
         let value = match property {
             Some(name) if is_function(function) && object == "this" => {

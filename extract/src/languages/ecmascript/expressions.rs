@@ -273,6 +273,7 @@ impl Walker {
         } else {
             self.callee(function)
         };
+        self.note_defined_property(node);
         let callee = self.with_type_arguments(callee, node);
         let arguments = self.arguments(node, callee);
         let first = arguments.first().copied();

@@ -8,6 +8,7 @@ mod exports;
 mod expressions;
 mod flow;
 mod functions;
+mod installing;
 mod members;
 mod modules;
 mod objects;
