@@ -173,12 +173,9 @@ fn add_member_rules(outline: &Outline<'_>, member: &Node<'_>, rules: &mut RuleSe
     let used = rules.used(member.owner);
     let is_loaded = dialect.is_script.then(|| rules.used(0));
     let in_use = member.holder.or(is_loaded);
-    rules.add_if(
-        fact::member_named(member.name),
-        in_use,
-        used,
-        Reason::Namesake,
-    );
+    let named = fact::method_named(member.name);
+    rules.add(fact::member_named(member.name), named, Reason::Namesake);
+    rules.add_if(named, in_use, used, Reason::Namesake);
 
     let parent = outline.node(member.parent);
     let container = member.holder.unwrap_or(rules.used(parent.owner));

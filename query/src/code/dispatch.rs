@@ -154,18 +154,25 @@ fn overriders_by_base(
     Ok(overriders)
 }
 
-fn is_super_call(
+/// `sources` keeps the text of each file that has been read, with the offsets of its lines.
+fn is_super_call<'s>(
     graph: &dyn CodeGraph,
     edge: &Edge,
-    sources: &mut HashMap<Name, String>,
+    sources: &'s mut HashMap<Name, (String, Vec<usize>)>,
 ) -> graph::Result<bool> {
     if !sources.contains_key(&edge.path) {
         let source = graph.source(&edge.path)?.unwrap_or_default();
-        sources.insert(edge.path.clone(), source);
+        let breaks = source.match_indices('\n').map(|(at, _)| at + 1);
+        let line_starts = std::iter::once(0).chain(breaks).collect();
+        sources.insert(edge.path.clone(), (source, line_starts));
     }
+    let line_of = |(text, line_starts): &'s (String, Vec<usize>)| {
+        let start = line_starts.get((edge.line as usize).checked_sub(1)?)?;
+        text[*start..].lines().next()
+    };
     let line = sources
         .get(&edge.path)
-        .and_then(|text| text.lines().nth((edge.line as usize).saturating_sub(1)))
+        .and_then(line_of)
         .unwrap_or_default();
     let has = |start: &str| {
         let continues_a_name = |c: char| c.is_alphanumeric() || c == '_' || c == '.';

@@ -31,18 +31,18 @@ struct Found {
 impl Found {
     fn into_call(self) -> Call {
         let reached = self.reached;
-        let via = reached.via.keys().take(MOST_VIA);
-        let through = reached.through.iter().take(MOST_VIA);
+        let via = reached.via().into_iter().take(MOST_VIA);
+        let through = reached.through().into_iter().take(MOST_VIA);
         Call {
             hit: self.hit,
-            call_path: reached.path.to_string(),
+            call_path: reached.path().to_string(),
             call_lines: self.lines,
             call_text: self.text,
-            call_count: reached.lines.len(),
-            confidence: reached.confidence,
+            call_count: reached.lines().len(),
+            confidence: reached.confidence(),
             depth: reached.depth,
             via: via.map(ToString::to_string).collect(),
-            dispatch: reached.is_dispatched,
+            dispatch: reached.is_dispatched(),
             through: through.map(ToString::to_string).collect(),
             other_build: self.is_other_build,
         }
@@ -52,12 +52,12 @@ impl Found {
         let reached = self.reached;
         Use {
             hit: self.hit,
-            relations: reached.kinds.into_iter().collect(),
-            use_path: reached.path.to_string(),
+            relations: reached.kinds().into_iter().collect(),
+            use_path: reached.path().to_string(),
             use_lines: self.lines,
             use_text: self.text,
-            use_count: reached.lines.len(),
-            confidence: reached.confidence,
+            use_count: reached.lines().len(),
+            confidence: reached.confidence(),
             depth: reached.depth,
         }
     }
@@ -192,14 +192,14 @@ impl Reader<'_> {
         self.page.cut(reached).convert(|page| {
             let nodes: Vec<_> = page.iter().map(|found| found.node.clone()).collect();
             let hits = self.hits(&nodes)?;
-            let sources = self.sources(page.iter().map(|found| &found.path))?;
+            let sources = self.sources(page.iter().map(Reached::path))?;
             let mut results = Vec::new();
             for (reached, mut hit) in page.into_iter().zip(hits) {
-                let change = self.healed.change_of(&reached.path);
+                let change = self.healed.change_of(reached.path());
                 hit.mark.also_resting_on(change);
                 hit.doubt(reached.why.clone());
-                let lines: Vec<_> = reached.lines.iter().copied().take(MOST_LINES).collect();
-                let text_of = |line: &u32| sources.line(&reached.path, *line);
+                let lines: Vec<_> = reached.lines().into_iter().take(MOST_LINES).collect();
+                let text_of = |line: &u32| sources.line(reached.path(), *line);
                 let text = lines.iter().map(text_of).collect();
                 results.push(into_result(Found {
                     is_other_build: self.is_of_other_build(&reached)?,
@@ -215,8 +215,8 @@ impl Reader<'_> {
 
     /// Whether all the edges of `reached` end at definitions for another build.
     fn is_of_other_build(&self, reached: &Reached) -> Result<bool> {
-        let others = self.view.nearest().other_builds(&reached.path)?;
+        let others = self.view.nearest().other_builds(reached.path())?;
         let is_other = |node: &NodeId| others.binary_search(node).is_ok();
-        Ok(is_other(&reached.node) || reached.via.keys().all(is_other))
+        Ok(is_other(&reached.node) || reached.via().into_iter().all(is_other))
     }
 }

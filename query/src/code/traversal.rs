@@ -1,6 +1,6 @@
 //! Follows edges outward from some nodes, nearest first.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use graph::naming::is_test;
 use graph::{CodeGraph, Confidence, Edge, EdgeKind, Name, NodeId};
@@ -18,60 +18,80 @@ pub(crate) enum Direction<'a> {
     Calling,
 }
 
-/// A node, and the edges by which it was first reached.
+/// A node, and the edges by which it was first reached. A walk may reach far more nodes than are
+/// shown, so all else is worked out on demand.
 pub(crate) struct Reached {
     pub node: NodeId,
     pub depth: usize,
-    /// The file that `lines` are in. Edges written in other files count for the rest.
-    pub path: Name,
-    pub lines: BTreeSet<u32>,
-    pub kinds: BTreeSet<EdgeKind>,
-    pub confidence: Confidence,
-    /// The nodes one step nearer to the start, each with its share of `lines`.
-    pub via: BTreeMap<NodeId, BTreeSet<u32>>,
-    /// The overridden methods that its edges really end at.
-    pub through: BTreeSet<NodeId>,
-    /// Whether all its edges end at those.
-    pub is_dispatched: bool,
+    links: Vec<Link>,
     /// Set if it is only possible that it depends on the start.
     pub why: Option<String>,
 }
 
 impl Reached {
-    /// The node, before any edge is added. `first` is the first that will be.
-    fn new(node: NodeId, depth: usize, first: &Link) -> Self {
-        Self {
-            node,
-            depth,
-            path: first.edge.path.clone(),
-            lines: BTreeSet::new(),
-            kinds: BTreeSet::new(),
-            confidence: first.edge.confidence,
-            via: BTreeMap::new(),
-            through: BTreeSet::new(),
-            is_dispatched: true,
-            why: None,
+    fn edges(&self) -> impl Iterator<Item = &Edge> {
+        self.links.iter().map(|link| &link.edge)
+    }
+
+    fn other_end<'e>(&self, edge: &'e Edge) -> &'e NodeId {
+        if edge.from == self.node {
+            &edge.to
+        } else {
+            &edge.from
         }
     }
 
-    fn add(&mut self, Link { edge, through }: Link, via: NodeId) {
-        // Of several files, the first by path is shown, in whatever order a store gives them.
-        if edge.path < self.path {
-            self.path.clone_from(&edge.path);
-            self.lines.clear();
-            for lines in self.via.values_mut() {
-                lines.clear();
-            }
-        }
-        let lines_via = self.via.entry(via).or_default();
-        if self.path == edge.path {
-            self.lines.insert(edge.line);
-            lines_via.insert(edge.line);
-        }
-        self.kinds.insert(edge.kind);
-        self.confidence = self.confidence.min(edge.confidence);
-        self.is_dispatched &= through.is_some();
-        self.through.extend(through);
+    /// The file that [`Self::lines`] are in. Edges written in other files count for the rest.
+    pub fn path(&self) -> &Name {
+        let paths = self.edges().map(|edge| &edge.path);
+        paths.min().unwrap_or(&self.node.path)
+    }
+
+    pub fn lines(&self) -> BTreeSet<u32> {
+        self.each_line().collect()
+    }
+
+    fn each_line(&self) -> impl Iterator<Item = u32> {
+        let path = self.path();
+        let edges = self.edges().filter(move |edge| edge.path == *path);
+        edges.map(|edge| edge.line)
+    }
+
+    pub fn kinds(&self) -> BTreeSet<EdgeKind> {
+        self.edges().map(|edge| edge.kind).collect()
+    }
+
+    /// That of its surest edge.
+    pub fn confidence(&self) -> Confidence {
+        let each = self.edges().map(|edge| edge.confidence);
+        each.min().unwrap_or(Confidence::Inferred)
+    }
+
+    /// The nodes one step nearer to the start.
+    pub fn via(&self) -> BTreeSet<&NodeId> {
+        self.edges().map(|edge| self.other_end(edge)).collect()
+    }
+
+    /// Keeps only the edges of the first of [`Self::via`], and returns that node.
+    pub fn keep_first_way(&mut self) -> Option<NodeId> {
+        let first = self.via().pop_first()?.clone();
+        let mut links = std::mem::take(&mut self.links);
+        links.retain(|link| *self.other_end(&link.edge) == first);
+        self.links = links;
+        Some(first)
+    }
+
+    /// The overridden methods that its edges really end at.
+    pub fn through(&self) -> BTreeSet<&NodeId> {
+        self.links
+            .iter()
+            .filter_map(|link| link.through.as_ref())
+            .collect()
+    }
+
+    /// Whether all its edges end at those.
+    pub fn is_dispatched(&self) -> bool {
+        self.links.iter().all(|link| link.through.is_some())
     }
 }
 
@@ -103,33 +123,44 @@ impl<'a> Walk<'a> {
     /// Each node within reach of `start`, once, ordered by distance and then by the place of its
     /// edges. A start node is listed only if an edge leads back to it.
     pub fn from(&self, graph: &dyn CodeGraph, start: Vec<NodeId>) -> graph::Result<Vec<Reached>> {
-        let mut expanded: FxHashSet<_> = start.iter().cloned().collect();
-        let mut listed: FxHashSet<_> = self.known.iter().map(|known| known.node.clone()).collect();
+        let starts: FxHashSet<_> = start.iter().cloned().collect();
+        let known: FxHashSet<_> = self.known.iter().map(|known| &known.node).collect();
         let last_extra = self.extra_edges.iter().map(|(depth, _)| *depth).max();
+        let mut positions = FxHashMap::<NodeId, usize>::default();
         let mut frontier = start;
-        let mut all = Vec::new();
+        let mut all = Vec::<Reached>::new();
         for depth in 1..=self.depth {
             let mut links = self.links(graph, &frontier)?;
             let extra = self.extra_edges.iter().filter(|(at, _)| *at == depth);
             links.extend(extra.map(|(_, edge)| Link::direct(edge.clone())));
-            let level = self.level(links, depth, &listed);
-            let has_arrived = self.goals.iter().any(|goal| level.contains_key(goal));
-            listed.extend(level.keys().cloned());
-            frontier.clear();
-            for node in level.keys() {
-                if expanded.insert(node.clone()) {
-                    frontier.push(node.clone());
+            let level_start = all.len();
+            for link in links {
+                let node = self.end_of(&link);
+                match positions.get(node) {
+                    Some(&at) if at >= level_start => all[at].links.push(link),
+                    Some(_) => {}
+                    None if known.contains(node) || self.leaves_out(node) => {}
+                    None => {
+                        positions.insert(node.clone(), all.len());
+                        all.push(Reached {
+                            node: node.clone(),
+                            depth,
+                            links: vec![link],
+                            why: None,
+                        });
+                    }
                 }
             }
-            let mut level: Vec<_> = level.into_values().collect();
+            let level = &mut all[level_start..];
             level.sort_by_cached_key(|one| {
-                (
-                    one.path.clone(),
-                    one.lines.first().copied(),
-                    one.node.clone(),
-                )
+                (one.path().clone(), one.each_line().min(), one.node.clone())
             });
-            all.extend(level);
+            let nodes = level.iter().map(|reached| &reached.node);
+            frontier = nodes
+                .filter(|node| !starts.contains(node))
+                .cloned()
+                .collect();
+            let has_arrived = self.goals.iter().any(|goal| positions.contains_key(goal));
             if has_arrived || frontier.is_empty() && last_extra.is_none_or(|last| last <= depth) {
                 break;
             }
@@ -137,35 +168,15 @@ impl<'a> Walk<'a> {
         Ok(all)
     }
 
-    /// The nodes that `links` lead to, but for those that are `listed`.
-    fn level(
-        &self,
-        mut links: Vec<Link>,
-        depth: usize,
-        listed: &FxHashSet<NodeId>,
-    ) -> FxHashMap<NodeId, Reached> {
-        links.retain(|link| {
-            let (node, _) = self.ends(link);
-            let is_left_out = self.skips_tests && is_test(node) && !self.goals.contains(node);
-            !is_left_out && !listed.contains(node)
-        });
-        let mut level = FxHashMap::<NodeId, Reached>::default();
-        for link in links {
-            let (node, via) = self.ends(&link);
-            let via = via.clone();
-            let reached = level
-                .entry(node.clone())
-                .or_insert_with(|| Reached::new(node.clone(), depth, &link));
-            reached.add(link, via);
-        }
-        level
+    fn leaves_out(&self, node: &NodeId) -> bool {
+        self.skips_tests && is_test(node) && !self.goals.contains(node)
     }
 
-    /// The end of `link` that is reached, and the end that it is reached from.
-    fn ends<'l>(&self, link: &'l Link) -> (&'l NodeId, &'l NodeId) {
+    /// The end of `link` that is reached.
+    fn end_of<'l>(&self, link: &'l Link) -> &'l NodeId {
         match self.direction {
-            Direction::Calling => (&link.edge.to, &link.edge.from),
-            _ => (&link.edge.from, &link.edge.to),
+            Direction::Calling => &link.edge.to,
+            _ => &link.edge.from,
         }
     }
 

@@ -1,6 +1,6 @@
 //! `path`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use clap::Args;
 use graph::{EdgeKind, NodeId};
@@ -137,9 +137,7 @@ fn trace(reached: Vec<Reached>, sources: &[NodeId]) -> (Vec<Reached>, Option<Nod
     while let Some(node) = next.take()
         && let Some(mut step) = by_node.remove(&node)
     {
-        if let Some((callee, lines)) = step.via.pop_first() {
-            step.lines.clone_from(&lines);
-            step.via = BTreeMap::from([(callee.clone(), lines)]);
+        if let Some(callee) = step.keep_first_way() {
             if step.depth == 1 {
                 end = Some(callee);
             } else {

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use graph::reach::Reason;
 use graph::{CodeGraph, Name, NodeId};
 
-use super::network::{NONE, Place, Rule};
+use super::network::{Lists, NONE, Place, Rule};
+use super::solution::Reached;
 use super::{Cause, Chosen, Selection};
 
 /// Names the nodes of a selection. Each file's symbols are read once, when they are first needed.
@@ -13,6 +14,10 @@ pub(crate) struct Describer<'a> {
     selection: &'a Selection,
     graph: &'a dyn CodeGraph,
     ids: HashMap<u32, Vec<Name>>,
+    /// The rules that each fact sets off, and what each batch of test files reaches. Only a
+    /// doubtful test needs these.
+    by_trigger: Option<Lists<u32>>,
+    reached: HashMap<usize, Reached>,
 }
 
 impl Selection {
@@ -21,6 +26,8 @@ impl Selection {
             selection: self,
             graph,
             ids: HashMap::new(),
+            by_trigger: None,
+            reached: HashMap::new(),
         }
     }
 }
@@ -56,7 +63,18 @@ impl Describer<'_> {
             Cause::Rules(found) if found.is_certain => return Ok(None),
             Cause::Rules(found) => found,
         };
-        let chain = selection.solution.chain_from(&found);
+        let Selection {
+            network, solution, ..
+        } = selection;
+        let by_trigger = self.by_trigger.get_or_insert_with(|| {
+            let triggers = network.rules.iter().map(|rule| rule.when);
+            Lists::new(network.places.len(), triggers.zip(0..))
+        });
+        let reached = self
+            .reached
+            .entry(found.batch())
+            .or_insert_with(|| solution.reached_by(found.batch()));
+        let chain = solution.chain_from(&found, network, by_trigger, reached);
         let doubt = chain
             .last()
             .and_then(|rule| selection.doubts.get(&rule.then));
@@ -67,7 +85,9 @@ impl Describer<'_> {
         match (doubt, step) {
             (Some(doubt), _) => Ok(Some(doubt.clone())),
             (None, Some(step)) => self.explain(&chain, step, test.place).map(Some),
-            (None, None) => Ok(Some("it may run the changed code".to_owned())),
+            (None, None) => Ok(Some(
+                "another test in its file may run the changed code".to_owned(),
+            )),
         }
     }
 

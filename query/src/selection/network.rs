@@ -1,4 +1,4 @@
-//! All files' rules of reach, joined, and cut down to those that can lead to a change.
+//! All files' rules of reach, joined.
 
 use graph::Name;
 use graph::reach::{Fact, Reach, Reason};
@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 
 /// Stands for no fact, or no file.
 pub(super) const NONE: u32 = u32::MAX;
+
+const FEWEST_BYTES_PER_RULE: usize = 5;
+const USUAL_BYTES_PER_FACT: usize = 32;
 
 /// `when` leads to `then`, if `and` is [`NONE`] or holds too.
 #[derive(Clone, Copy)]
@@ -31,19 +34,18 @@ pub(super) struct Case {
     pub fact: u32,
 }
 
-/// Lists of rules, one for each fact.
-pub(super) struct RuleLists {
+/// A list for each fact, all in one array.
+pub(super) struct Lists<T> {
     starts: Vec<u32>,
-    rules: Vec<Rule>,
+    items: Vec<T>,
 }
 
-impl RuleLists {
-    /// Puts each of `rules` in the list of the fact that `key` gives, unless that is [`NONE`].
-    pub fn new(fact_count: usize, rules: &[Rule], key: impl Fn(&Rule) -> u32) -> Self {
-        let keyed = || rules.iter().filter(|rule| key(rule) != NONE);
+impl<T: Copy + Default> Lists<T> {
+    /// Puts each of `entries` in the list of the fact that it comes with.
+    pub fn new(fact_count: usize, entries: impl Iterator<Item = (u32, T)> + Clone) -> Self {
         let mut starts = vec![0; fact_count + 1];
-        for rule in keyed() {
-            starts[key(rule) as usize] += 1;
+        for (fact, _) in entries.clone() {
+            starts[fact as usize] += 1;
         }
         // Each entry is first the end of its list, and moves to its start as the list is filled.
         let mut end = 0;
@@ -51,21 +53,18 @@ impl RuleLists {
             end += *start;
             *start = end;
         }
-        let mut sorted: Vec<_> = keyed().copied().collect();
-        for rule in keyed() {
-            let start = &mut starts[key(rule) as usize];
+        let mut items = vec![T::default(); end as usize];
+        for (fact, item) in entries {
+            let start = &mut starts[fact as usize];
             *start -= 1;
-            sorted[*start as usize] = *rule;
+            items[*start as usize] = item;
         }
-        Self {
-            starts,
-            rules: sorted,
-        }
+        Self { starts, items }
     }
 
-    pub fn of(&self, fact: u32) -> &[Rule] {
+    pub fn of(&self, fact: u32) -> &[T] {
         let fact = fact as usize;
-        &self.rules[self.starts[fact] as usize..self.starts[fact + 1] as usize]
+        &self.items[self.starts[fact] as usize..self.starts[fact + 1] as usize]
     }
 }
 
@@ -83,7 +82,12 @@ pub(super) struct Network {
 
 impl Network {
     pub fn join(files: Vec<(Name, Blob)>) -> graph::Result<Self> {
+        // Growing these in steps would touch twice the memory.
+        let bytes: usize = files.iter().map(|(_, blob)| blob.as_bytes().len()).sum();
         let mut network = Self::default();
+        network.rules.reserve(bytes / FEWEST_BYTES_PER_RULE);
+        network.places.reserve(bytes / FEWEST_BYTES_PER_RULE);
+        network.positions.reserve(bytes / USUAL_BYTES_PER_FACT);
         for (path, blob) in files {
             let reach: Reach = blob.unpack()?;
             if network.add_file(&reach).is_none() {
@@ -162,32 +166,5 @@ impl Network {
         self.rules.retain(|rule| {
             rule.reason != Reason::Unreferenced || !is_referenced[rule.then as usize]
         });
-    }
-
-    /// The facts that can help to lead to `goals`. But for cycles, each comes after those that lead
-    /// to it, so that work in this order needs few passes.
-    pub fn causes_of(&self, goals: &[u32], by_result: &RuleLists) -> Vec<u32> {
-        let mut is_seen = vec![false; self.places.len()];
-        let mut order = Vec::new();
-        // Each entry is a fact, and whether its causes have been taken up.
-        let mut stack: Vec<_> = goals.iter().map(|goal| (*goal, false)).collect();
-        while let Some((fact, is_expanded)) = stack.pop() {
-            if is_expanded {
-                order.push(fact);
-                continue;
-            }
-            if std::mem::replace(&mut is_seen[fact as usize], true) {
-                continue;
-            }
-            stack.push((fact, true));
-            for rule in by_result.of(fact) {
-                for cause in [rule.and, rule.when] {
-                    if cause != NONE && !is_seen[cause as usize] {
-                        stack.push((cause, false));
-                    }
-                }
-            }
-        }
-        order
     }
 }

@@ -1,58 +1,18 @@
 //! Works out which tests lead to a change.
 //!
-//! A rule's condition holds for some test files and not for others, so each fact has a bit for each
-//! test file. One pass forward finds what each file reaches. Passes backward from the change then
-//! find the cases through which it does.
+//! A search back from the change finds the cases that may lead to it. But a rule's condition holds
+//! for some test files and not for others, so the rules are then run forward from those cases, with
+//! one bit for each file. A case is chosen if its file's bit arrives.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 
 use graph::reach::Reason;
+use rustc_hash::FxHashSet;
 
-use super::network::{Case, NONE, Network, Rule, RuleLists};
+use super::network::{Case, Lists, NONE, Network, Rule};
 
-/// For each fact that matters, a set of test files.
-struct Sets {
-    words_per_set: usize,
-    words: Vec<u64>,
-}
-
-impl Sets {
-    fn new(set_count: usize, bit_count: usize) -> Self {
-        let words_per_set = bit_count.div_ceil(64);
-        Self {
-            words_per_set,
-            words: vec![0; set_count * words_per_set],
-        }
-    }
-
-    fn of(&self, fact: u32) -> &[u64] {
-        &self.words[fact as usize * self.words_per_set..][..self.words_per_set]
-    }
-
-    fn has(&self, fact: u32, bit: usize) -> bool {
-        self.of(fact)[bit / 64] >> (bit % 64) & 1 == 1
-    }
-
-    /// Adds `bits` to the set of `fact`, and returns whether any was new.
-    fn add(&mut self, fact: u32, bits: &[u64]) -> bool {
-        let set = &mut self.words[fact as usize * self.words_per_set..][..self.words_per_set];
-        let mut new = 0;
-        for (word, bits) in set.iter_mut().zip(bits) {
-            new |= bits & !*word;
-            *word |= bits;
-        }
-        new != 0
-    }
-
-    /// Leaves in `bits` only those that are in the set of `fact` too, unless that is [`NONE`].
-    fn restrict(&self, fact: u32, bits: &mut [u64]) {
-        if fact != NONE {
-            for (bits, word) in bits.iter_mut().zip(self.of(fact)) {
-                *bits &= word;
-            }
-        }
-    }
-}
+/// How many test files are run at once.
+const FILES_PER_BATCH: usize = u64::BITS as usize;
 
 /// A test that leads to a goal.
 #[derive(Clone, Copy)]
@@ -61,192 +21,231 @@ pub(super) struct Found {
     pub is_certain: bool,
     /// How many rules away the nearest goal is.
     pub distance: u32,
-    /// Its file's bit.
-    bit: usize,
+    /// Its file's position in [`Solution::files`].
+    file: usize,
 }
 
-/// The network's facts are numbered anew here, in the order of [`Network::causes_of`].
+impl Found {
+    /// The batch that its file is run in.
+    pub fn batch(&self) -> usize {
+        self.file / FILES_PER_BATCH
+    }
+}
+
+/// A rule, as seen from one of the facts that it needs.
+#[derive(Clone, Copy, Default)]
+struct Step {
+    /// The other fact that it needs, or the same one again.
+    other: u32,
+    then: u32,
+}
+
+/// For each fact, the files of one batch that reach it.
+pub(super) struct Reached(Vec<u64>);
+
 pub(super) struct Solution {
-    /// The network's position of each fact here.
-    facts: Vec<u32>,
-    /// The position here of each of the network's facts, or [`NONE`].
-    numbers: Vec<u32>,
-    by_trigger: RuleLists,
-    by_result: RuleLists,
-    /// The test files that reach each fact.
-    reached: Sets,
-    /// Those of them for which it leads on to a goal.
-    leading: Sets,
+    steps: Lists<Step>,
+    /// How many rules away from a goal each fact is, whatever their conditions.
     distances: Vec<u32>,
+    /// The facts that start the cases of each test file that may lead to a goal.
+    files: Vec<Vec<u32>>,
+    /// The goals that some test reaches.
+    reached_goals: FxHashSet<u32>,
     pub found: Vec<Found>,
+}
+
+/// Searches back from `goals` through the facts that `causes` gives for each rule, and returns how
+/// far each fact is.
+fn search_back(
+    network: &Network,
+    by_result: &Lists<u32>,
+    goals: &[u32],
+    causes: impl Fn(&Rule) -> [u32; 2],
+) -> Vec<u32> {
+    let mut distances = vec![NONE; network.places.len()];
+    for goal in goals {
+        distances[*goal as usize] = 0;
+    }
+    let mut queue: VecDeque<_> = goals.iter().copied().collect();
+    while let Some(fact) = queue.pop_front() {
+        for rule in by_result.of(fact) {
+            for cause in causes(&network.rules[*rule as usize]) {
+                if cause != NONE && distances[cause as usize] == NONE {
+                    distances[cause as usize] = distances[fact as usize] + 1;
+                    queue.push_back(cause);
+                }
+            }
+        }
+    }
+    distances
 }
 
 impl Solution {
     /// A test is certain if certain rules lead from it to one of `certain_goals`.
     pub fn new(network: &Network, certain_goals: &[u32], other_goals: &[u32]) -> Self {
         let goals = [certain_goals, other_goals].concat();
-        let all_by_result = RuleLists::new(network.places.len(), &network.rules, |rule| rule.then);
-        let facts = network.causes_of(&goals, &all_by_result);
-        let mut numbers = vec![NONE; network.places.len()];
-        for (number, fact) in (0..).zip(&facts) {
-            numbers[*fact as usize] = number;
-        }
-        let number = |fact: u32| numbers.get(fact as usize).copied().unwrap_or(NONE);
-        let rules = facts.iter().flat_map(|fact| all_by_result.of(*fact));
-        let renumbered = |rule: &Rule| Rule {
-            when: number(rule.when),
-            and: number(rule.and),
-            then: number(rule.then),
-            reason: rule.reason,
-        };
-        let rules: Vec<_> = rules.map(renumbered).collect();
-        let mut cases = network.cases.clone();
-        cases.retain(|case| number(case.fact) != NONE);
-        let files: Vec<_> = cases
-            .chunk_by(|a, b| a.place.file == b.place.file)
-            .collect();
-        let goals: Vec<_> = goals.into_iter().map(number).collect();
-
-        let mut solution = Self {
-            by_trigger: RuleLists::new(facts.len(), &rules, |rule| rule.when),
-            by_result: RuleLists::new(facts.len(), &rules, |rule| rule.then),
-            reached: Sets::new(facts.len(), files.len()),
-            leading: Sets::new(0, 0),
-            distances: Vec::new(),
-            found: Vec::new(),
-            facts,
-            numbers,
-        };
-        solution.run_forward(&files, &rules);
-        solution.leading = solution.run_backward(&goals, files.len(), |_| true);
-        let certain_goals = &goals[..certain_goals.len()];
-        let certain = solution.run_backward(certain_goals, files.len(), |rule| {
-            rule.reason == Reason::Certain
+        let fact_count = network.places.len();
+        let results = network.rules.iter().map(|rule| rule.then);
+        let by_result = Lists::new(fact_count, results.zip(0..));
+        let distances = search_back(network, &by_result, &goals, |rule| [rule.when, NONE]);
+        let certain = search_back(network, &by_result, certain_goals, |rule| {
+            match rule.reason {
+                Reason::Certain => [rule.when, NONE],
+                _ => [NONE, NONE],
+            }
         });
-        solution.measure_distances(&goals);
-        for (bit, cases) in files.into_iter().enumerate() {
-            for case in cases {
-                let fact = solution.numbers[case.fact as usize];
-                if solution.leading.has(fact, bit) {
+        let helpful = search_back(network, &by_result, &goals, |rule| [rule.when, rule.and]);
+        let rules = network
+            .rules
+            .iter()
+            .filter(|rule| helpful[rule.then as usize] != NONE);
+
+        let may_lead = |case: &Case| distances[case.fact as usize] != NONE;
+        let by_file = network.cases.chunk_by(|a, b| a.place.file == b.place.file);
+        let files: Vec<_> = by_file.filter(|cases| cases.iter().any(may_lead)).collect();
+        let mut solution = Self {
+            steps: Lists::new(fact_count, rules.flat_map(steps_of)),
+            files: files
+                .iter()
+                .map(|cases| cases.iter().map(|case| case.fact).collect())
+                .collect(),
+            distances: Vec::new(),
+            reached_goals: FxHashSet::default(),
+            found: Vec::new(),
+        };
+        let mut reached = Reached(vec![0; fact_count]);
+        for (batch, files) in files.chunks(FILES_PER_BATCH).enumerate() {
+            let arrived = solution.arrivals(batch, &goals, &mut reached);
+            for (bit, cases) in files
+                .iter()
+                .enumerate()
+                .filter(|(bit, _)| arrived >> bit & 1 == 1)
+            {
+                for case in cases.iter().filter(|case| may_lead(case)) {
                     solution.found.push(Found {
                         case: *case,
-                        is_certain: certain.has(fact, bit),
-                        distance: solution.distances[fact as usize],
-                        bit,
+                        is_certain: certain[case.fact as usize] != NONE,
+                        distance: distances[case.fact as usize],
+                        file: batch * FILES_PER_BATCH + bit,
                     });
                 }
             }
         }
+        solution.distances = distances;
         solution
     }
 
-    fn run_forward(&mut self, files: &[&[Case]], rules: &[Rule]) {
-        let by_condition = RuleLists::new(self.facts.len(), rules, |rule| rule.and);
-        let mut is_new = vec![false; self.facts.len()];
-        let mut bits = vec![0; self.reached.words_per_set];
-        for (bit, cases) in files.iter().enumerate() {
-            bits.fill(0);
-            bits[bit / 64] = 1 << (bit % 64);
-            for case in *cases {
-                let fact = self.numbers[case.fact as usize];
-                is_new[fact as usize] |= self.reached.add(fact, &bits);
+    /// The files of `batch` that reach one of `goals`, as bits.
+    fn arrivals(&mut self, batch: usize, goals: &[u32], reached: &mut Reached) -> u64 {
+        let file_count = self.files.len().saturating_sub(batch * FILES_PER_BATCH);
+        let all = u64::MAX >> FILES_PER_BATCH.saturating_sub(file_count);
+        let arrived = |bits: &[u64]| goals.iter().fold(0, |all, goal| all | bits[*goal as usize]);
+        let is_settled = |bits: &[u64]| {
+            let is_reached =
+                |goal: &u32| bits[*goal as usize] != 0 || self.reached_goals.contains(goal);
+            arrived(bits) == all && goals.iter().all(is_reached)
+        };
+        self.run(batch, reached, is_settled);
+        let bits = &reached.0;
+        self.reached_goals
+            .extend(goals.iter().filter(|goal| bits[**goal as usize] != 0));
+        arrived(bits)
+    }
+
+    /// Runs the rules for the files of `batch`, until nothing changes or the answer `is_settled`.
+    fn run(&self, batch: usize, reached: &mut Reached, is_settled: impl Fn(&[u64]) -> bool) {
+        let bits = &mut reached.0;
+        bits.fill(0);
+        let mut is_waiting = vec![false; bits.len()];
+        let mut waiting = Vec::new();
+        let files = self.files.iter().skip(batch * FILES_PER_BATCH);
+        for (bit, cases) in files.take(FILES_PER_BATCH).enumerate() {
+            for case in cases {
+                bits[*case as usize] |= 1 << bit;
+                waiting.push(*case);
             }
         }
-        while is_new.contains(&true) {
-            for fact in 0..self.facts.len() as u32 {
-                if !std::mem::take(&mut is_new[fact as usize]) {
-                    continue;
-                }
-                for rule in self.by_trigger.of(fact).iter().chain(by_condition.of(fact)) {
-                    bits.copy_from_slice(self.reached.of(rule.when));
-                    self.reached.restrict(rule.and, &mut bits);
-                    is_new[rule.then as usize] |= self.reached.add(rule.then, &bits);
+        while !waiting.is_empty() && !is_settled(bits) {
+            for fact in std::mem::take(&mut waiting) {
+                is_waiting[fact as usize] = false;
+                let own = bits[fact as usize];
+                for step in self.steps.of(fact) {
+                    let then = step.then as usize;
+                    let new = own & bits[step.other as usize] & !bits[then];
+                    if new != 0 {
+                        bits[then] |= new;
+                        if !std::mem::replace(&mut is_waiting[then], true) {
+                            waiting.push(step.then);
+                        }
+                    }
                 }
             }
         }
     }
 
-    /// For each fact, the test files for which rules that `count` lead from it to one of `goals`.
-    fn run_backward(
+    /// Whether any test reaches `goal`.
+    pub fn is_reached(&self, goal: u32) -> bool {
+        self.reached_goals.contains(&goal)
+    }
+
+    /// All that the files of `batch` reach.
+    pub fn reached_by(&self, batch: usize) -> Reached {
+        let mut reached = Reached(vec![0; self.distances.len()]);
+        self.run(batch, &mut reached, |_| false);
+        reached
+    }
+
+    /// A short chain of rules from the test to a goal. `reached` is that of its batch, and
+    /// `by_trigger` has the positions of the rules that each fact sets off.
+    pub fn chain_from(
         &self,
-        goals: &[u32],
-        file_count: usize,
-        counts: impl Fn(&Rule) -> bool,
-    ) -> Sets {
-        let mut leading = Sets::new(self.facts.len(), file_count);
-        let mut is_new = vec![false; self.facts.len()];
-        for goal in goals {
-            is_new[*goal as usize] |= leading.add(*goal, self.reached.of(*goal));
-        }
-        let mut bits = vec![0; leading.words_per_set];
-        while is_new.contains(&true) {
-            for fact in (0..self.facts.len() as u32).rev() {
-                if !std::mem::take(&mut is_new[fact as usize]) {
-                    continue;
-                }
-                for rule in self.by_result.of(fact).iter().filter(|rule| counts(rule)) {
-                    bits.copy_from_slice(leading.of(fact));
-                    self.reached.restrict(rule.when, &mut bits);
-                    self.reached.restrict(rule.and, &mut bits);
-                    is_new[rule.when as usize] |= leading.add(rule.when, &bits);
-                }
-            }
-        }
-        leading
-    }
-
-    fn measure_distances(&mut self, goals: &[u32]) {
-        self.distances = vec![NONE; self.facts.len()];
-        let mut queue: VecDeque<_> = goals.iter().copied().collect();
-        for goal in goals {
-            self.distances[*goal as usize] = 0;
-        }
-        while let Some(fact) = queue.pop_front() {
-            for rule in self.by_result.of(fact) {
-                if self.distances[rule.when as usize] == NONE {
-                    self.distances[rule.when as usize] = self.distances[fact as usize] + 1;
-                    queue.push_back(rule.when);
-                }
-            }
-        }
-    }
-
-    /// Whether any test reaches the network's `fact`, which must be a goal.
-    pub fn is_reached(&self, fact: u32) -> bool {
-        let number = self.numbers[fact as usize];
-        number != NONE && self.reached.of(number).iter().any(|word| *word != 0)
-    }
-
-    /// A short chain of the network's rules from the test to a goal.
-    pub fn chain_from(&self, found: &Found) -> Vec<Rule> {
-        let start = self.numbers[found.case.fact as usize];
-        let mut seen = HashSet::from([start]);
+        found: &Found,
+        network: &Network,
+        by_trigger: &Lists<u32>,
+        reached: &Reached,
+    ) -> Vec<Rule> {
+        let holds = |fact: u32| reached.0[fact as usize] >> (found.file % FILES_PER_BATCH) & 1 == 1;
+        let distance = |fact: u32| self.distances[fact as usize];
+        let mut seen = FxHashSet::from_iter([found.case.fact]);
         let mut chain = Vec::<Rule>::new();
         loop {
-            let fact = chain.last().map_or(start, |rule| rule.then);
-            if self.distances[fact as usize] == 0 {
-                break;
+            let fact = chain.last().map_or(found.case.fact, |rule| rule.then);
+            if distance(fact) == 0 {
+                return chain;
             }
-            let leads_on = |rule: &&Rule| {
-                self.leading.has(rule.then, found.bit)
-                    && (rule.and == NONE || self.reached.has(rule.and, found.bit))
+            let leads_on = |rule: &Rule| {
+                distance(rule.then) != NONE
+                    && (rule.and == NONE || holds(rule.and))
                     && !seen.contains(&rule.then)
             };
-            let options = self.by_trigger.of(fact).iter().filter(leads_on);
-            match options.min_by_key(|rule| (self.distances[rule.then as usize], rule.reason)) {
+            let rules = by_trigger
+                .of(fact)
+                .iter()
+                .map(|at| network.rules[*at as usize]);
+            match rules
+                .filter(leads_on)
+                .min_by_key(|rule| (distance(rule.then), rule.reason))
+            {
                 Some(rule) => {
                     seen.insert(rule.then);
-                    chain.push(*rule);
+                    chain.push(rule);
                 }
-                None if chain.pop().is_none() => break,
+                None if chain.pop().is_none() => return chain,
                 None => {}
             }
         }
-        let original = |rule: Rule| Rule {
-            when: self.facts[rule.when as usize],
-            then: self.facts[rule.then as usize],
-            ..rule
-        };
-        chain.into_iter().map(original).collect()
     }
+}
+
+/// `rule` as a step from each fact that it needs.
+fn steps_of(rule: &Rule) -> impl Iterator<Item = (u32, Step)> + Clone + use<> {
+    let step = |other| Step {
+        other,
+        then: rule.then,
+    };
+    let (first, second) = match rule.and {
+        NONE => ((rule.when, step(rule.when)), None),
+        and => ((rule.when, step(and)), Some((and, step(rule.when)))),
+    };
+    std::iter::once(first).chain(second)
 }

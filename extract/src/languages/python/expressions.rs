@@ -286,7 +286,9 @@ impl Walker<'_> {
                         .collect(),
                     _ => vec![self.visit(arguments)],
                 };
-                self.keyword_fields(callee, arguments);
+                if may_be_class(function) {
+                    self.keyword_fields(callee, arguments);
+                }
                 self.fixtures_by_name(function, arguments);
                 self.built_in_call(function, &values);
                 self.reflection(function, arguments, &values);
@@ -328,4 +330,12 @@ impl Walker<'_> {
             self.out.built("list", vec![item])
         }
     }
+}
+
+/// Whether `function` is named like a class. Looking at the keywords of every call costs too much.
+fn may_be_class(function: Node<'_>) -> bool {
+    let name = last_name(function).map_or("cls", Node::text);
+    name.trim_start_matches('_').starts_with(char::is_uppercase)
+        || name.ends_with("cls")
+        || name.contains("class")
 }

@@ -79,7 +79,9 @@ impl Walker<'_> {
         let mut receiver = None;
         if let Some(class) = &class {
             self.note_overrides(class, name);
-            self.out.may_satisfy(class.expr, name.text(), name.line());
+            if !self.is_test(name.text()) {
+                self.out.may_satisfy(class.expr, name.text(), name.line());
+            }
             receiver = self.receiver(class, name.text(), &decorators);
         }
 

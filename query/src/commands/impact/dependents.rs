@@ -1,9 +1,10 @@
 //! What depends on a change: for certain by edges, and possibly by uses that are unresolved.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use graph::{Confidence, Edge, EdgeKind, NodeId, Symbol};
 use heal::GapKind;
+use rustc_hash::FxHashSet;
 
 use crate::code::{Direction, Reached, Reader, Walk, is_likely};
 use crate::diff::Changes;
@@ -67,7 +68,7 @@ impl Search<'_> {
         }
         self.note_unfollowed(reached.len() - examined, guesses.common);
 
-        let changed: HashSet<_> = changes.changed.iter().collect();
+        let changed: FxHashSet<_> = changes.changed.iter().collect();
         reached.retain(|found| !changed.contains(&found.node));
         Ok(reached)
     }
@@ -155,7 +156,12 @@ impl Search<'_> {
 fn explain(possible: &mut [Reached], reasons: &HashMap<NodeId, String>) {
     let mut known = HashMap::<NodeId, &String>::new();
     for found in possible {
-        let inherited = || found.via.keys().find_map(|via| known.get(via).copied());
+        let inherited = || {
+            found
+                .via()
+                .into_iter()
+                .find_map(|via| known.get(via).copied())
+        };
         if let Some(why) = reasons.get(&found.node).or_else(inherited) {
             known.insert(found.node.clone(), why);
             found.why = Some(why.clone());
