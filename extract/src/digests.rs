@@ -219,7 +219,7 @@ impl Digester<'_> {
         }
     }
 
-    /// Adds the start or the end of `node`, unless it only wraps a member.
+    /// Adds the start or the end of `node`, unless it holds a member, with which it may come and go.
     fn put_shape(&mut self, node: Node<'_>, mark: &str) {
         let owners = self.owners(node);
         let bytes = node.range();
@@ -227,9 +227,9 @@ impl Digester<'_> {
             .spans
             .partition_point(|(span, _)| span.start < bytes.start);
         let next_span = self.spans.get(inside.max(owners.end));
-        let wraps_member =
-            next_span.is_some_and(|(span, _)| span.start < bytes.end && span.end + 1 >= bytes.end);
-        if wraps_member {
+        let holds_member = next_span.is_some_and(|(span, _)| span.start < bytes.end);
+        // No token ends a Python block.
+        if holds_member && node.kind() != "block" {
             return;
         }
         if owners.is_empty() {

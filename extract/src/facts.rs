@@ -228,6 +228,8 @@ pub(crate) struct Reference {
     pub name: Name,
     /// Whether that name follows a dot, or the like.
     pub is_member: bool,
+    /// Whether it is known to be a call without arguments.
+    pub has_no_arguments: bool,
 }
 
 /// Something about a symbol that makes no edge, and still says what may run.

@@ -53,7 +53,24 @@ pub fn may_name_code(path: &str) -> bool {
     let name = paths::file_name(path);
     let is_lock_file = name.contains("-lock.") || name.contains(".lock.");
     let extension = paths::extension(path).to_lowercase();
-    !name.starts_with('.') && !is_lock_file && !is_prose(path) && !DATA.contains(&&*extension)
+    !name.starts_with('.')
+        && name != "intel.toml"
+        && !is_lock_file
+        && !is_prose(path)
+        && !DATA.contains(&&*extension)
+}
+
+/// Whether such a file has any text in which a name could stand. In JSON, only a string value can.
+pub fn has_names(path: &str, bytes: &[u8]) -> bool {
+    if paths::extension(path) != "json" {
+        return !bytes.is_empty();
+    }
+    let ends_value = |rest: &[u8]| !rest.trim_ascii_start().starts_with(b":");
+    bytes
+        .split(|byte| *byte == b'"')
+        .skip(2)
+        .step_by(2)
+        .any(ends_value)
 }
 
 /// The name of the format of the file at `path`, if that is one that holds code and isn't parsed.

@@ -100,13 +100,13 @@ fn impact_of_a_diff_finds_edited_and_deleted_functions() {
     assert_eq!(column(&data["deleted"], "id"), ["lib.py#tax"]);
     assert_eq!(
         column(&data["results"], "name"),
-        ["bill", "checkout", "test_checkout"]
+        ["bill", "rates", "checkout", "test_checkout"]
     );
     assert_eq!(column(&data["docs"], "path"), ["docs/tax.md"]);
     assert_eq!(data["plan_count"], 1);
     assert_eq!(
         column(&repo.ask("impact --diff base")["data"]["tests"], "name"),
-        ["test_ship", "test_checkout"]
+        ["test_checkout", "test_ship"]
     );
 
     repo.sh("rm lib.py");

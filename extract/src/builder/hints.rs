@@ -12,6 +12,17 @@ fn is_identifier(text: &str) -> bool {
     text.len() > 1 && text.chars().all(is_name_part) && !text.starts_with(char::is_numeric)
 }
 
+/// Whether `text` has a word that starts a sentence, as a message does.
+fn is_prose(text: &str) -> bool {
+    let starts_sentence = |word: &str| {
+        word.len() > 2
+            && word.starts_with(char::is_uppercase)
+            && word.chars().skip(1).all(char::is_lowercase)
+            && !matches!(word, "None" | "True" | "False")
+    };
+    text.split(' ').any(starts_sentence)
+}
+
 impl Builder {
     /// Notes that `owner` has a decorator, attribute or annotation whose last name is `name`. Tests,
     /// their set-up and what a framework calls are recognised by these.
@@ -24,6 +35,9 @@ impl Builder {
     pub fn string(&mut self, content: &str) {
         if is_identifier(content) {
             return self.hint(Hint::Spells(text::name(content)));
+        }
+        if is_prose(content) {
+            return;
         }
         // The string may be code that is run later, such as a template.
         for (at, _) in content.match_indices('(') {

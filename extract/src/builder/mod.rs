@@ -161,11 +161,19 @@ impl Builder {
         });
     }
 
+    /// Notes that the call that was noted last has no arguments.
+    pub fn note_no_arguments(&mut self) {
+        if let Some(call) = self.references.last_mut() {
+            call.has_no_arguments = true;
+        }
+    }
+
     fn reference(&self, kind: EdgeKind, target: ExprId, space: Space, line: u32) -> Reference {
         Reference {
             kind,
             usage: Usage::Written,
             is_member: false,
+            has_no_arguments: false,
             owner: self.symbols.owner().0,
             subject: ExprId::UNKNOWN,
             target,

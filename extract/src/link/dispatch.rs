@@ -51,6 +51,8 @@ pub(super) fn satisfied_methods(
     let Some(class) = classes.first() else {
         return Vec::new();
     };
+    let id = facts.owner_id(reference.owner);
+    let own = Item::new(resolver.path.clone(), id, SymbolKind::Method);
     let mut satisfied = Vec::new();
     for interface in interfaces.into_iter().flatten() {
         let required = required_names(resolver, &interface.item);
@@ -58,11 +60,20 @@ pub(super) fn satisfied_methods(
             .iter()
             .all(|name| !member(resolver, &class.item, name).is_empty());
         if has_all && interface.item != class.item {
-            let methods = member(resolver, &interface.item, name);
+            let mut methods = member(resolver, &interface.item, name);
+            methods.retain(|method| can_stand_in(resolver, &own, &method.item));
             satisfied.extend(methods.into_iter().map(|method| method.item));
         }
     }
     satisfied
+}
+
+/// Whether `method` needs no more arguments than a call of `declared` can give, as far as is known.
+fn can_stand_in(resolver: &mut Resolver<'_>, method: &Item, declared: &Item) -> bool {
+    match (resolver.arity(method), resolver.arity(declared)) {
+        (Some((needed, _)), Some((_, given))) => needed <= given,
+        _ => true,
+    }
 }
 
 /// The methods that `class` takes from one of its `bases` in place of those of another.

@@ -173,9 +173,15 @@ fn add_member_rules(outline: &Outline<'_>, member: &Node<'_>, rules: &mut RuleSe
     let used = rules.used(member.owner);
     let is_loaded = dialect.is_script.then(|| rules.used(0));
     let in_use = member.holder.or(is_loaded);
-    let named = fact::method_named(member.name);
-    rules.add(fact::member_named(member.name), named, Reason::Namesake);
-    rules.add_if(named, in_use, used, Reason::Namesake);
+    let is_constructor = is_constructor_name(dialect.name, member.name);
+    if !is_constructor {
+        let named = fact::method_named(member.name);
+        rules.add(fact::member_named(member.name), named, Reason::Namesake);
+        rules.add_if(named, in_use, used, Reason::Namesake);
+        if dialect.name == "go" && member.arity.is_none_or(|(least, _)| least == 0) {
+            rules.add(fact::getter_named(member.name), named, Reason::Namesake);
+        }
+    }
 
     let parent = outline.node(member.parent);
     let container = member.holder.unwrap_or(rules.used(parent.owner));
@@ -184,7 +190,7 @@ fn add_member_rules(outline: &Outline<'_>, member: &Node<'_>, rules: &mut RuleSe
     }
     let is_named_like_type =
         !dialect.is_script && [parent.name, "constructor"].contains(&member.name);
-    if is_named_like_type || is_constructor_name(dialect.name, member.name) {
+    if is_named_like_type || is_constructor {
         // A call names one of several overloads itself.
         let reason = if is_named_like_type {
             Reason::Implicit
@@ -225,10 +231,18 @@ fn add_global_rules(outline: &Outline<'_>, symbol: &Node<'_>, rules: &mut RuleSe
         rules.add_if(as_member, Some(loaded), used, Reason::Namesake);
         rules.add(fact::exposed(loaded), used, Reason::Spelled);
     }
-    if symbol.kind.is_type() || symbol.kind.is_function() && dialect.is_script {
+    if symbol.kind.is_type() {
         rules.add_if(
             as_member,
             Some(fact::loads_by_name()),
+            used,
+            Reason::Namesake,
+        );
+    } else if symbol.kind.is_function() && dialect.is_script {
+        // Functions have commoner names than types, so only a loader near by counts for them.
+        rules.add_if(
+            as_member,
+            Some(fact::loads_near(outline.path)),
             used,
             Reason::Namesake,
         );

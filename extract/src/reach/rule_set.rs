@@ -19,6 +19,11 @@ pub(super) mod fact {
         Fact::of_kind("method").about(name)
     }
 
+    /// The same, where it is called with no arguments.
+    pub fn getter_named(name: &str) -> Fact {
+        Fact::of_kind("getter").about(name)
+    }
+
     /// This name is used from a Go package that was not found.
     pub fn package_member(package: &str, name: &str) -> Fact {
         Fact::of_kind("package").about(package).about(name)
@@ -82,6 +87,12 @@ pub(super) mod fact {
     /// Code is loaded by a name that is computed.
     pub fn loads_by_name() -> Fact {
         Fact::of_kind("loads by name")
+    }
+
+    /// The same, by code in the same top folder as the file at `path`.
+    pub fn loads_near(path: &str) -> Fact {
+        let (top, _) = path.split_once('/').unwrap_or_default();
+        loads_by_name().about(top)
     }
 
     /// A container starts, which finds its parts by their annotations.

@@ -3,6 +3,7 @@
 use graph::naming::{is_test_file, is_test_path};
 use graph::reach::Reason;
 use graph::{EdgeKind, SymbolKind};
+use rustc_hash::FxHashSet;
 
 use super::outline::{Node, Outline};
 use super::rule_set::{RuleSet, fact};
@@ -176,6 +177,11 @@ fn is_set_up(function: &Node<'_>) -> bool {
 pub(super) fn add_rules(outline: &Outline<'_>, cases: &Cases, rules: &mut RuleSet) {
     add_folder_rules(outline, cases, rules);
     let has_tests = cases.is_collected || cases.is_one_test;
+    let tests = outline
+        .symbols()
+        .iter()
+        .filter(|node| cases.is_test_function(node.owner));
+    let holders: FxHashSet<_> = tests.map(|test| test.parent).collect();
     for node in outline.symbols() {
         let used = rules.used(node.owner);
         let scope = node.holder.unwrap_or(rules.used(node.parent));
@@ -193,7 +199,7 @@ pub(super) fn add_rules(outline: &Outline<'_>, cases: &Cases, rules: &mut RuleSe
             rules.add(fact::set_up(scope), used, Reason::Certain);
         }
         if node.kind == SymbolKind::Class {
-            add_class_rules(node, has_tests, rules);
+            add_class_rules(node, has_tests, holders.contains(&node.owner), rules);
         }
     }
     if cases.is_one_test {
@@ -206,7 +212,12 @@ pub(super) fn add_rules(outline: &Outline<'_>, cases: &Cases, rules: &mut RuleSe
     }
 }
 
-fn add_class_rules(class: &Node<'_>, has_tests: bool, rules: &mut RuleSet) {
+fn add_class_rules(
+    class: &Node<'_>,
+    is_in_test_file: bool,
+    has_own_tests: bool,
+    rules: &mut RuleSet,
+) {
     let used = rules.used(class.owner);
     for &base in &class.bases {
         rules.add(fact::set_up(used), fact::set_up(base), Reason::Certain);
@@ -216,7 +227,7 @@ fn add_class_rules(class: &Node<'_>, has_tests: bool, rules: &mut RuleSet) {
             Reason::Certain,
         );
     }
-    if !has_tests {
+    if !is_in_test_file {
         return;
     }
     rules.add(fact::set_up(used), fact::made(used), Reason::Certain);
@@ -227,8 +238,11 @@ fn add_class_rules(class: &Node<'_>, has_tests: bool, rules: &mut RuleSet) {
     // The class stands for the tests that it inherits.
     if !class.bases.is_empty() {
         let started = rules.add_test(class.owner);
-        rules.add(started, fact::set_up(used), Reason::Certain);
-        rules.add(started, fact::set_up(rules.used(0)), Reason::Certain);
+        // Its own tests would show all that its set-up reaches.
+        if !has_own_tests {
+            rules.add(started, fact::set_up(used), Reason::Certain);
+            rules.add(started, fact::set_up(rules.used(0)), Reason::Certain);
+        }
         for &base in &class.bases {
             rules.add(started, fact::all_cases(base), Reason::Certain);
         }

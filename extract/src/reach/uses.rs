@@ -68,12 +68,9 @@ const CONTAINERS: [&str; 9] = [
 ];
 
 pub(super) fn add_rules(outline: &Outline<'_>, rules: &mut RuleSet) {
-    let is_test_code = is_test_path(outline.path);
     for (reference, outcome) in outline.references() {
         let user = outline.node(reference.owner);
-        // A function's annotations make no values, unless a decorator reads them.
-        let is_idle = user.has_body() && user.annotations.is_empty();
-        if reference.usage == Usage::Annotation && is_idle {
+        if is_idle_annotation(user, reference, outcome) {
             continue;
         }
         if reference.kind == EdgeKind::Overrides {
@@ -86,13 +83,28 @@ pub(super) fn add_rules(outline: &Outline<'_>, rules: &mut RuleSet) {
         if runs_on_load(outline, user, reference) {
             add_use(outline, reference, outcome, rules.used(0), rules);
         }
-        add_landmarks(&reference.name, is_test_code, rules.used(user.owner), rules);
+        add_landmarks(&reference.name, outline.path, rules.used(user.owner), rules);
     }
     let edges = outline.linked.links.edges.iter();
     for edge in edges.filter(|edge| edge.kind == EdgeKind::Overrides) {
         add_dispatch(outline, edge, rules);
     }
     add_hints(outline, rules);
+}
+
+/// Whether `reference` names a class in a way that can't bring a value of it about.
+fn is_idle_annotation(user: &Node<'_>, reference: &Reference, outcome: &Outcome) -> bool {
+    // A framework may build a function's arguments, or an object's fields, from their annotations.
+    let may_be_read = if user.has_body() {
+        !user.is_member && !user.annotations.is_empty() || user.name == "constructor"
+    } else {
+        user.is_member || user.kind.is_type()
+    };
+    let names_classes = outcome
+        .targets
+        .iter()
+        .all(|target| target.item.kind.is_type());
+    reference.usage == Usage::Annotation && names_classes && !may_be_read
 }
 
 /// Whether `reference` only makes a function a member, which then has the rules of one.
@@ -159,6 +171,11 @@ fn add_use(
         Some(Origin::Module(package)) if dialect.name == "go" => {
             add(fact::package_member(package, name))
         }
+        Some(Origin::Member | Origin::Outside)
+            if reference.has_no_arguments && dialect.name == "go" =>
+        {
+            add(fact::getter_named(name));
+        }
         Some(Origin::Outside) => add(fact::method_named(name)),
         Some(Origin::Module(module)) => {
             add(fact::module_named(module));
@@ -177,14 +194,15 @@ fn add_use(
 }
 
 /// Adds what the use of a well-known `name` sets in motion.
-fn add_landmarks(name: &str, is_test_code: bool, when: Fact, rules: &mut RuleSet) {
+fn add_landmarks(name: &str, path: &str, when: Fact, rules: &mut RuleSet) {
     if LOADERS.contains(&name) {
         rules.add(when, fact::loads_by_name(), Reason::Spelled);
+        rules.add(when, fact::loads_near(path), Reason::Spelled);
     }
     if REFLECTORS.contains(&name) {
         rules.add(when, fact::reflects(), Reason::Spelled);
     }
-    if is_test_code && SPAWNERS.contains(&name) {
+    if SPAWNERS.contains(&name) && is_test_path(path) {
         rules.add(when, fact::spawns(), Reason::Spawned);
     }
     if CONTAINERS.contains(&name) {
@@ -233,7 +251,7 @@ fn add_hints(outline: &Outline<'_>, rules: &mut RuleSet) {
                     rules.add(when, use_of(module), Reason::Spelled);
                 }
             }
-            Hint::Annotation(name) => add_landmarks(name, false, when, rules),
+            Hint::Annotation(name) => add_landmarks(name, outline.path, when, rules),
             Hint::Holder(_) | Hint::Installs(_) => {}
         }
     }

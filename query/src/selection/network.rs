@@ -148,15 +148,16 @@ impl Network {
 
     /// Drops the [`Reason::Unreferenced`] rules for what the repository does refer to.
     fn drop_idle_fallbacks(&mut self) {
-        // A name leads to a definition by one rule, or by two of the same reason.
-        let mut is_written = vec![false; self.places.len()];
-        let is_node = |fact: u32| self.places[fact as usize].file != NONE;
-        for rule in &self.rules {
-            is_written[rule.then as usize] |= is_node(rule.when);
-        }
-        let mut can_hold = is_written.clone();
-        for rule in &self.rules {
-            can_hold[rule.then as usize] |= is_written[rule.when as usize];
+        let mut can_hold: Vec<_> = self.places.iter().map(|place| place.file != NONE).collect();
+        let of_names = self
+            .rules
+            .iter()
+            .filter(|rule| matches!(rule.reason, Reason::Namesake | Reason::Spelled));
+        // A prefix leads to a name, and that to a method's name.
+        for _ in 0..3 {
+            for rule in of_names.clone() {
+                can_hold[rule.then as usize] |= can_hold[rule.when as usize];
+            }
         }
         let mut is_referenced = vec![false; self.places.len()];
         for rule in &self.rules {

@@ -81,7 +81,7 @@ fn a_file_that_is_too_large_or_is_parsed_in_part_is_a_gap_if_it_has_the_name() {
     let repo = Repo::indexed(SHOP).with("INTEL_QUERY_MAX_FILE_SIZE", "1000");
     repo.ask("refresh");
     repo.write("big.py", format!("{}tax(1)\n", "x = 1\n".repeat(500)));
-    repo.write("broken.py", "def f(:\n    ] tax )(\n");
+    repo.write("broken.py", "x = ] tax 1 $ ?\n");
     for _ in 0..2 {
         let answer = repo.ask("callers tax");
         assert_eq!(

@@ -203,6 +203,7 @@ impl Walker {
                 self.note_overrides(&key, bases, slot, name.line());
             }
             if is_public_method(member) {
+                self.declare_arity(&defined.id, member);
                 self.out.may_satisfy(class.expr, &key, name.line());
             }
             self.out.symbols.set_owner(outer_owner);

@@ -18,6 +18,7 @@ impl Walker {
                 continue;
             };
             methods.push(text::name(name.text()));
+            self.declare_arity(&format!("{}.{}", interface.id, name.text()), member);
             if !member.has("?") {
                 required.push(text::name(name.text()));
             }
@@ -32,6 +33,28 @@ impl Walker {
         }
         self.out
             .state_of(&interface.id, Slot::Requirement, Statement::Names(required));
+    }
+
+    /// Declares how many arguments the TypeScript method `id` takes, if `member` lists its parameters.
+    pub(super) fn declare_arity(&mut self, id: &str, member: Node<'_>) {
+        let Some(list) = member.field("parameters") else {
+            return;
+        };
+        let is_rest = |parameter: &Node<'_>| parameter.has("rest_pattern");
+        let is_required = |parameter: &Node<'_>| {
+            parameter.kind() == "required_parameter"
+                && parameter.field("value").is_none()
+                && !parameter.has("this")
+                && !is_rest(parameter)
+        };
+        let capped = |count: usize| u8::try_from(count).unwrap_or(u8::MAX);
+        let least = capped(list.children().filter(is_required).count());
+        let mut most = capped(list.children().count());
+        if list.children().any(|parameter| is_rest(&parameter)) {
+            most = u8::MAX;
+        }
+        self.out
+            .state_of(id, Slot::Arity, Statement::Range(least, most));
     }
 }
 

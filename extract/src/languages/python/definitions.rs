@@ -3,7 +3,7 @@
 use graph::{EdgeKind, SymbolKind};
 
 use super::rules::PRELUDE;
-use super::{Body, Class, Context, Walker, decorator_name, last_name, string_content};
+use super::{Body, Class, Context, Walker, decorator_name, decorators, last_name, string_content};
 use crate::builder::{Definition, Owner, ScopeKind, text};
 use crate::declaration::Slot;
 use crate::facts::{ExprId, Space, Spaces};
@@ -164,11 +164,6 @@ impl Walker<'_> {
         }
         names
     }
-}
-
-pub(super) fn decorators(whole: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let decorators = whole.children().filter(|child| child.kind() == "decorator");
-    decorators.filter_map(Node::first_child)
 }
 
 pub(super) fn head(definition: Node<'_>) -> String {

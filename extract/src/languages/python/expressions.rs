@@ -268,6 +268,14 @@ impl Walker<'_> {
                 let returned = self.out.result(callee, Vec::new());
                 self.out.expr(Expr::First(vec![returned, declared]))
             }
+            ("isinstance" | "issubclass", Some(value)) => {
+                self.callee(function);
+                self.visit(value);
+                for classes in arguments.children().skip(1) {
+                    self.tested_classes(classes);
+                }
+                ExprId::UNKNOWN
+            }
             (name, Some(own_name)) if name.ends_with("TypeVar") => {
                 let bound = arguments
                     .children()
@@ -293,6 +301,23 @@ impl Walker<'_> {
                 self.built_in_call(function, &values);
                 self.reflection(function, arguments, &values);
                 self.out.result(callee, values)
+            }
+        }
+    }
+
+    /// Notes the classes that a value is tested against. As in an annotation, that makes no value.
+    fn tested_classes(&mut self, node: Node<'_>) {
+        match node.kind() {
+            "tuple" => {
+                for class in node.children() {
+                    self.tested_classes(class);
+                }
+            }
+            "identifier" | "attribute" => {
+                self.type_named(node);
+            }
+            _ => {
+                self.visit(node);
             }
         }
     }

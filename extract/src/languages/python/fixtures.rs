@@ -3,8 +3,7 @@
 use graph::naming::is_test_path;
 use graph::{EdgeKind, SymbolKind};
 
-use super::definitions::decorators;
-use super::{Body, Walker, decorator_name, string_content};
+use super::{Body, Walker, decorator_name, decorators, string_content};
 use crate::builder::Defined;
 use crate::declaration::{Key, Slot};
 use crate::facts::{Expr, ExprId, Space, Spaces};

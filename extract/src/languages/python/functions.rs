@@ -2,8 +2,8 @@
 
 use graph::{EdgeKind, SymbolKind};
 
-use super::definitions::{decorators, docstring, head};
-use super::{Body, Class, Walker, last_name};
+use super::definitions::{docstring, head};
+use super::{Body, Class, Walker, decorators, last_name};
 use crate::builder::{Binding, Definition, Owner, ScopeKind};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, SELF, SETTER, Space, Spaces};

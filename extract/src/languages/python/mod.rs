@@ -148,3 +148,8 @@ fn decorator_name(decorator: Node<'_>) -> &str {
     let named = decorator.field("function").unwrap_or(decorator);
     last_name(named).map_or("", Node::text)
 }
+
+fn decorators(whole: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let decorators = whole.children().filter(|child| child.kind() == "decorator");
+    decorators.filter_map(Node::first_child)
+}

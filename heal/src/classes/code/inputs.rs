@@ -1,6 +1,6 @@
 //! Which files the `code` class is built from, and what it keeps of each.
 
-use extract::text_files::{may_name_code, unparsed_format, words_of};
+use extract::text_files::{has_names, may_name_code, unparsed_format, words_of};
 use extract::{Extractor, FileKind};
 use graph::sqlite::PackedFile;
 use staleness::{Role, Selector};
@@ -28,7 +28,7 @@ impl Selector for CodeSelector {
     /// A file that can't be read comes with no bytes. That is worth reporting only if it holds code.
     fn is_input(&self, path: &str, bytes: &[u8]) -> bool {
         let is_parsed = extract::classify(path).is_some() && extract::is_input(path, bytes);
-        let is_text = !bytes.is_empty() && may_name_code(path) && self.0.filter.admits(path);
+        let is_text = has_names(path, bytes) && may_name_code(path) && self.0.filter.admits(path);
         is_parsed || is_text || unparsed_format(path).is_some()
     }
 
