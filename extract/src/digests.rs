@@ -228,8 +228,12 @@ impl Digester<'_> {
             .partition_point(|(span, _)| span.start < bytes.start);
         let next_span = self.spans.get(inside.max(owners.end));
         let holds_member = next_span.is_some_and(|(span, _)| span.start < bytes.end);
-        // No token ends a Python block.
-        if holds_member && node.kind() != "block" {
+        let innermost = self.spans[owners.clone()].last();
+        let is_whole_member = innermost.is_some_and(|(span, _)| *span == bytes);
+        let is_in_a_type = innermost.is_some_and(|(_, at)| self.symbols[*at].kind.is_type());
+        // No token ends a block of Python statements.
+        let is_needed = node.kind() == "block" && !is_in_a_type;
+        if is_whole_member || holds_member && !is_needed {
             return;
         }
         if owners.is_empty() {

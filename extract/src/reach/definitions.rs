@@ -179,7 +179,12 @@ fn add_member_rules(outline: &Outline<'_>, member: &Node<'_>, rules: &mut RuleSe
         rules.add(fact::member_named(member.name), named, Reason::Namesake);
         rules.add_if(named, in_use, used, Reason::Namesake);
         if dialect.name == "go" && member.arity.is_none_or(|(least, _)| least == 0) {
-            rules.add(fact::getter_named(member.name), named, Reason::Namesake);
+            rules.add_if(
+                fact::getter_named(member.name),
+                in_use,
+                used,
+                Reason::Namesake,
+            );
         }
     }
 

@@ -78,7 +78,7 @@ impl SqliteCodeGraph {
         if self.0.edges.get().is_none() && node_count >= NODES_WORTH_AN_INDEX {
             let mut index = None;
             if self.counts()?.edges <= MOST_EDGES_IN_MEMORY {
-                index = Some(EdgeIndex::load(self.connection())?);
+                index = Some(EdgeIndex::load(self.connection(), LINKS)?);
             }
             self.0.edges.get_or_init(|| index);
         }

@@ -4,7 +4,6 @@ use rusqlite::Connection;
 use rustc_hash::FxHashMap;
 
 use super::Blob;
-use super::code_rows::LINKS;
 use super::link_rows::LinkRows;
 use super::names::name_at;
 use crate::{Confidence, Edge, EdgeKind, Name, NodeId, Result};
@@ -39,9 +38,10 @@ pub(super) struct EdgeIndex {
 }
 
 impl EdgeIndex {
-    pub fn load(connection: &Connection) -> Result<Self> {
+    /// Reads each file's links from `table`.
+    pub fn load(connection: &Connection, table: &str) -> Result<Self> {
         let mut index = Self::default();
-        let select = format!("SELECT path, value FROM {LINKS} JOIN files ON id = file");
+        let select = format!("SELECT path, value FROM {table} JOIN files ON id = file");
         let mut statement = connection.prepare(&select)?;
         let mut rows = statement.query([])?;
         while let Some(row) = rows.next()? {
