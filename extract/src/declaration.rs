@@ -76,6 +76,8 @@ pub(crate) enum Slot {
     ImplTrait,
     /// Shared: the files in which a name stands where parsing failed. Only queries look it up.
     Unparsed,
+    /// It is a member that implementers must define, or a class that may leave such members out.
+    Abstract,
 }
 
 /// The address of a declaration.

@@ -210,6 +210,18 @@ pub(crate) enum Usage {
     StoredFunction,
     /// Its target is a type, which may implement interfaces that it doesn't name.
     Structural,
+    /// Its subject is a value that stands in place of its target, which may be of an interface.
+    Conversion,
+}
+
+impl Usage {
+    /// Whether a reference that is used so has a name that the linker looks for.
+    pub fn names_its_target(self) -> bool {
+        !matches!(
+            self,
+            Self::StoredFunction | Self::Structural | Self::Conversion
+        )
+    }
 }
 
 /// A place that may become an edge.

@@ -28,7 +28,7 @@ pub use languages::{
     FileKind, MARKDOWN, classify, grammar_of, has_flow, is_input, language_name, languages,
     unread_language,
 };
-pub use link::{Declarations, Failure, Linked, Site, name_of_capped_import};
+pub use link::{Declarations, Duty, Failure, Linked, Promise, Site, name_of_capped_import};
 pub use linker::{FullyLinked, Linker};
 pub use reach::{has_implicit_receiver, is_constructor_name, runs_on_load};
 

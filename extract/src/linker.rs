@@ -4,7 +4,7 @@ use graph::reach::Reach;
 use graph::{LinkDetails, Name};
 
 use crate::facts::Facts;
-use crate::link::{self, Cache, Declarations, Linked, LinkedFile, Rules, Site};
+use crate::link::{self, Cache, Declarations, Linked, LinkedFile, Promise, Rules, Site};
 use crate::{languages, reach};
 
 /// Declarations kept decoded between files. Past this many the cache starts over: a larger one
@@ -68,6 +68,16 @@ impl<'a> Linker<'a> {
     pub fn sites(&mut self, path: &Name, facts: &Facts) -> Vec<Site> {
         match self.prepare(path) {
             Some(rules) => link::sites_of(self.declarations, &mut self.cache, rules, path, facts),
+            None => Vec::new(),
+        }
+    }
+
+    /// Each place in the source file at `path` that needs a type to have certain members.
+    pub fn promises(&mut self, path: &Name, facts: &Facts) -> Vec<Promise> {
+        match self.prepare(path) {
+            Some(rules) => {
+                link::promises_of(self.declarations, &mut self.cache, rules, path, facts)
+            }
             None => Vec::new(),
         }
     }

@@ -188,6 +188,9 @@ impl Builder {
             }
         }
         reference.subject = copier.copy(reference.subject, 0);
+        if reference.usage == Usage::Conversion && reference.subject == ExprId::UNKNOWN {
+            return false;
+        }
         reference.target = copier.copy(reference.target, 0);
         let is_listed = matches!(
             reference.usage,

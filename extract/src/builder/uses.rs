@@ -3,7 +3,7 @@
 use graph::EdgeKind;
 
 use super::{Builder, Defined, Owner, text};
-use crate::declaration::{Key, Slot};
+use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{ExprId, Reference, SETTER, Space, Spaces, Usage};
 
 /// A point in the walk. It stands for the references that the current owner makes from then on.
@@ -101,6 +101,31 @@ impl Builder {
                 ..self.reference(EdgeKind::Overrides, place, Space::Value, line)
             });
         }
+    }
+
+    /// Notes that `value` stands where one like `wanted` is expected.
+    pub fn convert(&mut self, value: ExprId, wanted: ExprId, line: u32) {
+        if value != ExprId::UNKNOWN && wanted != ExprId::UNKNOWN {
+            self.references.push(Reference {
+                usage: Usage::Conversion,
+                subject: value,
+                ..self.reference(EdgeKind::Overrides, wanted, Space::Value, line)
+            });
+        }
+    }
+
+    /// Takes back each conversion that was noted since `start`.
+    pub fn forget_conversions(&mut self, start: Mark) {
+        for reference in &mut self.references[start.first_reference..] {
+            if reference.usage == Usage::Conversion {
+                reference.subject = ExprId::UNKNOWN;
+            }
+        }
+    }
+
+    /// Declares that the member `id` is left to implementers, or that the class `id` may leave some.
+    pub fn declare_abstract(&mut self, id: &str) {
+        self.state_of(id, Slot::Abstract, Statement::Present);
     }
 
     /// Declares that a type which has all the methods of `interface` implements it without saying

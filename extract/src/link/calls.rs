@@ -191,6 +191,13 @@ impl Resolver<'_> {
         self.best_of_each_build(candidates, &given)
     }
 
+    /// Whether `function` could be called with the arguments `given`.
+    pub(super) fn can_take(&mut self, function: Value, given: &[Values]) -> bool {
+        let arity = self.arity(&function.item);
+        arity.is_none_or(|(least, most)| (least..=most).contains(&given.len()))
+            && self.score(function, given).is_some()
+    }
+
     /// Those of `candidates` that the arguments `given` suit best.
     pub(super) fn best_fitting(&mut self, candidates: Values, given: &[Values]) -> Values {
         let mut scored: Vec<_> = candidates

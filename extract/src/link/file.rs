@@ -100,10 +100,13 @@ impl FileLinker<'_> {
                     |method| plain_target(method, EdgeKind::Overrides, Confidence::Inferred);
                 outcome.targets = methods.into_iter().map(target).collect();
             }
-            // The look-ups are recorded, so that a diff can find this file.
+            // The look-ups of these two are recorded, so that a diff can find this file.
             Usage::Binding => {
                 self.resolver
                     .evaluate_own(self.facts, reference.target, Space::Value);
+            }
+            Usage::Conversion => {
+                super::promises::promise_of_conversion(&mut self.resolver, self.facts, reference);
             }
             _ if reference.kind == EdgeKind::Imports => {
                 outcome.from = NodeId::file(self.path.clone());
@@ -232,7 +235,7 @@ impl FileLinker<'_> {
 
     /// Adds what `reference` means only in other builds.
     fn add_other_builds(&mut self, reference: &Reference, outcome: &mut Outcome) {
-        if matches!(reference.usage, Usage::StoredFunction | Usage::Structural) {
+        if !reference.usage.names_its_target() {
             return;
         }
         self.resolver.refuel();

@@ -6,7 +6,7 @@ use graph::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::value::MOST_VALUES;
-use super::{Declarations, Item, Prelude, Value, Values};
+use super::{Declarations, Item, Prelude, RequiredMembers, Value, Values};
 use crate::Declared;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{ExprId, Space};
@@ -61,6 +61,11 @@ pub(crate) trait Rules: Sync {
     /// the shape of an interface.
     fn promoted_overrides(&self, _resolver: &mut Resolver<'_>, _class: &Item) -> Vec<(Item, Item)> {
         Vec::new()
+    }
+
+    /// What the standard library's types leave to those that implement them.
+    fn required_members(&self) -> RequiredMembers {
+        &[]
     }
 
     /// The module that `specifier` names in the file at `from`.

@@ -4,9 +4,10 @@
 use graph::{EdgeKind, Name, NodeId};
 
 use super::imports::imported_files;
+use super::misfits::{fits_no_overload, misfit_of};
 use super::origin::{bases_of, named_part};
 use super::targets::meaning_of;
-use super::{Cache, Declarations, Resolver, Rules};
+use super::{Cache, Declarations, Duty, Promise, Resolver, Rules};
 use crate::facts::{Expr, Facts, Reference, Space, Usage};
 
 /// A place that names something.
@@ -23,20 +24,40 @@ pub struct Site {
     pub kind: EdgeKind,
     /// The repository's definitions and files that it means, sorted.
     pub targets: Vec<NodeId>,
-    /// Why it means nothing at all, if so.
+    /// Why it doesn't work, if so.
     pub failure: Option<Failure>,
 }
 
-/// Why a place means nothing.
+impl Site {
+    /// The place of `promise`, as a use of the member that it lacks.
+    pub fn lacking(promise: &Promise, duty: &Duty) -> Self {
+        Self {
+            from: promise.from.clone(),
+            line: promise.line,
+            name: duty.name.clone(),
+            kind: EdgeKind::Implements,
+            targets: Vec::new(),
+            failure: Some(Failure::NotFound),
+        }
+    }
+}
+
+/// Why a place doesn't work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Failure {
     /// No definition has the name where it is looked for.
     NotFound,
+    /// It calls a function with overloads, none of which can take its arguments.
+    NoOverload,
+    /// It is a member of a value that may be of several types, and one of them lacks it.
+    NotOnEveryType,
     /// Another file hands the name on by an import that leads nowhere.
     DanglingImport,
     /// It is a member of something that is itself unknown.
     UnknownBase,
+    /// It is a member of a type from outside the repository, which may have more than we know of.
+    OutsideBase,
     /// The name may be optional, as that of an overridden method is, so nothing need be wrong.
     Optional,
 }
@@ -52,7 +73,7 @@ pub(crate) fn sites_of(
     let mut resolver = Resolver::new(declarations, cache, rules, path);
     let mut sites = Vec::new();
     for reference in &facts.references {
-        if matches!(reference.usage, Usage::StoredFunction | Usage::Structural) {
+        if !reference.usage.names_its_target() {
             continue;
         }
         resolver.refuel();
@@ -75,9 +96,11 @@ pub(crate) fn sites_of(
                 .collect();
             meaning.is_known
         };
-        if !is_known {
-            site.failure = Some(failure_of(&mut resolver, facts, reference));
-        }
+        site.failure = if is_known {
+            misfit_of(&mut resolver, facts, reference)
+        } else {
+            Some(failure_of(&mut resolver, facts, reference))
+        };
         site.targets.sort_unstable();
         site.targets.dedup();
         sites.push(site);
@@ -119,6 +142,10 @@ fn failure_of(resolver: &mut Resolver<'_>, facts: &Facts, reference: &Reference)
         Usage::Written | Usage::Annotation | Usage::Binding | Usage::Contextual
     );
     if !is_required || reference.kind == EdgeKind::Overrides {
+        // A call of a base's constructor has no name, and is needed all the same.
+        if fits_no_overload(resolver, facts, reference) {
+            return Failure::NoOverload;
+        }
         return Failure::Optional;
     }
     let has_dangling_import = resolver.caveats.has_dangling_import;
@@ -130,8 +157,12 @@ fn failure_of(resolver: &mut Resolver<'_>, facts: &Facts, reference: &Reference)
     let is_of_a_value = bases.as_ref().is_some_and(|bases| {
         reference.is_member && bases.iter().all(|base| !base.item.is_module())
     });
-    if is_of_a_value && bases.is_some_and(|bases| bases.is_empty()) {
+    let bases = bases.unwrap_or_default();
+    if is_of_a_value && bases.is_empty() {
         return Failure::UnknownBase;
+    }
+    if is_of_a_value && bases.iter().all(|base| !base.item.is_ours()) {
+        return Failure::OutsideBase;
     }
     if has_dangling_import && !is_of_a_value {
         return Failure::DanglingImport;

@@ -11,6 +11,7 @@ mod inference;
 mod java_uses;
 mod kotlin_uses;
 mod limits;
+mod promises;
 mod python;
 mod rust;
 mod scoped_languages;

@@ -7,7 +7,7 @@ use crate::facts::Hint;
 use crate::{Facts, Failure, Linker, Site};
 
 /// Runs `read` on each source file of `fixture`, and joins what it returns.
-fn read_each<T>(
+pub(super) fn read_each<T>(
     fixture: &str,
     read: impl Fn(&mut Linker<'_>, &graph::Name, &Facts) -> Vec<T>,
 ) -> Vec<T> {

@@ -5,6 +5,7 @@
 
 mod files;
 mod pairing;
+mod promises;
 mod statements;
 mod uses;
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, Hash};
 
-use graph::{NodeId, Symbol, SymbolKind};
+use graph::{Name, NodeId, Symbol, SymbolKind};
 use rustc_hash::FxBuildHasher;
 
 use super::files::{ChangedFile, FileVersion};
@@ -21,6 +21,8 @@ pub(super) struct Pairing {
     pub changes: Vec<SymbolChange>,
     /// The id after the diff of each node of a changed file that lives on.
     new_ids: HashMap<NodeId, Option<NodeId>>,
+    /// The old name of each symbol that is deleted or renamed, by its old id.
+    lost_names: HashMap<NodeId, Name>,
     /// The types whose values are built differently now, because their fields are.
     pub reshaped: Vec<NodeId>,
 }
@@ -29,6 +31,11 @@ impl Pairing {
     /// What the node `old` is called after the diff. `None` if it is gone.
     pub fn new_id<'a>(&'a self, old: &'a NodeId) -> Option<&'a NodeId> {
         self.new_ids.get(old).map_or(Some(old), Option::as_ref)
+    }
+
+    /// Whether the symbol `old` was called `name`, and is now gone or called something else.
+    pub fn loses_name(&self, old: &NodeId, name: &str) -> bool {
+        self.lost_names.get(old).is_some_and(|lost| lost == name)
     }
 }
 
@@ -269,6 +276,11 @@ pub(super) fn pair(files: &[ChangedFile]) -> Pairing {
             Some(new) => versions.kind_of(old, new),
             None => Some(ChangeKind::Deleted),
         };
+        if matches!(kind, Some(ChangeKind::Deleted | ChangeKind::Renamed)) {
+            pairing
+                .lost_names
+                .insert(old.symbol.id.clone(), old.symbol.name.clone());
+        }
         if let Some(kind) = kind {
             pairing.changes.push(SymbolChange {
                 kind,

@@ -9,6 +9,7 @@ use graph::{Confidence, Edge, EdgeKind, Name, NodeId, StoreError};
 
 use super::files::{ChangedFile, FileVersion};
 use super::pairing::Pairing;
+use super::promises::Losses;
 use crate::code::{Reader, language_family};
 use crate::failure::Result;
 
@@ -115,9 +116,18 @@ pub(super) fn compare(
     // Code may have moved between the changed files, so their sites are compared together.
     let mut old_sites = Vec::new();
     let mut new_sites = Vec::new();
+    let losses = Losses::new(pairing);
+    let mut old_promises = Vec::new();
+    let mut new_promises = Vec::new();
     for file in files {
-        old_sites.extend(sites_of(&mut old_linker, &file.path, &file.before));
-        new_sites.extend(sites_of(&mut new_linker, &file.path, &file.after));
+        if let Some(facts) = facts_of(&file.before) {
+            old_sites.extend(old_linker.sites(&file.path, facts));
+            old_promises.extend(losses.promises_in(&mut old_linker, &file.path, facts));
+        }
+        if let Some(facts) = facts_of(&file.after) {
+            new_sites.extend(new_linker.sites(&file.path, facts));
+            new_promises.extend(losses.promises_in(&mut new_linker, &file.path, facts));
+        }
     }
     differences.add_edited(old_sites, new_sites, pairing);
 
@@ -131,7 +141,11 @@ pub(super) fn compare(
         for (old, new) in before.iter().zip(new_linker.sites(&path, &facts)) {
             differences.add(old, new, pairing);
         }
+        old_promises.extend(losses.promises_in(&mut old_linker, &path, &facts));
+        new_promises.extend(losses.promises_in(&mut new_linker, &path, &facts));
     }
+    let unkept = losses.broken(&old_promises, &new_promises);
+    differences.broken.extend(unkept);
     drop((old_linker, new_linker));
     if let Some(error) = base.failure.into_inner().or(tip.failure.into_inner()) {
         return Err(error.into());
@@ -148,19 +162,16 @@ pub(super) fn compare(
     Ok(differences)
 }
 
-fn sites_of(linker: &mut Linker<'_>, path: &Name, version: &Option<FileVersion>) -> Vec<Site> {
-    let source = version
-        .as_ref()
-        .and_then(|version| version.extraction.source.as_ref());
-    source
-        .map(|source| linker.sites(path, &source.facts))
-        .unwrap_or_default()
+fn facts_of(version: &Option<FileVersion>) -> Option<&Facts> {
+    Some(&version.as_ref()?.extraction.source.as_ref()?.facts)
 }
 
 impl Differences {
     /// Compares the sites of edited files. Those of one name in one symbol are paired in order.
     fn add_edited(&mut self, old_sites: Vec<Site>, new_sites: Vec<Site>, pairing: &Pairing) {
         let mut waiting = HashMap::<_, VecDeque<Site>>::new();
+        // A function that calls itself is not seen to be renamed, and its sites have no partners.
+        let mut of_deleted = HashMap::new();
         for old in old_sites {
             let Some(from) = pairing.new_id(&old.from).cloned() else {
                 if old.kind == EdgeKind::Overrides {
@@ -170,6 +181,8 @@ impl Differences {
                         .filter_map(|target| pairing.new_id(target));
                     self.lost_overrides
                         .extend(overridden.map(|target| (old.from.clone(), target.clone())));
+                } else if old.targets.contains(&old.from) {
+                    of_deleted.insert((old.from.path.clone(), old.name.clone()), old);
                 }
                 continue;
             };
@@ -181,6 +194,11 @@ impl Differences {
         for new in new_sites {
             let key = (new.from.clone(), new.name.clone(), new.kind);
             let Some(namesakes) = waiting.get_mut(&key) else {
+                if new.failure == Some(Failure::NotFound)
+                    && let Some(old) = of_deleted.get(&(new.from.path.clone(), new.name.clone()))
+                {
+                    self.add(old, new, pairing);
+                }
                 continue;
             };
             // An edit may have put another use of the name first, so one that is alike is preferred.
@@ -194,17 +212,22 @@ impl Differences {
     }
 
     /// Records how the site `old` differs from what it has become.
-    fn add(&mut self, old: &Site, new: Site, pairing: &Pairing) {
+    fn add(&mut self, old: &Site, mut new: Site, pairing: &Pairing) {
         if means_the_same(old, &new, pairing) {
             return;
         }
+        let mut targets = old.targets.iter();
+        let gone = targets.find(|target| pairing.loses_name(target, &old.name));
         let is_broken = match new.failure {
             Some(Failure::NotFound) => true,
-            // A compiler blames the import that leads nowhere, and an interpreter fails here too.
+            // Our view of types is rough, so a call that didn't seem to fit before proves nothing.
+            Some(Failure::NoOverload) => old.failure.is_none(),
+            Some(Failure::NotOnEveryType) => checks_every_type(&new.from.path) && gone.is_some(),
+            Some(Failure::OutsideBase) => gone.is_some(),
             Some(Failure::DanglingImport) => fails_through_import(&new.from.path),
             _ => false,
         };
-        let lost = old.targets.first();
+        let lost = gone.or(old.targets.first());
         if new.kind == EdgeKind::Imports {
             let language = extract::language_name(&new.from.path).unwrap_or_default();
             if is_broken || extract::runs_on_load(language) {
@@ -221,6 +244,10 @@ impl Differences {
             });
         }
         if is_broken && let Some(meant) = lost {
+            // A call of a constructor has no name of its own.
+            if new.failure == Some(Failure::NoOverload) {
+                new.name = last_name(meant).into();
+            }
             self.broken.push(BrokenSite {
                 site: new,
                 meant: meant.clone(),
@@ -239,7 +266,24 @@ fn means_the_same(old: &Site, new: &Site, pairing: &Pairing) -> bool {
     before == new.targets.iter().map(Some).collect()
 }
 
+/// Whether a member must be on each type that a value may have. Elsewhere, we only guess at those.
+fn checks_every_type(path: &str) -> bool {
+    matches!(extract::language_name(path), Some("typescript" | "rust"))
+}
+
+/// Whether a name fails where it is used, if another file hands it on by an import that leads
+/// nowhere. The other compilers blame that import alone.
 fn fails_through_import(path: &str) -> bool {
     let is_typescript = extract::language_name(path) == Some("typescript");
-    !is_typescript && matches!(language_family(path), Some("python" | "javascript"))
+    !is_typescript
+        && matches!(
+            language_family(path),
+            Some("python" | "javascript" | "rust")
+        )
+}
+
+/// The last name in `id`, without the number of an overload.
+fn last_name(id: &NodeId) -> &str {
+    let last = id.symbol.rsplit('.').next().unwrap_or_default();
+    last.split('~').next().unwrap_or_default()
 }

@@ -2,7 +2,7 @@
 
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::Space;
-use crate::link::{Item, NO_FILE, Prelude, Resolver, Rules, Value, Values};
+use crate::link::{Item, NO_FILE, Prelude, RequiredMembers, Resolver, Rules, Value, Values};
 use crate::paths;
 
 /// A name with more definitions than this, all as near, is left unresolved.
@@ -30,6 +30,7 @@ pub(in crate::languages) struct NamespaceRules {
     /// Whether some files or definitions are only for other platforms.
     pub has_other_builds: bool,
     pub promoted_overrides: PromotedOverrides,
+    pub required_members: RequiredMembers,
     /// The module that a specifier names in a file.
     pub import: fn(&mut Resolver<'_>, &str, &str) -> Option<Item>,
     /// Finds the members that no declaration gives.
@@ -45,6 +46,7 @@ impl NamespaceRules {
             has_function_values: false,
             has_other_builds: false,
             promoted_overrides: |_, _| Vec::new(),
+            required_members: &[],
             import: included_file,
             special_member: |_, _, _| None,
         }
@@ -119,6 +121,10 @@ impl Rules for NamespaceRules {
 
     fn promoted_overrides(&self, resolver: &mut Resolver<'_>, class: &Item) -> Vec<(Item, Item)> {
         (self.promoted_overrides)(resolver, class)
+    }
+
+    fn required_members(&self) -> RequiredMembers {
+        self.required_members
     }
 
     fn import(&self, resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item> {

@@ -40,6 +40,9 @@ impl<'t> Parameter<'t> {
 
 /// A language's walk, and the steps that are the same in each.
 pub(in crate::languages) trait Walk: Visit + Sized {
+    /// Whether an argument becomes a value of an interface by its shape alone.
+    const CONVERTS_ARGUMENTS: bool = false;
+
     fn state(&mut self) -> &mut WalkerState;
 
     /// The type that `node` writes. Notes every use in it.
@@ -234,7 +237,8 @@ pub(in crate::languages) trait Walk: Visit + Sized {
                     .out
                     .state_of(&defined.id, Slot::Arity, arity(&parameters));
             }
-            if compares_arguments && (has_overloads || !Self::type_parameters(node).is_empty()) {
+            let is_generic = !Self::type_parameters(node).is_empty();
+            if compares_arguments && (has_overloads || is_generic || Self::CONVERTS_ARGUMENTS) {
                 state.out.declare_parameters(&defined.id, values.clone());
             }
             if is_method && key != CONSTRUCTOR && Self::overrides(node) {

@@ -38,6 +38,9 @@ impl Walker {
         }
         let class = self.out.define(definition);
         self.decorate(class.owner, &decorators);
+        if node.has("abstract") {
+            self.out.declare_abstract(&class.id);
+        }
         let outer_owner = self.out.symbols.set_owner(class.owner);
         let initialized = self.initialized.take();
         self.out.scopes.enter(ScopeKind::Block);
@@ -181,6 +184,9 @@ impl Walker {
                 continue;
             };
             self.decorate(defined.owner, &decorators);
+            if is_left_to_implementers(member, body) {
+                self.out.declare_abstract(&defined.id);
+            }
             if let Some(decorator) = first_decorator {
                 self.out
                     .symbols
@@ -280,6 +286,11 @@ impl Walker {
         self.out.symbols.set_owner(outer_owner);
         defined
     }
+}
+
+fn is_left_to_implementers(member: Node<'_>, body: Node<'_>) -> bool {
+    let is_declared_only = body.kind() != "class_body" || member.has("abstract");
+    is_declared_only && !member.has("?")
 }
 
 fn has_constructor(class: Node<'_>) -> bool {

@@ -5,6 +5,7 @@ use super::{ITERATOR, Walker, is_function};
 use crate::facts::{Expr, ExprId};
 use crate::languages::Visit;
 use crate::languages::common::listed;
+use crate::paths;
 use crate::syntax::Node;
 
 /// An array literal is taken to hold what its first few items are.
@@ -42,10 +43,13 @@ impl Walker {
             ("as_expression" | "satisfies_expression", Some(inner)) => {
                 let asserted = self.value_of_type(node.children().nth(1));
                 let expected = self.out.first([asserted, expected]);
+                let start = self.out.mark();
                 let value = self.value_as(expected, inner, storage);
                 if node.kind() == "satisfies_expression" {
                     return value;
                 }
+                // An assertion may claim more than the value has.
+                self.out.forget_conversions(start);
                 self.out.first([asserted, value])
             }
             ("ternary_expression", _) => {
@@ -56,8 +60,17 @@ impl Walker {
                 self.either(expected, node, ["left", "right"])
             }
             ("assignment_expression", _) => self.chained_assignment(node),
-            _ => self.visit(node),
+            _ => self.converted(expected, node),
         }
+    }
+
+    /// The value of `node`, which TypeScript accepts only if it has the shape of `expected`.
+    fn converted(&mut self, expected: ExprId, node: Node<'_>) -> ExprId {
+        let value = self.visit(node);
+        if paths::extension(&self.out.path).contains("ts") {
+            self.out.convert(value, expected, node.line());
+        }
+        value
     }
 
     fn either(&mut self, expected: ExprId, node: Node<'_>, fields: [&str; 2]) -> ExprId {

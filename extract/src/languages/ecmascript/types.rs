@@ -22,6 +22,9 @@ const SAME_MEMBERS: [&str; 6] = [
     "Omit",
 ];
 
+/// The standard type of values that have only some of another type's members.
+const PART: &str = "<part>";
+
 impl Walker {
     /// A value of the type `node`, if there is one.
     pub(super) fn value_of_type(&mut self, node: Option<Node<'_>>) -> ExprId {
@@ -143,7 +146,7 @@ impl Walker {
         let name = node.field_text("name");
         let base = self.optional_type(node.field("name"));
         let arguments = self.type_arguments(node);
-        let wrapped = match arguments.first() {
+        let mut wrapped = match arguments.first() {
             Some(first) if SAME_MEMBERS.contains(&name) => *first,
             _ => ExprId::UNKNOWN,
         };
@@ -152,6 +155,11 @@ impl Walker {
         {
             let holder = self.out.instance(wrapped);
             self.keys_in(keys, holder);
+        }
+        if matches!(name, "Partial" | "Pick" | "Omit") {
+            // A value with fewer members will do as well.
+            let smaller = self.out.standard(PART, Vec::new());
+            wrapped = self.out.expr(Expr::Either(vec![wrapped, smaller]));
         }
         let standard = self.standard_type(name);
         let generic = self.out.first([base, standard]);

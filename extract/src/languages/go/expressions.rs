@@ -6,7 +6,9 @@ use super::Walker;
 use super::rules::{CONTAINER, ITEM};
 use crate::facts::{ExprId, Space, Spaces};
 use crate::languages::Visit;
-use crate::languages::common::{Home, VisitValues, Walk, field_if_kind, listed, unquoted};
+use crate::languages::common::{
+    Home, VisitValues, Walk, field_if_kind, listed, listed_in, unquoted,
+};
 use crate::syntax::Node;
 
 /// Names that a package hardly ever defines for itself, so that no use of one needs a lookup.
@@ -45,6 +47,7 @@ impl Visit for Walker {
             }
             "call_expression" => return self.invocation(node),
             "composite_literal" => return self.composite_literal(node),
+            "return_statement" => self.return_statement(node),
             "assignment_statement" => self.assignment(node),
             "interpreted_string_literal" | "raw_string_literal" => {
                 self.state.note_string(unquoted(node))
@@ -64,8 +67,13 @@ impl Visit for Walker {
                 return self.generic_call(generic, node.field("operand"));
             }
             "type_assertion_expression" | "type_conversion_expression" => {
-                self.visit_field(node, "operand");
-                return self.value_of_type(node.field("type"));
+                let operand = self.visit_field(node, "operand");
+                let asserted = self.value_of_type(node.field("type"));
+                // Only a type that implements an interface may be asked of it.
+                if node.kind() == "type_assertion_expression" {
+                    self.state.out.convert(asserted, operand, node.line());
+                }
+                return asserted;
             }
             "index_expression" => {
                 let container = self.first_value(node);
@@ -81,8 +89,10 @@ impl Visit for Walker {
             }
             "func_literal" => {
                 return self.scoped(|this| {
+                    let outer_results = std::mem::take(&mut this.results);
                     let (parameters, result) = this.signature(node);
                     this.lambda(parameters, node.field("body"));
+                    this.results = outer_results;
                     this.state.out.closure(result)
                 });
             }
@@ -166,13 +176,40 @@ impl Walker {
         };
         let callee = self.with_types(callee, node.field("type_arguments"));
         if function.field_text("operand") != "fmt" {
-            return self.call(callee, name, arguments);
+            return self.converting_call(callee, name, arguments);
         }
         for argument in arguments {
             let value = self.visit(argument);
             self.format(value, argument.line());
         }
         self.call(callee, name, None)
+    }
+
+    /// Notes a call, and that each argument stands for its parameter. Returns the result.
+    fn converting_call<'t>(
+        &mut self,
+        callee: ExprId,
+        name: Node<'_>,
+        arguments: impl Iterator<Item = Node<'t>>,
+    ) -> ExprId {
+        let arguments: Vec<_> = arguments.collect();
+        let (callee, values) = self.choose_overload(callee, arguments.iter().copied());
+        let out = &mut self.state.out;
+        for (position, (argument, value)) in arguments.iter().zip(&values).enumerate() {
+            let parameter = out.taken(callee, position);
+            out.convert(*value, parameter, argument.line());
+        }
+        out.call(callee, name.text(), Space::Value, name.line());
+        out.result(callee, values)
+    }
+
+    fn return_statement(&mut self, node: Node<'_>) {
+        for (position, returned) in listed_in(node, "expression_list").enumerate() {
+            let value = self.visit(returned);
+            if let Some(result) = self.results.get(position) {
+                self.state.out.convert(value, *result, returned.line());
+            }
+        }
     }
 
     /// Notes that `fmt` gets `value`. Whether it calls one of these methods depends on the verb, so
@@ -215,6 +252,9 @@ impl Walker {
         let values: Vec<_> = written.iter().map(|value| self.visit(*value)).collect();
         let value_at = |position: usize| values.get(position).copied().unwrap_or(ExprId::UNKNOWN);
         let declared = self.value_of_type(node.field("type"));
+        for (given, value) in written.iter().zip(&values) {
+            self.state.out.convert(*value, declared, given.line());
+        }
         let is_spread =
             names.len() > 1 && matches!(written[..], [only] if only.kind() == "call_expression");
         let kind = if node.kind() == "const_spec" {
@@ -259,6 +299,9 @@ impl Walker {
                     .fields("type")
                     .map(|written| this.value_of_type(Some(written)))
                     .collect();
+                for listed_type in &types {
+                    this.state.out.convert(*listed_type, subject, case.line());
+                }
                 let value = match types[..] {
                     [only] => only,
                     _ => subject,

@@ -39,7 +39,9 @@ impl Walker {
             if given.kind() == "literal_value" {
                 self.elements(given, item, false);
             } else {
-                self.store(given, field);
+                let stored = self.store(given, field);
+                let wanted = self.state.out.first([item, field]);
+                self.state.out.convert(stored, wanted, given.line());
             }
         }
     }
@@ -64,30 +66,29 @@ impl Walker {
     }
 
     pub(super) fn assignment(&mut self, node: Node<'_>) {
-        let mut places = Vec::new();
-        for left in listed(node, "left") {
-            let place = self.visit(left);
-            places.push(if self.state.is_local(left) {
-                ExprId::UNKNOWN
+        let mut rights = listed(node, "right");
+        let places: Vec<_> = listed(node, "left")
+            .map(|left| (left, self.visit(left)))
+            .collect();
+        for ((left, place), right) in places.into_iter().zip(&mut rights) {
+            let stored = if self.state.is_local(left) {
+                self.visit(right)
             } else {
-                place
-            });
+                self.store(right, place)
+            };
+            self.state.out.convert(stored, place, right.line());
         }
-        for (position, right) in listed(node, "right").enumerate() {
-            self.store(
-                right,
-                places.get(position).copied().unwrap_or(ExprId::UNKNOWN),
-            );
-        }
+        self.visit_all(rights);
     }
 
-    /// Visits `given`, which is put into `place`.
-    fn store(&mut self, given: Node<'_>, place: ExprId) {
+    /// Visits `given`, which is put into `place`, and returns its value.
+    fn store(&mut self, given: Node<'_>, place: ExprId) -> ExprId {
         let value = self.visit(given);
         if matches!(given.kind(), "identifier" | "selector_expression")
             && !self.state.is_local(given)
         {
             self.state.out.store_function(value, place, given.line());
         }
+        value
     }
 }

@@ -53,11 +53,14 @@ const OPAQUE: &str = "<opaque>";
 
 struct Walker {
     state: WalkerState,
+    /// What the innermost function returns, one value for each result.
+    results: Vec<ExprId>,
 }
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let mut walker = Walker {
         state: WalkerState::new(path, "go", ".", &RULES),
+        results: Vec::new(),
     };
     let state = &mut walker.state;
     let clause = root.and_then(|root| root.child_of_kind("package_clause"));
@@ -113,6 +116,8 @@ fn field_names(field: Node<'_>) -> Vec<Node<'_>> {
 }
 
 impl Walk for Walker {
+    const CONVERTS_ARGUMENTS: bool = true;
+
     fn state(&mut self) -> &mut WalkerState {
         &mut self.state
     }
@@ -143,8 +148,9 @@ impl Walk for Walker {
                 self.state.out.standard(CONTAINER, vec![item, item])
             }
             "function_type" => {
-                let (_, result) = self.signature(node);
-                self.state.out.function_type(result, Vec::new())
+                let (parameters, result) = self.signature(node);
+                let taken = parameters.iter().map(|parameter| parameter.value);
+                self.state.out.function_type(result, taken.collect())
             }
             "struct_type" | "interface_type" => self.anonymous_type(node),
             "pointer_type" | "parenthesized_type" | "negated_type" => {
@@ -191,16 +197,18 @@ impl Walk for Walker {
         }
         let parameters = self.parameters(node.field("parameters"));
         let result = node.field("result");
-        if result.is_none_or(|result| result.kind() != "parameter_list") {
-            return (parameters, self.value_of_type(result));
-        }
-        let results = self.parameters(result);
+        let results = if result.is_some_and(|result| result.kind() == "parameter_list") {
+            self.parameters(result)
+        } else {
+            vec![Parameter::new(None, self.value_of_type(result))]
+        };
+        let values: Vec<_> = results.iter().map(|result| result.value).collect();
         if node.field("body").is_some() {
             for result in &results {
                 self.state.local(result.name, result.value);
             }
+            self.results.clone_from(&values);
         }
-        let values: Vec<_> = results.iter().map(|result| result.value).collect();
         let returned = match values[..] {
             [only] => only,
             _ => self.state.out.built(TUPLE, values),

@@ -14,15 +14,50 @@ use super::{Language, Visit};
 use crate::builder::{Builder, ScopeKind};
 use crate::declaration::Slot;
 use crate::facts::{CONSTRUCTOR, Expr, ExprId, Space, Spaces};
-use crate::link::Prelude;
+use crate::link::{Prelude, RequiredMembers};
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_java::LANGUAGE));
 static PRELUDE: Prelude = Prelude::new("\0prelude.java", include_str!("prelude.txt"));
 static RULES: NamespaceRules = NamespaceRules {
     has_overloads: true,
+    required_members: REQUIRED_MEMBERS,
     ..NamespaceRules::new(&PRELUDE)
 };
+
+/// A method is left out if its type has a namesake that needn't be overridden.
+const REQUIRED_MEMBERS: RequiredMembers = &[
+    ("AbstractCollection", &["iterator", "size"]),
+    ("AbstractList", &["get", "size"]),
+    ("AbstractMap", &["entrySet"]),
+    ("AbstractSet", &["iterator", "size"]),
+    ("Appendable", &["append"]),
+    ("AutoCloseable", &["close"]),
+    ("BiConsumer", &["accept"]),
+    ("BiFunction", &["apply"]),
+    ("Callable", &["call"]),
+    ("CharSequence", &["charAt", "length", "subSequence"]),
+    ("Closeable", &["close"]),
+    ("Comparable", &["compareTo"]),
+    ("Comparator", &["compare"]),
+    ("Consumer", &["accept"]),
+    ("Entry", &["getKey", "getValue", "setValue"]),
+    ("Executor", &["execute"]),
+    ("Flushable", &["flush"]),
+    ("Function", &["apply"]),
+    ("InvocationHandler", &["invoke"]),
+    ("Iterable", &["iterator"]),
+    ("Iterator", &["hasNext", "next"]),
+    (
+        "Number",
+        &["doubleValue", "floatValue", "intValue", "longValue"],
+    ),
+    ("Predicate", &["test"]),
+    ("Reader", &["close"]),
+    ("Runnable", &["run"]),
+    ("Supplier", &["get"]),
+    ("Writer", &["close", "flush"]),
+];
 
 pub(super) static JAVA: Language = Language {
     name: "java",
@@ -91,6 +126,11 @@ fn name_imported_class(state: &mut WalkerState, dotted: &str, takes_one: bool, l
         let class = state.qualified(holder);
         state.out.import_name(class, name, line);
     }
+}
+
+fn has_modifier(node: Node<'_>, modifier: &str) -> bool {
+    node.child_of_kind("modifiers")
+        .is_some_and(|modifiers| modifiers.has(modifier))
 }
 
 impl Walk for Walker {
@@ -168,9 +208,7 @@ impl Walk for Walker {
     }
 
     fn overrides(node: Node<'_>) -> bool {
-        !node
-            .child_of_kind("modifiers")
-            .is_some_and(|modifiers| modifiers.has("static") || modifiers.has("private"))
+        !has_modifier(node, "static") && !has_modifier(node, "private")
     }
 }
 
@@ -232,6 +270,10 @@ impl Walker {
         };
         let heritage = |this: &mut Self| this.heritage(node);
         self.type_definition(node, kind, Openness::Closed, heritage, |this| {
+            if has_modifier(node, "abstract") {
+                let id = this.state.out.symbols.owner_id();
+                this.state.out.declare_abstract(&id);
+            }
             let components = this.components(node);
             let outer = std::mem::replace(&mut this.components, components);
             let has_constructor =
@@ -269,6 +311,9 @@ impl Walker {
         let method = self.function(node, name, key, node.field("body"));
         if node.field("body").is_none() {
             self.make_callable(&method);
+            if !has_modifier(node, "native") {
+                self.state.out.declare_abstract(&method.id);
+            }
         }
         let delegates =
             listed(node, "body").any(|first| first.kind() == "explicit_constructor_invocation");

@@ -7,6 +7,7 @@ use crate::builder::{Container, ScopeKind, text};
 use crate::declaration::{Key, Slot};
 use crate::facts::{Expr, ExprId, Space};
 use crate::languages::common::listed;
+use crate::link::RequiredMembers;
 use crate::syntax::Node;
 
 /// The rank of an item in an `impl` block with no trait, which hides those of traits.
@@ -57,6 +58,47 @@ pub(super) const ARITHMETIC: [(&str, &str); 10] = [
     ("^", "BitXor"),
     ("<<", "Shl"),
     (">>", "Shr"),
+];
+
+/// The items of standard traits that have no default.
+pub(super) const REQUIRED_MEMBERS: RequiredMembers = &[
+    ("Add", &["Output", "add"]),
+    ("AsMut", &["as_mut"]),
+    ("AsRef", &["as_ref"]),
+    ("BitAnd", &["Output", "bitand"]),
+    ("BitOr", &["Output", "bitor"]),
+    ("Borrow", &["borrow"]),
+    ("BufRead", &["consume", "fill_buf"]),
+    ("Clone", &["clone"]),
+    ("Debug", &["fmt"]),
+    ("Default", &["default"]),
+    ("Deref", &["Target", "deref"]),
+    ("DerefMut", &["deref_mut"]),
+    ("Display", &["fmt"]),
+    ("Div", &["Output", "div"]),
+    ("DoubleEndedIterator", &["next_back"]),
+    ("Drop", &["drop"]),
+    ("Extend", &["extend"]),
+    ("From", &["from"]),
+    ("FromIterator", &["from_iter"]),
+    ("FromStr", &["Err", "from_str"]),
+    ("Future", &["Output", "poll"]),
+    ("Hash", &["hash"]),
+    ("Index", &["Output", "index"]),
+    ("IndexMut", &["index_mut"]),
+    ("Into", &["into"]),
+    ("IntoIterator", &["IntoIter", "Item", "into_iter"]),
+    ("Iterator", &["Item", "next"]),
+    ("Mul", &["Output", "mul"]),
+    ("Neg", &["Output", "neg"]),
+    ("Not", &["Output", "not"]),
+    ("Ord", &["cmp"]),
+    ("PartialEq", &["eq"]),
+    ("PartialOrd", &["partial_cmp"]),
+    ("Read", &["read"]),
+    ("Sub", &["Output", "sub"]),
+    ("TryFrom", &["Error", "try_from"]),
+    ("Write", &["flush", "write", "write_str"]),
 ];
 
 #[derive(Clone)]

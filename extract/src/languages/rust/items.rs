@@ -138,6 +138,10 @@ impl Walker<'_> {
             Holder::Trait(id) => {
                 self.out
                     .declare(id, Slot::Member, identifier(name), spaces, defined.expr);
+                let mut defaults = ["body", "value"].into_iter();
+                if defaults.all(|part| item.node.field(part).is_none()) {
+                    self.out.declare_abstract(&defined.id);
+                }
             }
             Holder::Impl(block) => self.impl_member(block, name, kind, defined.expr),
         }

@@ -5,7 +5,9 @@ use graph::SymbolKind;
 use super::GATED_GLOBS;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::Space;
-use crate::link::{Item, Prelude, Question, Resolver, Rules, Value, Values, merge};
+use crate::link::{
+    Item, Prelude, Question, RequiredMembers, Resolver, Rules, Value, Values, merge,
+};
 use crate::paths;
 
 /// Modules nest no deeper, so a longer chain of parents is a circle.
@@ -118,6 +120,10 @@ impl Rules for RustRules {
         space: Space,
     ) -> Values {
         super::members::member(resolver, value, name, space)
+    }
+
+    fn required_members(&self) -> RequiredMembers {
+        super::impls::REQUIRED_MEMBERS
     }
 
     fn has_coercions(&self) -> bool {
