@@ -84,10 +84,9 @@ class Verdicts:
         """The places where the compiler reports the name. The edit must have been made."""
         if str(edit) not in self.by_edit:
             places: Places = {}
+            name = word(edit.definition.name)
             for error in self.compiler.errors():
-                if error.path in self.files and re.search(
-                    word(edit.definition.name), error.message
-                ):
+                if error.path in self.files and re.search(name, error.message):
                     message = " ".join(error.message.split())
                     places.setdefault(error.path, f"{error.path}:{error.line}: {message}")
             self.by_edit[str(edit)] = places

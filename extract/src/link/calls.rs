@@ -14,6 +14,17 @@ const NUMBERS: [&str; 7] = ["byte", "short", "char", "int", "long", "float", "do
 /// Nothing else is one of these, and they are no other thing but an object.
 const CLOSED_TYPES: [&str; 5] = ["boolean", "bool", "String", "string", "Class"];
 
+/// The outside types that a value of a closed type can be given for, besides its box.
+const GENERAL_TYPES: [&str; 7] = [
+    "Byte",
+    "CharSequence",
+    "Comparable",
+    "Number",
+    "Serializable",
+    "Short",
+    "Type",
+];
+
 /// Each primitive type, and the class that boxes it.
 const BOXES: [(&str, &str); 6] = [
     ("int", "Integer"),
@@ -194,8 +205,21 @@ impl Resolver<'_> {
     /// Whether `function` could be called with the arguments `given`.
     pub(super) fn can_take(&mut self, function: Value, given: &[Values]) -> bool {
         let arity = self.arity(&function.item);
-        arity.is_none_or(|(least, most)| (least..=most).contains(&given.len()))
-            && self.score(function, given).is_some()
+        if arity.is_some_and(|(least, most)| !(least..=most).contains(&given.len())) {
+            return false;
+        }
+        let parameters = self.parameters(&function.item);
+        for (wanted, given) in parameters.iter().zip(given) {
+            let is_general = |wanted: &Value| {
+                GENERAL_TYPES
+                    .iter()
+                    .any(|name| wanted.item.is_standard(name))
+            };
+            if self.fit(wanted, given) == Some(UNLIKELY) && !wanted.iter().any(is_general) {
+                return false;
+            }
+        }
+        self.score(function, given).is_some()
     }
 
     /// Those of `candidates` that the arguments `given` suit best.

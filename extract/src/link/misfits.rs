@@ -3,26 +3,9 @@
 use graph::{EdgeKind, SymbolKind};
 
 use super::origin::{bases_of, named_part};
-use super::{Failure, Resolver, Value};
+use super::{Resolver, Value};
 use crate::declaration::Slot;
 use crate::facts::{CONSTRUCTOR, Expr, ExprId, Facts, Reference, Space, Usage};
-
-/// What is wrong with `reference`, which has a meaning.
-pub(super) fn misfit_of(
-    resolver: &mut Resolver<'_>,
-    facts: &Facts,
-    reference: &Reference,
-) -> Option<Failure> {
-    if fits_no_overload(resolver, facts, reference) {
-        Some(Failure::NoOverload)
-    } else if is_missing_on_some_type(resolver, facts, reference) {
-        Some(Failure::NotOnEveryType)
-    } else if is_missing_on_trait(resolver, facts, reference) {
-        Some(Failure::NotFound)
-    } else {
-        None
-    }
-}
 
 /// Whether `reference` is a call that no overload can take. Linking settles for the only overload
 /// with so many parameters, or for the class in place of a constructor.
@@ -68,7 +51,8 @@ fn is_constructor(resolver: &mut Resolver<'_>, facts: &Facts, callee: ExprId) ->
     classes.iter().any(|class| class.item.is_ours())
 }
 
-fn is_missing_on_some_type(
+/// Whether `reference` is a member of a value that may be of several types, one of which lacks it.
+pub(super) fn is_missing_on_some_type(
     resolver: &mut Resolver<'_>,
     facts: &Facts,
     reference: &Reference,
@@ -93,7 +77,11 @@ fn is_missing_on_some_type(
 
 /// Whether an item of an `impl` block is none of its trait's own. Linking also finds those of other
 /// traits that the trait's values have.
-fn is_missing_on_trait(resolver: &mut Resolver<'_>, facts: &Facts, reference: &Reference) -> bool {
+pub(super) fn is_missing_on_trait(
+    resolver: &mut Resolver<'_>,
+    facts: &Facts,
+    reference: &Reference,
+) -> bool {
     let Some(Expr::Path(holder, name)) = facts.expr(reference.target) else {
         return false;
     };

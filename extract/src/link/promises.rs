@@ -35,9 +35,6 @@ pub struct Duty {
     pub required_by: Option<NodeId>,
 }
 
-/// Standard types, each with the members that it leaves to whatever implements it.
-pub(crate) type RequiredMembers = &'static [(&'static str, &'static [&'static str])];
-
 /// The head of a class or an `impl` block.
 #[derive(Default)]
 struct Head<'a> {

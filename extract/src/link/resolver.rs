@@ -6,7 +6,7 @@ use graph::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::value::MOST_VALUES;
-use super::{Declarations, Item, Prelude, RequiredMembers, Value, Values};
+use super::{Declarations, Item, Prelude, Value, Values};
 use crate::Declared;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{ExprId, Space};
@@ -15,6 +15,9 @@ use crate::project::ProjectFact;
 /// The steps allowed for one reference. It is a count and not a time, so that every run stops alike.
 const FUEL_PER_REFERENCE: u32 = 20_000;
 const DEEPEST_QUESTION: usize = 100;
+
+/// Standard types, each with the members that it leaves to whatever implements it.
+pub(crate) type RequiredMembers = &'static [(&'static str, &'static [&'static str])];
 
 /// What differs between languages in linking.
 pub(crate) trait Rules: Sync {

@@ -4,7 +4,7 @@
 use graph::{EdgeKind, Name, NodeId};
 
 use super::imports::imported_files;
-use super::misfits::{fits_no_overload, misfit_of};
+use super::misfits::{fits_no_overload, is_missing_on_some_type, is_missing_on_trait};
 use super::origin::{bases_of, named_part};
 use super::targets::meaning_of;
 use super::{Cache, Declarations, Duty, Promise, Resolver, Rules};
@@ -72,40 +72,58 @@ pub(crate) fn sites_of(
 ) -> Vec<Site> {
     let mut resolver = Resolver::new(declarations, cache, rules, path);
     let mut sites = Vec::new();
+    let mut with_other_builds = Vec::new();
     for reference in &facts.references {
         if !reference.usage.names_its_target() {
             continue;
         }
-        resolver.refuel();
-        let mut site = Site {
-            from: NodeId::new(path.clone(), facts.owner_id(reference.owner)),
-            line: reference.line,
-            name: reference.name.clone(),
-            kind: reference.kind,
-            targets: Vec::new(),
-            failure: None,
-        };
-        let is_known = if reference.kind == EdgeKind::Imports {
-            fill_import(&mut resolver, facts, reference, &mut site)
-        } else {
-            let meaning = meaning_of(&mut resolver, facts, reference, &site.from);
-            let items = meaning.targets.into_iter().map(|target| target.item);
-            site.targets = items
-                .filter(|item| item.is_ours())
-                .map(|item| item.node())
-                .collect();
-            meaning.is_known
-        };
-        site.failure = if is_known {
-            misfit_of(&mut resolver, facts, reference)
-        } else {
-            Some(failure_of(&mut resolver, facts, reference))
-        };
-        site.targets.sort_unstable();
-        site.targets.dedup();
+        let site = site_of(&mut resolver, facts, reference);
+        let is_member = reference.is_member && reference.kind != EdgeKind::Imports;
+        if is_member && resolver.caveats.has_other_build && site.failure.is_none() {
+            with_other_builds.push((sites.len(), reference));
+        }
         sites.push(site);
     }
+    // A member is also needed on what other builds have in place of its type.
+    resolver.see_all_builds();
+    for (position, reference) in with_other_builds {
+        let site = site_of(&mut resolver, facts, reference);
+        if matches!(site.failure, None | Some(Failure::NotOnEveryType)) {
+            sites[position] = site;
+        }
+    }
     sites
+}
+
+fn site_of(resolver: &mut Resolver<'_>, facts: &Facts, reference: &Reference) -> Site {
+    resolver.refuel();
+    let mut site = Site {
+        from: NodeId::new(resolver.path.clone(), facts.owner_id(reference.owner)),
+        line: reference.line,
+        name: reference.name.clone(),
+        kind: reference.kind,
+        targets: Vec::new(),
+        failure: None,
+    };
+    let is_known = if reference.kind == EdgeKind::Imports {
+        fill_import(resolver, facts, reference, &mut site)
+    } else {
+        let meaning = meaning_of(resolver, facts, reference, &site.from);
+        let items = meaning.targets.into_iter().map(|target| target.item);
+        site.targets = items
+            .filter(|item| item.is_ours())
+            .map(|item| item.node())
+            .collect();
+        meaning.is_known
+    };
+    site.failure = if is_known {
+        misfit_of(resolver, facts, reference)
+    } else {
+        Some(failure_of(resolver, facts, reference))
+    };
+    site.targets.sort_unstable();
+    site.targets.dedup();
+    site
 }
 
 /// Fills in what an import takes, and returns whether that is anything.
@@ -134,6 +152,19 @@ fn fill_import(
         }
     }
     is_known
+}
+
+/// What is wrong with `reference`, which has a meaning.
+fn misfit_of(resolver: &mut Resolver<'_>, facts: &Facts, reference: &Reference) -> Option<Failure> {
+    if fits_no_overload(resolver, facts, reference) {
+        Some(Failure::NoOverload)
+    } else if is_missing_on_some_type(resolver, facts, reference) {
+        Some(Failure::NotOnEveryType)
+    } else if is_missing_on_trait(resolver, facts, reference) {
+        Some(Failure::NotFound)
+    } else {
+        None
+    }
 }
 
 fn failure_of(resolver: &mut Resolver<'_>, facts: &Facts, reference: &Reference) -> Failure {

@@ -124,8 +124,10 @@ class Store {
   void constructor() { new Store(); }
   void implicit() { new Plain(1); }
 }
-class Shop extends Store { Shop() { super(null, 1); } }";
-    assert_eq!(lines_with(fixture, Failure::NoOverload), [7, 8, 9, 11]);
+class Shop extends Store { Shop() { super(null, 1); } }
+class Fault { Fault(Throwable cause) {} Object text() { return new Fault(\"a\"); } }
+class Note { Note(CharSequence text) {} Object text() { return new Note(\"a\"); } }";
+    assert_eq!(lines_with(fixture, Failure::NoOverload), [7, 8, 9, 11, 12]);
 }
 
 #[test]
@@ -159,4 +161,15 @@ struct Ours;
 fn outside(items: Vec<u8>) { items.unheard_of(); }
 fn inside(ours: Ours) { ours.unheard_of(); }";
     assert_eq!(lines_with(fixture, Failure::OutsideBase), [2]);
+}
+
+#[test]
+fn a_member_fails_if_the_type_of_another_build_lacks_it() {
+    let fixture = "//- src/lib.rs
+#[cfg(windows)] mod sys { pub struct File; impl File { pub fn open() {} } }
+#[cfg(unix)] mod sys { pub struct File; impl File { pub fn open() {} pub fn lock() {} } }
+use sys::File;
+fn both() { File::open(); }
+fn one() { File::lock(); }";
+    assert_eq!(lines_with(fixture, Failure::NotOnEveryType), [5]);
 }

@@ -6,7 +6,6 @@ use extract::{Duty, Facts, Linker, Promise, Site};
 use graph::{Name, NodeId};
 
 use super::pairing::Pairing;
-use super::uses::BrokenSite;
 use crate::results::changes::ChangeKind;
 
 /// What a diff does to the members that types must have.
@@ -64,7 +63,8 @@ impl<'a> Losses<'a> {
     }
 
     /// The promises that are still made after the diff, and lack a member that kept them before.
-    pub fn broken(&self, before: &[Promise], after: &[Promise]) -> Vec<BrokenSite> {
+    /// Each comes with the old id of that member.
+    pub fn broken(&self, before: &[Promise], after: &[Promise]) -> Vec<(Site, NodeId)> {
         let mut at_risk = HashMap::<_, BTreeMap<&Name, &Duty>>::new();
         for old in before {
             let Some(from) = self.pairing.new_id(&old.from) else {
@@ -86,11 +86,7 @@ impl<'a> Losses<'a> {
             };
             for duty in duties.values() {
                 if !self.is_kept(duty, new) {
-                    broken.push(BrokenSite {
-                        site: Site::lacking(new, duty),
-                        meant: duty.member.clone(),
-                        now: self.pairing.new_id(&duty.member).cloned(),
-                    });
+                    broken.push((Site::lacking(new, duty), duty.member.clone()));
                 }
             }
         }

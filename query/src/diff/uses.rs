@@ -144,8 +144,10 @@ pub(super) fn compare(
         old_promises.extend(losses.promises_in(&mut old_linker, &path, &facts));
         new_promises.extend(losses.promises_in(&mut new_linker, &path, &facts));
     }
-    let unkept = losses.broken(&old_promises, &new_promises);
-    differences.broken.extend(unkept);
+    for (site, meant) in losses.broken(&old_promises, &new_promises) {
+        let now = pairing.new_id(&meant).cloned();
+        differences.broken.push(BrokenSite { site, meant, now });
+    }
     drop((old_linker, new_linker));
     if let Some(error) = base.failure.into_inner().or(tip.failure.into_inner()) {
         return Err(error.into());
@@ -221,7 +223,9 @@ impl Differences {
         let is_broken = match new.failure {
             Some(Failure::NotFound) => true,
             // Our view of types is rough, so a call that didn't seem to fit before proves nothing.
-            Some(Failure::NoOverload) => old.failure.is_none(),
+            Some(Failure::NoOverload) => {
+                old.failure.is_none() && has_plain_overloads(&new.from.path)
+            }
             Some(Failure::NotOnEveryType) => checks_every_type(&new.from.path) && gone.is_some(),
             Some(Failure::OutsideBase) => gone.is_some(),
             Some(Failure::DanglingImport) => fails_through_import(&new.from.path),
@@ -264,6 +268,11 @@ fn means_the_same(old: &Site, new: &Site, pairing: &Pairing) -> bool {
         .map(|target| pairing.new_id(target))
         .collect();
     before == new.targets.iter().map(Some).collect()
+}
+
+/// Whether an argument fits only by its type. Elsewhere, code that we don't follow may convert it.
+fn has_plain_overloads(path: &str) -> bool {
+    extract::language_name(path) == Some("java")
 }
 
 /// Whether a member must be on each type that a value may have. Elsewhere, we only guess at those.
