@@ -16,6 +16,9 @@ use crate::project::ProjectFact;
 const FUEL_PER_REFERENCE: u32 = 20_000;
 const DEEPEST_QUESTION: usize = 100;
 
+/// Standard types, each with the members that it leaves to whatever implements it.
+pub(crate) type RequiredMembers = &'static [(&'static str, &'static [&'static str])];
+
 /// What differs between languages in linking.
 pub(crate) trait Rules: Sync {
     fn prelude(&self) -> &'static Prelude;
@@ -61,6 +64,11 @@ pub(crate) trait Rules: Sync {
     /// the shape of an interface.
     fn promoted_overrides(&self, _resolver: &mut Resolver<'_>, _class: &Item) -> Vec<(Item, Item)> {
         Vec::new()
+    }
+
+    /// What the standard library's types leave to those that implement them.
+    fn required_members(&self) -> RequiredMembers {
+        &[]
     }
 
     /// The module that `specifier` names in the file at `from`.
