@@ -15,6 +15,7 @@ from pathlib import Path
 from benchmarks.bench import Bench
 from benchmarks.code import measure_bare_parse, measure_code, measure_first_answer, measure_hub
 from benchmarks.flow import measure_flow
+from benchmarks.impact import measure_impact
 from benchmarks.peer import measure_codegraph
 from benchmarks.scale import measure_scale
 from benchmarks.search import measure_embedding, measure_search
@@ -32,6 +33,7 @@ def main() -> None:
     parser.add_argument("--edit", default="django.urls.base.reverse", help="a Python or C function")
     parser.add_argument("--hub", default="django.db.models.base.Model", help="a Python class")
     parser.add_argument("--member", default="objects", help="a name that its users look up in it")
+    parser.add_argument("--method", default="Model.save", help="whose impact to ask for")
     parser.add_argument("--codegraph", type=Path, help="its program, to time it as well")
     parser.add_argument("--rounds", type=int, default=30)
     parser.add_argument("--first-rounds", type=int, default=5, help="for work from nothing")
@@ -42,7 +44,7 @@ def main() -> None:
     )
     parser.add_argument(
         "--suite",
-        choices=["code", "hub", "search", "embedding", "cpg", "mcp", "http", "scale"],
+        choices=["code", "hub", "impact", "search", "embedding", "cpg", "mcp", "http", "scale"],
         action="append",
     )
     parser.add_argument(
@@ -72,6 +74,8 @@ def main() -> None:
                 measure_codegraph(bench, options.codegraph, options.symbol, options.edit, first)
         if "hub" in suites:
             measure_hub(bench, options.symbol, options.hub, options.member, options.rounds)
+        if "impact" in suites:
+            measure_impact(bench, options.method, options.edit, options.rounds)
         if "cpg" in suites:
             measure_flow(bench, options.edit, options.rounds)
         if "mcp" in suites:

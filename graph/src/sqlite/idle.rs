@@ -40,10 +40,17 @@ impl Identity {
             name.push(suffix);
             fs::symlink_metadata(name).ok()
         };
-        let stamp = |file: fs::Metadata| (file.ino(), file.len(), file.ctime(), file.ctime_nsec());
+        let by_any_change =
+            |file: fs::Metadata| (file.ino(), file.len(), file.ctime(), file.ctime_nsec());
+        // SQLite sets the log's owner whenever root opens it, so only writes can count there.
+        let by_writes =
+            |file: fs::Metadata| (file.ino(), file.len(), file.mtime(), file.mtime_nsec());
         Self {
             path: path.to_owned(),
-            stamps: ["", "-wal"].map(|suffix| metadata(suffix).map(stamp)),
+            stamps: [
+                metadata("").map(by_any_change),
+                metadata("-wal").map(by_writes),
+            ],
             index: metadata("-shm").map(|file| file.ino()),
         }
     }
