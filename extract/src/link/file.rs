@@ -4,6 +4,7 @@ use graph::{
     Confidence, Edge, EdgeKind, LinkDetails, Links, Name, NodeId, Origin, SymbolKind,
     UnresolvedCall, UnresolvedUse,
 };
+use rustc_hash::FxHashSet;
 
 use super::imports::{imported_files, name_of_capped_import};
 use super::targets::{Target, meaning_of};
@@ -311,6 +312,15 @@ impl FileLinker<'_> {
         details.unresolved_uses.dedup();
         details.other_builds.sort_unstable();
         details.other_builds.dedup();
+        if !details.other_builds.is_empty() {
+            // What one use in the file reaches in the usual build belongs to that build.
+            let targets = outcomes.iter().flat_map(|outcome| &outcome.targets);
+            let usual = targets.filter(|target| !target.is_other_build);
+            let usual: FxHashSet<_> = usual.map(|target| target.item.node()).collect();
+            details
+                .other_builds
+                .retain(|target| !usual.contains(target));
+        }
         LinkedFile {
             outcomes,
             hinted,
