@@ -61,10 +61,20 @@ pub(super) fn origin_of(
     if bases.iter().all(is_standard) {
         return is_call.then_some(Origin::Outside);
     }
+    if first.form == Form::Super && has_outside_base(resolver, first) {
+        return None;
+    }
     if !is_call && is_attribute(resolver, first, &reference.name) {
         return None;
     }
     Some(Origin::Member)
+}
+
+/// Whether the class of `value` names a base that the repository doesn't define.
+fn has_outside_base(resolver: &mut Resolver<'_>, value: &Value) -> bool {
+    let bases = resolver.each_declared(&value.item, Slot::Bases, "", Space::Type);
+    let is_outside = |meanings: &Values| meanings.iter().all(|base| !base.item.is_ours());
+    bases.iter().any(is_outside)
 }
 
 /// Whether a method assigns `name` to such a value, which makes it no symbol.

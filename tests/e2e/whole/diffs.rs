@@ -290,3 +290,38 @@ fn the_summary_for_a_pull_request_keeps_a_users_text_as_text() {
     assert!(summary.starts_with(answer["data"]["markdown"].as_str().unwrap()));
     assert_eq!(gap_kinds(&answer), ["unread"]);
 }
+
+#[test]
+fn a_type_that_loses_a_method_which_its_interface_requires_is_broken() {
+    let repo = edited(
+        "//- Pourer.java
+interface Pourer { void pour(); }
+//- Pot.java
+class Pot { public void pour() {} }
+//- Teapot.java
+class Teapot extends Pot implements Pourer {}
+//- go.mod
+module m
+//- pot.go
+package m
+type Pourer interface { Pour() }
+type Pot struct{}
+func (Pot) Pour() {}
+//- use.go
+package m
+func serve(p Pourer) {}
+func run() { serve(Pot{}) }
+",
+        "//- Pot.java
+class Pot {}
+//- pot.go
+package m
+type Pourer interface { Pour() }
+type Pot struct{}
+",
+    );
+    assert_eq!(
+        broken(&repo.ask("impact --diff")),
+        ["Teapot.java:1", "use.go:3"]
+    );
+}

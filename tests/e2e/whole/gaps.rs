@@ -57,6 +57,20 @@ function other(k) { k.copy(); }
 }
 
 #[test]
+fn a_call_of_an_outside_bases_method_is_no_use_of_a_namesake() {
+    let repo = Repo::new(
+        "//- a.py
+import outside
+class Kettle:
+    def __init__(self): pass
+class Lid(outside.Lid):
+    def __init__(self): super().__init__()
+",
+    );
+    assert!(gap_kinds(&repo.ask("callers Kettle.__init__")).is_empty());
+}
+
+#[test]
 fn a_template_with_the_name_is_a_gap_that_stays_fresh() {
     let repo = Repo::new(SHOP);
     assert!(gap_kinds(&repo.ask("callers tax")).is_empty());

@@ -20,6 +20,8 @@ const DEPENDENCIES: [EdgeKind; 4] = [
 ];
 /// How many of the nearest dependents have the unresolved uses of their names followed.
 const MOST_EXAMINED: usize = 100;
+/// How many further ones are checked for having any. The rest are taken to.
+const MOST_COUNTED: usize = 500;
 /// A dependent's name is too common to follow if more files than this have unresolved uses of it.
 const MOST_FILES_FOR_A_NAME: usize = 10;
 
@@ -66,7 +68,7 @@ impl Search<'_> {
             explain(&mut more, &guesses.reasons);
             reached.extend(more);
         }
-        self.note_unfollowed(reached.len() - examined, guesses.common);
+        self.note_unfollowed(&reached[examined..], guesses.common)?;
 
         let changed: FxHashSet<_> = changes.changed.iter().collect();
         reached.retain(|found| !changed.contains(&found.node));
@@ -142,13 +144,29 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn note_unfollowed(&self, unexamined: usize, common: usize) {
-        let count = unexamined + common;
+    /// Notes the dependents whose names have unresolved uses that were not followed: the `common`
+    /// ones, and those of the `unexamined` that have any.
+    fn note_unfollowed(&self, unexamined: &[Reached], common: usize) -> Result<()> {
+        let mut count = common;
+        // Nothing calls a test or a file by its name.
+        let names = unexamined
+            .iter()
+            .filter_map(|found| found.node.symbol.rsplit('.').next());
+        let mut names = names.filter(|name| {
+            !name.is_empty() && !name.starts_with("test") && !name.starts_with("Test")
+        });
+        if let Some(store) = self.code.view.local() {
+            for name in names.by_ref().take(MOST_COUNTED) {
+                count += store.count_files_with_unresolved(name)?.min(1);
+            }
+        }
+        count += names.count();
         let hint = format!(
-            "unresolved uses of {} are not followed into `results`, as they are far off or their names are common; `tests` does follow them",
+            "unresolved uses of up to {} are not followed into `results`, as they are far off or their names are common; `tests` does follow them",
             counted(count, "dependent")
         );
         self.code.note_gap(GapKind::Limit, count, hint);
+        Ok(())
     }
 }
 
