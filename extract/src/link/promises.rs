@@ -3,6 +3,7 @@
 use graph::{EdgeKind, Name, NodeId, SymbolKind};
 use rustc_hash::FxHashMap;
 
+use super::dispatch::mixed_in;
 use super::targets::meaning_of;
 use super::{Cache, Declarations, Form, Item, Resolver, Rules, Values};
 use crate::declaration::{Key, Slot};
@@ -128,12 +129,44 @@ fn promise_of_head(resolver: &mut Resolver<'_>, facts: &Facts, head: &Head<'_>) 
     for overrides in head.overrides.chunk_by(|a, b| a.owner == b.owner) {
         duties.extend(duty_of(resolver, facts, overrides, &outside));
     }
+    if let Some(owner) = facts.owner(first.owner)
+        && owner.kind.is_type()
+        && !outside.has_superclass
+    {
+        let class = Item::new(from.path.clone(), owner.id.clone(), owner.kind);
+        duties.extend(inherited_duties(resolver, facts, head, &class));
+    }
     Some(Promise {
         from,
         line: first.line,
         types,
         duties,
     })
+}
+
+/// The duties that `class` meets with what it inherits from another of its bases.
+fn inherited_duties(
+    resolver: &mut Resolver<'_>,
+    facts: &Facts,
+    head: &Head<'_>,
+    class: &Item,
+) -> Vec<Duty> {
+    let mut bases = Vec::new();
+    for base in &head.bases {
+        let types = types_named(resolver, facts, base.target, base.space).into_iter();
+        bases.extend(types.map(|base| base.item).filter(Item::is_ours));
+    }
+    let mut duties = Vec::new();
+    for (method, declared) in mixed_in(resolver, class, &bases) {
+        if is_abstract(resolver, &declared) && !is_abstract(resolver, &method) {
+            duties.push(Duty {
+                name: method.name().into(),
+                member: method.node(),
+                required_by: Some(declared.node()),
+            });
+        }
+    }
+    duties
 }
 
 /// The types from outside the repository that a head builds on.
