@@ -65,9 +65,9 @@ impl SqliteCodeGraph {
         Ok([details, file_blob(self.connection(), REACH, path)?])
     }
 
-    /// The source files that were skipped for their size, each with that size, sorted by path.
-    pub fn oversized_files(&self) -> Result<Vec<(Name, u64)>> {
-        let select = "SELECT path, size FROM oversized ORDER BY path";
+    /// The source files that are too large or look binary, each with its size, sorted by path.
+    pub fn skipped_files(&self) -> Result<Vec<(Name, u64)>> {
+        let select = "SELECT path, size FROM skipped ORDER BY path";
         let mut statement = self.connection().prepare_cached(select)?;
         let rows = statement.query_map([], |row| {
             Ok((name_at(row, 0)?, row.get::<_, i64>(1)? as u64))
@@ -77,11 +77,11 @@ impl SqliteCodeGraph {
 }
 
 impl Transaction {
-    /// In `code.db`, replaces the list of the files in `folder` that were skipped for their size.
-    pub fn put_oversized_files(&self, folder: &str, files: &[(String, u64)]) -> Result<()> {
-        self.execute("DELETE FROM oversized WHERE folder = ?", params![folder])?;
+    /// In `code.db`, replaces the list of the files in `folder` that are too large or look binary.
+    pub fn put_skipped_files(&self, folder: &str, files: &[(String, u64)]) -> Result<()> {
+        self.execute("DELETE FROM skipped WHERE folder = ?", params![folder])?;
         for (path, size) in files {
-            let insert = "INSERT INTO oversized VALUES (?, ?, ?)";
+            let insert = "INSERT INTO skipped VALUES (?, ?, ?)";
             self.execute(insert, params![folder, path, *size as i64])?;
         }
         Ok(())

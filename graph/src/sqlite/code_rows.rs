@@ -25,7 +25,7 @@ pub static CODE_SCHEMA: Schema = Schema {
         CREATE TABLE links (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
         CREATE TABLE link_details (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
         CREATE TABLE reach (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
-        CREATE TABLE oversized (
+        CREATE TABLE skipped (
             folder TEXT, path TEXT, size INTEGER NOT NULL, PRIMARY KEY (folder, path)
         ) WITHOUT ROWID;
         CREATE TABLE declared_keys (file INTEGER PRIMARY KEY, value BLOB NOT NULL);

@@ -2,6 +2,7 @@
 
 use rusqlite::Connection;
 use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::Blob;
 use super::link_rows::LinkRows;
@@ -28,13 +29,18 @@ pub(super) struct EdgeIndex {
     nodes: Vec<NodeId>,
     /// Each file's node, by its path.
     files: FxHashMap<Name, u32>,
-    /// Each symbol's node, by its file's and its id.
-    symbols: FxHashMap<(u32, Name), u32>,
+    /// Each symbol's node, by its [`symbol_key`].
+    symbols: FxHashMap<u128, u32>,
     entries: Vec<Entry>,
     /// For each node, the last entry that ends at it.
     last_into: Vec<u32>,
     /// The overrides that start at a node, each as its target and its entry.
     overrides: FxHashMap<u32, Vec<(u32, u32)>>,
+}
+
+/// Tells the symbol `id` of a file from all others, without a copy of its text.
+fn symbol_key(file: u32, id: &str) -> u128 {
+    xxh3_128_with_seed(id.as_bytes(), file.into())
 }
 
 impl EdgeIndex {
@@ -47,7 +53,7 @@ impl EdgeIndex {
         while let Some(row) = rows.next()? {
             let blob: Blob = row.get(1)?;
             let bytes = blob.open()?;
-            index.add_file(&name_at(row, 0)?, &LinkRows::read(&bytes)?);
+            index.add_file(&name_at(row, 0)?, &LinkRows::read_edges(&bytes)?);
         }
         Ok(index)
     }
@@ -89,9 +95,8 @@ impl EdgeIndex {
         if id.is_empty() {
             return file;
         }
-        let id = Name::new(id);
         let next = self.nodes.len() as u32;
-        let position = *self.symbols.entry((file, id.clone())).or_insert(next);
+        let position = *self.symbols.entry(symbol_key(file, id)).or_insert(next);
         if position == next {
             self.add_node(NodeId::new(self.nodes[file as usize].path.clone(), id));
         }
@@ -111,7 +116,7 @@ impl EdgeIndex {
             if node.is_file() {
                 return Some(file);
             }
-            self.symbols.get(&(file, node.symbol.clone())).copied()
+            self.symbols.get(&symbol_key(file, &node.symbol)).copied()
         };
         let mut positions: Vec<_> = nodes.iter().filter_map(position).collect();
         positions.sort_unstable();

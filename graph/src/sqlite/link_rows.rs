@@ -78,7 +78,21 @@ impl<'a> LinkRows<'a> {
 
     /// Decodes `bytes`, and checks every position in them.
     pub fn read(bytes: &'a [u8]) -> Result<Self> {
-        let rows: Self = decode(bytes)?;
+        Self::checked(decode(bytes)?)
+    }
+
+    /// The same without the unresolved calls, which come last.
+    pub fn read_edges(bytes: &'a [u8]) -> Result<Self> {
+        let (paths, nodes, edges) = decode(bytes)?;
+        Self::checked(Self {
+            paths,
+            nodes,
+            edges,
+            unresolved: Vec::new(),
+        })
+    }
+
+    fn checked(rows: Self) -> Result<Self> {
         let ends = rows.edges.iter().flat_map(|edge| [edge.from, edge.to]);
         let mut ends = ends.chain(rows.unresolved.iter().map(|(caller, _, _)| *caller));
         let has_all_nodes = ends.all(|end| (end as usize) < rows.nodes.len());

@@ -331,8 +331,8 @@ impl<'a> FileStore<'a> {
         for (path, folder) in survey.scan.folders_to_store() {
             transaction.put_folder(path, folder)?;
             if self.class == Class::Code {
-                let oversized = folder.map(|folder| folder.oversized_files(path));
-                transaction.put_oversized_files(path, &oversized.unwrap_or_default())?;
+                let skipped = folder.map(|folder| folder.skipped_files(path));
+                transaction.put_skipped_files(path, &skipped.unwrap_or_default())?;
             }
         }
         Ok(transaction.commit(revision)?)

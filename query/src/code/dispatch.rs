@@ -35,11 +35,18 @@ pub(crate) fn is_constructor(node: &NodeId) -> bool {
     extract::is_constructor_name(language, own_name(node))
 }
 
-/// The edges of `kinds` that may lead to `nodes` when the program runs.
-pub(crate) fn links_to_callers(
+/// The text of each file that has been read, with the offsets of its lines.
+#[derive(Default)]
+pub(super) struct ReadFiles(HashMap<Name, (String, Vec<usize>)>);
+
+/// The edges of `kinds` that may lead to `nodes` when the program runs. Those that start at a node
+/// which `is_listed` may be left out.
+pub(super) fn links_to_callers(
     graph: &dyn CodeGraph,
     nodes: &[NodeId],
     kinds: &[EdgeKind],
+    is_listed: impl Fn(&NodeId) -> bool,
+    files: &mut ReadFiles,
 ) -> graph::Result<Vec<Link>> {
     let direct = graph.edges_into(nodes, kinds)?;
     let mut links: Vec<_> = direct.into_iter().map(Link::direct).collect();
@@ -53,12 +60,14 @@ pub(crate) fn links_to_callers(
         return Ok(links);
     }
     let bases: Vec<_> = overriders.keys().cloned().collect();
-    let mut sources = HashMap::new();
     let mut dispatched = kinds.to_vec();
     dispatched.retain(|kind| matches!(kind, EdgeKind::Calls | EdgeKind::References));
     for edge in graph.edges_into(&bases, &dispatched)? {
+        if is_listed(&edge.from) {
+            continue;
+        }
         let is_in_a_namesake = own_name(&edge.from) == own_name(&edge.to);
-        if is_in_a_namesake && is_super_call(graph, &edge, &mut sources)? {
+        if is_in_a_namesake && is_super_call(graph, &edge, files)? {
             continue;
         }
         for method in overriders.get(&edge.to).into_iter().flatten() {
@@ -154,11 +163,10 @@ fn overriders_by_base(
     Ok(overriders)
 }
 
-/// `sources` keeps the text of each file that has been read, with the offsets of its lines.
 fn is_super_call<'s>(
     graph: &dyn CodeGraph,
     edge: &Edge,
-    sources: &'s mut HashMap<Name, (String, Vec<usize>)>,
+    ReadFiles(sources): &'s mut ReadFiles,
 ) -> graph::Result<bool> {
     if !sources.contains_key(&edge.path) {
         let source = graph.source(&edge.path)?.unwrap_or_default();

@@ -1,6 +1,7 @@
 //! Says what an answer about some symbols may lack.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use graph::{Name, Origin, Symbol, UnresolvedUse};
 use heal::GapKind;
@@ -20,17 +21,28 @@ pub(crate) struct Unseen {
 }
 
 impl Reader<'_> {
+    /// All the unresolved uses of `name`.
+    pub fn unresolved_named(&self, name: &Name) -> Result<Rc<[UnresolvedUse]>> {
+        if let Some(known) = self.unresolved.borrow().get(name) {
+            return Ok(Rc::clone(known));
+        }
+        let uses: Rc<[_]> = self.view.nearest().unresolved_uses_named(name)?.into();
+        self.unresolved
+            .borrow_mut()
+            .insert(name.clone(), Rc::clone(&uses));
+        Ok(uses)
+    }
+
     /// The unresolved uses that may mean one of `symbols`, or if there are none, all those of `name`.
     pub fn unresolved_uses(
         &self,
         symbols: &[Symbol],
         name: Option<&Name>,
     ) -> Result<Vec<UnresolvedUse>> {
-        let graph = self.view.nearest();
         if let Some(name) = name
             && symbols.is_empty()
         {
-            return Ok(graph.unresolved_uses_named(name)?);
+            return Ok(self.unresolved_named(name)?.to_vec());
         }
         let mut by_name = BTreeMap::<_, Vec<_>>::new();
         for symbol in symbols {
@@ -38,7 +50,7 @@ impl Reader<'_> {
         }
         let mut found = Vec::new();
         for (name, namesakes) in by_name {
-            let mut uses = graph.unresolved_uses_named(name)?;
+            let mut uses = self.unresolved_named(name)?.to_vec();
             uses.retain(|used| namesakes.iter().any(|symbol| may_mean(used, symbol)));
             found.extend(uses);
         }

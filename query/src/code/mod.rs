@@ -12,10 +12,12 @@ mod traversal;
 mod unread;
 mod unresolved;
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
+use std::rc::Rc;
 
-use graph::CodeGraph;
+use graph::{CodeGraph, Name, UnresolvedUse};
 use heal::{CodeView, Gap, GapKind, Healed, Session, Workspace};
 use staleness::{Class, Manifest};
 
@@ -39,6 +41,8 @@ pub(crate) struct Reader<'a> {
     pub view: &'a CodeView,
     pub graph: &'a dyn CodeGraph,
     pub page: Page,
+    /// The unresolved uses of each name that has been asked about.
+    unresolved: RefCell<HashMap<Name, Rc<[UnresolvedUse]>>>,
 }
 
 impl<'a> Reader<'a> {
@@ -52,6 +56,7 @@ impl<'a> Reader<'a> {
             view,
             graph: view.graph(),
             page,
+            unresolved: RefCell::default(),
         })
     }
 
@@ -82,6 +87,7 @@ impl<'a> Reader<'a> {
             view,
             graph: view.graph(),
             page: self.page,
+            unresolved: RefCell::default(),
         }
     }
 }

@@ -6,7 +6,7 @@ use graph::naming::is_test;
 use graph::{CodeGraph, Confidence, Edge, EdgeKind, Name, NodeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::dispatch::{Link, links_to_callers};
+use super::dispatch::{Link, ReadFiles, links_to_callers};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Direction<'a> {
@@ -127,10 +127,12 @@ impl<'a> Walk<'a> {
         let known: FxHashSet<_> = self.known.iter().map(|known| &known.node).collect();
         let last_extra = self.extra_edges.iter().map(|(depth, _)| *depth).max();
         let mut positions = FxHashMap::<NodeId, usize>::default();
+        let mut files = ReadFiles::default();
         let mut frontier = start;
         let mut all = Vec::<Reached>::new();
         for depth in 1..=self.depth {
-            let mut links = self.links(graph, &frontier)?;
+            let is_listed = |node: &NodeId| positions.contains_key(node) || known.contains(node);
+            let mut links = self.links(graph, &frontier, is_listed, &mut files)?;
             let extra = self.extra_edges.iter().filter(|(at, _)| *at == depth);
             links.extend(extra.map(|(_, edge)| Link::direct(edge.clone())));
             let level_start = all.len();
@@ -180,12 +182,20 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn links(&self, graph: &dyn CodeGraph, frontier: &[NodeId]) -> graph::Result<Vec<Link>> {
+    fn links(
+        &self,
+        graph: &dyn CodeGraph,
+        frontier: &[NodeId],
+        is_listed: impl Fn(&NodeId) -> bool,
+        files: &mut ReadFiles,
+    ) -> graph::Result<Vec<Link>> {
         if frontier.is_empty() {
             return Ok(Vec::new());
         }
         let edges = match self.direction {
-            Direction::Callers(kinds) => return links_to_callers(graph, frontier, kinds),
+            Direction::Callers(kinds) => {
+                return links_to_callers(graph, frontier, kinds, is_listed, files);
+            }
             Direction::Inward(kinds) => graph.edges_into(frontier, kinds)?,
             Direction::Calling => graph.calls_from(frontier)?.edges,
         };

@@ -22,6 +22,7 @@ enum Cause {
     NotParsed,
     ParsedInPart,
     TooLarge,
+    Binary,
 }
 
 impl Cause {
@@ -30,6 +31,7 @@ impl Cause {
             (Self::NotParsed, Some(format)) => format!("{format} files are not parsed"),
             (Self::NotParsed, None) => "files of this kind are not parsed".to_owned(),
             (Self::ParsedInPart, _) => "a syntax error or a limit hides part of it".to_owned(),
+            (Self::Binary, _) => "it has a NUL byte, so it is taken for binary".to_owned(),
             (Self::TooLarge, _) => "it is larger than `max_file_size`".to_owned(),
         }
     }
@@ -112,13 +114,18 @@ impl Reader<'_> {
             *cause != Cause::NotParsed || extract::language_name(path).is_none()
         });
 
+        let size_limit = self.workspace().settings().max_file_size;
         let mut unindexed = Vec::new();
         for path in store.text_files_with(ANY_WORD)? {
-            let size = self.workspace().settings().max_file_size;
-            unindexed.push((path, size, Cause::NotParsed));
+            unindexed.push((path, size_limit, Cause::NotParsed));
         }
-        for (path, size) in self.view.oversized_files()? {
-            unindexed.push((path, size, Cause::TooLarge));
+        for (path, size) in self.view.skipped_files()? {
+            let cause = if size > size_limit {
+                Cause::TooLarge
+            } else {
+                Cause::Binary
+            };
+            unindexed.push((path, size, cause));
         }
         let mut bytes_left = MOST_SEARCHED_BYTES;
         let mut unsearched = 0;

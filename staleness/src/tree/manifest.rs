@@ -185,12 +185,17 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// The path and size of each of its files that is skipped for its size, given its own `path`.
-    pub fn oversized_files(&self, path: &str) -> Vec<(String, u64)> {
+    /// The path and size of each of its files that is too large or looks binary, given its own `path`.
+    pub fn skipped_files(&self, path: &str) -> Vec<(String, u64)> {
         let files = self.files.iter();
-        let oversized = files.filter(|file| file.content == Content::Skipped(SkipReason::TooLarge));
+        let skipped = files.filter(|file| {
+            matches!(
+                file.content,
+                Content::Skipped(SkipReason::TooLarge | SkipReason::Binary)
+            )
+        });
         let size_of = |file: &FileEntry| file.stamp.map_or(0, |stamp| stamp.key().size);
-        oversized
+        skipped
             .map(|file| (join(path, &file.name), size_of(file)))
             .collect()
     }

@@ -96,16 +96,17 @@ fn a_file_that_is_too_large_or_is_parsed_in_part_is_a_gap_if_it_has_the_name() {
     repo.ask("refresh");
     repo.write("big.py", format!("{}tax(1)\n", "x = 1\n".repeat(500)));
     repo.write("broken.py", "x = ] tax 1 $ ?\n");
+    repo.write("nul.py", "tax(1)\0");
     for _ in 0..2 {
         let answer = repo.ask("callers tax");
         assert_eq!(
             column(&answer["data"]["unread"], "path"),
-            ["big.py", "broken.py"]
+            ["big.py", "broken.py", "nul.py"]
         );
         assert_eq!(answer["data"]["unread"][0]["line"], 501);
     }
     assert!(gap_kinds(&repo.ask("callers bill")).is_empty());
-    repo.sh("rm big.py broken.py");
+    repo.sh("rm big.py broken.py nul.py");
     assert!(gap_kinds(&repo.ask("callers tax")).is_empty());
 }
 

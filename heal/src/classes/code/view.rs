@@ -53,12 +53,12 @@ impl CodeView {
         self.location.local()
     }
 
-    /// The files that hold code and are skipped for their size, each with that size.
-    pub fn oversized_files(&self) -> graph::Result<Vec<(graph::Name, u64)>> {
+    /// The files that hold code and are too large or look binary, each with its size.
+    pub fn skipped_files(&self) -> graph::Result<Vec<(graph::Name, u64)>> {
         let Some(local) = self.location.local() else {
             return Ok(Vec::new());
         };
-        let mut files = local.oversized_files()?;
+        let mut files = local.skipped_files()?;
         // Such a file is no input, so it can come and go without a refresh.
         let changed = self
             .survey
@@ -68,7 +68,7 @@ impl CodeView {
             files.retain(|(file, _)| graph::paths::folder_of(file) != path);
             let now = folder
                 .into_iter()
-                .flat_map(|folder| folder.oversized_files(path));
+                .flat_map(|folder| folder.skipped_files(path));
             files.extend(now.map(|(file, size)| (file.into(), size)));
         }
         files.sort_unstable();

@@ -96,14 +96,18 @@ impl Search<'_> {
         let depths: HashMap<_, _> = passed
             .map(|found| (found.node.clone(), found.depth))
             .collect();
-        let nodes: Vec<_> = depths.keys().cloned().collect();
-        for symbol in self.code.view.nearest().symbols(&nodes)? {
-            if let Some(store) = self.code.view.local()
-                && store.count_files_with_unresolved(&symbol.name)? > MOST_FILES_FOR_A_NAME
-            {
-                guesses.common += 1;
-                continue;
+        // Most names have no unresolved use at all, and their symbols need not be read.
+        let mut nodes = Vec::new();
+        for node in depths.keys().filter(|node| !node.is_file()) {
+            let store = self.code.view.local();
+            let count = store.map(|store| store.count_files_with_unresolved(last_name(node)));
+            match count.transpose()? {
+                Some(0) => {}
+                Some(count) if count > MOST_FILES_FOR_A_NAME => guesses.common += 1,
+                _ => nodes.push(node.clone()),
             }
+        }
+        for symbol in self.code.view.nearest().symbols(&nodes)? {
             let depth = depths.get(&symbol.id).copied().unwrap_or_default();
             self.guess(&symbol, depth, guesses)?;
         }
@@ -112,13 +116,8 @@ impl Search<'_> {
 
     /// Adds the unresolved uses that are likely to mean `symbol`, which lies at `depth`.
     fn guess(&self, symbol: &Symbol, depth: usize, guesses: &mut Guesses) -> Result<()> {
-        for used in self
-            .code
-            .view
-            .nearest()
-            .unresolved_uses_named(&symbol.name)?
-        {
-            if !is_likely(&used, symbol) {
+        for used in self.code.unresolved_named(&symbol.name)?.iter() {
+            if !is_likely(used, symbol) {
                 continue;
             }
             guesses.reasons.entry(used.from.clone()).or_insert_with(|| {
@@ -129,7 +128,7 @@ impl Search<'_> {
             });
             let edge = Edge {
                 path: used.from.path.clone(),
-                from: used.from,
+                from: used.from.clone(),
                 line: used.line,
                 kind: if used.is_call {
                     EdgeKind::Calls
@@ -149,9 +148,7 @@ impl Search<'_> {
     fn note_unfollowed(&self, unexamined: &[Reached], common: usize) -> Result<()> {
         let mut count = common;
         // Nothing calls a test or a file by its name.
-        let names = unexamined
-            .iter()
-            .filter_map(|found| found.node.symbol.rsplit('.').next());
+        let names = unexamined.iter().map(|found| last_name(&found.node));
         let mut names = names.filter(|name| {
             !name.is_empty() && !name.starts_with("test") && !name.starts_with("Test")
         });
@@ -168,6 +165,12 @@ impl Search<'_> {
         self.code.note_gap(GapKind::Limit, count, hint);
         Ok(())
     }
+}
+
+/// The name of the symbol `node`, going by its id. A file has none.
+fn last_name(node: &NodeId) -> &str {
+    let last = node.symbol.rsplit('.').next().unwrap_or_default();
+    last.split('~').next().unwrap_or_default()
 }
 
 /// Gives each of `possible` the reason of the guess that it rests on.
