@@ -78,15 +78,7 @@ fn can_stand_in(resolver: &mut Resolver<'_>, method: &Item, declared: &Item) -> 
 
 /// The methods that `class` takes from one of its `bases` in place of those of another.
 pub(super) fn mixed_in(resolver: &mut Resolver<'_>, class: &Item, bases: &[Item]) -> Vec<Override> {
-    let mut seen = BTreeSet::new();
-    let mut shared = BTreeSet::new();
-    for base in bases {
-        for name in method_names(resolver, base) {
-            if !seen.insert(name.clone()) {
-                shared.insert(name);
-            }
-        }
-    }
+    let mut shared = names_beside_main_base(resolver, bases);
     // A method of the class itself has its own edges, and no call is dispatched to a constructor.
     for name in resolver.names(class, Slot::Methods).iter() {
         shared.remove(name);
@@ -118,6 +110,25 @@ pub(super) fn mixed_in(resolver: &mut Resolver<'_>, class: &Item, bases: &[Item]
         }
     }
     overrides
+}
+
+/// The names of the methods that come with `bases`, but for those of the base with most ancestors.
+///
+/// Two bases can share only such a name. Asking the main base for its list would have each of its
+/// heirs linked again whenever it gains any method.
+fn names_beside_main_base(resolver: &mut Resolver<'_>, bases: &[Item]) -> BTreeSet<Name> {
+    let lineages: Vec<_> = bases.iter().map(|base| resolver.lineage(base)).collect();
+    let Some(main) = lineages.iter().max_by_key(|lineage| lineage.len()) else {
+        return BTreeSet::new();
+    };
+    let mut names = BTreeSet::new();
+    for ancestor in lineages.iter().flatten() {
+        let is_of_main = main.iter().any(|class| class.item == ancestor.item);
+        if ancestor.item.is_ours() && !is_of_main {
+            names.extend(resolver.names(&ancestor.item, Slot::Methods));
+        }
+    }
+    names
 }
 
 /// Whether the class of `method` inherits `hidden`, and so has the edge between them already.

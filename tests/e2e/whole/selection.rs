@@ -200,3 +200,28 @@ fn a_list_of_paths_is_all_that_goes_into_a_pipe() {
     assert_eq!(String::from_utf8_lossy(&output.stdout), "tests/test_a.py\n");
     assert_contains(String::from_utf8_lossy(&output.stderr), "[gap: unread]");
 }
+
+#[test]
+fn an_unresolved_go_call_without_arguments_means_no_method_that_needs_some() {
+    let fixture = "//- go.mod
+module m
+//- log.go
+package m
+type Log struct{}
+func (Log) Error(message string) {}
+func (Log) Warn(message string) {}
+func (Log) Name() string { return `` }
+//- log_test.go
+package m
+import \"outside\"
+func TestLog() {
+    _ = Log{}
+    other := outside.Get()
+    other.Error(); other.Warn(`a`); other.Name()
+}
+func direct() { Log{}.Error(`a`) }
+";
+    check(fixture, "Log.Error", &[]);
+    check(fixture, "Log.Warn", &["TestLog?"]);
+    check(fixture, "Log.Name", &["TestLog?"]);
+}

@@ -329,9 +329,6 @@ pub(in crate::languages) trait Walk: Visit + Sized {
         let (callee, values) = self.choose_overload(callee, arguments);
         let out = &mut self.state().out;
         out.call(callee, name.text(), Space::Value, name.line());
-        if values.is_empty() {
-            out.note_no_arguments();
-        }
         out.result(callee, values)
     }
 

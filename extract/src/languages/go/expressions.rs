@@ -200,6 +200,9 @@ impl Walker {
             out.convert(*value, parameter, argument.line());
         }
         out.call(callee, name.text(), Space::Value, name.line());
+        if arguments.is_empty() {
+            out.note_no_arguments();
+        }
         out.result(callee, values)
     }
 
