@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::Server;
-use crate::schema::{CODE_TYPES, any_type_of, time, type_of, uid};
+use crate::schema::{CODE_TYPES, FOREIGN_KINDS, any_type_of, time, type_of, uid};
 
 const FILE: &str = "RETURN [f.path, f.language, f.line_count, f.indexed_at] AS row";
 const SYMBOL: &str = "RETURN [s.path, s.position, s.id, s.name, s.qualified_name, s.kind, s.parent,
@@ -288,10 +288,11 @@ impl CodeGraph for ServerGraph {
             "{FILES} MATCH (f)-[:DECLARES*0..1]->(a)-[e:{types}]->(b) WHERE e.path = f.path"
         );
         let mut edges = self.read_edges(&own, self.uids(paths))?;
-        edges.extend(self.read_edges(
-            "UNWIND $uids AS uid MATCH (a)-[e:IMPLEMENTS {owner: uid}]->(b)",
-            self.uids(paths),
-        )?);
+        for kind in FOREIGN_KINDS {
+            let label = type_of(kind);
+            let foreign = format!("UNWIND $uids AS uid MATCH (a)-[e:{label} {{owner: uid}}]->(b)");
+            edges.extend(self.read_edges(&foreign, self.uids(paths))?);
+        }
         edges.sort();
         for edge in edges {
             if let Some(part) = parts.get_mut(&edge.path) {
