@@ -34,17 +34,17 @@ pub use repository::{OpenOptions, Repository};
 
 /// The arguments that several commands share.
 pub mod options {
-    pub use query::{CallWalk, DiagramFormat, Drawing, SearchFilter, SearchMode, View};
+    pub use query::{CallWalk, DiagramFormat, Drawing, SearchFilter, SearchMode, Subject, View};
 }
 
 /// What the answers of several commands hold. A result that one command has to itself is in that
 /// command's module.
 pub mod results {
     pub use query::{
-        Action, Branch, Call, Calls, Confidence, Counts, EdgeClass, EdgeKind, FlowAnswer, Hit,
-        List, Lookup, Mark, Matches, Mentioner, NoMatch, Package, PackageChange, Placing, PlanPart,
-        PlanSummary, Retrieval, SearchHit, SearchResults, SkipReason, Stage, StaleCause,
-        StatementKind, Step, SymbolKind, Timestamp, Touch, UnfollowedPlace, UnfollowedReason,
-        UnresolvedSite, Use, Uses, content,
+        Action, Branch, Broken, Call, Calls, Change, ChangeKind, Confidence, Counts, EdgeClass,
+        EdgeKind, FlowAnswer, Hit, List, Lookup, Mark, Matches, Mentioner, NoMatch, Package,
+        PackageChange, Placing, PlanPart, PlanSummary, Retrieval, SearchHit, SearchResults,
+        SkipReason, Stage, StaleCause, StatementKind, Step, SymbolKind, Timestamp, Touch,
+        UnfollowedPlace, UnfollowedReason, Unread, UnresolvedSite, Use, Uses, content,
     };
 }

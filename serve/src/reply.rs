@@ -41,6 +41,8 @@ fn shortened(mut envelope: Value) -> String {
             "the reply was cut to fit; page with `offset`, or ask about something narrower".into(),
         );
     }
+    // Half of a command would run half of the tests, and look as if it ran all.
+    let commands = envelope["data"].get_mut("commands").map(Value::take);
     let count = |envelope: &Value| envelope["data"]["results"].as_array().map(Vec::len);
     let whole = count(&envelope);
     while envelope.to_string().len() > LARGEST_REPLY {
@@ -48,6 +50,9 @@ fn shortened(mut envelope: Value) -> String {
         if !has_shrunk {
             break;
         }
+    }
+    if let Some(commands) = commands {
+        envelope["data"]["commands"] = commands;
     }
     if count(&envelope) < whole {
         envelope["data"]["truncated"] = true.into();

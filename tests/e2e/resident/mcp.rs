@@ -65,6 +65,19 @@ fn a_reply_is_the_command_lines_envelope_bounded_and_with_its_caveat_first() {
 }
 
 #[test]
+fn a_reply_that_is_cut_keeps_the_whole_command_for_the_tests() {
+    let tests =
+        (0..300).map(|n| format!("//- test_{n}.py\nfrom lib import tax\ndef test(): tax(1)\n"));
+    let repo = Repo::indexed(&format!("{SHOP}{}", tests.collect::<String>()));
+    let mut session = Session::start(&repo);
+    let texts = session.texts("affected-tests", json!({"symbol": "tax"}));
+    let data = serde_json::from_str::<serde_json::Value>(&texts[0]).unwrap()["data"].take();
+    assert_eq!(data["truncated"], true);
+    // `python -m pytest` comes before the files.
+    assert_eq!(data["commands"][0]["argv"].as_array().unwrap().len(), 303);
+}
+
+#[test]
 fn the_clients_root_chooses_the_repository_unless_one_is_given() {
     let repo = Repo::new(SHOP);
     let other = Repo::new(&format!("{SHOP}//- sub folder/refund.py\n{REFUND}"));
