@@ -13,9 +13,17 @@ import time
 from pathlib import Path
 
 from benchmarks.bench import Bench
-from benchmarks.code import measure_bare_parse, measure_code, measure_first_answer, measure_hub
+from benchmarks.code import (
+    measure_bare_parse,
+    measure_code,
+    measure_first_answer,
+    measure_hub,
+    measure_interface,
+)
 from benchmarks.flow import measure_flow
+from benchmarks.growth import measure_growth
 from benchmarks.impact import measure_impact
+from benchmarks.names import measure_names
 from benchmarks.peer import measure_codegraph
 from benchmarks.scale import measure_scale
 from benchmarks.search import measure_embedding, measure_search
@@ -34,6 +42,7 @@ def main() -> None:
     parser.add_argument("--hub", default="django.db.models.base.Model", help="a Python class")
     parser.add_argument("--member", default="objects", help="a name that its users look up in it")
     parser.add_argument("--method", default="Model.save", help="whose impact to ask for")
+    parser.add_argument("--interface", default="SecretInterface", help="one of a Go repository")
     parser.add_argument("--codegraph", type=Path, help="its program, to time it as well")
     parser.add_argument("--rounds", type=int, default=30)
     parser.add_argument("--first-rounds", type=int, default=5, help="for work from nothing")
@@ -44,7 +53,20 @@ def main() -> None:
     )
     parser.add_argument(
         "--suite",
-        choices=["code", "hub", "impact", "search", "embedding", "cpg", "mcp", "http", "scale"],
+        choices=[
+            "code",
+            "hub",
+            "interface",
+            "impact",
+            "search",
+            "embedding",
+            "cpg",
+            "mcp",
+            "http",
+            "scale",
+            "growth",
+            "names",
+        ],
         action="append",
     )
     parser.add_argument(
@@ -74,6 +96,10 @@ def main() -> None:
                 measure_codegraph(bench, options.codegraph, options.symbol, options.edit, first)
         if "hub" in suites:
             measure_hub(bench, options.symbol, options.hub, options.member, options.rounds)
+        if "interface" in suites:
+            measure_interface(bench, options.interface, options.rounds)
+        if "names" in suites:
+            measure_names(bench, options.symbol, options.rounds)
         if "impact" in suites:
             measure_impact(bench, options.method, options.edit, options.rounds)
         if "cpg" in suites:
@@ -86,6 +112,8 @@ def main() -> None:
             measure_embedding(bench, options.peer_python)
         if "scale" in suites:
             measure_scale(bench, options.symbol)
+        if "growth" in suites:
+            measure_growth(bench.binary)
 
 
 if __name__ == "__main__":

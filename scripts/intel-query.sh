@@ -51,6 +51,11 @@ for word in "$@"; do
 done
 case $verb in
     export | completions | help | mcp | serve | watch | tui) is_checked='' ;;
+    stale)
+        case " $* " in
+            *' --format text '* | *' --format=text '*) is_checked='' ;;
+        esac
+        ;;
 esac
 
 if [ -n "$is_checked" ]; then

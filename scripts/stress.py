@@ -10,6 +10,7 @@ import itertools
 import os
 import random
 import shutil
+import sys
 import tempfile
 import threading
 import time
@@ -23,6 +24,7 @@ from stresses.limits import exceed_limits
 from stresses.tree import Tree
 
 KILLS_A_ROUND = 10
+ENOUGH_TO_HIT_A_WRITE = 30
 
 
 def stress(tree: Tree, kills: int, chance: random.Random) -> None:
@@ -70,6 +72,8 @@ def main() -> None:
         os.environ["INTEL_QUERY_NAME"] = name
         tree = Tree(scratch / "tree", binary)
         stress(tree, options.kills, random.Random(options.seed))
+        if options.kills >= ENOUGH_TO_HIT_A_WRITE and not tree.tally["kills inside a write"]:
+            sys.exit("no kill landed inside a write, so the run proves nothing about those")
         print("Equal to a rebuild after", dict(tree.tally))
 
 

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use graph::Name;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -78,6 +79,16 @@ pub(crate) enum Slot {
     Unparsed,
     /// It is a member that implementers must define, or a class that may leave such members out.
     Abstract,
+    /// How a Go method's signature is written, or the type that a Go alias stands for.
+    Spelling,
+    /// Shared: the Go aliases whose first type has a name.
+    Alias,
+    /// It is a Go type that is defined as another, whose methods it doesn't get.
+    Redefinition,
+    /// Shared: the ECMAScript modules that export a name.
+    Exporter,
+    /// The modules from which a module takes every name, by the last part of their specifiers.
+    GlobByName,
 }
 
 /// The address of a declaration.
@@ -123,10 +134,10 @@ pub fn key_of_unparsed(name: &str) -> u64 {
 }
 
 /// One value under a key.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Declaration(pub(crate) Statement);
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Statement {
     /// The key itself says it all.
     Present,
@@ -141,6 +152,23 @@ pub(crate) enum Statement {
     Names(Vec<Name>),
     /// The content of a project file.
     Project(Box<ProjectFact>),
+    /// A type as it is written.
+    Spelled(Spelling),
+}
+
+/// A type as it is written, for a language that compares types by their whole structure.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Spelling {
+    /// A type that the language itself names.
+    Predeclared(Name),
+    /// A type of the file's own package, whose namespace has the path `package`.
+    Local { package: Name, name: Name },
+    /// A type of the package that the file imports as `package`.
+    Imported { package: Name, name: Name },
+    /// A type that is built from others, such as a pointer or a function.
+    Compound(Name, Vec<Spelling>),
+    /// A type parameter, or whatever else could be any type.
+    Any,
 }
 
 /// A declaration, and the file that made it.
@@ -150,15 +178,13 @@ pub type Declared = (Name, Declaration);
 pub(crate) fn group(
     statements: impl IntoIterator<Item = (u64, Statement)>,
 ) -> Vec<(u64, Vec<Declaration>)> {
-    /// No real key has more from one file, and the cap keeps this loop linear.
-    const MOST_PER_KEY: usize = 1000;
     let mut grouped = BTreeMap::<u64, Vec<Declaration>>::new();
     for (key, statement) in statements {
-        let values = grouped.entry(key).or_default();
-        let declaration = Declaration(statement);
-        if values.len() < MOST_PER_KEY && !values.contains(&declaration) {
-            values.push(declaration);
-        }
+        grouped.entry(key).or_default().push(Declaration(statement));
+    }
+    for values in grouped.values_mut().filter(|values| values.len() > 1) {
+        let mut seen = FxHashSet::default();
+        values.retain(|declaration| seen.insert(declaration.clone()));
     }
     grouped.into_iter().collect()
 }

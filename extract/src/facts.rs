@@ -3,6 +3,8 @@
 use graph::{EdgeKind, Name, SymbolKind};
 use serde::{Deserialize, Serialize};
 
+use crate::caps::Cap;
+
 /// The position of an expression in its list. Operands come before the expressions that use them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct ExprId(pub u32);
@@ -36,7 +38,7 @@ pub(crate) enum Space {
 }
 
 /// The namespaces in which a name is bound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Spaces(u8);
 
 impl Spaces {
@@ -177,7 +179,7 @@ impl Expr {
 }
 
 /// An expression that stands alone: the last of the list, or unknown if that is empty.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Term(pub Vec<Expr>);
 
 impl Term {
@@ -283,6 +285,8 @@ pub struct Facts {
     pub(crate) references: Vec<Reference>,
     /// Each with the symbol that it is about, counted like [`Reference::owner`].
     pub(crate) hints: Vec<(u32, Hint)>,
+    /// The caps that extracting the file has hit.
+    pub(crate) caps_hit: Vec<Cap>,
 }
 
 impl Facts {

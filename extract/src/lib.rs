@@ -6,6 +6,7 @@
 //! files to link again. Nothing here does I/O.
 
 mod builder;
+mod caps;
 mod declaration;
 mod digests;
 mod facts;
@@ -21,6 +22,7 @@ pub mod text_files;
 use graph::flow::FileFlow;
 use graph::{FileGraph, Symbol};
 
+pub use caps::Cap;
 pub use declaration::{Declaration, Declared, key_of_unparsed};
 pub use digests::{Digests, SymbolDigest, TopStatement};
 pub use facts::Facts;

@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 /// What a project file says.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum ProjectFact {
     Cargo(Manifest),
     Npm(Package),
@@ -15,7 +15,7 @@ pub(crate) enum ProjectFact {
 }
 
 /// A `Cargo.toml`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     /// The package's name and its library's, with `_` for `-`. Empty for a bare workspace.
     pub names: Vec<String>,
@@ -28,7 +28,7 @@ pub(crate) struct Manifest {
 }
 
 /// A dependency in a `Cargo.toml`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Dependency {
     /// Its name in code.
     pub name: String,
@@ -42,7 +42,7 @@ pub(crate) struct Dependency {
 pub(crate) type PathMap = Vec<(String, Vec<String>)>;
 
 /// A `package.json`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Package {
     pub name: String,
     /// `exports` by subpath, such as `./util`, and `imports`, such as `#util`.
@@ -51,7 +51,7 @@ pub(crate) struct Package {
 }
 
 /// A `tsconfig.json`, or a file that one extends.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct TsConfig {
     pub extends: Vec<String>,
     pub references: Vec<String>,

@@ -7,17 +7,13 @@ use std::collections::BTreeSet;
 use std::ops::{ControlFlow, Range};
 use std::sync::LazyLock;
 
-/// Deeper nodes are left out. Written code stays far below this.
-const MAX_DEPTH: usize = 1500;
-/// tree-sitter reports progress every hundred steps. Sound code takes about one step for each
-/// byte, and error recovery can take far more, so a parse is given up at fifty.
-const BYTES_PER_PROGRESS_REPORT: usize = 2;
-const SPARE_PROGRESS_REPORTS: usize = 1000;
-/// How many nodes [`Node::sibling_before`] looks back over.
-const LONGEST_LOOK_BACK: u32 = 128;
-/// No signature has more bytes than this.
-const LONGEST_HEAD: usize = 4000;
-const MOST_UNPARSED_NAMES: usize = 2000;
+use crate::caps::lossless::LONGEST_HEAD;
+use crate::caps::{Cap, CapHits};
+
+/// How often tree-sitter reports progress.
+const STEPS_PER_REPORT: usize = 100;
+/// Every text counts as this much longer, so that a short one has steps to spare.
+const SPARE_BYTES: usize = 2000;
 
 /// A grammar, with the names of its node kinds and fields.
 pub(crate) struct Grammar {
@@ -60,6 +56,8 @@ struct Slot {
     end_line: u32,
     /// The index just past this node's descendants.
     after: u32,
+    /// The index of the sibling before it, or 0 if it is the first.
+    before: u32,
 }
 
 /// A parsed text. Comments are kept apart from the nodes.
@@ -71,6 +69,9 @@ pub(crate) struct Tree<'text> {
     pub is_partial: bool,
     /// Whether the text is a whole file, and not a piece that is parsed again.
     pub is_file: bool,
+    pub hits: CapHits,
+    /// The pieces that a cap left without nodes, each with the number of its first line.
+    pub left_out: Vec<(u32, &'text str)>,
 }
 
 #[derive(Default)]
@@ -90,16 +91,20 @@ impl Parser {
             comments: Vec::new(),
             is_partial: true,
             is_file: false,
+            hits: CapHits::default(),
+            left_out: Vec::new(),
         };
-        let mut reports_left = text.len() / BYTES_PER_PROGRESS_REPORT + SPARE_PROGRESS_REPORTS;
-        let mut count_down = |_: &tree_sitter::ParseState| {
-            reports_left = reports_left.saturating_sub(1);
-            match reports_left {
-                0 => ControlFlow::Break(()),
-                _ => ControlFlow::Continue(()),
+        let mut steps = 0;
+        let mut count_steps = |_: &tree_sitter::ParseState| {
+            steps += STEPS_PER_REPORT;
+            let steps_per_byte = steps / (text.len() + SPARE_BYTES);
+            if tree.hits.exceeds(Cap::ParserSteps, steps_per_byte) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
             }
         };
-        let options = tree_sitter::ParseOptions::new().progress_callback(&mut count_down);
+        let options = tree_sitter::ParseOptions::new().progress_callback(&mut count_steps);
         let blanked = (grammar.blank)(text);
         let bytes = blanked.as_deref().unwrap_or(text.as_bytes());
         let mut read = |offset: usize, _| bytes.get(offset..).unwrap_or_default();
@@ -109,6 +114,8 @@ impl Parser {
         {
             tree.is_partial = parsed.root_node().has_error();
             tree.copy(&parsed, grammar, first_line);
+        } else {
+            tree.left_out.push((first_line, text));
         }
         tree
     }
@@ -118,6 +125,7 @@ impl<'text> Tree<'text> {
     fn copy(&mut self, parsed: &tree_sitter::Tree, grammar: &'static Grammar, first_line: u32) {
         let mut cursor = parsed.walk();
         let mut open = Vec::new();
+        let mut before = 0;
         self.slots.reserve(parsed.root_node().descendant_count());
         loop {
             let node = cursor.node();
@@ -139,13 +147,19 @@ impl<'text> Tree<'text> {
                     line: first_line + start.row as u32,
                     end_line: first_line + end.row as u32 - u32::from(ends_with_its_line),
                     after: index as u32 + 1,
+                    before,
                 });
+                before = index as u32;
                 if node.child_count() > 0 {
-                    if open.len() < MAX_DEPTH && cursor.goto_first_child() {
+                    let is_too_deep = self.hits.exceeds(Cap::SyntaxDepth, open.len() + 1);
+                    if !is_too_deep && cursor.goto_first_child() {
                         open.push(index);
+                        before = 0;
                         continue;
                     }
                     self.is_partial = true;
+                    let line = self.slots[index].line;
+                    self.left_out.push((line, self.slice(node.byte_range())));
                 }
             }
             while !cursor.goto_next_sibling() {
@@ -153,6 +167,7 @@ impl<'text> Tree<'text> {
                     return;
                 };
                 self.slots[finished].after = self.slots.len() as u32;
+                before = finished as u32;
                 cursor.goto_parent();
             }
         }
@@ -186,7 +201,7 @@ impl<'text> Tree<'text> {
             .into_iter()
             .flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
         let names = words.filter(|word| word.starts_with(|c: char| !c.is_numeric()));
-        names.take(MOST_UNPARSED_NAMES).collect()
+        names.collect()
     }
 
     /// The pieces of text that error recovery passed over, and then the lines that it patched.
@@ -307,12 +322,11 @@ impl<'tree> Node<'tree> {
         (self.index + 1..self.slot().after).map(move |index| Self { tree, index })
     }
 
-    /// The node that ends just before this one, the largest such. Looked for only a short way back.
     pub fn sibling_before(self) -> Option<Self> {
-        let earliest = self.index.saturating_sub(LONGEST_LOOK_BACK);
-        (earliest..self.index)
-            .map(|index| Self { index, ..self })
-            .find(|node| node.slot().after == self.index)
+        match self.slot().before {
+            0 => None,
+            index => Some(Self { index, ..self }),
+        }
     }
 
     pub fn first_child(self) -> Option<Self> {

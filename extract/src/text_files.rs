@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::caps::lossless::MOST_WORDS;
 use crate::languages::unread_language;
 use crate::paths;
 
 /// Stands for every word in a file that has too many to keep.
 pub const ANY_WORD: &str = "";
-const MOST_WORDS: usize = 20_000;
 
 /// Formats that hold code, with the name that a user knows them by.
 const TEMPLATES: &[(&str, &[&str])] = &[

@@ -51,6 +51,15 @@ pub trait CodeGraph {
     /// Every symbol name to `keep`, once. There can be millions to choose from.
     fn symbol_names(&self, keep: &mut dyn FnMut(&str) -> bool) -> Result<Vec<Name>>;
 
+    /// The same, but a store may pass over the names that in lower case have none of the pieces.
+    fn symbol_names_with(
+        &self,
+        _pieces: &[&str],
+        keep: &mut dyn FnMut(&str) -> bool,
+    ) -> Result<Vec<Name>> {
+        self.symbol_names(keep)
+    }
+
     /// The symbols that have exactly one of these names.
     fn symbols_named(&self, names: &[Name]) -> Result<Vec<Symbol>>;
 

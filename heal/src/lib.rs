@@ -23,7 +23,7 @@ mod workspace;
 
 pub use classes::{
     CodeVariant, CodeView, HealedPackage, Healer, Package, PackageChange, PlanView, Sidecar,
-    content, embedding_model, endpoint_of, run_worker,
+    content, embedding_model, embedding_prefixes, endpoint_of, run_worker,
 };
 pub use error::HealError;
 pub use healed::Healed;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use graph::sqlite::{
-    Blob, CODE_SCHEMA, DERIVED_SCHEMA, Opened, PLAN_SCHEMA, Revision, Schema, Snapshot,
+    Blob, CODE_SCHEMA, DERIVED_SCHEMA, Opened, PLAN_SCHEMA, Provenance, Revision, Schema, Snapshot,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -35,7 +35,11 @@ pub(crate) fn open_at(path: &Path, class: Class) -> graph::Result<Option<Box<Sna
 impl Workspace {
     /// The latest state of `class`, fresh or not, for something that is derived from it.
     pub(crate) fn open_latest(&self, class: Class) -> graph::Result<Option<Box<Snapshot>>> {
-        open_at(&self.state.store(class), class)
+        let Some(store) = open_at(&self.state.store(class), class)? else {
+            return Ok(None);
+        };
+        let is_trusted = self.state.provenance_of(&store)? == Provenance::Here;
+        Ok(is_trusted.then_some(store))
     }
 }
 

@@ -1,61 +1,24 @@
-//! Runs git, so that it takes no lock, fetches nothing, and ignores settings that change its
-//! output.
+//! Runs git, so that it takes no lock, fetches nothing, runs no program of the repository's, and
+//! ignores settings that change its output.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 
 use staleness::WorkTree;
 
-const FULL_HISTORY: &str =
-    "run `git fetch --unshallow`; in GitHub Actions, check out with `fetch-depth: 0`";
-
-/// History can't be read.
-#[derive(Debug, thiserror::Error)]
-pub enum HistoryError {
-    /// The root is in no git work tree.
-    #[error("this folder is not in a git repository, so it has no history")]
-    NoRepository,
-    /// Older commits were left out of the clone.
-    #[error("this clone is shallow, so its history would make every page look fresh")]
-    Shallow,
-    /// Nothing has been committed.
-    #[error("this repository has no commits yet")]
-    NoCommits,
-    /// A revision that the user named doesn't exist.
-    #[error("`{0}` is no commit of this repository")]
-    UnknownRevision(String),
-    /// git could not be run, or failed.
-    #[error("git failed: {0}")]
-    Git(String),
-}
-
-impl HistoryError {
-    /// What to do about it.
-    pub fn hint(&self) -> String {
-        match self {
-            Self::NoRepository => {
-                format!("use a full git clone; for a shallow one, {FULL_HISTORY}")
-            }
-            Self::Shallow => FULL_HISTORY.to_owned(),
-            Self::NoCommits => "commit the files first".to_owned(),
-            Self::UnknownRevision(_) => {
-                format!("name a branch, tag or commit; in a shallow clone, {FULL_HISTORY}")
-            }
-            Self::Git(_) => {
-                "make sure that git is installed and `git log --name-only` works here".to_owned()
-            }
-        }
-    }
-}
+use crate::error::{HistoryError, NOT_STARTED};
 
 /// The git repository around a root. Paths in and out are relative to that root.
 #[derive(Debug)]
 pub struct Repository {
     pub(crate) work_tree: WorkTree,
-    root: PathBuf,
+    pub(crate) root: PathBuf,
     /// The path from the work tree's top to the root, ending in a slash unless it is empty.
     pub(crate) prefix: String,
+    /// The paths of its submodules, once they have been listed.
+    pub(crate) gitlinks: OnceLock<Vec<String>>,
 }
 
 impl Repository {
@@ -71,6 +34,7 @@ impl Repository {
             work_tree,
             root: root.to_owned(),
             prefix,
+            gitlinks: OnceLock::new(),
         })
     }
 
@@ -87,11 +51,16 @@ impl Repository {
         }
         git.env("GIT_OPTIONAL_LOCKS", "0")
             .env("GIT_NO_LAZY_FETCH", "1")
-            .env("GIT_TERMINAL_PROMPT", "0");
+            .env("GIT_TERMINAL_PROMPT", "0")
+            .env("GIT_LITERAL_PATHSPECS", "1")
+            .env("LC_ALL", "C");
         // `protocol.allow` stops fetches in versions of git that don't know `GIT_NO_LAZY_FETCH`.
         for setting in [
             "core.fsmonitor=false",
+            "core.hooksPath=/dev/null",
             "protocol.allow=never",
+            // Without this, `git diff` writes the index.
+            "diff.autoRefreshIndex=false",
             "diff.relative=false",
             "log.showSignature=false",
         ] {
@@ -107,13 +76,38 @@ impl Repository {
         let output = self
             .command(arguments)
             .output()
-            .map_err(|error| HistoryError::Git(error.to_string()))?;
+            .map_err(|error| HistoryError::Git(format!("{NOT_STARTED} ({error})")))?;
         if !output.status.success() {
             let stderr = String::from_utf8_lossy(&output.stderr);
-            let reason = stderr.lines().next().unwrap_or("it gave no reason");
-            return Err(HistoryError::Git(reason.to_owned()));
+            return Err(HistoryError::from_stderr(&stderr));
         }
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
+    /// Runs a command that compares files on disk, for which git would run the repository's filters.
+    pub(crate) fn run_unfiltered(&self, arguments: &[&str]) -> Result<String, HistoryError> {
+        let mut overrides = Vec::new();
+        for filter in self.work_tree.own_filters() {
+            // git splits a setting at its first equals sign.
+            if filter.contains('=') {
+                let reason = format!("the repository's filter `{filter}` can't be turned off");
+                return Err(HistoryError::Git(reason));
+            }
+            for setting in ["clean=", "process=", "required=false"] {
+                overrides.push(format!("filter.{filter}.{setting}"));
+            }
+        }
+        let mut all: Vec<&str> = overrides.iter().flat_map(|one| ["-c", one]).collect();
+        all.extend(arguments);
+        self.run(&all)
+    }
+
+    /// The commit that is checked out. `None` before the first commit.
+    pub fn head_commit(&self) -> Result<Option<String>, HistoryError> {
+        match self.work_tree.head_commit() {
+            Some(head) => Ok(Some(head)),
+            None => self.commit_named("HEAD"),
+        }
     }
 
     /// The commit that `revision` names, if there is one.
@@ -166,19 +160,33 @@ impl Repository {
             .collect()
     }
 
-    /// The files that differ from the last commit, untracked ones only if `with_untracked`.
+    /// The files that differ from the last commit, untracked ones only if `with_untracked`. Those
+    /// in submodules are among them.
     pub fn uncommitted(&self, with_untracked: bool) -> Result<BTreeSet<String>, HistoryError> {
+        let mut paths = self.own_uncommitted(with_untracked)?;
+        for submodule in self.submodules()? {
+            let inside = submodule.repository.uncommitted(with_untracked)?;
+            paths.extend(inside.iter().map(|path| submodule.outer_path(path)));
+        }
+        Ok(paths)
+    }
+
+    /// The same without what is in submodules. One that is at another commit is listed itself.
+    pub(crate) fn own_uncommitted(
+        &self,
+        with_untracked: bool,
+    ) -> Result<BTreeSet<String>, HistoryError> {
         let untracked = if with_untracked {
             "--untracked-files=all"
         } else {
             "--untracked-files=no"
         };
-        let listing = self.run(&[
+        let listing = self.run_unfiltered(&[
             "status",
             "--porcelain=v1",
             "-z",
             "--no-renames",
-            "--ignore-submodules=all",
+            "--ignore-submodules=dirty",
             untracked,
         ])?;
         // Each entry has two letters of status and a space before its path.
@@ -186,20 +194,42 @@ impl Repository {
         Ok(self.below_root(paths))
     }
 
-    /// The files that this branch and its work tree have changed since it left `revision`.
-    pub fn changed_since(&self, revision: &str) -> Result<BTreeSet<String>, HistoryError> {
-        let base = self
-            .commit_named(revision)?
-            .ok_or_else(|| HistoryError::UnknownRevision(revision.to_owned()))?;
-        let mut changed = self.differing(&[&format!("{base}...HEAD")])?;
-        changed.extend(self.uncommitted(true)?);
-        Ok(changed)
-    }
-
     /// The files that `git diff` lists for these `versions`.
     pub(crate) fn differing(&self, versions: &[&str]) -> Result<BTreeSet<String>, HistoryError> {
-        let options = ["diff", "--name-only", "--no-renames", "--no-ext-diff", "-z"];
-        let listing = self.run(&[&options, versions, &["--"]].concat())?;
+        let options = [
+            "diff",
+            "--name-only",
+            "--no-renames",
+            "--no-ext-diff",
+            "--no-textconv",
+            "--ignore-submodules=dirty",
+            "-z",
+        ];
+        let listing = self.run_unfiltered(&[&options, versions, &["--"]].concat())?;
         Ok(self.below_root(listing.split('\0')))
+    }
+
+    /// The files of `commit`.
+    pub(crate) fn files_of(&self, commit: &str) -> Result<BTreeSet<String>, HistoryError> {
+        let listing = self.run(&["ls-tree", "-r", "--name-only", "-z", commit])?;
+        Ok(listing.split_terminator('\0').map(str::to_owned).collect())
+    }
+
+    /// Whether the work tree leaves out some of the files of its commit on purpose.
+    pub fn is_sparse(&self) -> bool {
+        let is_on = || self.run(&["config", "--bool", "core.sparseCheckout"]);
+        self.work_tree.has_sparse_rules() && is_on().is_ok_and(|value| value.trim() == "true")
+    }
+
+    /// The files that a sparse checkout leaves out. They are absent, and not deleted.
+    pub fn left_out(&self) -> Result<BTreeSet<String>, HistoryError> {
+        if !self.is_sparse() {
+            return Ok(BTreeSet::new());
+        }
+        let listing = self.run(&["ls-files", "-t", "-z"])?;
+        let skipped = listing
+            .split('\0')
+            .filter_map(|entry| entry.strip_prefix("S "));
+        Ok(skipped.map(str::to_owned).collect())
     }
 }

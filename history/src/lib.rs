@@ -3,13 +3,16 @@
 //! [`History`] comes from one pass over the whole log. [`narrow`] looks inside commits, for the
 //! questions that a list of file names can't answer.
 
+mod error;
 mod git;
 mod log;
 mod objects;
 mod precise;
+mod submodules;
 mod versions;
 
-pub use git::{HistoryError, Repository};
+pub use error::HistoryError;
+pub use git::Repository;
 pub use log::{Commit, History};
 pub use precise::{Question, narrow};
 pub use versions::{Span, Stored, Version};

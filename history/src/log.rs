@@ -6,7 +6,8 @@ use std::path::Path;
 use graph::sqlite::Blob;
 use serde::{Deserialize, Serialize};
 
-use crate::{HistoryError, Repository};
+use crate::submodules::Submodule;
+use crate::{HistoryError, Repository, Version};
 
 /// The version of the kept scan. A scan of another version is made again.
 const FORMAT_VERSION: u32 = 1;
@@ -49,12 +50,7 @@ impl History {
         if repository.work_tree.is_shallow() {
             return Err(HistoryError::Shallow);
         }
-        let head = match repository.work_tree.head_commit() {
-            Some(head) => head,
-            None => repository
-                .commit_named("HEAD")?
-                .ok_or(HistoryError::NoCommits)?,
-        };
+        let head = repository.head_commit()?.ok_or(HistoryError::NoCommits)?;
         let earlier = Self::load(kept).filter(|earlier| earlier.prefix == repository.prefix);
         let is_ancestor = |old: &str| {
             repository
@@ -75,31 +71,89 @@ impl History {
             }
             _ => (Self::default(), head.clone()),
         };
-        // The log is given no pathspec, not even the root, because with one git drops whole
-        // branches that a merge discarded. It looks for no renames, because that would need blobs,
-        // which a partial clone lacks.
-        let log = repository.run(&[
-            "log",
-            "--name-only",
-            "--full-history",
-            "--no-merges",
-            "--no-renames",
-            "--root",
-            "--date-order",
-            "--reverse",
-            "--encoding=UTF-8",
-            "--no-color",
-            "-z",
-            "--format=%x00%H %at %s",
-            &range,
-            "--",
-        ])?;
-        history.extend(&log, &repository.prefix);
+        history.extend(&log_of(repository, &range)?, &repository.prefix);
         history.version = FORMAT_VERSION;
         history.head = head;
         history.prefix = repository.prefix.clone();
         history.keep(kept);
         Ok(history)
+    }
+
+    /// Adds the changes inside each submodule that holds one of `wanted`. A commit that moves a
+    /// submodule touches the files that differ, and what it is ahead by counts commit by commit.
+    ///
+    /// Returns the submodules for which part of that is unknown.
+    pub fn follow_submodules(
+        &mut self,
+        repository: &Repository,
+        wanted: &[&str],
+    ) -> Result<Vec<String>, HistoryError> {
+        let mut unfollowed = Vec::new();
+        for submodule in repository.submodules()? {
+            if !wanted
+                .iter()
+                .any(|path| submodule.inner_path(path).is_some())
+            {
+                continue;
+            }
+            let has_every_move = self.add_moves(repository, &submodule);
+            let has_lead = self.add_lead(repository, &submodule)?;
+            if !has_every_move || !has_lead {
+                unfollowed.push(submodule.path);
+            }
+        }
+        Ok(unfollowed)
+    }
+
+    /// Returns whether the submodule's clone has every commit that it was ever moved to.
+    fn add_moves(&mut self, repository: &Repository, submodule: &Submodule) -> bool {
+        let mut is_whole = true;
+        let moves = self.touches.get(&submodule.path).cloned();
+        for position in moves.unwrap_or_default() {
+            let Some(commit) = self.commits.get(position) else {
+                continue;
+            };
+            let pinned = |tree: &str| Version::of_commit(repository.pinned_commit(tree, submodule));
+            let before = pinned(&format!("{}^", commit.sha));
+            let Ok(span) = submodule.repository.between(before, pinned(&commit.sha)) else {
+                is_whole = false;
+                continue;
+            };
+            is_whole &= span.unfollowed.is_empty();
+            for path in &span.paths {
+                let touches = self.touches.entry(submodule.outer_path(path));
+                touches.or_default().push(position);
+            }
+        }
+        is_whole
+    }
+
+    /// Adds the submodule's commits that the outer repository has not been moved to yet. Returns
+    /// whether they are known.
+    fn add_lead(
+        &mut self,
+        repository: &Repository,
+        submodule: &Submodule,
+    ) -> Result<bool, HistoryError> {
+        let range = match repository.pinned_commit("HEAD", submodule) {
+            Some(pinned) if !submodule.has_commit(&pinned)? => return Ok(false),
+            Some(pinned) => format!("{pinned}..HEAD"),
+            None => "HEAD".to_owned(),
+        };
+        let mut lead = Self::default();
+        lead.extend(&log_of(&submodule.repository, &range)?, "");
+        let first = self.commits.len();
+        for mut commit in lead.commits {
+            commit.position += first;
+            self.commits.push(commit);
+        }
+        for (path, positions) in lead.touches {
+            let touches = self.touches.entry(submodule.outer_path(&path));
+            touches
+                .or_default()
+                .extend(positions.iter().map(|position| first + position));
+        }
+        Ok(true)
     }
 
     fn load(kept: &Path) -> Option<Self> {
@@ -116,7 +170,7 @@ impl History {
 
     fn keep(&self, kept: &Path) -> Option<()> {
         let packed = Blob::pack(self).ok()?;
-        staleness::write_atomically(kept, packed.as_bytes()).ok()
+        staleness::write_privately(kept, packed.as_bytes()).ok()
     }
 
     /// Adds the commits of `log`. No path is empty, so an empty field announces a commit.
@@ -181,6 +235,29 @@ impl History {
         commits.dedup_by_key(|commit| commit.position);
         commits
     }
+}
+
+/// The commits in `range`, oldest first, each with the files that it touched.
+///
+/// The log is given no pathspec, not even the root, because with one git drops whole branches that a
+/// merge discarded. It looks for no renames, because that would need blobs, which a partial clone lacks.
+fn log_of(repository: &Repository, range: &str) -> Result<String, HistoryError> {
+    repository.run(&[
+        "log",
+        "--name-only",
+        "--full-history",
+        "--no-merges",
+        "--no-renames",
+        "--root",
+        "--date-order",
+        "--reverse",
+        "--encoding=UTF-8",
+        "--no-color",
+        "-z",
+        "--format=%x00%H %at %s",
+        range,
+        "--",
+    ])
 }
 
 #[cfg(test)]

@@ -27,11 +27,22 @@ pub struct Question<'a> {
 /// Narrows each question's commits. Returns how many questions were left as they were, because a
 /// version of their file could not be read, as in a partial clone.
 pub fn narrow(repository: &Repository, questions: &mut [&mut Question<'_>]) -> usize {
+    let submodules = repository.submodules().unwrap_or_default();
+    let mut unanswered = 0;
     let mut by_target = BTreeMap::<&Name, Vec<usize>>::new();
     for (position, question) in questions.iter().enumerate() {
         let edge = question.edge;
         let names_a_part = !edge.symbols.is_empty() || !edge.ranges.is_empty();
-        if names_a_part && !question.commits.is_empty() {
+        if !names_a_part || question.commits.is_empty() {
+            continue;
+        }
+        // The versions of such a file are not this repository's.
+        if submodules
+            .iter()
+            .any(|submodule| submodule.inner_path(&edge.target).is_some())
+        {
+            unanswered += 1;
+        } else {
             by_target.entry(&edge.target).or_default().push(position);
         }
     }
@@ -58,7 +69,6 @@ pub fn narrow(repository: &Repository, questions: &mut [&mut Question<'_>]) -> u
             Ok::<(), Infallible>(())
         },
     );
-    let mut unanswered = 0;
     for (position, verdict) in verdicts {
         match verdict {
             Some(touched) => {

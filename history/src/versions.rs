@@ -1,9 +1,10 @@
 //! The two versions of the files that a diff compares, and their content.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::git::{HistoryError, Repository};
 use crate::objects::Objects;
+use crate::submodules::Submodule;
+use crate::{HistoryError, Repository};
 
 /// One state of the files.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +30,23 @@ pub struct Span {
     pub tip: Version,
     /// The files that differ between them, and perhaps some that no longer do.
     pub paths: BTreeSet<String>,
+    /// The submodules that lack the commit of one of the versions. Each is in `paths` as a whole.
+    pub unfollowed: Vec<String>,
+}
+
+impl Version {
+    /// How git names its tree.
+    fn tree(&self) -> Option<&str> {
+        match self {
+            Self::Commit(commit) => Some(commit),
+            Self::Index => Some(":0"),
+            Self::Empty | Self::WorkTree => None,
+        }
+    }
+
+    pub(crate) fn of_commit(commit: Option<String>) -> Self {
+        commit.map_or(Self::Empty, Self::Commit)
+    }
 }
 
 /// What a version has at a path.
@@ -50,33 +68,85 @@ impl Repository {
         if let Some((left, right)) = revision.split_once("..") {
             return self.range(left, right);
         }
-        let base = match self.work_tree.head_commit() {
-            Some(head) if revision == "HEAD" => Some(head),
+        let base = Version::of_commit(match revision {
+            "HEAD" => self.head_commit()?,
             _ => self.fork_point(revision)?,
-        };
-        let base = base.map_or(Version::Empty, Version::Commit);
-        if is_staged {
-            let mut arguments = vec!["--cached"];
-            if let Version::Commit(commit) = &base {
-                arguments.push(commit);
-            }
-            let paths = self.differing(&arguments)?;
-            return Ok(Span {
-                base,
-                tip: Version::Index,
-                paths,
-            });
-        }
-        let paths = if revision == "HEAD" {
-            self.uncommitted(true)?
+        });
+        let tip = if is_staged {
+            Version::Index
         } else {
-            self.changed_since(revision)?
+            Version::WorkTree
         };
-        Ok(Span {
+        self.between(base, tip)
+    }
+
+    /// The files that this branch and its work tree have changed since it left `revision`.
+    pub fn changed_since(&self, revision: &str) -> Result<BTreeSet<String>, HistoryError> {
+        let unknown = || HistoryError::UnknownRevision(revision.to_owned());
+        let base = self.fork_point(revision)?.ok_or_else(unknown)?;
+        Ok(self
+            .between(Version::Commit(base), Version::WorkTree)?
+            .paths)
+    }
+
+    /// The diff from `base`, which is a commit or empty, to `tip`. It goes on into submodules.
+    pub(crate) fn between(&self, base: Version, tip: Version) -> Result<Span, HistoryError> {
+        let mut span = Span {
+            paths: self.own_differences(&base, &tip)?,
+            unfollowed: Vec::new(),
             base,
-            tip: Version::WorkTree,
-            paths,
-        })
+            tip,
+        };
+        for submodule in self.submodules()? {
+            let base = self.version_of(&submodule, &span.base)?;
+            let tip = self.version_of(&submodule, &span.tip)?;
+            let (Some(base), Some(tip)) = (base, tip) else {
+                span.paths.insert(submodule.path.clone());
+                span.unfollowed.push(submodule.path);
+                continue;
+            };
+            let inner = submodule.repository.between(base, tip)?;
+            let outer = |path: &String| submodule.outer_path(path);
+            span.paths.remove(&submodule.path);
+            span.paths.extend(inner.paths.iter().map(outer));
+            span.unfollowed.extend(inner.unfollowed.iter().map(outer));
+        }
+        Ok(span)
+    }
+
+    fn own_differences(
+        &self,
+        base: &Version,
+        tip: &Version,
+    ) -> Result<BTreeSet<String>, HistoryError> {
+        match (base, tip) {
+            _ if base == tip => Ok(BTreeSet::new()),
+            (_, Version::WorkTree) => {
+                let head = Version::of_commit(self.head_commit()?);
+                let mut paths = self.own_differences(base, &head)?;
+                paths.extend(self.own_uncommitted(true)?);
+                Ok(paths)
+            }
+            (Version::Commit(base), Version::Commit(tip)) => self.differing(&[base, tip]),
+            (Version::Commit(base), Version::Index) => self.differing(&["--cached", base]),
+            (Version::Commit(only), _) | (_, Version::Commit(only)) => self.files_of(only),
+            _ => self.differing(&["--cached"]),
+        }
+    }
+
+    /// The version of `submodule` that goes with our `version`. `None` if its clone lacks that.
+    fn version_of(
+        &self,
+        submodule: &Submodule,
+        version: &Version,
+    ) -> Result<Option<Version>, HistoryError> {
+        let Some(tree) = version.tree() else {
+            return Ok(Some(version.clone()));
+        };
+        match self.pinned_commit(tree, submodule) {
+            Some(commit) if !submodule.has_commit(&commit)? => Ok(None),
+            pinned => Ok(Some(Version::of_commit(pinned))),
+        }
     }
 
     /// `left..right`, where `right` starts with a third dot if the fork point is meant.
@@ -97,11 +167,7 @@ impl Repository {
             let fork_point = self.run(&["merge-base", &base, &tip]).map_err(unrelated)?;
             base = fork_point.trim().to_owned();
         }
-        Ok(Span {
-            paths: self.differing(&[&base, &tip])?,
-            base: Version::Commit(base),
-            tip: Version::Commit(tip),
-        })
+        self.between(Version::Commit(base), Version::Commit(tip))
     }
 
     /// The files in which the work tree may differ from `version`.
@@ -109,29 +175,64 @@ impl Repository {
         &self,
         version: &Version,
     ) -> Result<BTreeSet<String>, HistoryError> {
-        let mut paths = match version {
-            Version::Commit(commit) => self.differing(&[commit])?,
-            Version::Index => self.differing(&[])?,
-            Version::Empty | Version::WorkTree => return Ok(BTreeSet::new()),
-        };
-        let untracked = self.run(&[
-            "ls-files",
-            "--others",
-            "--exclude-standard",
-            "--full-name",
-            "-z",
-        ])?;
-        paths.extend(self.below_root(untracked.split('\0')));
-        Ok(paths)
+        match version {
+            Version::Commit(_) => Ok(self.between(version.clone(), Version::WorkTree)?.paths),
+            Version::Index => {
+                let mut paths = self.differing(&[])?;
+                let listing = ["ls-files", "--others", "--exclude-standard", "-z"];
+                let untracked = self.run(&listing)?;
+                paths.extend(untracked.split_terminator('\0').map(str::to_owned));
+                for submodule in self.submodules()? {
+                    if let Some(staged) = self.version_of(&submodule, version)? {
+                        let inner = submodule.repository.between(staged, Version::WorkTree)?;
+                        paths.extend(inner.paths.iter().map(|path| submodule.outer_path(path)));
+                    }
+                }
+                Ok(paths)
+            }
+            Version::Empty | Version::WorkTree => Ok(BTreeSet::new()),
+        }
     }
 
-    /// What `version` has at each of `paths`. The work tree is not git's to read, and has nothing.
+    /// What `version` has at each of `paths`, which differ. The work tree is not git's to read, and has nothing.
     pub fn files_in(&self, version: &Version, paths: &[&str]) -> Result<Vec<Stored>, HistoryError> {
-        let tree = match version {
-            Version::Commit(commit) => commit.as_str(),
-            Version::Index => ":0",
-            Version::Empty | Version::WorkTree => return Ok(vec![Stored::Absent; paths.len()]),
+        let Some(tree) = version.tree() else {
+            return Ok(vec![Stored::Absent; paths.len()]);
         };
+        let mut found = BTreeMap::new();
+        let mut own_paths = paths.to_vec();
+        for submodule in self.submodules()? {
+            let inner: Vec<_> = own_paths
+                .iter()
+                .filter_map(|path| submodule.inner_path(path))
+                .collect();
+            if inner.is_empty() {
+                continue;
+            }
+            own_paths.retain(|path| submodule.inner_path(path).is_none());
+            let files = match self.version_of(&submodule, version)? {
+                Some(pinned) => submodule.repository.files_in(&pinned, &inner)?,
+                None => vec![Stored::Unavailable; inner.len()],
+            };
+            found.extend(
+                inner
+                    .iter()
+                    .map(|path| submodule.outer_path(path))
+                    .zip(files),
+            );
+        }
+        let files = self.own_files_in(version, tree, &own_paths)?;
+        found.extend(own_paths.into_iter().map(str::to_owned).zip(files));
+        let take = |path: &&str| found.remove(*path).unwrap_or(Stored::Unavailable);
+        Ok(paths.iter().map(take).collect())
+    }
+
+    fn own_files_in(
+        &self,
+        version: &Version,
+        tree: &str,
+        paths: &[&str],
+    ) -> Result<Vec<Stored>, HistoryError> {
         let mut objects = Objects::of(self);
         let mut files = Vec::new();
         for path in paths {
@@ -147,25 +248,19 @@ impl Repository {
         }
         // git answers alike for a path that the version lacks and for a blob that the clone lacks.
         if files.contains(&Stored::Unavailable) {
-            let listing = match version {
-                Version::Commit(commit) => {
-                    self.run(&["ls-tree", "-r", "--name-only", "-z", commit])?
+            let listed = match version {
+                Version::Commit(commit) => self.files_of(commit)?,
+                _ => {
+                    let listing = self.run(&["ls-files", "-z"])?;
+                    listing.split('\0').map(str::to_owned).collect()
                 }
-                _ => self.run(&["ls-files", "-z"])?,
             };
-            let listed: BTreeSet<_> = listing.split('\0').collect();
             for (path, file) in paths.iter().zip(&mut files) {
-                if !listed.contains(path) {
+                if !listed.contains(*path) {
                     *file = Stored::Absent;
                 }
             }
         }
         Ok(files)
-    }
-
-    /// Whether the work tree leaves out some of the files of its commit on purpose.
-    pub fn is_sparse(&self) -> bool {
-        let is_on = || self.run(&["config", "--bool", "core.sparseCheckout"]);
-        self.work_tree.has_sparse_rules() && is_on().is_ok_and(|value| value.trim() == "true")
     }
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use crate::hub::{self, CachedModel};
 use crate::local::LocalModel;
+use crate::pipeline::{Pooling, Prefixes};
 use crate::{Endpoint, ModelError, Result, folder};
 
 /// A batch has enough rows for the matrix products to run at full speed, and few enough to stay in
@@ -38,8 +39,16 @@ impl EmbeddingModel {
     /// What its vectors are filed under. Fails if its files are not here.
     pub fn identity(&self) -> Result<String> {
         match self {
-            Self::Local(name) => folder::fingerprint(&folder_of(name)?),
+            Self::Local(name) => identity_of(&folder_of(name)?),
             Self::Served(endpoint) => Ok(format!("{} {}", endpoint.address(), endpoint.model)),
+        }
+    }
+
+    /// The prefixes that its files name. A server names none.
+    pub fn prefixes(&self) -> Result<Prefixes> {
+        match self {
+            Self::Local(name) => Prefixes::of(&folder_of(name)?),
+            Self::Served(_) => Ok(Prefixes::default()),
         }
     }
 
@@ -59,6 +68,17 @@ impl EmbeddingModel {
             Self::Local(name) => Runner::Local(Box::new(LocalModel::load(&folder_of(name)?)?)),
             Self::Served(endpoint) => Runner::Served(endpoint.clone()),
         }))
+    }
+}
+
+fn identity_of(folder: &Path) -> Result<String> {
+    let files = folder::fingerprint(folder)?;
+    let pooling = Pooling::of(folder)?;
+    // Vectors that were pooled in the wrong way must not be used again, and all others must.
+    if pooling == Pooling::as_first_released(folder)? {
+        Ok(files)
+    } else {
+        Ok(format!("{files} {pooling:?}"))
     }
 }
 

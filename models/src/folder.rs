@@ -14,20 +14,14 @@ pub(crate) const CONFIG: &str = "config.json";
 pub(crate) const TOKENIZER: &str = "tokenizer.json";
 pub(crate) const WEIGHTS: &str = "model.safetensors";
 const LENGTH: &str = "sentence_bert_config.json";
-const POOLING: &str = "1_Pooling/config.json";
+pub(crate) const POOLING: &str = "1_Pooling/config.json";
+pub(crate) const MODULES: &str = "modules.json";
+pub(crate) const PROMPTS: &str = "config_sentence_transformers.json";
 pub(crate) const REQUIRED_FILES: [&str; 3] = [CONFIG, TOKENIZER, WEIGHTS];
-pub(crate) const OPTIONAL_FILES: [&str; 2] = [LENGTH, POOLING];
+pub(crate) const OPTIONAL_FILES: [&str; 4] = [LENGTH, POOLING, MODULES, PROMPTS];
 
 const SAMPLES: u64 = 32;
 const SAMPLE_LENGTH: usize = 1024;
-
-/// How a text's tokens become one vector.
-#[derive(Default, Deserialize)]
-pub(crate) struct Pooling {
-    /// Whether the vector is the first token's state. Otherwise it is the mean of all.
-    #[serde(default, rename = "pooling_mode_cls_token")]
-    pub takes_first: bool,
-}
 
 #[derive(Default, Deserialize)]
 struct Length {
@@ -40,16 +34,12 @@ pub(crate) fn read_json<T: DeserializeOwned>(folder: &Path, file: &str) -> Resul
     serde_json::from_slice(&bytes).map_err(|error| ModelError::in_file(&path, error))
 }
 
-fn read_optional<T: DeserializeOwned + Default>(folder: &Path, file: &str) -> Result<T> {
+pub(crate) fn read_optional<T: DeserializeOwned + Default>(folder: &Path, file: &str) -> Result<T> {
     if folder.join(file).exists() {
         read_json(folder, file)
     } else {
         Ok(T::default())
     }
-}
-
-pub(crate) fn pooling(folder: &Path) -> Result<Pooling> {
-    read_optional(folder, POOLING)
 }
 
 /// The most tokens that the model was trained to read, if it says.
@@ -74,7 +64,8 @@ pub(crate) fn check_whole(file: &str, path: &Path) -> io::Result<()> {
 /// training changes nearly every weight.
 pub(crate) fn fingerprint(folder: &Path) -> Result<String> {
     let mut hasher = blake3::Hasher::new();
-    let optional_files = OPTIONAL_FILES
+    // Vectors are kept under this digest, so another file here would lose them all.
+    let optional_files = [LENGTH, POOLING]
         .iter()
         .filter(|file| folder.join(file).exists());
     for name in REQUIRED_FILES.iter().chain(optional_files) {

@@ -3,17 +3,21 @@
 //! Nothing here touches the network except [`EmbeddingModel::download`] and an [`Endpoint`].
 
 mod bert;
+mod cancellable;
 mod embedder;
 mod endpoint;
+mod exchange;
 mod folder;
 mod http;
 mod hub;
 mod kernels;
 mod local;
+mod pipeline;
 mod weights;
 
 pub use embedder::{Embedder, EmbeddingModel};
-pub use endpoint::Endpoint;
+pub use endpoint::{Endpoint, Sampling};
+pub use pipeline::Prefixes;
 
 /// A model could not be found, loaded or asked. The text names the cause and the next step.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

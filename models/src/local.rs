@@ -5,7 +5,8 @@ use std::path::Path;
 use tokenizers::{Tokenizer, TruncationParams};
 
 use crate::bert::Bert;
-use crate::folder::{self, Pooling, TOKENIZER};
+use crate::folder::{self, TOKENIZER};
+use crate::pipeline::Pooling;
 use crate::{ModelError, Result};
 
 /// A shorter limit would leave no room beside the tokenizer's special tokens.
@@ -39,7 +40,7 @@ impl LocalModel {
         Ok(Self {
             tokenizer,
             bert,
-            pooling: folder::pooling(folder)?,
+            pooling: Pooling::of(folder)?,
         })
     }
 
@@ -56,17 +57,13 @@ impl LocalModel {
             .collect();
         let states = self.bert.states(&tokens)?;
         let width = self.bert.config.hidden_size;
-        let mut rows = states.chunks(width);
-        let pool = |tokens: &&[u32]| {
-            // The sum stands in for the mean, since only the direction counts.
-            let mut vector = vec![0.0; width];
-            for (position, row) in rows.by_ref().take(tokens.len()).enumerate() {
-                if position == 0 || !self.pooling.takes_first {
-                    crate::kernels::add(&mut vector, row);
-                }
-            }
-            vector
-        };
-        Ok(tokens.iter().map(pool).collect())
+        let mut vectors = Vec::new();
+        let mut rest = &states[..];
+        for text in tokens {
+            let (own, later) = rest.split_at((text.len() * width).min(rest.len()));
+            vectors.push(self.pooling.apply(own, width));
+            rest = later;
+        }
+        Ok(vectors)
     }
 }

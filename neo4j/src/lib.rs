@@ -4,6 +4,7 @@
 //! and [`ServerGraph`] answers the same reads as the local store does. Every value travels as a
 //! parameter: the only things spliced into Cypher are our own labels and relationship types.
 
+mod administration;
 mod code_mirror;
 mod code_reader;
 mod columns;
@@ -14,6 +15,7 @@ mod plan_reader;
 mod repo;
 mod schema;
 mod server;
+mod temporal;
 mod values;
 
 pub use code_reader::ServerGraph;

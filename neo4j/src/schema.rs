@@ -11,6 +11,9 @@ use crate::server::{Result, Server, ServerError};
 /// This is part of every fingerprint and digest, so that a change to what is sent sends everything again.
 pub(crate) const VERSION: u32 = 1;
 
+/// The most bytes of text that a key of Neo4j's indexes holds.
+const LONGEST_KEY: usize = 8164;
+
 const LABELS: [&str; 8] = [
     "File",
     "Symbol",
@@ -52,7 +55,12 @@ pub(crate) const PLAN_TYPES: [&str; 9] = [
 
 /// A node's id, made unique among repositories. The length keeps two pairs from spelling alike.
 pub(crate) fn uid(repo: &str, id: impl std::fmt::Display) -> String {
-    format!("{}:{repo}/{id}", repo.len())
+    let uid = format!("{}:{repo}/{id}", repo.len());
+    if uid.len() <= LONGEST_KEY {
+        return uid;
+    }
+    // No other uid starts with this sign.
+    format!("#{:032x}", xxhash_rust::xxh3::xxh3_128(uid.as_bytes()))
 }
 
 pub(crate) fn label_of(node: &NodeId) -> &'static str {

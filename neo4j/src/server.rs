@@ -9,11 +9,14 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::runtime::Runtime;
 
+use crate::administration;
 use crate::columns::in_written_order;
 use crate::values::{from_bolt, to_bolt};
 
 /// The most that one call may take when there is no deadline.
 const LONGEST_CALL: Duration = Duration::from_secs(120);
+/// The driver applies its timeout to every reply. This one is out of the way, so that ours decides.
+const DRIVER_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 3600);
 const FETCH_SIZE: usize = 10_000;
 /// The most JSON that a user's query may return.
 const LARGEST_TABLE: usize = 8 << 20;
@@ -158,6 +161,7 @@ impl Server {
             .enable_all()
             .build();
         let runtime = runtime.map_err(|error| ServerError::Other(error.to_string()))?;
+        let config = config.connection_timeout(DRIVER_TIMEOUT);
         let config = config.fetch_size(FETCH_SIZE).build()?;
         let graph = runtime.block_on(async { Graph::connect(config) })?;
         Ok(Self {
@@ -242,8 +246,8 @@ impl Server {
         })
     }
 
-    /// Runs a user's query in read mode, which the server enforces. The server also ends it at
-    /// the deadline. Gives at most `limit` rows, after passing over `offset`.
+    /// Runs a user's query in read mode, which the server enforces, unless it administers the
+    /// server. The server also ends it at the deadline. Gives at most `limit` rows, after passing over `offset`.
     pub fn table(
         &self,
         cypher: &str,
@@ -251,6 +255,12 @@ impl Server {
         offset: usize,
         limit: usize,
     ) -> Result<Table> {
+        if let Some(command) = administration::command_in(cypher) {
+            return Err(ServerError::Rejected {
+                code: "Neo.ClientError.Security.Forbidden".to_owned(),
+                message: format!("`{command}` is about the server, and not about the graph"),
+            });
+        }
         let milliseconds = i64::try_from(self.time_left().as_millis())
             .unwrap_or(i64::MAX)
             .max(1);

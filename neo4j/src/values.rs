@@ -46,8 +46,14 @@ pub(crate) fn from_bolt(value: BoltType) -> Value {
         BoltType::Path(path) => {
             json!({"nodes": list(path.nodes), "relationships": list(path.rels)})
         }
-        // Times, durations and points. Our graph has none, and `toString` in a query spells them well.
-        other => format!("{other:?}").into(),
+        BoltType::Point2D(point) => {
+            json!({"srid": point.sr_id.value, "x": point.x.value, "y": point.y.value})
+        }
+        BoltType::Point3D(point) => {
+            let srid = point.sr_id.value;
+            json!({"srid": srid, "x": point.x.value, "y": point.y.value, "z": point.z.value})
+        }
+        other => crate::temporal::iso_8601(&other).into(),
     }
 }
 

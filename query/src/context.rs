@@ -11,6 +11,7 @@ use crate::failure::Result;
 use crate::flow::FlowReader;
 use crate::page::Page;
 use crate::plans::PlanReader;
+use crate::stopping;
 use crate::unavailable::Unavailable;
 
 /// One repository, for one request.
@@ -32,14 +33,16 @@ impl Scope<'_> {
         work: impl Fn(&Context<'_>) -> Result<T>,
     ) -> std::result::Result<Answered<T>, Unavailable> {
         options.started = Some(self.started);
-        let answered = self.workspace.read(options, |session| {
-            work(&Context {
-                session,
-                page,
-                user_file: self.user_file,
-            })
-        });
-        Ok(answered?)
+        stopping::within(self.workspace.settings().work_timeout, || {
+            let answered = self.workspace.read(options, |session| {
+                work(&Context {
+                    session,
+                    page,
+                    user_file: self.user_file,
+                })
+            });
+            Ok(answered?)
+        })
     }
 }
 

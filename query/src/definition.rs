@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use crate::context::{Context, Scope};
 use crate::failure::Result;
 use crate::limits::Checked;
-use crate::page::Page;
+use crate::page::{Page, Pager};
 use crate::report::{AnyReport, Output};
 use crate::repositories::Repositories;
 use crate::unavailable::Unavailable;
@@ -118,18 +118,20 @@ pub trait CommandDefinition:
         scope.read(self.read_options(), page, |context| self.run(context))
     }
 
-    /// Asks each repository for what the ones before it have left of `page`.
-    fn ask_in_turn(&self, repositories: &mut Repositories<'_>, mut page: Page) -> Result<Combined> {
+    /// Asks each repository for its share of `page`.
+    fn ask_in_turn(&self, repositories: &mut Repositories<'_>, page: Page) -> Result<Combined> {
+        // Where a list's share starts is known only once the repositories before have answered.
+        let asked = if Self::Output::IS_JOINED {
+            page.with_all_before()
+        } else {
+            page
+        };
+        let mut pager = Pager::new(page);
         let mut each = Vec::new();
-        for name in repositories.names() {
-            let ask = |scope: Scope<'_>| self.answer_in(scope, page);
-            let Some(output) = repositories.read_or_leave_out(&name, ask)? else {
-                continue;
-            };
-            let report = output.into_report();
-            if let Some(extent) = report.extent() {
-                page.limit = Some(page.limit().saturating_sub(extent.shown));
-                page.offset = page.offset.saturating_sub(extent.total);
+        for (name, output) in self.ask_each(repositories, asked)? {
+            let mut report = output.into_report();
+            if Self::Output::IS_JOINED {
+                report.cut(&mut pager);
             }
             each.push((name, report));
         }

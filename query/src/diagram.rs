@@ -35,6 +35,8 @@ fn for_graphviz<'a>(
 ) -> String {
     let mut text = String::from("digraph g {\n  node [shape=box];\n");
     for (at, label) in nodes.enumerate() {
+        // Graphviz reads entities in a label too.
+        let label = label.replace('&', "&amp;");
         let label = label.replace('\\', "\\\\").replace('"', "\\\"");
         text += &format!("  n{at} [label=\"{label}\"];\n");
     }
@@ -69,7 +71,9 @@ fn for_mermaid<'a>(
 
 fn mermaid_character(character: char) -> String {
     match character {
-        '"' | '#' | '<' | '>' | '&' | '`' => format!("#{};", u32::from(character)),
+        '"' | '#' | '<' | '>' | '&' | '`' | '%' | '$' | '\\' => {
+            format!("#{};", u32::from(character))
+        }
         _ => character.to_string(),
     }
 }

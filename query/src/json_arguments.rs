@@ -10,6 +10,9 @@ use serde_json::{Map, Value, json};
 /// Marks a list that is published as one text, like the words of a question. A list is taken too.
 pub(crate) const ONE_TEXT: &str = "x-one-text";
 
+/// Gives what an argument means when it is sent as `true`, like a flag that is given no value.
+pub(crate) const BARE_VALUE: &str = "x-bare-value";
+
 /// One argument, in the few terms that all clients understand.
 #[derive(Debug)]
 struct Parameter {
@@ -21,6 +24,7 @@ struct Parameter {
     choices: Vec<Value>,
     is_list: bool,
     is_one_text: bool,
+    bare_value: Option<Value>,
     is_required: bool,
 }
 
@@ -64,6 +68,7 @@ impl Parameter {
             choices,
             is_list,
             is_one_text: schema[ONE_TEXT] == true,
+            bare_value: schema.get(BARE_VALUE).cloned(),
             is_required,
         }
     }
@@ -82,6 +87,9 @@ impl Parameter {
 
     /// What was `given`, in the type of this argument. `None` if nothing was given.
     fn conform(&self, given: Option<&Value>) -> Result<Option<Value>, String> {
+        if let (Some(Value::Bool(is_given)), Some(bare_value)) = (given, &self.bare_value) {
+            return Ok(is_given.then(|| bare_value.clone()));
+        }
         let given = match given {
             None | Some(Value::Null) => &[],
             Some(Value::Array(several)) => several.as_slice(),
@@ -119,7 +127,8 @@ impl Parameter {
             ("boolean", "true" | "") => Ok(true.into()),
             ("boolean", "false") => Ok(false.into()),
             ("boolean", _) => Err(format!("`{name}` must be true or false, not `{text}`")),
-            ("integer", _) => match text.parse::<u64>() {
+            // JSON Schema counts 5.0 as an integer, and some clients have no other numbers.
+            ("integer", _) => match text.strip_suffix(".0").unwrap_or(&text).parse::<u64>() {
                 Ok(number) => Ok(number.into()),
                 Err(_) => Err(format!("`{name}` must be a whole number, not `{text}`")),
             },

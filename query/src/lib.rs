@@ -28,6 +28,7 @@ mod schemas;
 mod search;
 mod selection;
 mod service;
+mod stopping;
 mod subject;
 mod text;
 mod unavailable;
@@ -77,7 +78,7 @@ pub use commands::refresh::Refreshed;
 pub use commands::repos::RepoEntry;
 pub use commands::show::Definition;
 pub use commands::stale::{BaseRate, CommitEntry, StalePage, StaleReport};
-pub use commands::status::{PlanCounts, Skipped, Status};
+pub use commands::status::{LimitHit, PlanCounts, Skipped, Status};
 pub use commands::symbol_plans::SymbolPlans;
 pub use commands::verify::{Difference, Side, Verification};
 

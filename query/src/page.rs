@@ -1,5 +1,7 @@
 //! Bounded lists.
 
+use std::collections::HashMap;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -68,6 +70,34 @@ impl Page {
                 .take(self.limit())
                 .collect(),
         }
+    }
+}
+
+/// Cuts one page out of lists that run on from one repository to the next, each list on its own.
+pub struct Pager {
+    page: Page,
+    /// How many entries each list has in the repositories so far.
+    passed: HashMap<&'static str, usize>,
+}
+
+impl Pager {
+    pub(crate) fn new(page: Page) -> Self {
+        Self {
+            page,
+            passed: HashMap::new(),
+        }
+    }
+
+    /// Keeps those of `first` that are on the page. They are the first of the next repository's
+    /// `total` entries in `list`. Returns whether some of those entries follow the page.
+    pub(crate) fn cut<T>(&mut self, list: &'static str, first: &mut Vec<T>, total: usize) -> bool {
+        let passed = self.passed.entry(list).or_default();
+        let start = self.page.offset.saturating_sub(*passed);
+        let end = self.page.end().saturating_sub(*passed);
+        *passed += total;
+        first.truncate(end);
+        first.drain(..start.min(first.len()));
+        end < total
     }
 }
 

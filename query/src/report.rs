@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use staleness::{Class, Freshness};
 
-use crate::page::{List, Matches};
+use crate::page::{List, Matches, Pager};
 use crate::text::{Writer, write_caveat};
 
 /// One shape of `data`.
@@ -36,17 +36,8 @@ pub trait Join: Tag {
     /// Appends the lists of `other`, and adds its counts. What only one can have stays the first's.
     fn append(&mut self, other: Self);
 
-    /// How much of a page its main list takes up.
-    fn extent(&self) -> Extent;
-}
-
-/// The size of a list.
-#[derive(Clone, Copy, Debug)]
-pub struct Extent {
-    /// How many of its results are on the page.
-    pub shown: usize,
-    /// How many it has.
-    pub total: usize,
+    /// Keeps of each list what is on the page. The lists start at their first entries.
+    fn cut(&mut self, pager: &mut Pager);
 }
 
 /// How the results of several repositories become one.
@@ -55,7 +46,7 @@ pub struct MergeRule<R>(Option<Joining<R>>);
 struct Joining<R> {
     tag: fn(&mut R, &str),
     append: fn(&mut R, R),
-    extent: fn(&R) -> Extent,
+    cut: fn(&mut R, &mut Pager),
 }
 
 impl<R> MergeRule<R> {
@@ -70,7 +61,7 @@ impl<R> MergeRule<R> {
         Self(Some(Joining {
             tag: R::tag,
             append: R::append,
-            extent: R::extent,
+            cut: R::cut,
         }))
     }
 }
@@ -108,11 +99,8 @@ impl<T: Tag> Join for List<T> {
         self.truncated |= other.truncated;
     }
 
-    fn extent(&self) -> Extent {
-        Extent {
-            shown: self.results.len(),
-            total: self.total,
-        }
+    fn cut(&mut self, pager: &mut Pager) {
+        self.truncated = pager.cut("results", &mut self.results, self.total);
     }
 }
 
@@ -132,8 +120,8 @@ impl<T: Tag> Join for Matches<T> {
         }
     }
 
-    fn extent(&self) -> Extent {
-        self.list.extent()
+    fn cut(&mut self, pager: &mut Pager) {
+        self.list.cut(pager);
     }
 }
 
@@ -154,11 +142,16 @@ impl Report for NoMatch {
 
 /// What a command returns: a [`Report`], or a choice between several.
 pub trait Output: Serialize + JsonSchema {
+    /// Whether its lists run on from one repository to the next.
+    const IS_JOINED: bool;
+
     /// The report that it is, or holds.
     fn into_report(self) -> Box<dyn AnyReport>;
 }
 
 impl<R: Report> Output for R {
+    const IS_JOINED: bool = R::MERGE.0.is_some();
+
     fn into_report(self) -> Box<dyn AnyReport> {
         Box::new(self)
     }
@@ -176,6 +169,8 @@ pub enum Lookup<T> {
 }
 
 impl<T: Output> Output for Lookup<T> {
+    const IS_JOINED: bool = T::IS_JOINED;
+
     fn into_report(self) -> Box<dyn AnyReport> {
         match self {
             Self::Found(found) => found.into_report(),
@@ -189,8 +184,8 @@ pub trait AnyReport: Any + erased_serde::Serialize + Debug + Send + Sync {
     /// Writes it for people, with what they must know of `classes`.
     fn write(&self, out: &mut Writer<'_>, classes: &BTreeMap<Class, Freshness>);
 
-    /// How much of a page it takes up, if pages run across repositories.
-    fn extent(&self) -> Option<Extent>;
+    /// See [`Join::cut`]. A report that is not joined stays as it is.
+    fn cut(&mut self, pager: &mut Pager);
 
     /// `each` as one report, if all are of this one's type and its rule is to join them.
     fn joined(&self, each: &[(&str, &dyn AnyReport)]) -> Option<Box<dyn AnyReport>>;
@@ -204,9 +199,10 @@ impl<R: Report> AnyReport for R {
         self.write_freshness(out, classes);
     }
 
-    fn extent(&self) -> Option<Extent> {
-        let joining = R::MERGE.0?;
-        Some((joining.extent)(self))
+    fn cut(&mut self, pager: &mut Pager) {
+        if let Some(joining) = R::MERGE.0 {
+            (joining.cut)(self, pager);
+        }
     }
 
     fn joined(&self, each: &[(&str, &dyn AnyReport)]) -> Option<Box<dyn AnyReport>> {

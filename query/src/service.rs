@@ -1,22 +1,32 @@
 //! Takes a request to the command that answers it.
 
 use std::io::Write;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use heal::{Keeper, Progress, Workspace};
+use heal::{Demand, Keeper, Progress, Workspace};
 use settings::{Environment, Flags, Settings};
-use staleness::Class;
+use staleness::cancellation::Cancellation;
+use staleness::{Class, Digest};
+use tokio::sync::Semaphore;
 
-use crate::context::Scope;
+use crate::context::{Context, Scope};
 use crate::data::Data;
 use crate::envelope::{Answer, Envelope};
 use crate::export::{self, ExportError};
+use crate::failure::view_of;
 use crate::limits::{self, MOST_CHOICES};
 use crate::page::Page;
 use crate::repositories::{Repositories, Sources};
 use crate::request::{Question, Request};
 use crate::unavailable::Unavailable;
+
+/// More queries at once would only share the same cores, and each holds memory.
+const MOST_QUERIES_AT_ONCE: usize = 16;
+/// A bound on tokio's blocking pool would not do. Standard input is read there too, so a full pool
+/// could not hear that its queries have been cancelled.
+static RESIDENT_TURNS: Semaphore = Semaphore::const_new(MOST_QUERIES_AT_ONCE);
 
 /// Answers questions about a repository, and those listed beside it. Cloning is cheap, and clones
 /// may run at once.
@@ -64,6 +74,50 @@ impl Service {
         self.workspace.settings()
     }
 
+    /// The service for the root that this one's stands for now, which differs if that is a link
+    /// that has been moved.
+    pub fn current(&self) -> Result<Self, Unavailable> {
+        self.for_request(None, None)
+    }
+
+    /// The same service for another `root`, with that one's own settings.
+    pub fn for_root(&self, root: &Path) -> Result<Self, Unavailable> {
+        if root == self.settings().root {
+            return Ok(self.clone());
+        }
+        let Sources {
+            mut flags,
+            mut environment,
+        } = self.sources.as_deref().cloned().unwrap_or_default();
+        flags.root = Some(root.to_owned());
+        environment.variables.remove("INTEL_QUERY_NAME");
+        let mut settings = Settings::load(&flags, &environment)?;
+        // One folder for all would make them overwrite each other.
+        if let Some(shared) = &mut settings.state_dir {
+            let name = Digest::of(root.as_os_str().as_encoded_bytes()).to_string();
+            shared.extend(["roots", &name]);
+            flags.state_dir = Some(shared.clone());
+        }
+        Ok(Self {
+            workspace: self.workspace.for_other(settings),
+            sources: Some(Arc::new(Sources { flags, environment })),
+            is_resident: self.is_resident,
+        })
+    }
+
+    /// The text of the Markdown page at `path` as it was indexed, which the lines of hits refer to.
+    pub fn indexed_page(&self, path: &str) -> Result<Answer<String>, Unavailable> {
+        let service = self.current()?;
+        let read = |context: &Context<'_>| {
+            let plans = view_of(Class::Plan, context.session.plan())?;
+            Ok(plans.source(path)?)
+        };
+        let answered = service
+            .scope()
+            .read(Demand::Look.into(), Page::default(), read);
+        answered.map(Answer::from)
+    }
+
     /// The service under the settings that hold for one request.
     fn for_request(
         &self,
@@ -79,8 +133,13 @@ impl Service {
         if has_same_flags && !self.is_resident {
             return Ok(self.clone());
         }
+        // A root that was named may be a link, which can be moved while the process stays.
+        let root = match &sources.flags.root {
+            Some(named) if self.is_resident => named,
+            _ => &self.settings().root,
+        };
         let flags = Flags {
-            root: Some(self.settings().root.clone()),
+            root: Some(root.clone()),
             ttl,
             timeout,
             ..sources.flags.clone()
@@ -140,10 +199,21 @@ impl Service {
         Ok(repositories.finish(Data::from(combined))?.into())
     }
 
-    /// Answers `request`. The work runs on tokio's blocking pool.
+    /// Answers `request`. The work runs on tokio's blocking pool, and stops if this is dropped.
     pub async fn answer(&self, request: Request) -> Envelope {
         let service = self.clone();
-        let answered = tokio::task::spawn_blocking(move || service.answer_blocking(&request)).await;
+        let (cancellation, _guard) = Cancellation::with_guard();
+        let turn = if self.is_resident {
+            RESIDENT_TURNS.acquire().await.ok()
+        } else {
+            None
+        };
+        let work = move || {
+            let envelope = cancellation.apply_to(|| service.answer_blocking(&request));
+            drop(turn);
+            envelope
+        };
+        let answered = tokio::task::spawn_blocking(work).await;
         answered.unwrap_or_else(|error| Envelope::Unavailable(crashed(&error)))
     }
 

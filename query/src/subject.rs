@@ -23,6 +23,7 @@ pub struct Subject {
     /// Take the changes since the branch left REF, committed or not; HEAD for the uncommitted ones;
     /// or those of a range, A..B or A...B
     #[arg(long, value_name = "REF", num_args = 0..=1, default_missing_value = "HEAD")]
+    #[schemars(extend("x-bare-value" = "HEAD"))]
     pub diff: Option<String>,
     /// Of the uncommitted changes, take only the staged ones
     #[arg(long)]

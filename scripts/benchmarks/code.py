@@ -103,3 +103,14 @@ def measure_hub(bench: Bench, symbol: str, hub: str, looked_up: str, rounds: int
 
     bench.row("Add a method to a hub class, then query", rounds, add_unused)
     bench.row(f"The same, with a name that its users look up (`{looked_up}`)", rounds, add)
+
+
+def measure_interface(bench: Bench, interface: str, rounds: int) -> None:
+    """Each round takes a Go interface's implementations away, or gives them back."""
+    editor = Editor(bench, interface)
+
+    def change(number: int) -> float:
+        editor.insert(editor.last, "\tAdded()\n" if number % 2 == 0 else "")
+        return bench.ask("show", interface).seconds
+
+    bench.row(f"Add a method to `{interface}` or take it out, then query", rounds, change)

@@ -15,6 +15,10 @@ from .tree import FILES, INLINE_QUESTIONS, QUESTIONS, Tree
 
 STORES = ["code", "plan", "lexical", "embedding", "cpg", "vectors"]
 NOBODY = 65534
+IS_ROOT = os.geteuid() == 0
+# Permissions bind root only once it has given up its right to override them.
+WITHOUT_OVERRIDE = ["setpriv", "--bounding-set=-dac_override,-dac_read_search", "--inh-caps=-all"]
+BOUND_BY_PERMISSIONS = WITHOUT_OVERRIDE if IS_ROOT else []
 
 
 def some_store(tree: Tree, chance: random.Random) -> tuple[Path, int]:
@@ -45,19 +49,52 @@ def garbled_state(tree: Tree, chance: random.Random) -> None:
 
 def read_only_state(tree: Tree, chance: random.Random) -> None:
     state = tree.root / ".intel"
-    # Permissions don't bind root, so another user asks.
-    user = NOBODY if os.geteuid() == 0 else None
     # A detached refresh may delete a file meanwhile. If this fails in earnest, the checks say so.
-    subprocess.run(["chmod", "-Rf", "a+rX,a-w", state], check=False)
+    subprocess.run(["chmod", "-Rf", "a-w", state], check=False)
     try:
         tree.edit(chance.randrange(FILES))
-        variables = os.environ | {"HOME": str(tree.root.parent)}
         for question in QUESTIONS:
-            is_fresh = tree.check(question, user=user, env=variables)
-            if is_fresh:
+            if tree.check(question, launcher=BOUND_BY_PERMISSIONS):
                 sys.exit(f"`{question}` was healed in a folder that should be read-only")
     finally:
         subprocess.run(["chmod", "-Rf", "u+w", state], check=False)
+
+
+def unreadable_file(tree: Tree, chance: random.Random) -> None:
+    """Root can read what it could not before, with no change to the file that a check could see."""
+    number = chance.randrange(FILES)
+    tree.edit(number)
+    source = tree.root / f"f{number}.py"
+    source.chmod(0)
+    # A stat key counts only once its clock tick has passed.
+    time.sleep(0.05)
+    answer = tree.ask("callers tax --timeout=1m", launcher=BOUND_BY_PERMISSIONS)
+    is_listed = any(result["path"] == source.name for result in answer["data"]["results"])
+    if not is_listed and not answer["stale"] and not answer["gaps"]:
+        sys.exit(f"an unreadable file was left out without a gap: {answer}")
+    if not IS_ROOT:
+        source.chmod(0o644)
+    tree.check("callers tax")
+    source.chmod(0o644)
+
+
+def second_user(tree: Tree, chance: random.Random) -> None:
+    """Another user asks in turn with the owner, and both must heal. Only root can be two users."""
+    if not IS_ROOT:
+        print("left out: a second user needs root")
+        return
+    home = tree.root.parent / "second-home"
+    home.mkdir(exist_ok=True)
+    os.chown(home, NOBODY, NOBODY)
+    # The name on a server belongs to the owner's checkout.
+    variables = os.environ | {"HOME": str(home), "INTEL_QUERY_BACKEND": "sqlite"}
+    variables.pop("XDG_CACHE_HOME", None)
+    variables.pop("XDG_CONFIG_HOME", None)
+    for question in INLINE_QUESTIONS:
+        tree.edit(chance.randrange(FILES))
+        has_other_healed = tree.check(f"{question} --timeout=1m", user=NOBODY, env=variables)
+        if not has_other_healed or not tree.check(f"{question} --timeout=1m"):
+            sys.exit(f"`{question}` did not heal for both users: {tree.last}")
 
 
 def jumping_clock(tree: Tree, chance: random.Random) -> None:
@@ -108,6 +145,8 @@ FAULTS: list[Callable[[Tree, random.Random], None]] = [
     truncated_state,
     garbled_state,
     read_only_state,
+    unreadable_file,
+    second_user,
     jumping_clock,
     change_during_reads,
 ]

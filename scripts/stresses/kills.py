@@ -5,10 +5,22 @@ import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from .tree import FILES, QUESTIONS, Tree
 
 DAY = 86400
+# SQLite locks this byte of a store's `-shm` file for as long as a write lasts.
+WRITE_LOCK_BYTE = "120"
+
+
+def is_writing(pid: int) -> bool:
+    """Whether the process has a write transaction open on a store."""
+    for line in Path("/proc/locks").read_text().splitlines():
+        *_, mode, holder, _file, first_byte, _last_byte = line.split()
+        if (mode, holder, first_byte) == ("WRITE", str(pid), WRITE_LOCK_BYTE):
+            return True
+    return False
 
 
 def kill_among_others(tree: Tree, seed: int, kills: int, longest: float) -> None:
@@ -32,11 +44,15 @@ def kill_among_others(tree: Tree, seed: int, kills: int, longest: float) -> None
             while tree.tally["kills"] < goal and not any(job.done() for job in others):
                 refresh = tree.start_refresh(is_forced=chance.random() < 0.5)
                 time.sleep(chance.uniform(0, longest_wait))
+                # It is stopped first, so that what it is found doing is what the kill cuts off.
+                refresh.send_signal(signal.SIGSTOP)
+                was_writing = is_writing(refresh.pid)
                 refresh.kill()
                 was_running = refresh.wait() == -signal.SIGKILL
                 # The wait follows the real length of a refresh, which falls as a server warms up.
                 if was_running:
                     tree.tally["kills"] += 1
+                    tree.tally["kills inside a write"] += was_writing
                     longest_wait = min(longest, longest_wait * 1.1)
                 else:
                     longest_wait *= 0.6

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -64,8 +65,8 @@ class Tree:
     def command(self, question: str) -> list[str]:
         return [str(self.binary), "--json", "--limit=1000", *question.split()]
 
-    def ask(self, question: str, **process: Any) -> Any:
-        command = self.command(question)
+    def ask(self, question: str, launcher: Sequence[str] = (), **process: Any) -> Any:
+        command = [*launcher, *self.command(question)]
         done = subprocess.run(
             command, cwd=self.root, capture_output=True, timeout=120, check=False, **process
         )

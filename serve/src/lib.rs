@@ -7,6 +7,7 @@ mod mcp;
 mod metrics;
 mod openapi;
 mod reply;
+mod roots;
 mod signal;
 mod tools;
 

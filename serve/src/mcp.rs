@@ -6,18 +6,19 @@ use std::time::Duration;
 
 use query::{Envelope, Keeper, Service, Unavailable};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
+    CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, Peer, RoleServer, ServerHandler, ServiceExt};
+use serde_json::Value;
 use tokio::io::AsyncWriteExt;
 use tokio::sync::Mutex;
 
 use crate::catalog::{Catalog, operation_named};
 use crate::metrics::Metrics;
 use crate::signal::shutdown_signal;
-use crate::{reply, tools};
+use crate::{reply, roots, tools};
 
 const ROOTS_TIMEOUT: Duration = Duration::from_secs(3);
 /// How long calls under way may take once the client has closed its end.
@@ -41,14 +42,19 @@ pub(crate) struct Handler {
 }
 
 #[allow(deprecated, reason = "most clients still name their folder this way")]
-async fn first_root(peer: &Peer<RoleServer>) -> Option<PathBuf> {
-    peer.peer_info()?.capabilities.roots.as_ref()?;
+async fn client_roots(peer: &Peer<RoleServer>) -> Vec<PathBuf> {
+    if peer
+        .peer_info()
+        .is_none_or(|client| client.capabilities.roots.is_none())
+    {
+        return Vec::new();
+    }
     let reply = tokio::time::timeout(ROOTS_TIMEOUT, peer.list_roots()).await;
     let Ok(Ok(listed)) = reply else {
-        return None;
+        return Vec::new();
     };
-    let as_path = |uri: &str| url::Url::parse(uri).ok()?.to_file_path().ok();
-    listed.roots.iter().find_map(|root| as_path(&root.uri))
+    let uris = listed.roots.iter().map(|root| &*root.uri);
+    uris.filter_map(roots::path_of_uri).collect()
 }
 
 impl Handler {
@@ -61,22 +67,57 @@ impl Handler {
         if let Some((service, _)) = &*opened {
             return Ok(service.clone());
         }
-        let service = open(first_root(peer).await)?;
+        let service = open(client_roots(peer).await.into_iter().next())?;
         let (service, keeper) = service.resident(self.metrics.clone(), false);
         *opened = Some((service.clone(), keeper));
         Ok(service)
+    }
+
+    /// The service for the root that a call has `given`, or else for the served one.
+    async fn service_for(
+        &self,
+        given: Option<Value>,
+        peer: &Peer<RoleServer>,
+    ) -> Result<Service, Unavailable> {
+        let served = self.service(peer).await?.current()?;
+        let given = match given {
+            None | Some(Value::Null) => return Ok(served),
+            Some(Value::String(given)) => given,
+            Some(_) => {
+                return Err(Unavailable::usage(
+                    "`root` must be a text",
+                    "give a folder's path",
+                ));
+            }
+        };
+        let served_root = &served.settings().root;
+        let folder = roots::folder_named(&given, served_root)?;
+        let mut root = roots::root_within(served_root, &folder);
+        // A client over HTTP is on any machine, so its roots say nothing of what it may read here.
+        if root.is_none() && matches!(*self.source, Source::Roots(..)) {
+            let listed = client_roots(peer).await;
+            let mut allowed = listed
+                .iter()
+                .filter_map(|listed| roots::root_around(listed));
+            root = allowed.find_map(|allowed| roots::root_within(&allowed, &folder));
+        }
+        served.for_root(&root.ok_or_else(|| roots::not_served(&given, served_root))?)
     }
 
     async fn answer(
         &self,
         call: CallToolRequestParams,
         peer: &Peer<RoleServer>,
-    ) -> Result<Envelope, Unavailable> {
-        let arguments = call.arguments.unwrap_or_default();
+    ) -> Result<CallToolResult, Unavailable> {
+        let mut arguments = call.arguments.unwrap_or_default();
+        let root = arguments.remove(roots::ARGUMENT);
         let request = self.catalog.request(&call.name, &arguments)?;
-        let service = self.service(peer).await?;
-        let answer = service.answer(request);
-        Ok(self.metrics.observe(&call.name, answer).await)
+        let service = self.service_for(root, peer).await?;
+        let envelope = self
+            .metrics
+            .observe(&call.name, service.answer(request))
+            .await;
+        Ok(reply::of(&envelope, Some(&service.settings().root)))
     }
 }
 
@@ -109,9 +150,13 @@ impl ServerHandler for Handler {
             let message = format!("there is no tool `{}`; list the tools", call.name);
             return Err(ErrorData::invalid_params(message, None));
         }
-        let answered = self.answer(call, &context.peer).await;
-        let envelope = answered.unwrap_or_else(Envelope::Unavailable);
-        Ok(reply::of(&envelope).into())
+        // Dropping the answer's future stops its work.
+        let answered = tokio::select! {
+            answered = self.answer(call, &context.peer) => answered,
+            () = context.ct.cancelled() => Err(Unavailable::new("the call was cancelled", "ask again")),
+        };
+        let refusal = |why| reply::of(&Envelope::Unavailable(why), None);
+        Ok(answered.unwrap_or_else(refusal).into())
     }
 
     async fn on_roots_list_changed(&self, _: NotificationContext<RoleServer>) {

@@ -1,19 +1,34 @@
 //! An envelope as a tool's reply: bounded, and with its caveat first.
 
+use std::borrow::Cow;
+use std::path::Path;
+
 use query::{Answer, Envelope, json_line};
 use rmcp::model::{CallToolResult, ContentBlock};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 /// About ten thousand tokens.
 const LARGEST_REPLY: usize = 40_000;
 
-pub(crate) fn of(envelope: &Envelope) -> CallToolResult {
-    let mut text = json_line(envelope).unwrap_or_default();
+/// An envelope, and the root that it is about.
+#[derive(Serialize)]
+struct Rooted<'a> {
+    #[serde(flatten)]
+    envelope: &'a Envelope,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    root: Option<Cow<'a, str>>,
+}
+
+pub(crate) fn of(envelope: &Envelope, root: Option<&Path>) -> CallToolResult {
+    let root = root.map(Path::to_string_lossy);
+    let rooted = Rooted { envelope, root };
+    let mut text = json_line(&rooted).unwrap_or_default();
     let Envelope::Ok(answer) = envelope else {
         return CallToolResult::error(vec![ContentBlock::text(text)]);
     };
     if text.len() > LARGEST_REPLY {
-        text = shortened(json!(envelope));
+        text = shortened(json!(rooted));
     }
     let mut blocks = Vec::new();
     if let Some(caveat) = caveat(answer) {

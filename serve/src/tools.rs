@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use query::{Offered, command_list};
 use rmcp::model::{Tool, ToolAnnotations};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::catalog::{Catalog, operation_named};
+use crate::roots;
 
 pub(crate) const INSTRUCTIONS: &str = "Answers questions about this repository's code, plans and docs. Every \
     call sees all edits made before it, so there is nothing to index or wait for. If a reply begins by saying \
-    that it is stale, pass that caveat on to the user. A symbol is named as name, Type.name, path:name or path:line.";
+    that it is stale, pass that caveat on to the user. A symbol is named as name, Type.name, path:name or path:line. \
+    Each reply names the `root` that it is about; if you work in another, such as a git worktree, give `root`.";
 
 /// A call may give these, but an agent would pay for their descriptions in every turn.
 const UNLISTED_ARGUMENTS: [&str; 3] = ["ttl", "timeout", "format"];
@@ -27,6 +29,8 @@ pub(crate) fn tools(catalog: &dyn Catalog) -> Vec<Tool> {
         let mut arguments = operation.arguments.clone();
         if let Some(Value::Object(properties)) = arguments.get_mut("properties") {
             properties.retain(|name, _| !UNLISTED_ARGUMENTS.contains(&name.as_str()));
+            let root = json!({"type": "string", "description": roots::DESCRIPTION});
+            properties.insert(roots::ARGUMENT.to_owned(), root);
         }
         let annotations = ToolAnnotations::new().read_only(true).open_world(false);
         let tool = Tool::new(entry.name(), description, Arc::new(arguments));

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use staleness::Class;
 
 use crate::value::Value;
-use crate::{Backend, Globs, Secret, Settings};
+use crate::{Backend, Globs, Secret, Settings, Temperature};
 
 /// The largest `max_file_size`. Positions in a file are 32 bits wide, and its tree is in memory.
 const LARGEST_FILE: u64 = 256 << 20;
@@ -96,6 +96,10 @@ fn query_keys() -> Vec<Key> {
             settings.timeout = value.duration()?;
             Ok(())
         }),
+        Key::open("work_timeout", |settings, value| {
+            settings.work_timeout = value.duration()?;
+            Ok(())
+        }),
         Key::open("background", |settings, value| {
             settings.background = value.boolean()?;
             Ok(())
@@ -180,6 +184,22 @@ fn model_keys() -> Vec<Key> {
         }),
         Key::private("embedding.api_key", |settings, value| {
             settings.embedding.api_key = Some(Secret::new(value.text()?));
+            Ok(())
+        }),
+        Key::private("embedding.query_prefix", |settings, value| {
+            settings.query_prefix = Some(value.exact_text()?.to_owned());
+            Ok(())
+        }),
+        Key::private("embedding.document_prefix", |settings, value| {
+            settings.document_prefix = Some(value.exact_text()?.to_owned());
+            Ok(())
+        }),
+        Key::private("ask.temperature", |settings, value| {
+            settings.ask_temperature = Some(Temperature::parse(value.text()?)?);
+            Ok(())
+        }),
+        Key::private("ask.max_tokens", |settings, value| {
+            settings.ask_max_tokens = Some(value.count()?);
             Ok(())
         }),
         Key::private("ask.model", |settings, value| {

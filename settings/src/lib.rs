@@ -21,7 +21,7 @@ use staleness::Class;
 
 pub use error::SettingsError;
 pub use inputs::{Environment, Flags};
-pub use models::{DEFAULT_EMBEDDING_MODEL, ModelSettings};
+pub use models::{DEFAULT_EMBEDDING_MODEL, ModelSettings, Temperature};
 pub use path_filter::{Globs, PathFilter};
 pub use registry::{add_repo, is_repo_name, remove_repo};
 pub use server::{Secret, ServerSettings};
@@ -45,6 +45,8 @@ pub struct Settings {
     pub class_ttls: BTreeMap<Class, Duration>,
     /// One deadline for all of a query's waiting.
     pub timeout: Duration,
+    /// How long a query's own work may take, heals and waiting aside.
+    pub work_timeout: Duration,
     /// Whether the timeout was given as a flag, so that it bounds even a model's answer.
     pub timeout_is_firm: bool,
     /// Whether the timeout holds even when there is nothing to serve yet.
@@ -63,6 +65,14 @@ pub struct Settings {
     pub ask: ModelSettings,
     /// How long that model may take.
     pub ask_timeout: Duration,
+    /// How freely that model writes, if that is not left to its server.
+    pub ask_temperature: Option<Temperature>,
+    /// The most tokens that it may write, if that is not left to its server.
+    pub ask_max_tokens: Option<u64>,
+    /// What the embedding model is given before a question, if not what its files say.
+    pub query_prefix: Option<String>,
+    /// The same before each text that is searched.
+    pub document_prefix: Option<String>,
     /// The bearer token that `serve` asks for.
     pub serve_token: Option<Secret>,
     /// The user's list of repositories, by name.
@@ -122,6 +132,7 @@ impl Settings {
             freshness_ttl: Duration::ZERO,
             class_ttls: BTreeMap::new(),
             timeout: Duration::from_secs(5),
+            work_timeout: Duration::from_secs(120),
             timeout_is_firm: false,
             bounds_first_build: false,
             background: true,
@@ -131,6 +142,10 @@ impl Settings {
             embedding: ModelSettings::default(),
             ask: ModelSettings::default(),
             ask_timeout: models::DEFAULT_ASK_TIMEOUT,
+            ask_temperature: None,
+            ask_max_tokens: None,
+            query_prefix: None,
+            document_prefix: None,
             serve_token: None,
             repos: BTreeMap::new(),
             has_checkout: true,

@@ -17,6 +17,27 @@ pub struct ModelSettings {
     pub api_key: Option<Secret>,
 }
 
+/// A model's temperature, from 0 to 2.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Temperature(f64);
+
+// It is never NaN.
+impl Eq for Temperature {}
+
+impl Temperature {
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
+        match text.parse() {
+            Ok(value) if (0.0..=2.0).contains(&value) => Ok(Self(value)),
+            _ => Err(format!("`{text}` is not a number from 0 to 2")),
+        }
+    }
+
+    /// The number.
+    pub fn value(self) -> f64 {
+        self.0
+    }
+}
+
 /// The embedding model if none is set.
 pub const DEFAULT_EMBEDDING_MODEL: &str = "sentence-transformers/all-MiniLM-L6-v2";
 

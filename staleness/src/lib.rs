@@ -4,6 +4,7 @@
 //! files, by content. [`decision::decide`] turns what was found into what to do, and [`Freshness`]
 //! reports the result. This crate knows no store.
 
+pub mod cancellation;
 mod class;
 pub mod decision;
 mod freshness;

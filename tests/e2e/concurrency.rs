@@ -198,7 +198,10 @@ fn a_first_build_ignores_the_timeout_unless_it_is_a_flag() {
 #[test]
 fn kill_9_at_any_point_leaves_the_old_graph_or_the_new() {
     let repo = Repo::indexed(SHOP);
+    let probe = repo.tamper("code", "PRAGMA busy_timeout = 0");
+    let is_being_written = || probe.execute_batch("BEGIN IMMEDIATE; ROLLBACK").is_err();
     let mut stored = 1;
+    let mut kills_inside_a_write = 0;
     for round in 1..=12 {
         for file in 0..4 {
             repo.write(&format!("more{file}.py"), many_callers("f", round * 40));
@@ -208,15 +211,22 @@ fn kill_9_at_any_point_leaves_the_old_graph_or_the_new() {
             .stdout(Stdio::null())
             .spawn()
             .unwrap();
-        std::thread::sleep(Duration::from_millis(round as u64 * 12));
+        while !is_being_written() && refresh.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        // The kills are spread from the start of the write to past its end.
+        std::thread::sleep(Duration::from_millis((round as u64 - 1).pow(2) * 4));
         refresh.kill().unwrap();
         refresh.wait().unwrap();
         let served = repo.ask("callers tax --ttl 1h");
         if served["stale"] == false {
             stored = 1 + round * 160;
+        } else {
+            kills_inside_a_write += 1;
         }
         assert_eq!(served["data"]["total"], stored);
     }
+    assert!(kills_inside_a_write > 0);
     repo.assert_equals_rebuild("code");
 }
 

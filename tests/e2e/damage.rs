@@ -84,6 +84,31 @@ fn one_garbled_byte_in_an_index_loses_no_result() {
 }
 
 #[test]
+fn a_zeroed_page_is_noticed_wherever_it_is() {
+    let words: Vec<_> = (0..20_000).map(|number| format!("w{number}")).collect();
+    let repo = Repo::new(&format!("//- page.md\n{}", words.join(" ")));
+    repo.ask("search w1 --mode lexical");
+    // Nothing in SQLite itself can tell that the last page of a long value has been zeroed.
+    let last_overflow_page = "SELECT pgoffset, pgsize FROM dbstat WHERE pagetype = 'overflow' \
+                              ORDER BY path DESC LIMIT 1";
+    let (start, size): (u32, u32) = repo
+        .tamper("plan", "")
+        .query_row(last_overflow_page, [], |row| row.try_into())
+        .unwrap();
+    let path = repo.root.join(".intel/plan.db");
+    let mut bytes = fs::read(&path).unwrap();
+    bytes[start as usize..][..size as usize].fill(0);
+    fs::write(&path, bytes).unwrap();
+    let Ok(graph::sqlite::Opened::Ready(store)) =
+        graph::sqlite::Snapshot::open(&path, &graph::sqlite::PLAN_SCHEMA)
+    else {
+        panic!("the store's first pages are sound");
+    };
+    // A record's own checksum would say something else.
+    assert_contains(store.check_integrity().unwrap_err().to_string(), "page");
+}
+
+#[test]
 fn a_refresh_mends_the_costly_class_that_a_query_found_damaged() {
     let repo = Repo::new(SHOP).with("INTEL_QUERY_BACKGROUND", "false");
     repo.ask("refresh --class cpg");

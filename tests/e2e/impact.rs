@@ -140,3 +140,10 @@ fn calls_are_drawn_from_caller_to_callee() {
     }
     assert_contains(repo.text("callees ship --format dot --human"), "n0 -> n1;");
 }
+
+#[test]
+fn a_query_that_outlasts_its_time_is_refused() {
+    let repo = Repo::indexed(crate::support::SHOP).with("INTEL_QUERY_WORK_TIMEOUT", "0");
+    let refusal = crate::support::refusal(&repo.run("impact tax"), 1);
+    crate::support::assert_contains(refusal, "raise `work_timeout`");
+}

@@ -51,3 +51,15 @@ fn a_package_comes_with_the_warnings_and_the_freshness_of_all_that_it_rests_on()
     let classes: Vec<_> = answer.freshness.into_keys().collect();
     assert_eq!(classes, [Class::Code, Class::Plan, Class::Package]);
 }
+
+#[test]
+fn a_page_is_given_as_it_was_indexed() {
+    let repo = Repo::new("//- page.md\n# Old\n");
+    repo.ask("refresh");
+    repo.write("page.md", "A new first line.\n\n# Old\n");
+    let settings = settings::Settings::defaults(repo.root.clone());
+    let service = query::Service::new(query::Workspace::new(settings));
+    let page = service.indexed_page("page.md").unwrap();
+    assert_eq!(page.data, "# Old\n");
+    assert!(page.stale);
+}

@@ -6,6 +6,7 @@
 )]
 
 mod ask;
+mod clones;
 mod commands;
 mod concurrency;
 mod damage;
@@ -19,6 +20,7 @@ mod interface;
 mod library;
 mod logs;
 mod many_repositories;
+mod model_servers;
 mod packages;
 mod plans;
 mod random_edits;
@@ -30,5 +32,7 @@ mod server;
 mod stale_pages;
 mod stand_in;
 mod support;
+mod trust;
+mod users;
 mod whole;
 mod wrapper;

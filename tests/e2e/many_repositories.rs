@@ -93,3 +93,20 @@ fn each_repository_heals_under_its_own_lock_and_the_worst_stands_for_all() {
             .starts_with("other is left out")
     );
 }
+
+#[test]
+fn each_list_is_paged_on_its_own() {
+    let (here, other) = two();
+    other.write("loose.py", "def one(x): x.tax()\ndef two(x): x.tax()\n");
+    for (offset, result_repo, unresolved_line) in [(0, "repo", "1"), (1, "other", "2")] {
+        let answer = here.ask(&format!(
+            "callers tax --repo all --limit 1 --offset {offset}"
+        ));
+        assert_eq!(column(&answer["data"]["results"], "repo"), [result_repo]);
+        assert_eq!(
+            column(&answer["data"]["unresolved"], "line"),
+            [unresolved_line]
+        );
+        assert_eq!(answer["data"]["truncated"], true);
+    }
+}

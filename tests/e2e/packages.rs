@@ -219,3 +219,35 @@ fn a_sidecar_of_format_1_is_read_whole() {
     let sidecar: heal::Sidecar = serde_json::from_str(text).unwrap();
     assert_eq!(json!(sidecar), serde_json::from_str::<Value>(text).unwrap());
 }
+
+#[test]
+fn a_cut_list_of_sections_and_a_plan_that_is_not_there_say_so() {
+    let repo = billing();
+    assert_eq!(
+        repo.ask("plan-status billing --limit 1")["data"]["truncated"],
+        true
+    );
+    assert_eq!(repo.ask("plan-status billing")["data"]["truncated"], false);
+    assert_contains(
+        repo.ask("package nowhere")["warnings"].to_string(),
+        "no plan `nowhere`",
+    );
+}
+
+#[test]
+fn a_users_text_stays_text_in_a_package_and_in_a_drawing() {
+    let repo = billing();
+    repo.write(
+        "lib.py",
+        "def tax(mark='`'):\n    print('%%{init: {}}%%')\n",
+    );
+    assert_contains(
+        repo.text("package billing 02 --human"),
+        "- `` def tax(mark='`')",
+    );
+    repo.ask("refresh --class cpg");
+    assert_contains(
+        repo.text("cfg tax --format mermaid --human"),
+        "#37;#37;{init",
+    );
+}

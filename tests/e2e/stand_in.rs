@@ -2,8 +2,8 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -18,6 +18,9 @@ pub enum Reply {
     Whole(u16, String),
     /// The server sends half of what it promises, and then hangs up.
     CutOff(String),
+    /// The server is busy, and asks for a pause of this many seconds.
+    Busy(u32),
+    /// The server says nothing until the client hangs up.
     Silence,
 }
 
@@ -26,6 +29,7 @@ type Behaviour = Arc<dyn Fn(&Received) -> Reply + Send + Sync>;
 pub struct StandIn {
     pub url: String,
     received: Arc<Mutex<Vec<Received>>>,
+    hang_ups: Arc<AtomicUsize>,
     behaviour: Arc<Mutex<Behaviour>>,
 }
 
@@ -35,17 +39,20 @@ impl StandIn {
         let server = Self {
             url: format!("http://{}", listener.local_addr().unwrap()),
             received: Arc::default(),
+            hang_ups: Arc::default(),
             behaviour: Arc::new(Mutex::new(Arc::new(behaviour))),
         };
         let received = server.received.clone();
+        let hang_ups = server.hang_ups.clone();
         let behaviour = server.behaviour.clone();
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
                 let received = received.clone();
+                let hang_ups = hang_ups.clone();
                 let behaviour = behaviour.lock().unwrap().clone();
                 std::thread::spawn(move || {
                     // Some tests kill the client, so a broken connection is no failure.
-                    let _ = serve(stream, &received, &behaviour);
+                    let _ = serve(stream, &received, &hang_ups, &behaviour);
                 });
             }
         });
@@ -54,6 +61,11 @@ impl StandIn {
 
     pub fn behave(&self, behaviour: impl Fn(&Received) -> Reply + Send + Sync + 'static) {
         *self.behaviour.lock().unwrap() = Arc::new(behaviour);
+    }
+
+    /// How many clients have given up on its silence.
+    pub fn hang_ups(&self) -> usize {
+        self.hang_ups.load(Ordering::SeqCst)
     }
 
     /// The requests since the last call.
@@ -65,6 +77,7 @@ impl StandIn {
 fn serve(
     mut stream: TcpStream,
     received: &Mutex<Vec<Received>>,
+    hang_ups: &AtomicUsize,
     behaviour: &Behaviour,
 ) -> std::io::Result<()> {
     let mut reader = BufReader::new(stream.try_clone()?);
@@ -80,17 +93,23 @@ fn serve(
         body: serde_json::from_slice(&body).unwrap_or_default(),
     };
     received.lock().unwrap().push(request.clone());
+    let mut headers = String::from("connection: close\r\n");
     let (status, length, text) = match behaviour(&request) {
         Reply::Whole(status, text) => (status, text.len(), text),
         Reply::CutOff(text) => (200, text.len() * 2, text),
+        Reply::Busy(seconds) => {
+            headers += &format!("retry-after: {seconds}\r\n");
+            (429, 0, String::new())
+        }
         Reply::Silence => {
-            std::thread::sleep(Duration::from_secs(300));
-            return Ok(());
+            let ended = reader.read(&mut [0]);
+            hang_ups.fetch_add(1, Ordering::SeqCst);
+            return ended.map(drop);
         }
     };
     write!(
         stream,
-        "HTTP/1.1 {status} X\r\nconnection: close\r\ncontent-length: {length}\r\n\r\n{text}"
+        "HTTP/1.1 {status} X\r\n{headers}content-length: {length}\r\n\r\n{text}"
     )
 }
 

@@ -218,19 +218,23 @@ impl Repo {
         HeldLock(file)
     }
 
-    /// The program as a user whom file permissions bind, which they don't for root.
+    pub fn is_run_by_root(&self) -> bool {
+        self.sh("id -u").trim() == "0"
+    }
+
+    /// The program, bound by file permissions. Root gives up its right to override them.
     pub fn unprivileged(&self, arguments: &str) -> Command {
-        use std::os::unix::process::CommandExt;
-        if self.sh("id -u").trim() != "0" {
+        if !self.is_run_by_root() {
             return self.program(arguments);
         }
-        // `cp` makes the copy, so that no thread here has it open for writing when it runs.
-        self.sh("[ -e ../copy ] || cp \"$BINARY\" ../copy; chmod 755 ..; chmod 777 ../home");
-        let mut command = self.command(self.outside().join("copy"));
+        let mut command = self.command("setpriv");
         command
-            .args(arguments.split_whitespace())
-            .uid(65534)
-            .gid(65534);
+            .args([
+                "--bounding-set=-dac_override,-dac_read_search",
+                "--inh-caps=-all",
+                BINARY,
+            ])
+            .args(arguments.split_whitespace());
         command
     }
 }

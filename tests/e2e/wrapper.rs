@@ -83,3 +83,12 @@ fn it_passes_text_and_exports_through() {
         repo.text("export").into_bytes()
     );
 }
+
+#[test]
+fn it_passes_through_the_text_that_a_format_asks_for() {
+    let repo = repo_with_wrapper();
+    for flag in ["--format text", "--format=text"] {
+        let printed = run(&repo, BINARY, &format!("stale {flag}")).stdout;
+        assert_eq!(printed, repo.text("stale --human").into_bytes());
+    }
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use query::{
     Answer, Class, Command, Data, Envelope, Freshness, Mark, Page, Request, SearchOptions, Service,
-    State, Traversal,
+    State, Traversal, Unavailable,
 };
 
 const MOST_ROWS: usize = 200;
@@ -76,6 +76,15 @@ pub struct Content {
     pub(crate) freshness: BTreeMap<Class, Freshness>,
 }
 
+impl Content {
+    fn of_refusal(why: &Unavailable) -> Self {
+        Self {
+            prose: format!("{}; {}", why.reason, why.hint),
+            ..Self::default()
+        }
+    }
+}
+
 /// The lines of `text`, the first of which is `hit`'s line `first`.
 fn numbered(hit: &Row, text: &str, first: u32) -> Vec<Row> {
     let row = |(line, text): (u32, &str)| Row {
@@ -91,15 +100,18 @@ fn numbered(hit: &Row, text: &str, first: u32) -> Vec<Row> {
     (first..).zip(text.lines()).map(row).collect()
 }
 
-/// The lines of a hit that is no symbol, read from its file.
+/// The lines of a hit that is no symbol.
 fn passage_content(service: &Service, passage: &Row) -> Content {
-    let path = service.settings().root.join(&passage.place.path);
-    let page = std::fs::read(path).unwrap_or_default();
-    let mut rows = numbered(passage, &String::from_utf8_lossy(&page), 1);
+    let page = match service.indexed_page(&passage.place.path) {
+        Ok(page) => page,
+        Err(why) => return Content::of_refusal(&why),
+    };
+    let mut rows = numbered(passage, &page.data, 1);
     let lines = passage.place.line..=passage.end_line;
     rows.retain(|row| lines.contains(&row.place.line));
     Content {
         rows,
+        is_stale: page.stale,
         ..Content::default()
     }
 }
@@ -155,10 +167,7 @@ impl Job {
         };
         match service.answer_blocking(&request) {
             Envelope::Ok(answer) => self.content_of(*answer),
-            Envelope::Unavailable(why) => Content {
-                prose: format!("{}; {}", why.reason, why.hint),
-                ..Content::default()
-            },
+            Envelope::Unavailable(why) => Content::of_refusal(&why),
         }
     }
 

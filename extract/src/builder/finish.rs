@@ -5,14 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scopes::Use;
 use super::{Builder, Draft, DraftStatement};
+use crate::caps::Cap;
 use crate::declaration::{self, Declaration, Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Facts, Hint, OwnerFacts, Reference, Spaces, Term, Usage};
 use crate::{Extraction, SourceFacts};
-
-/// Longer chains of operands and locals are unknown.
-const DEEPEST_EXPRESSION: usize = 80;
-/// A declaration copies what it needs, so each is bounded to keep a file's summary linear.
-const LARGEST_TERM: usize = 200;
 
 /// Copies drafts into a list of their own, with names resolved and equal expressions shared.
 struct Copier<'a> {
@@ -20,17 +16,18 @@ struct Copier<'a> {
     exprs: Vec<Expr>,
     positions: FxHashMap<Expr, ExprId>,
     copied: FxHashMap<ExprId, ExprId>,
-    limit: usize,
+    /// The cap on how many are copied, if there is one.
+    size_cap: Option<Cap>,
 }
 
 impl<'a> Copier<'a> {
-    fn new(builder: &'a Builder, limit: usize) -> Self {
+    fn new(builder: &'a Builder, size_cap: Option<Cap>) -> Self {
         Self {
             builder,
             exprs: Vec::new(),
             positions: FxHashMap::default(),
             copied: FxHashMap::default(),
-            limit,
+            size_cap,
         }
     }
 
@@ -41,7 +38,11 @@ impl<'a> Copier<'a> {
         if let Some(copied) = self.copied.get(&draft) {
             return *copied;
         }
-        if depth > DEEPEST_EXPRESSION || self.copied.len() > self.limit {
+        let hits = &self.builder.hits;
+        let is_full = self
+            .size_cap
+            .is_some_and(|cap| hits.exceeds(cap, self.copied.len()));
+        if is_full || hits.exceeds(Cap::ExpressionDepth, depth) {
             return self.add(Expr::Capped(ExprId::UNKNOWN));
         }
         // A name that leads back to itself finds this, and is unknown.
@@ -57,7 +58,7 @@ impl<'a> Copier<'a> {
 
     /// What a name means: what the glob imports on the way to its binding bring, else that binding.
     fn copy_name(&mut self, used: &Use, depth: usize) -> ExprId {
-        let resolution = self.builder.scopes.resolve(used);
+        let resolution = self.builder.scopes.resolve(used, &self.builder.hits);
         let mut options = Vec::new();
         for glob in resolution.globs {
             options.push(self.copy_operands(&Expr::Glob(glob, used.name.clone()), depth));
@@ -70,10 +71,14 @@ impl<'a> Copier<'a> {
             None => self.copy_operands(&Expr::Either(resolution.bound_to), depth),
         };
         options.push(bound);
-        match Expr::First(options).map_operands(|option| option) {
+        let meaning = match Expr::First(options).map_operands(|option| option) {
             Some(first) => self.add(first),
             None => ExprId::UNKNOWN,
+        };
+        if resolution.is_capped {
+            return self.add(Expr::Capped(meaning));
         }
+        meaning
     }
 
     fn copy_operands(&mut self, expr: &Expr, depth: usize) -> ExprId {
@@ -102,7 +107,7 @@ impl Builder {
         let declarations = declaration::group(statements);
 
         let mut references = std::mem::take(&mut self.references);
-        let mut copier = Copier::new(&self, usize::MAX);
+        let mut copier = Copier::new(&self, None);
         references.retain_mut(|reference| self.resolve(reference, &mut copier));
         let hints = self.resolved_hints(&mut copier);
         let symbols = self.symbols.all.iter().zip(&self.symbols.places);
@@ -117,6 +122,7 @@ impl Builder {
             exprs: copier.exprs,
             references,
             hints,
+            caps_hit: self.hits.to_vec(),
         };
         Extraction {
             declarations,
@@ -216,7 +222,7 @@ impl Builder {
     }
 
     /// The last name of the draft `id`, and whether it is a member of something.
-    fn written_name(&self, mut id: ExprId) -> Option<(&Name, bool)> {
+    pub(super) fn written_name(&self, mut id: ExprId) -> Option<(&Name, bool)> {
         // An operand comes before its draft, so this ends.
         loop {
             id = match self.drafts.get(id.index()?)? {
@@ -238,7 +244,7 @@ impl Builder {
         let Some(Draft::Name(used)) = draft(id) else {
             return false;
         };
-        let bound_to = self.scopes.resolve(used).bound_to;
+        let bound_to = self.scopes.resolve(used, &self.hits).bound_to;
         let is_local = |id: &ExprId| matches!(draft(*id), Some(Draft::Expr(Expr::Local(_))));
         !bound_to.is_empty() && bound_to.iter().all(is_local)
     }
@@ -261,7 +267,7 @@ impl Builder {
     }
 
     fn term(&self, draft: ExprId) -> Term {
-        let mut copier = Copier::new(self, LARGEST_TERM);
+        let mut copier = Copier::new(self, Some(Cap::DeclarationSize));
         let root = copier.copy(draft, 0);
         copier.exprs.truncate(root.0 as usize);
         Term(copier.exprs)

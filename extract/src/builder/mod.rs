@@ -1,7 +1,9 @@
 //! Collects one file's symbols, scopes, references and declarations as a language walks it.
 
+mod cuts;
 mod finish;
 mod hints;
+mod narrowings;
 mod scopes;
 mod symbols;
 pub(crate) mod text;
@@ -11,10 +13,12 @@ mod uses;
 use graph::{EdgeKind, Name};
 use rustc_hash::FxHashMap;
 
+pub(crate) use narrowings::Narrowings;
 pub(crate) use scopes::{Binding, ScopeKind, Scopes};
 pub(crate) use symbols::{Container, Defined, Definition, Owner, Symbols};
 pub(crate) use uses::Mark;
 
+use crate::caps::CapHits;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Hint, Reference, Space, Spaces, Usage};
 
@@ -42,6 +46,7 @@ pub(crate) struct Builder {
     pub scopes: Scopes,
     /// Whether a limit left something out.
     pub is_partial: bool,
+    pub hits: CapHits,
     drafts: Vec<Draft>,
     references: Vec<Reference>,
     statements: Vec<(u64, DraftStatement)>,
@@ -58,6 +63,7 @@ impl Builder {
             symbols: Symbols::new(path, module, separator),
             scopes: Scopes::new(top),
             is_partial: false,
+            hits: CapHits::default(),
             drafts: Vec::new(),
             references: Vec::new(),
             statements: Vec::new(),
@@ -101,9 +107,11 @@ impl Builder {
     /// Adds a symbol inside the current owner.
     pub fn define(&mut self, definition: Definition<'_>) -> Defined {
         let kind = definition.kind;
-        let mut defined = self.symbols.define(definition);
+        let name = definition.name;
+        let line = definition.line;
+        let mut defined = self.symbols.define(definition, &self.hits);
         if defined.id.is_empty() {
-            self.is_partial = true;
+            self.note_cut(defined.owner, line, name);
         } else {
             defined.expr = self.expr(Expr::Symbol(defined.id.clone(), kind));
             self.owners_by_expr.insert(defined.expr, defined.owner);
@@ -220,9 +228,25 @@ impl Builder {
             .push((key.hash(), DraftStatement::Ready(statement)));
     }
 
+    /// The bindings of the current scope that can be in force when it ends.
+    fn final_bindings(&mut self) -> Vec<(Name, Spaces, ExprId)> {
+        let mut bindings = Vec::new();
+        for (name, in_force) in self.scopes.final_bindings(&self.hits) {
+            for (spaces, value) in in_force.bindings {
+                let value = if in_force.is_capped {
+                    self.capped(value)
+                } else {
+                    value
+                };
+                bindings.push((name.clone(), spaces, value));
+            }
+        }
+        bindings
+    }
+
     /// Declares the names of the current scope as the members of `owner`.
     pub fn declare_scope(&mut self, owner: &str) {
-        for (name, spaces, value) in self.scopes.final_bindings() {
+        for (name, spaces, value) in self.final_bindings() {
             self.declare(owner, Slot::Member, &name, spaces, value);
         }
         for glob in self.scopes.globs().to_vec() {

@@ -1,17 +1,11 @@
 //! Lexical scopes: which bindings a use of a name can see.
 
 use graph::Name;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::text;
+use crate::caps::{Cap, CapHits};
 use crate::facts::{ExprId, Space, Spaces};
-
-/// A name with more possible bindings than this is unknown.
-const MOST_ALTERNATIVES: usize = 8;
-/// How many of a name's bindings in one scope are examined for a use.
-const MOST_EXAMINED: usize = 64;
-/// Nested classes and namespaces that a name is looked for in. Each is a name to look up itself.
-const MOST_SCOPES_WITH_GLOBS: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum ScopeKind {
@@ -56,6 +50,16 @@ pub(super) struct Resolution {
     pub bound_to: Vec<ExprId>,
     /// The module to look in, if the search reached one that only the linker can search.
     pub linked_module: Option<Name>,
+    /// Whether a cap may have left a meaning out.
+    pub is_capped: bool,
+}
+
+/// The bindings of a name that can be in force at some moment, in source order.
+#[derive(Default)]
+pub(super) struct InForce {
+    pub bindings: Vec<(Spaces, ExprId)>,
+    /// Whether a cap kept some from being examined.
+    pub is_capped: bool,
 }
 
 struct Bound {
@@ -73,7 +77,7 @@ struct Scope {
     branch: usize,
     names: FxHashMap<Name, Vec<Bound>>,
     /// Names that Python's `global` or `nonlocal` keeps from being bound here.
-    outer_names: Vec<Name>,
+    outer_names: FxHashSet<Name>,
     globs: Vec<ExprId>,
 }
 
@@ -106,7 +110,7 @@ impl Scopes {
             parent: (!self.scopes.is_empty()).then_some(self.current),
             branch: self.branch,
             names: FxHashMap::default(),
-            outer_names: Vec::new(),
+            outer_names: FxHashSet::default(),
             globs: Vec::new(),
         });
         self.current = self.scopes.len() - 1;
@@ -177,10 +181,9 @@ impl Scopes {
 
     /// Keeps `name` from being bound in the current scope, as Python's `global` does.
     pub fn keep_outer(&mut self, name: &str) {
-        let outer_names = &mut self.scopes[self.current].outer_names;
-        if outer_names.len() < MOST_EXAMINED {
-            outer_names.push(text::name(name));
-        }
+        self.scopes[self.current]
+            .outer_names
+            .insert(text::name(name));
     }
 
     /// Makes every name of `module` visible here.
@@ -206,14 +209,12 @@ impl Scopes {
     }
 
     /// The bindings of the current scope that can be in force when it ends.
-    pub(super) fn final_bindings(&self) -> Vec<(Name, Spaces, ExprId)> {
+    pub(super) fn final_bindings(&self, hits: &CapHits) -> Vec<(Name, InForce)> {
         let scope = &self.scopes[self.current];
-        let mut bindings = Vec::new();
-        for (name, all) in &scope.names {
-            let in_force = self.in_force(scope, all, None, None);
-            bindings.extend(in_force.map(|bound| (name.clone(), bound.spaces, bound.value)));
-        }
-        bindings
+        let names = scope.names.iter();
+        names
+            .map(|(name, all)| (name.clone(), self.in_force(scope, all, None, None, hits)))
+            .collect()
     }
 
     /// The scope `innermost` and those around it, from the inside out.
@@ -221,18 +222,18 @@ impl Scopes {
         std::iter::successors(Some(innermost), |&index| self.scopes[index].parent)
     }
 
-    pub(super) fn resolve(&self, used: &Use) -> Resolution {
-        let resolution = self.resolve_at(used, Some(used.moment));
+    pub(super) fn resolve(&self, used: &Use, hits: &CapHits) -> Resolution {
+        let resolution = self.resolve_at(used, Some(used.moment), hits);
         let is_unbound = resolution.bound_to.is_empty() && resolution.linked_module.is_none();
         // A type may be named before it is defined.
         if is_unbound && used.space == Space::Type {
-            return self.resolve_at(used, None);
+            return self.resolve_at(used, None, hits);
         }
         resolution
     }
 
     /// Resolves `used` at `moment`, or as the scopes end up.
-    fn resolve_at(&self, used: &Use, mut moment: Option<u32>) -> Resolution {
+    fn resolve_at(&self, used: &Use, mut moment: Option<u32>, hits: &CapHits) -> Resolution {
         let mut resolution = Resolution::default();
         let mut scopes_with_globs = 0;
         for scope in self.chain(used.scope).map(|index| &self.scopes[index]) {
@@ -245,8 +246,9 @@ impl Scopes {
                 _ => {}
             }
             if let Some(all) = scope.names.get(&used.name) {
-                let in_force = self.in_force(scope, all, Some(used.space), moment);
-                resolution.bound_to = in_force.map(|bound| bound.value).collect();
+                let in_force = self.in_force(scope, all, Some(used.space), moment, hits);
+                resolution.is_capped |= in_force.is_capped;
+                resolution.bound_to = in_force.bindings.iter().map(|(_, value)| *value).collect();
                 let hides = scope.kind == ScopeKind::Function
                     && all
                         .first()
@@ -256,50 +258,78 @@ impl Scopes {
                 }
             }
             scopes_with_globs += usize::from(!scope.globs.is_empty());
-            if scopes_with_globs > MOST_SCOPES_WITH_GLOBS {
+            if hits.exceeds(Cap::ScopesWithGlobs, scopes_with_globs) {
+                resolution.is_capped = true;
                 break;
             }
-            resolution
-                .globs
-                .extend(scope.globs.iter().rev().take(MOST_EXAMINED));
+            for (count, glob) in (1..).zip(scope.globs.iter().rev()) {
+                if hits.exceeds(Cap::Globs, count) {
+                    resolution.is_capped = true;
+                    break;
+                }
+                resolution.globs.push(*glob);
+            }
             if scope.kind == ScopeKind::Function {
                 moment = None;
             }
         }
-        if resolution.bound_to.len() > MOST_ALTERNATIVES {
+        if hits.exceeds(Cap::Alternatives, resolution.bound_to.len()) {
+            resolution.is_capped = true;
             resolution.bound_to = vec![ExprId::UNKNOWN];
         }
         resolution
     }
 
     /// Which of a name's bindings can be in force at `moment`, or when the scope ends.
-    fn in_force<'a>(
+    fn in_force(
         &self,
         scope: &Scope,
-        all: &'a [Bound],
+        all: &[Bound],
         space: Option<Space>,
         moment: Option<u32>,
-    ) -> impl Iterator<Item = &'a Bound> + use<'a> {
+        hits: &CapHits,
+    ) -> InForce {
         let fits = |bound: &&Bound| space.is_none_or(|space| bound.spaces.contains(space));
+        let mut in_force = InForce::default();
+        let (first_few, _) = hits.split(Cap::Bindings, all);
+        let mut first_few = first_few.iter().filter(fits);
+        if let Some(declared) = first_few.find(|bound| bound.binding == Binding::Declared) {
+            in_force.bindings.push((declared.spaces, declared.value));
+            return in_force;
+        }
         let made = moment.map_or(all.len(), |now| {
             all.partition_point(|bound| bound.moment <= now)
         });
         let (earlier, later) = all.split_at(made);
-        let mut found = Vec::new();
-        let mut first_few = all.iter().take(MOST_EXAMINED).filter(fits);
-        if let Some(declared) = first_few.find(|bound| bound.binding == Binding::Declared) {
-            return vec![declared].into_iter().rev();
-        }
-        for bound in earlier.iter().rev().take(MOST_EXAMINED).filter(fits) {
-            found.push(bound);
+        let mut is_settled = false;
+        for (count, bound) in (1..).zip(earlier.iter().rev()) {
+            if hits.exceeds(Cap::Bindings, count) {
+                in_force.is_capped = true;
+                break;
+            }
+            if !fits(&bound) {
+                continue;
+            }
+            in_force.bindings.push((bound.spaces, bound.value));
             let surely_ran = bound.branch == scope.branch
                 || moment.is_some_and(|now| now <= self.branch_ends[bound.branch]);
-            if bound.binding == Binding::Replacing && surely_ran {
-                return found.into_iter().rev();
+            is_settled = bound.binding == Binding::Replacing && surely_ran;
+            if is_settled {
+                break;
             }
         }
-        let later = later.iter().take(MOST_EXAMINED).filter(fits);
-        found.splice(..0, later.filter(|bound| bound.binding == Binding::Hoisted));
-        found.into_iter().rev()
+        if !is_settled {
+            let (examined, rest) = hits.split(Cap::Bindings, later);
+            in_force.is_capped |= !rest.is_empty();
+            let hoisted = examined
+                .iter()
+                .filter(fits)
+                .filter(|bound| bound.binding == Binding::Hoisted);
+            in_force
+                .bindings
+                .splice(..0, hoisted.map(|bound| (bound.spaces, bound.value)));
+        }
+        in_force.bindings.reverse();
+        in_force
     }
 }

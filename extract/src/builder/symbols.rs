@@ -6,11 +6,9 @@ use graph::{Name, NodeId, Symbol, SymbolKind};
 use rustc_hash::FxHashMap;
 
 use super::text;
+use crate::caps::{Cap, CapHits};
 use crate::facts::ExprId;
 use crate::syntax::Node;
-
-/// An id repeats those of its parents, so definitions nested past this length are left out.
-const LONGEST_PARENT_ID: usize = 1000;
 
 /// A symbol, counting from 1, or 0 for the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -157,10 +155,19 @@ impl Symbols {
         }
     }
 
-    pub(super) fn define(&mut self, definition: Definition<'_>) -> Defined {
+    /// The last symbol to start by `line`, if it reaches that far. Otherwise the file.
+    pub(super) fn owner_at(&self, line: u32) -> Owner {
+        let started = self.all.partition_point(|symbol| symbol.line <= line);
+        match self.all[..started].last() {
+            Some(symbol) if symbol.end_line >= line => Owner(started as u32),
+            _ => Owner(0),
+        }
+    }
+
+    pub(super) fn define(&mut self, definition: Definition<'_>, hits: &CapHits) -> Defined {
         let name = text::name(definition.name);
         let parent = self.owner_id();
-        if parent.len() > LONGEST_PARENT_ID || name.is_empty() {
+        if hits.exceeds(Cap::IdLength, parent.len()) || name.is_empty() {
             return Defined {
                 id: Name::default(),
                 owner: self.owner,

@@ -2,9 +2,7 @@
 
 use graph::Name;
 
-const LONGEST_NAME: usize = 200;
-const LONGEST_SIGNATURE: usize = 400;
-const LONGEST_DOC: usize = 4000;
+use crate::caps::lossless::{LONGEST_DOC, LONGEST_NAME, LONGEST_SIGNATURE};
 
 fn prefix(text: &str, length: usize) -> &str {
     &text[..text.floor_char_boundary(length)]

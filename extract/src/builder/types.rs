@@ -3,16 +3,9 @@
 use graph::Name;
 
 use super::{Binding, Builder, text};
+use crate::caps::Cap;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, FUNCTION, Spaces, TUPLE};
-
-/// Arguments past this many tell nothing of a call's result.
-const MOST_ARGUMENTS: usize = 32;
-
-fn bounded(mut arguments: Vec<ExprId>) -> Vec<ExprId> {
-    arguments.truncate(MOST_ARGUMENTS);
-    arguments
-}
 
 impl Builder {
     pub fn instance(&mut self, of_type: ExprId) -> ExprId {
@@ -20,26 +13,20 @@ impl Builder {
     }
 
     pub fn first(&mut self, options: impl Into<Vec<ExprId>>) -> ExprId {
-        self.expr(Expr::First(bounded(options.into())))
+        self.bounded(Cap::Operands, options.into(), Expr::First)
     }
 
-    /// Any of `options`. If there are more than `most`, an answer that rests on it says so.
-    pub fn any_of(&mut self, mut options: Vec<ExprId>, most: usize) -> ExprId {
+    /// Any of `options`.
+    pub fn any_of(&mut self, mut options: Vec<ExprId>) -> ExprId {
         options.retain(|option| *option != ExprId::UNKNOWN);
-        let has_more = options.len() > most;
-        options.truncate(most);
-        let either = self.expr(Expr::Either(options));
-        if has_more {
-            return self.expr(Expr::Capped(either));
-        }
-        either
+        self.bounded(Cap::Alternatives, options, Expr::Either)
     }
 
     pub fn applied(&mut self, generic: ExprId, types: Vec<ExprId>) -> ExprId {
         if types.is_empty() {
             generic
         } else {
-            self.expr(Expr::Applied(generic, bounded(types)))
+            self.bounded(Cap::Operands, types, |types| Expr::Applied(generic, types))
         }
     }
 
@@ -51,7 +38,9 @@ impl Builder {
 
     /// A value of the standard type `name` that holds these values.
     pub fn built(&mut self, name: &str, values: Vec<ExprId>) -> ExprId {
-        self.expr(Expr::Built(name.into(), bounded(values)))
+        self.bounded(Cap::Operands, values, |values| {
+            Expr::Built(name.into(), values)
+        })
     }
 
     pub fn function_type(&mut self, result: ExprId, parameters: Vec<ExprId>) -> ExprId {
@@ -64,7 +53,9 @@ impl Builder {
     }
 
     pub fn result(&mut self, callee: ExprId, arguments: Vec<ExprId>) -> ExprId {
-        self.expr(Expr::Call(callee, bounded(arguments)))
+        self.bounded(Cap::Operands, arguments, |arguments| {
+            Expr::Call(callee, arguments)
+        })
     }
 
     /// What calling each of `methods` in turn gives.
@@ -76,15 +67,11 @@ impl Builder {
     }
 
     pub fn held(&mut self, holder: ExprId, position: usize) -> ExprId {
-        u8::try_from(position).map_or(ExprId::UNKNOWN, |position| {
-            self.expr(Expr::Held(holder, position))
-        })
+        self.at_position(position, |position| Expr::Held(holder, position))
     }
 
     pub fn taken(&mut self, function: ExprId, position: usize) -> ExprId {
-        u8::try_from(position).map_or(ExprId::UNKNOWN, |position| {
-            self.expr(Expr::Taken(function, position))
-        })
+        self.at_position(position, |position| Expr::Taken(function, position))
     }
 
     pub fn unwrapped(&mut self, value: ExprId, wrapper: &str) -> ExprId {

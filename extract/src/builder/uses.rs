@@ -3,6 +3,7 @@
 use graph::EdgeKind;
 
 use super::{Builder, Defined, Owner, text};
+use crate::caps::Cap;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{ExprId, Reference, SETTER, Space, Spaces, Usage};
 
@@ -38,15 +39,6 @@ impl Builder {
     /// `inferred`.
     pub fn guess(&mut self, kind: EdgeKind, target: ExprId, space: Space, line: u32) {
         self.refer_as(Usage::Guess, kind, target, space, line);
-    }
-
-    /// The same from whatever `subject` resolves to.
-    pub fn guess_from(&mut self, subject: ExprId, kind: EdgeKind, target: ExprId, line: u32) {
-        self.references.push(Reference {
-            usage: Usage::Guess,
-            subject,
-            ..self.reference(kind, target, Space::Value, line)
-        });
     }
 
     /// Notes that an import or re-export takes `target` by its `name`, where the file's own
@@ -145,6 +137,14 @@ impl Builder {
         });
     }
 
+    /// Notes that the current owner, which is `class`, implements each interface that it satisfies.
+    pub fn may_implement(&mut self, class: ExprId, line: u32) {
+        self.references.push(Reference {
+            usage: Usage::Structural,
+            ..self.reference(EdgeKind::Implements, class, Space::Type, line)
+        });
+    }
+
     /// This point in the walk.
     pub fn mark(&self) -> Mark {
         Mark {
@@ -161,8 +161,19 @@ impl Builder {
             return;
         };
         let end = self.references.len();
-        for variable in others {
+        let (sharing, left_out) = self.hits.split(Cap::SharedInitialiser, others);
+        for variable in sharing {
             self.copy_references(start, end, variable.owner, None);
+        }
+        if !left_out.is_empty() {
+            self.is_partial = true;
+            for at in start.first_reference..end {
+                let original = self.references[at].clone();
+                if let Some((name, _)) = self.written_name(original.target) {
+                    let name = name.clone();
+                    self.note_cut(start.owner, original.line, &name);
+                }
+            }
         }
         if self.symbols.is_type(start.owner) {
             self.copy_references(start, end, last.owner, Some(EdgeKind::References));

@@ -168,6 +168,7 @@ pub(crate) fn extract(
     tree.is_file = true;
     let mut builder = (language.walk)(parser, path, tree.root());
     builder.is_partial |= tree.is_partial;
+    builder.note_cuts_of(&tree);
     for name in tree.unparsed_names() {
         builder.state(Key::shared(Slot::Unparsed, name, ""), Statement::Present);
     }
@@ -200,7 +201,7 @@ pub(crate) fn lower(parser: &mut Parser, path: &str, text: &str) -> Lowered {
         Some(root) => lower(parser, root),
         None => Lowered::default(),
     };
-    lowered.is_partial = tree.is_partial;
+    lowered.is_partial |= tree.is_partial;
     lowered
 }
 

@@ -35,6 +35,18 @@ pub(super) fn stored_functions(
     pairs(&functions, &places)
 }
 
+/// What the structural `reference` implements, if its language has a rule of its own for that.
+pub(super) fn implemented(
+    resolver: &mut Resolver<'_>,
+    facts: &Facts,
+    reference: &Reference,
+) -> Option<Vec<Item>> {
+    let classes = resolver.evaluate_own(facts, reference.target, Space::Type);
+    let classes = resolver.settle(classes);
+    let rules = resolver.rules;
+    rules.implemented(resolver, &classes.first()?.item, &reference.name)
+}
+
 /// The methods that a method overrides because its class has the shape of their interface.
 pub(super) fn satisfied_methods(
     resolver: &mut Resolver<'_>,

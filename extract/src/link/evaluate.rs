@@ -123,7 +123,7 @@ impl Resolver<'_> {
             Expr::Super(class) => self.instances(frame, *class, Form::Super),
             Expr::Local(held) => inferred(self.evaluate(frame, *held, space)),
             Expr::Capped(kept) => {
-                self.note_limit();
+                self.caveats.is_capped = true;
                 self.evaluate(frame, *kept, space)
             }
             Expr::Either(options) => {

@@ -95,11 +95,13 @@ impl FileLinker<'_> {
                 self.add_overrides(stored, reference.line);
             }
             Usage::Structural => {
-                let methods =
-                    dispatch::satisfied_methods(&mut self.resolver, self.facts, reference);
-                let target =
-                    |method| plain_target(method, EdgeKind::Overrides, Confidence::Inferred);
-                outcome.targets = methods.into_iter().map(target).collect();
+                let resolver = &mut self.resolver;
+                let implemented = dispatch::implemented(resolver, self.facts, reference)
+                    .unwrap_or_else(|| {
+                        dispatch::satisfied_methods(resolver, self.facts, reference)
+                    });
+                let target = |item| plain_target(item, reference.kind, Confidence::Inferred);
+                outcome.targets = implemented.into_iter().map(target).collect();
             }
             // The look-ups of these two are recorded, so that a diff can find this file.
             Usage::Binding => {
@@ -130,14 +132,16 @@ impl FileLinker<'_> {
         let meaning = meaning_of(resolver, self.facts, reference, &outcome.from);
         outcome.targets = meaning.targets;
 
-        let is_reported = matches!(reference.usage, Usage::Written | Usage::Annotation);
-        if !is_reported || reference.name.is_empty() || reference.kind == EdgeKind::Overrides {
+        let is_named_elsewhere = matches!(reference.usage, Usage::Unlisted | Usage::ThroughLocal);
+        if is_named_elsewhere || reference.name.is_empty() {
             return;
         }
+        let is_reported = matches!(reference.usage, Usage::Written | Usage::Annotation)
+            && reference.kind != EdgeKind::Overrides;
         let is_call = reference.kind == EdgeKind::Calls;
         if resolver.caveats.is_capped {
             outcome.origin = Some(Origin::Limit);
-        } else if !meaning.is_known {
+        } else if is_reported && !meaning.is_known {
             outcome.origin = origin::origin_of(resolver, self.facts, reference, is_call);
         }
     }
@@ -190,7 +194,8 @@ impl FileLinker<'_> {
         let mut inheritance = Vec::new();
         for (reference, outcome) in self.facts.references.iter().zip(outcomes) {
             let is_base = matches!(reference.kind, EdgeKind::Extends | EdgeKind::Implements);
-            if is_base && reference.subject == ExprId::UNKNOWN {
+            let is_named = reference.usage != Usage::Structural;
+            if is_base && is_named && reference.subject == ExprId::UNKNOWN {
                 let bases = outcome.targets.iter().filter(|base| base.item.is_ours());
                 inheritance.extend(bases.map(|base| (reference, base.item.clone())));
             }
@@ -308,6 +313,12 @@ impl FileLinker<'_> {
         links.unresolved.sort_unstable();
         links.unresolved.dedup();
         let mut details = self.details;
+        let caps_hit = self.facts.caps_hit.iter().copied();
+        for cap in caps_hit.chain(self.resolver.hits.to_vec()) {
+            let file = NodeId::file(self.path.clone());
+            let record = UnresolvedUse::new(file, 1, cap.record_name(), Origin::Limit);
+            details.unresolved_uses.push(record);
+        }
         details.unresolved_uses.sort_unstable();
         details.unresolved_uses.dedup();
         details.other_builds.sort_unstable();

@@ -5,11 +5,9 @@ use std::rc::Rc;
 use graph::Name;
 
 use super::{Bindings, Form, Item, Resolver, Value, Values, merge};
+use crate::caps::Cap;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{FUNCTION, SELF};
-
-/// Type arguments nested deeper are left as they are.
-const DEEPEST_ARGUMENT: usize = 6;
 
 fn bound<'a>(bindings: &'a Bindings, name: &str) -> Option<&'a Values> {
     bindings
@@ -45,13 +43,18 @@ impl Resolver<'_> {
     }
 
     pub fn substitute(&mut self, values: Values, bindings: &Bindings) -> Values {
-        self.substitute_within(values, bindings, DEEPEST_ARGUMENT)
+        self.substitute_within(values, bindings, 0)
+    }
+
+    /// Takes a step into type arguments that are `depth` levels down, if the caps allow it.
+    fn descend(&mut self, depth: usize) -> bool {
+        !self.exceeds(Cap::TypeArgumentDepth, depth + 1) && self.step()
     }
 
     fn substitute_within(&mut self, values: Values, bindings: &Bindings, depth: usize) -> Values {
         let is_generic =
             |value: &Value| value.item.is_type_parameter() || value.arguments.is_some();
-        if bindings.is_empty() || depth == 0 || !values.iter().any(is_generic) || !self.step() {
+        if bindings.is_empty() || !values.iter().any(is_generic) || !self.descend(depth) {
             return values;
         }
         let mut all = Vec::new();
@@ -73,7 +76,7 @@ impl Resolver<'_> {
                 let arguments = value
                     .arguments()
                     .iter()
-                    .map(|argument| self.substitute_within(argument.clone(), bindings, depth - 1))
+                    .map(|argument| self.substitute_within(argument.clone(), bindings, depth + 1))
                     .collect();
                 all = merge(all, [value.with_arguments(arguments)]);
             }
@@ -109,7 +112,7 @@ impl Resolver<'_> {
         bindings: &Bindings,
         depth: usize,
     ) -> bool {
-        if depth >= DEEPEST_ARGUMENT || !self.step() {
+        if values.is_empty() || !self.descend(depth) {
             return false;
         }
         values.iter().any(|value| {
@@ -129,7 +132,7 @@ impl Resolver<'_> {
         bindings: &mut Bindings,
         depth: usize,
     ) {
-        if actual.is_empty() || depth == DEEPEST_ARGUMENT || !self.step() {
+        if declared.is_empty() || actual.is_empty() || !self.descend(depth) {
             return;
         }
         for wanted in declared {

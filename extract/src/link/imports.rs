@@ -3,12 +3,10 @@
 use graph::Name;
 
 use super::Resolver;
+use crate::caps::Cap;
 use crate::declaration::{Key, Slot};
 use crate::facts::{Expr, ExprId, Facts, Space};
 use crate::paths;
-
-/// An import of a larger namespace gets edges to its first files only.
-const MOST_IMPORTED_FILES: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Imported {
@@ -44,11 +42,10 @@ fn files_of_names(resolver: &mut Resolver<'_>, facts: &Facts, target: ExprId) ->
     for value in types.into_iter().chain(methods) {
         if value.item.is_namespace() {
             let files = resolver.lookup(Key::of_file(&value.item.path, Slot::Export));
-            let mut paths = files.iter().map(|(path, _)| path.clone());
-            imported
-                .paths
-                .extend(paths.by_ref().take(MOST_IMPORTED_FILES));
-            imported.left_out.extend(paths);
+            let paths: Vec<_> = files.iter().map(|(path, _)| path.clone()).collect();
+            let (kept, left_out) = resolver.hits.split(Cap::ImportedFiles, &paths);
+            imported.paths.extend_from_slice(kept);
+            imported.left_out.extend_from_slice(left_out);
         } else {
             imported.paths.push(value.item.path);
         }

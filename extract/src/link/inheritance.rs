@@ -1,11 +1,9 @@
 //! Members found through base classes.
 
 use super::{Form, Item, Question, Resolver, Value, Values, merge};
+use crate::caps::Cap;
 use crate::declaration::Slot;
 use crate::facts::Space;
-
-/// Bases past this many are not searched.
-const LONGEST_LINEAGE: usize = 64;
 
 impl Resolver<'_> {
     /// `class` and its bases, in the order in which members are looked for.
@@ -19,11 +17,7 @@ impl Resolver<'_> {
                 orders.push(order.collect());
             }
             orders.push(bases);
-            let lineage = linearize(class, orders);
-            if lineage.len() >= LONGEST_LINEAGE {
-                this.note_limit();
-            }
-            lineage
+            linearize(this, class, orders)
         })
     }
 
@@ -33,7 +27,10 @@ impl Resolver<'_> {
         let mut bases = Vec::new();
         // A base from outside the repository may hide any member of those after it.
         let mut may_be_hidden = false;
-        for meanings in written.into_iter().take(LONGEST_LINEAGE) {
+        for (count, meanings) in (1..).zip(written) {
+            if self.exceeds(Cap::Bases, count) {
+                break;
+            }
             let is_outside = meanings.iter().all(|base| !base.item.is_ours());
             bases.extend(
                 meanings
@@ -98,9 +95,9 @@ impl Resolver<'_> {
 }
 
 /// Python's C3 order. Where the bases allow none, the first order wins.
-fn linearize(class: &Item, mut orders: Vec<Values>) -> Values {
+fn linearize(resolver: &mut Resolver<'_>, class: &Item, mut orders: Vec<Values>) -> Values {
     let mut lineage = vec![Value::from(class.clone())];
-    while lineage.len() < LONGEST_LINEAGE {
+    loop {
         let last = &lineage[lineage.len() - 1].item;
         orders.retain_mut(|order| {
             order.retain(|value| value.item != *last);
@@ -113,9 +110,10 @@ fn linearize(class: &Item, mut orders: Vec<Values>) -> Values {
         let mut heads = orders.iter().map(|order| &order[0]);
         let next = heads.find(|head| !comes_later(&head.item));
         match next.or(orders.first().map(|order| &order[0])) {
-            Some(next) => lineage.push(next.clone()),
-            None => break,
+            Some(next) if !resolver.exceeds(Cap::Bases, lineage.len()) => {
+                lineage.push(next.clone())
+            }
+            _ => return lineage,
         }
     }
-    lineage
 }

@@ -124,7 +124,8 @@ impl Resolver<'_> {
         if !self.rules.has_detached_members() || !class.item.is_ours() {
             return declared;
         }
-        let key = Key::shared(Slot::ImplItem, class.item.name(), name);
+        let holder = self.rules.holder_key(&class.item.path, class.item.name());
+        let key = Key::shared(Slot::ImplItem, &holder, name);
         let Some((_, mut detached)) = self.attached(key, class, space) else {
             return declared;
         };

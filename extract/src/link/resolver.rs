@@ -5,16 +5,12 @@ use std::rc::Rc;
 use graph::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::value::MOST_VALUES;
 use super::{Declarations, Item, Prelude, Value, Values};
 use crate::Declared;
+use crate::caps::{Cap, CapHits};
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{ExprId, Space};
 use crate::project::ProjectFact;
-
-/// The steps allowed for one reference. It is a count and not a time, so that every run stops alike.
-const FUEL_PER_REFERENCE: u32 = 20_000;
-const DEEPEST_QUESTION: usize = 100;
 
 /// Standard types, each with the members that it leaves to whatever implements it.
 pub(crate) type RequiredMembers = &'static [(&'static str, &'static [&'static str])];
@@ -31,6 +27,22 @@ pub(crate) trait Rules: Sync {
     /// Whether a type can get members outside its own definition.
     fn has_detached_members(&self) -> bool {
         false
+    }
+
+    /// What such members of the type `type_name` are filed under, in the file at `path`.
+    fn holder_key(&self, _path: &str, type_name: &str) -> Name {
+        type_name.into()
+    }
+
+    /// The interface methods that the method `name` of `class` implements by its shape; with an
+    /// empty name, the interfaces. `None` leaves that to the rule which goes by names and counts.
+    fn implemented(
+        &self,
+        _resolver: &mut Resolver<'_>,
+        _class: &Item,
+        _name: &str,
+    ) -> Option<Vec<Item>> {
+        None
     }
 
     /// Whether an import may name a namespace or a definition, and so means their files.
@@ -132,6 +144,8 @@ pub(crate) enum Question {
     Holds(Item),
     /// A type and its bases, in the order that members are looked for.
     Lineage(Item),
+    /// The interfaces that a type satisfies without naming them.
+    Satisfied(Item),
 }
 
 /// What was met on the way to an answer, and qualifies it.
@@ -169,7 +183,9 @@ pub(crate) struct Resolver<'a> {
     /// The outermost open question that an inner one has run into. Answers given below it lack
     /// what it will turn out to be, and are not remembered.
     outermost_cycle: usize,
-    fuel: u32,
+    /// The steps that the reference has taken.
+    steps: usize,
+    pub(super) hits: CapHits,
 }
 
 impl<'a> Resolver<'a> {
@@ -190,13 +206,14 @@ impl<'a> Resolver<'a> {
             sees_all_builds: false,
             open: Vec::new(),
             outermost_cycle: usize::MAX,
-            fuel: 0,
+            steps: 0,
+            hits: CapHits::default(),
         }
     }
 
-    /// Begins the work on one reference.
-    pub(super) fn refuel(&mut self) {
-        self.fuel = FUEL_PER_REFERENCE;
+    /// Begins the work on one reference, or on one of any number of candidates for it.
+    pub fn refuel(&mut self) {
+        self.steps = 0;
         self.caveats = Caveats::default();
     }
 
@@ -213,16 +230,18 @@ impl<'a> Resolver<'a> {
         !self.sees_all_builds
     }
 
-    /// Records that a limit left out some of what the reference may mean.
-    pub fn note_limit(&mut self) {
-        self.caveats.is_capped = true;
+    /// Whether `count` is past `cap`. If so, the reference is marked as one that may mean more.
+    #[must_use]
+    pub fn exceeds(&mut self, cap: Cap, count: usize) -> bool {
+        let is_hit = self.hits.exceeds(cap, count);
+        self.caveats.is_capped |= is_hit;
+        is_hit
     }
 
     /// Takes one step. Returns false once the reference has had its share.
     pub fn step(&mut self) -> bool {
-        self.fuel = self.fuel.saturating_sub(1);
-        self.caveats.is_capped |= self.fuel == 0;
-        self.fuel > 0
+        self.steps += 1;
+        !self.exceeds(Cap::Steps, self.steps)
     }
 
     pub(super) fn into_lookups(self) -> Vec<u64> {
@@ -290,8 +309,7 @@ impl<'a> Resolver<'a> {
             self.caveats.add(*caveats);
             return known.clone();
         }
-        if self.open.len() >= DEEPEST_QUESTION {
-            self.note_limit();
+        if self.exceeds(Cap::QuestionDepth, self.open.len() + 1) {
             return Vec::new();
         }
         if self.note_cycle(&question) || !self.step() {
@@ -303,9 +321,9 @@ impl<'a> Resolver<'a> {
         self.open.push(question.clone());
         let values = answer(self);
         self.open.pop();
-        self.caveats.is_capped |= values.len() >= MOST_VALUES;
+        self.caveats.is_capped |= self.hits.exceeds(Cap::Meanings, values.len());
         // Out of fuel, even a poor answer is kept: the next reference would only run out again.
-        if self.outermost_cycle >= depth || self.fuel == 0 {
+        if self.outermost_cycle >= depth || self.exceeds(Cap::Steps, self.steps) {
             self.answers
                 .insert(question, (values.clone(), self.caveats));
         }

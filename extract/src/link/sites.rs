@@ -74,6 +74,9 @@ pub(crate) fn sites_of(
     let mut sites = Vec::new();
     let mut with_other_builds = Vec::new();
     for reference in &facts.references {
+        if reference.usage == Usage::Structural {
+            sites.push(structural_site(&mut resolver, facts, reference));
+        }
         if !reference.usage.names_its_target() {
             continue;
         }
@@ -93,6 +96,23 @@ pub(crate) fn sites_of(
         }
     }
     sites
+}
+
+/// A type or method need implement nothing, but a diff must know what it no longer does.
+fn structural_site(resolver: &mut Resolver<'_>, facts: &Facts, reference: &Reference) -> Site {
+    resolver.refuel();
+    let implemented = super::dispatch::implemented(resolver, facts, reference).unwrap_or_default();
+    let mut targets: Vec<_> = implemented.iter().map(|item| item.node()).collect();
+    targets.sort_unstable();
+    targets.dedup();
+    Site {
+        from: NodeId::new(resolver.path.clone(), facts.owner_id(reference.owner)),
+        line: reference.line,
+        name: reference.name.clone(),
+        kind: reference.kind,
+        failure: targets.is_empty().then_some(Failure::Optional),
+        targets,
+    }
 }
 
 fn site_of(resolver: &mut Resolver<'_>, facts: &Facts, reference: &Reference) -> Site {

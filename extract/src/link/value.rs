@@ -1,11 +1,9 @@
 //! What an expression can turn out to mean.
 
+use crate::caps::has_room_for_meaning;
 use std::rc::Rc;
 
 use graph::{Name, NodeId, SymbolKind};
-
-/// An expression with more possible meanings than this keeps only the first ones.
-pub(super) const MOST_VALUES: usize = 32;
 
 /// Starts the path of what is in no file of the repository: no file's path has this character.
 pub(crate) const NO_FILE: char = '\0';
@@ -177,7 +175,7 @@ pub(crate) fn merge(mut values: Values, more: impl IntoIterator<Item = Value>) -
         let is_new = !values
             .iter()
             .any(|old| old.item == value.item && old.form == value.form);
-        if is_new && values.len() < MOST_VALUES {
+        if is_new && has_room_for_meaning(values.len()) {
             values.push(value);
         }
     }

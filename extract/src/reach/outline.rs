@@ -4,7 +4,7 @@ use graph::reach::Fact;
 use graph::{EdgeKind, Name, SymbolKind};
 
 use super::dialect::Dialect;
-use crate::facts::{Facts, Hint, Reference};
+use crate::facts::{Facts, Hint, Reference, Usage};
 use crate::link::{Item, LinkedFile, Outcome};
 
 /// Outside bases that call no method of their subclasses but the special ones.
@@ -154,6 +154,8 @@ impl<'a> Outline<'a> {
             let ours = outcome.targets.iter().filter(|base| base.item.is_ours());
             let is_outside = ours.clone().next().is_none();
             match reference.kind {
+                // An interface that a type merely satisfies gives it nothing.
+                _ if reference.usage == Usage::Structural => {}
                 EdgeKind::Extends | EdgeKind::Implements if node.kind.is_type() => {
                     node.bases.extend(ours.map(|base| use_of(&base.item)));
                     let may_call = !self.dialect.names_overrides && !is_inert(&reference.name);

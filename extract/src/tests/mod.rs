@@ -6,6 +6,7 @@ mod c_uses;
 mod csharp_uses;
 mod deleted_names;
 mod ecmascript;
+mod go_interfaces;
 mod go_uses;
 mod inference;
 mod java_uses;

@@ -5,6 +5,9 @@ mod control;
 mod objects;
 mod values;
 
+use std::cell::Cell;
+use std::collections::{BTreeSet, VecDeque};
+
 use std::collections::BTreeMap;
 
 use graph::Name;
@@ -80,6 +83,8 @@ struct Body {
     parameter_changes: BTreeMap<u32, Sources>,
     change_count: usize,
     has_lost_changes: bool,
+    /// Whether an object had more holders than are kept.
+    has_lost_holders: Cell<bool>,
     captures: Vec<Capture>,
     is_cut: bool,
 }
@@ -184,7 +189,7 @@ impl Builder {
             parameters,
             result,
             is_constructor: form.is_constructor,
-            is_cut: body.is_cut || body.has_lost_changes,
+            is_cut: body.is_cut || body.has_lost_changes || body.has_lost_holders.get(),
         };
         (index as u32, body)
     }
@@ -330,27 +335,22 @@ impl Builder {
 
 /// The closures that `value` is a plain copy of.
 fn closures_in(unit: &Unit, value: u32) -> Vec<u32> {
-    const MOST_COPIES: usize = 32;
-    let mut copies = vec![value];
+    let mut pending = VecDeque::from([value]);
+    let mut seen = BTreeSet::from([value]);
     let mut closures = Vec::new();
-    let mut next = 0;
-    while next < MOST_COPIES
-        && let Some(&copy) = copies.get(next)
-    {
+    while let Some(copy) = pending.pop_front() {
         let Value { kind, inputs, .. } = &unit.values[copy as usize];
-        match kind {
-            ValueKind::Closure(function) if !closures.contains(function) => {
-                closures.push(*function)
-            }
-            _ => {
-                for (from, via) in inputs.iter().take(MOST_COPIES) {
-                    if *via == Via::Copy {
-                        copies.push(*from);
-                    }
-                }
+        if let ValueKind::Closure(function) = kind
+            && !closures.contains(function)
+        {
+            closures.push(*function);
+            continue;
+        }
+        for (from, via) in inputs {
+            if *via == Via::Copy && seen.insert(*from) {
+                pending.push_back(*from);
             }
         }
-        next += 1;
     }
     closures
 }

@@ -2,6 +2,8 @@
 //!
 //! After `row = self.rows[i]`, a write to `row` changes `self`, and so the caller's object too.
 
+use std::cell::Cell;
+
 use graph::Name;
 use graph::flow::{ValueKind, Via};
 
@@ -101,9 +103,15 @@ pub(super) struct Variable {
     pub holders: Vec<Holder>,
 }
 
-fn add_holder(holders: &mut Vec<Holder>, holder: Holder) {
-    if holders.len() < MOST_HOLDERS && !holders.contains(&holder) {
+/// Adds `holder` if there is room. If not, that is noted in `is_any_lost`.
+fn add_holder(holders: &mut Vec<Holder>, holder: Holder, is_any_lost: &Cell<bool>) {
+    if holders.contains(&holder) {
+        return;
+    }
+    if holders.len() < MOST_HOLDERS {
         holders.push(holder);
+    } else {
+        is_any_lost.set(true);
     }
 }
 
@@ -137,7 +145,7 @@ impl Builder {
                     Via::Load(field) => holder.beyond(Step::Via(Via::Store(field.clone()))),
                     Via::Derive | Via::Store(_) => holder.beyond(Step::Via(Via::Derive)),
                 };
-                add_holder(&mut all, holder);
+                add_holder(&mut all, holder, &self.body.has_lost_holders);
             }
         }
         all
@@ -177,7 +185,8 @@ impl Builder {
         let beyond_call = |holder: Holder| holder.beyond(Step::Call(call));
         let mut holders: Vec<_> = holders.into_iter().map(beyond_call).collect();
         for holder in wrapped {
-            add_holder(&mut holders, holder.clone().beyond(Step::Via(Via::Derive)));
+            let holder = holder.clone().beyond(Step::Via(Via::Derive));
+            add_holder(&mut holders, holder, &self.body.has_lost_holders);
         }
         self.body.result_holders.insert(call, holders);
     }
@@ -198,6 +207,7 @@ impl Builder {
                 add_holder(
                     &mut self.body.variables[other].holders,
                     Holder::same_as(own),
+                    &self.body.has_lost_holders,
                 );
             }
         }
@@ -217,7 +227,11 @@ impl Builder {
         let result = emit(self);
         for (variable, former) in self.body.former_holders.split_off(start) {
             for holder in former {
-                add_holder(&mut self.body.variables[variable].holders, holder);
+                add_holder(
+                    &mut self.body.variables[variable].holders,
+                    holder,
+                    &self.body.has_lost_holders,
+                );
             }
         }
         result
@@ -232,7 +246,11 @@ impl Builder {
             for holder in holders {
                 if holder.target != Target::Variable(variable) {
                     let holder = holder.clone().beyond(Step::Via(via.clone()));
-                    add_holder(&mut self.body.variables[variable].holders, holder);
+                    add_holder(
+                        &mut self.body.variables[variable].holders,
+                        holder,
+                        &self.body.has_lost_holders,
+                    );
                 }
             }
         }

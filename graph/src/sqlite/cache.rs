@@ -1,6 +1,9 @@
 //! Results of costly work, by a digest of its input. Each batch is committed on its own, so a build
 //! that is killed resumes. `vectors.db` is one, and is kept across versions.
 
+use std::fs::File;
+use std::io::ErrorKind;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags, OptionalExtension, params};
@@ -23,9 +26,26 @@ pub struct Cache(Connection);
 impl Cache {
     /// Opens the cache at `path`, or creates it.
     pub fn open(path: &Path) -> Result<Self> {
+        // SQLite would let everyone read a file that it creates.
+        let mut private_file = File::options();
+        private_file.write(true).create_new(true).mode(0o600);
+        if let Err(error) = private_file.open(path)
+            && error.kind() != ErrorKind::AlreadyExists
+        {
+            return Err(StoreError::Failed(format!("{}: {error}", path.display())));
+        }
         // Its pages go unchecked, so that a garbled byte costs one entry and not all of them.
-        let open = |flags| Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_CREATE);
+        let open = |flags| Connection::open_with_flags(path, flags);
         Self::prepare(connect_by(path, open)?, path)
+    }
+
+    /// Opens another checkout's cache at `path`, so that nothing can be written to it. `None` if it
+    /// is empty or has another format.
+    pub fn open_read_only(path: &Path) -> Result<Option<Self>> {
+        let read_only = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = connect_by(path, |_| Connection::open_with_flags(path, read_only))?;
+        let format: i32 = connection.query_row("PRAGMA user_version", [], |row| row.get(0))?;
+        Ok((format == FORMAT).then_some(Self(connection)))
     }
 
     /// A cache that ends with the process.

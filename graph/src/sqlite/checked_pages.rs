@@ -2,6 +2,9 @@
 //! drop results unnoticed.
 //!
 //! This is a layer over SQLite's own file system (its "VFS"), which only its C interface can reach.
+//! SQLite's `cksumvfs` would not do: its sum of a zeroed page is zero, it lets a page pass in the
+//! wrong place, and it is not part of the bundled library.
+//!
 //! The log is left alone: its frames have checksums of their own, which cover the whole page.
 #![allow(unsafe_code)]
 
@@ -57,11 +60,8 @@ fn checksum(content: &[u8], offset: i64) -> [u8; CHECKSUM_SIZE] {
 }
 
 fn is_sound(page: &[u8], offset: i64) -> bool {
-    let has_right_checksum = page
-        .split_last_chunk()
-        .is_some_and(|(content, sum)| checksum(content, offset) == *sum);
-    // SQLite may read a freed page that it never wrote. It refuses such a page in a tree itself.
-    has_right_checksum || page.iter().all(|byte| *byte == 0)
+    page.split_last_chunk()
+        .is_some_and(|(content, sum)| checksum(content, offset) == *sum)
 }
 
 /// This lies behind the inner file, in the memory that SQLite gives to each file. The inner file's

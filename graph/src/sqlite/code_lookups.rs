@@ -65,24 +65,26 @@ impl SqliteCodeGraph {
         Ok([details, file_blob(self.connection(), REACH, path)?])
     }
 
-    /// The source files that are too large or look binary, each with its size, sorted by path.
-    pub fn skipped_files(&self) -> Result<Vec<(Name, u64)>> {
+    /// The source files that were skipped, sorted by path. Each has its size, unless it may not be read.
+    pub fn skipped_files(&self) -> Result<Vec<(Name, Option<u64>)>> {
         let select = "SELECT path, size FROM skipped ORDER BY path";
         let mut statement = self.connection().prepare_cached(select)?;
         let rows = statement.query_map([], |row| {
-            Ok((name_at(row, 0)?, row.get::<_, i64>(1)? as u64))
+            let size: Option<i64> = row.get(1)?;
+            Ok((name_at(row, 0)?, size.map(i64::unsigned_abs)))
         })?;
         Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
 }
 
 impl Transaction {
-    /// In `code.db`, replaces the list of the files in `folder` that are too large or look binary.
-    pub fn put_skipped_files(&self, folder: &str, files: &[(String, u64)]) -> Result<()> {
+    /// In `code.db`, replaces the list of the files in `folder` that were skipped.
+    pub fn put_skipped_files(&self, folder: &str, files: &[(String, Option<u64>)]) -> Result<()> {
         self.execute("DELETE FROM skipped WHERE folder = ?", params![folder])?;
         for (path, size) in files {
             let insert = "INSERT INTO skipped VALUES (?, ?, ?)";
-            self.execute(insert, params![folder, path, *size as i64])?;
+            let size = size.map(u64::cast_signed);
+            self.execute(insert, params![folder, path, size])?;
         }
         Ok(())
     }

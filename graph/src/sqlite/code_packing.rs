@@ -11,6 +11,7 @@ use super::code_rows::{
 };
 use super::detail_rows::DetailRows;
 use super::link_rows::LinkRows;
+use super::name_index::NameGroups;
 use crate::reach::Reach;
 use crate::{EdgeKind, LinkDetails, Links, Name, Result, Symbol};
 
@@ -24,6 +25,7 @@ pub struct PackedFile {
     /// A hash of the symbols' ids and kinds.
     pub(super) outline: u64,
     pub(super) names: BTreeSet<Name>,
+    pub(super) name_groups: NameGroups,
     pub(super) declarations: Vec<(u64, Blob)>,
     pub(super) rows: Vec<(&'static str, Blob)>,
     /// The postings of a text file's words, sorted.
@@ -43,6 +45,7 @@ impl PackedFile {
             line_count: 0,
             outline: 0,
             names: BTreeSet::new(),
+            name_groups: NameGroups::default(),
             declarations: packed.collect::<Result<_>>()?,
             rows: Vec::new(),
             words: Vec::new(),
@@ -80,6 +83,7 @@ impl PackedFile {
         self.outline = Blob::pack(&outline)?.hash();
         self.line_count = text.lines().count();
         self.names = symbols.iter().map(|symbol| symbol.name.clone()).collect();
+        self.name_groups = NameGroups::of(&self.names);
         self.rows = vec![
             (SOURCES, Blob::pack(text)?),
             (SYMBOLS, Blob::pack(symbols)?),

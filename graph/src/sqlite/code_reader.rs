@@ -175,6 +175,14 @@ impl CodeGraph for SqliteCodeGraph {
         Ok(names)
     }
 
+    fn symbol_names_with(
+        &self,
+        pieces: &[&str],
+        keep: &mut dyn FnMut(&str) -> bool,
+    ) -> Result<Vec<Name>> {
+        super::name_index::names_with(self.connection(), pieces, keep)
+    }
+
     fn symbols_named(&self, names: &[Name]) -> Result<Vec<Symbol>> {
         let select = "SELECT path FROM names JOIN files ON id = file WHERE name = ?";
         let wanted: FxHashSet<&str> = names.iter().map(|name| &**name).collect();

@@ -26,11 +26,13 @@ pub static CODE_SCHEMA: Schema = Schema {
         CREATE TABLE link_details (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
         CREATE TABLE reach (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
         CREATE TABLE skipped (
-            folder TEXT, path TEXT, size INTEGER NOT NULL, PRIMARY KEY (folder, path)
+            folder TEXT, path TEXT, size INTEGER, PRIMARY KEY (folder, path)
         ) WITHOUT ROWID;
         CREATE TABLE declared_keys (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
         CREATE TABLE posted_keys (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
         CREATE TABLE names (name TEXT, file INTEGER, PRIMARY KEY (name, file)) WITHOUT ROWID;
+        CREATE TABLE name_filters (file INTEGER PRIMARY KEY, filters BLOB NOT NULL);
+        CREATE TABLE name_groups (id INTEGER PRIMARY KEY, names TEXT NOT NULL);
         CREATE TABLE postings (key INTEGER, file INTEGER, PRIMARY KEY (key, file)) WITHOUT ROWID;
         CREATE TABLE declarations (
             key INTEGER, file INTEGER, value BLOB NOT NULL, PRIMARY KEY (key, file)

@@ -16,6 +16,7 @@ use super::code_rows::{
 };
 use super::database::nanos_of;
 use super::declaration_table::DeclarationRows;
+use super::name_index::NameGroups;
 use super::names::name_at;
 use super::{Blob, DeclarationTable, PackedFile, PackedLinks, Transaction, index_rows};
 use crate::{Name, Result, Symbol};
@@ -126,7 +127,7 @@ impl CodeWriter {
                 ],
                 |row| row.get(0),
             )?;
-        self.replace_names(row, file.names)?;
+        self.replace_names(row, file.names, &file.name_groups)?;
         self.replace_declarations(row, file.declarations)?;
         for (table, blob) in &file.rows {
             self.put_row(table, row, blob)?;
@@ -144,7 +145,7 @@ impl CodeWriter {
         let Some(row) = self.file_row(path)? else {
             return Ok(());
         };
-        self.replace_names(row, BTreeSet::new())?;
+        self.replace_names(row, BTreeSet::new(), &NameGroups::default())?;
         self.replace_declarations(row, Vec::new())?;
         self.replace_postings(row, &[])?;
         for table in [
@@ -288,9 +289,18 @@ impl CodeWriter {
         Ok(self.transaction)
     }
 
-    fn replace_names(&mut self, row: FileRow, mut names: BTreeSet<Name>) -> Result<()> {
+    fn replace_names(
+        &mut self,
+        row: FileRow,
+        mut names: BTreeSet<Name>,
+        groups: &NameGroups,
+    ) -> Result<()> {
         let old: Vec<Symbol> = self.stored(SYMBOLS, row)?;
         let old_names: BTreeSet<_> = old.into_iter().map(|symbol| symbol.name).collect();
+        if names == old_names {
+            return Ok(());
+        }
+        groups.store(&self.transaction, row)?;
         for name in old_names {
             if !names.remove(&name) {
                 let delete = "DELETE FROM names WHERE name = ? AND file = ?";

@@ -11,7 +11,7 @@ use rusqlite::{Connection, OpenFlags, OptionalExtension};
 
 use super::edge_index::EdgeIndex;
 use super::idle::ReadConnection;
-use super::{Blob, checked_pages};
+use super::{Blob, Provenance, checked_pages, seal};
 use crate::{Result, StoreError};
 
 /// The class's lock keeps writers apart, so SQLite is busy only for moments, as in a recovery.
@@ -132,6 +132,11 @@ impl Snapshot {
     /// Which state this is.
     pub fn revision(&self) -> &Revision {
         &self.revision
+    }
+
+    /// Whether it was made in the file that holds it, and so can be believed.
+    pub fn provenance(&self) -> Result<Provenance> {
+        seal::provenance(&self.connection, self.connection.path())
     }
 
     /// The manifest's folders, by path, still packed.

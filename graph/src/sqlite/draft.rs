@@ -1,9 +1,8 @@
 //! A first build is written beside its place and renamed into it. Nobody can be reading it, so it
 //! needs no log, which would have every page written twice.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::thread::{self, JoinHandle};
 
@@ -13,7 +12,7 @@ use tempfile::TempPath;
 use super::database::connect;
 use crate::{Result, StoreError};
 
-/// A file that is deleted unless it is published.
+/// A file that is deleted unless it is published. Only its owner may read it.
 #[derive(Debug)]
 pub(super) struct Draft {
     path: TempPath,
@@ -38,10 +37,7 @@ impl Draft {
         }
         // Each draft has a name of its own, because a second build can take a new lock if the state
         // folder is deleted.
-        let file = tempfile::Builder::new()
-            .prefix(&prefix)
-            .permissions(Permissions::from_mode(0o644))
-            .tempfile_in(folder);
+        let file = tempfile::Builder::new().prefix(&prefix).tempfile_in(folder);
         Ok(Self {
             path: file.map_err(failed)?.into_temp_path(),
             flush: None,

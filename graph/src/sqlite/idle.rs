@@ -83,6 +83,11 @@ impl ReadConnection {
             connection: vec![connection],
         })
     }
+
+    /// The store's path.
+    pub fn path(&self) -> &Path {
+        &self.identity.path
+    }
 }
 
 /// Closes the idle connections to the store at `path`, before it is replaced.

@@ -22,9 +22,11 @@ mod idle;
 mod index_rows;
 mod lexical;
 mod link_rows;
+mod name_index;
 mod names;
 mod plan_reader;
 mod plan_writer;
+mod seal;
 mod transaction;
 mod vector_index;
 
@@ -41,6 +43,7 @@ pub use flow_index::{CalledNames, FlowIndex, PackedFlow};
 pub use lexical::{LEXICAL_SCHEMA, LexicalIndex, LexicalUnit, LexicalWriter, PackedUnits, UnitRow};
 pub use plan_reader::{PLAN_SCHEMA, SqlitePlanGraph};
 pub use plan_writer::{PackedDocument, PlanWriter};
+pub use seal::Provenance;
 pub use transaction::Transaction;
 pub use vector_index::{Embedded, Nearest, Neighbour, ScanFilter, VectorIndex};
 

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::database::{connect, nanos_of};
 use super::draft::Draft;
-use super::{Blob, Revision, Schema, Snapshot, checked_pages, idle};
+use super::{Blob, Revision, Schema, Snapshot, checked_pages, idle, seal};
 use crate::{Result, StoreError};
 
 /// Each new process reads the whole log first, so it is kept short. Emptying it costs an fsync.
@@ -61,6 +61,8 @@ impl Transaction {
         connection.execute_batch(COMMON_TABLES)?;
         connection.execute_batch(schema.tables)?;
         connection.pragma_update(None, "user_version", schema.version)?;
+        let file = transaction.draft.as_ref().map_or(path, Draft::path);
+        seal::apply(connection, file)?;
         Ok(transaction)
     }
 
@@ -107,7 +109,10 @@ impl Transaction {
             connection.pragma_update(None, "page_size", schema.page_size)?;
         }
         connection.execute_batch(match draft {
-            Some(_) => "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF",
+            // Without `secure_delete`, a freed page may be left as a hole, which has no checksum.
+            Some(_) => {
+                "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA secure_delete = ON"
+            }
             None => "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL",
         })?;
         connection.execute_batch(
@@ -151,7 +156,8 @@ impl Transaction {
         let _ = connection.prepare("SELECT 1 FROM sqlite_schema");
         checked_pages::require_room(&connection)?;
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_RESET_DATABASE, true)?;
-        Ok(connection.execute_batch("VACUUM")?)
+        // A damaged header can turn on `auto_vacuum`, under which SQLite reads pages it never wrote.
+        Ok(connection.execute_batch("PRAGMA auto_vacuum = NONE; VACUUM")?)
     }
 
     /// Deletes a store that no other process can have open.

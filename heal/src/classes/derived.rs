@@ -162,7 +162,11 @@ impl DerivedStore<'_> {
             }
             _ => {}
         }
-        Ok(found)
+        // Another version's store is only ever served stale, and none of it is used again.
+        if matches!(&found, Found::Stored(_, revision) if self.is_from_other_version(revision)) {
+            return Ok(found);
+        }
+        found.if_trusted(&self.workspace.state)
     }
 
     pub fn discard(&self) -> Result<(), HealError> {

@@ -10,12 +10,12 @@ use graph::sqlite::{
     VectorIndex,
 };
 use graph::{CodeGraph, Name, NodeId, StoreError, TextUnit, Vector};
-use models::{EmbeddingModel, Endpoint};
+use models::{EmbeddingModel, Endpoint, Prefixes};
 use settings::{DEFAULT_EMBEDDING_MODEL, ModelSettings, Settings};
 use staleness::{Class, Digest, Work};
 
+use super::borrowing;
 use super::derived::{Backlog, Basis, DerivedStore, Heads, Stamps, content_stamps};
-use super::main_checkout;
 use crate::entry::{Check, Comparison, Found, Job, Refreshed, Target};
 use crate::error::HealError;
 use crate::progress::{Phase, Progress};
@@ -39,6 +39,18 @@ pub fn embedding_model(settings: &Settings) -> EmbeddingModel {
     }
     let name = settings.embedding.model.as_deref();
     EmbeddingModel::Local(name.unwrap_or(DEFAULT_EMBEDDING_MODEL).to_owned())
+}
+
+/// What goes before each text for that model: what `settings` say, or else what its files do.
+pub fn embedding_prefixes(settings: &Settings) -> models::Result<Prefixes> {
+    let mut prefixes = embedding_model(settings).prefixes()?;
+    if let Some(query) = &settings.query_prefix {
+        prefixes.query.clone_from(query);
+    }
+    if let Some(document) = &settings.document_prefix {
+        prefixes.document.clone_from(document);
+    }
+    Ok(prefixes)
 }
 
 pub(super) struct EmbeddingTarget<'a> {
@@ -95,6 +107,15 @@ impl<'a> EmbeddingTarget<'a> {
         }
     }
 
+    fn document_prefix(&self) -> models::Result<String> {
+        Ok(embedding_prefixes(self.store.workspace.settings())?.document)
+    }
+
+    /// What the store's vectors depend on besides their texts: the model's `identity`, and the prefix.
+    fn selection(&self, identity: String) -> models::Result<String> {
+        Ok(identity + &self.document_prefix()?)
+    }
+
     fn download(&self, progress: &dyn Progress) -> Result<(), HealError> {
         let mut megabytes_shown = None;
         self.model.download(&mut |bytes_done, size| {
@@ -126,11 +147,12 @@ impl<'a> EmbeddingTarget<'a> {
         let basis = Basis::of(&[(Class::Code, &code.0), (Class::Plan, &plan.0)]);
         let inputs = inputs(&code.0, &plan.0).map_err(HealError::of_dependency)?;
         let backlog = self.store.backlog(job, basis, inputs)?;
+        let prefix = self.document_prefix()?;
         let mut needs = Needs::default();
         for (path, _) in &backlog.to_make {
             let mut file = FileUnits::default();
             for unit in units_of(&code, &plan, path).map_err(HealError::of_dependency)? {
-                let text = embedded_text(&unit);
+                let text = format!("{prefix}{}", embedded_text(&unit));
                 let key = Digest::of(format!("{identity}\0{text}").as_bytes()).0;
                 if job.is_forced || cache.get::<Vector>(&key)?.is_none() {
                     needs.texts.insert(key, text);
@@ -146,15 +168,14 @@ impl<'a> EmbeddingTarget<'a> {
         Ok((backlog, needs))
     }
 
-    /// Copies into `cache` the vectors that the main checkout has, and takes their texts off `needs`.
+    /// Copies into `cache` the vectors that other state folders have, and takes their texts off `needs`.
     fn borrow_vectors(&self, needs: &mut Needs, cache: &mut Cache) -> Result<(), HealError> {
-        let Some(main_checkout) = main_checkout::vectors(self.store.workspace) else {
-            return Ok(());
-        };
+        let lenders = borrowing::vectors(self.store.workspace);
         let mut borrowed = Vec::new();
         for key in needs.texts.keys() {
             // A vector that can't be read there is simply computed here.
-            if let Ok(Some(vector)) = main_checkout.get::<Vector>(key) {
+            let lent = |lender: &Cache| lender.get::<Vector>(key).ok().flatten();
+            if let Some(vector) = lenders.iter().find_map(lent) {
                 borrowed.push((*key, vector));
             }
         }
@@ -205,7 +226,7 @@ impl<'a> EmbeddingTarget<'a> {
             Ok(())
         };
         self.store
-            .commit(&backlog, job.previous, &identity, write)?;
+            .commit(&backlog, job.previous, &self.selection(identity)?, write)?;
         Ok(Work {
             extracted_files: backlog.to_make.len(),
             embedded_texts: Some(needs.texts.len()),
@@ -214,8 +235,12 @@ impl<'a> EmbeddingTarget<'a> {
     }
 
     fn is_of_this_model(&self, stored: &Revision) -> bool {
-        match self.model.identity() {
-            Ok(identity) => identity == stored.selection,
+        match self
+            .model
+            .identity()
+            .and_then(|identity| self.selection(identity))
+        {
+            Ok(selection) => selection == stored.selection,
             Err(error) => {
                 tracing::debug!(%error, "the model is not there, so its vectors are no use");
                 false

@@ -1,14 +1,14 @@
 //! What all classes that are built from files share: a database with a manifest in it.
 
 use std::borrow::Cow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use graph::sqlite::{Revision, Snapshot, Transaction};
 use settings::{PathFilter, Settings};
 use staleness::{Class, Digest, Manifest, Scan, Selector, WorkTree};
 
-use super::main_checkout;
+use super::borrowing;
 use crate::entry::{Check, Comparison, Found, Job, Outdated};
 use crate::error::HealError;
 use crate::state::{FOLDER_NAME, SIDECAR_ENDING};
@@ -142,7 +142,7 @@ impl<'a> FileStore<'a> {
     }
 
     pub fn open(&self, check: Check) -> Result<Found<Box<Snapshot>>, HealError> {
-        Found::at(&self.path, schema_of(self.class), check)
+        Found::at(&self.path, schema_of(self.class), check)?.if_trusted(&self.workspace.state)
     }
 
     pub fn discard(&self) -> Result<(), HealError> {
@@ -267,7 +267,7 @@ impl<'a> FileStore<'a> {
         let root = &self.settings().root;
         let mut main_checkout = None;
         if self.class == Class::Code && !is_forced {
-            main_checkout = main_checkout::code_store(self.workspace);
+            main_checkout = borrowing::code_store(self.workspace);
         }
         let scan = match &main_checkout {
             Some(store) => Scan::run_afresh(root, stored_manifest(store)?, selector)?,
@@ -293,10 +293,9 @@ impl<'a> FileStore<'a> {
         survey: &Survey,
         basis: String,
     ) -> Result<(), HealError> {
-        let work_tree = WorkTree::enclosing(&self.settings().root);
         let revision = Revision {
             head: self.head_of(survey),
-            git_sha: work_tree.and_then(|tree| tree.head_commit()),
+            git_sha: checked_out_commit(&self.settings().root),
             indexed_at: survey.began,
             extractor: self.fingerprint.to_owned(),
             selection: self.selection.clone(),
@@ -337,6 +336,15 @@ impl<'a> FileStore<'a> {
         }
         Ok(transaction.commit(revision)?)
     }
+}
+
+/// git is run only for a reftable, because starting it would slow every refresh.
+fn checked_out_commit(root: &Path) -> Option<String> {
+    let work_tree = WorkTree::enclosing(root)?;
+    if !work_tree.has_reftable() {
+        return work_tree.head_commit();
+    }
+    history::Repository::around(root).ok()?.head_commit().ok()?
 }
 
 /// A blank revision with the counters of the refresh after `previous`.

@@ -35,6 +35,7 @@ fn local_plans(plan: &Healed<PlanView>) -> Option<&SqlitePlanGraph> {
 impl<'a> Healer<'a> {
     /// A healer whose deadline starts now.
     pub(crate) fn new(workspace: &'a Workspace, demand: Demand) -> Self {
+        workspace.state.make_private();
         Self {
             entry: Entry::new(workspace, demand, run_job),
             contact: SharedContact::default(),

@@ -16,6 +16,7 @@ use staleness::{Class, Work, parallel};
 use crate::entry::{Check, Comparison, Found, Job, Monitor, Outdated, Part, Refreshed, Target};
 use crate::error::HealError;
 use crate::progress::Phase;
+use crate::state::StateFolder;
 use crate::stores::{basis_of, written_basis};
 use crate::workspace::Workspace;
 
@@ -35,6 +36,7 @@ impl Workspace {
 
 pub(super) struct LexicalTarget<'a> {
     path: PathBuf,
+    state: StateFolder,
     code: &'a SqliteCodeGraph,
     plan: &'a SqlitePlanGraph,
 }
@@ -85,6 +87,7 @@ impl<'a> LexicalTarget<'a> {
     ) -> Self {
         Self {
             path: workspace.lexical_path(),
+            state: workspace.state.clone(),
             code,
             plan,
         }
@@ -170,7 +173,7 @@ impl Target for LexicalTarget<'_> {
     }
 
     fn open(&self, check: Check) -> Result<Found<Self::Stored>, HealError> {
-        Found::at(&self.path, &LEXICAL_SCHEMA, check)
+        Found::at(&self.path, &LEXICAL_SCHEMA, check)?.if_trusted(&self.state)
     }
 
     fn compare(&self, stored: &Self::Stored, _: Check) -> Result<Comparison<()>, HealError> {

@@ -1,5 +1,6 @@
 //! The classes: a file or folder each, what they share, and the registry that leads to them.
 
+mod borrowing;
 mod code;
 mod cpg;
 mod derived;
@@ -9,13 +10,12 @@ mod healer;
 mod ingest;
 mod lexical;
 mod location;
-mod main_checkout;
 mod package;
 mod plan;
 mod registry;
 
 pub use code::{CodeVariant, CodeView};
-pub use embedding::{embedding_model, endpoint_of};
+pub use embedding::{embedding_model, embedding_prefixes, endpoint_of};
 pub use healer::{Healer, run_worker};
 pub use package::{HealedPackage, Package, PackageChange, Sidecar, content};
 pub use plan::PlanView;

@@ -12,6 +12,7 @@ use crate::healed::Healed;
 pub(super) enum Inspection<Detail> {
     Missing,
     OtherFormat,
+    Foreign,
     /// The store must be discarded, for this cause.
     Damaged(String),
     /// The store could not be opened, and is left alone.
@@ -84,6 +85,7 @@ impl<T: Target> Inspected<T> {
             }
             Ok(Found::Nothing) => Inspection::Missing,
             Ok(Found::OtherFormat) => Inspection::OtherFormat,
+            Ok(Found::Foreign) => Inspection::Foreign,
             Err(HealError::Store(StoreError::Damaged(cause))) => Inspection::Damaged(cause),
             Err(error) => Inspection::Unreadable(error.to_string()),
         };

@@ -21,7 +21,7 @@ impl Lock {
     /// Takes the lock at `path` if it is free.
     pub fn try_take(path: &Path) -> io::Result<Option<Self>> {
         let flags = OFlags::RDWR | OFlags::CREATE | OFlags::NOFOLLOW | OFlags::CLOEXEC;
-        let file = rustix::fs::open(path, flags, Mode::from_raw_mode(0o666))?;
+        let file = rustix::fs::open(path, flags, Mode::RUSR | Mode::WUSR)?;
         Self::adopt(file.into(), path)
     }
 

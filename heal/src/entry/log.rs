@@ -38,6 +38,7 @@ fn finding<Detail>(inspection: &Inspection<Detail>) -> String {
     let comparison = match inspection {
         Inspection::Missing => return "nothing is stored".to_owned(),
         Inspection::OtherFormat => return "its store has another format".to_owned(),
+        Inspection::Foreign => return "its store was made in another checkout".to_owned(),
         Inspection::Damaged(cause) => return format!("its store is damaged ({cause})"),
         Inspection::Unreadable(error) => return format!("it can't be opened ({error})"),
         Inspection::Opened(_, error) => {

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use graph::sqlite::Revision;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use staleness::write_atomically;
+use staleness::write_privately;
 
 use crate::state::StateFolder;
 
@@ -120,7 +120,7 @@ pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
 /// Returns whether the note was written.
 pub(crate) fn write(path: &Path, note: &impl Serialize) -> bool {
     let json = serde_json::to_vec(note).map_err(std::io::Error::from);
-    let written = json.and_then(|json| write_atomically(path, &json));
+    let written = json.and_then(|json| write_privately(path, &json));
     if let Err(error) = &written {
         tracing::debug!(note = %path.display(), %error, "a note was not written");
     }

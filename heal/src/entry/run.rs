@@ -173,7 +173,9 @@ impl<'a, T: Target> Run<'a, T> {
                 Condition::Unreachable
             }
             Inspection::Missing | Inspection::Unreadable(_) => Condition::Missing,
-            Inspection::OtherFormat | Inspection::Damaged(_) => Condition::Lost,
+            Inspection::OtherFormat | Inspection::Foreign | Inspection::Damaged(_) => {
+                Condition::Lost
+            }
             Inspection::Opened(revision, _) => {
                 self.open_window(revision, None, now);
                 Condition::Uncompared
@@ -400,6 +402,7 @@ impl<'a, T: Target> Run<'a, T> {
         let flaw = match inspection {
             Inspection::Damaged(cause) => format!("was damaged ({cause})"),
             Inspection::OtherFormat => "has another format".to_owned(),
+            Inspection::Foreign => "was made in another checkout".to_owned(),
             _ => return,
         };
         let name = self.target.name();

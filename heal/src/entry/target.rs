@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
-use graph::sqlite::{Opened, Revision, Schema, Snapshot};
+use graph::sqlite::{Opened, Provenance, Revision, Schema, Snapshot};
 use serde::{Deserialize, Serialize};
 use staleness::{Change, Class, Work};
 
 use crate::error::HealError;
 use crate::progress::Progress;
+use crate::state::StateFolder;
 
 /// Which part of a class a target is. All but the store follow that store: they have no TTL, and a
 /// lock of their own, so that a long build of one holds up no other heal.
@@ -45,6 +46,8 @@ pub(crate) enum Found<Stored> {
     Nothing,
     /// Something in a format that this version doesn't read.
     OtherFormat,
+    /// A store that was made in another checkout, and may hold anything.
+    Foreign,
     Stored(Stored, Revision),
 }
 
@@ -62,6 +65,18 @@ impl Found<Box<Snapshot>> {
                 Ok(Self::Stored(snapshot, revision))
             }
         }
+    }
+
+    /// The same, unless it is a store in `state` that can't be believed.
+    pub fn if_trusted(self, state: &StateFolder) -> Result<Self, HealError> {
+        let Self::Stored(snapshot, _) = &self else {
+            return Ok(self);
+        };
+        Ok(match state.provenance_of(snapshot)? {
+            Provenance::Here => self,
+            Provenance::Elsewhere => Self::Foreign,
+            Provenance::Unknown => Self::OtherFormat,
+        })
     }
 }
 

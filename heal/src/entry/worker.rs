@@ -7,6 +7,7 @@
 use std::fs::{self, File};
 use std::io;
 use std::os::fd::AsFd;
+use std::os::unix::fs::OpenOptionsExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::thread;
@@ -14,10 +15,11 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 use settings::Settings;
-use staleness::{Class, Latency};
+use staleness::{Class, Latency, PRIVATE_FILE};
 
 use super::lock::Lock;
 use super::target::Part;
+use crate::state::StateFolder;
 use crate::workspace::{Launcher, WorkerCommand, Workspace};
 
 /// The job is not an argument, which other users could read: settings can hold credentials.
@@ -52,7 +54,8 @@ impl WorkerJob {
     /// Runs the job that this process was started for.
     pub fn run_as_process(run_job: JobRunner) -> bool {
         let given = std::env::var(JOB_VARIABLE).unwrap_or_default();
-        let Ok((job, settings)) = serde_json::from_str::<(Self, Settings)>(&given) else {
+        let parsed = serde_json::from_str::<(Self, Settings, StateFolder)>(&given);
+        let Ok((job, settings, state)) = parsed else {
             tracing::error!("the worker was given no job that it can read");
             return false;
         };
@@ -62,7 +65,8 @@ impl WorkerJob {
         }
         job.lower_priority();
         tracing::info!(pid = std::process::id(), "{}: a worker begins", job.name());
-        let workspace = Workspace::new(settings);
+        let mut workspace = Workspace::new(settings);
+        workspace.state = state;
         let lock_path = workspace.state.file(job.name(), "lock");
         let inherited = io::stdin().as_fd().try_clone_to_owned();
         let lock = inherited.and_then(|file| Lock::adopt(file.into(), &lock_path));
@@ -130,11 +134,10 @@ fn spawn(
     job: &WorkerJob,
     lock: File,
 ) -> io::Result<Child> {
-    let mut settings = workspace.settings().clone();
-    settings.state_dir = Some(workspace.state_folder().to_owned());
+    let given = serde_json::to_string(&(job, workspace.settings(), &workspace.state))?;
     Command::new(&command.program)
         .args(&command.arguments)
-        .env(JOB_VARIABLE, serde_json::to_string(&(job, settings))?)
+        .env(JOB_VARIABLE, given)
         .stdin(lock)
         .stdout(Stdio::null())
         .stderr(new_log(workspace, job))
@@ -147,7 +150,9 @@ fn new_log(workspace: &Workspace, job: &WorkerJob) -> Stdio {
     // A new file is made, because a clone could bring a link here that leads anywhere. If the old
     // one can't be removed, that fails too, and says why.
     let _ = fs::remove_file(&path);
-    match File::create_new(&path) {
+    let mut private_file = File::options();
+    private_file.write(true).create_new(true).mode(PRIVATE_FILE);
+    match private_file.open(&path) {
         Ok(log) => log.into(),
         Err(error) => {
             tracing::warn!(log = %path.display(), %error, "the worker runs without a log");

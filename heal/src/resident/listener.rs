@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::PathBuf;
 
@@ -35,6 +35,7 @@ impl Listener {
         // A process that was killed leaves its socket behind. If that stays, `bind` says so.
         let _ = fs::remove_file(&path);
         let socket = socket::at_socket(workspace, |path| UnixListener::bind(path))?;
+        fs::set_permissions(&path, fs::Permissions::from_mode(staleness::PRIVATE_FILE))?;
         let accepting = socket.try_clone()?;
         let workspace = workspace.clone();
         std::thread::Builder::new().spawn(move || {

@@ -73,12 +73,17 @@ fn cache_folder() -> Option<PathBuf> {
     if let Some(cache) = variable("HF_HUB_CACHE") {
         return Some(cache.into());
     }
+    Some(home_folder()?.join("hub"))
+}
+
+/// Where Hugging Face's tools keep their cache and the user's token.
+pub(super) fn home_folder() -> Option<PathBuf> {
     if let Some(home) = variable("HF_HOME") {
-        return Some(PathBuf::from(home).join("hub"));
+        return Some(home.into());
     }
     let caches = match variable("XDG_CACHE_HOME") {
         Some(caches) => PathBuf::from(caches),
         None => dirs::home_dir()?.join(".cache"),
     };
-    Some(caches.join("huggingface/hub"))
+    Some(caches.join("huggingface"))
 }

@@ -9,7 +9,7 @@ use ureq::http::{Response, StatusCode};
 use ureq::typestate::WithoutBody;
 use ureq::{Agent, Body, RequestBuilder};
 
-use super::cache::{CachedModel, is_plain_name};
+use super::cache::{CachedModel, home_folder, is_plain_name};
 use super::{lock, variable};
 use crate::folder::{CONFIG, OPTIONAL_FILES, REQUIRED_FILES, check_whole};
 use crate::{ModelError, Result, http};
@@ -26,7 +26,7 @@ pub(crate) fn download(model: &CachedModel<'_>, on_bytes: &mut dyn FnMut(u64, u6
     let outcome = if is_offline() {
         Err(io::Error::other("HF_HUB_OFFLINE is set"))
     } else {
-        Client::new(model, &endpoint, variable("HF_TOKEN"), timeout()).fetch_all(on_bytes)
+        Client::new(model, &endpoint, token(), timeout()).fetch_all(on_bytes)
     };
     outcome.map_err(|cause| {
         ModelError(format!(
@@ -35,6 +35,19 @@ pub(crate) fn download(model: &CachedModel<'_>, on_bytes: &mut dyn FnMut(u64, u6
             http::shown(&endpoint)
         ))
     })
+}
+
+/// The user's token: from the environment, or from the file that `hf auth login` writes.
+fn token() -> Option<String> {
+    if let Some(token) = variable("HF_TOKEN") {
+        return Some(token);
+    }
+    let file = match variable("HF_TOKEN_PATH") {
+        Some(path) => path.into(),
+        None => home_folder()?.join("token"),
+    };
+    let token = fs::read_to_string(file).ok()?.trim().to_owned();
+    (!token.is_empty()).then_some(token)
 }
 
 fn is_offline() -> bool {
@@ -70,7 +83,7 @@ impl<'a> Client<'a> {
             model,
             endpoint: endpoint.trim_end_matches('/'),
             token,
-            agent: http::agent(timeout),
+            agent: http::agent(endpoint, timeout),
             longest_lock_wait: timeout * TIMEOUTS_PER_LOCK_WAIT,
         }
     }

@@ -1,6 +1,7 @@
 //! The calls that can run a method without naming it: through what it overrides, or its class.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::rc::Rc;
 
 use graph::{CodeGraph, Edge, EdgeKind, Name, NodeId};
 
@@ -12,6 +13,9 @@ pub(crate) struct Link {
     pub edge: Edge,
     /// The overridden method that it really ends at.
     pub through: Option<NodeId>,
+    /// All the methods that it may reach in that one's place, sorted. The edge ends at the first.
+    /// Calls share the list, or many calls of a method with many overrides would square the cost.
+    pub overriders: Option<Rc<[NodeId]>>,
 }
 
 impl Link {
@@ -19,6 +23,7 @@ impl Link {
         Self {
             edge,
             through: None,
+            overriders: None,
         }
     }
 }
@@ -62,6 +67,7 @@ pub(super) fn links_to_callers(
     let bases: Vec<_> = overriders.keys().cloned().collect();
     let mut dispatched = kinds.to_vec();
     dispatched.retain(|kind| matches!(kind, EdgeKind::Calls | EdgeKind::References));
+    let mut lists = HashMap::<(NodeId, EdgeKind), Rc<[NodeId]>>::new();
     for edge in graph.edges_into(&bases, &dispatched)? {
         if is_listed(&edge.from) {
             continue;
@@ -70,18 +76,25 @@ pub(super) fn links_to_callers(
         if is_in_a_namesake && is_super_call(graph, &edge, files)? {
             continue;
         }
-        for method in overriders.get(&edge.to).into_iter().flatten() {
-            // A method that is passed on is dispatched later. The mention of a function pointer
-            // mostly stores another function in it.
-            if edge.kind == EdgeKind::References && own_name(method) != own_name(&edge.to) {
-                continue;
-            }
+        let methods = lists
+            .entry((edge.to.clone(), edge.kind))
+            .or_insert_with(|| {
+                // A method that is passed on is dispatched later. The mention of a function pointer
+                // mostly stores another function in it.
+                let is_reached = |method: &&NodeId| {
+                    edge.kind == EdgeKind::Calls || own_name(method) == own_name(&edge.to)
+                };
+                let all = overriders.get(&edge.to).into_iter().flatten();
+                all.filter(is_reached).cloned().collect()
+            });
+        if let Some(first) = methods.first() {
             links.push(Link {
-                edge: Edge {
-                    to: method.clone(),
-                    ..edge.clone()
-                },
                 through: Some(edge.to.clone()),
+                overriders: Some(Rc::clone(methods)),
+                edge: Edge {
+                    to: first.clone(),
+                    ..edge
+                },
             });
         }
     }

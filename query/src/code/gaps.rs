@@ -92,25 +92,63 @@ impl Reader<'_> {
             counted(unread.total, "file")
         );
         self.note_gap(GapKind::Unread, unread.total, hint);
-        self.note_missing_files();
+        self.note_missing_files()?;
         Ok(Unseen {
             unresolved: self.unresolved_sites(unresolved)?,
             unread,
         })
     }
 
+    /// Notes it if a cap has cut `name` from a file, where it may be defined.
+    pub fn note_cut_definitions(&self, name: &str) -> Result<()> {
+        let uses = self.unresolved_named(&name.into())?;
+        let mut cut = uses.iter().filter(|used| used.origin == Origin::Limit);
+        if let Some(first) = cut.next() {
+            let hint = format!(
+                "a limit kept `{name}` at {}:{} from being read; `status` names the limit",
+                first.from.path, first.line
+            );
+            self.note_gap(GapKind::Limit, 1 + cut.count(), hint);
+        }
+        Ok(())
+    }
+
     /// Notes it if the graph was made without some of the repository's files.
-    pub fn note_missing_files(&self) {
+    pub fn note_missing_files(&self) -> Result<()> {
         if self.view.local().is_none() {
             let hint = "without a checkout, only calls in parsed files are searched; clone it, and \
                         list it with `intel-query repos add`";
-            return self.note_gap(GapKind::Unread, 1, hint.to_owned());
+            self.note_gap(GapKind::Unread, 1, hint.to_owned());
+            return Ok(());
+        }
+        let mut unreadable = self.view.skipped_files()?;
+        unreadable.retain(|(_, size)| size.is_none());
+        if let Some((first, _)) = unreadable.first() {
+            let hint = format!(
+                "you may not read {}, such as {first}, so uses there are missing; change the \
+                 permissions, or leave them out with `exclude`",
+                counted(unreadable.len(), "path")
+            );
+            self.note_gap(GapKind::Unread, unreadable.len(), hint);
         }
         if Repository::around(self.root).is_ok_and(|repository| repository.is_sparse()) {
             let hint = "this checkout is sparse, so uses in the files that it leaves out are \
                         missing; run `git sparse-checkout disable`";
             self.note_gap(GapKind::History, 1, hint.to_owned());
         }
+        Ok(())
+    }
+
+    /// Notes the `submodules` whose clones lack a commit that the answer needs.
+    pub fn note_unfollowed(&self, submodules: &[String]) {
+        let Some(first) = submodules.first() else {
+            return;
+        };
+        let hint = format!(
+            "the submodule {first} lacks earlier commits, so what changed in it is not known; \
+             run `git fetch` in it, with `--unshallow` if it is shallow"
+        );
+        self.note_gap(GapKind::History, submodules.len(), hint);
     }
 
     /// One page of `uses`, in the order of their places.

@@ -16,6 +16,17 @@ pub(crate) fn lower_case<'a>(text: &str, buffer: &'a mut String) -> &'a str {
     buffer
 }
 
+/// The two halves of `name`, of which one wrong letter leaves one intact. A short name stays whole,
+/// because its halves would stand in most names.
+pub(super) fn intact_pieces(name: &str) -> Vec<&str> {
+    const SHORTEST_HALF: usize = 4;
+    let (first, second) = name.split_at(name.floor_char_boundary(name.len() / 2));
+    if first.len() < SHORTEST_HALF {
+        return vec![name];
+    }
+    vec![first, second]
+}
+
 /// Which characters `text` has, roughly.
 fn character_set(text: &str) -> u64 {
     text.chars()

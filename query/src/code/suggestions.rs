@@ -1,10 +1,11 @@
 //! What to say when a name or path matches nothing, or may match too little.
 
 use extract::paths::{file_name, without_extension};
+use graph::Name;
 use graph::export::all_paths;
 use graph::naming::segments;
 
-use super::likeness::{Likeness, MOST_SUGGESTIONS, most_alike};
+use super::likeness::{Likeness, MOST_SUGGESTIONS, intact_pieces, lower_case, most_alike};
 use super::naming::sort_by_place;
 use super::unread::find_word;
 use super::{Reader, unread_languages};
@@ -12,6 +13,8 @@ use crate::failure::Result;
 
 /// How many partly read files are searched whole for a name, which bounds the cost of every query.
 const MOST_PARTIAL_FILES: usize = 30;
+/// In a larger graph, a name is compared only with those that have a half of it.
+const MOST_COMPARED_NAMES: u64 = 200_000;
 /// From one file in this many on, languages that we don't read are worth a warning.
 const UNREAD_SHARE: u64 = 5;
 
@@ -26,24 +29,39 @@ impl Reader<'_> {
 
     /// Symbols like `text`: first those of its last name elsewhere, then names spelled alike.
     pub fn suggest_symbols(&self, text: &str) -> Result<Vec<String>> {
-        self.warn_of_unread_languages()?;
+        let counts = self.view.nearest().counts()?;
+        self.warn_of_unread_languages(counts.files)?;
         let name = segments(text).pop().unwrap_or(text);
         let mut namesakes = self.graph.symbols_named(&[name.into()])?;
         sort_by_place(&mut namesakes);
         let mut suggestions: Vec<_> = namesakes.into_iter().map(|s| s.qualified_name).collect();
-        let mut likeness = Likeness::to(name);
-        let names = self
-            .graph
-            .symbol_names(&mut |other| other != name && likeness.of(other).is_some())?;
+        let names = self.names_like(name, counts.symbols)?;
         suggestions.extend(most_alike(name, names.iter(), |n| n));
         suggestions.dedup();
         suggestions.truncate(MOST_SUGGESTIONS);
         Ok(suggestions)
     }
 
+    /// The other names that are spelled like `name`, in a graph of `symbol_count` symbols.
+    fn names_like(&self, name: &str, symbol_count: u64) -> Result<Vec<Name>> {
+        let mut likeness = Likeness::to(name);
+        let mut is_alike = |other: &str| other != name && likeness.of(other).is_some();
+        if symbol_count <= MOST_COMPARED_NAMES {
+            return Ok(self.graph.symbol_names(&mut is_alike)?);
+        }
+        let folded = name.to_lowercase();
+        let pieces = intact_pieces(&folded);
+        let mut buffer = String::new();
+        let mut keep = |other: &str| {
+            let lower = lower_case(other, &mut buffer);
+            pieces.iter().any(|piece| lower.contains(piece)) && is_alike(other)
+        };
+        Ok(self.graph.symbol_names_with(&pieces, &mut keep)?)
+    }
+
     /// Paths whose file names are like that of `text`.
     pub fn suggest_paths(&self, text: &str) -> Result<Vec<String>> {
-        self.warn_of_unread_languages()?;
+        self.warn_of_unread_languages(self.view.nearest().counts()?.files)?;
         fn stem(path: &str) -> &str {
             without_extension(file_name(path))
         }
@@ -70,10 +88,10 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn warn_of_unread_languages(&self) -> Result<()> {
+    fn warn_of_unread_languages(&self, files_read: u64) -> Result<()> {
         let unread = unread_languages(&*self.view.manifest()?);
         let count: u64 = unread.values().map(|count| *count as u64).sum();
-        let total = count + self.view.nearest().counts()?.files;
+        let total = count + files_read;
         if count > 0 && count * UNREAD_SHARE >= total {
             let languages = unread.keys().cloned().collect::<Vec<_>>().join(", ");
             self.warn(format!(

@@ -69,14 +69,24 @@ impl Reached {
 
     /// The nodes one step nearer to the start.
     pub fn via(&self) -> BTreeSet<&NodeId> {
-        self.edges().map(|edge| self.other_end(edge)).collect()
+        let ends = self.edges().map(|edge| self.other_end(edge));
+        let lists = self
+            .links
+            .iter()
+            .filter_map(|link| link.overriders.as_deref());
+        // A method that calls what it overrides is among these, and is no way to itself.
+        let overriders = lists.flatten().filter(|method| **method != self.node);
+        ends.chain(overriders).collect()
     }
 
     /// Keeps only the edges of the first of [`Self::via`], and returns that node.
     pub fn keep_first_way(&mut self) -> Option<NodeId> {
-        let first = self.via().pop_first()?.clone();
+        let first = self.edges().map(|edge| self.other_end(edge)).min()?.clone();
         let mut links = std::mem::take(&mut self.links);
         links.retain(|link| *self.other_end(&link.edge) == first);
+        for link in &mut links {
+            link.overriders = None;
+        }
         self.links = links;
         Some(first)
     }
@@ -131,6 +141,7 @@ impl<'a> Walk<'a> {
         let mut frontier = start;
         let mut all = Vec::<Reached>::new();
         for depth in 1..=self.depth {
+            crate::stopping::check()?;
             let is_listed = |node: &NodeId| positions.contains_key(node) || known.contains(node);
             let mut links = self.links(graph, &frontier, is_listed, &mut files)?;
             let extra = self.extra_edges.iter().filter(|(at, _)| *at == depth);

@@ -120,6 +120,9 @@ impl Reader<'_> {
             unindexed.push((path, size_limit, Cause::NotParsed));
         }
         for (path, size) in self.view.skipped_files()? {
+            let Some(size) = size else {
+                continue;
+            };
             let cause = if size > size_limit {
                 Cause::TooLarge
             } else {

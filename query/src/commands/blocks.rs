@@ -11,9 +11,9 @@ use crate::context::Context;
 use crate::definition::{CommandDefinition, Offered};
 use crate::failure::Result;
 use crate::limits::{self, Checked};
-use crate::page::List;
+use crate::page::{List, Pager};
 use crate::plans::{Dependencies, PlanReader, Reached};
-use crate::report::{Extent, Join, Lookup, MergeRule, Report, Tag, entry};
+use crate::report::{Join, Lookup, MergeRule, Report, Tag, entry};
 use crate::results::plans::PlanPart;
 use crate::text::{DIM, PLAIN, Writer};
 
@@ -203,8 +203,9 @@ impl Join for Blocks {
         self.hints.extend(other.hints);
     }
 
-    fn extent(&self) -> Extent {
-        self.blockers.extent()
+    fn cut(&mut self, pager: &mut Pager) {
+        self.blockers.cut(pager);
+        pager.cut("dependents", &mut self.dependents, self.dependent_count);
     }
 }
 

@@ -30,7 +30,7 @@ impl ImportersCommand {
 
 impl CommandDefinition for ImportersCommand {
     const NAME: &'static str = "importers";
-    const OFFERED: Offered = Offered::Http;
+    const OFFERED: Offered = Offered::Tool("List the files that import a file.");
     const SCHEMA: &'static str = "uses";
     type Output = Uses;
 

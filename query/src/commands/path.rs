@@ -14,8 +14,8 @@ use crate::definition::{CommandDefinition, Offered};
 use crate::failure::Result;
 use crate::limits::{self, Checked};
 use crate::options::View;
-use crate::page::Matches;
-use crate::report::{Extent, Join, MergeRule, Report, Tag};
+use crate::page::{Matches, Pager};
+use crate::report::{Join, MergeRule, Report, Tag};
 use crate::results::relations::Call;
 use crate::results::symbols::Hit;
 use crate::text::{Writer, counted};
@@ -60,7 +60,8 @@ pub struct Chain {
 
 impl CommandDefinition for PathCommand {
     const NAME: &'static str = "path";
-    const OFFERED: Offered = Offered::Http;
+    const OFFERED: Offered =
+        Offered::Tool("Show the shortest chain of calls from one symbol to another.");
     type Output = Chain;
 
     fn check_limits(&self) -> Checked {
@@ -184,7 +185,7 @@ impl Join for Chain {
         }
     }
 
-    fn extent(&self) -> Extent {
-        self.matches.extent()
+    fn cut(&mut self, pager: &mut Pager) {
+        self.matches.cut(pager);
     }
 }

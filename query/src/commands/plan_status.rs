@@ -30,6 +30,8 @@ pub struct PlanStatus {
     pub summary: PlanSummary,
     /// Its sections in order: all of them, unless `--limit` or `--offset` is given.
     pub sections: Vec<SectionStatus>,
+    /// Whether more sections follow these.
+    pub truncated: bool,
     /// How many mentions of code mean one thing.
     pub resolved_mentions: usize,
     /// How many are ambiguous or not built yet.
@@ -77,7 +79,8 @@ fn plan_status(plans: &PlanReader<'_>, plan: &Plan) -> Result<PlanStatus> {
     let dependencies = Dependencies::new(&plans.index);
     let page = plans.page.by_default(usize::MAX);
     let mut sections = Vec::new();
-    for section in page.cut(plan.sections.iter().collect()).results {
+    let shown = page.cut(plan.sections.iter().collect());
+    for section in shown.results {
         sections.push(section_status(plans, &dependencies, plan, section)?);
     }
     let mentions = plans.graph.mentions_in(&plan.documents)?;
@@ -86,6 +89,7 @@ fn plan_status(plans: &PlanReader<'_>, plan: &Plan) -> Result<PlanStatus> {
     Ok(PlanStatus {
         summary: plans.summary(plan, &dependencies)?,
         sections,
+        truncated: shown.truncated,
         resolved_mentions,
         unresolved_mentions: mentions.len() - resolved_mentions,
     })

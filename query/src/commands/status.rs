@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use clap::Args;
+use extract::Cap;
 use graph::Counts;
 use heal::{CodeView, Demand, Freshness, PlanView, ReadOptions};
 use schemars::JsonSchema;
@@ -51,6 +52,8 @@ pub struct Status {
     pub partial: Vec<String>,
     /// How many there are.
     pub partial_count: usize,
+    /// The limits that files have hit.
+    pub limits: Vec<LimitHit>,
     /// How many files there are in each language that is not read.
     pub unread_languages: BTreeMap<String, usize>,
 }
@@ -64,6 +67,18 @@ pub struct PlanCounts {
     pub plans: usize,
     /// Their sections.
     pub sections: usize,
+}
+
+/// A limit that some files have hit. Answers that it bears on have a `limit` gap.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct LimitHit {
+    /// The most that it allows, and of what.
+    pub limit: String,
+    /// The files. Paged like a list.
+    pub files: Vec<String>,
+    /// How many there are.
+    pub file_count: usize,
 }
 
 /// A file or folder that is left out.
@@ -109,6 +124,7 @@ impl CommandDefinition for StatusCommand {
             skipped_count: 0,
             partial: Vec::new(),
             partial_count: 0,
+            limits: Vec::new(),
             unread_languages: BTreeMap::new(),
         };
         let plan = session.plan().view.as_ref();
@@ -151,6 +167,23 @@ impl Status {
         let partial = page.cut(partial.iter().map(ToString::to_string).collect());
         self.partial = partial.results;
         self.partial_count = partial.total;
+
+        for cap in Cap::ALL {
+            let records = code.nearest().unresolved_uses_named(&cap.record_name())?;
+            let mut paths: Vec<_> = records
+                .iter()
+                .map(|record| record.from.path.to_string())
+                .collect();
+            paths.sort_unstable();
+            let files = page.cut(paths);
+            if files.total > 0 {
+                self.limits.push(LimitHit {
+                    limit: cap.to_string(),
+                    files: files.results,
+                    file_count: files.total,
+                });
+            }
+        }
         Ok(())
     }
 
@@ -194,6 +227,14 @@ impl Status {
                 out.put(PLAIN, "    ").path(path).end();
             }
             out.page_end(self.partial.len(), self.partial_count);
+        }
+        for hit in &self.limits {
+            out.blank_line();
+            out.line(&format!("Past the limit of {}:", hit.limit));
+            for path in &hit.files {
+                out.put(PLAIN, "    ").path(path).end();
+            }
+            out.page_end(hit.files.len(), hit.file_count);
         }
     }
 }

@@ -10,9 +10,9 @@ use crate::context::Context;
 use crate::definition::{CommandDefinition, Offered};
 use crate::failure::Result;
 use crate::limits::{self, Checked};
-use crate::page::Matches;
+use crate::page::{Matches, Pager};
 use crate::plans::{PlanReader, written_name};
-use crate::report::{Extent, Join, MergeRule, Report, Tag};
+use crate::report::{Join, MergeRule, Report, Tag};
 use crate::results::plans::Mentioner;
 use crate::results::symbols::{Hit, write_targets};
 use crate::text::Writer;
@@ -138,8 +138,9 @@ impl Join for SymbolPlans {
         self.unresolved_count += other.unresolved_count;
     }
 
-    fn extent(&self) -> Extent {
-        self.matches.extent()
+    fn cut(&mut self, pager: &mut Pager) {
+        self.matches.cut(pager);
+        pager.cut("unresolved", &mut self.unresolved, self.unresolved_count);
     }
 }
 

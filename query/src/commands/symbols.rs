@@ -58,7 +58,7 @@ impl CommandDefinition for SymbolsCommand {
         let wanted = qualifiers.pop().unwrap_or(&folded);
         let mut buffer = String::new();
         let mut has_wanted = |name: &str| lower_case(name, &mut buffer).contains(wanted);
-        let names = code.graph.symbol_names(&mut has_wanted)?;
+        let names = code.graph.symbol_names_with(&[wanted], &mut has_wanted)?;
         let mut symbols = code.graph.symbols_named(&names)?;
         if let Some(kind) = self.kind {
             symbols.retain(|symbol| symbol.kind == kind);
@@ -68,6 +68,9 @@ impl CommandDefinition for SymbolsCommand {
         }
         sort_by_place(&mut symbols);
         symbols.sort_by_cached_key(|symbol| Rank::of(symbol, text, wanted));
+        if symbols.is_empty() {
+            code.note_cut_definitions(segments(text).pop().unwrap_or(text))?;
+        }
         let suggestions = code.suggestions_unless(&symbols, text)?;
         code.symbol_matches(symbols, suggestions)
     }

@@ -35,9 +35,17 @@ impl FileVersion {
     }
 }
 
-pub(super) fn note_missing_blobs(code: &Reader<'_>, count: usize) {
+/// Notes the `files` of `version` that git can't give.
+pub(super) fn note_missing_blobs(code: &Reader<'_>, version: &Version, files: &[Stored]) {
+    let missing = files.iter().filter(|file| **file == Stored::Unavailable);
+    let count = missing.count();
+    let compared = match version {
+        Version::Commit(commit) => commit,
+        _ => "--cached",
+    };
     let hint = format!(
-        "git can't give the other version of {}, as in a partial clone; run `git fetch --refetch`",
+        "git can't give the other version of {}; in a partial clone, \
+         `git diff --shortstat {compared}` fetches what is needed",
         counted(count, "changed file")
     );
     code.note_gap(GapKind::History, count, hint);
@@ -64,10 +72,20 @@ pub(super) fn read(
     repository: &Repository,
     span: &Span,
 ) -> Result<(Vec<ChangedFile>, Vec<Unread>)> {
-    let paths = span.paths.iter().map(String::as_str);
+    code.note_unfollowed(&span.unfollowed);
+    let mut unread = Vec::new();
+    let left_out = repository.left_out()?;
+    for path in span
+        .paths
+        .intersection(&left_out)
+        .filter(|path| !is_inert(path))
+    {
+        let reason = "it has changed, and the sparse checkout leaves it out";
+        unread.push(Unread::whole_file(path, reason));
+    }
+    let paths = span.paths.difference(&left_out).map(String::as_str);
     let (known, others): (Vec<_>, Vec<_>) =
         paths.partition(|path| extract::classify(path).is_some());
-    let mut unread = Vec::new();
     for path in others.into_iter().filter(|path| !is_inert(path)) {
         unread.push(Unread::whole_file(
             path,
@@ -76,17 +94,12 @@ pub(super) fn read(
     }
     let before = repository.files_in(&span.base, &known)?;
     let after = repository.files_in(&span.tip, &known)?;
-    note_missing_blobs(
-        code,
-        before
-            .iter()
-            .filter(|file| **file == Stored::Unavailable)
-            .count(),
-    );
+    note_missing_blobs(code, &span.base, &before);
 
     let mut extractor = Extractor::default();
     let mut files = Vec::new();
     for ((path, before), after) in known.into_iter().zip(before).zip(after) {
+        crate::stopping::check()?;
         let is_source = extract::classify(path) == Some(FileKind::Source);
         let is_there = match span.tip {
             Version::WorkTree => code.root.join(path).symlink_metadata().is_ok(),

@@ -146,8 +146,7 @@ fn variant_at(
     }
     let names: Vec<&str> = paths.iter().map(String::as_str).collect();
     let contents = repository.files_in(tip, &names)?;
-    let lacking = contents.iter().filter(|file| **file == Stored::Unavailable);
-    files::note_missing_blobs(code, lacking.count());
+    files::note_missing_blobs(code, tip, &contents);
     let bytes = contents.into_iter().map(|file| match file {
         Stored::File(bytes) => Some(bytes),
         _ => None,

@@ -120,6 +120,7 @@ pub(super) fn compare(
     let mut old_promises = Vec::new();
     let mut new_promises = Vec::new();
     for file in files {
+        crate::stopping::check()?;
         if let Some(facts) = facts_of(&file.before) {
             old_sites.extend(old_linker.sites(&file.path, facts));
             old_promises.extend(losses.promises_in(&mut old_linker, &file.path, facts));
@@ -135,6 +136,7 @@ pub(super) fn compare(
         if base.replaced.contains(&path) {
             continue;
         }
+        crate::stopping::check()?;
         let lacks_facts = || StoreError::Damaged(format!("{path} has no facts"));
         let facts: Facts = store.facts(&path)?.ok_or_else(lacks_facts)?.unpack()?;
         let before = old_linker.sites(&path, &facts);

@@ -35,7 +35,9 @@ impl<'a> PlanReader<'a> {
         self.warn_of_problems(plan)?;
         let Some(plan) = plan else {
             let names = self.index.plans.iter().map(|plan| &plan.name);
-            return Ok(Lookup::NoMatch(self.no_match(text, names)));
+            let no_match = self.no_match(text, names);
+            self.warn(format!("there is no plan `{text}`"));
+            return Ok(Lookup::NoMatch(no_match));
         };
         Ok(Lookup::Found(plan))
     }

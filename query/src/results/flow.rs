@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::mark::Mark;
-use crate::page::Matches;
-use crate::report::{Extent, Join, Tag, entry};
+use crate::page::{Matches, Pager};
+use crate::report::{Join, Tag, entry};
 use crate::text::{BOLD, DIM, PLAIN, Writer};
 
 /// The most places that could not be followed that the text form lists.
@@ -155,7 +155,8 @@ impl<T: Tag> Join for FlowAnswer<T> {
         self.unresolved_count += other.unresolved_count;
     }
 
-    fn extent(&self) -> Extent {
-        self.matches.extent()
+    fn cut(&mut self, pager: &mut Pager) {
+        self.matches.cut(pager);
+        pager.cut("unresolved", &mut self.unresolved, self.unresolved_count);
     }
 }

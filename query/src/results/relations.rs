@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::gaps::{Unread, UnresolvedSite, write_unread, write_unresolved};
 use super::symbols::{Hit, write_targets};
-use crate::page::Matches;
-use crate::report::{Extent, Join, MergeRule, Report, Tag, entry};
+use crate::page::{Matches, Pager};
+use crate::report::{Join, MergeRule, Report, Tag, entry};
 use crate::text::{BOLD, DIM, PLAIN, Writer};
 
 const LINES_SHOWN: usize = 5;
@@ -250,8 +250,11 @@ impl Join for Calls {
         self.unread_count += other.unread_count;
     }
 
-    fn extent(&self) -> Extent {
-        self.matches.extent()
+    fn cut(&mut self, pager: &mut Pager) {
+        self.matches.cut(pager);
+        pager.cut("other_uses", &mut self.other_uses, self.other_use_count);
+        pager.cut("unresolved", &mut self.unresolved, self.unresolved_count);
+        pager.cut("unread", &mut self.unread, self.unread_count);
     }
 }
 
@@ -289,7 +292,9 @@ impl Join for Uses {
         self.target_count += other.target_count;
     }
 
-    fn extent(&self) -> Extent {
-        self.matches.extent()
+    fn cut(&mut self, pager: &mut Pager) {
+        self.matches.cut(pager);
+        pager.cut("unresolved", &mut self.unresolved, self.unresolved_count);
+        pager.cut("unread", &mut self.unread, self.unread_count);
     }
 }

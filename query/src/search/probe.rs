@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
 use graph::Vector;
-use heal::{Session, Workspace, embedding_model};
+use heal::{Session, Workspace, embedding_model, embedding_prefixes};
 use models::{Embedder, EmbeddingModel};
 use staleness::Class;
 
@@ -42,9 +42,12 @@ pub(super) fn prepare(workspace: &Workspace) {
 
 /// The vector of `text`, within the time that `session` has left.
 pub(super) fn embed(session: &Session<'_>, text: &str) -> Result<Vector, Unavailable> {
-    let timeout = session.time_left();
-    let model = embedding_model(session.workspace().settings());
-    match embedder(&model).and_then(|embedder| embedder.embed(text, timeout)) {
+    let settings = session.workspace().settings();
+    let embed = || {
+        let prefix = embedding_prefixes(settings)?.query;
+        embedder(&embedding_model(settings))?.embed(&(prefix + text), session.time_left())
+    };
+    match embed() {
         Ok(values) => Ok(Vector::new(&values)),
         Err(error) => Err(Unavailable::new(
             error.to_string(),

@@ -5,5 +5,6 @@ mod wording;
 mod writer;
 
 pub(crate) use freshness::{write_caveat, write_classes, write_gaps};
+pub(crate) use wording::code_span;
 pub use wording::{counted, explanation, printable, why_skipped};
 pub(crate) use writer::{BOLD, DIM, PLAIN, Writer};

@@ -13,9 +13,6 @@ use settings::{Environment, Flags};
 use crate::open::open_service;
 use crate::output::complain;
 
-/// More queries at once would only share the same cores, and each holds memory.
-const MOST_QUERIES_AT_ONCE: usize = 16;
-
 #[derive(Subcommand)]
 pub enum ResidentVerb {
     /// Serve coding agents over MCP, on standard input and output
@@ -71,7 +68,6 @@ impl ResidentVerb {
         };
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
-            .max_blocking_threads(MOST_QUERIES_AT_ONCE)
             .build()
             .map_err(failed)?;
         let outcome = runtime.block_on(async {

@@ -5,12 +5,20 @@ use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+/// The mode of a file that only its owner may use.
+pub const PRIVATE_FILE: u32 = 0o600;
+
 /// Replaces the file at `path` with one that holds `content`.
 ///
 /// The new file has the usual mode, 0o666 less the umask. A link at `path` is replaced, not
 /// followed. Nothing is synced, so a power cut may lose the write.
 pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     write_atomically_with(path, 0o666, |draft, _| draft.write_all(content))
+}
+
+/// Like [`write_atomically`], for a file that only its owner may read.
+pub fn write_privately(path: &Path, content: &[u8]) -> io::Result<()> {
+    write_atomically_with(path, PRIVATE_FILE, |draft, _| draft.write_all(content))
 }
 
 /// Like [`write_atomically`], for a caller that streams, checks or syncs the content.

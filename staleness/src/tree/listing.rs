@@ -72,6 +72,7 @@ impl Lister<'_> {
             Err(error) if is_gone(&error) => return Ok(None),
             Err(error) if is_refused(&error) && !path.is_empty() => {
                 listing.folder.skipped = Some(SkipReason::Unreadable);
+                listing.folder.stamp = Stamp::of_unreadable(StatKey::of(&metadata));
                 return Ok(Some(listing));
             }
             Err(error) => return Err(ScanError::new(&location, error)),
@@ -291,7 +292,8 @@ pub(crate) fn repository_of<'m>(
 
 fn read_entries(location: &Path) -> io::Result<Vec<(OsString, FileType)>> {
     let mut entries = Vec::new();
-    for entry in fs::read_dir(location)? {
+    // The dot fails in a folder that may be listed but not entered, whose files would seem gone.
+    for entry in fs::read_dir(location.join("."))? {
         let entry = entry?;
         match entry.file_type() {
             Ok(file_type) => entries.push((entry.file_name(), file_type)),
@@ -307,11 +309,12 @@ fn read_ignore_file(location: &Path) -> Result<Option<IgnoreFile>, ScanError> {
     let Some(metadata) = lstat(location)? else {
         return Ok(None);
     };
-    let text = match read_regular(location, RULES_SIZE_LIMIT) {
-        Ok(text) => text,
-        Err(error) if is_gone(&error) || is_refused(&error) => Vec::new(),
+    let key = StatKey::of(&metadata);
+    let (stamp, text) = match read_regular(location, RULES_SIZE_LIMIT) {
+        Ok(text) => (Stamp::new(key, read_at), text),
+        Err(error) if is_gone(&error) => (Stamp::new(key, read_at), Vec::new()),
+        Err(error) if is_refused(&error) => (Stamp::of_unreadable(key), Vec::new()),
         Err(error) => return Err(ScanError::new(location, error)),
     };
-    let stamp = Stamp::new(StatKey::of(&metadata), read_at);
     Ok(Some(IgnoreFile { stamp, text }))
 }

@@ -185,19 +185,32 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// The path and size of each of its files that is too large or looks binary, given its own `path`.
-    pub fn skipped_files(&self, path: &str) -> Vec<(String, u64)> {
-        let files = self.files.iter();
-        let skipped = files.filter(|file| {
-            matches!(
-                file.content,
-                Content::Skipped(SkipReason::TooLarge | SkipReason::Binary)
-            )
-        });
-        let size_of = |file: &FileEntry| file.stamp.map_or(0, |stamp| stamp.key().size);
+    /// What a search for a name must allow for, given the folder's own `path`: each file that is too
+    /// large or looks binary with its size, and with no size what this user may not read. A folder's
+    /// path ends in a slash.
+    pub fn skipped_files(&self, path: &str) -> Vec<(String, Option<u64>)> {
+        if self.skipped == Some(SkipReason::Unreadable) {
+            return vec![(join(path, ""), None)];
+        }
+        let mut skipped = Vec::new();
+        for file in &*self.files {
+            let size = match file.content {
+                Content::Skipped(SkipReason::TooLarge | SkipReason::Binary) => {
+                    Some(file.stamp.map_or(0, |stamp| stamp.key().size))
+                }
+                Content::Skipped(SkipReason::Unreadable) => None,
+                _ => continue,
+            };
+            skipped.push((join(path, &file.name), size));
+        }
         skipped
-            .map(|file| (join(path, &file.name), size_of(file)))
-            .collect()
+    }
+
+    /// Whether it, or a file in it, could not be read.
+    pub(crate) fn has_unreadable(&self) -> bool {
+        let is_unreadable =
+            |file: &FileEntry| file.content == Content::Skipped(SkipReason::Unreadable);
+        self.skipped == Some(SkipReason::Unreadable) || self.files.iter().any(is_unreadable)
     }
 
     pub(crate) fn file(&self, name: &str) -> Option<&FileEntry> {

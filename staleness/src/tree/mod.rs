@@ -5,6 +5,7 @@
 
 mod atomic_write;
 mod error;
+mod file_system;
 mod git;
 mod ignore_rules;
 mod lazy;
@@ -18,8 +19,9 @@ mod sweep;
 mod text;
 mod watch;
 
-pub use atomic_write::{write_atomically, write_atomically_with};
+pub use atomic_write::{PRIVATE_FILE, write_atomically, write_atomically_with, write_privately};
 pub use error::ScanError;
+pub use file_system::is_on_shared_file_system;
 pub use git::WorkTree;
 pub use manifest::{Content, Digest, FileEntry, Folder, Manifest, SkipReason};
 pub use reading::{Reading, read_file, read_text};

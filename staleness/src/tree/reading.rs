@@ -48,6 +48,11 @@ pub fn read_file(
             Err(error) => return Err(ScanError::new(&location, error)),
         },
     };
+    let key = StatKey::of(&metadata);
+    let stamp = match loaded {
+        Err(SkipReason::Unreadable) => Stamp::of_unreadable(key),
+        _ => Stamp::new(key, read_at),
+    };
     let (content, bytes) = match loaded {
         Ok(bytes) if selector.is_input(path, &bytes) => {
             (Content::Hashed(Digest::of(&bytes)), bytes)
@@ -56,7 +61,7 @@ pub fn read_file(
         _ => (Content::Noted, Vec::new()),
     };
     Ok(Some(Reading {
-        stamp: Stamp::new(StatKey::of(&metadata), read_at),
+        stamp,
         content,
         bytes,
     }))
@@ -108,7 +113,7 @@ pub(crate) fn is_gone(error: &io::Error) -> bool {
         || Errno::from_io_error(error) == Some(Errno::LOOP)
 }
 
-/// Whether `error` lasts until the file changes, so that trying again is of no use.
+/// Whether `error` says that this user can't have the file, which is no reason to fail a scan.
 pub(crate) fn is_refused(error: &io::Error) -> bool {
     use io::ErrorKind::{InvalidFilename, PermissionDenied};
     matches!(error.kind(), PermissionDenied | InvalidFilename)

@@ -351,7 +351,10 @@ impl Scan {
     pub fn is_worth_storing(&self) -> bool {
         // Beside a watch, the stored list is the one that users are shown.
         let has_other_skips = self.stored.iter().any(|(path, stored)| {
-            skips(self.manifest.folders.get(path)).ne(skips(stored.as_ref()))
+            let now = self.manifest.folders.get(path);
+            let stored = stored.as_ref();
+            let reason = |folder: Option<&Folder>| folder.and_then(|folder| folder.skipped);
+            reason(now) != reason(stored) || skips(now).ne(skips(stored))
         });
         has_other_skips || (self.work > WORTH_STORING && self.folders_to_store().next().is_some())
     }

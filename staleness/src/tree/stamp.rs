@@ -74,6 +74,15 @@ impl Stamp {
         Self { key, doubtful }
     }
 
+    /// Stamps something that could not be read. Another user or group may succeed while the key
+    /// stays as it is, so this vouches for nothing.
+    pub fn of_unreadable(key: StatKey) -> Self {
+        Self {
+            key,
+            doubtful: true,
+        }
+    }
+
     /// Whether something with this key now still has the content that was stamped.
     pub fn vouches_for(&self, key: StatKey) -> bool {
         !self.doubtful && self.key == key

@@ -13,6 +13,7 @@ VALUES = {
     "text": "tax",
     "question": "what is the tax",
     "fragment": "lib",
+    "path": "lib.py",
     "paths": ["lib.py"],
     "plan": "billing",
     "place": "app.py:3",

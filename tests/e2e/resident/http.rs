@@ -7,6 +7,7 @@ use std::process::Stdio;
 use serde_json::Value;
 
 use super::Running;
+use crate::stand_in::{Reply, StandIn};
 use crate::support::{REFUND, Repo, SHOP, assert_contains, eventually, refusal};
 
 struct Response {
@@ -188,5 +189,31 @@ fn any_other_address_needs_a_token() {
             expected,
             "{request} {headers}"
         );
+    }
+}
+
+#[test]
+fn a_dropped_connection_stops_the_work() {
+    let model = StandIn::start(|_| Reply::Silence);
+    let repo = Repo::indexed(SHOP)
+        .with("INTEL_QUERY_ASK_ENDPOINT", &model.url)
+        .with("INTEL_QUERY_ASK_TIMEOUT", "1h");
+    let server = Served::start(&repo, "127.0.0.1");
+    let call = r#"{"jsonrpc": "2.0", "id": 1, "method": "tools/call",
+        "params": {"name": "ask", "arguments": {"question": "tax"}}}"#;
+    let requests = [("/v1/ask", r#"{"question": "tax"}"#), ("/mcp", call)];
+    for (earlier, (route, body)) in requests.into_iter().enumerate() {
+        let mut stream = TcpStream::connect(&server.url["http://".len()..]).unwrap();
+        let head = "Host: localhost\r\nContent-Type: application/json\r\n\
+                    Accept: application/json, text/event-stream";
+        let length = body.len();
+        write!(
+            stream,
+            "POST {route} HTTP/1.1\r\n{head}\r\nContent-Length: {length}\r\n\r\n{body}"
+        )
+        .unwrap();
+        eventually("the question", || !model.take().is_empty());
+        drop(stream);
+        eventually(route, || model.hang_ups() > earlier);
     }
 }

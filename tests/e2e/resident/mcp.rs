@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use super::{Session, python_with_clients};
-use crate::support::{REFUND, Repo, SHOP, assert_contains, eventually, many_callers};
+use crate::stand_in::{Reply, StandIn};
+use crate::support::{REFUND, Repo, SHOP, assert_contains, column, eventually, many_callers};
 
 #[test]
 fn the_official_client_lists_and_calls_every_tool_over_both_transports() {
@@ -27,9 +28,11 @@ fn the_official_client_lists_and_calls_every_tool_over_both_transports() {
 fn a_reply_is_the_command_lines_envelope_bounded_and_with_its_caveat_first() {
     let repo = Repo::indexed(SHOP);
     let mut session = Session::start(&repo);
+    let mut expected = repo.ask("callers tax");
+    expected["root"] = json!(repo.root);
     assert_eq!(
         session.envelope("callers", json!({"symbol": "tax"})),
-        repo.ask("callers tax")
+        expected
     );
     let refused = session.request(
         "tools/call",
@@ -131,4 +134,91 @@ fn it_follows_a_state_folder_that_is_deleted_and_rebuilt() {
     eventually("the socket", || {
         repo.ask("status")["data"]["watcher"].is_object()
     });
+}
+
+#[test]
+fn a_call_can_name_a_worktree_or_a_root_of_the_clients_and_nothing_else() {
+    let repo = Repo::new(SHOP);
+    let listed = Repo::new(&format!("{SHOP}//- listed.py\n{REFUND}"));
+    let stranger = Repo::new(SHOP);
+    let client_root = format!("file://{}", listed.root.display());
+    let mut session = Session::of(repo.program("mcp --root ."), Some(client_root.clone()));
+    assert_eq!(session.callers(), ["bill"]);
+    repo.sh("git worktree add -q agents/one");
+    repo.write("agents/one/deep/refund.py", REFUND);
+    let worktree = repo.root.join("agents/one");
+    for (given, root, second_path) in [
+        (json!(worktree), &worktree, "deep/refund.py"),
+        (json!("agents/one/deep"), &worktree, "deep/refund.py"),
+        (json!(client_root), &listed.root, "listed.py"),
+    ] {
+        let answer = session.envelope("callers", json!({"symbol": "tax", "root": given}));
+        assert_eq!(answer["root"], json!(root), "{answer}");
+        assert_eq!(
+            column(&answer["data"]["results"], "path"),
+            ["app.py", second_path]
+        );
+    }
+    for given in [json!(stranger.root), json!(".."), json!("nowhere")] {
+        let refused = session.envelope("callers", json!({"symbol": "tax", "root": given}));
+        assert_contains(refused["reason"].to_string(), "is no root");
+    }
+    assert!(!stranger.root.join(".intel").exists());
+    assert_eq!(session.callers(), ["bill"]);
+}
+
+#[test]
+fn a_root_that_is_a_link_is_followed_when_it_moves() {
+    let repo = Repo::new(SHOP);
+    let next = Repo::new(&format!("{SHOP}//- refund.py\n{REFUND}"));
+    repo.sh("ln -s repo ../current");
+    let mut session = Session::of(repo.program("mcp --root ../current"), None);
+    assert_eq!(session.callers(), ["bill"]);
+    repo.sh(&format!("ln -sfn '{}' ../current", next.root.display()));
+    assert_eq!(session.callers(), ["bill", "refund"]);
+    assert_eq!(
+        session.envelope("status", json!({}))["root"],
+        json!(next.root)
+    );
+}
+
+#[test]
+fn loosely_typed_arguments_are_taken_and_unlisted_queries_still_run() {
+    let repo = Repo::new(SHOP);
+    repo.write("refund.py", REFUND);
+    let mut session = Session::start(&repo);
+    let impact = session.envelope("impact", json!({"diff": true, "depth": 5.0}));
+    assert_eq!(column(&impact["data"]["changes"], "name"), ["refund"]);
+    let named = session.envelope("impact", json!({"diff": false, "symbol": "bill"}));
+    assert_eq!(named["data"]["change_count"], 0);
+    let tools = column(&session.request("tools/list", json!({}))["tools"], "name");
+    for (name, is_listed) in [("path", true), ("importers", true), ("plans", false)] {
+        assert_eq!(tools.contains(&name.to_owned()), is_listed, "{name}");
+    }
+    assert_eq!(session.envelope("plans", json!({}))["status"], "ok");
+}
+
+#[test]
+fn cancelled_calls_hang_up_on_the_model_and_make_room_for_the_next() {
+    const CALLS: usize = 16;
+    let model = StandIn::start(|_| Reply::Silence);
+    let repo = Repo::indexed(SHOP)
+        .with("INTEL_QUERY_ASK_ENDPOINT", &model.url)
+        .with("INTEL_QUERY_ASK_TIMEOUT", "1h");
+    let mut session = Session::start(&repo);
+    for call in 0..CALLS {
+        let params = json!({"name": "ask", "arguments": {"question": "tax"}});
+        session.send(json!({"id": format!("ask{call}"), "method": "tools/call", "params": params}));
+    }
+    let mut asked = 0;
+    eventually("the questions", || {
+        asked += model.take().len();
+        asked == CALLS
+    });
+    for call in 0..CALLS {
+        let params = json!({"requestId": format!("ask{call}")});
+        session.send(json!({"method": "notifications/cancelled", "params": params}));
+    }
+    eventually("the hang-ups", || model.hang_ups() == CALLS);
+    assert_eq!(session.callers(), ["bill"]);
 }

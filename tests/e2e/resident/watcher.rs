@@ -132,7 +132,7 @@ fn at_the_watch_limit_it_sweeps_and_says_so() {
     };
     let trial = limited("true").output();
     if !trial.is_ok_and(|output| output.status.success()) {
-        return eprintln!("left out: it needs user namespaces");
+        return crate::server::leave_out("it needs user namespaces");
     }
     let mut session = Session::of(limited("\"$BINARY\" mcp"), None);
     settle(&mut session);

@@ -1,5 +1,6 @@
 //! That an answer is whole, or says how it isn't.
 
+mod caps;
 mod diffs;
 mod gaps;
 mod runners;

@@ -8,14 +8,12 @@ use super::{
     may_be_class,
 };
 use crate::builder::text;
+use crate::caps::Cap;
 use crate::declaration::Slot;
 use crate::facts::{CALL, CONSTRUCTOR, Expr, ExprId, Space, Spaces};
 use crate::languages::Visit;
 use crate::languages::common::{Class, Home, Openness, Walk, listed, listed_in, signature_end};
 use crate::syntax::Node;
-
-/// A file with more macro constants is a generated table, and the rest are left out.
-const MOST_CONSTANTS: usize = 1000;
 
 impl Walker {
     /// Runs `walk` with what it defines kept to this file, unless this is a header.
@@ -242,7 +240,7 @@ impl Walker {
             if let Some(written) = declarator.field("value").or(node.field("default_value")) {
                 this.store(written, given, variable.expr);
             }
-            this.state.give_initialiser(start, &[variable]);
+            this.state.out.give_initialiser(start, &[variable]);
         });
     }
 
@@ -281,8 +279,11 @@ impl Walker {
                 return;
             }
             self.constants += 1;
-            if self.constants > MOST_CONSTANTS {
-                self.state.out.is_partial = true;
+            if self
+                .state
+                .out
+                .leaves_out(Cap::MacroConstants, self.constants, node)
+            {
                 return;
             }
         }

@@ -113,7 +113,7 @@ impl Visit for Walker {
                 let variant = self
                     .state
                     .variable(name, SymbolKind::Variant, node, ExprId::UNKNOWN);
-                self.state.give_initialiser(start, variant.as_slice());
+                self.state.out.give_initialiser(start, variant.as_slice());
             }
             "preproc_if" | "preproc_ifdef" | "preproc_elif" | "preproc_elifdef" => {
                 self.conditional(node)

@@ -4,8 +4,9 @@ use graph::EdgeKind;
 use rustc_hash::FxHashSet;
 
 use super::Walker;
+use crate::caps::lossless::MOST_COMPARED_ARGUMENTS;
 use crate::facts::{Expr, ExprId, Space};
-use crate::languages::common::{MOST_ARGUMENTS, listed};
+use crate::languages::common::listed;
 use crate::syntax::Node;
 
 /// Words that may stand before a parenthesis without being called.
@@ -122,7 +123,7 @@ impl Walker {
             None => out.name(name.text, Space::Method),
         };
         let compared = if self.is_cpp {
-            count.min(MOST_ARGUMENTS)
+            count.min(MOST_COMPARED_ARGUMENTS)
         } else {
             0
         };

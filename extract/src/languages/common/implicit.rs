@@ -1,7 +1,7 @@
 //! Calls that the syntax makes without naming what it calls.
 
-use super::MOST_ARGUMENTS;
 use super::state::WalkerState;
+use crate::caps::lossless::MOST_COMPARED_ARGUMENTS;
 use crate::facts::{CONSTRUCTOR, Expr, ExprId, Space};
 
 impl WalkerState {
@@ -14,7 +14,7 @@ impl WalkerState {
             self.out.call_implicitly(methods, Space::Value, line);
             return self.out.result(methods, arguments.to_vec());
         }
-        let arguments = &arguments[..arguments.len().min(MOST_ARGUMENTS)];
+        let arguments = &arguments[..arguments.len().min(MOST_COMPARED_ARGUMENTS)];
         let chosen = self.out.expr(Expr::Overload(methods, arguments.to_vec()));
         // Such a call is never listed as unresolved, so any overload counts if none is chosen.
         let called = self.out.first([chosen, methods]);

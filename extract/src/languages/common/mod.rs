@@ -13,6 +13,3 @@ pub(super) use rules::{NamespaceRules, namespace_path};
 pub(super) use state::{Class, Home, WalkerState};
 pub(super) use strings::unquoted;
 pub(super) use walk::{Openness, Parameter, Walk};
-
-/// Arguments and parameters past this many play no part in choosing an overload.
-pub(super) const MOST_ARGUMENTS: usize = 32;

@@ -1,17 +1,18 @@
 //! Linking for languages whose names live in packages or namespaces, which many files add to.
 
+use graph::Name;
+
+use crate::caps::Cap;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::Space;
 use crate::link::{Item, NO_FILE, Prelude, RequiredMembers, Resolver, Rules, Value, Values};
 use crate::paths;
 
-/// A name with more definitions than this, all as near, is left unresolved.
-const MOST_NAMESAKES: usize = 8;
-
 /// With a number after it, this member gives the field at that position.
 pub(super) const FIELD_AT: &str = "<field>";
 
 type PromotedOverrides = fn(&mut Resolver<'_>, &Item) -> Vec<(Item, Item)>;
+type Implemented = fn(&mut Resolver<'_>, &Item, &str) -> Vec<Item>;
 type Member = fn(&mut Resolver<'_>, &Value, &str) -> Option<Values>;
 
 /// The path of the namespace `name`, whose parts have dots between them.
@@ -29,6 +30,10 @@ pub(in crate::languages) struct NamespaceRules {
     pub has_function_values: bool,
     /// Whether some files or definitions are only for other platforms.
     pub has_other_builds: bool,
+    /// Whether a type's methods must be written in its own folder.
+    pub keeps_methods_in_folder: bool,
+    /// See [`Rules::implemented`].
+    pub implemented: Option<Implemented>,
     pub promoted_overrides: PromotedOverrides,
     pub required_members: RequiredMembers,
     /// The module that a specifier names in a file.
@@ -45,6 +50,8 @@ impl NamespaceRules {
             has_detached_members: false,
             has_function_values: false,
             has_other_builds: false,
+            keeps_methods_in_folder: false,
+            implemented: None,
             promoted_overrides: |_, _| Vec::new(),
             required_members: &[],
             import: included_file,
@@ -107,6 +114,22 @@ impl Rules for NamespaceRules {
         self.has_detached_members
     }
 
+    fn holder_key(&self, path: &str, type_name: &str) -> Name {
+        if self.keeps_methods_in_folder {
+            return paths::child(paths::folder_of(path), type_name).into();
+        }
+        type_name.into()
+    }
+
+    fn implemented(
+        &self,
+        resolver: &mut Resolver<'_>,
+        class: &Item,
+        name: &str,
+    ) -> Option<Vec<Item>> {
+        Some((self.implemented?)(resolver, class, name))
+    }
+
     fn imports_names(&self) -> bool {
         true
     }
@@ -140,11 +163,10 @@ impl Rules for NamespaceRules {
     ) -> Values {
         match resolver.declared(module, Slot::Member, name, space) {
             Some(found)
-                if found.len() > MOST_NAMESAKES
-                    && found[0].is_function()
-                    && !self.has_overloads =>
+                if !self.has_overloads
+                    && found.first().is_some_and(Value::is_function)
+                    && resolver.exceeds(Cap::Namesakes, found.len()) =>
             {
-                resolver.note_limit();
                 Vec::new()
             }
             Some(found) => found,

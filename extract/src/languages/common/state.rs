@@ -5,18 +5,13 @@ use rustc_hash::FxHashMap;
 
 use super::nodes::signature_end;
 use super::rules::{NamespaceRules, namespace_path};
-use crate::builder::{Binding, Builder, Container, Defined, Definition, Mark, ScopeKind, text};
+use crate::builder::{Binding, Builder, Container, Defined, Definition, ScopeKind, text};
+use crate::caps::Cap;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Space, Spaces};
 use crate::link::{NO_FILE, Rules};
 use crate::paths;
 use crate::syntax::Node;
-
-/// The parts of a namespace's name past this many are left out.
-const DEEPEST_NAMESPACE: usize = 32;
-
-/// Each variable gets a copy of an initialiser that it shares, so their number is bounded.
-const MOST_SHARING_VARIABLES: usize = 32;
 
 /// A type whose members are being walked.
 #[derive(Clone)]
@@ -117,9 +112,15 @@ impl WalkerState {
 
     /// Enters `name` inside the present namespace, with all on the way visible.
     pub fn enter_namespace(&mut self, name: &str) {
-        let parts = name.split(['.', ':']).filter(|part| !part.is_empty());
-        self.out.is_partial |= parts.clone().count() > DEEPEST_NAMESPACE;
-        for part in parts.take(DEEPEST_NAMESPACE) {
+        let parts: Vec<_> = name
+            .split(['.', ':'])
+            .filter(|part| !part.is_empty())
+            .collect();
+        let (kept, left_out) = self.out.hits.split(Cap::NamespaceDepth, &parts);
+        for part in left_out {
+            self.out.note_cut(self.out.symbols.owner(), 1, part);
+        }
+        for &part in kept {
             let inner = if self.namespace.is_empty() {
                 part.to_owned()
             } else {
@@ -232,7 +233,8 @@ impl WalkerState {
                     .declare(&id.clone(), Slot::Member, name, spaces, value)
             }
             (Home::Class, Some(class)) => {
-                let key = Key::shared(Slot::ImplItem, &class.name, name);
+                let holder = self.rules.holder_key(&self.out.path, &class.name);
+                let key = Key::shared(Slot::ImplItem, &holder, name);
                 self.out.attach(key, class.expr, 0, value);
             }
             (Home::Namespace, _) if self.out.path.starts_with(NO_FILE) => {
@@ -289,15 +291,6 @@ impl WalkerState {
 
     pub fn is_in_function(&self) -> bool {
         self.home == Home::Scope && !self.out.symbols.owner_id().is_empty()
-    }
-
-    /// Makes `variables` the owners of what was walked since `start`.
-    pub fn give_initialiser(&mut self, start: Mark, variables: &[Defined]) {
-        if variables.len() > MOST_SHARING_VARIABLES {
-            self.out.is_partial = true;
-            return;
-        }
-        self.out.give_initialiser(start, variables);
     }
 
     /// Notes that the property `defined` replaces the member `name` of a base, if there is one.

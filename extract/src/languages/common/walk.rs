@@ -2,10 +2,10 @@
 
 use graph::{EdgeKind, Name, SymbolKind};
 
-use super::MOST_ARGUMENTS;
 use super::nodes::VisitValues;
 use super::state::{Class, Home, WalkerState};
 use crate::builder::{Defined, ScopeKind, text};
+use crate::caps::lossless::MOST_COMPARED_ARGUMENTS;
 use crate::declaration::{Slot, Statement};
 use crate::facts::{CALL, CONSTRUCTOR, Expr, ExprId, Space, Spaces};
 use crate::languages::Visit;
@@ -227,7 +227,7 @@ pub(in crate::languages) trait Walk: Visit + Sized {
             let (parameters, returned) = this.signature(node);
             let values: Vec<_> = parameters
                 .iter()
-                .take(MOST_ARGUMENTS)
+                .take(MOST_COMPARED_ARGUMENTS)
                 .map(|parameter| parameter.value)
                 .collect();
             let state = this.state();
@@ -307,7 +307,7 @@ pub(in crate::languages) trait Walk: Visit + Sized {
             values.push(self.visit(argument));
         }
         if self.compares_arguments() {
-            values.truncate(MOST_ARGUMENTS);
+            values.truncate(MOST_COMPARED_ARGUMENTS);
         } else {
             values.clear();
         }
@@ -356,7 +356,7 @@ fn is_typed_by_target(node: Node<'_>) -> bool {
 
 /// The least and the most arguments that a function with these parameters takes.
 fn arity(parameters: &[Parameter<'_>]) -> Statement {
-    let capped = |count: usize| count.min(MOST_ARGUMENTS) as u8;
+    let capped = |count: usize| count.min(MOST_COMPARED_ARGUMENTS) as u8;
     let required = parameters
         .iter()
         .filter(|parameter| !parameter.is_optional && !parameter.takes_rest);

@@ -1,13 +1,11 @@
 //! The branches of an `#if` after its first, which the grammar passes over as plain text.
 
 use super::{GRAMMAR, Walker};
+use crate::caps::Cap;
 use crate::facts::{ExprId, Space};
 use crate::languages::Visit;
 use crate::languages::common::Home;
 use crate::syntax::{Node, Parser};
-
-/// Each branch is parsed with all that follow it, so their number is bounded.
-const MOST_BRANCHES: usize = 8;
 
 impl Walker {
     /// Walks the declarations in `list`. Those of other branches come last, so that a definition's
@@ -20,8 +18,11 @@ impl Walker {
 
     /// Walks the code that `node` holds after its `#else` or `#elif`, as that of another build.
     pub(super) fn other_branch(&mut self, node: Node<'_>) {
-        if self.open_branches >= MOST_BRANCHES {
-            self.state.out.is_partial = true;
+        if self
+            .state
+            .out
+            .leaves_out(Cap::Branches, self.open_branches + 1, node)
+        {
             return;
         }
         let code = node.text().split_once('\n').map_or("", |(_, code)| code);

@@ -408,7 +408,7 @@ impl Walker {
             }
             let owner = field.owner;
             self.annotate(owner, whole);
-            self.state.give_initialiser(start, &[field]);
+            self.state.out.give_initialiser(start, &[field]);
             self.state
                 .out
                 .share_decorators(before_attributes, after_attributes, owner);
@@ -422,7 +422,7 @@ impl Walker {
         let value = self.state.this();
         if let Some(variant) = self.state.variable(name, SymbolKind::Variant, node, value) {
             self.annotate(variant.owner, node);
-            self.state.give_initialiser(start, &[variant]);
+            self.state.out.give_initialiser(start, &[variant]);
         }
     }
 }

@@ -8,9 +8,6 @@ use crate::languages::common::listed;
 use crate::paths;
 use crate::syntax::Node;
 
-/// An array literal is taken to hold what its first few items are.
-const MOST_ITEMS: usize = 8;
-
 impl Walker {
     /// The value of `node`, which is passed or returned where a value like `expected` is wanted.
     pub(super) fn passed_as(&mut self, expected: ExprId, node: Node<'_>) -> ExprId {
@@ -94,7 +91,7 @@ impl Walker {
                 items.push(self.passed_as(expected_item, item));
             }
         }
-        match self.out.any_of(items, MOST_ITEMS).known() {
+        match self.out.any_of(items).known() {
             Some(item) => self.out.built("Array", vec![item]),
             None => ExprId::UNKNOWN,
         }

@@ -15,9 +15,6 @@ use crate::syntax::Node;
 /// React's functions whose result renders the component that they are given.
 const COMPONENT_WRAPPERS: [&str; 2] = ["memo", "forwardRef"];
 
-/// Further findings are ignored, since each use of a name looks through them all.
-const MOST_NARROWED: usize = 32;
-
 impl Visit for Walker {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
@@ -129,9 +126,6 @@ impl Walker {
         let Some(test) = test.map(super::unwrapped) else {
             return;
         };
-        if self.narrowed.len() >= MOST_NARROWED {
-            return;
-        }
         match (test.field_text("operator"), test.field("right")) {
             ("&&", _) => {
                 for side in test.children() {
@@ -141,8 +135,7 @@ impl Walker {
             ("instanceof", Some(class)) if class.kind() == "identifier" => {
                 let class = self.named(class);
                 let instance = self.out.instance(class);
-                self.narrowed
-                    .push((test.field_text("left").into(), instance));
+                self.narrowed.push(test.field_text("left"), instance);
             }
             _ => {}
         }
@@ -150,8 +143,8 @@ impl Walker {
 
     /// The value of `node`, which is `declared` unless an `instanceof` has shown more.
     fn narrowed(&mut self, node: Node<'_>, declared: ExprId) -> ExprId {
-        match self.narrowed.iter().rfind(|(text, _)| text == node.text()) {
-            Some((_, narrowed)) => self.out.first([*narrowed, declared]),
+        match self.narrowed.of(node.text()) {
+            Some(narrowed) => self.out.first([narrowed, declared]),
             None => declared,
         }
     }

@@ -10,9 +10,6 @@ use crate::languages::Visit;
 use crate::languages::common::listed;
 use crate::syntax::Node;
 
-/// A function with no annotation is taken to return what its first few `return`s give.
-const MOST_RETURNS: usize = 8;
-
 pub(super) struct Signature {
     generics: Vec<graph::Name>,
     parameters: Vec<ExprId>,
@@ -200,7 +197,7 @@ impl Walker {
         let returned = if node.field("return_type").is_some() {
             declared
         } else {
-            self.out.any_of(seen, MOST_RETURNS)
+            self.out.any_of(seen)
         };
         self.out.scopes.leave();
         self.out.scopes.leave();

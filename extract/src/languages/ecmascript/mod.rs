@@ -1,6 +1,7 @@
 //! TypeScript and JavaScript, with JSX. Their grammars are close enough for one walker.
 
 mod assignments;
+mod barrels;
 mod classes;
 mod context;
 mod decorators;
@@ -27,7 +28,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use project::{Package, TsConfig, is_project_file};
 
 use super::{Language, dotted_module_name};
-use crate::builder::{Builder, Defined, Owner, ScopeKind, text};
+use crate::builder::{Builder, Defined, Narrowings, Owner, ScopeKind, text};
 use crate::facts::ExprId;
 use crate::languages::Visit;
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
@@ -126,7 +127,7 @@ struct Walker {
     expected: ExprId,
     returns: Returns,
     /// What `instanceof` has shown the expressions with these texts to be, innermost last.
-    narrowed: Vec<(Name, ExprId)>,
+    narrowed: Narrowings,
 }
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
@@ -146,7 +147,7 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         closed_classes: FxHashMap::default(),
         expected: ExprId::UNKNOWN,
         returns: Returns::new(ExprId::UNKNOWN),
-        narrowed: Vec::new(),
+        narrowed: Narrowings::default(),
     };
     if let Some(root) = root {
         walker.note_module_kind(root);

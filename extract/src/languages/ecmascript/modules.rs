@@ -144,9 +144,7 @@ impl Walker {
                 .and_then(Node::first_child)
             {
                 Some(name) => self.add_export(name.text(), Spaces::ALL, module),
-                None => self
-                    .out
-                    .describe(&self.namespace.clone(), Slot::Globs, "", module),
+                None => self.export_all(node, module),
             }
         } else if !node.has("as")
             && let Some(value) = node.children().last()
@@ -178,7 +176,21 @@ impl Walker {
         self.out.import_name(either, local.text(), local.line());
     }
 
+    /// Exports every name of `module`, which the `export *` at `node` names.
+    fn export_all(&mut self, node: Node<'_>, module: ExprId) {
+        let specifier = node.field_text("source").trim_matches(['"', '\'']);
+        let stem = super::barrels::stem(specifier);
+        self.out.describe(&self.namespace, Slot::Globs, "", module);
+        self.out
+            .describe(&self.namespace, Slot::GlobByName, stem, module);
+    }
+
     fn add_export(&mut self, name: &str, spaces: Spaces, value: ExprId) {
+        // `export *` never hands a default export on.
+        if name != "default" {
+            self.out
+                .state(Key::shared(Slot::Exporter, name, ""), Statement::Present);
+        }
         self.out
             .declare(&self.namespace.clone(), Slot::Export, name, spaces, value);
     }

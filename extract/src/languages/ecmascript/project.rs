@@ -5,9 +5,6 @@ use serde_json::Value;
 use crate::paths;
 pub(crate) use crate::project::{Package, PathMap, TsConfig};
 
-/// Conditions in `exports` nest no deeper in practice.
-const DEEPEST_CONDITION: usize = 8;
-
 /// Whether the JSON file at `path` is one of the two, or something a tsconfig could extend.
 pub(crate) fn is_project_file(path: &str, bytes: &[u8]) -> bool {
     let name = paths::file_name(path);
@@ -30,12 +27,11 @@ fn parse(text: &str) -> Option<Value> {
 }
 
 /// The strings in a string, a list, or an object of conditions.
-fn strings(value: &Value, depth: usize) -> Vec<String> {
-    let inner = |value| strings(value, depth + 1);
+fn strings(value: &Value) -> Vec<String> {
     match value {
         Value::String(text) => vec![text.clone()],
-        Value::Array(items) if depth < DEEPEST_CONDITION => items.iter().flat_map(inner).collect(),
-        Value::Object(map) if depth < DEEPEST_CONDITION => map.values().flat_map(inner).collect(),
+        Value::Array(items) => items.iter().flat_map(strings).collect(),
+        Value::Object(map) => map.values().flat_map(strings).collect(),
         _ => Vec::new(),
     }
 }
@@ -43,7 +39,7 @@ fn strings(value: &Value, depth: usize) -> Vec<String> {
 fn path_map(value: &Value) -> Option<PathMap> {
     let mut map = PathMap::new();
     for (pattern, targets) in value.as_object()? {
-        map.push((pattern.clone(), strings(targets, 0)));
+        map.push((pattern.clone(), strings(targets)));
     }
     Some(map)
 }
@@ -55,9 +51,9 @@ impl Package {
         let by_subpath = path_map(&json["exports"])
             .filter(|map| map.iter().any(|(subpath, _)| subpath.starts_with('.')));
         let mut subpaths =
-            by_subpath.unwrap_or_else(|| vec![(".".into(), strings(&json["exports"], 0))]);
+            by_subpath.unwrap_or_else(|| vec![(".".into(), strings(&json["exports"]))]);
         subpaths.extend(path_map(&json["imports"]).unwrap_or_default());
-        let entry_points = ["source", "module", "main", "types"].map(|key| strings(&json[key], 0));
+        let entry_points = ["source", "module", "main", "types"].map(|key| strings(&json[key]));
         Some(Self {
             name: json["name"].as_str().unwrap_or_default().to_owned(),
             subpaths,
@@ -72,8 +68,8 @@ impl TsConfig {
         let json = parse(text)?;
         let options = &json["compilerOptions"];
         Some(Self {
-            extends: strings(&json["extends"], 0),
-            references: strings(&json["references"], 0),
+            extends: strings(&json["extends"]),
+            references: strings(&json["references"]),
             base_url: options["baseUrl"].as_str().map(str::to_owned),
             paths: path_map(&options["paths"]),
         })

@@ -50,7 +50,7 @@ impl Rules for EcmaScriptRules {
                 let whole = resolver.settle(whole);
                 resolver.members(whole, name, space)
             }
-            (_, None) => resolver.through_globs(module, name, space),
+            (_, None) => super::barrels::member(resolver, module, name, space),
         }
     }
 

@@ -1,5 +1,7 @@
 //! From an import's specifier to a file, as TypeScript and bundlers go.
 
+use rustc_hash::FxHashSet;
+
 use super::project::{PathMap, mapped};
 use super::{Package, TsConfig};
 use crate::declaration::{Key, Slot};
@@ -10,8 +12,6 @@ use crate::paths;
 const ENDINGS: [&str; 7] = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".d.ts"];
 /// Folders that builds write to. Their files stand for those under `src`.
 const OUTPUT_FOLDERS: [&str; 5] = ["dist", "lib", "build", "out", "esm"];
-/// A longer chain of `extends` is taken for a circle.
-const MOST_CONFIGS: usize = 16;
 
 pub(super) fn resolve(resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item> {
     let specifier = specifier.split('?').next().unwrap_or(specifier);
@@ -91,8 +91,7 @@ fn through_tsconfig(resolver: &mut Resolver<'_>, from: &str, specifier: &str) ->
         .references
         .iter()
         .filter_map(|listed| paths::follow(folder, listed))
-        .filter(|listed| listed.ends_with(".json"))
-        .take(MOST_CONFIGS);
+        .filter(|listed| listed.ends_with(".json"));
     for path in std::iter::once(path.clone()).chain(listed) {
         for place in inherited_options(resolver, path).places(specifier) {
             if let Some(module) = module_at(resolver, from, &place) {
@@ -107,10 +106,12 @@ fn inherited_options(resolver: &mut Resolver<'_>, path: String) -> Options {
     let mut options = Options::default();
     let own_folder = paths::folder_of(&path).to_owned();
     let mut waiting = Vec::from_iter(config_at(resolver, path));
-    for _ in 0..MOST_CONFIGS {
-        let Some((path, config)) = waiting.pop() else {
-            break;
-        };
+    let mut seen = FxHashSet::default();
+    while let Some((path, config)) = waiting.pop() {
+        // Configs can extend each other in a circle.
+        if !seen.insert(path.clone()) {
+            continue;
+        }
         let folder = paths::folder_of(&path);
         // `${configDir}` is the folder of the config that the chain started from.
         let to_root = "../".repeat(paths::folders_above(&path).count() - 1);

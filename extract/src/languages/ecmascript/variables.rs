@@ -7,15 +7,12 @@ use super::functions::Naming;
 use super::objects::Storage;
 use super::patterns::Source;
 use super::{WHOLE_MODULE, Walker, is_function, unwrapped};
-use crate::builder::{Binding, Defined, Mark, ScopeKind};
+use crate::builder::{Binding, Defined, ScopeKind};
 use crate::declaration::Slot;
 use crate::facts::{ExprId, Spaces};
 use crate::languages::Visit;
 use crate::languages::common::signature_end;
 use crate::syntax::Node;
-
-/// Each variable of a pattern gets a copy of what the initialiser refers to, up to this many.
-const MOST_SHARING: usize = 64;
 
 /// A name that a declaration binds.
 pub(super) struct Declared {
@@ -200,14 +197,8 @@ impl Walker {
             };
             all.push(declared);
         }
-        self.share_initialiser(start, symbols);
+        self.out.give_initialiser(start, &symbols);
         all
-    }
-
-    fn share_initialiser(&mut self, start: Mark, mut variables: Vec<Defined>) {
-        self.out.is_partial |= variables.len() > MOST_SHARING;
-        variables.truncate(MOST_SHARING);
-        self.out.give_initialiser(start, &variables);
     }
 
     /// Defines the function or class expression `value` under the `name` of its variable.

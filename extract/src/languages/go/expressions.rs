@@ -287,7 +287,7 @@ impl Walker {
                 self.state.local(Some(name), value);
             }
         }
-        self.state.give_initialiser(start, &variables);
+        self.state.out.give_initialiser(start, &variables);
     }
 
     fn type_switch(&mut self, node: Node<'_>) {

@@ -2,10 +2,12 @@
 
 mod expressions;
 mod flow;
+mod interfaces;
 mod literals;
 mod platforms;
-mod promotion;
 mod rules;
+mod signatures;
+mod spelling;
 
 use graph::{EdgeKind, Name, SymbolKind};
 
@@ -16,14 +18,14 @@ use super::common::{
 };
 use super::{Language, Visit};
 use crate::builder::{Binding, Builder, text};
-use crate::declaration::{Key, Slot, Statement};
+use crate::declaration::{Key, Slot, Spelling, Statement};
 use crate::facts::{Expr, ExprId, Space, Spaces, TUPLE};
 use crate::link::Prelude;
 use crate::paths;
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
 use platforms::is_for_another_platform;
-use promotion::PROMOTED_INTERFACES;
-use rules::{CONTAINER, IMPLEMENTED_METHODS, SATISFIED_INTERFACES};
+use rules::CONTAINER;
+use spelling::{Imports, Speller};
 
 static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_go::LANGUAGE));
 static PRELUDE: Prelude = Prelude::new("\0prelude.go", "");
@@ -31,11 +33,10 @@ static RULES: NamespaceRules = NamespaceRules {
     has_detached_members: true,
     import: rules::package,
     has_other_builds: true,
-    promoted_overrides: promotion::overrides,
-    special_member: |resolver, value, name| match name {
-        PROMOTED_INTERFACES => Some(promotion::interfaces(resolver, value)),
-        _ => rules::special_member(resolver, value, name),
-    },
+    keeps_methods_in_folder: true,
+    implemented: Some(interfaces::implemented),
+    promoted_overrides: interfaces::promoted_overrides,
+    special_member: rules::special_member,
     ..NamespaceRules::new(&PRELUDE)
 };
 
@@ -55,12 +56,14 @@ struct Walker {
     state: WalkerState,
     /// What the innermost function returns, one value for each result.
     results: Vec<ExprId>,
+    imports: Imports,
 }
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let mut walker = Walker {
         state: WalkerState::new(path, "go", ".", &RULES),
         results: Vec::new(),
+        imports: Imports::default(),
     };
     let state = &mut walker.state;
     let clause = root.and_then(|root| root.child_of_kind("package_clause"));
@@ -85,12 +88,13 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     walker.state.out
 }
 
+fn is_version(part: &str) -> bool {
+    part.strip_prefix('v')
+        .is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
 /// The name that a package most likely has: the last part of its path, without a version or `go-`.
 fn package_name(path: &str) -> &str {
-    let is_version = |part: &&str| {
-        part.strip_prefix('v')
-            .is_some_and(|number| number.parse::<u32>().is_ok())
-    };
     let last = path
         .rsplit('/')
         .find(|part| !is_version(part))
@@ -288,13 +292,31 @@ impl Walker {
         self.state
             .out
             .refer(EdgeKind::Imports, package, Space::Type, node.line());
-        match node.field("name").map_or(package_name(path), Node::text) {
-            "." => self.state.out.scopes.add_glob(package),
-            name => self
-                .state
-                .out
-                .scopes
-                .bind(name, Spaces::ALL, package, Binding::Hoisted),
+        let mut names = vec![node.field("name").map_or(package_name(path), Node::text)];
+        // What looks like a major version may be the package's name, as `v1` is in many an API.
+        let last_part = paths::file_name(path);
+        if node.field("name").is_none() && is_version(last_part) {
+            names.push(last_part);
+        }
+        for name in names {
+            let scopes = &mut self.state.out.scopes;
+            if name == "." {
+                self.imports.has_dot_import = true;
+                scopes.add_glob(package);
+            } else {
+                self.imports.paths.insert(name.into(), path.into());
+                scopes.bind(name, Spaces::ALL, package, Binding::Hoisted);
+            }
+        }
+    }
+
+    /// Writes down the types in `node`, a method or a type's definition.
+    fn speller<'a>(&'a self, node: Node<'a>) -> Speller<'a> {
+        let parameters = Self::type_parameters(node).into_iter();
+        Speller {
+            imports: &self.imports,
+            package: namespace_path("go", &self.state.namespace).into(),
+            parameters: parameters.map(|(name, _)| name.text()).collect(),
         }
     }
 
@@ -318,17 +340,14 @@ impl Walker {
             text::name(receiver.text()),
         ));
         let method = self.function(node, name, name.text(), node.field("body"));
-        let own = self.state.this();
         self.state.home = Home::Namespace;
         self.state.class = None;
 
-        let outer = self.state.out.symbols.set_owner(method.owner);
+        let signature = Statement::Spelled(self.speller(node).signature(node));
         let out = &mut self.state.out;
-        let line = name.line();
-        let methods = out.member(own, &format!("{IMPLEMENTED_METHODS}{}", name.text()));
-        out.refer(EdgeKind::Overrides, methods, Space::Value, line);
-        let interfaces = out.member(own, &format!("{SATISFIED_INTERFACES}{}", name.text()));
-        out.guess_from(class, EdgeKind::Implements, interfaces, line);
+        out.state_of(&method.id, Slot::Spelling, signature);
+        let outer = out.symbols.set_owner(method.owner);
+        out.may_satisfy(class, name.text(), name.line());
         out.symbols.set_owner(outer);
 
         let package = namespace_path("go", &self.state.namespace);
@@ -367,26 +386,51 @@ impl Walker {
                 container: None,
             });
             match kind {
-                SymbolKind::Struct => this.fields(written, defined.expr),
-                SymbolKind::Interface => this.interface(written, &defined.id, defined.expr),
+                SymbolKind::Struct => this.fields(written),
+                SymbolKind::Interface => this.interface(node, written, &defined.id),
                 _ => {
                     let underlying = this.type_named(written);
                     let slot = if is_alias { Slot::Holds } else { Slot::Bases };
                     this.state.out.describe(&defined.id, slot, "", underlying);
                 }
             }
+            if kind != SymbolKind::Interface && !is_alias {
+                this.state.out.may_implement(defined.expr, name.line());
+            }
         });
+        if is_alias {
+            self.alias(node, name.text(), written);
+        } else if kind == SymbolKind::Type {
+            let out = &mut self.state.out;
+            out.state_of(&defined.id, Slot::Redefinition, Statement::Present);
+        }
     }
 
-    /// Defines the fields of the struct type `node`, which is `class`.
-    fn fields(&mut self, node: Node<'_>, class: ExprId) {
+    /// Declares what the alias `node` stands for, and how to get back from that to its `name`.
+    fn alias(&mut self, node: Node<'_>, name: &str, written: Node<'_>) {
+        let speller = self.speller(node);
+        let aliased = speller.type_of(written);
+        let package = speller.package;
+        let alias = Spelling::Local {
+            package: package.clone(),
+            name: text::name(name),
+        };
+        let out = &mut self.state.out;
+        let keys = Statement::Names(alias.possible_keys());
+        out.state(Key::shared(Slot::Alias, &aliased.first_key(), ""), keys);
+        out.state(
+            Key::new(&package, name, Slot::Spelling, ""),
+            Statement::Spelled(aliased),
+        );
+    }
+
+    /// Defines the fields of the struct type `node`.
+    fn fields(&mut self, node: Node<'_>) {
         let mut names = Vec::new();
-        let mut has_embedded = false;
         for field in listed_in(node, "field_declaration_list") {
             let held = self.optional_type(field.field("type"));
             let value = self.state.out.instance(held);
             if field.field("name").is_none() {
-                has_embedded = true;
                 self.state.inherit(EdgeKind::Extends, held, field.line());
             }
             for name in field_names(field) {
@@ -395,31 +439,33 @@ impl Walker {
             }
         }
         self.state.declare_positions(names);
-        if has_embedded {
-            let own = self.state.this();
-            let out = &mut self.state.out;
-            let interfaces = out.member(own, PROMOTED_INTERFACES);
-            out.guess_from(class, EdgeKind::Implements, interfaces, node.line());
-        }
     }
 
-    fn interface(&mut self, node: Node<'_>, id: &str, interface: ExprId) {
-        let mut names = Vec::<Name>::new();
-        for element in node.children() {
+    /// Defines the methods in `body`, the interface type of `definition`.
+    fn interface(&mut self, definition: Node<'_>, body: Node<'_>, id: &Name) {
+        let mut methods = Vec::new();
+        let mut embedded = Vec::new();
+        let mut is_constraint = false;
+        for element in body.children() {
             let Some(name) = element.field("name") else {
-                let embedded = self.type_named(element);
-                self.state
-                    .inherit(EdgeKind::Extends, embedded, element.line());
+                let base = self.type_named(element);
+                self.state.inherit(EdgeKind::Extends, base, element.line());
+                is_constraint |= element.text().contains(['|', '~']);
+                embedded.push(self.speller(definition).type_of(element));
                 continue;
             };
-            self.function(element, name, name.text(), None);
-            let name = text::name(name.text());
-            let key = Key::new("", "", Slot::Requirement, &name);
-            self.state.out.declare_under(key, Spaces::ALL, interface);
-            names.push(name);
+            let method = self.function(element, name, name.text(), None);
+            let signature = self.speller(definition).signature(element);
+            let spelled = Statement::Spelled(signature.clone());
+            self.state.out.state_of(&method.id, Slot::Spelling, spelled);
+            methods.push((text::name(name.text()), signature));
         }
-        self.state
-            .out
-            .state_of(id, Slot::Export, Statement::Names(names));
+        let out = &mut self.state.out;
+        let names = methods.iter().map(|(name, _)| name.clone()).collect();
+        out.state_of(id, Slot::Export, Statement::Names(names));
+        // Calls through a constraint reach its types' methods too, but it needs one to be found by.
+        if !id.is_empty() && (!is_constraint || !methods.is_empty()) {
+            interfaces::file(out, id, &methods, &embedded);
+        }
     }
 }

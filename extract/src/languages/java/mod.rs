@@ -347,7 +347,7 @@ impl Walker {
             } else if let Some(field) = self.state.variable(name, SymbolKind::Field, node, value) {
                 self.annotate(field.owner, node);
                 let owner = field.owner;
-                self.state.give_initialiser(start, &[field]);
+                self.state.out.give_initialiser(start, &[field]);
                 self.state
                     .out
                     .share_decorators(before_annotations, after_annotations, owner);
@@ -374,6 +374,7 @@ impl Walker {
         self.state
             .call_unnamed(constructors, &arguments, name.line());
         self.state
+            .out
             .give_initialiser(start, std::slice::from_ref(&defined));
         self.inside(&defined, name, Home::Scope, |this| {
             this.anonymous_class(node, class)

@@ -3,9 +3,10 @@
 use graph::EdgeKind;
 
 use super::Walker;
+use crate::caps::lossless::MOST_COMPARED_ARGUMENTS;
 use crate::facts::{CONSTRUCTOR, Expr, ExprId, Space};
 use crate::languages::Visit;
-use crate::languages::common::{MOST_ARGUMENTS, VisitValues, Walk, listed_in};
+use crate::languages::common::{VisitValues, Walk, listed_in};
 use crate::syntax::Node;
 
 /// The member that holds the `invoke` of an object or a companion, which is called by a type's name.
@@ -51,7 +52,7 @@ impl Walker {
         let (mut chosen, mut values) = self.choose_overload(callee, arguments);
         // `*array` stands for any number of arguments, so only a `vararg` fits it.
         if listed_in(inner, "value_arguments").any(is_spread) {
-            values.resize(MOST_ARGUMENTS, ExprId::UNKNOWN);
+            values.resize(MOST_COMPARED_ARGUMENTS, ExprId::UNKNOWN);
             chosen = self.state.out.expr(Expr::Overload(callee, values.clone()));
         }
         self.state

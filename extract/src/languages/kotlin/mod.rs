@@ -270,6 +270,7 @@ impl Walker {
         self.visit_all(node.child_of_kind("modifiers"));
         self.call_constructor(value, node);
         self.state
+            .out
             .give_initialiser(start, std::slice::from_ref(&entry));
         let Some(body) = node.child_of_kind("class_body") else {
             return;

@@ -68,7 +68,7 @@ impl Walker {
                 .out
                 .give_references(before_accessors, property.owner);
             self.apply_modifiers(&property, node, name);
-            self.state.give_initialiser(start, &[property]);
+            self.state.out.give_initialiser(start, &[property]);
         }
     }
 
@@ -113,7 +113,7 @@ impl Walker {
                 value,
             ) {
                 self.apply_modifiers(&field, parameter, name);
-                self.state.give_initialiser(start, &[field]);
+                self.state.out.give_initialiser(start, &[field]);
             }
         }
         self.state.declare_positions(names);

@@ -29,6 +29,7 @@ impl Walker {
         self.visit_field(whole, "attributes");
         self.visit_field(element, "default_value");
         self.state
+            .out
             .give_initialiser(start, std::slice::from_ref(&property));
         for hook in listed_in(whole, "property_hook_list") {
             self.inside(&property, hook, Home::Scope, |this| {

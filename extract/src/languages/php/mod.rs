@@ -204,7 +204,7 @@ impl Visit for Walker {
                 let constant =
                     self.state
                         .variable(name, SymbolKind::Constant, node, ExprId::UNKNOWN);
-                self.state.give_initialiser(start, constant.as_slice());
+                self.state.out.give_initialiser(start, constant.as_slice());
             }
             "named_type" => {
                 self.type_named(node);

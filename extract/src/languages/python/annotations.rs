@@ -5,9 +5,6 @@ use crate::facts::{Expr, ExprId, SELF, Space, TUPLE};
 use crate::languages::Visit;
 use crate::syntax::Node;
 
-/// Longer strings in annotations are not parsed as types.
-const LONGEST_QUOTED_TYPE: usize = 200;
-
 impl Walker<'_> {
     /// A value that has the type `annotation`.
     pub(super) fn annotation(&mut self, annotation: Node<'_>) -> ExprId {
@@ -103,9 +100,6 @@ impl Walker<'_> {
 
     fn quoted_type(&mut self, string: Node<'_>) -> ExprId {
         let content = string_content(string).map_or("", Node::text).trim();
-        if content.len() > LONGEST_QUOTED_TYPE {
-            return ExprId::UNKNOWN;
-        }
         let tree = self.parser.parse(&GRAMMAR, content, string.line());
         if tree.is_partial {
             return ExprId::UNKNOWN;

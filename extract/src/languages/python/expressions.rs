@@ -9,9 +9,6 @@ use crate::languages::Visit;
 use crate::languages::common::{VisitValues, listed};
 use crate::syntax::Node;
 
-/// The items of a tuple or list past this many are not told apart.
-const MOST_ITEMS: usize = 8;
-
 impl Visit for Walker<'_> {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
@@ -168,8 +165,7 @@ impl Walker<'_> {
     }
 
     fn tuple(&mut self, node: Node<'_>) -> ExprId {
-        let mut items: Vec<_> = node.children().map(|item| self.visit(item)).collect();
-        items.truncate(MOST_ITEMS);
+        let items: Vec<_> = node.children().map(|item| self.visit(item)).collect();
         if items.iter().all(|item| *item == ExprId::UNKNOWN) {
             return ExprId::UNKNOWN;
         }
@@ -178,7 +174,7 @@ impl Walker<'_> {
 
     fn list(&mut self, node: Node<'_>) -> ExprId {
         let items = node.children().map(|item| self.visit(item)).collect();
-        match self.out.any_of(items, MOST_ITEMS).known() {
+        match self.out.any_of(items).known() {
             Some(item) => self.out.built("list", vec![item]),
             None => ExprId::UNKNOWN,
         }

@@ -11,9 +11,6 @@ use crate::languages::Visit;
 use crate::languages::common::listed;
 use crate::syntax::Node;
 
-/// A function with no annotation is taken to return what its first few `return`s give.
-const MOST_RETURNS: usize = 8;
-
 struct Parameter<'t> {
     name: Node<'t>,
     /// What its annotation says that it holds.
@@ -113,14 +110,14 @@ impl Walker<'_> {
             let own = self.out.type_parameter(SELF, class.expr);
             self.out.instance(own)
         } else if is_fixture {
-            let seen = self.out.any_of(seen, MOST_RETURNS);
+            let seen = self.out.any_of(seen);
             self.out.first([seen, declared.unwrap_or(ExprId::UNKNOWN)])
         } else if let Some(declared) = declared {
             declared
         } else if decorators.may_replace_function() {
             ExprId::UNKNOWN
         } else {
-            self.out.any_of(seen, MOST_RETURNS)
+            self.out.any_of(seen)
         };
 
         if defined.is_new {

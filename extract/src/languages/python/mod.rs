@@ -16,7 +16,7 @@ use graph::Name;
 use rustc_hash::FxHashMap;
 
 use super::{Language, dotted_module_name};
-use crate::builder::{Builder, Defined, ScopeKind};
+use crate::builder::{Builder, Defined, Narrowings, ScopeKind};
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::ExprId;
 use crate::languages::Visit;
@@ -81,7 +81,7 @@ struct Walker<'a> {
     /// `__all__`, while it is a plain list.
     exported_names: Option<Vec<Name>>,
     /// What `isinstance` has shown the names and attributes with these texts to be, innermost last.
-    narrowed: Vec<(Name, ExprId)>,
+    narrowed: Narrowings,
     /// What the current function has been seen to return.
     returned: Vec<ExprId>,
 }
@@ -100,7 +100,7 @@ fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         variables: FxHashMap::default(),
         initialised: Vec::new(),
         exported_names: None,
-        narrowed: Vec::new(),
+        narrowed: Narrowings::default(),
         returned: Vec::new(),
     };
     walker.visit_all(root.into_iter().flat_map(Node::children));

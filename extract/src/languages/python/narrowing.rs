@@ -6,18 +6,12 @@ use crate::languages::Visit;
 use crate::languages::common::listed;
 use crate::syntax::Node;
 
-/// Further findings are ignored, since each use of a name looks through them all.
-const MOST_NARROWED: usize = 32;
-
 impl Walker<'_> {
     /// Notes what holds where `test` is true.
     pub(super) fn narrow(&mut self, test: Option<Node<'_>>) {
         let Some(test) = test else {
             return;
         };
-        if self.narrowed.len() >= MOST_NARROWED {
-            return;
-        }
         if test.field_text("operator") == "and" {
             for side in test.children() {
                 self.narrow(Some(side));
@@ -30,15 +24,15 @@ impl Walker<'_> {
             {
                 let class = self.identifier(class, Space::Value);
                 let instance = self.out.instance(class);
-                self.narrowed.push((subject.text().into(), instance));
+                self.narrowed.push(subject.text(), instance);
             }
         }
     }
 
     /// `value`, unless a test has shown more of `node`.
     pub(super) fn narrowed_value(&mut self, node: Node<'_>, value: ExprId) -> ExprId {
-        match self.narrowed.iter().rfind(|(text, _)| text == node.text()) {
-            Some((_, narrowed)) => self.out.first([*narrowed, value]),
+        match self.narrowed.of(node.text()) {
+            Some(narrowed) => self.out.first([narrowed, value]),
             None => value,
         }
     }
@@ -58,10 +52,6 @@ impl Walker<'_> {
 
     /// Forgets what was known of `target`, which is being assigned to.
     pub(super) fn widen(&mut self, target: Node<'_>) {
-        for (text, value) in &mut self.narrowed {
-            if text == target.text() {
-                *value = ExprId::UNKNOWN;
-            }
-        }
+        self.narrowed.forget(target.text());
     }
 }

@@ -7,9 +7,6 @@ use crate::facts::{Expr, ExprId, Space};
 use crate::languages::Visit;
 use crate::syntax::Node;
 
-/// A longer string is no path to a definition.
-const LONGEST_PATH: usize = 200;
-
 impl Walker<'_> {
     pub(super) fn string(&mut self, node: Node<'_>) {
         if let Some(content) = string_content(node) {
@@ -62,7 +59,7 @@ impl Walker<'_> {
         let Some((top, rest)) = text.split_once(['.', ':']) else {
             return;
         };
-        if text.len() > LONGEST_PATH || !text.split(['.', ':']).all(is_name) {
+        if !text.split(['.', ':']).all(is_name) {
             return;
         }
         let mut named = self.out.expr(Expr::Import(top.into()));

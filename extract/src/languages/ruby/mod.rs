@@ -117,7 +117,7 @@ impl Visit for Walker {
                 match node.field("left") {
                     Some(name) if name.kind() == "constant" && self.state.home != Home::Scope => {
                         let constant = self.state.variable(name, SymbolKind::Constant, node, value);
-                        self.state.give_initialiser(start, constant.as_slice());
+                        self.state.out.give_initialiser(start, constant.as_slice());
                     }
                     Some(left) => self.bind(left, value),
                     None => {}

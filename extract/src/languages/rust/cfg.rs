@@ -3,6 +3,7 @@
 
 use graph::Name;
 
+use crate::caps::lossless::LONGEST_PREDICATE;
 use crate::declaration::{Key, Slot, Statement};
 use crate::link::Resolver;
 use crate::syntax::Node;
@@ -11,7 +12,6 @@ use crate::syntax::Node;
 const SET: [&str; 4] = ["unix", "test", "debug_assertions", "target_has_atomic"];
 /// The values that keys such as `target_os` have in that build.
 const VALUES: [&str; 7] = ["linux", "unix", "gnu", "x86_64", "64", "little", "unwind"];
-const LONGEST_PREDICATE: usize = 1000;
 
 /// The predicate of `[cfg(…)]`, given an attribute or the brackets of one among a macro's tokens.
 pub(super) fn predicate(attribute: Node<'_>) -> Option<Name> {

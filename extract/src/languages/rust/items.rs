@@ -5,14 +5,12 @@ use graph::{EdgeKind, SymbolKind};
 use super::attributes::defined_macro;
 use super::{Holder, Walker, identifier};
 use crate::builder::{Defined, Definition, ScopeKind, text};
+use crate::caps::lossless::MOST_GATES;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, SELF, Space, Spaces};
 use crate::languages::Visit;
 use crate::languages::common::{listed, signature_end};
 use crate::syntax::Node;
-
-/// Only this many of the innermost gates around an item are declared.
-const MOST_GATES: usize = 8;
 
 /// An item, and the attributes before it.
 #[derive(Clone, Copy)]

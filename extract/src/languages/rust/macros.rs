@@ -2,12 +2,11 @@
 
 use super::formats::is_template;
 use super::{GRAMMAR, Walker, identifier};
+use crate::caps::Cap;
 use crate::facts::{ExprId, Space};
 use crate::languages::Visit;
 use crate::syntax::Node;
 
-/// Each level parses its text again, so deeper calls are not looked into.
-pub(super) const DEEPEST_MACRO: usize = 8;
 /// Their input is text to be produced, not code that runs here.
 pub(super) const QUOTING_MACROS: [&str; 6] = [
     "quote",
@@ -39,8 +38,10 @@ impl Walker<'_> {
         if !names_something || QUOTING_MACROS.contains(&name.text()) {
             return ExprId::UNKNOWN;
         }
-        if self.macro_depth == DEEPEST_MACRO {
-            self.out.is_partial = true;
+        if self
+            .out
+            .leaves_out(Cap::MacroDepth, self.macro_depth + 1, input)
+        {
             return ExprId::UNKNOWN;
         }
         self.macro_depth += 1;

@@ -1,12 +1,11 @@
 //! How Rust finds fields and methods: in `impl` blocks and traits, and through `Deref`.
 
 use super::impls::{EVERY_TYPE, INHERENT};
+use crate::caps::Cap;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{CALL, FUNCTION, SELF, Space, TUPLE};
 use crate::link::{Form, Resolver, Value, Values, merge};
 
-/// How many `Deref` impls a method call passes through.
-const MOST_DEREFS: usize = 6;
 /// A wrapper mostly has these itself, by a `derive` of a trait that the prelude lacks.
 const DERIVABLE_METHODS: [&str; 7] = ["clone", "cmp", "eq", "fmt", "hash", "ne", "partial_cmp"];
 /// The member that stands for what a value dereferences to.
@@ -32,7 +31,7 @@ pub(super) fn member(
     }
     let may_deref = value.form == Form::Instance && !DERIVABLE_METHODS.contains(&name);
     let mut receiver = value.clone();
-    for _ in 0..=MOST_DEREFS {
+    for derefs in 1.. {
         if receiver.item.is_type_parameter() {
             return resolver.members(vec![receiver], name, space);
         }
@@ -55,8 +54,8 @@ pub(super) fn member(
             break;
         }
         match deref_target(resolver, &receiver) {
-            Some(target) => receiver = target,
-            None => break,
+            Some(target) if !resolver.exceeds(Cap::Derefs, derefs) => receiver = target,
+            _ => break,
         }
     }
     // The pin-project macros add this method, whose result has the same fields.
@@ -70,7 +69,7 @@ pub(super) fn member(
 /// The methods that `Trait::name` means on `value`, which the syntax calls.
 fn method_of_trait(resolver: &mut Resolver<'_>, value: &Value, name: &str) -> Values {
     let mut receiver = value.clone();
-    for _ in 0..=MOST_DEREFS {
+    for derefs in 1.. {
         // A conversion of a standard type, such as `&str`, could be to any of many.
         if receiver.item.is_ours() || !name.starts_with("Into::") {
             let found = attached_methods(resolver, &receiver, name);
@@ -84,8 +83,8 @@ fn method_of_trait(resolver: &mut Resolver<'_>, value: &Value, name: &str) -> Va
             break;
         }
         match deref_target(resolver, &receiver) {
-            Some(target) => receiver = target,
-            None => break,
+            Some(target) if !resolver.exceeds(Cap::Derefs, derefs) => receiver = target,
+            _ => break,
         }
     }
     Vec::new()
@@ -106,12 +105,13 @@ pub(super) fn derefs_to(resolver: &mut Resolver<'_>, value: &Value, name: &str) 
         return passed;
     }
     let mut receiver = value.clone();
-    for _ in 0..MOST_DEREFS {
+    for derefs in 1.. {
         // Few types have a target, so this is asked first.
         let Some(target) = deref_target(resolver, &receiver) else {
             break;
         };
-        if own_member(resolver, &receiver, name, Space::Value).is_some() {
+        let is_found = own_member(resolver, &receiver, name, Space::Value).is_some();
+        if is_found || resolver.exceeds(Cap::Derefs, derefs) {
             break;
         }
         if receiver.item.is_ours() {

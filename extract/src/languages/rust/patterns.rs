@@ -3,13 +3,11 @@
 use super::items::field_name;
 use super::{Walker, identifier};
 use crate::builder::Binding;
+use crate::caps::Cap;
 use crate::facts::{Expr, ExprId, Space, Spaces};
 use crate::languages::Visit;
 use crate::languages::common::{field_if_kind, listed};
 use crate::syntax::Node;
-
-/// The items of a pattern past this many have no known type. No written pattern has so many.
-const MOST_ITEMS: usize = 256;
 
 impl Walker<'_> {
     /// `let`, `if let` or `for`.
@@ -130,8 +128,10 @@ impl Walker<'_> {
         // After `..`, a position in the pattern is no longer the position in the value.
         let mut is_after_rest = false;
         for (position, item) in items.enumerate() {
-            let held = if is_after_rest || position >= MOST_ITEMS {
+            let held = if is_after_rest {
                 ExprId::UNKNOWN
+            } else if self.out.hits.exceeds(Cap::Position, position) {
+                self.out.capped(ExprId::UNKNOWN)
             } else {
                 item_at(self, position)
             };

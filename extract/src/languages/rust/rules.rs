@@ -3,6 +3,7 @@
 use graph::SymbolKind;
 
 use super::GATED_GLOBS;
+use crate::caps::Cap;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::Space;
 use crate::link::{
@@ -10,8 +11,6 @@ use crate::link::{
 };
 use crate::paths;
 
-/// Modules nest no deeper, so a longer chain of parents is a circle.
-const DEEPEST_MODULE: usize = 64;
 static PRELUDE: Prelude = Prelude::new("\0prelude.rs", include_str!("prelude.txt"));
 
 const ALWAYS_IN_SCOPE: [&str; 19] = [
@@ -146,11 +145,11 @@ impl Rules for RustRules {
         // A file is left out with the `mod` item that declares it.
         let mut current = Item::file(item.path.clone());
         let mut is_dormant = is_gated(resolver, item);
-        for _ in 0..DEEPEST_MODULE {
+        for depth in 1.. {
             let Some(parent) = parent_module(resolver, &current) else {
                 break;
             };
-            if is_dormant {
+            if is_dormant || resolver.exceeds(Cap::ModuleDepth, depth) {
                 break;
             }
             let id = format!("mod {}", current.path);
@@ -176,11 +175,22 @@ impl Rules for RustRules {
             || has(Slot::Export, name)
             || (has(Slot::Export, "*") && !has(Slot::Member, name));
         // Private items are visible in their module and below it.
-        let around = std::iter::successors(Some(importer.clone()), |inner| {
-            parent_module(resolver, inner)
-        });
-        is_public || around.take(DEEPEST_MODULE).any(|outer| outer == *module)
+        is_public || is_within(resolver, importer, module)
     }
+}
+
+/// Whether `inner` is the module `outer`, or is nested in it.
+fn is_within(resolver: &mut Resolver<'_>, inner: &Item, outer: &Item) -> bool {
+    let mut current = inner.clone();
+    let mut depth = 0;
+    while current != *outer {
+        depth += 1;
+        match parent_module(resolver, &current) {
+            Some(parent) if !resolver.exceeds(Cap::ModuleDepth, depth) => current = parent,
+            _ => return false,
+        }
+    }
+    true
 }
 
 fn values(item: Option<Item>) -> Values {
@@ -243,10 +253,12 @@ fn crate_root(resolver: &mut Resolver<'_>, module: &Item) -> Item {
     let question = Question::Import(module.path.clone(), "crate".into());
     let found = resolver.ask(question, |this| {
         let mut top = Item::file(module.path.clone());
-        for _ in 0..DEEPEST_MODULE {
+        for depth in 1.. {
             match parent_module(this, &top) {
-                Some(parent) => top = Item::file(parent.path),
-                None => break,
+                Some(parent) if !this.exceeds(Cap::ModuleDepth, depth) => {
+                    top = Item::file(parent.path)
+                }
+                _ => break,
             }
         }
         vec![conventional_root(this, &top).unwrap_or(top).into()]

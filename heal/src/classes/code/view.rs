@@ -53,8 +53,9 @@ impl CodeView {
         self.location.local()
     }
 
-    /// The files that hold code and are too large or look binary, each with its size.
-    pub fn skipped_files(&self) -> graph::Result<Vec<(graph::Name, u64)>> {
+    /// The files that hold code and are too large or look binary, each with its size. A file or
+    /// folder that may not be read has no size.
+    pub fn skipped_files(&self) -> graph::Result<Vec<(graph::Name, Option<u64>)>> {
         let Some(local) = self.location.local() else {
             return Ok(Vec::new());
         };

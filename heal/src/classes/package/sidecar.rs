@@ -8,11 +8,11 @@ use std::time::SystemTime;
 use graph::{Plan, Section};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use staleness::{Digest, decode_text, write_atomically};
+use staleness::{Digest, decode_text, write_atomically, write_privately};
 
 use super::content::Package;
 use crate::error::HealError;
-use crate::state::SIDECAR_ENDING;
+use crate::state::{SIDECAR_ENDING, create_private_folder};
 use crate::workspace::Workspace;
 
 const FORMAT_VERSION: u32 = 1;
@@ -67,6 +67,8 @@ pub(super) struct SidecarFile {
     /// The folder that the file must stay below, links resolved.
     base: PathBuf,
     pub path: PathBuf,
+    /// One beside its plan is meant to be shared, as the plan is.
+    is_private: bool,
 }
 
 impl SidecarFile {
@@ -79,7 +81,11 @@ impl SidecarFile {
                 .join("packages")
                 .join(file_safe(&plan.name))
                 .join(key + ".json");
-            return Self { base, path };
+            return Self {
+                base,
+                path,
+                is_private: true,
+            };
         }
         let location = settings.root.join(&*plan.location);
         let is_one_file = plan.location == plan.path;
@@ -92,6 +98,7 @@ impl SidecarFile {
         Self {
             base: settings.root.clone(),
             path,
+            is_private: false,
         }
     }
 
@@ -120,8 +127,12 @@ impl SidecarFile {
             if inner.any(Path::is_symlink) {
                 return Err(io::Error::other("a folder on the way is a symbolic link"));
             }
-            fs::create_dir_all(folder)?;
             let text = serde_json::to_string_pretty(sidecar)? + "\n";
+            if self.is_private {
+                create_private_folder(folder)?;
+                return write_privately(&self.path, text.as_bytes());
+            }
+            fs::create_dir_all(folder)?;
             write_atomically(&self.path, text.as_bytes())
         };
         write().map_err(HealError::state(&self.path))

@@ -11,12 +11,11 @@ pub use runners::TestCommand;
 
 use crate::code::Reader;
 use crate::context::Context;
-use crate::definition::{Combined, CommandDefinition, Offered};
+use crate::definition::{CommandDefinition, Offered};
 use crate::failure::Result;
 use crate::limits::Checked;
-use crate::page::{List, Matches, Page};
-use crate::report::{Extent, Join, MergeRule, Output, Report, Tag, entry};
-use crate::repositories::Repositories;
+use crate::page::{List, Matches, Pager};
+use crate::report::{Join, MergeRule, Report, Tag, entry};
 use crate::results::gaps::{Unread, write_unread};
 use crate::results::symbols::Hit;
 use crate::selection::Question;
@@ -114,15 +113,6 @@ impl CommandDefinition for AffectedTestsCommand {
         let select = |code: &Reader<'_>, meant| self.select(code, meant);
         self.subject.with_changes(&context.code()?, select)
     }
-
-    /// No page cuts the list, so each repository is asked alike.
-    fn across(&self, repositories: &mut Repositories<'_>, page: Page) -> Result<Combined> {
-        let each = self.ask_each(repositories, page)?.into_iter();
-        Ok(Combined::Each(
-            each.map(|(name, tests)| (name, tests.into_report()))
-                .collect(),
-        ))
-    }
 }
 
 impl AffectedTestsCommand {
@@ -130,7 +120,7 @@ impl AffectedTestsCommand {
         let no_store = || Unavailable::new("this needs a checkout", "clone the repository");
         let store = code.view.local().ok_or_else(no_store)?;
         let selection = Question::new(code, store, &meant.changes)?.answer()?;
-        code.note_missing_files();
+        code.note_missing_files()?;
 
         let mut describer = selection.describer(store);
         let chosen = selection.files();
@@ -226,7 +216,6 @@ impl Join for AffectedTests {
         self.unread.extend(other.unread);
     }
 
-    fn extent(&self) -> Extent {
-        self.matches.extent()
-    }
+    /// Every test must be run, so no page cuts the list.
+    fn cut(&mut self, _: &mut Pager) {}
 }

@@ -7,8 +7,10 @@ use std::time::Duration;
 
 use clap::Args;
 use heal::{Session, endpoint_of};
+use models::Sampling;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use settings::Temperature;
 
 pub use sources::Citation;
 use sources::Sources;
@@ -116,11 +118,15 @@ impl CommandDefinition for AskCommand {
 
 /// Has the model answer `question` from `sources`. Failing that, the answer is the sources.
 fn explain(session: &Session<'_>, question: &str, sources: Sources<'_>) -> Explanation {
-    let Some(endpoint) = endpoint_of(&session.workspace().settings().ask) else {
+    let settings = session.workspace().settings();
+    let Some(endpoint) = endpoint_of(&settings.ask) else {
         return best_passages(NO_MODEL, sources);
     };
     let prompt = format!("Sources:\n\n{}\n\nQuestion: {question}", sources.listing());
-    let reply = match endpoint.chat(INSTRUCTIONS, &prompt, time_for_model(session)) {
+    let mut sampling = Sampling::default();
+    sampling.temperature = settings.ask_temperature.map(Temperature::value);
+    sampling.max_tokens = settings.ask_max_tokens;
+    let reply = match endpoint.chat_with(INSTRUCTIONS, &prompt, sampling, time_for_model(session)) {
         Ok(reply) => reply,
         Err(error) => {
             session.warn(error.to_string());

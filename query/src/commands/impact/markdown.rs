@@ -5,28 +5,20 @@ use std::collections::BTreeSet;
 use super::report::Impact;
 use crate::results::changes::ChangeKind;
 use crate::results::symbols::Hit;
-use crate::text::{counted, printable};
+use crate::text::{code_span, counted};
 
 /// A reviewer reads no longer list than this.
 const MOST_ITEMS: usize = 20;
 
-/// `text` as a code span, in which no character of a user's means anything to Markdown.
-fn code(text: &str) -> String {
-    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest_run + 1);
-    let padding = if longest_run > 0 { " " } else { "" };
-    format!("{fence}{padding}{}{padding}{fence}", printable(text))
-}
-
 fn place(path: &str, line: u32) -> String {
-    code(&format!("{path}:{line}"))
+    code_span(&format!("{path}:{line}"))
 }
 
 fn symbol(hit: &Hit) -> String {
     let doubt = if hit.possible { " (possible)" } else { "" };
     format!(
         "{} in {}{doubt}",
-        code(&hit.name),
+        code_span(&hit.name),
         place(&hit.mark.path, hit.line)
     )
 }
@@ -58,11 +50,11 @@ pub(super) fn summary(impact: &Impact) -> String {
         counted(impact.test_count, "affected test")
     );
     let broken = impact.broken.iter().map(|broken| {
-        let why = code(&broken.why.replace('`', ""));
+        let why = code_span(&broken.why.replace('`', ""));
         format!(
             "{}: {}, because {why}",
             place(&broken.path, broken.line),
-            code(&broken.text)
+            code_span(&broken.text)
         )
     });
     add_section(&mut text, "Broken", impact.broken_count, broken);
@@ -70,12 +62,12 @@ pub(super) fn summary(impact: &Impact) -> String {
     let changes = impact.changes.iter().map(|change| {
         let mut line = format!(
             "{} in {}: {}",
-            code(&change.name),
+            code_span(&change.name),
             place(&change.path, change.line),
             change.change.name()
         );
         if let Some(was) = &change.was {
-            line += &format!(", was {}", code(was));
+            line += &format!(", was {}", code_span(was));
         }
         (change.change == ChangeKind::Cosmetic, line)
     });
@@ -103,7 +95,7 @@ pub(super) fn summary(impact: &Impact) -> String {
         &mut text,
         "Docs to reread",
         impact.doc_count,
-        pages.into_iter().map(|path| code(path)),
+        pages.into_iter().map(|path| code_span(path)),
     );
     let unread = impact
         .unread

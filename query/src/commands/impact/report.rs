@@ -7,8 +7,8 @@ use serde::Serialize;
 use crate::code::Reader;
 use crate::diff::{BrokenSite, Changes, SymbolChange};
 use crate::failure::Result;
-use crate::page::{List, Matches};
-use crate::report::{Extent, Join, MergeRule, Report, Tag, entry};
+use crate::page::{List, Matches, Pager};
+use crate::report::{Join, MergeRule, Report, Tag, entry};
 use crate::results::changes::{Broken, Change, ChangeKind};
 use crate::results::gaps::{Unread, UnresolvedSite, write_unread, write_unresolved};
 use crate::results::plans::{Mentioner, Touch};
@@ -284,7 +284,16 @@ impl Join for Impact {
         }
     }
 
-    fn extent(&self) -> Extent {
-        self.matches.extent()
+    fn cut(&mut self, pager: &mut Pager) {
+        self.matches.cut(pager);
+        pager.cut("deleted", &mut self.deleted, self.deleted_count);
+        pager.cut("tests", &mut self.tests, self.test_count);
+        pager.cut("docs", &mut self.docs, self.doc_count);
+        pager.cut("plans", &mut self.plans, self.plan_count);
+        pager.cut("changes", &mut self.changes, self.change_count);
+        pager.cut("broken", &mut self.broken, self.broken_count);
+        pager.cut("untested", &mut self.untested, self.untested_count);
+        pager.cut("unresolved", &mut self.unresolved, self.unresolved_count);
+        pager.cut("unread", &mut self.unread, self.unread_count);
     }
 }

@@ -89,6 +89,8 @@ pub struct SidecarReport {
 entry!(PackageEntry, repo);
 
 impl Output for Packages {
+    const IS_JOINED: bool = true;
+
     fn into_report(self) -> Box<dyn AnyReport> {
         match self {
             Self::One(package) => package,

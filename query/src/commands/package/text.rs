@@ -9,7 +9,7 @@ use super::{PackageEntry, SectionPackage};
 use crate::page::List;
 use crate::report::{MergeRule, Report};
 use crate::results::search::SearchHit;
-use crate::text::{BOLD, Writer};
+use crate::text::{BOLD, Writer, code_span};
 
 impl Report for List<PackageEntry> {
     const MERGE: MergeRule<Self> = MergeRule::join();
@@ -45,7 +45,10 @@ impl Report for SectionPackage {
         write_part(out, "Success criteria", criteria);
         write_part(out, "Open items", package.open_items.iter().map(item_line));
         write_part(out, "Blockers", package.blockers.iter().map(section_line));
-        let files = package.files.iter().map(|path| format!("- `{path}`"));
+        let files = package
+            .files
+            .iter()
+            .map(|path| format!("- {}", code_span(path)));
         write_part(out, "Files", files);
         let symbols = package.symbols.iter().flat_map(symbol_lines);
         write_part(out, "Symbols", symbols);
@@ -64,7 +67,8 @@ impl Report for SectionPackage {
 
         out.blank_line();
         let outcome = outcome(self.sidecar.changed);
-        out.note(&format!("Sidecar `{}`: {outcome}.", self.sidecar.path));
+        let path = code_span(&self.sidecar.path);
+        out.note(&format!("Sidecar {path}: {outcome}."));
     }
 }
 
@@ -91,7 +95,7 @@ fn outcome(change: PackageChange) -> &'static str {
 }
 
 fn quoted(names: &[String]) -> String {
-    let each: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
+    let each: Vec<_> = names.iter().map(|name| code_span(name)).collect();
     each.join(", ")
 }
 
@@ -100,13 +104,20 @@ fn item_line(item: &OpenItem) -> String {
 }
 
 fn section_line(section: &SectionSummary) -> String {
-    format!("- `{}` {} ({})", section.id, section.title, section.status)
+    format!(
+        "- {} {} ({})",
+        code_span(&section.id),
+        section.title,
+        section.status
+    )
 }
 
 fn symbol_lines(symbol: &MentionedSymbol) -> Vec<String> {
     let head = format!(
-        "- `{}` at {}:{}",
-        symbol.signature, symbol.path, symbol.line
+        "- {} at {}:{}",
+        code_span(&symbol.signature),
+        symbol.path,
+        symbol.line
     );
     let mut lines = vec![head];
     for (label, ids) in [
@@ -127,7 +138,12 @@ fn doc_line(doc: &RelatedDoc) -> String {
 
 fn similar_line(hit: &SearchHit) -> String {
     let tag = if hit.mark.stale { "[stale] " } else { "" };
-    format!("- `{}` at {tag}{}:{}", hit.snippet, hit.mark.path, hit.line)
+    format!(
+        "- {} at {tag}{}:{}",
+        code_span(&hit.snippet),
+        hit.mark.path,
+        hit.line
+    )
 }
 
 fn related_line(related: &RelatedSection) -> String {
@@ -141,5 +157,9 @@ fn unresolved_line(mention: &UnresolvedMention) -> String {
     } else {
         format!("one of {}", quoted(&mention.candidates))
     };
-    format!("- `{}` (line {}): {meaning}", mention.text, mention.line)
+    format!(
+        "- {} (line {}): {meaning}",
+        code_span(&mention.text),
+        mention.line
+    )
 }

@@ -13,6 +13,8 @@ pub(super) struct Finding<'a> {
     pub edge: &'a DocumentEdge,
     /// `None` for a page that has only just changed, which no commit can be newer than.
     question: Option<Question<'a>>,
+    /// The target is in the index, or a sparse checkout merely leaves it out.
+    has_target: bool,
 }
 
 impl<'a> Finding<'a> {
@@ -21,6 +23,7 @@ impl<'a> Finding<'a> {
         edge: &'a DocumentEdge,
         page_commit: Option<&'a Commit>,
         target_commits: &[&'a Commit],
+        has_target: bool,
     ) -> Self {
         let question = page_commit.map(|page_commit| {
             let is_later = |commit: &&Commit| commit.moment() > page_commit.moment();
@@ -31,7 +34,11 @@ impl<'a> Finding<'a> {
                 commits: later.collect(),
             }
         });
-        Self { edge, question }
+        Self {
+            edge,
+            question,
+            has_target,
+        }
     }
 
     /// The commits to the target since the page last changed, newest first.
@@ -47,7 +54,7 @@ impl<'a> Finding<'a> {
     }
 
     pub fn is_broken(&self) -> bool {
-        !self.edge.exists
+        !self.has_target
     }
 
     pub fn is_stale(&self) -> bool {
@@ -71,6 +78,7 @@ pub(super) fn examine<'a>(
     edges: &'a [DocumentEdge],
     history: &'a History,
     uncommitted: &BTreeSet<String>,
+    left_out: &BTreeSet<String>,
 ) -> Vec<Finding<'a>> {
     let mut commits_by_path = HashMap::new();
     for edge in edges {
@@ -91,9 +99,10 @@ pub(super) fn examine<'a>(
             commits_to(&edge.referrer).first().copied()
         };
         let target_commits = commits_to(&edge.target);
-        let finding = Finding::new(edge, page_commit, target_commits);
+        let has_target = edge.exists || covers(left_out, &edge.target);
+        let finding = Finding::new(edge, page_commit, target_commits, has_target);
         let was_committed = !target_commits.is_empty();
-        if edge.exists || (was_committed && finding.has_missed_a_deletion(root, uncommitted)) {
+        if has_target || (was_committed && finding.has_missed_a_deletion(root, uncommitted)) {
             findings.push(finding);
         } else if !was_committed && edge.class <= EdgeClass::Embedded {
             mistyped.push(edge);
@@ -107,6 +116,13 @@ pub(super) fn examine<'a>(
         ));
     }
     findings
+}
+
+/// Whether `target` is one of `files`, or a folder that holds one.
+fn covers(files: &BTreeSet<String>, target: &str) -> bool {
+    let folder = format!("{}/", target.trim_end_matches('/'));
+    let first_below = files.range(folder.clone()..).next();
+    files.contains(target) || first_below.is_some_and(|file| file.starts_with(&folder))
 }
 
 /// Keeps only the commits that touched the symbols or lines that each page names.
@@ -124,7 +140,7 @@ pub(super) fn narrow(
     if unanswered > 0 {
         plans.warn(format!(
             "{unanswered} scores count the whole file, \
-             because its old versions are too large or not in this clone"
+             because its old versions are too large, in a submodule or not in this clone"
         ));
     }
 }

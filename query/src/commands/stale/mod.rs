@@ -9,7 +9,7 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use clap::Args;
 use graph::EdgeClass;
-use heal::Timestamp;
+use heal::{GapKind, Timestamp};
 use history::{Commit, History, Repository};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -93,13 +93,24 @@ impl StaleCommand {
     fn rank_pages(&self, plans: &PlanReader<'_>) -> Result<StaleReport> {
         let repository = Repository::around(&plans.settings().root)?;
         let cache = plans.session.workspace().state_folder().join("history.bin");
-        let history = History::read(&repository, &cache)?;
+        let mut history = History::read(&repository, &cache)?;
         let uncommitted = repository.uncommitted(false)?;
 
         let mut edges = plans.graph.document_edges(None)?;
         let relevance = plans.relevance()?;
         edges.retain(|edge| relevance.admits(&edge.referrer, edge.line, &edge.target));
-        let mut findings = findings::examine(plans, &edges, &history, &uncommitted);
+        let ends = edges
+            .iter()
+            .flat_map(|edge| [&*edge.referrer, &*edge.target]);
+        let unfollowed = history.follow_submodules(&repository, &Vec::from_iter(ends))?;
+        plans.code.note_unfollowed(&unfollowed);
+        let left_out = repository.left_out()?;
+        let hint = "this checkout is sparse, so the pages that it leaves out are not ranked; \
+                    run `git sparse-checkout disable`";
+        plans
+            .code
+            .note_gap(GapKind::History, left_out.len(), hint.to_owned());
+        let mut findings = findings::examine(plans, &edges, &history, &uncommitted, &left_out);
         if self.precise {
             findings::narrow(plans, &repository, &mut findings);
         }

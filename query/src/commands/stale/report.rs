@@ -7,8 +7,8 @@ use heal::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::page::List;
-use crate::report::{Extent, Join, MergeRule, Report, Tag, entry};
+use crate::page::{List, Pager};
+use crate::report::{Join, MergeRule, Report, Tag, entry};
 use crate::results::plans::Touch;
 use crate::text::{BOLD, DIM, Writer, counted};
 
@@ -89,8 +89,8 @@ impl Join for StaleReport {
         }
     }
 
-    fn extent(&self) -> Extent {
-        self.list.extent()
+    fn cut(&mut self, pager: &mut Pager) {
+        self.list.cut(pager);
     }
 }
 

@@ -66,6 +66,10 @@ impl Model<'_> {
         let mut origins = BTreeSet::new();
         while let Some((at, way)) = pending.pop() {
             if origins.len() > MOST_RETURNED {
+                self.program.note_limit(format!(
+                    "a result in {} has too many origins to follow",
+                    file.path
+                ));
                 origins.extend(file.receiver(function).map(|it| (it, Via::Derive)));
                 break;
             }

@@ -178,7 +178,7 @@ impl<'a> Program<'a> {
         if file.function(function).is_cut {
             let line = file.line_of(function.with(file.function(function).entry));
             self.note_limit(format!(
-                "the function at {path}:{line} is too large, and only its start was analysed"
+                "the function at {path}:{line} is too large, and was analysed only in part"
             ));
         }
         if file.flow.is_partial {

@@ -26,6 +26,9 @@ use writes::WriteSearch;
 /// The most steps that one pass of a search may take.
 pub(crate) const MOST_STATES: usize = 2_000_000;
 
+/// Reading the clock costs about as much as a step.
+const STATES_PER_CHECK: usize = 64;
+
 /// Which edges a traversal follows.
 #[derive(Clone, Copy)]
 pub(crate) struct Rules<'a> {
@@ -134,6 +137,9 @@ impl<'a> Traversal<'a> {
             if self.steps() >= budget {
                 self.is_cut = true;
                 break;
+            }
+            if next % STATES_PER_CHECK == 0 {
+                crate::stopping::check()?;
             }
             let file = self.program.file(value);
             let function = file.owner(value);

@@ -3,16 +3,17 @@
 //! gix parses git's files, but this module opens them. gix's own search and ref store would wait
 //! for ever on a named pipe, and they make several times as many system calls, on every query.
 
+mod config;
 mod refs;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use gix_config::Source;
-use gix_config::file::Metadata;
 use gix_discover::DOT_GIT_DIR;
 
 use crate::ScanError;
@@ -91,30 +92,42 @@ impl WorkTree {
         Some(commit.to_string())
     }
 
-    /// The repository's settings, then the user's, then the system's.
-    fn configs(&self) -> Vec<gix_config::File> {
-        let files = [
-            Some(self.common_dir.join("config")),
-            Source::User.storage_location(&mut environment),
-            Source::Git.storage_location(&mut environment),
-            Source::System.storage_location(&mut environment),
-        ];
-        files
-            .into_iter()
-            .flatten()
-            .filter_map(read_config)
-            .collect()
+    /// The names of the filters that the repository's own settings define. git runs their programs
+    /// when it compares a file with its index.
+    pub fn own_filters(&self) -> BTreeSet<String> {
+        let config = config::of(self);
+        let mut names = BTreeSet::new();
+        for section in config.sections_by_name("filter").into_iter().flatten() {
+            if matches!(section.meta().source, Source::Local | Source::Worktree) {
+                names.extend(section.header().subsection_name().map(ToString::to_string));
+            }
+        }
+        names
+    }
+
+    /// Whether its refs are kept in a reftable, which only git itself reads.
+    pub fn has_reftable(&self) -> bool {
+        self.common_dir.join("reftable").is_dir()
+    }
+
+    /// Whether it and `other` are work trees of one repository.
+    pub fn shares_repository_with(&self, other: &Self) -> bool {
+        match (
+            self.common_dir.canonicalize(),
+            other.common_dir.canonicalize(),
+        ) {
+            (Ok(own), Ok(others)) => own == others,
+            _ => false,
+        }
     }
 
     /// What the manifest keeps of this work tree, for a walk that starts at `folder` in it.
     pub(crate) fn record(&self, folder: &Path) -> RepositoryRecord {
         let read_at = SystemTime::now();
         let index = fs::metadata(self.git_dir.join("index")).ok();
-        let configs = self.configs();
-        let setting = |key: &str| configs.iter().find_map(|config| config.string(key));
-        let folds_case = configs
-            .iter()
-            .find_map(|config| config.boolean("core.ignoreCase").ok().flatten());
+        let config = config::of(self);
+        let setting = |key: &str| config.string(key);
+        let folds_case = config.boolean("core.ignoreCase").ok().flatten();
         let excludes_file =
             self.excludes_file(setting("core.excludesFile").map(|path| path.to_string()));
 
@@ -235,13 +248,6 @@ fn environment(name: &str) -> Option<std::ffi::OsString> {
 fn path_from(top: &Path, folder: &Path) -> String {
     let relative = folder.strip_prefix(top).unwrap_or(folder);
     relative.to_string_lossy().into_owned()
-}
-
-fn read_config(location: PathBuf) -> Option<gix_config::File> {
-    let bytes = read_linked(&location)?;
-    gix_config::File::from_bytes_no_includes(&bytes, Metadata::api(), Default::default())
-        .inspect_err(|_| tracing::debug!("{} is not valid, and is passed over", location.display()))
-        .ok()
 }
 
 /// Reads a file that people often keep behind a link, such as one in a dotfiles repository.

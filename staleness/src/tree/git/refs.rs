@@ -29,6 +29,14 @@ pub(super) fn head_commit(git_dir: &Path, common_dir: &Path) -> Option<ObjectId>
     None
 }
 
+/// The branch that is checked out in `git_dir`, if there is one.
+pub(super) fn current_branch(git_dir: &Path) -> Option<FullName> {
+    match read_ref(git_dir, &FullName::try_from("HEAD").ok()?)? {
+        Target::Symbolic(branch) => Some(branch),
+        Target::Object(_) => None,
+    }
+}
+
 /// What the ref `name` points at. A file of its own overrides its line among the packed refs.
 fn read_ref(folder: &Path, name: &FullName) -> Option<Target> {
     let location = folder.join(name.to_path().ok()?);

@@ -8,22 +8,7 @@ use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
 use rustix::io::Errno;
 
 use super::Event;
-
-/// File systems that others can write to without this kernel's knowledge, by their magic number.
-const SHARED_FILE_SYSTEMS: [(u32, &str); 12] = [
-    (0x6969, "NFS"),
-    (0x517b, "SMB"),
-    (0xff53_4d42, "CIFS"),
-    (0xfe53_4d42, "SMB"),
-    (0x6573_5546, "FUSE"),
-    (0x0102_1997, "9p"),
-    (0x00c3_6400, "Ceph"),
-    (0x5346_414f, "AFS"),
-    (0x0bd0_0bd0, "Lustre"),
-    (0x786f_4256, "VirtualBox"),
-    (0x0116_1970, "GFS2"),
-    (0x6a65_6a63, "Docker Desktop"),
-];
+use crate::is_on_shared_file_system;
 
 pub(super) struct Events(OwnedFd);
 
@@ -38,10 +23,9 @@ impl Events {
     /// Watches `folder`, and returns its number; `None` if it is gone or can't be read. An error
     /// means that events can't be relied on anywhere in the tree.
     pub fn add(&self, folder: &Path) -> Result<Option<i32>, String> {
-        if let Some(name) = shared_file_system(folder) {
-            return Err(format!(
-                "it is on a network or shared file system ({name}), where events can be missed"
-            ));
+        if is_on_shared_file_system(folder) {
+            let reason = "it is on a network or shared file system, where events can be missed";
+            return Err(reason.to_owned());
         }
         let changes = WatchFlags::MODIFY
             | WatchFlags::ATTRIB
@@ -88,15 +72,6 @@ impl Events {
         }
         Ok(events)
     }
-}
-
-/// The name of the file system of `folder`, if it is a shared one.
-fn shared_file_system(folder: &Path) -> Option<&'static str> {
-    let kind = rustix::fs::statfs(folder).ok()?.f_type as u32;
-    let (_, name) = SHARED_FILE_SYSTEMS
-        .iter()
-        .find(|(magic, _)| *magic == kind)?;
-    Some(name)
 }
 
 fn translate(event: &inotify::Event<'_>) -> Event {

@@ -297,6 +297,8 @@ impl Watch {
         }
         let folders = Vec::from_iter(unvouched.iter().map(|(path, _, folder)| (*path, folder)));
         let findings = sweep::check(&self.root, &folders);
+        // No event tells that the one who asks may read more than the last one.
+        let has_unreadable = folders.iter().any(|(_, folder)| folder.has_unreadable());
         for (path, hash, _) in unvouched {
             if let Some(Watched {
                 verified_records, ..
@@ -307,7 +309,8 @@ impl Watch {
                 verified_records.insert(0, hash);
             }
         }
-        let is_all_watched = findings.values().all(|finding| !finding.has_hard_links);
+        let has_hard_links = findings.values().any(|finding| finding.has_hard_links);
+        let is_all_watched = !has_hard_links && !has_unreadable;
         let holds_until = is_all_watched.then_some(state.moment);
         Ok((sweep::changed(findings), holds_until))
     }

@@ -5,8 +5,9 @@ use graph::flow::Slot;
 
 use super::Lowering;
 use super::expressions::dotted;
+use crate::caps::{Cap, CapHits};
 use crate::languages::rust::GRAMMAR;
-use crate::languages::rust::macros::{DEEPEST_MACRO, QUOTING_MACROS, inside};
+use crate::languages::rust::macros::{QUOTING_MACROS, inside};
 use crate::lowering::Lower;
 use crate::syntax::Node;
 
@@ -36,7 +37,12 @@ impl Lowering<'_> {
         let Some((name, input)) = node.field("macro").zip(node.child_of_kind("token_tree")) else {
             return Form::Nothing;
         };
-        if self.macro_depth == DEEPEST_MACRO || QUOTING_MACROS.contains(&name.text()) {
+        if QUOTING_MACROS.contains(&name.text()) {
+            return Form::Nothing;
+        }
+        // The code class keeps the record of the same hit.
+        if CapHits::default().exceeds(Cap::MacroDepth, self.macro_depth + 1) {
+            self.out.is_partial = true;
             return Form::Nothing;
         }
         self.macro_depth += 1;
