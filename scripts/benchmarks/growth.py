@@ -117,7 +117,9 @@ CASES = [
         ["callers", "p0/p.go#store.Get"],
         lambda _: 1,
     ),
-    Case("Go types with `String()`", 600, go_stringers, ["callees", "Show"], lambda size: size),
+    Case(
+        "Go types with `String()`", 600, go_stringers, ["callers", "p0/t.go#T.String"], lambda _: 1
+    ),
     Case("Overrides and their callers", 500, overriders, ["impact", "B.run"], lambda size: size),
     Case("`export *` lines and their users", 200, barrel, ["callees", "use"], lambda size: size),
     Case("`flows` in minified functions", 200, bundle, FLOW, lambda _: 1),
