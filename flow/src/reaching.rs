@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use graph::flow::{Branch, Value, ValueKind};
+use graph::flow::Branch;
 
 use crate::node::{Node, Operation};
 
@@ -140,15 +140,14 @@ impl Numbering {
     }
 }
 
-/// Fills in `reads` for the reads in `nodes`, of which the first is the entry.
+/// Fills in `reads` for the reads in `nodes`, of which the first is the entry. A late read also sees
+/// the writes after it whose values `is_read_late`.
 pub(crate) fn resolve_reads(
     nodes: &[Node],
     variables: usize,
-    values: &[Value],
+    is_read_late: impl Fn(u32) -> bool,
     reads: &mut [Vec<u32>],
 ) -> Reached {
-    // A closure sees later changes through one value of its own, which keeps the pairs few.
-    let is_assignment = |value: u32| !matches!(values[value as usize].kind, ValueKind::Changed(_));
     let numbering = Numbering::new(nodes, variables);
     let before = numbering.states_before(nodes);
     let is_live = before.iter().map(Option::is_some).collect();
@@ -170,7 +169,7 @@ pub(crate) fn resolve_reads(
                     let seen = numbering.writes[variable]
                         .iter()
                         .filter(|&&(write, value)| {
-                            state.has(write) || (is_late && write >= next && is_assignment(value))
+                            state.has(write) || (is_late && write >= next && is_read_late(value))
                         });
                     reads[read] = seen.map(|(_, value)| *value).collect();
                     pairs += reads[read].len();

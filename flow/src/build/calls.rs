@@ -149,7 +149,8 @@ impl Builder {
             } = capture;
             let outer = self.variable(&name);
             let mut seen = vec![self.read_variable(outer, form.binds_late)];
-            seen.extend(copy_of(self.later_changes(outer)));
+            let later_changes = self.later_changes(outer);
+            seen.extend(copy_of(later_changes));
             self.sources[value as usize] = seen;
             // The closure may run at any time from here on, so what it writes may be read.
             if !body.writes[variable].is_empty() {
@@ -157,7 +158,14 @@ impl Builder {
                     .iter()
                     .flat_map(|value| copy_of(*value));
                 let either = self.read(&name).into_iter().chain(written).collect();
+                let earlier_writes = self.body.writes[outer].len();
                 self.bind(&Pattern::place(Form::Read(name.clone())), either);
+                if form.binds_late {
+                    for &write in &self.body.writes[outer][earlier_writes..] {
+                        self.sources[later_changes as usize].extend(copy_of(write));
+                        self.body.closure_writes.insert(write);
+                    }
+                }
             }
             let changes = std::mem::take(&mut body.variables[variable].changes);
             if !changes.is_empty() {

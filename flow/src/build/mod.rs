@@ -14,7 +14,7 @@ use graph::Name;
 use graph::flow::{
     Branch, Function, Parameter, Statement, StatementKind, Unit, Value, ValueKind, Via,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::form::{Form, FunctionForm, Jump, Span};
 use crate::node::{Node, Operation};
@@ -75,6 +75,8 @@ struct Body {
     /// The values assigned to each variable.
     writes: Vec<Vec<u32>>,
     write_count: usize,
+    /// Those that stand for a closure's. Earlier closures see them among the later changes.
+    closure_writes: FxHashSet<u32>,
     /// The holders that variables had before an assignment replaced them.
     former_holders: Vec<(usize, Vec<Holder>)>,
     /// What the result of each call may be a part of.
@@ -270,8 +272,14 @@ impl Builder {
             entry.operations.splice(..0, captured);
         }
         let values = &self.unit.values;
+        // A closure sees later changes through one value of its own, which keeps the pairs few.
+        let is_read_late = |write: u32| {
+            let is_change = matches!(values[write as usize].kind, ValueKind::Changed(_));
+            !is_change && !body.closure_writes.contains(&write)
+        };
+        let variables = body.writes.len();
         let reached =
-            reaching::resolve_reads(&body.nodes, body.writes.len(), values, &mut self.reads);
+            reaching::resolve_reads(&body.nodes, variables, is_read_late, &mut self.reads);
         body.is_cut |= reached.is_cut;
         let controllers = dependence::controllers(&body.nodes, &reached.is_live);
         let offset = self.unit.statements.len();

@@ -146,12 +146,29 @@ fn filed_under(resolver: &mut Resolver<'_>, method: &str, type_keys: Vec<Name>) 
     interfaces
 }
 
+/// Whether `interface` itself declares a method whose name is not among `own`.
+fn lacks_a_name(
+    resolver: &mut Resolver<'_>,
+    own: &BTreeMap<Name, Method>,
+    interface: &Item,
+) -> bool {
+    if !interface.is_ours() || interface.kind != SymbolKind::Interface {
+        return false;
+    }
+    let names = resolver.names(interface, Slot::Export);
+    names.iter().any(|name| !own.contains_key(name))
+}
+
 fn satisfies(resolver: &mut Resolver<'_>, own: &BTreeMap<Name, Method>, interface: &Item) -> bool {
     resolver.refuel();
     // Most candidates lack a name, which costs no look-up of a signature.
-    let names = resolver.names(interface, Slot::Export);
-    if !names.iter().all(|name| own.contains_key(name)) {
+    if lacks_a_name(resolver, own, interface) {
         return false;
+    }
+    for embedded in resolver.lineage(interface).iter().skip(1) {
+        if lacks_a_name(resolver, own, &embedded.item) {
+            return false;
+        }
     }
     method_set(resolver, interface)
         .iter()
@@ -195,6 +212,21 @@ fn satisfied(resolver: &mut Resolver<'_>, class: &Item) -> Values {
     })
 }
 
+/// The method `name` of `interface`. Its lists of names are read first, since all methods share them.
+fn declared_method(resolver: &mut Resolver<'_>, interface: &Item, name: &str) -> Vec<Item> {
+    for holder in resolver.lineage(interface) {
+        if !holder.item.is_ours() {
+            continue;
+        }
+        let names = resolver.names(&holder.item, Slot::Export);
+        if names.iter().any(|declared| **declared == *name) {
+            let methods = resolver.inherited(&holder, Slot::Member, name, Space::Value);
+            return methods.into_iter().map(|method| method.item).collect();
+        }
+    }
+    Vec::new()
+}
+
 /// The methods `name` that the interfaces which `class` satisfies declare themselves. With an empty
 /// `name`, those interfaces, but for the ones that it embeds.
 pub(super) fn implemented(resolver: &mut Resolver<'_>, class: &Item, name: &str) -> Vec<Item> {
@@ -204,8 +236,7 @@ pub(super) fn implemented(resolver: &mut Resolver<'_>, class: &Item, name: &str)
     for interface in interfaces {
         resolver.refuel();
         if !name.is_empty() {
-            let declared = resolver.inherited(&interface, Slot::Member, name, Space::Value);
-            found.extend(declared.into_iter().map(|method| method.item));
+            found.extend(declared_method(resolver, &interface.item, name));
         } else if lineage.iter().all(|base| base.item != interface.item) {
             found.push(interface.item);
         }

@@ -6,6 +6,7 @@
 //! A state is named by its position in the list of states, which only grows.
 
 mod calls;
+mod coverage;
 mod frontier;
 mod variables;
 mod writes;
@@ -14,11 +15,13 @@ use std::collections::{HashMap, HashSet};
 
 use graph::Result;
 use graph::flow::{THROWN, ValueKind, Via};
+use rustc_hash::FxHashMap;
 
 use super::file::{At, File};
 use super::model::Model;
 use super::passing::Fields;
 use super::program::Program;
+use coverage::Coverage;
 use frontier::Frontier;
 use variables::Passage;
 use writes::WriteSearch;
@@ -28,6 +31,12 @@ pub(crate) const MOST_STATES: usize = 2_000_000;
 
 /// Reading the clock costs about as much as a step.
 const STATES_PER_CHECK: usize = 64;
+
+/// Coming to a value again costs much less than going on from it.
+const ARRIVALS_PER_STEP: usize = 16;
+
+/// Past this many entries of other functions, a value may return anywhere, which loses no flow.
+const MOST_OUTER_ENTRIES: usize = 4;
 
 /// Which edges a traversal follows.
 #[derive(Clone, Copy)]
@@ -43,7 +52,6 @@ pub(crate) struct Rules<'a> {
 }
 
 /// A value that was reached.
-#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct State {
     pub value: At,
     fields: Fields,
@@ -81,16 +89,21 @@ pub(crate) struct Traversal<'a> {
     pub states: Vec<State>,
     /// There is one for each state.
     origins: Vec<Origin>,
-    seen: HashSet<State>,
+    /// What has been followed from each value, under each entry.
+    seen: Coverage<(At, Option<usize>)>,
     /// The state for each way into a function.
     entries: HashMap<(At, Fields), usize>,
     /// The summary of each of those states.
     summaries: HashMap<usize, Summary>,
-    passages: HashSet<Passage>,
+    /// The entries of other functions under which each value has been reached.
+    outer_entries: FxHashMap<At, Vec<usize>>,
+    passages: Coverage<Passage>,
     writes: WriteSearch,
     frontier: Frontier,
     /// How many implementations it has tried beyond the first of each call.
     dispatches: usize,
+    /// How often it has come to a value, for the first time or not.
+    arrivals: usize,
     /// Whether it stopped at its budget.
     pub is_cut: bool,
 }
@@ -109,13 +122,15 @@ impl<'a> Traversal<'a> {
             rules,
             states: Vec::new(),
             origins: Vec::new(),
-            seen: HashSet::new(),
+            seen: Coverage::default(),
             entries: HashMap::new(),
             summaries: HashMap::new(),
-            passages: HashSet::new(),
+            outer_entries: FxHashMap::default(),
+            passages: Coverage::default(),
             writes: WriteSearch::default(),
             frontier: Frontier::default(),
             dispatches: 0,
+            arrivals: 0,
             is_cut: false,
         };
         for &value in starts {
@@ -126,9 +141,9 @@ impl<'a> Traversal<'a> {
     }
 
     /// How much of its budget it has used. Many calls of a method with many implementations make
-    /// few states and much work, so those count too.
+    /// few states and much work, as do values with many edges, so those count too.
     pub fn steps(&self) -> usize {
-        self.states.len() + self.dispatches
+        self.states.len() + self.dispatches + self.arrivals / ARRIVALS_PER_STEP
     }
 
     fn visit_all(&mut self, budget: usize) -> Result<()> {
@@ -160,10 +175,37 @@ impl<'a> Traversal<'a> {
     }
 
     fn reach(&mut self, state: State, origin: Origin) {
-        if (self.rules.admits)(state.value) && self.seen.insert(state.clone()) {
-            self.states.push(state);
+        self.arrivals += 1;
+        if !(self.rules.admits)(state.value) {
+            return;
+        }
+        let value = state.value;
+        let entry = state.entry.filter(|&entry| self.keeps_entry(value, entry));
+        if let Some(fields) = self.seen.add((value, entry), state.fields) {
+            self.states.push(State {
+                value,
+                fields,
+                entry,
+            });
             self.origins.push(origin);
         }
+    }
+
+    /// Whether `value` is still followed apart for `entry`. Closures that share a variable lead
+    /// into each other, so each could be visited once for every way into any of them.
+    fn keeps_entry(&mut self, value: At, entry: usize) -> bool {
+        let Some(way_in) = self.states.get(entry) else {
+            return true;
+        };
+        let file = self.program.file(value);
+        if way_in.value.file == value.file && file.owner(way_in.value) == file.owner(value) {
+            return true;
+        }
+        let kept = self.outer_entries.entry(value).or_default();
+        if kept.len() < MOST_OUTER_ENTRIES && !kept.contains(&entry) {
+            kept.push(entry);
+        }
+        kept.contains(&entry)
     }
 
     /// Reaches `value` from the state `from`, if anything that it follows gets across `via`.

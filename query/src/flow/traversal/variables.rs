@@ -6,13 +6,11 @@ use graph::flow::ValueKind;
 use super::{Origin, State, Traversal};
 use crate::flow::file::{At, File};
 use crate::flow::model::Variable;
-use crate::flow::passing::Fields;
 
-/// A variable that has been gone through, with all that decides where that leads.
+/// A variable that has been gone through, and from where.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Passage {
     variable: Variable,
-    fields: Fields,
     /// The file whose code at top level it was entered from.
     top_level: Option<u32>,
 }
@@ -44,12 +42,11 @@ impl Traversal<'_> {
             let top_level = self.top_level_of(at);
             let passage = Passage {
                 variable: tie.variable,
-                fields: fields.clone(),
                 top_level,
             };
-            if !self.passages.insert(passage) {
+            let Some(fields) = self.passages.add(passage, fields) else {
                 continue;
-            }
+            };
             for other in others.iter() {
                 // Within one file's code at top level, the order of the statements decides.
                 if top_level.is_some() && top_level == self.top_level_of(other.value) {
