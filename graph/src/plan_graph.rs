@@ -93,6 +93,8 @@ pub struct PlanIndex<'a> {
     pub plans: &'a [Plan],
     by_id: BTreeMap<&'a str, Place<'a>>,
     by_path: BTreeMap<&'a str, Vec<Place<'a>>>,
+    /// What each plan or section depends on, by its id.
+    blockers: BTreeMap<&'a str, Vec<&'a Name>>,
 }
 
 impl<'a> PlanIndex<'a> {
@@ -118,11 +120,22 @@ impl<'a> PlanIndex<'a> {
                 by_path.entry(&**path).or_default().push(whole);
             }
         }
-        Self {
+        let mut index = Self {
             plans,
             by_id,
             by_path,
+            blockers: BTreeMap::new(),
+        };
+        for dependency in index.blocking() {
+            let blockers = index.blockers.entry(&dependency.from).or_default();
+            blockers.push(&dependency.to);
         }
+        index
+    }
+
+    /// The ids of all that the plan or section `id` depends on directly, finished or not.
+    pub fn blockers_of(&self, id: &str) -> &[&'a Name] {
+        self.blockers.get(id).map_or(&[], Vec::as_slice)
     }
 
     /// The plan or section with exactly this id.

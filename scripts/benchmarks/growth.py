@@ -124,7 +124,7 @@ CASES = [
     Case("`export *` lines and their users", 200, barrel, ["callees", "use"], lambda size: size),
     Case("`flows` in minified functions", 200, bundle, FLOW, lambda _: 1),
     Case("`impact` along a call chain", 400, chain, ["impact", "f0", *DEEP], lambda size: size),
-    Case("`path` along a call chain", 400, chain, ["path", "start", "f0", *DEEP], lambda _: 1),
+    Case("`path` along a call chain", 400, chain, ["path", "start", "f0"], lambda _: 1),
     Case("`flows` along a call chain", 400, chain, FLOW, lambda _: 1),
     Case("`package` of a plan's sections", 400, plan, ["package", "big"], lambda size: size),
     Case(

@@ -1,6 +1,7 @@
 //! Answers [`CodeGraph`] reads from a snapshot of `code.db`.
 
 use std::collections::BTreeSet;
+use std::sync::PoisonError;
 
 use rusqlite::{Connection, OptionalExtension, Row};
 use rustc_hash::FxHashSet;
@@ -16,6 +17,7 @@ use super::detail_rows::DetailRows;
 use super::edge_index::EdgeIndex;
 use super::link_rows::{LinkRows, NodeRef};
 use super::names::{name_at, paths_for};
+use super::reopened_links::IndexedLinks;
 use crate::{
     CodeGraph, Counts, Edge, EdgeKind, File, FileGraph, Links, Name, NodeId, Result, Symbol,
     UnresolvedCall, UnresolvedUse,
@@ -101,6 +103,29 @@ impl SqliteCodeGraph {
         into.edges.extend(rows.edges(path, keep_edge));
         into.unresolved.extend(rows.unresolved(keep_call));
         Ok(())
+    }
+
+    fn all_links(&self, path: &Name) -> Result<Links> {
+        let mut links = Links::default();
+        self.collect_links(path, |_, _, _| true, |_, _| true, &mut links)?;
+        Ok(links)
+    }
+
+    /// Hands `read` the links of the file at `path`, if it is read so often for a few `nodes` that
+    /// they are kept in memory. Returns whether it did.
+    fn read_kept_links(
+        &self,
+        path: &Name,
+        nodes: &[NodeId],
+        read: impl FnOnce(&IndexedLinks),
+    ) -> Result<bool> {
+        if nodes.len() >= NODES_WORTH_AN_INDEX {
+            return Ok(false);
+        }
+        let reopened = self.0.reopened.lock();
+        let mut reopened = reopened.unwrap_or_else(PoisonError::into_inner);
+        let kept = reopened.read(path, || self.all_links(path))?;
+        Ok(kept.map(read).is_some())
     }
 
     fn symbols_where<'p>(
@@ -207,6 +232,14 @@ impl CodeGraph for SqliteCodeGraph {
         let wanted = node_refs(targets);
         let mut found = Links::default();
         for owner in posted_paths(self.connection(), targets.iter().map(posting_of_target))? {
+            let collect = |kept: &IndexedLinks| {
+                let edges = kept.edges_into(targets);
+                let edges = edges.filter(|edge| kinds.contains(&edge.kind));
+                found.edges.extend(edges.cloned());
+            };
+            if self.read_kept_links(&owner, targets, collect)? {
+                continue;
+            }
             self.collect_links(
                 &owner,
                 |_, kind, to| kinds.contains(&kind) && wanted.contains(&to),
@@ -234,6 +267,13 @@ impl CodeGraph for SqliteCodeGraph {
             owners.extend(posted_paths(self.connection(), keys)?);
         }
         for owner in &owners {
+            let collect = |kept: &IndexedLinks| {
+                let edges = kept.edges_from(sources).filter(|edge| edge.kind == kind);
+                found.edges.extend(edges.cloned());
+            };
+            if self.read_kept_links(owner, sources, collect)? {
+                continue;
+            }
             self.collect_links(
                 owner,
                 |from, own_kind, _| own_kind == kind && wanted.contains(&from),
@@ -248,6 +288,17 @@ impl CodeGraph for SqliteCodeGraph {
         let wanted = node_refs(callers);
         let mut found = Links::default();
         for owner in distinct_paths(callers) {
+            let collect = |kept: &IndexedLinks| {
+                let edges = kept.edges_from(callers);
+                let calls = edges.filter(|edge| edge.kind == EdgeKind::Calls);
+                found.edges.extend(calls.cloned());
+                found
+                    .unresolved
+                    .extend(kept.unresolved_from(callers).cloned());
+            };
+            if self.read_kept_links(owner, callers, collect)? {
+                continue;
+            }
             self.collect_links(
                 owner,
                 |from, kind, _| kind == EdgeKind::Calls && wanted.contains(&from),
@@ -291,8 +342,7 @@ impl CodeGraph for SqliteCodeGraph {
 
     fn file_graphs(&self, paths: &[Name]) -> Result<Vec<FileGraph>> {
         let part_of = |file: File| {
-            let mut links = Links::default();
-            self.collect_links(&file.path, |_, _, _| true, |_, _| true, &mut links)?;
+            let links = self.all_links(&file.path)?;
             let symbols = self.symbols_where([&file.path], |_| true)?;
             Ok(FileGraph {
                 file,

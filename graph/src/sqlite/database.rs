@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use rusqlite::config::DbConfig;
@@ -11,8 +11,10 @@ use rusqlite::{Connection, OpenFlags, OptionalExtension};
 
 use super::edge_index::EdgeIndex;
 use super::idle::ReadConnection;
+use super::plan_reader::ItemsBySection;
+use super::reopened_links::ReopenedLinks;
 use super::{Blob, Provenance, checked_pages, seal};
-use crate::{Result, StoreError};
+use crate::{Name, Result, StoreError};
 
 /// The class's lock keeps writers apart, so SQLite is busy only for moments, as in a recovery.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
@@ -85,6 +87,9 @@ pub struct Snapshot {
     revision: Revision,
     /// In `code.db`, the edges, once a walk has reached so far that loading them all pays.
     pub(super) edges: OnceLock<Option<EdgeIndex>>,
+    pub(super) reopened: Mutex<ReopenedLinks>,
+    /// In `plan.db`, the work items of the plan whose section was last asked about.
+    pub(super) items: Mutex<Option<(Name, ItemsBySection)>>,
 }
 
 impl Snapshot {
@@ -126,6 +131,8 @@ impl Snapshot {
             schema,
             revision,
             edges: OnceLock::new(),
+            reopened: Mutex::default(),
+            items: Mutex::default(),
         })))
     }
 

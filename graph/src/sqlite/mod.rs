@@ -26,6 +26,7 @@ mod name_index;
 mod names;
 mod plan_reader;
 mod plan_writer;
+mod reopened_links;
 mod seal;
 mod transaction;
 mod vector_index;

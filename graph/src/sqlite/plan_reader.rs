@@ -1,7 +1,9 @@
 //! The tables of the plan class, and [`PlanGraph`] reads from a snapshot of them.
 
+use std::sync::PoisonError;
+
 use rusqlite::{Connection, OptionalExtension};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 
 use super::database::time_from_nanos;
@@ -35,6 +37,8 @@ pub(super) const EDGES: &str = "edges";
 pub(super) const PLAN: &str = "plan";
 pub(super) const ITEMS: &str = "items";
 
+pub(super) type ItemsBySection = FxHashMap<Name, Vec<WorkItem>>;
+
 /// The plan graph in a snapshot that was opened with [`PLAN_SCHEMA`].
 #[derive(Debug)]
 pub struct SqlitePlanGraph(pub Box<Snapshot>);
@@ -62,6 +66,23 @@ impl SqlitePlanGraph {
     /// The text of the document at `path` as it was indexed; empty if there is none.
     pub fn source(&self, path: &str) -> Result<String> {
         part(&self.0.connection, SOURCE, path)
+    }
+
+    /// The work items of one `section` of `plan`, in order. Asking for each reads the plan once.
+    pub fn work_items_in(&self, plan: &Name, section: &Name) -> Result<Vec<WorkItem>> {
+        let mut kept = self.0.items.lock().unwrap_or_else(PoisonError::into_inner);
+        let (_, by_section) = match &mut *kept {
+            Some(known) if known.0 == *plan => known,
+            other => {
+                let mut by_section = ItemsBySection::default();
+                for item in self.work_items(plan)? {
+                    let items = by_section.entry(item.section.clone()).or_default();
+                    items.push(item);
+                }
+                other.insert((plan.clone(), by_section))
+            }
+        };
+        Ok(by_section.get(section).cloned().unwrap_or_default())
     }
 
     fn all_parts<T: DeserializeOwned>(&self, kind: &str) -> Result<Vec<T>> {

@@ -173,3 +173,32 @@ end
     assert_contains(answer["data"]["limits"].to_string(), "a.rb");
     assert_eq!(repo.ask("flows --from other --to sink")["gaps"], json!([]));
 }
+
+#[test]
+fn many_closures_that_share_an_object_reach_no_limit() {
+    let closure = |n: usize| {
+        let (own, other, callee) = (n % 50, (n + 7) % 50, n / 2);
+        format!("function f{n}(e, t) {{ s.p{own} = e; return t ? f{callee}(s.p{other}, t) : e }}\n")
+    };
+    let closures: String = (0..200).map(closure).collect();
+    let repo = analysed(&format!(
+        "//- a.js\n(function (w) {{\nvar s = {{}};\n{closures}\
+         w.run = function () {{ sink(f199(source(), 1)) }}\n}})(this);\n"
+    ));
+    let answer = repo.ask(FLOWS);
+    assert_eq!(answer["data"]["total"], 1);
+    assert_eq!(answer["gaps"], json!([]));
+}
+
+#[test]
+fn a_long_chain_of_calls_in_one_file_is_followed_both_ways() {
+    let link = |n: usize| format!("def f{n}(x):\n    return f{}(x)\n", n - 1);
+    let links: String = (1..100).map(link).collect();
+    let repo = analysed(&format!(
+        "//- a.py\ndef f0(x):\n    sink(x)\n{links}f99(source())\n"
+    ));
+    assert_eq!(repo.ask(FLOWS)["data"]["total"], 1);
+    assert_eq!(repo.ask("callers f0 --depth 200")["data"]["total"], 100);
+    let callees = repo.ask("callees f99 --depth 200");
+    assert_eq!(callees["data"]["total"], 99);
+}

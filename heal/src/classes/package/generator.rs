@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use graph::naming::is_test;
+use graph::sqlite::SqlitePlanGraph;
 use graph::{
     CodeGraph, EdgeKind, Name, NodeId, Place, Plan, PlanGraph, PlanIndex, Result, Section, Stage,
 };
@@ -21,7 +22,7 @@ const LONGEST_TEXT: usize = 600;
 
 pub(super) struct Generator<'a> {
     pub code: &'a dyn CodeGraph,
-    pub graph: &'a dyn PlanGraph,
+    pub graph: &'a SqlitePlanGraph,
     pub index: &'a PlanIndex<'a>,
     pub plan: &'a Plan,
     pub section: &'a Section,
@@ -73,13 +74,9 @@ impl Generator<'_> {
                 });
             }
         }
-        let blockers = self
-            .index
-            .blocking()
-            .into_iter()
-            .filter(|dependency| dependency.from == section.id);
+        let blockers = self.index.blockers_of(&section.id).iter();
         let blockers = blockers
-            .filter_map(|dependency| self.index.get(&dependency.to))
+            .filter_map(|id| self.index.get(id))
             .filter(Place::is_open);
         let criteria = cut.keep("success_criteria", MOST_RELATED, &section.success_criteria);
         Ok(Package {
@@ -106,8 +103,10 @@ impl Generator<'_> {
     }
 
     fn open_items(&self) -> Result<Vec<OpenItem>> {
-        let items = self.graph.work_items(&self.plan.name)?.into_iter();
-        let items = items.filter(|item| item.section == self.section.id && item.stage.is_open());
+        let items = self
+            .graph
+            .work_items_in(&self.plan.name, &self.section.id)?;
+        let items = items.into_iter().filter(|item| item.stage.is_open());
         let items = items.map(|item| OpenItem {
             text: item.text,
             stage: item.stage,

@@ -212,7 +212,7 @@ impl Program<'_> {
     fn calls_of(&self, id: &NodeId) -> Result<Vec<At>> {
         let name = last_name(&id.symbol);
         let mut calls = Vec::new();
-        for call in self.calls_beside(name)? {
+        for call in self.calls_tied_to(name)? {
             let file = self.file(call);
             // A call of a closure reaches that alone, as in `find_targets`.
             if !file.call(call).closures.is_empty() {

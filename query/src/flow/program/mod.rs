@@ -7,7 +7,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
-use graph::flow::{PlacedUnit, StatementKind};
+use graph::flow::{PlacedUnit, StatementKind, last_name};
 use graph::sqlite::{CalledNames, FlowIndex};
 use graph::{CodeGraph, Name, NodeId, Result};
 use heal::Healed;
@@ -29,7 +29,10 @@ pub(crate) struct Program<'a> {
     numbers: RefCell<HashMap<Name, Option<u32>>>,
     called_names: OnceCell<CalledNames>,
     pub(super) symbols: Symbols<'a>,
-    functions: Memo<NodeId, Option<At>>,
+    /// For each file, the first function that each symbol stands for.
+    functions: Memo<Name, Rc<HashMap<Name, At>>>,
+    /// For each file, its calls by the last names of their known callees.
+    calls_by_callee: Memo<Name, Rc<HashMap<Name, Vec<At>>>>,
     targets: Memo<At, Rc<Targets>>,
     callers: Memo<At, Rc<[At]>>,
     /// Both are by the call and the function.
@@ -52,6 +55,7 @@ impl<'a> Program<'a> {
             called_names: OnceCell::new(),
             symbols: Symbols::new(code),
             functions: Memo::default(),
+            calls_by_callee: Memo::default(),
             targets: Memo::default(),
             callers: Memo::default(),
             ways_in: Memo::default(),
@@ -131,22 +135,49 @@ impl<'a> Program<'a> {
 
     /// The function of the symbol `id`, or its constructor.
     pub fn function_of(&self, id: &NodeId) -> Result<Option<At>> {
-        self.functions.get(id, || self.find_function(id))
+        if id.is_file() {
+            return self.load(&id.path);
+        }
+        let index = || self.functions_by_symbol(&id.path).map(Rc::new);
+        let functions = self.functions.get(&id.path, index)?;
+        Ok(functions.get(&id.symbol).copied())
     }
 
-    fn find_function(&self, id: &NodeId) -> Result<Option<At>> {
-        let Some(top) = self.load(&id.path)? else {
-            return Ok(None);
-        };
-        if id.is_file() {
-            return Ok(Some(top));
+    fn functions_by_symbol(&self, path: &Name) -> Result<HashMap<Name, At>> {
+        let mut functions = HashMap::new();
+        for function in self.functions_in(path)? {
+            let file = self.file(function);
+            let class = file.constructed_class(function).map(Name::from);
+            for symbol in file.symbol(function).cloned().into_iter().chain(class) {
+                functions.entry(symbol).or_insert(function);
+            }
         }
-        let file = self.file(top);
-        let is_meant = |function: &At| {
-            file.symbol(*function) == Some(&id.symbol)
-                || file.constructed_class(*function) == Some(id.symbol.as_str())
-        };
-        Ok(self.functions_in(&id.path)?.into_iter().find(is_meant))
+        Ok(functions)
+    }
+
+    /// The calls that the code graph ties to something named `name`.
+    fn calls_tied_to(&self, name: &str) -> Result<Vec<At>> {
+        let mut calls = Vec::new();
+        for path in self.called_names()?.files_calling(name) {
+            let index = || self.index_calls(path).map(Rc::new);
+            let by_callee = self.calls_by_callee.get(path, index)?;
+            calls.extend(by_callee.get(name).into_iter().flatten());
+        }
+        Ok(calls)
+    }
+
+    fn index_calls(&self, path: &Name) -> Result<HashMap<Name, Vec<At>>> {
+        let mut by_callee = HashMap::<Name, Vec<At>>::new();
+        for call in self.calls_in(path)? {
+            for callee in &self.file(call).callees(call).known {
+                let name = last_name(&callee.symbol).into();
+                let calls = by_callee.entry(name).or_default();
+                if calls.last() != Some(&call) {
+                    calls.push(call);
+                }
+            }
+        }
+        Ok(by_callee)
     }
 
     /// All the calls in the files that call something named `name`.
