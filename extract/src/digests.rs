@@ -1,5 +1,6 @@
 //! Digests of a file's definitions that ignore comments and layout, to tell what an edit changed.
 
+use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
@@ -246,9 +247,12 @@ impl Digester<'_> {
 
     fn put_text(&mut self, node: Node<'_>) {
         let is_quote = matches!(node.kind(), "'" | "\"" | "string_start" | "string_end");
-        let mut text = node.text().replace("\r\n", "\n");
+        let mut text = Cow::from(node.text());
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").into();
+        }
         if is_quote && self.has_two_quotes {
-            text = text.replace('\'', "\"");
+            text = text.replace('\'', "\"").into();
         }
         let is_word =
             node.kind().contains("identifier") || matches!(node.kind(), "name" | "constant");
@@ -257,7 +261,7 @@ impl Digester<'_> {
             self.statement.put(&text, is_word);
         }
         for (_, position) in &self.spans[owners] {
-            let is_own_name = self.symbols[*position].name == text;
+            let is_own_name = self.symbols[*position].name == *text;
             let text = if is_own_name { "" } else { &text };
             // Commas come and go with the members that they part.
             if text != "," || !self.symbols[*position].kind.is_type() {

@@ -63,6 +63,8 @@ impl<'a> FreeSymbols<'a> {
 /// What the code graph knows of a file's calls.
 struct Calls<'a> {
     targets_by_line: FxHashMap<u32, Vec<&'a NodeId>>,
+    /// The same, by their last names too. A minified file has all its calls on one line.
+    targets_by_name: FxHashMap<(u32, &'a str), Vec<&'a NodeId>>,
     /// The line and name of each call that has no edge.
     unresolved: FxHashSet<(u32, &'a str)>,
     /// Each name that an import binds, with the name that it has where it is defined.
@@ -72,14 +74,18 @@ struct Calls<'a> {
 impl<'a> Calls<'a> {
     fn new(graph: &'a FileGraph, aliases: &'a [(Name, Name)]) -> Self {
         let mut targets_by_line = FxHashMap::<u32, Vec<&NodeId>>::default();
+        let mut targets_by_name = FxHashMap::<_, Vec<&NodeId>>::default();
         for edge in &graph.links.edges {
             if edge.kind == EdgeKind::Calls {
                 targets_by_line.entry(edge.line).or_default().push(&edge.to);
+                let key = (edge.line, last_name(&edge.to.symbol));
+                targets_by_name.entry(key).or_default().push(&edge.to);
             }
         }
         let unresolved = graph.links.unresolved.iter();
         Self {
             targets_by_line,
+            targets_by_name,
             unresolved: unresolved.map(|call| (call.line, &*call.name)).collect(),
             imported: aliases
                 .iter()
@@ -103,7 +109,8 @@ impl<'a> Calls<'a> {
                     .copied()
             };
             let is_unresolved = self.unresolved.contains(&(line, call.name()));
-            let namesakes = targets().filter(|to| last_name(&to.symbol) == call.name());
+            let namesakes = self.targets_by_name.get(&(line, call.name()));
+            let namesakes = namesakes.into_iter().flatten().copied();
             let mut known: Vec<_> = namesakes.cloned().collect();
             // Edges have lines and no columns. An edge that no call on its line is named for belongs
             // to an alias.

@@ -7,7 +7,7 @@ use graph::paths::file_name;
 use graph::{Name, Symbol};
 use heal::GapKind;
 use history::{Repository, Span, Stored, Version};
-use staleness::decode_text;
+use staleness::{decode_text, parallel};
 
 use crate::code::Reader;
 use crate::failure::Result;
@@ -96,8 +96,7 @@ pub(super) fn read(
     let after = repository.files_in(&span.tip, &known)?;
     note_missing_blobs(code, &span.base, &before);
 
-    let mut extractor = Extractor::default();
-    let mut files = Vec::new();
+    let mut texts = Vec::new();
     for ((path, before), after) in known.into_iter().zip(before).zip(after) {
         crate::stopping::check()?;
         let is_source = extract::classify(path) == Some(FileKind::Source);
@@ -125,21 +124,46 @@ pub(super) fn read(
         if old_text == new_text {
             continue;
         }
-        let file = ChangedFile {
-            path: path.into(),
-            before: old_text.and_then(|text| version(&mut extractor, path, text)),
-            after: new_text.and_then(|text| version(&mut extractor, path, text)),
-        };
         if !is_source && !is_inert(path) {
             unread.push(Unread::whole_file(
                 path,
                 "it has changed, and may say how the code is built or run",
             ));
         }
-        files.push(file);
+        texts.push(Texts {
+            path,
+            before: old_text,
+            after: new_text,
+        });
     }
     unread.sort_by(|left, right| left.path.cmp(&right.path));
-    Ok((files, unread))
+    Ok((extract_all(&texts)?, unread))
+}
+
+/// A file's text in each version that it has.
+struct Texts<'a> {
+    path: &'a str,
+    before: Option<String>,
+    after: Option<String>,
+}
+
+/// Extracts on all cores. The files are sorted by path.
+fn extract_all(texts: &[Texts<'_>]) -> Result<Vec<ChangedFile>> {
+    let extract = |extractor: &mut Extractor, file: &Texts<'_>| {
+        let mut version_of = |text: &Option<String>| version(extractor, file.path, text.clone()?);
+        ChangedFile {
+            path: file.path.into(),
+            before: version_of(&file.before),
+            after: version_of(&file.after),
+        }
+    };
+    let mut files = Vec::new();
+    parallel::for_each(texts, Extractor::default, extract, |_, file| {
+        files.push(file);
+        crate::stopping::check()
+    })?;
+    files.sort_by(|left, right| left.path.cmp(&right.path));
+    Ok(files)
 }
 
 fn text_of(file: Stored) -> Option<String> {

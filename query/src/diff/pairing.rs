@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, Hash};
 
 use graph::{Name, NodeId, Symbol, SymbolKind};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::files::{ChangedFile, FileVersion};
 use crate::results::changes::ChangeKind;
@@ -20,7 +20,7 @@ pub(crate) struct SymbolChange {
 pub(super) struct Pairing {
     pub changes: Vec<SymbolChange>,
     /// The id after the diff of each node of a changed file that lives on.
-    new_ids: HashMap<NodeId, Option<NodeId>>,
+    new_ids: FxHashMap<NodeId, Option<NodeId>>,
     /// The old name of each symbol that is deleted or renamed, by its old id.
     lost_names: HashMap<NodeId, Name>,
     /// The types whose values are built differently now, because their fields are.

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use extract::{Declaration, Declarations, Declared, Facts, Failure, Linker, Site};
 use graph::sqlite::SqliteCodeGraph;
 use graph::{Confidence, Edge, EdgeKind, Name, NodeId, StoreError};
+use rustc_hash::FxHashMap;
 
 use super::files::{ChangedFile, FileVersion};
 use super::pairing::Pairing;
@@ -173,7 +174,7 @@ fn facts_of(version: &Option<FileVersion>) -> Option<&Facts> {
 impl Differences {
     /// Compares the sites of edited files. Those of one name in one symbol are paired in order.
     fn add_edited(&mut self, old_sites: Vec<Site>, new_sites: Vec<Site>, pairing: &Pairing) {
-        let mut waiting = HashMap::<_, VecDeque<Site>>::new();
+        let mut waiting = FxHashMap::<_, VecDeque<Site>>::default();
         // A function that calls itself is not seen to be renamed, and its sites have no partners.
         let mut of_deleted = HashMap::new();
         for old in old_sites {
@@ -264,6 +265,9 @@ impl Differences {
 }
 
 fn means_the_same(old: &Site, new: &Site, pairing: &Pairing) -> bool {
+    if let ([before], [after]) = (&old.targets[..], &new.targets[..]) {
+        return pairing.new_id(before) == Some(after);
+    }
     let before: BTreeSet<_> = old
         .targets
         .iter()

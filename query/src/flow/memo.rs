@@ -1,13 +1,13 @@
 //! Answers that are worked out once for a request.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::hash::Hash;
 
 use graph::Result;
+use rustc_hash::FxHashMap;
 
 /// The answer for each key that has been asked about. Answers should be cheap to clone.
-pub(super) struct Memo<K, V>(RefCell<HashMap<K, V>>);
+pub(super) struct Memo<K, V>(RefCell<FxHashMap<K, V>>);
 
 impl<K, V> Default for Memo<K, V> {
     fn default() -> Self {

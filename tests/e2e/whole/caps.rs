@@ -21,7 +21,8 @@ fn assert_is_not_silent(path: &str, text: &str, what: &str) {
     let hit = limits
         .iter()
         .find(|hit| hit["limit"].as_str().unwrap().contains(what));
-    assert_eq!(hit.expect(what)["files"][0], path);
+    let hit = hit.unwrap_or_else(|| panic!("no limit of {what}"));
+    assert_eq!(hit["files"][0], path);
     assert_contains(repo.text("status --human"), what);
 
     repo.write(path, "");

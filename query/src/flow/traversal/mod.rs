@@ -15,7 +15,7 @@ use std::collections::{HashMap, HashSet};
 
 use graph::Result;
 use graph::flow::{THROWN, ValueKind, Via};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::{At, File};
 use super::model::Model;
@@ -320,7 +320,7 @@ impl<'a> Traversal<'a> {
     }
 
     /// The values that it reached.
-    pub fn into_values(self) -> HashSet<At> {
+    pub fn into_values(self) -> FxHashSet<At> {
         self.states.into_iter().map(|state| state.value).collect()
     }
 
