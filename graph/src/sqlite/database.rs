@@ -8,13 +8,13 @@ use std::time::{Duration, SystemTime};
 
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, OptionalExtension};
+use rustc_hash::FxHashMap;
 
 use super::edge_index::EdgeIndex;
 use super::idle::ReadConnection;
-use super::plan_reader::ItemsBySection;
 use super::reopened_links::ReopenedLinks;
 use super::{Blob, Provenance, checked_pages, seal};
-use crate::{Name, Result, StoreError};
+use crate::{Name, Result, StoreError, WorkItem};
 
 /// The class's lock keeps writers apart, so SQLite is busy only for moments, as in a recovery.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
@@ -78,6 +78,8 @@ pub enum Opened {
     /// A store that can be read.
     Ready(Box<Snapshot>),
 }
+
+pub(super) type ItemsBySection = FxHashMap<Name, Vec<WorkItem>>;
 
 /// One committed state of a store, unmoved by later writes.
 #[derive(Debug)]

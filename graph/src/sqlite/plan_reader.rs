@@ -3,10 +3,10 @@
 use std::sync::PoisonError;
 
 use rusqlite::{Connection, OptionalExtension};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
 
-use super::database::time_from_nanos;
+use super::database::{ItemsBySection, time_from_nanos};
 use super::names::{name_at, paths_for};
 use super::{Blob, Schema, Snapshot};
 use crate::{
@@ -36,8 +36,6 @@ pub(super) const MENTIONS: &str = "mentions";
 pub(super) const EDGES: &str = "edges";
 pub(super) const PLAN: &str = "plan";
 pub(super) const ITEMS: &str = "items";
-
-pub(super) type ItemsBySection = FxHashMap<Name, Vec<WorkItem>>;
 
 /// The plan graph in a snapshot that was opened with [`PLAN_SCHEMA`].
 #[derive(Debug)]

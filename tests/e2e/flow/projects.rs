@@ -177,7 +177,9 @@ end
 #[test]
 fn many_closures_that_share_an_object_reach_no_limit() {
     let closure = |n: usize| {
-        let (own, other, callee) = (n % 50, (n + 7) % 50, n / 2);
+        let own = n % 50;
+        let other = (n + 7) % 50;
+        let callee = n / 2;
         format!("function f{n}(e, t) {{ s.p{own} = e; return t ? f{callee}(s.p{other}, t) : e }}\n")
     };
     let closures: String = (0..200).map(closure).collect();
