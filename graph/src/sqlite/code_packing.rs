@@ -114,7 +114,7 @@ impl PackedLinks {
             .collect();
         for edge in &links.edges {
             if edge.kind == EdgeKind::Overrides && edge.from.path != edge.path {
-                postings.push(posting_of_overrider(&edge.from.path));
+                postings.push(posting_of_overrider(&edge.from));
             }
         }
         postings.sort_unstable();

@@ -260,10 +260,7 @@ impl CodeGraph for SqliteCodeGraph {
         let mut found = Links::default();
         let mut owners: BTreeSet<_> = distinct_paths(sources).into_iter().cloned().collect();
         if kind == EdgeKind::Overrides {
-            let keys: Vec<_> = owners
-                .iter()
-                .map(|path| posting_of_overrider(path))
-                .collect();
+            let keys = sources.iter().map(posting_of_overrider);
             owners.extend(posted_paths(self.connection(), keys)?);
         }
         for owner in &owners {

@@ -86,7 +86,8 @@ pub(crate) fn posting_of_word(word: &str) -> Posting {
     xxh3_64_with_seed(word.as_bytes(), 3) as Posting
 }
 
-/// Posted by a file that holds an override on behalf of the file at `path`.
-pub(crate) fn posting_of_overrider(path: &str) -> Posting {
-    xxh3_64_with_seed(path.as_bytes(), 4) as Posting
+/// Posted by a file that holds an override on behalf of `overrider`, which is in another file.
+pub(crate) fn posting_of_overrider(overrider: &NodeId) -> Posting {
+    let path = xxh3_64_with_seed(overrider.path.as_bytes(), 4);
+    xxh3_64_with_seed(overrider.symbol.as_bytes(), path) as Posting
 }
