@@ -22,7 +22,7 @@ impl Resolver<'_> {
     }
 
     /// The types that `class` names as its bases, in order.
-    fn direct_bases(&mut self, class: &Item) -> Values {
+    pub fn direct_bases(&mut self, class: &Item) -> Values {
         let written = self.each_declared(class, Slot::Bases, "", Space::Type);
         let mut bases = Vec::new();
         // A base from outside the repository may hide any member of those after it.

@@ -116,6 +116,49 @@ func (Pipe) Read()",
 }
 
 #[test]
+fn only_the_least_deeply_embedded_member_of_a_name_counts() {
+    let project = Project::new(
+        "//- a.go
+package m
+type Lister interface { List() int }
+type Right struct{}
+func (Right) List() int
+type Wrong struct{}
+func (Wrong) List() string
+type Keys interface { List() string }
+type DeepRight struct { Right }
+type AlsoDeepRight struct { Right }
+type DeepWrong struct { Wrong }
+type Nearest struct { DeepWrong; Right }
+type Hidden struct { DeepRight; Wrong }
+type Tied struct { Right; Keys }
+type Diamond struct { DeepRight; AlsoDeepRight }
+type Field struct { Right; List int }
+type Circle struct { *Circle; Right }
+type Copy DeepRight
+type CopyOfCopy Copy
+type Bare Right
+type BareAgain Bare",
+    );
+    let edges = project.edges(&[Implements]);
+    let listers: Vec<_> = edges
+        .iter()
+        .filter_map(|edge| edge.strip_suffix(" implements a.go#Lister?"))
+        .map(|class| class.trim_start_matches("a.go#"))
+        .collect();
+    let expected = [
+        "AlsoDeepRight",
+        "Circle",
+        "Copy",
+        "CopyOfCopy",
+        "DeepRight",
+        "Nearest",
+        "Right",
+    ];
+    assert_eq!(listers, expected);
+}
+
+#[test]
 fn any_number_of_packages_can_have_interfaces_with_the_same_methods() {
     let edges = |result: &str| {
         let package = |number| {

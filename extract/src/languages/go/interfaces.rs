@@ -8,12 +8,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use graph::{Name, SymbolKind};
 
-use super::signatures::{NO_TYPE, signature_of, with_aliases};
+use super::method_sets::{Method, method_set, own_methods};
+use super::signatures::{NO_TYPE, with_aliases};
 use crate::builder::Builder;
 use crate::declaration::{Key, Slot, Spelling, Statement};
 use crate::facts::Space;
 use crate::languages::common::namespace_path;
-use crate::link::{Form, Item, Question, Resolver, Value, Values};
+use crate::link::{Item, Question, Resolver, Value, Values};
 use crate::paths;
 
 /// Stands for the type in a key, for a generic type's method, which can't know what to look under.
@@ -70,64 +71,6 @@ fn rarest_type(signature: &Spelling) -> (u8, Name) {
         }
     }
     rarest
-}
-
-/// A method, with its signature in the form that can be compared.
-struct Method {
-    item: Item,
-    signature: Spelling,
-}
-
-/// The methods that a value of the type `class` has, by name. Those with a pointer receiver count.
-fn method_set(resolver: &mut Resolver<'_>, class: &Item) -> BTreeMap<Name, Method> {
-    let mut lineage = resolver.lineage(class);
-    let redefinition = Key::new(&class.path, &class.id, Slot::Redefinition, "");
-    let is_made_from_a_concrete_type = !resolver.lookup(redefinition).is_empty()
-        && lineage
-            .get(1)
-            .is_some_and(|base| base.item.kind != SymbolKind::Interface);
-    if is_made_from_a_concrete_type {
-        lineage.remove(1);
-    }
-    let mut methods = BTreeMap::new();
-    for holder in lineage.iter().filter(|holder| holder.item.is_ours()) {
-        for name in own_methods(resolver, &holder.item) {
-            if methods.contains_key(&name) {
-                continue;
-            }
-            resolver.refuel();
-            let members = resolver.own_members(holder, Slot::Member, &name, Space::Value);
-            let function = members.into_iter().flatten().find(Value::is_function);
-            if let Some(Value { item, .. }) = function
-                && let Some(signature) = signature_of(resolver, &item)
-            {
-                methods.insert(name, Method { item, signature });
-            }
-        }
-    }
-    methods
-}
-
-/// The names of the methods that are written for `class` itself.
-fn own_methods(resolver: &mut Resolver<'_>, class: &Item) -> Vec<Name> {
-    if class.kind == SymbolKind::Interface {
-        return resolver.names(class, Slot::Export);
-    }
-    let folder = paths::folder_of(&class.path);
-    let mut packages = vec![namespace_path("go", folder)];
-    if class.path.ends_with("_test.go") {
-        packages.push(namespace_path("go", &format!("{folder} test")));
-    }
-    let mut names = Vec::new();
-    for package in packages {
-        let key = Key::new(&package, class.name(), Slot::Methods, "");
-        for (_, declaration) in resolver.lookup(key).iter() {
-            if let Statement::Names(declared) = &declaration.0 {
-                names.extend_from_slice(declared);
-            }
-        }
-    }
-    names
 }
 
 /// The interfaces that are filed under `method` with one of `type_keys`, or with an alias of one.
@@ -246,7 +189,6 @@ pub(super) fn implemented(resolver: &mut Resolver<'_>, class: &Item, name: &str)
 
 /// Each promoted method of `class` with the interface method that it implements only there.
 pub(super) fn promoted_overrides(resolver: &mut Resolver<'_>, class: &Item) -> Vec<(Item, Item)> {
-    let value = Value::from(class.clone()).in_form(Form::Instance);
     let mut interfaces = satisfied(resolver, class);
     // The methods of a struct that satisfies an interface alone have their edges already.
     for base in resolver.lineage(class).iter().skip(1) {
@@ -256,17 +198,18 @@ pub(super) fn promoted_overrides(resolver: &mut Resolver<'_>, class: &Item) -> V
             interfaces.retain(|interface| !met_alone.contains(&interface.item.node()));
         }
     }
+    if interfaces.is_empty() {
+        return Vec::new();
+    }
     let own = own_methods(resolver, class);
+    let methods = method_set(resolver, class);
     let mut found = Vec::new();
     for interface in interfaces {
         for (name, required) in method_set(resolver, &interface.item) {
-            if !own.contains(&name) {
-                let promoted = resolver.inherited(&value, Slot::Member, &name, Space::Value);
-                found.extend(
-                    promoted
-                        .into_iter()
-                        .map(|method| (method.item, required.item.clone())),
-                );
+            if !own.contains(&name)
+                && let Some(promoted) = methods.get(&name)
+            {
+                found.push((promoted.item.clone(), required.item));
             }
         }
     }

@@ -4,6 +4,7 @@ mod expressions;
 mod flow;
 mod interfaces;
 mod literals;
+mod method_sets;
 mod platforms;
 mod rules;
 mod signatures;
