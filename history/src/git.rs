@@ -211,7 +211,12 @@ impl Repository {
 
     /// The files of `commit`.
     pub(crate) fn files_of(&self, commit: &str) -> Result<BTreeSet<String>, HistoryError> {
-        let listing = self.run(&["ls-tree", "-r", "--name-only", "-z", commit])?;
+        self.list_paths(&["ls-tree", "-r", "--name-only", "-z", commit])
+    }
+
+    /// Runs a command that prints paths, each with a NUL after it.
+    pub(crate) fn list_paths(&self, arguments: &[&str]) -> Result<BTreeSet<String>, HistoryError> {
+        let listing = self.run(arguments)?;
         Ok(listing.split_terminator('\0').map(str::to_owned).collect())
     }
 

@@ -98,20 +98,32 @@ impl Repository {
             tip,
         };
         for submodule in self.submodules()? {
-            let base = self.version_of(&submodule, &span.base)?;
-            let tip = self.version_of(&submodule, &span.tip)?;
-            let (Some(base), Some(tip)) = (base, tip) else {
+            let Some(inner) = self.span_inside(&submodule, &span)? else {
                 span.paths.insert(submodule.path.clone());
                 span.unfollowed.push(submodule.path);
                 continue;
             };
-            let inner = submodule.repository.between(base, tip)?;
             let outer = |path: &String| submodule.outer_path(path);
             span.paths.remove(&submodule.path);
             span.paths.extend(inner.paths.iter().map(outer));
             span.unfollowed.extend(inner.unfollowed.iter().map(outer));
         }
         Ok(span)
+    }
+
+    /// The part of `span` that is inside `submodule`. `None` if its clone lacks either version.
+    fn span_inside(
+        &self,
+        submodule: &Submodule,
+        span: &Span,
+    ) -> Result<Option<Span>, HistoryError> {
+        let Some(base) = self.version_of(submodule, &span.base)? else {
+            return Ok(None);
+        };
+        let Some(tip) = self.version_of(submodule, &span.tip)? else {
+            return Ok(None);
+        };
+        submodule.repository.between(base, tip).map(Some)
     }
 
     fn own_differences(
@@ -179,9 +191,8 @@ impl Repository {
             Version::Commit(_) => Ok(self.between(version.clone(), Version::WorkTree)?.paths),
             Version::Index => {
                 let mut paths = self.differing(&[])?;
-                let listing = ["ls-files", "--others", "--exclude-standard", "-z"];
-                let untracked = self.run(&listing)?;
-                paths.extend(untracked.split_terminator('\0').map(str::to_owned));
+                let untracked = ["ls-files", "--others", "--exclude-standard", "-z"];
+                paths.extend(self.list_paths(&untracked)?);
                 for submodule in self.submodules()? {
                     if let Some(staged) = self.version_of(&submodule, version)? {
                         let inner = submodule.repository.between(staged, Version::WorkTree)?;
@@ -250,10 +261,7 @@ impl Repository {
         if files.contains(&Stored::Unavailable) {
             let listed = match version {
                 Version::Commit(commit) => self.files_of(commit)?,
-                _ => {
-                    let listing = self.run(&["ls-files", "-z"])?;
-                    listing.split('\0').map(str::to_owned).collect()
-                }
+                _ => self.list_paths(&["ls-files", "-z"])?,
             };
             for (path, file) in paths.iter().zip(&mut files) {
                 if !listed.contains(*path) {

@@ -87,7 +87,9 @@ impl Parameter {
 
     /// What was `given`, in the type of this argument. `None` if nothing was given.
     fn conform(&self, given: Option<&Value>) -> Result<Option<Value>, String> {
-        if let (Some(Value::Bool(is_given)), Some(bare_value)) = (given, &self.bare_value) {
+        if let Some(bare_value) = &self.bare_value
+            && let Some(Value::Bool(is_given)) = given
+        {
             return Ok(is_given.then(|| bare_value.clone()));
         }
         let given = match given {

@@ -33,6 +33,24 @@ class TimedAnswer(NamedTuple):
     answer: Answer
 
 
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    answer: Answer
+
+
+def run_measured(binary: Path, root: Path, arguments: list[str]) -> Run:
+    """Asks one question in `root`, and measures the time and the peak memory of that process."""
+    command = [str(binary), "--json", "--root", str(root), *arguments]
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as query:
+        assert query.stdout
+        printed = query.stdout.read()
+        _, _, usage = os.wait4(query.pid, 0)
+    seconds = time.perf_counter() - start
+    return Run(seconds, usage.ru_maxrss * 1024 / MEGABYTE, json.loads(printed))
+
+
 class Bench:
     def __init__(self, binary: Path, root: Path) -> None:
         self.binary = binary
@@ -55,18 +73,11 @@ class Bench:
         shutil.rmtree(state, ignore_errors=True)
         # What earlier steps left to write is not this one's work.
         os.sync()
-        command = [str(self.binary), "--root", str(root), "callers", symbol]
-        start = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as query:
-            assert query.stdout
-            answer = json.load(query.stdout)
-            _, _, usage = os.wait4(query.pid, 0)
-        seconds = time.perf_counter() - start
+        seconds, megabytes, answer = run_measured(self.binary, root, ["callers", symbol])
         if answer.get("stale", True) or answer["freshness"]["code"]["action"] != "generated":
             sys.exit(f"not a first answer: {answer}")
         stored = sum(file.stat().st_size for file in state.iterdir())
-        peak = usage.ru_maxrss * 1024
-        return Cost(seconds, peak // MEGABYTE, stored // MEGABYTE)
+        return Cost(seconds, int(megabytes), stored // MEGABYTE)
 
     def git_status(self, runs: int) -> list[float]:
         return [self.timed("git", "status", "--porcelain").seconds for _ in range(runs)]

@@ -1,17 +1,14 @@
 """How cost grows with inputs that invite quadratic work: each is made at two sizes."""
 
-import json
-import os
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from .bench import MEGABYTE, Answer
+from .bench import Answer, Run, run_measured
 
 FACTOR = 10
 MOST_GROWTH = 12
@@ -138,35 +135,18 @@ CASES = [
 ]
 
 
-class Run(NamedTuple):
-    seconds: float
-    megabytes: float
-    answer: Answer
-
-
 def write(root: Path, files: Files) -> None:
     for path, text in files.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_text(text)
 
 
-def run(binary: Path, root: Path, arguments: list[str]) -> Run:
-    start = time.perf_counter()
-    command = [str(binary), "--json", *arguments]
-    with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE) as query:
-        assert query.stdout
-        printed = query.stdout.read()
-        _, _, usage = os.wait4(query.pid, 0)
-    seconds = time.perf_counter() - start
-    return Run(seconds, usage.ru_maxrss * 1024 / MEGABYTE, json.loads(printed))
-
-
 def from_nothing(binary: Path, root: Path, question: list[str]) -> Run:
     shutil.rmtree(root / ".intel", ignore_errors=True)
     if question != FLOW:
-        return run(binary, root, question)
-    build = run(binary, root, ["refresh", "--class", "cpg"])
-    asked = run(binary, root, question)
+        return run_measured(binary, root, question)
+    build = run_measured(binary, root, ["refresh", "--class", "cpg"])
+    asked = run_measured(binary, root, question)
     return Run(build.seconds + asked.seconds, max(build.megabytes, asked.megabytes), asked.answer)
 
 

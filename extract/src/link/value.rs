@@ -1,9 +1,10 @@
 //! What an expression can turn out to mean.
 
-use crate::caps::has_room_for_meaning;
 use std::rc::Rc;
 
 use graph::{Name, NodeId, SymbolKind};
+
+use crate::caps::has_room_for_meaning;
 
 /// Starts the path of what is in no file of the repository: no file's path has this character.
 pub(crate) const NO_FILE: char = '\0';

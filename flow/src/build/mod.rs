@@ -6,9 +6,7 @@ mod objects;
 mod values;
 
 use std::cell::Cell;
-use std::collections::{BTreeSet, VecDeque};
-
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use graph::Name;
 use graph::flow::{

@@ -69,9 +69,13 @@ pub(crate) const POSTED_KEYS: &str = "posted_keys";
 /// collision only costs opening, or linking, one file more.
 pub(crate) type Posting = i32;
 
+fn posting_of_node(node: &NodeId, seed: u64) -> Posting {
+    let path = xxh3_64_with_seed(node.path.as_bytes(), seed);
+    xxh3_64_with_seed(node.symbol.as_bytes(), path) as Posting
+}
+
 pub(crate) fn posting_of_target(target: &NodeId) -> Posting {
-    let path = xxh3_64_with_seed(target.path.as_bytes(), 1);
-    xxh3_64_with_seed(target.symbol.as_bytes(), path) as Posting
+    posting_of_node(target, 1)
 }
 
 pub(crate) fn posting_of_unresolved(name: &str) -> Posting {
@@ -88,6 +92,5 @@ pub(crate) fn posting_of_word(word: &str) -> Posting {
 
 /// Posted by a file that holds an override on behalf of `overrider`, which is in another file.
 pub(crate) fn posting_of_overrider(overrider: &NodeId) -> Posting {
-    let path = xxh3_64_with_seed(overrider.path.as_bytes(), 4);
-    xxh3_64_with_seed(overrider.symbol.as_bytes(), path) as Posting
+    posting_of_node(overrider, 4)
 }

@@ -265,8 +265,9 @@ impl Differences {
 }
 
 fn means_the_same(old: &Site, new: &Site, pairing: &Pairing) -> bool {
-    if let ([before], [after]) = (&old.targets[..], &new.targets[..]) {
-        return pairing.new_id(before) == Some(after);
+    // Most uses have one target, and need no sets.
+    if old.targets.len() == 1 && new.targets.len() == 1 {
+        return pairing.new_id(&old.targets[0]) == Some(&new.targets[0]);
     }
     let before: BTreeSet<_> = old
         .targets
