@@ -52,6 +52,13 @@ def go_stringers(size: int) -> Files:
     return files
 
 
+def go_wrappers(size: int) -> Files:
+    text = "package m\ntype Runner interface{ Run0() }\ntype T0 struct{}\nfunc (T0) Run0() {}\n"
+    for n in range(1, size):
+        text += f"type T{n} struct{{ T{n - 1} }}\nfunc (T{n}) Run{n}() {{}}\n"
+    return {"m.go": text}
+
+
 def overriders(size: int) -> Files:
     text = "class B:\n    def run(self): pass\n"
     for n in range(size):
@@ -116,6 +123,13 @@ CASES = [
     ),
     Case(
         "Go types with `String()`", 600, go_stringers, ["callers", "p0/t.go#T.String"], lambda _: 1
+    ),
+    Case(
+        "Go structs that embed one another",
+        400,
+        go_wrappers,
+        ["implementations", "Runner"],
+        lambda size: size,
     ),
     Case("Overrides and their callers", 500, overriders, ["impact", "B.run"], lambda size: size),
     Case("`export *` lines and their users", 200, barrel, ["callees", "use"], lambda size: size),

@@ -159,6 +159,19 @@ type BareAgain Bare",
 }
 
 #[test]
+fn methods_are_promoted_through_as_many_types_as_a_type_may_have_bases() {
+    let wrapper = |number| format!("type T{} struct {{ T{number} }}\n", number + 1);
+    let project = Project::new(&format!(
+        "//- a.go\npackage m\ntype Runner interface {{ Run() }}\n\
+         type T0 struct{{}}\nfunc (T0) Run()\n{}",
+        String::from_iter((0..70).map(wrapper))
+    ));
+    let edges = project.edges(&[Implements]);
+    assert!(edges.contains("a.go#T64 implements a.go#Runner?"));
+    assert!(!edges.contains("a.go#T65 implements a.go#Runner?"));
+}
+
+#[test]
 fn any_number_of_packages_can_have_interfaces_with_the_same_methods() {
     let edges = |result: &str| {
         let package = |number| {

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use graph::{Name, SymbolKind};
 
 use super::signatures::signature_of;
+use crate::caps::Cap;
 use crate::declaration::{Key, Slot, Spelling, Statement};
 use crate::facts::Space;
 use crate::languages::common::namespace_path;
@@ -48,7 +49,7 @@ pub(super) fn method_set(resolver: &mut Resolver<'_>, class: &Item) -> Methods {
     let mut shallower = Level::new();
     let mut methods = Methods::new();
     let mut settled = BTreeSet::new();
-    while !level.is_empty() {
+    while !level.is_empty() && !resolver.exceeds(Cap::Bases, shallower.len()) {
         for (name, method) in methods_at(resolver, &level) {
             if settled.insert(name.clone())
                 && let Some(method) = method
@@ -149,6 +150,9 @@ fn embedded_types(resolver: &mut Resolver<'_>, class: &Item) -> Vec<Value> {
         let is_redefinition = !resolver.lookup(redefinition).is_empty();
         match bases.first() {
             Some(base) if is_redefinition && base.item.kind != SymbolKind::Interface => {
+                if resolver.exceeds(Cap::Bases, visited.len()) {
+                    break;
+                }
                 current = base.item.clone();
             }
             _ => return bases,
