@@ -78,7 +78,9 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch) / options.repository.resolve().name
-        shutil.copytree(options.repository, root, symlinks=True)
+        # A copied store is not believed, and its rebuild would come with a warning.
+        state = shutil.ignore_patterns(".intel")
+        shutil.copytree(options.repository, root, symlinks=True, ignore=state)
 
         def ask(*arguments: str) -> Any:
             command = [options.binary.resolve(), "--json", "--timeout", "10m", *arguments]
