@@ -29,6 +29,7 @@ mod resident;
 mod score_calls;
 mod search;
 mod server;
+mod setup;
 mod stale_pages;
 mod stand_in;
 mod support;

@@ -43,3 +43,6 @@ pub mod refresh;
 pub mod repos;
 pub mod status;
 pub mod verify;
+
+// This connects agents.
+pub mod setup;
