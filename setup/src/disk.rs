@@ -75,12 +75,16 @@ pub(crate) fn read(path: &Path) -> Result<Option<Original>, Problem> {
         return Ok(None);
     };
     let not_utf8 = |cause| Problem::new(cause, "save the file as UTF-8");
-    if bytes.contains(&0) || bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
-        return Err(not_utf8("UTF-16 or binary, and not UTF-8"));
+    if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
+        return Err(not_utf8("UTF-16, and not UTF-8"));
     }
     let text = str::from_utf8(&bytes).map_err(|error| {
         not_utf8("not UTF-8").at(&String::from_utf8_lossy(&bytes), error.valid_up_to())
     })?;
+    if let Some(offset) = text.find('\0') {
+        let hint = "save the file as UTF-8, without NUL bytes";
+        return Err(Problem::new("a NUL byte, as in UTF-16", hint).at(text, offset));
+    }
     Ok(Some(Original {
         text: text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text).into(),
         has_byte_order_mark: text.starts_with(BYTE_ORDER_MARK),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use similar::{ChangeTag, TextDiff};
 
-use crate::lines;
+use crate::lines::{self, BREAK_CHARACTERS};
 
 /// What a file needs.
 #[derive(Debug)]
@@ -98,8 +98,16 @@ impl Change {
 
 /// Compares only the replaced stretch, and not its whole lines. In a file of one line, those would
 /// show all of the user's secrets.
-fn diff(before: &str, old: &str, new: &str) -> String {
-    let first_line = before.matches('\n').count() + 1;
+fn diff(before: &str, mut old: &str, mut new: &str) -> String {
+    let mut first_line = before.matches('\n').count() + 1;
+    // A break that only ends the user's last line is no line of ours.
+    let is_within_a_line = !before.is_empty() && !before.ends_with(BREAK_CHARACTERS);
+    let starts_with_break = old.starts_with(BREAK_CHARACTERS) || new.starts_with(BREAK_CHARACTERS);
+    if is_within_a_line && starts_with_break {
+        old = lines::without_first_break(old).unwrap_or(old);
+        new = lines::without_first_break(new).unwrap_or(new);
+        first_line += 1;
+    }
     let comparison = TextDiff::from_lines(old, new);
     let mut diff = String::new();
     for operation in comparison.ops() {
@@ -110,7 +118,7 @@ fn diff(before: &str, old: &str, new: &str) -> String {
                 ChangeTag::Insert => '+',
                 ChangeTag::Equal => continue,
             };
-            let line = change.value().trim_end_matches(lines::BREAK_CHARACTERS);
+            let line = change.value().trim_end_matches(BREAK_CHARACTERS);
             hunk += &format!("{sign}{line}\n");
         }
         if !hunk.is_empty() {

@@ -12,7 +12,7 @@ use crate::support::{Repo, SKILL};
 fn a_file_that_is_not_utf8_is_refused() {
     for (bytes, message) in [
         (&b"\xff\xfe{\0}\0"[..], ".mcp.json: UTF-16"),
-        (b"\0{\0}", ".mcp.json: UTF-16"),
+        (b"{\0}\0", ".mcp.json:1:2: a NUL byte"),
         (b"{}\n// caf\xe9", ".mcp.json:2:7: not UTF-8"),
     ] {
         let repo = Repo::new(&[]);

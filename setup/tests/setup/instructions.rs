@@ -33,6 +33,15 @@ fn the_block_has_the_line_breaks_of_its_file() {
 }
 
 #[test]
+fn the_diff_starts_below_the_last_line_whether_or_not_that_ends_in_a_break() {
+    for text in ["a", "a\n"] {
+        let mut report = Repo::new(&[(FILE, text)]).run(Mode::Preview, &[Codex]);
+        let diff = report.files.remove(1).diff.unwrap();
+        assert!(diff.starts_with("@@ line 2 @@\n+\n+<!--"), "{diff}");
+    }
+}
+
+#[test]
 fn an_earlier_block_is_replaced_where_it_stands() {
     let repo = Repo::new(&[(FILE, &format!("a\n\n{}\n\nb\n", earlier_block()))]);
     let report = repo.run(Mode::Write, &[Codex]);
