@@ -43,8 +43,9 @@ pub mod results {
     pub use query::{
         Action, Branch, Broken, Call, Calls, Change, ChangeKind, Confidence, Counts, EdgeClass,
         EdgeKind, FlowAnswer, Hit, List, Lookup, Mark, Matches, Mentioner, NoMatch, Package,
-        PackageChange, Placing, PlanPart, PlanSummary, Retrieval, SearchHit, SearchResults,
-        SkipReason, Stage, StaleCause, StatementKind, Step, SymbolKind, Timestamp, Touch,
-        UnfollowedPlace, UnfollowedReason, Unread, UnresolvedSite, Use, Uses, content,
+        PackageChange, Placing, PlanPart, PlanSummary, Retrieval, ScoreExplanation, SearchHit,
+        SearchResults, SkipReason, Stage, StaleCause, StatementKind, Step, SymbolKind, Timestamp,
+        Touch, UnfollowedPlace, UnfollowedReason, Unread, UnresolvedSite, Use, Uses,
+        WeightedSignal, content,
     };
 }

@@ -2,8 +2,8 @@
 //!
 //! As with code, [`extract_document`] reads one file alone and resolves nothing. Then
 //! [`MentionResolver`] links what it points at, and [`PlanFolders`] assembles plans from the
-//! outlines. [`passage_units`] and [`symbol_units`] cut text into what search looks at. Nothing
-//! here does I/O.
+//! outlines. [`passage_units`], [`searched_units`] and [`symbol_units`] cut text into what search
+//! looks at. Nothing here does I/O.
 
 mod data;
 mod line_starts;
@@ -13,6 +13,7 @@ mod mention;
 mod passages;
 mod plans;
 mod resolver;
+mod searched;
 mod tags;
 
 use graph::{DependencyKind, EdgeClass, Stage, paths};
@@ -24,6 +25,7 @@ pub(crate) use markdown::split_front_matter;
 pub use passages::{embedded_text, passage_units, symbol_units};
 pub use plans::{Assembly, PlanFolders};
 pub use resolver::MentionResolver;
+pub use searched::searched_units;
 pub(crate) use tags::Tag;
 
 /// A digest of the code and libraries that decide what is stored of documents, plans and passages.

@@ -47,7 +47,7 @@ pub fn embedded_text(unit: &TextUnit) -> String {
     Vec::from_iter(shortened.take(MOST_EMBEDDED_WORDS)).join(" ")
 }
 
-/// One unit for each of a file's `symbols`. A body leaves out the symbols inside it.
+/// One unit to embed for each of a file's `symbols`. A body leaves out the symbols inside it.
 pub fn symbol_units(source: &str, symbols: &[Symbol]) -> Vec<TextUnit> {
     let mut bodies = vec![String::new(); symbols.len()];
     // Symbols are in source order, so the last one that spans a line is the innermost.
@@ -63,10 +63,15 @@ pub fn symbol_units(source: &str, symbols: &[Symbol]) -> Vec<TextUnit> {
         }
         while open.pop_if(|at| symbols[*at].end_line < number).is_some() {}
         if let Some(&at) = open.last() {
-            append(&mut bodies[at], line);
+            append(&mut bodies[at], line, LONGEST_BODY);
         }
     }
-    let unit = |(symbol, body): (&Symbol, String)| TextUnit {
+    let unit = |(symbol, body)| unit_of(symbol, body);
+    symbols.iter().zip(bodies).map(unit).collect()
+}
+
+pub(crate) fn unit_of(symbol: &Symbol, body: String) -> TextUnit {
+    TextUnit {
         id: symbol.id.to_string(),
         kind: symbol.kind.name().to_owned(),
         name: symbol.name.to_string(),
@@ -76,13 +81,12 @@ pub fn symbol_units(source: &str, symbols: &[Symbol]) -> Vec<TextUnit> {
         body,
         line: symbol.line,
         end_line: symbol.end_line,
-    };
-    symbols.iter().zip(bodies).map(unit).collect()
+    }
 }
 
-/// Adds as much of `line` as `body` has room for.
-fn append(body: &mut String, line: &str) {
-    let room = LONGEST_BODY.saturating_sub(body.len());
+/// Adds as much of `line` as leaves `body` within `longest` bytes.
+pub(crate) fn append(body: &mut String, line: &str, longest: usize) {
+    let room = longest.saturating_sub(body.len());
     if room > 0 {
         *body += &line[..line.floor_char_boundary(room)];
         body.push('\n');
@@ -108,7 +112,7 @@ pub fn passage_units(path: &str, text: &str) -> Vec<TextUnit> {
         for range in chunks(&lines, start..end) {
             let mut body = String::new();
             for line in &lines[range.clone()] {
-                append(&mut body, line);
+                append(&mut body, line, LONGEST_BODY);
             }
             let name = trail.last().map_or(&*facts.title, |(_, title)| title);
             // The id comes from the heading, so that a vector still finds its passage after others

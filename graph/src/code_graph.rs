@@ -1,5 +1,7 @@
 //! The reads that every store answers.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -92,6 +94,13 @@ pub trait CodeGraph {
     /// Those targets of the edges in the file at `path` that belong to another build, sorted.
     fn other_builds(&self, _path: &str) -> Result<Vec<NodeId>> {
         Ok(Vec::new())
+    }
+
+    /// How many files refer to `target`, in any way. A store may know that without reading them.
+    fn count_users(&self, target: &NodeId) -> Result<usize> {
+        let edges = self.edges_into(std::slice::from_ref(target), EdgeKind::ALL)?;
+        let paths: BTreeSet<_> = edges.into_iter().map(|edge| edge.path).collect();
+        Ok(paths.len())
     }
 
     /// All that the files at `paths` own, in the order given.

@@ -15,6 +15,7 @@ mod plan_graph;
 mod plan_model;
 pub mod reach;
 pub mod sqlite;
+pub mod terms;
 mod uses;
 mod vector;
 pub mod words;

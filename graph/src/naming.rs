@@ -40,7 +40,12 @@ fn is_test_class(file: &str) -> bool {
 
 /// Whether `node` is test code, going by the conventions for paths and names.
 pub fn is_test(node: &NodeId) -> bool {
-    is_test_path(&node.path) || node.symbol.split('.').any(is_test_name)
+    is_test_path(&node.path) || is_test_symbol(&node.symbol)
+}
+
+/// Whether the symbol with this id within its file, or one around it, is named as a test.
+pub fn is_test_symbol(symbol: &str) -> bool {
+    symbol.split('.').any(is_test_name)
 }
 
 /// Whether the file at `path` is a test, or is kept with tests.

@@ -97,6 +97,11 @@ pub trait CommandDefinition:
         false
     }
 
+    /// The words of its question, if it has one that standard input can give.
+    fn question_mut(&mut self) -> Option<&mut Vec<String>> {
+        None
+    }
+
     /// Asks several repositories. Most commands ask one after the other.
     fn across(&self, repositories: &mut Repositories<'_>, page: Page) -> Result<Combined> {
         self.ask_in_turn(repositories, page)

@@ -9,7 +9,7 @@ use staleness::{Class, Freshness};
 
 use crate::data::{Across, Data};
 use crate::page::Page;
-use crate::text::{BOLD, Writer, write_gaps};
+use crate::text::{BOLD, Writer, terse_caveats, write_gaps};
 use crate::unavailable::Unavailable;
 
 /// The version of the envelope and its results. Adding a field doesn't change it.
@@ -99,6 +99,27 @@ impl Answer {
     /// is empty unless the first is in a format for other programs, such as a list of paths.
     pub fn to_streams(&self, options: &TextOptions) -> (String, String) {
         self.write(options).into_parts()
+    }
+
+    /// The answer for a model, in few tokens and about `most_bytes` at most. If it is stale or has
+    /// gaps or warnings, the first line says so. `page` is the one that was asked for.
+    pub fn to_terse_text(&self, page: Page, most_bytes: usize) -> String {
+        let mut out = Writer::new(false, "", page);
+        let caveats = terse_caveats(&self.freshness, &self.gaps, &self.warnings);
+        if !caveats.is_empty() {
+            out.line(&caveats.join(" | "));
+        }
+        if let Data::Across(Across(each)) = &self.data {
+            for (repo, data) in each {
+                out.line(&format!("== {repo}"));
+                if let Some(report) = data.report() {
+                    report.write_terse(&mut out);
+                }
+            }
+        } else if let Some(report) = self.data.report() {
+            report.write_terse(&mut out);
+        }
+        out.into_text_within(most_bytes)
     }
 
     fn write<'o>(&self, options: &'o TextOptions) -> Writer<'o> {

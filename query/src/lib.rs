@@ -39,6 +39,7 @@ pub use definition::{Offered, OutputForm};
 pub use diagram::DiagramFormat;
 pub use envelope::{Answer, Envelope, SCHEMA_VERSION, TextOptions, json_line};
 pub use export::ExportError;
+pub use limits::LONGEST_QUESTION;
 pub use list::{CommandEntry, command_list};
 pub use options::{CallWalk, Drawing, SearchFilter, SearchMode, View};
 pub use page::{List, Matches, Page};
@@ -53,7 +54,9 @@ pub use results::gaps::{Unread, UnresolvedSite};
 pub use results::mark::{Mark, StaleCause};
 pub use results::plans::{Mentioner, PlanPart, PlanSummary, Touch};
 pub use results::relations::{Call, Calls, Use, Uses};
-pub use results::search::{Placing, Retrieval, SearchHit, SearchResults};
+pub use results::search::{
+    Placing, Retrieval, ScoreExplanation, SearchHit, SearchResults, WeightedSignal,
+};
 pub use results::symbols::Hit;
 pub use schemas::schemas;
 pub use search::neighbours::Example;
@@ -90,4 +93,4 @@ pub use heal::{
     Action, Freshness, Gap, GapKind, Keeper, Package, PackageChange, Phase, Progress, State,
     Timestamp, WorkerCommand, Workspace, content, run_worker,
 };
-pub use staleness::{Class, SkipReason, StaleReason};
+pub use staleness::{Class, SkipReason, StaleReason, decode_text};

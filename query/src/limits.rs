@@ -2,8 +2,10 @@
 
 use crate::unavailable::Unavailable;
 
-/// In bytes. It is longer than any real name, path, glob or question.
+/// In bytes. It is longer than any real name, path or glob.
 const LONGEST_TEXT: usize = 4096;
+/// The most bytes in the text of `search`, `ask` or `explore`, which may be a whole bug report.
+pub const LONGEST_QUESTION: usize = 64 << 10;
 /// A hook may name every file that a large commit touches.
 pub(crate) const MOST_NAMES: usize = 100_000;
 /// Each glob is compiled, and each repository opened.
@@ -24,6 +26,11 @@ pub(crate) fn within(what: &str, given: &str, limit: usize) -> Checked {
 
 pub(crate) fn text(what: &str, given: &str) -> Checked {
     within(what, given, LONGEST_TEXT)
+}
+
+/// A question may be given as several words.
+pub(crate) fn question(words: &[String]) -> Checked {
+    within("text", &words.join(" "), LONGEST_QUESTION)
 }
 
 pub(crate) fn list(what: &str, given: &[String], limit: usize) -> Checked {

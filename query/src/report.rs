@@ -19,6 +19,11 @@ pub trait Report: Serialize + JsonSchema + Clone + Debug + Send + Sync + 'static
     /// Writes it for people.
     fn write_text(&self, out: &mut Writer<'_>);
 
+    /// Writes it for a model, in as few tokens as will do. Things are named by their ids.
+    fn write_terse(&self, out: &mut Writer<'_>) {
+        self.write_text(out);
+    }
+
     /// Writes what the reader must know of `classes`, after the text.
     fn write_freshness(&self, out: &mut Writer<'_>, classes: &BTreeMap<Class, Freshness>) {
         write_caveat(out, classes);
@@ -184,6 +189,9 @@ pub trait AnyReport: Any + erased_serde::Serialize + Debug + Send + Sync {
     /// Writes it for people, with what they must know of `classes`.
     fn write(&self, out: &mut Writer<'_>, classes: &BTreeMap<Class, Freshness>);
 
+    /// See [`Report::write_terse`].
+    fn write_terse(&self, out: &mut Writer<'_>);
+
     /// See [`Join::cut`]. A report that is not joined stays as it is.
     fn cut(&mut self, pager: &mut Pager);
 
@@ -197,6 +205,10 @@ impl<R: Report> AnyReport for R {
     fn write(&self, out: &mut Writer<'_>, classes: &BTreeMap<Class, Freshness>) {
         self.write_text(out);
         self.write_freshness(out, classes);
+    }
+
+    fn write_terse(&self, out: &mut Writer<'_>) {
+        Report::write_terse(self, out);
     }
 
     fn cut(&mut self, pager: &mut Pager) {

@@ -74,6 +74,11 @@ impl Service {
         self.workspace.settings()
     }
 
+    /// Whether vectors have been built, so that a hybrid search has some to use.
+    pub fn has_vectors(&self) -> bool {
+        self.workspace.has_built(Class::Embedding)
+    }
+
     /// The service for the root that this one's stands for now, which differs if that is a link
     /// that has been moved.
     pub fn current(&self) -> Result<Self, Unavailable> {

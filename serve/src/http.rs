@@ -22,12 +22,14 @@ use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
 use crate::catalog::{Catalog, operation_named};
-use crate::mcp::{Handler, Source};
+use crate::mcp::{Handler, Source, Style};
 use crate::metrics::Metrics;
 use crate::signal::shutdown_signal;
 use crate::{guard, openapi};
 
-const LARGEST_REQUEST: usize = 64 << 10;
+const LARGEST_HEAD: usize = 64 << 10;
+/// JSON can take six bytes for each byte of a question.
+const LARGEST_BODY: usize = 8 * query::LONGEST_QUESTION;
 const MOST_CONNECTIONS: usize = 512;
 const HEAD_TIMEOUT: Duration = Duration::from_secs(30);
 const BODY_TIMEOUT: Duration = Duration::from_secs(10);
@@ -108,7 +110,7 @@ impl Server {
                 let mut http = hyper::server::conn::http1::Builder::new();
                 http.timer(TokioTimer::new())
                     .header_read_timeout(HEAD_TIMEOUT)
-                    .max_buf_size(LARGEST_REQUEST);
+                    .max_buf_size(LARGEST_HEAD);
                 let connection =
                     graceful.watch(http.serve_connection(TokioIo::new(stream), router.clone()));
                 tokio::spawn(async move {
@@ -127,8 +129,12 @@ impl Server {
     }
 }
 
-fn router(shared: Arc<Shared>) -> Router {
+fn mcp_service(
+    shared: &Shared,
+    style: Style,
+) -> StreamableHttpService<Handler, NeverSessionManager> {
     let handler = Handler {
+        style,
         catalog: shared.catalog.clone(),
         source: Arc::new(Source::Fixed(shared.service.clone())),
         metrics: shared.metrics.clone(),
@@ -138,17 +144,21 @@ fn router(shared: Arc<Shared>) -> Router {
         .with_legacy_session_mode(false)
         .with_json_response(true)
         .disable_allowed_hosts();
-    let mcp = StreamableHttpService::new(
+    StreamableHttpService::new(
         move || Ok(handler.clone()),
         Arc::new(NeverSessionManager::default()),
         config,
-    );
+    )
+}
+
+fn router(shared: Arc<Shared>) -> Router {
     Router::new()
         .route("/v1/{command}", get(answer).post(answer))
         .route("/health", get(health))
         .route("/metrics", get(metrics))
         .route("/openapi.json", get(openapi_document))
-        .route_service("/mcp", mcp)
+        .route_service("/mcp", mcp_service(&shared, Style::Full))
+        .route_service("/mcp/compact", mcp_service(&shared, Style::Compact))
         .fallback(async || no_such_route())
         .method_not_allowed_fallback(wrong_method)
         .layer(middleware::from_fn_with_state(shared.clone(), guarded))
@@ -209,26 +219,25 @@ async fn guarded(State(shared): State<Arc<Shared>>, request: Request, next: Next
     ) {
         return refusal(status, why);
     }
-    let body = match tokio::time::timeout(BODY_TIMEOUT, axum::body::to_bytes(body, LARGEST_REQUEST))
-        .await
-    {
-        Ok(Ok(bytes)) => Body::from(bytes),
-        Ok(Err(_)) => {
-            return refusal(
-                StatusCode::PAYLOAD_TOO_LARGE,
-                Unavailable::usage(
-                    "the body is too large, or was cut off",
-                    format!("send at most {LARGEST_REQUEST} bytes"),
-                ),
-            );
-        }
-        Err(_) => {
-            return refusal(
-                StatusCode::REQUEST_TIMEOUT,
-                Unavailable::usage("the body did not arrive in time", "send it at once"),
-            );
-        }
-    };
+    let body =
+        match tokio::time::timeout(BODY_TIMEOUT, axum::body::to_bytes(body, LARGEST_BODY)).await {
+            Ok(Ok(bytes)) => Body::from(bytes),
+            Ok(Err(_)) => {
+                return refusal(
+                    StatusCode::PAYLOAD_TOO_LARGE,
+                    Unavailable::usage(
+                        "the body is too large, or was cut off",
+                        format!("send at most {LARGEST_BODY} bytes"),
+                    ),
+                );
+            }
+            Err(_) => {
+                return refusal(
+                    StatusCode::REQUEST_TIMEOUT,
+                    Unavailable::usage("the body did not arrive in time", "send it at once"),
+                );
+            }
+        };
     let response =
         tokio::time::timeout(REQUEST_TIMEOUT, next.run(Request::from_parts(head, body))).await;
     response.unwrap_or_else(|_| {

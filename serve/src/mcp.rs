@@ -1,10 +1,10 @@
 //! The MCP server.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use query::{Envelope, Keeper, Service, Unavailable};
+use query::{Envelope, Keeper, Page, Service, Unavailable};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
@@ -18,7 +18,7 @@ use tokio::sync::Mutex;
 use crate::catalog::{Catalog, operation_named};
 use crate::metrics::Metrics;
 use crate::signal::shutdown_signal;
-use crate::{reply, roots, tools};
+use crate::{compact, reply, roots, tools};
 
 const ROOTS_TIMEOUT: Duration = Duration::from_secs(3);
 /// How long calls under way may take once the client has closed its end.
@@ -34,8 +34,18 @@ pub(crate) enum Source {
     Roots(Opener, Mutex<Option<(Service, Keeper)>>),
 }
 
+/// Which tools a server has, and how they reply.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Style {
+    /// Every tool, and the JSON envelope.
+    Full,
+    /// A few tools, and terse text.
+    Compact,
+}
+
 #[derive(Clone)]
 pub(crate) struct Handler {
+    pub style: Style,
     pub catalog: Arc<dyn Catalog>,
     pub source: Arc<Source>,
     pub metrics: Arc<Metrics>,
@@ -111,13 +121,29 @@ impl Handler {
     ) -> Result<CallToolResult, Unavailable> {
         let mut arguments = call.arguments.unwrap_or_default();
         let root = arguments.remove(roots::ARGUMENT);
-        let request = self.catalog.request(&call.name, &arguments)?;
         let service = self.service_for(root, peer).await?;
+        if self.style == Style::Compact {
+            compact::choose_mode(&call.name, &mut arguments, &service);
+        }
+        let request = self.catalog.request(&call.name, &arguments)?;
+        let page = request.page;
         let envelope = self
             .metrics
             .observe(&call.name, service.answer(request))
             .await;
-        Ok(reply::of(&envelope, Some(&service.settings().root)))
+        Ok(self.reply(&envelope, page, Some(&service.settings().root)))
+    }
+
+    fn reply(&self, envelope: &Envelope, page: Page, root: Option<&Path>) -> CallToolResult {
+        match self.style {
+            Style::Full => reply::of(envelope, root),
+            Style::Compact => compact::reply(envelope, page),
+        }
+    }
+
+    fn has_tool(&self, name: &str) -> bool {
+        let is_offered = self.style == Style::Full || compact::has_tool(name);
+        is_offered && operation_named(&*self.catalog, name).is_some()
     }
 }
 
@@ -128,7 +154,10 @@ impl ServerHandler for Handler {
                 "intel-query",
                 env!("CARGO_PKG_VERSION"),
             ))
-            .with_instructions(tools::INSTRUCTIONS)
+            .with_instructions(match self.style {
+                Style::Full => tools::INSTRUCTIONS,
+                Style::Compact => compact::INSTRUCTIONS,
+            })
     }
 
     async fn list_tools(
@@ -136,9 +165,10 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::tools(
-            &*self.catalog,
-        )))
+        Ok(ListToolsResult::with_all_items(match self.style {
+            Style::Full => tools::tools(&*self.catalog),
+            Style::Compact => compact::tools(&*self.catalog),
+        }))
     }
 
     async fn call_tool(
@@ -146,7 +176,7 @@ impl ServerHandler for Handler {
         call: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        if operation_named(&*self.catalog, &call.name).is_none() {
+        if !self.has_tool(&call.name) {
             let message = format!("there is no tool `{}`; list the tools", call.name);
             return Err(ErrorData::invalid_params(message, None));
         }
@@ -155,7 +185,7 @@ impl ServerHandler for Handler {
             answered = self.answer(call, &context.peer) => answered,
             () = context.ct.cancelled() => Err(Unavailable::new("the call was cancelled", "ask again")),
         };
-        let refusal = |why| reply::of(&Envelope::Unavailable(why), None);
+        let refusal = |why| self.reply(&Envelope::Unavailable(why), Page::default(), None);
         Ok(answered.unwrap_or_else(refusal).into())
     }
 
@@ -168,8 +198,25 @@ impl ServerHandler for Handler {
 
 /// Serves one client on standard input and output, until it goes away.
 pub async fn serve_stdio(catalog: Arc<dyn Catalog>, open: Opener) -> Result<(), Unavailable> {
+    serve_in_style(Style::Full, catalog, open).await
+}
+
+/// The same, with a few tools whose replies are terse text.
+pub async fn serve_compact_stdio(
+    catalog: Arc<dyn Catalog>,
+    open: Opener,
+) -> Result<(), Unavailable> {
+    serve_in_style(Style::Compact, catalog, open).await
+}
+
+async fn serve_in_style(
+    style: Style,
+    catalog: Arc<dyn Catalog>,
+    open: Opener,
+) -> Result<(), Unavailable> {
     let source = Arc::new(Source::Roots(open, Mutex::new(None)));
     let handler = Handler {
+        style,
         catalog,
         source: Arc::clone(&source),
         metrics: Arc::default(),

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 /// About ten thousand tokens.
-const LARGEST_REPLY: usize = 40_000;
+pub(crate) const LARGEST_REPLY: usize = 40_000;
 
 /// An envelope, and the root that it is about.
 #[derive(Serialize)]

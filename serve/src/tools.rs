@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use query::{Offered, command_list};
 use rmcp::model::{Tool, ToolAnnotations};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::catalog::{Catalog, operation_named};
 use crate::roots;
@@ -15,7 +15,7 @@ pub(crate) const INSTRUCTIONS: &str = "Answers questions about this repository's
     Each reply names the `root` that it is about; if you work in another, such as a git worktree, give `root`.";
 
 /// A call may give these, but an agent would pay for their descriptions in every turn.
-const UNLISTED_ARGUMENTS: [&str; 3] = ["ttl", "timeout", "format"];
+const UNLISTED_ARGUMENTS: [&str; 4] = ["ttl", "timeout", "format", "explain"];
 
 pub(crate) fn tools(catalog: &dyn Catalog) -> Vec<Tool> {
     let mut tools = Vec::new();
@@ -29,12 +29,22 @@ pub(crate) fn tools(catalog: &dyn Catalog) -> Vec<Tool> {
         let mut arguments = operation.arguments.clone();
         if let Some(Value::Object(properties)) = arguments.get_mut("properties") {
             properties.retain(|name, _| !UNLISTED_ARGUMENTS.contains(&name.as_str()));
-            let root = json!({"type": "string", "description": roots::DESCRIPTION});
-            properties.insert(roots::ARGUMENT.to_owned(), root);
         }
-        let annotations = ToolAnnotations::new().read_only(true).open_world(false);
-        let tool = Tool::new(entry.name(), description, Arc::new(arguments));
-        tools.push(tool.with_annotations(annotations));
+        tools.push(tool(entry.name(), description, arguments));
     }
     tools
+}
+
+/// The tool that takes the arguments in `schema`, and a root.
+pub(crate) fn tool(
+    name: &'static str,
+    description: &'static str,
+    mut schema: Map<String, Value>,
+) -> Tool {
+    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        let root = json!({"type": "string", "description": roots::DESCRIPTION});
+        properties.insert(roots::ARGUMENT.to_owned(), root);
+    }
+    let annotations = ToolAnnotations::new().read_only(true).open_world(false);
+    Tool::new(name, description, Arc::new(schema)).with_annotations(annotations)
 }

@@ -337,6 +337,13 @@ impl CodeGraph for SqliteCodeGraph {
         }
     }
 
+    fn count_users(&self, target: &NodeId) -> Result<usize> {
+        let select = "SELECT count(*) FROM postings WHERE key = ?";
+        let mut select = self.connection().prepare_cached(select)?;
+        let count: u32 = select.query_row([posting_of_target(target)], |row| row.get(0))?;
+        Ok(count as usize)
+    }
+
     fn file_graphs(&self, paths: &[Name]) -> Result<Vec<FileGraph>> {
         let part_of = |file: File| {
             let links = self.all_links(&file.path)?;

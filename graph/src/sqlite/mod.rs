@@ -41,7 +41,10 @@ pub use database::{Opened, Revision, Schema, Snapshot};
 pub use declaration_table::DeclarationTable;
 pub use derived::{DERIVED_SCHEMA, FileStamp};
 pub use flow_index::{CalledNames, FlowIndex, PackedFlow};
-pub use lexical::{LEXICAL_SCHEMA, LexicalIndex, LexicalUnit, LexicalWriter, PackedUnits, UnitRow};
+pub use lexical::{
+    Addition, Catalog, CatalogFile, FILES_PER_BLOCK, LEXICAL_SCHEMA, LexicalIndex, LexicalUnit,
+    LexicalWriter, PackedUnits, Posting, UnitDetails, UnitKind, UnitRow, UnitShape,
+};
 pub use plan_reader::{PLAN_SCHEMA, SqlitePlanGraph};
 pub use plan_writer::{PackedDocument, PlanWriter};
 pub use seal::Provenance;

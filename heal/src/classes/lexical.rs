@@ -6,9 +6,10 @@ use std::time::{Duration, SystemTime};
 
 use extract::MARKDOWN;
 use graph::sqlite::{
-    LEXICAL_SCHEMA, LexicalIndex, LexicalWriter, PackedUnits, Revision, Snapshot, SqliteCodeGraph,
-    SqlitePlanGraph, Transaction,
+    Addition, FILES_PER_BLOCK, LEXICAL_SCHEMA, LexicalIndex, LexicalWriter, PackedUnits, Revision,
+    Snapshot, SqliteCodeGraph, SqlitePlanGraph, Transaction,
 };
+use graph::terms::Vocabulary;
 use graph::{CodeGraph, Name, PlanGraph, Symbol};
 use serde::{Deserialize, Serialize};
 use staleness::{Class, Work, parallel};
@@ -22,7 +23,6 @@ use crate::workspace::Workspace;
 
 /// A guess for a few files. More are handed to a worker at the deadline.
 const USUAL_COST: Duration = Duration::from_millis(50);
-const FILES_PER_ROUND: usize = 200;
 
 impl Workspace {
     fn lexical_path(&self) -> PathBuf {
@@ -61,12 +61,14 @@ struct Content<'a> {
 }
 
 impl Content<'_> {
-    fn pack(&self) -> graph::Result<PackedUnits> {
-        if self.input.language == MARKDOWN {
-            PackedUnits::new(documents::passage_units(&self.input.path, &self.text))
+    fn pack(&self, vocabulary: &mut Vocabulary) -> graph::Result<PackedUnits> {
+        let path = &self.input.path;
+        let units = if self.input.language == MARKDOWN {
+            documents::passage_units(path, &self.text)
         } else {
-            PackedUnits::new(documents::symbol_units(&self.text, &self.symbols))
-        }
+            documents::searched_units(path, &self.text, &self.symbols)
+        };
+        PackedUnits::with_vocabulary(units, vocabulary)
     }
 }
 
@@ -147,15 +149,26 @@ impl<'a> LexicalTarget<'a> {
         for input in inputs {
             contents.push(self.content(input).map_err(HealError::of_dependency)?);
         }
+        let mut packed = Vec::new();
         parallel::for_each(
             &contents,
-            || (),
-            |(), content| content.pack(),
-            |Content { input, .. }, units| {
-                writer.add(&input.path, &input.language, input.stamp, &units?)?;
+            Vocabulary::default,
+            |vocabulary, content| content.pack(vocabulary),
+            |content, units| {
+                packed.push((content.input, units?));
                 monitor.step()
             },
-        )
+        )?;
+        let mut additions = Vec::new();
+        for (input, units) in &packed {
+            additions.push(Addition {
+                path: &input.path,
+                language: &input.language,
+                stamp: input.stamp,
+                units,
+            });
+        }
+        Ok(writer.add_all(&additions)?)
     }
 }
 
@@ -205,18 +218,17 @@ impl Target for LexicalTarget<'_> {
         let mut to_remove = writer.stamps()?;
         let mut to_add = Vec::new();
         for input in self.inputs().map_err(HealError::of_dependency)? {
-            if to_remove.get(&input.path) == Some(&input.stamp) {
-                to_remove.remove(&input.path);
-            } else {
+            if to_remove.remove(&input.path) != Some(input.stamp) {
                 to_add.push(input);
             }
         }
-        for path in to_remove.keys() {
-            writer.remove(path)?;
+        let to_remove: Vec<&str> = to_remove.keys().map(|path| &**path).collect();
+        for round in to_remove.chunks(FILES_PER_BLOCK) {
+            writer.remove_all(round)?;
             job.monitor.step()?;
         }
         job.monitor.progress.begin(Phase::Extracting, to_add.len());
-        for round in to_add.chunks(FILES_PER_ROUND) {
+        for round in to_add.chunks(FILES_PER_BLOCK) {
             self.add(&writer, round, job.monitor)?;
         }
         writer.0.commit(&Revision {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use graph::{Name, Origin, Symbol, UnresolvedUse};
+use graph::{Name, NodeId, Origin, Symbol, UnresolvedUse};
 use heal::GapKind;
 use history::Repository;
 
@@ -97,6 +97,28 @@ impl Reader<'_> {
             unresolved: self.unresolved_sites(unresolved)?,
             unread,
         })
+    }
+
+    /// Notes the gaps among the users of `node`, for an answer that has no room to list them.
+    pub fn note_unseen_users(&self, node: &NodeId) -> Result<()> {
+        let symbols = self.view.nearest().symbols(std::slice::from_ref(node))?;
+        let Some(symbol) = symbols.first() else {
+            return Ok(());
+        };
+        let name = &symbol.name;
+        let unresolved = self.unresolved_uses(&symbols, None)?.len();
+        let hint = format!(
+            "{} of `{name}` could not be tied to a definition; see `callers {node}`",
+            counted(unresolved, "use")
+        );
+        self.note_gap(GapKind::Unresolved, unresolved, hint);
+        let unread = self.unread_files(&[name], |_| true)?.total;
+        let hint = format!(
+            "`{name}` also stands in {} that could not be read as code; see `callers {node}`",
+            counted(unread, "file")
+        );
+        self.note_gap(GapKind::Unread, unread, hint);
+        self.note_missing_files()
     }
 
     /// Notes it if a cap has cut `name` from a file, where it may be defined.

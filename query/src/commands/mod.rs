@@ -15,6 +15,7 @@ pub mod references;
 
 // These find definitions and passages.
 pub mod ask;
+pub mod explore;
 pub mod file_symbols;
 pub mod search;
 pub mod show;

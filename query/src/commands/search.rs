@@ -18,7 +18,7 @@ use crate::search::Search;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Args, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct SearchCommand {
-    /// Words, names or a question; any word may match
+    /// Words, names, a question or a whole bug report; - for standard input
     #[arg(required = true)]
     #[schemars(extend("x-one-text" = true))]
     pub text: Vec<String>,
@@ -30,6 +30,10 @@ pub struct SearchCommand {
     #[command(flatten)]
     #[serde(flatten)]
     pub filter: SearchFilter,
+    /// Give the signals that each score is made of
+    #[arg(long)]
+    #[serde(default)]
+    pub explain: bool,
 }
 
 impl SearchCommand {
@@ -51,7 +55,7 @@ impl CommandDefinition for SearchCommand {
     type Output = SearchResults;
 
     fn check_limits(&self) -> Checked {
-        limits::text("text", &self.text.join(" "))?;
+        limits::question(&self.text)?;
         self.filter.check_limits()
     }
 
@@ -59,11 +63,15 @@ impl CommandDefinition for SearchCommand {
         true
     }
 
+    fn question_mut(&mut self) -> Option<&mut Vec<String>> {
+        Some(&mut self.text)
+    }
+
     fn run(&self, context: &Context<'_>) -> Result<SearchResults> {
         let text = self.text.join(" ");
         let page = context.page.ranked();
         let search = Search::run(context.session, &text, self.mode, &self.filter, page)?;
-        Ok(search.results)
+        Ok(search.into_results(self.explain))
     }
 
     fn across(&self, repositories: &mut Repositories<'_>, page: Page) -> Result<Combined> {

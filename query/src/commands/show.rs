@@ -1,19 +1,24 @@
 //! `show`.
 
 use clap::Args;
-use graph::Symbol;
+use extract::{is_document, passage_units};
+use graph::paths::file_name;
+use graph::{Name, NodeId, Symbol, SymbolKind, TextUnit};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use staleness::Class;
 
-use crate::code::Reader;
+use crate::code::{Reader, split_line};
 use crate::context::Context;
 use crate::definition::{CommandDefinition, Offered};
-use crate::failure::Result;
+use crate::failure::{Result, view_of};
 use crate::limits::{self, Checked};
 use crate::page::Matches;
 use crate::report::{MergeRule, Report, entry};
+use crate::results::mark::Mark;
 use crate::results::symbols::Hit;
-use crate::text::{DIM, Writer};
+use crate::search::text::lines_between;
+use crate::text::{DIM, Writer, prefix};
 
 const LONGEST_SOURCE: usize = 24_000;
 
@@ -37,7 +42,7 @@ impl ShowCommand {
 /// A symbol with its text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Definition {
-    /// The symbol.
+    /// The symbol. A page or a passage has the kind `file`.
     #[serde(flatten)]
     pub hit: Hit,
     /// Its doc comment, or nothing.
@@ -65,7 +70,20 @@ impl CommandDefinition for ShowCommand {
 
     fn run(&self, context: &Context<'_>) -> Result<Matches<Definition>> {
         let code = context.code()?;
-        let symbols = code.targets(&self.symbol)?.symbols;
+        let targets = code.targets(&self.symbol)?;
+        let symbols = targets.symbols;
+        if symbols.is_empty() {
+            let mut others = file_definitions(&code, &targets.files)?;
+            if others.is_empty() {
+                others.extend(page_definition(context, self.symbol.trim())?);
+            }
+            if !others.is_empty() {
+                return Ok(Matches {
+                    list: context.page.cut(others),
+                    suggestions: None,
+                });
+            }
+        }
         let suggestions = code.suggestions_unless(&symbols, &self.symbol)?;
         let page = context.page.cut(symbols);
         let list = page.convert(|symbols| definitions(&code, symbols))?;
@@ -79,31 +97,109 @@ fn definitions(code: &Reader<'_>, symbols: Vec<Symbol>) -> Result<Vec<Definition
     let mut definitions = Vec::new();
     for (symbol, hit) in symbols.into_iter().zip(hits) {
         let lines = sources.lines(&symbol.id.path, symbol.start_line, symbol.end_line);
-        let mut source = lines.join("\n");
-        let source_truncated = source.len() > LONGEST_SOURCE;
-        if source_truncated {
-            let kept = &source[..source.floor_char_boundary(LONGEST_SOURCE)];
-            source.truncate(kept.rfind('\n').unwrap_or(kept.len()));
-        }
-        definitions.push(Definition {
+        definitions.push(Definition::new(
             hit,
-            doc: symbol.doc,
-            source,
-            source_line: symbol.start_line,
-            source_truncated,
-        });
+            symbol.doc,
+            symbol.start_line,
+            lines.join("\n"),
+        ));
     }
     Ok(definitions)
 }
 
+/// `search` finds files too, and each of its ids can be shown.
+fn file_definitions(code: &Reader<'_>, paths: &[Name]) -> Result<Vec<Definition>> {
+    let nodes: Vec<_> = paths.iter().cloned().map(NodeId::file).collect();
+    let mut definitions = Vec::new();
+    for hit in code.hits(&nodes)? {
+        let source = code
+            .view
+            .nearest()
+            .source(&hit.mark.path)?
+            .unwrap_or_default();
+        definitions.push(Definition::new(hit, String::new(), 1, source));
+    }
+    Ok(definitions)
+}
+
+/// The page at the path `id`, or the passage that has this id or spans this `path:line`.
+fn page_definition(context: &Context<'_>, id: &str) -> Result<Option<Definition>> {
+    let at_line = split_line(id);
+    let before_heading = id.rsplit_once('#').map(|(path, _)| path);
+    let mut paths = [Some(id), at_line.map(|(path, _)| path), before_heading].into_iter();
+    let Some(path) = paths.find_map(|path| path.filter(|path| is_document(path))) else {
+        return Ok(None);
+    };
+    let plan = context.session.plan();
+    let view = view_of(Class::Plan, plan)?;
+    let mut pages = view.graph().documents()?.into_iter();
+    let Some(page) = pages.find(|page| page.path == path) else {
+        return Ok(None);
+    };
+    if !context.settings().has_checkout {
+        return Ok(None);
+    }
+    let text = view.source(path)?;
+    let mut hit = Hit {
+        id: path.to_owned(),
+        name: file_name(path).to_owned(),
+        qualified_name: path.to_owned(),
+        kind: SymbolKind::File,
+        line: 1,
+        end_line: text.lines().count().max(1) as u32,
+        signature: String::new(),
+        mark: Mark::new(path, page.indexed_at, plan),
+        possible: false,
+        why: None,
+    };
+    if path != id {
+        let is_meant = |passage: &TextUnit| match at_line {
+            Some((_, line)) => line <= passage.end_line,
+            None => passage.id == id,
+        };
+        let Some(passage) = passage_units(path, &text).into_iter().find(is_meant) else {
+            return Ok(None);
+        };
+        hit.id = passage.id;
+        hit.name = passage.name;
+        hit.line = passage.line;
+        hit.end_line = passage.end_line;
+    }
+    let first = hit.line;
+    let source = Vec::from_iter(lines_between(&text, first, hit.end_line)).join("\n");
+    Ok(Some(Definition::new(hit, String::new(), first, source)))
+}
+
 impl Definition {
+    /// The definition of `hit`, whose `source` starts at `source_line`. A long one is cut.
+    fn new(hit: Hit, doc: String, source_line: u32, mut source: String) -> Self {
+        let source_truncated = source.len() > LONGEST_SOURCE;
+        if source_truncated {
+            let kept = prefix(&source, LONGEST_SOURCE);
+            source.truncate(kept.rfind('\n').unwrap_or(kept.len()));
+        }
+        Self {
+            hit,
+            doc,
+            source,
+            source_line,
+            source_truncated,
+        }
+    }
+
+    /// The lines of its doc comment, unless its source has them.
+    fn doc_outside(&self) -> Vec<&str> {
+        let lines: Vec<_> = self.doc.lines().collect();
+        if lines.iter().all(|line| self.source.contains(line)) {
+            return Vec::new();
+        }
+        lines
+    }
+
     fn write(&self, out: &mut Writer<'_>) {
         self.hit.write(out).end();
-        let has_doc_inside = self.doc.lines().all(|line| self.source.contains(line));
-        if !has_doc_inside {
-            for line in self.doc.lines() {
-                out.note(&format!("        {line}"));
-            }
+        for line in self.doc_outside() {
+            out.note(&format!("        {line}"));
         }
         for (number, line) in (self.source_line..).zip(self.source.lines()) {
             out.put(DIM, &format!("{number:>6}  ")).line(line);
@@ -111,6 +207,19 @@ impl Definition {
         if self.source_truncated {
             let end = self.hit.end_line;
             out.note(&format!("        cut; it ends at line {end}"));
+        }
+    }
+
+    fn write_terse(&self, out: &mut Writer<'_>) {
+        self.hit.write_terse(out);
+        for line in self.doc_outside() {
+            out.line(&format!("\t{line}"));
+        }
+        for (number, line) in (self.source_line..).zip(self.source.lines()) {
+            out.line(&format!("{number}\t{line}"));
+        }
+        if self.source_truncated {
+            out.line(&format!("… cut; it ends at line {}", self.hit.end_line));
         }
     }
 }
@@ -124,5 +233,12 @@ impl Report for Matches<Definition> {
             definition.write(out);
         }
         out.matches_end(self);
+    }
+
+    fn write_terse(&self, out: &mut Writer<'_>) {
+        for definition in &self.list.results {
+            definition.write_terse(out);
+        }
+        out.terse_list_end(&self.list, self.suggestions.as_deref());
     }
 }

@@ -4,6 +4,7 @@ mod dependencies;
 mod mentions;
 mod naming;
 mod pointers;
+mod topics;
 mod unread;
 
 use std::collections::{BTreeSet, HashMap};
@@ -16,6 +17,7 @@ use staleness::Class;
 
 pub(crate) use dependencies::{Dependencies, Reached};
 pub(crate) use mentions::written_name;
+pub(crate) use topics::{Topics, pages_about};
 
 use crate::code::Reader;
 use crate::failure::{Result, view_of};

@@ -134,6 +134,16 @@ impl DefinedCommand {
     pub fn prefers_text(&self) -> bool {
         self.0.prefers_text()
     }
+
+    /// Whether its question is `-`, which on a command line stands for standard input.
+    pub fn wants_input(&self) -> bool {
+        self.0.wants_input()
+    }
+
+    /// The same command with `text` as its question, if it has one.
+    pub fn with_question(&self, text: String) -> Self {
+        Self(self.0.with_question(text))
+    }
 }
 
 impl PartialEq for DefinedCommand {
@@ -150,6 +160,8 @@ pub(crate) trait AnyCommand: Any + Debug + Send + Sync + RefUnwindSafe {
     fn is_about_a_repository(&self) -> bool;
     fn output_form(&self) -> Option<OutputForm>;
     fn prefers_text(&self) -> bool;
+    fn wants_input(&self) -> bool;
+    fn with_question(&self, text: String) -> Arc<dyn AnyCommand>;
     fn check_limits(&self) -> Checked;
     fn answer_in(
         &self,
@@ -174,6 +186,19 @@ impl<C: CommandDefinition> AnyCommand for C {
 
     fn prefers_text(&self) -> bool {
         CommandDefinition::prefers_text(self)
+    }
+
+    fn wants_input(&self) -> bool {
+        let mut command = self.clone();
+        command.question_mut().is_some_and(|words| *words == ["-"])
+    }
+
+    fn with_question(&self, text: String) -> Arc<dyn AnyCommand> {
+        let mut command = self.clone();
+        if let Some(words) = command.question_mut() {
+            *words = vec![text];
+        }
+        Arc::new(command)
     }
 
     fn check_limits(&self) -> Checked {

@@ -294,6 +294,7 @@ impl Command {
                 text: vec![options.text],
                 mode: options.mode,
                 filter: options.filter,
+                explain: false,
             }),
             Self::Ask(options) => DefinedCommand::new(ask::AskCommand {
                 question: vec![options.text],

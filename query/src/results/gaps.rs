@@ -99,6 +99,21 @@ pub(crate) fn write_unread(out: &mut Writer<'_>, files: &[Unread], count: usize)
     write_rest(out, count);
 }
 
+/// Writes a page of each of the two lists in the terse form, under the names that gaps give them.
+pub(crate) fn write_terse_unseen(
+    out: &mut Writer<'_>,
+    (sites, site_count): (&[UnresolvedSite], usize),
+    (files, file_count): (&[Unread], usize),
+) {
+    out.terse_section("unresolved", sites, site_count, |site, out| {
+        let place = format!("{}:{}", site.mark.path, site.line);
+        out.entry(site.mark.stale, &place, "", "").end();
+    });
+    out.terse_section("unread", files, file_count, |file, out| {
+        out.line(&format!("{}:{}", file.path, file.line));
+    });
+}
+
 fn write_rest(out: &mut Writer<'_>, count: usize) {
     if count > PLACES_SHOWN {
         out.note("    --json lists more");

@@ -4,8 +4,8 @@ use graph::{Confidence, EdgeKind};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::gaps::{Unread, UnresolvedSite, write_unread, write_unresolved};
-use super::symbols::{Hit, write_targets};
+use super::gaps::{Unread, UnresolvedSite, write_terse_unseen, write_unread, write_unresolved};
+use super::symbols::{Hit, write_targets, write_terse_targets};
 use crate::page::{Matches, Pager};
 use crate::report::{Join, MergeRule, Report, Tag, entry};
 use crate::text::{BOLD, DIM, PLAIN, Writer};
@@ -148,7 +148,52 @@ fn write_lines(out: &mut Writer<'_>, path: &str, numbers: &[u32], text: &[String
     }
 }
 
+/// Writes a user of something in the terse form: its id, its `remarks`, the lines of its uses, and
+/// the text of the first.
+fn write_terse_user(
+    out: &mut Writer<'_>,
+    hit: &Hit,
+    remarks: &[String],
+    (path, numbers, count): (&str, &[u32], usize),
+    text: &[String],
+) {
+    let mut lines: Vec<_> = numbers
+        .iter()
+        .take(LINES_SHOWN)
+        .map(u32::to_string)
+        .collect();
+    if count > lines.len() {
+        lines.push(format!("+{}", count - lines.len()));
+    }
+    let mut place = lines.join(",");
+    if path != hit.mark.path {
+        place = format!("{path}:{place}");
+    }
+    if !remarks.is_empty() {
+        place = format!("({}) {place}", remarks.join(", "));
+    }
+    let quote = text.first().map_or("", String::as_str);
+    out.entry(hit.mark.stale, &hit.id, &place, quote).end();
+}
+
 impl Call {
+    /// Writes it as a line of the terse form, with the text of its first call if it `quotes`.
+    pub(crate) fn write_terse(&self, out: &mut Writer<'_>, quotes: bool) {
+        let mut remarks = Vec::new();
+        if self.depth > 1 {
+            remarks.push(format!("depth {}", self.depth));
+        }
+        if self.hit.possible || self.dispatch {
+            remarks.push("possible".to_owned());
+        }
+        if self.other_build {
+            remarks.push("other build".to_owned());
+        }
+        let lines = (&*self.call_path, &*self.call_lines, self.call_count);
+        let text = if quotes { &*self.call_text } else { &[] };
+        write_terse_user(out, &self.hit, &remarks, lines, text);
+    }
+
     /// Writes the symbol at the other end, on one line. Its distance is only worth giving with the
     /// way there.
     pub(crate) fn write_symbol(&self, out: &mut Writer<'_>, shows_way: bool) {
@@ -184,6 +229,11 @@ impl Call {
 }
 
 impl Use {
+    fn write_terse(&self, out: &mut Writer<'_>) {
+        let lines = (&*self.use_path, &*self.use_lines, self.use_count);
+        write_terse_user(out, &self.hit, &[], lines, &self.use_text);
+    }
+
     fn write(&self, out: &mut Writer<'_>) {
         let relations = self.relations.iter().map(|kind| kind.name().to_owned());
         write_remarks(
@@ -224,6 +274,18 @@ impl Report for Calls {
         }
         write_unresolved(out, &self.unresolved, self.unresolved_count);
         write_unread(out, &self.unread, self.unread_count);
+    }
+
+    fn write_terse(&self, out: &mut Writer<'_>) {
+        write_terse_targets(out, &self.targets, self.target_count);
+        for call in &self.matches.list.results {
+            call.write_terse(out, true);
+        }
+        out.terse_list_end(&self.matches.list, self.matches.suggestions.as_deref());
+        let others = &self.other_uses;
+        out.terse_section("other uses", others, self.other_use_count, Use::write_terse);
+        let unresolved = (&*self.unresolved, self.unresolved_count);
+        write_terse_unseen(out, unresolved, (&self.unread, self.unread_count));
     }
 }
 
@@ -269,6 +331,16 @@ impl Report for Uses {
         out.matches_end(&self.matches);
         write_unresolved(out, &self.unresolved, self.unresolved_count);
         write_unread(out, &self.unread, self.unread_count);
+    }
+
+    fn write_terse(&self, out: &mut Writer<'_>) {
+        write_terse_targets(out, &self.targets, self.target_count);
+        for found in &self.matches.list.results {
+            found.write_terse(out);
+        }
+        out.terse_list_end(&self.matches.list, self.matches.suggestions.as_deref());
+        let unresolved = (&*self.unresolved, self.unresolved_count);
+        write_terse_unseen(out, unresolved, (&self.unread, self.unread_count));
     }
 }
 

@@ -1,5 +1,8 @@
 //! The results of `search` and `similar`.
 
+use std::collections::BTreeMap;
+
+use ranking::{Signal, Signals};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -8,6 +11,9 @@ use super::symbols::Hit;
 use crate::page::{List, Page};
 use crate::report::{MergeRule, Report};
 use crate::text::{BOLD, DIM, Writer};
+
+/// Less would be shown as 0.
+const SMALLEST_PART_SHOWN: f64 = 0.05;
 
 /// What a search found.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -25,10 +31,10 @@ pub struct SearchResults {
     pub suggestions: Option<Vec<String>>,
 }
 
-/// A symbol or a passage.
+/// A symbol, a passage, or the code of a file outside its symbols.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct SearchHit {
-    /// A symbol's id, or a page's path and the passage's heading.
+    /// A symbol's id, a file's path, or a page's path and the passage's heading.
     pub id: String,
     /// With `--repo`: its repository.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -37,7 +43,7 @@ pub struct SearchHit {
     pub rank: usize,
     /// Higher is better. Scores of different searches don't compare.
     pub score: f64,
-    /// A symbol's kind, or `doc`.
+    /// A symbol's kind, `file` or `doc`.
     pub kind: String,
     /// A symbol's name, or a passage's heading.
     pub name: String,
@@ -51,7 +57,7 @@ pub struct SearchHit {
     pub line: u32,
     /// Its last line.
     pub end_line: u32,
-    /// Its line with the most of the words.
+    /// Its line that the text points at, or else the one with the most of the words.
     pub snippet: String,
     /// How each retriever placed it.
     pub retrieval: Retrieval,
@@ -63,7 +69,7 @@ pub struct SearchHit {
 /// How each retriever placed a hit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct Retrieval {
-    /// By BM25, if it has one of the words.
+    /// Without vectors, if it has one of the words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lexical: Option<Placing>,
     /// By cosine, if it is among the nearest.
@@ -72,6 +78,59 @@ pub struct Retrieval {
     /// The embedding model, if vectors were used.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
+    /// With `--explain`: what its score is made of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<ScoreExplanation>,
+}
+
+/// The signals that a score is the weighted sum of.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ScoreExplanation {
+    /// From 0 for a short question to 1 for a report. The weights depend on it.
+    pub question_length: f64,
+    /// Each signal, by name. The signals and their weights may change in any release.
+    pub signals: BTreeMap<&'static str, WeightedSignal>,
+}
+
+/// One signal of a hit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct WeightedSignal {
+    /// How strongly it holds, mostly from 0 to 1.
+    pub value: f64,
+    /// What that is multiplied by.
+    pub weight: f64,
+}
+
+impl ScoreExplanation {
+    pub(crate) fn new(values: &Signals, question_length: f32) -> Self {
+        let weights = Signals::weights(question_length);
+        let mut signals = BTreeMap::new();
+        for &signal in Signal::ALL {
+            let value = rounded(values[signal].into());
+            let weight = rounded(weights[signal].into());
+            signals.insert(signal.name(), WeightedSignal { value, weight });
+        }
+        Self {
+            question_length: rounded(question_length.into()),
+            signals,
+        }
+    }
+
+    /// What each signal adds to the score, most first.
+    fn write(&self, out: &mut Writer<'_>) {
+        let mut parts = Vec::new();
+        for (name, signal) in &self.signals {
+            parts.push((signal.value * signal.weight, name));
+        }
+        parts.retain(|(part, _)| part.abs() >= SMALLEST_PART_SHOWN);
+        parts.sort_by(|left, right| right.0.total_cmp(&left.0));
+        let parts = parts
+            .iter()
+            .map(|(part, name)| format!("{name} {part:+.1}"));
+        out.note(&format!("    {}", Vec::from_iter(parts).join(", ")));
+    }
 }
 
 /// One retriever's verdict.
@@ -158,12 +217,26 @@ impl Report for SearchResults {
                 .put(BOLD, &hit.title())
                 .end();
             out.line(&format!("    {}", hit.snippet));
+            if let Some(explanation) = &hit.retrieval.explanation {
+                explanation.write(out);
+            }
         }
         match &self.suggestions {
             Some(names) => out.no_match(names),
             None => out.list_end_or(&self.list, "Nothing was found."),
         }
         write_note_on_age(out, hits.iter().map(|hit| &hit.mark));
+    }
+
+    fn write_terse(&self, out: &mut Writer<'_>) {
+        for hit in &self.list.results {
+            let lines = format!("{}-{}", hit.line, hit.end_line);
+            // The head of a symbol would only repeat its id.
+            let is_head = hit.kind != "doc" && hit.snippet.contains(&hit.name);
+            let snippet = if is_head { "" } else { &hit.snippet };
+            out.entry(hit.mark.stale, &hit.id, &lines, snippet).end();
+        }
+        out.terse_list_end(&self.list, self.suggestions.as_deref());
     }
 }
 

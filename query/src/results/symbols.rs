@@ -56,6 +56,12 @@ impl Hit {
         }
     }
 
+    /// Writes its id as a line of the terse form.
+    pub(crate) fn write_terse(&self, out: &mut Writer<'_>) {
+        let doubt = if self.possible { "(possible)" } else { "" };
+        out.entry(self.mark.stale, &self.id, doubt, "").end();
+    }
+
     /// Writes `path:line  kind name`, without ending the line.
     pub(crate) fn write<'w, 'a>(&self, out: &'w mut Writer<'a>) -> &'w mut Writer<'a> {
         out.stale_tag(self.mark.stale)
@@ -77,6 +83,20 @@ pub(crate) fn write_targets(out: &mut Writer<'_>, targets: &[Hit], count: usize)
         ));
     }
     out.blank_line();
+}
+
+/// The same in the terse form, where only a name with several definitions is worth the tokens.
+pub(crate) fn write_terse_targets(out: &mut Writer<'_>, targets: &[Hit], count: usize) {
+    if count < 2 {
+        return;
+    }
+    out.line(&format!(
+        "{count} definitions; give an id to ask about one:"
+    ));
+    for target in targets.iter().take(TARGETS_SHOWN) {
+        target.write_terse(out);
+    }
+    out.line("results:");
 }
 
 impl Report for Matches<Hit> {

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::time::SystemTime;
 
-use graph::sqlite::{LexicalIndex, VectorIndex};
-use graph::{CodeGraph, Name, StoreError, TextUnit};
+use graph::sqlite::{LexicalIndex, UnitKind, VectorIndex};
+use graph::{CodeGraph, Name, StoreError};
 use heal::{CodeView, Healed, PlanView, Session, State};
+use ranking::LineMatcher;
 use staleness::Class;
 
-use super::ranking::Ranked;
+use super::ranked::Ranked;
 use super::text;
 use crate::failure::{Result, view_of};
 use crate::results::mark::Mark;
@@ -83,38 +84,39 @@ impl<'a> Corpus<'a> {
     pub(super) fn hit(
         &self,
         rank: usize,
-        ranked: Ranked,
-        sought: &[String],
+        ranked: &Ranked,
+        matcher: &mut LineMatcher<'_>,
     ) -> Result<Option<SearchHit>> {
-        let unit = ranked.unit;
-        let (id, name, mut context, end_line) = self.lexical_index()?.details(unit.row)?;
-        let Some(mark) = self.mark(&unit.path)? else {
+        let Some(mark) = self.mark(&ranked.path)? else {
             // Only an index that could not be healed has files that are gone.
             if self.lexical.freshness.state == State::Fresh {
-                let damage = format!("{} is indexed and unknown", unit.path);
+                let damage = format!("{} is indexed and unknown", ranked.path);
                 return Err(StoreError::Damaged(damage).into());
             }
             return Ok(None);
         };
+        let details = ranked.details.clone();
+        let first = ranked.pointed_line.unwrap_or(details.line);
+        let last = ranked.pointed_line.unwrap_or(details.end_line);
         let mut hit = SearchHit {
-            id,
+            id: details.id,
             repo: None,
             rank,
             score: ranked.score,
-            kind: unit.kind.to_string(),
-            name,
+            kind: ranked.kind.name().to_owned(),
+            name: details.name,
             qualified_name: None,
             heading_path: None,
-            line: unit.line,
-            end_line,
-            snippet: text::snippet(&self.source(&unit.path)?, unit.line, end_line, sought),
-            retrieval: ranked.retrieval,
+            line: details.line,
+            end_line: details.end_line,
+            snippet: text::snippet(&self.source(&ranked.path)?, first, last, matcher),
+            retrieval: ranked.retrieval.clone(),
             mark,
         };
-        if unit.kind == TextUnit::PASSAGE {
-            hit.heading_path = Some(context);
+        if ranked.kind == UnitKind::Passage {
+            hit.heading_path = Some(details.context);
         } else {
-            hit.qualified_name = context.pop();
+            hit.qualified_name = details.context.into_iter().next_back();
         }
         Ok(Some(hit))
     }

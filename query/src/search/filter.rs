@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use graph::sqlite::{LexicalUnit, Nearest, ScanFilter, VectorIndex};
+use graph::sqlite::{CatalogFile, Nearest, ScanFilter, UnitKind, VectorIndex};
 use graph::{TextUnit, Vector};
 
 use crate::code::PathGlobs;
@@ -38,15 +38,10 @@ impl<'a> Filter<'a> {
         }
     }
 
-    /// Whether the user chose nothing.
-    pub(super) fn is_open(&self) -> bool {
-        *self.given == SearchFilter::default()
-    }
-
-    pub(super) fn admits(&self, unit: &LexicalUnit) -> bool {
-        self.admits_kind(&unit.kind)
-            && is_among(&self.given.languages, &unit.language)
-            && self.globs.admit(&unit.path)
+    pub(super) fn admits(&self, file: &CatalogFile, kind: UnitKind) -> bool {
+        self.admits_kind(kind.name())
+            && is_among(&self.given.languages, &file.language)
+            && self.globs.admit(&file.path)
     }
 
     fn admits_kind(&self, kind: &str) -> bool {

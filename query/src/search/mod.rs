@@ -2,53 +2,66 @@
 
 mod corpus;
 pub(crate) mod filter;
+mod meaning;
 pub(crate) mod neighbours;
 mod probe;
-mod ranking;
+mod ranked;
 pub(crate) mod text;
 
-use graph::Vector;
-use graph::sqlite::{Nearest, VectorIndex};
 use heal::{Session, embedding_model};
-use staleness::Class;
+use ranking::{LineMatcher, Question};
 
 pub(crate) use corpus::Corpus;
 use filter::Filter;
-use ranking::{POOL, Ranking};
+pub(crate) use ranked::Ranked;
+use ranked::Ranking;
 
-use crate::failure::{Result, not_ready};
+use crate::failure::Result;
 use crate::limits::not_blank;
 use crate::options::{SearchFilter, SearchMode};
 use crate::page::{List, Page};
-use crate::results::search::SearchResults;
-use crate::unavailable::Unavailable;
+use crate::results::search::{ScoreExplanation, SearchHit, SearchResults};
+
+/// A hit, and what the ranking knows of it.
+pub(crate) struct Found {
+    pub hit: SearchHit,
+    pub ranked: Ranked,
+}
 
 /// A search that is done, and the graphs that it read.
 pub(crate) struct Search<'a> {
     pub corpus: Corpus<'a>,
-    pub results: SearchResults,
-    /// The words of the question that were looked for.
-    pub sought: Vec<String>,
+    pub question: Question<'a>,
+    /// The hits on the page.
+    pub found: Vec<Found>,
+    /// The best tests that are about the question, on whatever page.
+    pub tests: Vec<Ranked>,
+    /// The same, for passages.
+    pub passages: Vec<Ranked>,
+    /// How long the whole ranking is.
+    pub total: usize,
     /// How far the nearest vector stands out from the rest, from 0 to 1.
     pub contrast: f32,
+    mode: &'static str,
+    page: Page,
 }
 
 impl<'a> Search<'a> {
-    /// Finds the `page` of the best hits for `question`.
+    /// Finds the `page` of the best hits for `text`.
     pub fn run(
         session: &'a Session<'a>,
-        question: &str,
+        text: &'a str,
         mode: SearchMode,
         filter: &SearchFilter,
         page: Page,
     ) -> Result<Self> {
-        let question = not_blank("text", question)?;
+        let question = Question::new(not_blank("text", text)?);
         let filter = Filter::new(filter)?;
         if mode != SearchMode::Lexical {
             probe::prepare(session.workspace());
         }
         let mut corpus = Corpus::new(session)?;
-        let nearest = nearest_to(session, question, mode, &filter)?;
+        let nearest = meaning::nearest_to(session, &question, mode, &filter)?;
         let mut model = None;
         if nearest.is_some() {
             corpus.embedding = Some(session.embedding());
@@ -57,81 +70,66 @@ impl<'a> Search<'a> {
         }
 
         let index = corpus.lexical_index()?;
-        let sought = text::sought_words(question);
+        let graph = corpus.code_graph()?;
         let ranking = match &nearest {
-            None => Ranking::by_words(index, &sought, &filter, page.end())?,
-            Some(nearest) if mode == SearchMode::Vector => {
-                Ranking::by_meaning(index, &nearest.neighbours)?
-            }
-            Some(nearest) => Ranking::fused(
-                Ranking::by_words(index, &sought, &filter, POOL)?,
-                Ranking::by_meaning(index, &nearest.neighbours)?,
-            ),
+            Some(nearest) if mode == SearchMode::Vector => Ranking::by_meaning(index, nearest)?,
+            nearest => Ranking::by_signals(
+                index,
+                graph,
+                &question,
+                &filter,
+                nearest.as_ref(),
+                page.end(),
+            )?,
         };
 
-        let mut hits = Vec::new();
+        let mut found = Vec::new();
+        let mut matcher = LineMatcher::new(&question);
         let numbered = (1..).zip(ranking.best);
         for (rank, mut ranked) in numbered.skip(page.offset).take(page.limit()) {
+            crate::stopping::check()?;
             ranked.retrieval.model.clone_from(&model);
-            if let Some(hit) = corpus.hit(rank, ranked, &sought)? {
-                hits.push(hit);
+            if let Some(hit) = corpus.hit(rank, &ranked, &mut matcher)? {
+                found.push(Found { hit, ranked });
             }
         }
-        let results = SearchResults {
-            list: List {
-                results: hits,
-                total: ranking.total,
-                truncated: page.end() < ranking.total,
-            },
-            mode: ranking.mode,
-            target: None,
-            suggestions: None,
-        };
         Ok(Self {
             corpus,
-            results,
-            sought,
-            contrast: nearest.as_ref().map_or(0.0, contrast_of),
+            question,
+            found,
+            tests: ranking.tests,
+            passages: ranking.passages,
+            total: ranking.total,
+            contrast: nearest.as_ref().map_or(0.0, meaning::contrast_of),
+            mode: ranking.mode,
+            page,
         })
     }
-}
 
-/// The vectors nearest to `question`, unless the search does without vectors.
-fn nearest_to(
-    session: &Session<'_>,
-    question: &str,
-    mode: SearchMode,
-    filter: &Filter<'_>,
-) -> Result<Option<Nearest>> {
-    if mode == SearchMode::Lexical {
-        return Ok(None);
+    /// The hits on the page.
+    pub fn hits(&self) -> impl Iterator<Item = &SearchHit> {
+        self.found.iter().map(|found| &found.hit)
     }
-    match index_and_probe(session, question) {
-        Ok((index, probe)) => Ok(Some(filter.nearest(index, &probe, POOL)?)),
-        Err(why) if mode == SearchMode::Vector => Err(why.into()),
-        Err(Unavailable { reason, hint, .. }) => {
-            session.leave_out(Class::Embedding);
-            session.warn(format!("this search is lexical only: {reason}; {hint}"));
-            Ok(None)
+
+    /// What `search` answers, with each hit's signals if it `explains`.
+    pub fn into_results(self, explains: bool) -> SearchResults {
+        let mut hits = Vec::new();
+        for Found { mut hit, ranked } in self.found {
+            if explains && let Some(signals) = &ranked.signals {
+                let explanation = ScoreExplanation::new(signals, self.question.length());
+                hit.retrieval.explanation = Some(explanation);
+            }
+            hits.push(hit);
+        }
+        SearchResults {
+            list: List {
+                results: hits,
+                total: self.total,
+                truncated: self.page.end() < self.total,
+            },
+            mode: self.mode,
+            target: None,
+            suggestions: None,
         }
     }
-}
-
-/// The stored vectors and that of `question`, or why they can't be had.
-fn index_and_probe<'s>(
-    session: &'s Session<'_>,
-    question: &str,
-) -> std::result::Result<(&'s VectorIndex, Vector), Unavailable> {
-    let embedding = session.embedding();
-    let Some(index) = &embedding.view else {
-        return Err(not_ready(Class::Embedding, &embedding.freshness));
-    };
-    Ok((index, probe::embed(session, question)?))
-}
-
-fn contrast_of(nearest: &Nearest) -> f32 {
-    let Some(best) = nearest.neighbours.first() else {
-        return 0.0;
-    };
-    (best.cosine - nearest.mean) / (1.0 - nearest.mean)
 }

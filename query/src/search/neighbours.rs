@@ -9,8 +9,8 @@ use heal::{Session, embedding_model};
 use staleness::Class;
 
 use super::filter::Filter;
+use super::meaning::POOL;
 use super::probe;
-use super::ranking::POOL;
 use crate::code::Reader;
 use crate::failure::{Result, view_of};
 use crate::options::SearchFilter;
@@ -146,6 +146,7 @@ fn hits(session: &Session<'_>, neighbours: &[Neighbour]) -> Result<Vec<SearchHit
                 lexical: None,
                 vector: Some(placing),
                 model: Some(model.name().to_owned()),
+                explanation: None,
             },
             mark: hit.mark,
         });

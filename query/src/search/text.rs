@@ -1,26 +1,17 @@
-//! The words of a question, and the lines that have them.
+//! The lines of a hit, and the words that they have.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
 
 use graph::words::words;
+use ranking::LineMatcher;
 
-/// Words of a question that say nothing of what is sought. They count only if there is no other.
-const FILLERS: [&str; 24] = [
-    "a", "an", "the", "is", "are", "do", "does", "we", "i", "it", "to", "of", "in", "on", "for",
-    "and", "or", "how", "where", "what", "which", "when", "why", "that",
-];
+use crate::text::prefix;
+
 const SHORTEST_STEM: usize = 4;
 const LONGEST_ENDING: usize = 3;
-const MOST_WORDS: usize = 64;
 const LONGEST_SNIPPET: usize = 200;
-
-/// The words of `text` that are worth looking for, sorted.
-pub(super) fn sought_words(text: &str) -> Vec<String> {
-    let all: BTreeSet<_> = words(text).into_iter().take(MOST_WORDS).collect();
-    let is_filler = |word: &String| FILLERS.contains(&word.as_str());
-    let (fillers, telling): (Vec<_>, Vec<_>) = all.into_iter().partition(is_filler);
-    if telling.is_empty() { fillers } else { telling }
-}
+/// A snippet is chosen among this many lines, because a file or a class can be very long.
+const MOST_LINES_COMPARED: usize = 2000;
 
 /// The lines of `text` from `first` to `last`, counted from 1.
 pub(crate) fn lines_between(text: &str, first: u32, last: u32) -> impl Iterator<Item = &str> {
@@ -28,21 +19,11 @@ pub(crate) fn lines_between(text: &str, first: u32, last: u32) -> impl Iterator<
     text.lines().take(last as usize).skip(before)
 }
 
-/// As much of the start of `text` as fits into `bytes`.
-pub(crate) fn prefix(text: &str, bytes: usize) -> &str {
-    &text[..text.floor_char_boundary(bytes)]
-}
-
-/// Of the lines from `first` to `last`, the earliest with the most of the words.
-pub(super) fn snippet(text: &str, first: u32, last: u32, sought: &[String]) -> String {
-    let missing_words = |line: &&str| {
-        let lower = line.to_lowercase();
-        let is_missing = |word: &&String| !lower.contains(word.as_str());
-        sought.iter().filter(is_missing).count()
-    };
-    let lines = lines_between(text, first, last);
+/// Of the lines from `first` to `last`, the earliest that has most to do with the question.
+pub(super) fn snippet(text: &str, first: u32, last: u32, matcher: &mut LineMatcher<'_>) -> String {
+    let lines = lines_between(text, first, last).take(MOST_LINES_COMPARED);
     let shown = lines.map(|line| prefix(line.trim(), LONGEST_SNIPPET));
-    let best = shown.min_by_key(missing_words);
+    let best = shown.min_by_key(|line| Reverse(matcher.match_of(line)));
     best.unwrap_or_default().to_owned()
 }
 

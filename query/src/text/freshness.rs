@@ -25,6 +25,30 @@ pub(crate) fn write_caveat(out: &mut Writer<'_>, classes: &BTreeMap<Class, Fresh
     }
 }
 
+/// Why an answer is stale or can't be checked, what it may lack, and its `warnings`, each in a few
+/// words.
+pub(crate) fn terse_caveats(
+    classes: &BTreeMap<Class, Freshness>,
+    gaps: &[Gap],
+    warnings: &[String],
+) -> Vec<String> {
+    let mut caveats = Vec::new();
+    let first_in = |state| classes.iter().find(|(_, class)| class.state == state);
+    if let Some((class, freshness)) = first_in(State::Stale).or(first_in(State::Missing)) {
+        let words = state_in_words(*class, freshness);
+        caveats.push(format!("STALE {class}, so tell the user: {words}"));
+    } else if first_in(State::Unverified).is_some() {
+        caveats.push("UNVERIFIED: there is no checkout here".to_owned());
+    }
+    for gap in gaps {
+        caveats.push(format!("GAP: {}", gap.hint));
+    }
+    for warning in warnings {
+        caveats.push(format!("WARNING: {warning}"));
+    }
+    caveats
+}
+
 /// One line for each class.
 pub(crate) fn write_classes(out: &mut Writer<'_>, classes: &BTreeMap<Class, Freshness>) {
     for (class, freshness) in classes {

@@ -1,10 +1,11 @@
-//! The means to write an answer as text for people. Each result says what to write.
+//! The means to write an answer as text, for people or tersely for a model. Each result says what to write.
 
 mod freshness;
+mod terse;
 mod wording;
 mod writer;
 
-pub(crate) use freshness::{write_caveat, write_classes, write_gaps};
-pub(crate) use wording::code_span;
+pub(crate) use freshness::{terse_caveats, write_caveat, write_classes, write_gaps};
+pub(crate) use wording::{code_span, prefix};
 pub use wording::{counted, explanation, printable, why_skipped};
 pub(crate) use writer::{BOLD, DIM, PLAIN, Writer};

@@ -63,6 +63,11 @@ pub(crate) fn code_span(text: &str) -> String {
     format!("{fence}{padding}{}{padding}{fence}", printable(text))
 }
 
+/// As much of the start of `text` as fits into `bytes`.
+pub(crate) fn prefix(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
 /// `3 files`, `1 file`
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

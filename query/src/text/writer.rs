@@ -13,12 +13,14 @@ const WARNING: Style = AnsiColor::Yellow.on_default();
 
 /// The text of one answer, while it is written.
 pub struct Writer<'a> {
-    text: String,
+    pub(super) text: String,
     uses_color: bool,
     current_folder: &'a str,
-    page: Page,
+    pub(super) page: Page,
     /// Where the part ends that is meant for another program, if there is one.
     data_end: Option<usize>,
+    /// How much of the start must stay if the text is cut to a size.
+    pub(super) whole_end: usize,
 }
 
 impl<'a> Writer<'a> {
@@ -29,6 +31,7 @@ impl<'a> Writer<'a> {
             current_folder,
             page,
             data_end: None,
+            whole_end: 0,
         }
     }
 

@@ -1,9 +1,11 @@
 //! The command line's grammar: the list of commands, and the few that only this program has.
 
 use std::ffi::OsString;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
 use clap::{Args, FromArgMatches, Subcommand};
 use query::{Class, Command, CommandEntry, RequestOptions, command_list};
 use settings::Flags;
@@ -93,6 +95,22 @@ pub fn parser() -> clap::Command {
 }
 
 pub fn parse(words: &[OsString]) -> Result<(Task, Global), clap::Error> {
+    let error = match parse_exactly(words) {
+        Ok(parsed) => return Ok(parsed),
+        Err(error) => error,
+    };
+    // A question that is piped in needs no `-`.
+    if error.kind() == ErrorKind::MissingRequiredArgument
+        && !io::stdin().is_terminal()
+        && let Ok((Task::Ask(command), global)) = parse_exactly(&[words, &["-".into()]].concat())
+        && command.clone().into_defined().wants_input()
+    {
+        return Ok((Task::Ask(command), global));
+    }
+    Err(error)
+}
+
+fn parse_exactly(words: &[OsString]) -> Result<(Task, Global), clap::Error> {
     let matches = parser().try_get_matches_from(words)?;
     let global = Global::from_arg_matches(&matches)?;
     if let Some((name, own_matches)) = matches.subcommand()

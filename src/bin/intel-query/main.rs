@@ -1,6 +1,7 @@
 //! The command line. It parses and prints; the `query` service does the rest.
 
 mod arguments;
+mod input;
 mod open;
 mod output;
 mod progress;
@@ -47,7 +48,7 @@ fn run(task: Task, global: Global, output: &mut Output) -> Result<ExitCode, Unav
         }
         Task::Own(OwnVerb::Resident(verb)) => {
             // The standard output of `mcp` is for its protocol alone.
-            if matches!(verb, ResidentVerb::Mcp) {
+            if matches!(verb, ResidentVerb::Mcp { .. }) {
                 output.is_json = false;
             }
             verb.run(global.flags())?;
@@ -65,7 +66,10 @@ fn run(task: Task, global: Global, output: &mut Output) -> Result<ExitCode, Unav
 }
 
 fn ask(command: Command, global: Global, output: &mut Output) -> Result<ExitCode, Unavailable> {
-    let command = command.into_defined();
+    let mut command = command.into_defined();
+    if command.wants_input() {
+        command = command.with_question(input::read_question()?);
+    }
     if let Some(form) = command.output_form() {
         output.is_json = form == OutputForm::Json;
     }

@@ -16,7 +16,11 @@ use crate::output::complain;
 #[derive(Subcommand)]
 pub enum ResidentVerb {
     /// Serve coding agents over MCP, on standard input and output
-    Mcp,
+    Mcp {
+        /// Offer eight tools, led by explore, that reply in terse text and not in JSON
+        #[arg(long)]
+        compact: bool,
+    },
     /// Serve every query over HTTP, and MCP over streamable HTTP
     Serve {
         /// The address; any but loopback needs INTEL_QUERY_SERVE_TOKEN
@@ -72,7 +76,11 @@ impl ResidentVerb {
             .map_err(failed)?;
         let outcome = runtime.block_on(async {
             match self {
-                Self::Mcp => {
+                Self::Mcp { compact: true } => {
+                    serve::serve_compact_stdio(Arc::new(Commands::default()), Box::new(open))
+                        .await?
+                }
+                Self::Mcp { compact: false } => {
                     serve::serve_stdio(Arc::new(Commands::default()), Box::new(open)).await?
                 }
                 Self::Serve { listen } => {

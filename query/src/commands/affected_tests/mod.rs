@@ -2,8 +2,10 @@
 
 mod runners;
 
+use std::collections::HashSet;
+
 use clap::{Args, ValueEnum};
-use graph::NodeId;
+use graph::{NodeId, paths};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +18,7 @@ use crate::failure::Result;
 use crate::limits::Checked;
 use crate::page::{List, Matches, Pager};
 use crate::report::{Join, MergeRule, Report, Tag, entry};
-use crate::results::gaps::{Unread, write_unread};
+use crate::results::gaps::{Unread, write_terse_unseen, write_unread};
 use crate::results::symbols::Hit;
 use crate::selection::Question;
 use crate::subject::{Meant, Subject};
@@ -197,6 +199,33 @@ impl Report for AffectedTests {
         if let Some(names) = &self.matches.suggestions {
             out.no_match(names);
         }
+    }
+
+    fn write_terse(&self, out: &mut Writer<'_>) {
+        if let Some(names) = &self.matches.suggestions {
+            return out.no_match(names);
+        }
+        let files = &self.matches.list.results;
+        let all = counted(self.test_file_count, "test file");
+        out.line(&format!("{} of {all}", files.len()));
+        let mut named = HashSet::new();
+        for command in &self.commands {
+            out.line(&format!("$ {}", command.shell_line()));
+            named.extend(
+                command
+                    .argv
+                    .iter()
+                    .map(|word| paths::follow(&command.cwd, word)),
+            );
+        }
+        // Half of a command would run half of the tests, and look as if it ran all.
+        out.keep_whole();
+        for file in files {
+            if !named.contains(&Some(file.hit.mark.path.clone())) {
+                file.hit.write_terse(out);
+            }
+        }
+        write_terse_unseen(out, (&[], 0), (&self.unread, self.unread.len()));
     }
 }
 

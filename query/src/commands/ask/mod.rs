@@ -41,7 +41,7 @@ const NO_REPLY: &str = "The model gave no answer, so here are the best passages.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Args, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct AskCommand {
-    /// The question
+    /// The question, or a whole bug report; - for standard input
     #[arg(required = true)]
     #[schemars(extend("x-one-text" = true))]
     pub question: Vec<String>,
@@ -86,12 +86,16 @@ impl CommandDefinition for AskCommand {
     type Output = Explanation;
 
     fn check_limits(&self) -> Checked {
-        limits::text("text", &self.question.join(" "))?;
+        limits::question(&self.question)?;
         self.filter.check_limits()
     }
 
     fn needs_checkout(&self) -> bool {
         true
+    }
+
+    fn question_mut(&mut self) -> Option<&mut Vec<String>> {
+        Some(&mut self.question)
     }
 
     fn run(&self, context: &Context<'_>) -> Result<Explanation> {

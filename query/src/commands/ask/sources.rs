@@ -3,22 +3,35 @@
 use std::collections::BTreeSet;
 
 use graph::{EdgeKind, NodeId};
+use ranking::Signal;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::failure::Result;
 use crate::results::mark::Mark;
-use crate::search::{Search, text};
+use crate::search::{Found, Search, text};
+use crate::text::prefix;
 
 /// Only the best hits bring neighbours, each a few on either side.
 const HITS_WITH_NEIGHBOURS: usize = 2;
 const NEIGHBOURS_ON_A_SIDE: usize = 2;
 const LONGEST_EXCERPT: usize = 1200;
 const LONGEST_NEIGHBOUR: usize = 400;
-/// Retrieval is strong if one hit has this share of the question's words.
+/// Retrieval is strong if one hit has this share of the words of the question's title.
 const ENOUGH_COVERAGE: f64 = 0.6;
 /// It is also strong if the nearest vector stands out this far from the rest.
 const ENOUGH_CONTRAST: f32 = 0.4;
+/// Or if one of these signals is this strong in a hit.
+const POINTERS: [Signal; 5] = [
+    Signal::Frame,
+    Signal::FileNamed,
+    Signal::Quoted,
+    Signal::Pasted,
+    Signal::Qualified,
+];
+const SURE_POINTER: f32 = 0.5;
+/// A report's title says what goes wrong, in words that the code lacks, so less of it will do.
+const ENOUGH_OF_A_REPORT: f32 = 0.4;
 
 /// A source of an answer.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -73,7 +86,7 @@ impl<'a> Sources<'a> {
             search,
             all: Vec::new(),
         };
-        for (marker, hit) in (1..).zip(&search.results.list.results) {
+        for (marker, hit) in (1..).zip(search.hits()) {
             let citation = Citation {
                 marker,
                 id: hit.id.clone(),
@@ -93,18 +106,37 @@ impl<'a> Sources<'a> {
         if self.all.is_empty() {
             return false;
         }
+        let sought = self.search.question.title_words();
         let covers_question = |source: &Source| {
             let words = format!("{} {}", source.citation.title, source.excerpt);
-            text::coverage(&words, &self.search.sought) >= ENOUGH_COVERAGE
+            text::coverage(&words, &sought) >= ENOUGH_COVERAGE
         };
-        self.search.contrast >= ENOUGH_CONTRAST || self.all.iter().any(covers_question)
+        self.search.contrast >= ENOUGH_CONTRAST
+            || self.all.iter().any(covers_question)
+            || self
+                .search
+                .found
+                .iter()
+                .any(|found| self.answers_report(found))
+    }
+
+    /// Whether the question points at `found`, or is a report and has enough in common with it.
+    fn answers_report(&self, found: &Found) -> bool {
+        let Some(signals) = &found.ranked.signals else {
+            return false;
+        };
+        let is_report = self.search.question.length() > 0.0;
+        POINTERS
+            .iter()
+            .any(|signal| signals[*signal] >= SURE_POINTER)
+            || (is_report && signals[Signal::Coverage] >= ENOUGH_OF_A_REPORT)
     }
 
     /// Adds some callers and callees of the best symbols among the hits.
     pub fn add_neighbours(&mut self) -> Result<()> {
         let search = self.search;
         let graph = search.corpus.code_graph()?;
-        let hits = (1..).zip(&search.results.list.results);
+        let hits = (1..).zip(search.hits());
         let symbols = hits.filter(|(_, hit)| hit.qualified_name.is_some());
         for (marker, hit) in symbols.take(HITS_WITH_NEIGHBOURS) {
             let path = hit.mark.path.as_str();
@@ -157,7 +189,7 @@ impl<'a> Sources<'a> {
         let lines = text::lines_between(&file, citation.line, citation.end_line);
         let mut excerpt = Vec::from_iter(lines).join("\n");
         if excerpt.len() > room {
-            let mut kept = text::prefix(&excerpt, room);
+            let mut kept = prefix(&excerpt, room);
             if let Some((whole_lines, _)) = kept.rsplit_once('\n') {
                 kept = whole_lines;
             }

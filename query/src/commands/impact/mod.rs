@@ -2,7 +2,6 @@
 
 mod dependents;
 mod markdown;
-mod pages;
 mod report;
 
 use std::collections::BTreeSet;
@@ -16,7 +15,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use dependents::Search;
-use pages::{Topics, pages_about};
 pub use report::{Deleted, Impact};
 
 use crate::code::{PathGlobs, Reached, Reader, Unseen, call_diagram};
@@ -27,7 +25,7 @@ use crate::failure::Result;
 use crate::limits::{self, Checked};
 use crate::options::Drawing;
 use crate::page::{List, Matches};
-use crate::plans::PlanReader;
+use crate::plans::{PlanReader, Topics, pages_about};
 use crate::results::changes::ChangeKind;
 use crate::results::symbols::Hit;
 use crate::selection::{Question, Selection};

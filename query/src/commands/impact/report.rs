@@ -10,7 +10,9 @@ use crate::failure::Result;
 use crate::page::{List, Matches, Pager};
 use crate::report::{Join, MergeRule, Report, Tag, entry};
 use crate::results::changes::{Broken, Change, ChangeKind};
-use crate::results::gaps::{Unread, UnresolvedSite, write_unread, write_unresolved};
+use crate::results::gaps::{
+    Unread, UnresolvedSite, write_terse_unseen, write_unread, write_unresolved,
+};
 use crate::results::plans::{Mentioner, Touch};
 use crate::results::relations::Call;
 use crate::results::symbols::Hit;
@@ -237,6 +239,55 @@ impl Report for Impact {
         write_section(out, "Plans to reread", plans, Mentioner::write);
         write_unresolved(out, &self.unresolved, self.unresolved_count);
         write_unread(out, &self.unread, self.unread_count);
+    }
+
+    fn write_terse(&self, out: &mut Writer<'_>) {
+        if let Some(names) = &self.matches.suggestions {
+            return out.no_match(names);
+        }
+        let list = &self.matches.list;
+        if self.target_count + self.change_count + list.total == 0 {
+            out.line("No code has changed.");
+        }
+        if self.change_count == 0 {
+            out.terse_section(
+                "changed",
+                &self.targets,
+                self.target_count,
+                Hit::write_terse,
+            );
+        }
+        out.terse_section(
+            "changed",
+            &self.changes,
+            self.change_count,
+            |change, out| {
+                out.line(&format!("{} {}", change.id, change.change.name()));
+            },
+        );
+        out.terse_section("broken", &self.broken, self.broken_count, |broken, out| {
+            out.line(&format!("{}:{} {}", broken.path, broken.line, broken.why));
+        });
+        out.terse_section("depends on it", &list.results, list.total, |call, out| {
+            call.write_terse(out, false);
+        });
+        out.terse_section("tests", &self.tests, self.test_count, Hit::write_terse);
+        out.terse_section(
+            "untested",
+            &self.untested,
+            self.untested_count,
+            Hit::write_terse,
+        );
+        out.terse_section("docs", &self.docs, self.doc_count, |page, out| {
+            let place = format!("{}:{}", page.referrer, page.line);
+            out.entry(page.mark.stale, &place, "", "").end();
+        });
+        out.terse_section("plans", &self.plans, self.plan_count, |mentioner, out| {
+            let part = &mentioner.part;
+            out.entry(part.mark.stale, &part.id, &part.status, "").end();
+        });
+        let unresolved = (&*self.unresolved, self.unresolved_count);
+        write_terse_unseen(out, unresolved, (&self.unread, self.unread_count));
     }
 }
 

@@ -1,20 +1,21 @@
-//! The pages and plan sections to reread after a change.
+//! The pages and plan sections that are about some code.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use graph::naming::segments;
 use graph::{DocumentEdge, EdgeClass, Mention, Name, NodeId};
 
+use super::PlanReader;
+use super::mentions::written_name;
 use crate::failure::Result;
 use crate::page::List;
-use crate::plans::{PlanReader, written_name};
 use crate::results::plans::{Mentioner, Touch};
 
-/// What a page may mention that makes it worth rereading.
-pub(super) struct Topics {
-    /// The targets and their direct callers.
+/// What a page may mention that makes it worth reading.
+pub(crate) struct Topics {
+    /// For a change, its targets and their direct callers.
     pub symbols: BTreeSet<NodeId>,
-    /// The files of the targets, and all those of a diff.
+    /// The files that count as a whole.
     pub files: BTreeSet<Name>,
     /// The names of the symbols that a diff deletes.
     pub deleted_names: BTreeSet<Name>,
@@ -56,7 +57,7 @@ struct Pointer {
 }
 
 /// The pages outside plans, and the parts of plans, that are about `topics`.
-pub(super) fn pages_about(
+pub(crate) fn pages_about(
     plans: &PlanReader<'_>,
     topics: &Topics,
 ) -> Result<(List<Touch>, List<Mentioner>)> {

@@ -1,0 +1,1 @@
+"""What fit_ranking.py is made of."""
