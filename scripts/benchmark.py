@@ -26,7 +26,7 @@ from benchmarks.impact import measure_impact
 from benchmarks.names import measure_names
 from benchmarks.peer import measure_codegraph
 from benchmarks.scale import measure_scale
-from benchmarks.search import measure_embedding, measure_search
+from benchmarks.search import measure_embedding, measure_search, measure_vectors
 from benchmarks.serving import measure_http, measure_mcp
 
 STORES = ["code", "plan", "lexical", "embedding", "cpg"]
@@ -59,6 +59,7 @@ def main() -> None:
             "interface",
             "impact",
             "search",
+            "vectors",
             "embedding",
             "cpg",
             "mcp",
@@ -88,6 +89,8 @@ def main() -> None:
         print("| Work | Median | `git status` | Ratio |\n| --- | --- | --- | --- |")
         if "search" in suites:
             measure_search(bench, options.rounds)
+        if "vectors" in suites:
+            measure_vectors(bench, options.rounds)
         if "code" in suites:
             first = measure_first_answer(bench, options.symbol, options.first_rounds, options.neo4j)
             measure_bare_parse(bench, options.first_rounds, first)

@@ -17,17 +17,25 @@ from pathlib import Path
 from statistics import mean
 
 import numpy as np
+
 from fitting.collecting import collect
 from fitting.descent import fit
 from fitting.examples import Example, Numbers, example_of, measures
 
-# `repeat` depends on the order itself and `meaning` on a model, so their weights are set by trial.
-NOT_FITTED = ["meaning", "repeat"]
+# `repeat` and `lift` depend on the order itself, and `meaning` on a model. They are set by trial.
+NOT_FITTED = ["meaning", "repeat", "lift"]
 # These have no part in short questions (0) or in long ones (1).
 UNUSED = {"file_for_title": 0, "definition": 1}
 # Text that points at a place must lead there. The tables reward only finding the fix, which is
 # often elsewhere, so they would give these signals too little.
-LEAST = {"definition": 5.0, "named": 1.0, "file_named": 2.0, "frame": 3.0, "quoted": 3.0, "pasted": 4.0}
+LEAST = {
+    "definition": 5.0,
+    "named": 1.0,
+    "file_named": 2.0,
+    "frame": 3.0,
+    "quoted": 3.0,
+    "pasted": 4.0,
+}
 
 
 def bounds(names: list[str]) -> tuple[Numbers, Numbers]:

@@ -67,6 +67,8 @@ pub trait CommandDefinition:
     const SCHEMA: &'static str = Self::NAME;
     /// If false, it needs no root, and `--repo` means nothing to it.
     const IS_ABOUT_A_REPOSITORY: bool = true;
+    /// Whether it takes a long question, which [`Self::question_mut`] then gives.
+    const TAKES_QUESTION: bool = false;
 
     /// Its `data`.
     type Output: Output;

@@ -3,6 +3,11 @@
 use graph::sqlite::Catalog;
 use graph::terms::Field;
 
+/// So many pasted lines are a block of code.
+pub(crate) const LINES_IN_A_BLOCK: f32 = 3.0;
+/// So many quoted phrases are a message of five words, or a longer one that tests repeat.
+const PHRASES_IN_A_MESSAGE: f32 = 2.5;
+
 /// A BM25 score, for the whole text and for its title alone.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Bm25 {
@@ -50,6 +55,18 @@ pub(crate) struct UnitEvidence {
     pub meaning: f32,
 }
 
+impl UnitEvidence {
+    /// Whether it is surely the innermost frame of a trace, or the text has a block of its code.
+    pub fn is_pointed_at(&self) -> bool {
+        self.frame >= 1.0 || self.lines >= LINES_IN_A_BLOCK
+    }
+
+    /// Whether the text has so much of its string literals that this can't be chance.
+    pub fn is_surely_quoted(&self) -> bool {
+        self.phrases >= PHRASES_IN_A_MESSAGE
+    }
+}
+
 /// What speaks for all units of one file.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct FileEvidence {
@@ -62,6 +79,13 @@ pub(crate) struct FileEvidence {
     /// How many names in the text it defines. One that others define too counts for less.
     pub definitions: f32,
     pub importers: usize,
+}
+
+impl FileEvidence {
+    /// Whether the text has a path that can mean no other file.
+    pub fn is_pointed_at(&self) -> bool {
+        self.named >= 1.0
+    }
 }
 
 /// The evidence for one question.
@@ -99,10 +123,16 @@ impl Evidence {
         &mut self.units[position]
     }
 
-    /// Makes the first unit of `file` a match, so that a file can be found by its path alone.
-    pub fn add_top_level(&mut self, catalog: &Catalog, file: usize) {
-        if let Some(unit) = catalog.files[file].units.clone().next() {
-            self.of_unit(file, unit);
+    /// Where only its path speaks for a file, makes its first unit a match.
+    pub fn add_files_found_by_path(&mut self, catalog: &Catalog) {
+        for (file, indexed) in catalog.files.iter().enumerate() {
+            let of_file = &self.files[file];
+            let is_found =
+                of_file.name_terms > 0 || of_file.folder.whole > 0.0 || of_file.named > 0.0;
+            let positions = &self.positions[indexed.units.clone()];
+            if is_found && !positions.is_empty() && positions.iter().all(Option::is_none) {
+                self.of_unit(file, indexed.units.start);
+            }
         }
     }
 

@@ -7,7 +7,9 @@
 //! up and note the `evidence`; `scoring` turns it into signals; and `rank` adds what the graph says.
 
 mod evidence;
+mod hit;
 mod lines;
+mod matches;
 mod mentions;
 mod places;
 mod question;
@@ -18,7 +20,8 @@ mod signals;
 mod units;
 mod words;
 
+pub use hit::{Admits, Hit, Nearby};
 pub use lines::{LineMatch, LineMatcher};
 pub use question::Question;
-pub use rank::{Admits, Hit, Nearby, Ranker, Ranking};
+pub use rank::{Ranker, Ranking};
 pub use signals::{Signal, Signals};

@@ -4,7 +4,7 @@ use graph::sqlite::{Catalog, UnitKind};
 use graph::terms::{Field, Term, identifiers};
 use graph::{SymbolKind, paths};
 
-use crate::evidence::{Bm25, Evidence, FileEvidence, UnitEvidence};
+use crate::evidence::{Bm25, Evidence, FileEvidence, LINES_IN_A_BLOCK, UnitEvidence};
 use crate::question::Question;
 use crate::roles::{Interest, Role};
 use crate::signals::{Signal, Signals};
@@ -16,8 +16,6 @@ const MOST_OVER_BEST: f32 = 1.5;
 const BONUS_IF_ASKED: f32 = 0.5;
 /// So many quoted phrases are half of the signal. That is a message of four words.
 const HALF_QUOTED: f32 = 2.0;
-/// So many pasted lines are a block of code, and all of the signal.
-const LINES_IN_A_BLOCK: f32 = 3.0;
 /// These lengths, in terms, and this count of importers give a signal of 1.
 const LONG_UNIT: f32 = 1000.0;
 const LONG_FILE: f32 = 3000.0;

@@ -104,12 +104,14 @@ signals! {
     /// It is an example or a benchmark, or generated, vendored or compatibility code.
     Secondary "secondary" = [-1.8, -1.9],
 
-    // These two are not fitted with the rest.
+    // These are not fitted with the rest.
 
     /// How near its vector is to the question's, if there are vectors.
     Meaning "meaning" = [4.0, 2.0],
     /// The logarithm of its place among the hits in its file, so that one file fills no page.
     Repeat "repeat" = [-1.5, -0.3],
+    /// What it lacks to be among the first ten, if the text surely points at it.
+    Lift "lift" = [1.0, 1.0],
 }
 
 /// A number for each signal.

@@ -126,14 +126,8 @@ fn note_file(
         let field = posting.field;
         let weight = weights.fields[field as usize];
         match field {
-            Field::FileName => {
-                evidence.files[file].name_terms += posting.count;
-                evidence.add_top_level(units.catalog, file);
-            }
-            Field::Folder => {
-                evidence.files[file].folder.add(weight, 1.0);
-                evidence.add_top_level(units.catalog, file);
-            }
+            Field::FileName => evidence.files[file].name_terms += posting.count,
+            Field::Folder => evidence.files[file].folder.add(weight, 1.0),
             Field::Name | Field::Owner | Field::Doc | Field::Body => {
                 let length = units.catalog.units[posting.unit].length(field) as f32;
                 let share = saturated(posting.count, length / means.fields[field as usize]);

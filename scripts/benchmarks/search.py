@@ -22,6 +22,8 @@ QUESTIONS = [
     "close idle database connections",
     "reverse a url by name",
 ]
+PIECE_BYTES = 1000
+FIRST_ROUNDS = 3
 SCANNED_FILES = 5000
 FUNCTIONS_PER_FILE = 20
 DIMENSIONS = 384
@@ -63,16 +65,47 @@ def random_vectors() -> Iterator[list[str]]:
             server.shutdown()
 
 
+def report_of(bench: Bench, number: int, size: int) -> str:
+    """A bug report of `size` bytes: a question, and then prose and code from the repository."""
+    listed = bench.timed("git", "ls-files", "-z", "*.txt", "*.md", "*.rst", "*.py").printed
+    paths = listed.decode().split("\0")[:-1]
+    chooser = random.Random(number)
+    text = QUESTIONS[number % len(QUESTIONS)] + "\n"
+    while len(text.encode()) < size:
+        text += (bench.root / chooser.choice(paths)).read_text(errors="replace")[:PIECE_BYTES]
+    return text.encode()[:size].decode(errors="ignore")
+
+
 def measure_search(bench: Bench, rounds: int) -> None:
+    """The rows without vectors."""
+
+    def first_search(_: int) -> float:
+        # The kept vectors stay, as they take minutes to compute.
+        for name in ["code", "plan", "lexical"]:
+            for file in bench.root.glob(f".intel/{name}.db*"):
+                file.unlink()
+        return bench.ask("--timeout", "1h", "search", "--mode", "lexical", "warm").seconds
+
+    bench.row("First search, with no graph", FIRST_ROUNDS, first_search)
+    for command in [["search", "--mode", "lexical"], ["explore"]]:
+        for label, size in [("a question", 0), ("a report of 4 kB", 4096), ("64 kB", 65536)]:
+
+            def ask(number: int, command: list[str] = command, size: int = size) -> float:
+                question = QUESTIONS[number % len(QUESTIONS)]
+                text = report_of(bench, number, size) if size else question
+                return bench.ask(*command, "--", text).seconds
+
+            bench.row(f"`{command[0]}`, {label}", rounds, ask)
+
+
+def measure_vectors(bench: Bench, rounds: int) -> None:
     bench.timed(bench.binary, "refresh", "--class", "embedding")
     bench.timed(bench.binary, "--timeout", "1h", "search", "warm")
-    for mode in ["lexical", "hybrid"]:
 
-        def search(number: int, mode: str = mode) -> float:
-            question = QUESTIONS[number % len(QUESTIONS)]
-            return bench.ask("search", "--mode", mode, question).seconds
+    def search(number: int) -> float:
+        return bench.ask("search", QUESTIONS[number % len(QUESTIONS)]).seconds
 
-        bench.row(f"Search, {mode}", rounds, search)
+    bench.row("Hybrid search", rounds, search)
 
     with tempfile.TemporaryDirectory() as root, random_vectors():
         for file in range(SCANNED_FILES):

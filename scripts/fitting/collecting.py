@@ -15,7 +15,7 @@ HITS = 300
 
 
 def check_out(row: Json, mirrors: Path, clones: Path) -> Path:
-    name = row["repo"].replace("/", "+")
+    name: str = row["repo"].replace("/", "+")
     clone = clones / name
     if not clone.exists():
         mirror = mirrors / name / "repo"

@@ -14,7 +14,7 @@ use axum::routing::get;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::GracefulShutdown;
 use hyper_util::service::TowerToHyperService;
-use query::{Envelope, Keeper, Service, Unavailable, json_line};
+use query::{CommandEntry, Envelope, Keeper, Service, Unavailable, json_line};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::{Map, Value};
@@ -28,8 +28,9 @@ use crate::signal::shutdown_signal;
 use crate::{guard, openapi};
 
 const LARGEST_HEAD: usize = 64 << 10;
+const LARGEST_BODY: usize = 64 << 10;
 /// JSON can take six bytes for each byte of a question.
-const LARGEST_BODY: usize = 8 * query::LONGEST_QUESTION;
+const LARGEST_BODY_WITH_QUESTION: usize = 8 * query::LONGEST_QUESTION;
 const MOST_CONNECTIONS: usize = 512;
 const HEAD_TIMEOUT: Duration = Duration::from_secs(30);
 const BODY_TIMEOUT: Duration = Duration::from_secs(10);
@@ -209,6 +210,19 @@ fn no_such_route() -> Response {
     )
 }
 
+/// The most bytes in the body of a request for the route `path`.
+fn largest_body(path: &str) -> usize {
+    let takes_question = match path.strip_prefix("/v1/") {
+        Some(name) => CommandEntry::named(name).is_some_and(CommandEntry::takes_question),
+        None => path.starts_with("/mcp"),
+    };
+    if takes_question {
+        LARGEST_BODY_WITH_QUESTION
+    } else {
+        LARGEST_BODY
+    }
+}
+
 /// Checks who asks, and bounds the request in size and time.
 async fn guarded(State(shared): State<Arc<Shared>>, request: Request, next: Next) -> Response {
     let (head, body) = request.into_parts();
@@ -219,25 +233,25 @@ async fn guarded(State(shared): State<Arc<Shared>>, request: Request, next: Next
     ) {
         return refusal(status, why);
     }
-    let body =
-        match tokio::time::timeout(BODY_TIMEOUT, axum::body::to_bytes(body, LARGEST_BODY)).await {
-            Ok(Ok(bytes)) => Body::from(bytes),
-            Ok(Err(_)) => {
-                return refusal(
-                    StatusCode::PAYLOAD_TOO_LARGE,
-                    Unavailable::usage(
-                        "the body is too large, or was cut off",
-                        format!("send at most {LARGEST_BODY} bytes"),
-                    ),
-                );
-            }
-            Err(_) => {
-                return refusal(
-                    StatusCode::REQUEST_TIMEOUT,
-                    Unavailable::usage("the body did not arrive in time", "send it at once"),
-                );
-            }
-        };
+    let largest = largest_body(head.uri.path());
+    let body = match tokio::time::timeout(BODY_TIMEOUT, axum::body::to_bytes(body, largest)).await {
+        Ok(Ok(bytes)) => Body::from(bytes),
+        Ok(Err(_)) => {
+            return refusal(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                Unavailable::usage(
+                    "the body is too large, or was cut off",
+                    format!("send at most {largest} bytes"),
+                ),
+            );
+        }
+        Err(_) => {
+            return refusal(
+                StatusCode::REQUEST_TIMEOUT,
+                Unavailable::usage("the body did not arrive in time", "send it at once"),
+            );
+        }
+    };
     let response =
         tokio::time::timeout(REQUEST_TIMEOUT, next.run(Request::from_parts(head, body))).await;
     response.unwrap_or_else(|_| {

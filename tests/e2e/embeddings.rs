@@ -73,11 +73,9 @@ fn the_real_model_finds_by_meaning_what_shares_no_word() {
 
     let best = &assert_valid(&repo, "search oven")["data"]["results"][0];
     let retrieval = &best["retrieval"];
-    // Reciprocal rank fusion gives 1 / 61 for each first place, and a score has six decimals.
-    let twice_first = (2.0_f64 / 61.0 * 1e6).round() / 1e6;
     assert_eq!(retrieval["lexical"]["rank"], 1);
     assert_eq!(retrieval["vector"]["rank"], 1);
-    assert_eq!(best["score"], json!(twice_first));
+    assert!(best["score"].as_f64() > retrieval["lexical"]["score"].as_f64());
     assert_eq!(retrieval["model"], "sentence-transformers/all-MiniLM-L6-v2");
     // sentence-transformers gives this cosine for the same two texts.
     let cosine = retrieval["vector"]["score"].as_f64().unwrap();
@@ -99,6 +97,29 @@ fn the_real_model_finds_by_meaning_what_shares_no_word() {
         repo.names("search cooking pastry --mode vector")[0],
         "bake_bread"
     );
+}
+
+#[test]
+fn a_model_that_cannot_tell_texts_apart_leaves_the_ranking_as_it_is() {
+    let (repo, server) = served(Repo::new(crate::ranking::STORE));
+    server.behave(|request| {
+        let count = request.body["input"].as_array().unwrap().len();
+        let noise =
+            |_| json!({"embedding": Vec::from_iter((0..1024).map(|_| fastrand::f32() - 0.5))});
+        Reply::Whole(
+            200,
+            json!({"data": Vec::from_iter((0..count).map(noise))}).to_string(),
+        )
+    });
+    embed(&repo);
+    for text in ["cart total", "Cart", "rate of a country"] {
+        let hybrid = repo.ask(&format!("search {text} --limit 1"));
+        assert_eq!(hybrid["data"]["mode"], "hybrid");
+        assert_eq!(
+            hybrid["data"]["results"][0]["retrieval"]["lexical"]["rank"],
+            1
+        );
+    }
 }
 
 #[test]

@@ -116,9 +116,10 @@ fn the_index_waits_for_a_search_and_is_flagged_while_it_is_behind() {
 fn after_each_random_edit_the_ranking_equals_a_clean_builds() {
     let repo = Repo::new("");
     let ranking = |flags: &str| {
-        let answer = repo.ask(&format!("search f g m phase bug --limit 1000 {flags}"));
+        let text = "f() g() m phase bug a.py:2";
+        let answer = repo.ask(&format!("search {text} --explain --limit 1000 {flags}"));
         let hits = &answer["data"]["results"];
-        format!("{:?} {:?}", column(hits, "id"), column(hits, "score"))
+        format!("{:?} {:?}", column(hits, "id"), column(hits, "retrieval"))
     };
     let changes = edit_at_random(&repo, &PLANS, 3, || {
         let aside = tempfile::tempdir().unwrap();

@@ -100,25 +100,28 @@ impl Reader<'_> {
     }
 
     /// Notes the gaps among the users of `node`, for an answer that has no room to list them.
-    pub fn note_unseen_users(&self, node: &NodeId) -> Result<()> {
+    /// It returns the uses that may mean `node`, in the order of their places.
+    pub fn note_unseen_users(&self, node: &NodeId) -> Result<Vec<UnresolvedUse>> {
         let symbols = self.view.nearest().symbols(std::slice::from_ref(node))?;
         let Some(symbol) = symbols.first() else {
-            return Ok(());
+            return Ok(Vec::new());
         };
         let name = &symbol.name;
-        let unresolved = self.unresolved_uses(&symbols, None)?.len();
+        let mut unresolved = self.unresolved_uses(&symbols, None)?;
+        sort_uses(&mut unresolved);
         let hint = format!(
             "{} of `{name}` could not be tied to a definition; see `callers {node}`",
-            counted(unresolved, "use")
+            counted(unresolved.len(), "use")
         );
-        self.note_gap(GapKind::Unresolved, unresolved, hint);
+        self.note_gap(GapKind::Unresolved, unresolved.len(), hint);
         let unread = self.unread_files(&[name], |_| true)?.total;
         let hint = format!(
             "`{name}` also stands in {} that could not be read as code; see `callers {node}`",
             counted(unread, "file")
         );
         self.note_gap(GapKind::Unread, unread, hint);
-        self.note_missing_files()
+        self.note_missing_files()?;
+        Ok(unresolved)
     }
 
     /// Notes it if a cap has cut `name` from a file, where it may be defined.
@@ -175,7 +178,7 @@ impl Reader<'_> {
 
     /// One page of `uses`, in the order of their places.
     pub fn unresolved_sites(&self, mut uses: Vec<UnresolvedUse>) -> Result<List<UnresolvedSite>> {
-        uses.sort_by(|a, b| (&a.from.path, a.line, a).cmp(&(&b.from.path, b.line, b)));
+        sort_uses(&mut uses);
         self.page.cut(uses).convert(|page| {
             let paths = || page.iter().map(|used| &used.from.path);
             let files = self.files(paths())?;
@@ -192,4 +195,8 @@ impl Reader<'_> {
             page.iter().map(site).collect()
         })
     }
+}
+
+fn sort_uses(uses: &mut [UnresolvedUse]) {
+    uses.sort_by(|a, b| (&a.from.path, a.line, a).cmp(&(&b.from.path, b.line, b)));
 }

@@ -52,6 +52,7 @@ impl CommandDefinition for SearchCommand {
         "Find code and docs by words or meaning when you don't know a name, \
          as in \"where do we retry requests\".",
     );
+    const TAKES_QUESTION: bool = true;
     type Output = SearchResults;
 
     fn check_limits(&self) -> Checked {

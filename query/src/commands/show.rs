@@ -124,6 +124,10 @@ fn file_definitions(code: &Reader<'_>, paths: &[Name]) -> Result<Vec<Definition>
 
 /// The page at the path `id`, or the passage that has this id or spans this `path:line`.
 fn page_definition(context: &Context<'_>, id: &str) -> Result<Option<Definition>> {
+    // A server doesn't have the text of pages.
+    if !context.settings().has_checkout {
+        return Ok(None);
+    }
     let at_line = split_line(id);
     let before_heading = id.rsplit_once('#').map(|(path, _)| path);
     let mut paths = [Some(id), at_line.map(|(path, _)| path), before_heading].into_iter();
@@ -136,9 +140,6 @@ fn page_definition(context: &Context<'_>, id: &str) -> Result<Option<Definition>
     let Some(page) = pages.find(|page| page.path == path) else {
         return Ok(None);
     };
-    if !context.settings().has_checkout {
-        return Ok(None);
-    }
     let text = view.source(path)?;
     let mut hit = Hit {
         id: path.to_owned(),

@@ -30,6 +30,7 @@ pub fn command_list() -> &'static [CommandEntry] {
 pub struct CommandEntry {
     name: &'static str,
     offered: Offered,
+    takes_question: bool,
     schema_name: &'static str,
     add_arguments: fn(clap::Command) -> clap::Command,
     from_matches: fn(&ArgMatches) -> Result<Command, clap::Error>,
@@ -50,6 +51,7 @@ impl CommandEntry {
         Self {
             name: C::NAME,
             offered: C::OFFERED,
+            takes_question: C::TAKES_QUESTION,
             schema_name: C::SCHEMA,
             add_arguments: C::augment_args,
             from_matches: |matches| C::from_arg_matches(matches).map(Command::from),
@@ -73,6 +75,11 @@ impl CommandEntry {
     /// Where it is offered.
     pub fn offered(&self) -> Offered {
         self.offered
+    }
+
+    /// Whether it takes a question of up to [`crate::LONGEST_QUESTION`] bytes.
+    pub fn takes_question(&self) -> bool {
+        self.takes_question
     }
 
     /// One line on what it does.

@@ -64,7 +64,6 @@ pub(crate) fn note_places(
             let share = if is_path { 1.0 } else { MODULE_SHARE };
             let of_file = &mut evidence.files[file];
             of_file.named = of_file.named.max(certainty * share);
-            evidence.add_top_level(units.catalog, file);
         }
         if !of_place.is_empty() {
             frames.push(of_place);

@@ -127,6 +127,7 @@ fn bad_requests_get_an_envelope_and_the_right_status() {
     let repo = Repo::indexed(SHOP);
     let server = Served::start(&repo, "127.0.0.1");
     let large = " ".repeat(66_000);
+    let too_long = format!(r#"{{"text": "tax{large}"}}"#);
     for (request, headers, body, expected) in [
         ("GET /v1/callers", "", "", 400),
         ("GET /v1/status?root=..", "", "", 400),
@@ -135,6 +136,8 @@ fn bad_requests_get_an_envelope_and_the_right_status() {
         ("POST /v1/refresh", "", "", 404),
         ("DELETE /v1/status", "", "", 405),
         ("POST /v1/status", "", &large, 413),
+        ("POST /v1/search", "", &too_long, 400),
+        ("POST /v1/search", "", &large.repeat(8), 413),
         ("GET /v1/cfg?symbol=tax", "", "", 503),
         (
             "GET /v1/status",

@@ -20,7 +20,7 @@ fn the_official_client_lists_and_calls_every_tool_over_both_transports() {
             "'{python}' ../client.py \"$BINARY\" {}",
             server.url
         )),
-        "stdio ok\nhttp ok\n".repeat(2) + "openapi ok\n"
+        "stdio ok\nhttp ok\ncompact stdio ok\ncompact http ok\n".repeat(2) + "openapi ok\n"
     );
 }
 

@@ -1,5 +1,6 @@
 //! The processes that stay, and clients for them.
 
+mod compact;
 mod http;
 mod mcp;
 mod tui;

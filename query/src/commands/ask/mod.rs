@@ -83,6 +83,7 @@ impl CommandDefinition for AskCommand {
     const NAME: &'static str = "ask";
     const OFFERED: Offered =
         Offered::Tool("Answer a question about the repository in words, with numbered citations.");
+    const TAKES_QUESTION: bool = true;
     type Output = Explanation;
 
     fn check_limits(&self) -> Checked {

@@ -15,6 +15,8 @@ use crate::text::printable;
 
 /// A hit that scores this much below the best is seldom wanted, so it gets no room.
 const WEAKEST_HIT: f64 = 6.0;
+/// A report's best hit is often only where the fault shows, so this much more is allowed there.
+const MORE_FOR_A_REPORT: f64 = 5.0;
 /// The lists get at most one byte in this many.
 const LISTS_SHARE: usize = 4;
 /// The note on what is left out gets at most one byte in this many.
@@ -47,13 +49,17 @@ pub(super) fn lay_out(
     plans: &PlanReader<'_>,
     wanted: Wanted,
 ) -> Result<(String, Vec<Shown>)> {
-    if search.found.is_empty() {
+    if search.total == 0 {
         return Ok((NOTHING_FOUND.to_owned(), Vec::new()));
+    }
+    if search.found.is_empty() {
+        let text = format!("All {} matches are before this offset.\n", search.total);
+        return Ok((text, Vec::new()));
     }
     let note_room = (wanted.bytes / NOTE_SHARE).max(SHORTEST_NOTE);
     let room = wanted.bytes.saturating_sub(note_room);
 
-    let mut chosen = &search.found[..strong_hit_count(&search.found, wanted)];
+    let mut chosen = &search.found[..strong_hit_count(search, wanted)];
     let (mut pieces, mut calls) = pieces_of(chosen, search, plans)?;
     // Hits are cut with each other in mind, so fewer of them are cut anew.
     while fitting_count(&pieces, room) < chosen.len() {
@@ -76,8 +82,10 @@ pub(super) fn lay_out(
     Ok((text.trim_start().to_owned(), shown))
 }
 
-fn strong_hit_count(found: &[Found], wanted: Wanted) -> usize {
-    let weakest = found[0].hit.score - WEAKEST_HIT;
+fn strong_hit_count(search: &Search<'_>, wanted: Wanted) -> usize {
+    let found = &search.found;
+    let length = f64::from(search.question.length());
+    let weakest = found[0].hit.score - WEAKEST_HIT - MORE_FOR_A_REPORT * length;
     let is_strong = |found: &&Found| !wanted.stops_at_weak_hits || found.hit.score >= weakest;
     found
         .iter()

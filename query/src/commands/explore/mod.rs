@@ -100,6 +100,7 @@ impl CommandDefinition for ExploreCommand {
         "Start here. Give a question or a whole bug report, and get the source of the best symbols \
          with their callers, tests and docs.",
     );
+    const TAKES_QUESTION: bool = true;
     type Output = Exploration;
 
     fn check_limits(&self) -> Checked {

@@ -44,13 +44,14 @@ pub(super) fn listings(
         more_tests: 0,
     };
     let symbols = nodes.iter().filter(|node| !node.is_file());
-    for node in symbols.clone().take(SYMBOLS_WITH_CALLERS) {
+    for (rank, node) in symbols.clone().take(SYMBOLS_WITH_CALLERS).enumerate() {
         users.add(node)?;
+        // Gaps for every symbol would be on nearly every answer, and so say nothing.
+        if rank == 0 {
+            users.add_possible_tests(node)?;
+        }
     }
     users.add_matching_tests(&search.tests);
-    if let Some(best) = symbols.clone().next() {
-        plans.code.note_unseen_users(best)?;
-    }
 
     let topics = Topics {
         symbols: symbols.cloned().collect(),
@@ -124,16 +125,14 @@ impl Users<'_> {
             let call_count = Reverse(caller.lines().len());
             (caller.is_dispatched(), is_nearby, call_count)
         });
-        self.add_tests(&tests, &format!("calls {name}"));
+        self.add_tests(tests.iter().map(site_of), &format!("calls {name}"));
         // An inner function is often tested only through what calls it.
         if tests.is_empty() {
             for caller in callers.iter().take(CALLERS_OF_EACH) {
                 let mut tests = self.callers_of(&caller.node)?.unwrap_or_default();
                 tests.retain(|test| is_test(&test.node));
-                self.add_tests(
-                    &tests,
-                    &format!("reaches {name} through {}", caller.node.symbol),
-                );
+                let relation = format!("reaches {name} through {}", caller.node.symbol);
+                self.add_tests(tests.iter().map(site_of), &relation);
             }
         }
 
@@ -162,14 +161,23 @@ impl Users<'_> {
         Ok(Some(walk.from(graph, vec![node.clone()])?))
     }
 
-    fn add_tests(&mut self, tests: &[Reached], relation: &str) {
+    /// Notes the gaps among the users of `node`, and adds the tests that have its name.
+    fn add_possible_tests(&mut self, node: &NodeId) -> Result<()> {
+        let mut uses = self.code.note_unseen_users(node)?;
+        uses.retain(|used| is_test(&used.from));
+        let relation = format!("may call {}", short_name(node, self.nodes));
+        self.add_tests(uses.iter().map(|used| (&used.from, used.line)), &relation);
+        Ok(())
+    }
+
+    fn add_tests<'t>(&mut self, tests: impl Iterator<Item = Site<'t>>, relation: &str) {
         let mut added = 0;
-        for test in tests {
-            if self.nodes.contains(&test.node) || !self.listed_tests.insert(test.node.clone()) {
+        for (test, line) in tests {
+            if self.nodes.contains(test) || !self.listed_tests.insert(test.clone()) {
                 continue;
             }
             if added < TESTS_OF_EACH {
-                self.tests.push(format!("{} {relation}", place_of(test)));
+                self.tests.push(format!("{test} (line {line}) {relation}"));
                 added += 1;
             } else {
                 self.more_tests += 1;
@@ -189,10 +197,16 @@ impl Users<'_> {
     }
 }
 
-/// The id of `caller`, and the line of its first call.
+/// A user of a symbol, and the line of its first use.
+type Site<'a> = (&'a NodeId, u32);
+
+fn site_of(caller: &Reached) -> Site<'_> {
+    (&caller.node, caller.lines().first().copied().unwrap_or(1))
+}
+
 fn place_of(caller: &Reached) -> String {
-    let line = caller.lines().first().copied().unwrap_or(1);
-    format!("{} (line {line})", caller.node)
+    let (node, line) = site_of(caller);
+    format!("{node} (line {line})")
 }
 
 fn matching_line(ranked: &Ranked) -> String {
