@@ -22,6 +22,6 @@ mod words;
 
 pub use hit::{Admits, Hit, Nearby};
 pub use lines::{LineMatch, LineMatcher};
-pub use question::Question;
+pub use question::{Question, is_filler};
 pub use rank::{Ranker, Ranking};
 pub use signals::{Signal, Signals};

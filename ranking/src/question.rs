@@ -53,7 +53,8 @@ pub struct Question<'a> {
     sought: BTreeSet<String>,
 }
 
-fn is_filler(word: &str) -> bool {
+/// Whether `word`, which is in lower case, says nothing of what is sought.
+pub fn is_filler(word: &str) -> bool {
     FILLERS.binary_search(&word).is_ok()
 }
 

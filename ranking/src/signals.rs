@@ -106,8 +106,8 @@ signals! {
 
     // These are not fitted with the rest.
 
-    /// How near its vector is to the question's, if there are vectors.
-    Meaning "meaning" = [4.0, 2.0],
+    /// How near its vector is to the question's. More weight than this makes rankings worse.
+    Meaning "meaning" = [2.0, 0.0],
     /// The logarithm of its place among the hits in its file, so that one file fills no page.
     Repeat "repeat" = [-1.5, -0.3],
     /// What it lacks to be among the first ten, if the text surely points at it.

@@ -182,6 +182,19 @@ fn a_trace_a_message_a_path_or_a_block_leads_to_its_place_alone_and_at_the_end_o
 }
 
 #[test]
+fn across_repositories_the_best_of_a_poor_lot_is_not_taken_for_a_good_hit() {
+    let here = Repo::new(
+        "//- a.py\ndef retry(delay): backoff(delay)\ndef again(): retry(backoff)\n//- b.py\nx = 1\n",
+    );
+    let other = Repo::new("//- retry.py\ndef retry(button): click(button)\n//- b.py\nx = 1\n");
+    here.ask(&format!("repos add other {}", other.root.display()));
+    assert_eq!(
+        here.fresh("search retry backoff --repo all", "repo"),
+        ["repo", "repo", "other"]
+    );
+}
+
+#[test]
 fn pages_of_a_ranking_agree_with_each_other() {
     let (repo, _) = store_with_rivals();
     let page =

@@ -124,6 +124,21 @@ impl Reader<'_> {
         Ok(unresolved)
     }
 
+    /// Notes the files that have one of `words` and are not searched, for a search that found nothing.
+    pub fn note_unsearched(&self, words: &[&str], admit: impl Fn(&str) -> bool) -> Result<()> {
+        let unread = self.unread_files(words, admit)?;
+        if let Some(first) = unread.results.first() {
+            let hint = format!(
+                "these words stand in {} that could not be read as code, such as {}:{}; use grep",
+                counted(unread.total, "file"),
+                first.path,
+                first.line
+            );
+            self.note_gap(GapKind::Unread, unread.total, hint);
+        }
+        self.note_missing_files()
+    }
+
     /// Notes it if a cap has cut `name` from a file, where it may be defined.
     pub fn note_cut_definitions(&self, name: &str) -> Result<()> {
         let uses = self.unresolved_named(&name.into())?;

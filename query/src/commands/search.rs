@@ -1,6 +1,7 @@
 //! `search`: symbols and passages, by their words and their meaning.
 
 use clap::Args;
+use ranking::Signal;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -11,8 +12,11 @@ use crate::limits::{self, Checked};
 use crate::options::{SearchFilter, SearchMode};
 use crate::page::Page;
 use crate::repositories::Repositories;
-use crate::results::search::SearchResults;
+use crate::results::search::{SearchResults, rounded};
 use crate::search::Search;
+
+/// It is about what the best match in a repository gets for being the best.
+const FULL_HANDICAP: f64 = 8.0;
 
 /// Find symbols and passages by their words and their meaning
 #[derive(Clone, Debug, Default, PartialEq, Eq, Args, Deserialize, JsonSchema)]
@@ -77,7 +81,29 @@ impl CommandDefinition for SearchCommand {
 
     fn across(&self, repositories: &mut Repositories<'_>, page: Page) -> Result<Combined> {
         let page = page.ranked();
-        let each = self.ask_each(repositories, page.with_all_before())?;
+        let explained = Self {
+            explain: true,
+            ..self.clone()
+        };
+        let mut each = explained.ask_each(repositories, page.with_all_before())?;
+        for (_, found) in &mut each {
+            let handicap = handicap_of(found);
+            for hit in &mut found.list.results {
+                hit.score = rounded(hit.score - handicap);
+                if !self.explain {
+                    hit.retrieval.explanation = None;
+                }
+            }
+        }
         Ok(Combined::one(SearchResults::one_ranking(each, page)))
     }
+}
+
+/// Scores are relative to the best match in their repository, however poor that is. So in one
+/// ranking, a repository's hits lose by how much of the question its best hit lacks.
+fn handicap_of(found: &SearchResults) -> f64 {
+    let best = found.list.results.first();
+    let explanation = best.and_then(|hit| hit.retrieval.explanation.as_ref());
+    let coverage = explanation.and_then(|it| it.signals.get(Signal::Coverage.name()));
+    coverage.map_or(0.0, |coverage| FULL_HANDICAP * (1.0 - coverage.value))
 }

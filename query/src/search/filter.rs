@@ -44,6 +44,10 @@ impl<'a> Filter<'a> {
             && self.globs.admit(&file.path)
     }
 
+    pub(super) fn admits_path(&self, path: &str) -> bool {
+        self.globs.admit(path)
+    }
+
     fn admits_kind(&self, kind: &str) -> bool {
         is_among(&self.given.kinds, kind)
     }

@@ -8,14 +8,16 @@ mod probe;
 mod ranked;
 pub(crate) mod text;
 
+use graph::terms::identifiers;
 use heal::{Session, embedding_model};
-use ranking::{LineMatcher, Question};
+use ranking::{LineMatcher, Question, is_filler};
 
 pub(crate) use corpus::Corpus;
 use filter::Filter;
 pub(crate) use ranked::Ranked;
 use ranked::Ranking;
 
+use crate::code::Reader;
 use crate::failure::Result;
 use crate::limits::not_blank;
 use crate::options::{SearchFilter, SearchMode};
@@ -82,6 +84,14 @@ impl<'a> Search<'a> {
                 page.end(),
             )?,
         };
+
+        if ranking.total == 0 {
+            let words: Vec<_> = identifiers(question.title())
+                .filter(|word| !is_filler(&word.to_lowercase()))
+                .collect();
+            let code = Reader::new(session, Page::default())?;
+            code.note_unsearched(&words, |path| filter.admits_path(path))?;
+        }
 
         let mut found = Vec::new();
         let mut matcher = LineMatcher::new(&question);

@@ -2,10 +2,8 @@
 
 mod runners;
 
-use std::collections::HashSet;
-
 use clap::{Args, ValueEnum};
-use graph::{NodeId, paths};
+use graph::{Name, NodeId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -86,6 +84,8 @@ pub struct AffectedTests {
     /// The changed files that can't be read as code, for which tests are chosen widely.
     pub unread: Vec<Unread>,
     #[serde(skip)]
+    without_command: Vec<Name>,
+    #[serde(skip)]
     format: TestsFormat,
 }
 
@@ -141,13 +141,15 @@ impl AffectedTestsCommand {
             truncated: false,
             results,
         };
+        let (commands, without_command) = runners::commands_for(code, paths)?;
         Ok(AffectedTests {
             matches: Matches {
                 list,
                 suggestions: meant.suggestions,
             },
             test_file_count: selection.test_file_count(),
-            commands: runners::commands_for(code, paths)?,
+            commands,
+            without_command,
             unread: meant.changes.unread,
             format: self.format,
         })
@@ -208,22 +210,16 @@ impl Report for AffectedTests {
         let files = &self.matches.list.results;
         let all = counted(self.test_file_count, "test file");
         out.line(&format!("{} of {all}", files.len()));
-        let mut named = HashSet::new();
         for command in &self.commands {
             out.line(&format!("$ {}", command.shell_line()));
-            named.extend(
-                command
-                    .argv
-                    .iter()
-                    .map(|word| paths::follow(&command.cwd, word)),
-            );
         }
         // Half of a command would run half of the tests, and look as if it ran all.
         out.keep_whole();
-        for file in files {
-            if !named.contains(&Some(file.hit.mark.path.clone())) {
-                file.hit.write_terse(out);
-            }
+        if !self.without_command.is_empty() {
+            out.line("with no command:");
+        }
+        for path in &self.without_command {
+            out.line(path);
         }
         write_terse_unseen(out, (&[], 0), (&self.unread, self.unread.len()));
     }
@@ -242,6 +238,7 @@ impl Join for AffectedTests {
         self.matches.append(other.matches);
         self.test_file_count += other.test_file_count;
         self.commands.extend(other.commands);
+        self.without_command.extend(other.without_command);
         self.unread.extend(other.unread);
     }
 

@@ -341,8 +341,12 @@ fn classes_of(code: &Reader<'_>, path: &Name) -> Result<Vec<String>> {
         .collect())
 }
 
-/// The commands that run the test files at `paths`. It warns of files whose runner is unknown.
-pub(super) fn commands_for(code: &Reader<'_>, paths: Vec<Name>) -> Result<Vec<TestCommand>> {
+/// The commands that run the test files at `paths`, and the files whose runner is unknown. It warns
+/// of those.
+pub(super) fn commands_for(
+    code: &Reader<'_>,
+    paths: Vec<Name>,
+) -> Result<(Vec<TestCommand>, Vec<Name>)> {
     let mut runs = BTreeMap::<Run, BTreeSet<String>>::new();
     let mut left_out = Vec::new();
     for path in &paths {
@@ -363,7 +367,7 @@ pub(super) fn commands_for(code: &Reader<'_>, paths: Vec<Name>) -> Result<Vec<Te
         };
         match placement {
             Some((run, tests)) if !tests.is_empty() => runs.entry(run).or_default().extend(tests),
-            _ => left_out.push(path),
+            _ => left_out.push(path.clone()),
         }
     }
     if let Some(first) = left_out.first() {
@@ -372,8 +376,6 @@ pub(super) fn commands_for(code: &Reader<'_>, paths: Vec<Name>) -> Result<Vec<Te
             counted(left_out.len(), "test file")
         ));
     }
-    Ok(runs
-        .into_iter()
-        .map(|(run, tests)| run.command(tests))
-        .collect())
+    let commands = runs.into_iter().map(|(run, tests)| run.command(tests));
+    Ok((commands.collect(), left_out))
 }

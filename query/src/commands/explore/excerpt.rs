@@ -13,6 +13,8 @@ use crate::text::{prefix, printable};
 const LONGEST_LINE: usize = 240;
 /// The most that the mark of a gap takes, with its line break.
 const GAP_BYTES: usize = "… 1000000-1000000\n".len();
+/// Fewer lines between two that are shown are not left out.
+const SMALLEST_GAP: usize = 3;
 /// A head that is spread over more lines is cut like the body.
 const LONGEST_HEAD: u32 = 4;
 
@@ -150,25 +152,47 @@ impl Source {
         let mut is_shown = vec![false; self.lines.len()];
         let mut used = GAP_BYTES;
         for at in order {
-            let line = &self.lines[at];
-            let touches = |other: Option<usize>| {
-                other.is_some_and(|other| {
-                    is_shown.get(other) == Some(&true)
-                        && self.lines[other].number.abs_diff(line.number) == 1
-                })
-            };
-            let is_alone = !touches(at.checked_sub(1)) && !touches(Some(at + 1));
-            // A line by itself starts a new gap, which a blank one is not worth.
-            if is_alone && line.indent.is_none() {
+            if is_shown[at] {
                 continue;
             }
-            let size = line.text.len() + if is_alone { GAP_BYTES } else { 0 };
+            let before = self.bridge(at, &is_shown, (0..at).rev());
+            let after = self.bridge(at, &is_shown, at + 1..self.lines.len());
+            let is_alone = before.is_none() && after.is_none();
+            // A line by itself starts a new gap, which a blank one is not worth.
+            if is_alone && self.lines[at].indent.is_none() {
+                continue;
+            }
+            let added = before.map_or(at, |shown| shown + 1)..after.unwrap_or(at + 1);
+            let mut size: usize = self.lines[added.clone()]
+                .iter()
+                .map(|line| line.text.len())
+                .sum();
+            if is_alone {
+                size += GAP_BYTES;
+            }
             if used + size <= room {
                 used += size;
-                is_shown[at] = true;
+                is_shown[added].fill(true);
+            } else if self.lines[at].worth < HEAD {
+                // What still fits would be chosen for being short, and not for mattering.
+                break;
             }
         }
         self.print(&is_shown)
+    }
+
+    /// The first line of `others` that is shown, if it is so near to the line `at` that all
+    /// between them should be shown too. Many small gaps are harder to read than the lines in them.
+    fn bridge(
+        &self,
+        at: usize,
+        is_shown: &[bool],
+        others: impl Iterator<Item = usize>,
+    ) -> Option<usize> {
+        let shown = others.take(SMALLEST_GAP).find(|other| is_shown[*other])?;
+        let distance = self.lines[shown].number.abs_diff(self.lines[at].number);
+        // The lines between them may be another symbol's, and not ours to show.
+        (distance as usize == shown.abs_diff(at)).then_some(shown)
     }
 
     fn print(&self, is_shown: &[bool]) -> Excerpt {
