@@ -34,6 +34,7 @@ LEAST = {
     "file_named": 2.0,
     "frame": 3.0,
     "quoted": 3.0,
+    "message": 8.0,
     "pasted": 4.0,
 }
 

@@ -50,6 +50,8 @@ pub(crate) struct UnitEvidence {
     pub phrases: f32,
     /// The same, for whole lines.
     pub lines: f32,
+    /// How many phrases of the title its string literals have.
+    pub title_phrases: u32,
     /// How many of the best hits call it. A lower hit counts for less.
     pub callers: f32,
     pub meaning: f32,

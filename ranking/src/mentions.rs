@@ -41,7 +41,9 @@ pub(crate) fn note_mentions(
         let postings = units.postings(*phrase)?;
         let certainty = certainty(&postings);
         for Posting { file, unit, .. } in postings {
-            evidence.of_unit(file, unit).phrases += certainty;
+            let of_unit = evidence.of_unit(file, unit);
+            of_unit.phrases += certainty;
+            of_unit.title_phrases += u32::from(question.title_phrases.contains(phrase));
         }
     }
     for line in &question.lines {

@@ -49,6 +49,7 @@ pub struct Question<'a> {
     /// Names after their owners, as in `Cart.total`.
     pub(crate) members: BTreeSet<Term>,
     pub(crate) phrases: BTreeSet<Term>,
+    pub(crate) title_phrases: BTreeSet<Term>,
     pub(crate) lines: BTreeSet<Term>,
     sought: BTreeSet<String>,
 }
@@ -62,13 +63,15 @@ impl<'a> Question<'a> {
     /// Reads `text`.
     pub fn new(text: &'a str) -> Self {
         let text = text.trim();
+        let title = title_of(text);
         let mut question = Self {
             text,
-            title: title_of(text),
+            title,
             words: BTreeMap::new(),
             names: BTreeMap::new(),
             members: BTreeSet::new(),
             phrases: Term::phrases(text).into_iter().collect(),
+            title_phrases: Term::phrases(title).into_iter().collect(),
             lines: text.lines().filter_map(Term::line).collect(),
             sought: BTreeSet::new(),
         };

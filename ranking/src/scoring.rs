@@ -40,6 +40,7 @@ pub(crate) struct Scorer<'a> {
     best_fields: [Bm25; Field::OF_UNITS.len()],
     best_file: FileEvidence,
     title_rarity: f32,
+    title_phrases: usize,
 }
 
 /// Brings a count to below 1. It gives a half for 1.
@@ -105,6 +106,7 @@ impl<'a> Scorer<'a> {
             best_fields: Default::default(),
             best_file: FileEvidence::default(),
             title_rarity: evidence.title_rarity,
+            title_phrases: question.title_phrases.len(),
         };
         for unit in &evidence.units {
             let file = &evidence.files[unit.file];
@@ -158,6 +160,9 @@ impl<'a> Scorer<'a> {
         signals[Signal::FileNamed] = file.named;
         signals[Signal::Frame] = unit.frame;
         signals[Signal::Quoted] = bounded(unit.phrases / HALF_QUOTED);
+        // One phrase in common is often chance, so it is not counted.
+        let further_phrases = unit.title_phrases.saturating_sub(1);
+        signals[Signal::Message] = share(further_phrases as f32, self.title_phrases as f32);
         signals[Signal::Pasted] = (unit.lines / LINES_IN_A_BLOCK).min(1.0).powi(2);
 
         signals[Signal::Called] = bounded(unit.callers);

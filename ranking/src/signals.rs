@@ -75,6 +75,8 @@ signals! {
     Frame "frame" = [3.0, 3.0],
     /// The text quotes one of its string literals, as in an error message.
     Quoted "quoted" = [3.0, 3.0],
+    /// The share of the title that is such a message.
+    Message "message" = [8.0, 8.0],
     /// The text has whole lines of its code.
     Pasted "pasted" = [4.0, 4.0],
 
