@@ -39,7 +39,7 @@ signals! {
     // These compare words. A BM25 score is divided by the best one in the product's own code.
 
     /// BM25 of its code without its doc comment, or of a passage's text.
-    Code "code" = [1.7, 2.0],
+    Code "code" = [1.6, 1.9],
     /// BM25 of its name, or of a passage's heading.
     Name "name" = [0.3, 0.5],
     /// BM25 of its doc comment.
@@ -47,9 +47,9 @@ signals! {
     /// BM25 of the names around it, such as its class's, for the title.
     Owner "owner" = [1.4, 1.7],
     /// BM25 of its whole file.
-    File "file" = [3.4, 0.7],
+    File "file" = [3.4, 0.6],
     /// The same, for the title.
-    FileForTitle "file_for_title" = [0.0, 2.3],
+    FileForTitle "file_for_title" = [0.0, 2.4],
     /// BM25 of its folders.
     Folder "folder" = [1.2, 1.3],
     /// The share of the title's words that it has. Rare words count for more.
@@ -85,26 +85,26 @@ signals! {
     /// The best ten hits call it.
     Called "called" = [2.9, 2.4],
     /// The logarithm of how many files import its file.
-    Imported "imported" = [1.1, 0.8],
+    Imported "imported" = [1.0, 0.9],
 
     // These say what it is. A function in the product's own code has none but the first two.
 
     /// The logarithm of its length.
-    Length "length" = [2.2, 1.6],
+    Length "length" = [2.1, 1.7],
     /// The logarithm of its file's length.
-    FileLength "file_length" = [1.0, -2.2],
+    FileLength "file_length" = [0.9, -2.1],
     /// It is a class or another type.
-    Type "type" = [-1.0, -2.2],
+    Type "type" = [-1.0, -2.6],
     /// It is a field, a constant, a variable or a variant.
     Value "value" = [-0.8, -2.5],
     /// It is a module, or the code of a file outside its symbols.
-    TopLevel "top_level" = [-1.3, -4.5],
+    TopLevel "top_level" = [-0.7, -4.4],
     /// It is test code. This and the next two fall to 0 or below if the question is about them.
     Test "test" = [-3.9, -4.3],
     /// It is a passage of a document.
-    Page "page" = [-4.1, -2.0],
+    Page "page" = [-4.0, -2.0],
     /// It is an example or a benchmark, or generated, vendored or compatibility code.
-    Secondary "secondary" = [-1.8, -1.9],
+    Secondary "secondary" = [-1.6, -1.9],
 
     // These are not fitted with the rest.
 
