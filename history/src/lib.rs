@@ -8,6 +8,7 @@ mod git;
 mod log;
 mod objects;
 mod precise;
+mod renames;
 mod submodules;
 mod versions;
 
@@ -15,4 +16,5 @@ pub use error::HistoryError;
 pub use git::Repository;
 pub use log::{Commit, History};
 pub use precise::{Question, narrow};
+pub use renames::Lineage;
 pub use versions::{Span, Stored, Version};

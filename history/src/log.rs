@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use graph::sqlite::Blob;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::submodules::Submodule;
@@ -157,11 +158,7 @@ impl History {
     }
 
     fn load(kept: &Path) -> Option<Self> {
-        if !std::fs::symlink_metadata(kept).ok()?.is_file() {
-            return None;
-        }
-        let bytes = std::fs::read(kept).ok()?;
-        let history: Self = Blob::from(bytes).unpack().ok()?;
+        let history: Self = unpack_file(kept)?;
         if history.version != FORMAT_VERSION {
             return None;
         }
@@ -235,6 +232,14 @@ impl History {
         commits.dedup_by_key(|commit| commit.position);
         commits
     }
+}
+
+/// The value in the file `kept`, unless that is missing, damaged or no plain file.
+pub(crate) fn unpack_file<T: DeserializeOwned>(kept: &Path) -> Option<T> {
+    if !std::fs::symlink_metadata(kept).ok()?.is_file() {
+        return None;
+    }
+    Blob::from(std::fs::read(kept).ok()?).unpack().ok()
 }
 
 /// The commits in `range`, oldest first, each with the files that it touched.

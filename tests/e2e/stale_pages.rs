@@ -314,3 +314,65 @@ fn a_declared_folder_can_break_and_a_typo_is_a_warning() {
             .starts_with("docs/history.md:2: `typo.py`")
     );
 }
+
+#[test]
+fn renames_are_followed_and_a_renamed_page_keeps_its_score() {
+    let body = "def tax(amount):\n    rate = 20\n    return amount * rate / 100\n";
+    let dated = DatedRepo::new(&format!(
+        "//- src/a.py\n{body}//- path.md\n`src/a.py`\n//- name.md\nSee `tax`.\n"
+    ));
+    dated.commit("echo '#' >>src/a.py", "before");
+    dated.commit("mv src/a.py src/b.py; echo '#' >>src/b.py", "first rename");
+    dated.commit("mv src/b.py src/c.py", "second rename");
+    dated.commit("echo '#' >>src/c.py", "after");
+    dated.commit("mv name.md guide.md", "the page is renamed");
+    for _learned_then_kept in 0..2 {
+        assert_eq!(
+            dated.ranking(""),
+            ["path.md src/a.py 4", "guide.md src/c.py 4"]
+        );
+    }
+    assert_contains(
+        dated.repo.text("--human stale"),
+        "broken: it is now src/c.py",
+    );
+    dated.commit("mv guide.md new.md; echo 'Ok.' >>new.md", "and edited");
+    dated.repo.write(".intel/renames.bin", "garbage");
+    assert_eq!(dated.ranking(""), ["path.md src/a.py 4"]);
+}
+
+#[test]
+fn by_page_lists_each_page_once_with_its_edges() {
+    let dated = DatedRepo::new(&format!("{GUIDE}//- other.md\n`src/a.py`\n"));
+    dated.commit("echo 1 >>src/a.py; echo 1 >>src/b.py", "both");
+    dated.commit("echo 2 >>src/b.py", "only b");
+    let data = crate::interface::assert_valid(&dated.repo, "stale --by-page")["data"].take();
+    assert_eq!(
+        column(&data["results"], "referrer"),
+        ["guide.md", "other.md"]
+    );
+    assert_eq!(column(&data["results"][0]["edges"], "score"), ["2", "1"]);
+    assert_contains(
+        dated.repo.text("--human stale --by-page"),
+        "guide.md\n    line 1 -> src/b.py  2 commits\n    line 1 -> src/a.py  1 commit\n",
+    );
+}
+
+#[test]
+fn records_of_the_past_are_left_out_and_counted() {
+    let plan = "## 1. Done\n- [x] `src/a.py` `src/b.py`\n## 2. Open\n- [ ] `src/a.py`\n";
+    let dated = DatedRepo::new(&format!(
+        "//- src/a.py\n//- src/b.py\n//- docs/adr/1-why.md\n`src/a.py`\n\
+         //- audit-2024-03-01.md\n`src/a.py`\n//- plans/2024-03-01-work.md\n{plan}"
+    ));
+    dated.commit("echo 1 >>src/a.py; echo 1 >>src/b.py", "both");
+    assert_eq!(dated.ranking(""), ["plans/2024-03-01-work.md src/a.py 1"]);
+    assert_eq!(dated.repo.fresh("stale", "line"), ["4"]);
+    assert_contains(
+        dated.repo.text("--human stale"),
+        "the past: 3 edges of 3 pages",
+    );
+    assert_eq!(dated.ranking("--with-past").len(), 4);
+    // A decision is still worth reading before a change.
+    assert_contains(dated.repo.text("touching src/a.py"), "docs/adr/1-why.md");
+}

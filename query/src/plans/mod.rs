@@ -4,6 +4,7 @@ mod dependencies;
 mod mentions;
 mod naming;
 mod pointers;
+mod records;
 mod topics;
 mod unread;
 

@@ -1,16 +1,13 @@
 //! Pointers from pages to files, and which of them count.
 
-use extract::paths;
 use graph::{Layout, PlanIndex};
 use settings::Globs;
 
 use super::PlanReader;
+use super::records::{is_changelog, is_record};
 use crate::failure::Result;
 use crate::results::plans::Touch;
 use crate::unavailable::Unavailable;
-
-/// In capitals these name changelogs. In lower case they could be about anything.
-const CHANGELOGS: [&str; 4] = ["CHANGES", "HISTORY", "NEWS", "RELEASES"];
 
 /// Decides which pointers are worth a reader's attention.
 pub(crate) struct Relevance<'a> {
@@ -22,10 +19,31 @@ pub(crate) struct Relevance<'a> {
 impl Relevance<'_> {
     /// Whether the pointer to `target` at `line` of `page` counts.
     pub fn admits(&self, page: &str, line: u32, target: &str) -> bool {
-        let records_the_past = is_changelog(page)
+        !self.is_archived(page, line) && !self.is_generated(target)
+    }
+
+    /// Whether `target` is made by a program, so that its changes say nothing.
+    pub fn is_generated(&self, target: &str) -> bool {
+        self.generated_targets.matches(target)
+    }
+
+    /// Whether `line` of `page` tells of the past, and so can't fall behind the code. Unlike an
+    /// archived page, it may still be worth reading before a change.
+    pub fn records_the_past(&self, page: &str, line: u32) -> bool {
+        if self.is_archived(page, line) {
+            return true;
+        }
+        match self.index.at(page, line) {
+            // Many tools put a date into the name of a plan, so only its state can tell.
+            Some(place) if place.section.is_some() || place.plan.path == page => !place.is_open(),
+            _ => is_record(page),
+        }
+    }
+
+    fn is_archived(&self, page: &str, line: u32) -> bool {
+        is_changelog(page)
             || self.is_in_finished_plan(page, line)
-            || self.archival_pages.matches(page);
-        !records_the_past && !self.generated_targets.matches(target)
+            || self.archival_pages.matches(page)
     }
 
     fn is_in_finished_plan(&self, page: &str, line: u32) -> bool {
@@ -38,15 +56,6 @@ impl Relevance<'_> {
         }
         !place.plan.stage.is_open()
     }
-}
-
-fn is_changelog(page: &str) -> bool {
-    let stem = paths::without_extension(paths::file_name(page));
-    let folded = stem.to_lowercase().replace(['_', '-'], "");
-    CHANGELOGS.contains(&stem)
-        || folded.starts_with("changelog")
-        || folded == "releasenotes"
-        || page.starts_with(".changeset/")
 }
 
 impl PlanReader<'_> {

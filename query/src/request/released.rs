@@ -348,6 +348,7 @@ impl Command {
                 min: options.min,
                 precise: options.precise,
                 format: None,
+                ..stale::StaleCommand::default()
             }),
             Self::Touching { paths, since } => {
                 DefinedCommand::new(touching::TouchingCommand { paths, since })

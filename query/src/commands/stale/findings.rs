@@ -1,12 +1,15 @@
 //! What history says about each pointer from a page to a file.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use graph::{DocumentEdge, EdgeClass};
-use history::{Commit, History, Question, Repository};
+use history::{Commit, Lineage, Question, Repository};
 
 use crate::plans::{MOST_PROBLEMS, PlanReader};
+
+/// The history of each page and each target, by path.
+pub(super) type Lineages<'a> = BTreeMap<&'a str, Lineage<'a>>;
 
 /// An edge that history has been asked about.
 pub(super) struct Finding<'a> {
@@ -15,6 +18,8 @@ pub(super) struct Finding<'a> {
     question: Option<Question<'a>>,
     /// The target is in the index, or a sparse checkout merely leaves it out.
     has_target: bool,
+    /// Where the target is now, if it was renamed.
+    pub now: Option<&'a str>,
 }
 
 impl<'a> Finding<'a> {
@@ -38,6 +43,7 @@ impl<'a> Finding<'a> {
             edge,
             question,
             has_target,
+            now: None,
         }
     }
 
@@ -76,32 +82,28 @@ impl<'a> Finding<'a> {
 pub(super) fn examine<'a>(
     plans: &PlanReader<'_>,
     edges: &'a [DocumentEdge],
-    history: &'a History,
+    lineages: &'a Lineages<'a>,
     uncommitted: &BTreeSet<String>,
     left_out: &BTreeSet<String>,
 ) -> Vec<Finding<'a>> {
-    let mut commits_by_path = HashMap::new();
-    for edge in edges {
-        for path in [&edge.referrer, &edge.target] {
-            let commits = commits_by_path.entry(path.as_str());
-            commits.or_insert_with(|| history.commits_to(path));
-        }
-    }
-    let commits_to = |path: &str| commits_by_path.get(path).map_or(&[][..], Vec::as_slice);
-
     let root = &plans.settings().root;
     let mut findings = Vec::new();
     let mut mistyped = Vec::new();
     for edge in edges {
+        let (Some(page), Some(target)) =
+            (lineages.get(&*edge.referrer), lineages.get(&*edge.target))
+        else {
+            continue;
+        };
         let page_commit = if uncommitted.contains(edge.referrer.as_str()) {
             None
         } else {
-            commits_to(&edge.referrer).first().copied()
+            page.last_edit
         };
-        let target_commits = commits_to(&edge.target);
         let has_target = edge.exists || covers(left_out, &edge.target);
-        let finding = Finding::new(edge, page_commit, target_commits, has_target);
-        let was_committed = !target_commits.is_empty();
+        let mut finding = Finding::new(edge, page_commit, &target.commits, has_target);
+        finding.now = target.now.as_deref().filter(|now| root.join(now).exists());
+        let was_committed = !target.commits.is_empty();
         if has_target || (was_committed && finding.has_missed_a_deletion(root, uncommitted)) {
             findings.push(finding);
         } else if !was_committed && edge.class <= EdgeClass::Embedded {
@@ -140,7 +142,7 @@ pub(super) fn narrow(
     if unanswered > 0 {
         plans.warn(format!(
             "{unanswered} scores count the whole file, \
-             because its old versions are too large, in a submodule or not in this clone"
+             because its old versions are too large, in a submodule, under another name or not in this clone"
         ));
     }
 }

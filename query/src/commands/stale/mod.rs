@@ -1,10 +1,11 @@
 //! `stale`: pages ranked by how much their targets have changed since they did.
 
+mod edges;
 mod findings;
 mod report;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, UNIX_EPOCH};
 
 use clap::Args;
@@ -14,7 +15,7 @@ use history::{Commit, History, Repository};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use report::{BaseRate, CommitEntry, StalePage, StaleReport};
+pub use report::{BaseRate, CommitEntry, PastCount, StalePage, StaleReport};
 
 use crate::context::Context;
 use crate::definition::{Combined, CommandDefinition, Offered, OutputForm};
@@ -47,6 +48,12 @@ pub struct StaleCommand {
     /// Count only commits that touched the named symbol or lines
     #[arg(long)]
     pub precise: bool,
+    /// List each page once, with all its edges
+    #[arg(long)]
+    pub by_page: bool,
+    /// Also list records of the past, such as decision records and finished sections
+    #[arg(long)]
+    pub with_past: bool,
     /// The same as --human or --json
     #[arg(long)]
     pub format: Option<OutputForm>,
@@ -58,6 +65,8 @@ impl Default for StaleCommand {
             class: Vec::new(),
             min: DEFAULT_MIN,
             precise: false,
+            by_page: false,
+            with_past: false,
             format: None,
         }
     }
@@ -92,13 +101,11 @@ impl CommandDefinition for StaleCommand {
 impl StaleCommand {
     fn rank_pages(&self, plans: &PlanReader<'_>) -> Result<StaleReport> {
         let repository = Repository::around(&plans.settings().root)?;
-        let cache = plans.session.workspace().state_folder().join("history.bin");
-        let mut history = History::read(&repository, &cache)?;
+        let state = plans.session.workspace().state_folder();
+        let mut history = History::read(&repository, &state.join("history.bin"))?;
         let uncommitted = repository.uncommitted(false)?;
 
-        let mut edges = plans.graph.document_edges(None)?;
-        let relevance = plans.relevance()?;
-        edges.retain(|edge| relevance.admits(&edge.referrer, edge.line, &edge.target));
+        let (edges, past) = edges::to_examine(plans, self.with_past)?;
         let ends = edges
             .iter()
             .flat_map(|edge| [&*edge.referrer, &*edge.target]);
@@ -110,7 +117,13 @@ impl StaleCommand {
         plans
             .code
             .note_gap(GapKind::History, left_out.len(), hint.to_owned());
-        let mut findings = findings::examine(plans, &edges, &history, &uncommitted, &left_out);
+        let mut is_gone = BTreeMap::new();
+        for edge in &edges {
+            is_gone.insert(&*edge.referrer, false);
+            is_gone.insert(&*edge.target, !edge.exists);
+        }
+        let lineages = history.lineages(&repository, &state.join("renames.bin"), &is_gone)?;
+        let mut findings = findings::examine(plans, &edges, &lineages, &uncommitted, &left_out);
         if self.precise {
             findings::narrow(plans, &repository, &mut findings);
         }
@@ -121,10 +134,41 @@ impl StaleCommand {
             let is_intact = !finding.is_broken();
             (is_intact, Reverse(finding.score()), finding.edge.class)
         });
-        let list = plans.page.ranked().cut(findings);
-        let describe = |finding| stale_page(plans, &finding);
+        let list = plans.page.ranked().cut(self.grouped(findings));
+        let describe = |group: Vec<Finding<'_>>| self.describe(plans, &group);
         let list = list.convert(|shown| shown.into_iter().map(describe).collect())?;
-        Ok(StaleReport { list, base_rates })
+        Ok(StaleReport {
+            list,
+            base_rates,
+            past,
+        })
+    }
+
+    /// The findings of each result, in the order of the first. No group is empty.
+    fn grouped<'a>(&self, findings: Vec<Finding<'a>>) -> Vec<Vec<Finding<'a>>> {
+        let mut groups: Vec<Vec<_>> = Vec::new();
+        let mut group_of_page = HashMap::new();
+        for finding in findings {
+            let mut at = groups.len();
+            if self.by_page {
+                at = *group_of_page.entry(&finding.edge.referrer).or_insert(at);
+            }
+            match groups.get_mut(at) {
+                Some(group) => group.push(finding),
+                None => groups.push(vec![finding]),
+            }
+        }
+        groups
+    }
+
+    fn describe(&self, plans: &PlanReader<'_>, group: &[Finding<'_>]) -> Result<StalePage> {
+        let mut page = stale_page(plans, &group[0])?;
+        if self.by_page {
+            for finding in group {
+                page.edges.push(stale_page(plans, finding)?);
+            }
+        }
+        Ok(page)
     }
 
     fn is_listed(&self, finding: &Finding<'_>) -> bool {
@@ -154,6 +198,8 @@ fn stale_page(plans: &PlanReader<'_>, finding: &Finding<'_>) -> Result<StalePage
         score: finding.score(),
         broken: finding.is_broken(),
         commits: newest.copied().map(commit_entry).collect(),
+        now: finding.now.map(str::to_owned),
+        edges: Vec::new(),
     })
 }
 

@@ -13,6 +13,7 @@ use crate::results::plans::Touch;
 use crate::text::{BOLD, DIM, Writer, counted};
 
 const COMMITS_SHOWN: usize = 5;
+const EDGES_SHOWN: usize = 8;
 
 /// The pages that have gone stale.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -22,6 +23,18 @@ pub struct StaleReport {
     pub list: List<StalePage>,
     /// For every class, so that a quiet report can be told from an empty index.
     pub base_rates: BTreeMap<EdgeClass, BaseRate>,
+    /// What was left out as a record of the past.
+    pub past: PastCount,
+}
+
+/// How much was left out as a record of the past.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PastCount {
+    /// The pages that have such an edge.
+    pub pages: usize,
+    /// The edges.
+    pub edges: usize,
 }
 
 /// A page that its target has left behind.
@@ -36,6 +49,13 @@ pub struct StalePage {
     pub broken: bool,
     /// The newest twenty of those commits.
     pub commits: Vec<CommitEntry>,
+    /// If it is broken by a rename: the new name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub now: Option<String>,
+    /// With `--by-page`: all of the page's edges that are worth listing. The other fields are then
+    /// those of the first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub edges: Vec<StalePage>,
 }
 
 /// A commit.
@@ -83,6 +103,8 @@ impl Tag for StaleReport {
 impl Join for StaleReport {
     fn append(&mut self, other: Self) {
         self.list.append(other.list);
+        self.past.pages += other.past.pages;
+        self.past.edges += other.past.edges;
         for (class, more) in other.base_rates {
             let sum = self.base_rates.entry(class).or_default();
             *sum = BaseRate::new(sum.edges + more.edges, sum.stale + more.stale);
@@ -99,7 +121,11 @@ impl Report for StaleReport {
 
     fn write_text(&self, out: &mut Writer<'_>) {
         for page in &self.list.results {
-            page.write(out);
+            if page.edges.is_empty() {
+                page.write(out);
+            } else {
+                page.write_edges(out);
+            }
         }
         out.list_end_or(&self.list, "Nothing to list.");
         out.blank_line();
@@ -109,18 +135,43 @@ impl Report for StaleReport {
             let percent = rate * 100.0;
             out.line(&format!("    {name:<15}{stale} of {edges} ({percent:.0}%)"));
         }
+        if self.past.edges > 0 {
+            out.note(&format!(
+                "Left out as records of the past: {} of {}; --with-past lists them.",
+                counted(self.past.edges, "edge"),
+                counted(self.past.pages, "page")
+            ));
+        }
     }
 }
 
 impl StalePage {
+    fn verdict(&self) -> String {
+        match &self.now {
+            Some(now) => format!("broken: it is now {now}"),
+            None if self.broken => "broken: the file is gone".to_owned(),
+            None => counted(self.score, "commit"),
+        }
+    }
+
+    fn write_edges(&self, out: &mut Writer<'_>) {
+        out.stale_tag(self.touch.mark.stale)
+            .path(&self.touch.referrer)
+            .end();
+        for edge in self.edges.iter().take(EDGES_SHOWN) {
+            out.put(DIM, &format!("    line {} -> ", edge.touch.line))
+                .path(&edge.touch.target)
+                .put(BOLD, &format!("  {}", edge.verdict()))
+                .end();
+        }
+        if self.edges.len() > EDGES_SHOWN {
+            out.note(&format!("    and {} more", self.edges.len() - EDGES_SHOWN));
+        }
+    }
+
     fn write(&self, out: &mut Writer<'_>) {
-        let verdict = if self.broken {
-            "broken: the file is gone".to_owned()
-        } else {
-            counted(self.score, "commit")
-        };
         self.touch.write(out);
-        out.put(BOLD, &format!("  {verdict}")).end();
+        out.put(BOLD, &format!("  {}", self.verdict())).end();
         for commit in self.commits.iter().take(COMMITS_SHOWN) {
             // The first ten characters of a timestamp are its date.
             let time = commit.at.to_string();
@@ -142,6 +193,7 @@ mod tests {
         StaleReport {
             list: Page::default().cut(Vec::new()),
             base_rates: BTreeMap::from([(EdgeClass::Prose, BaseRate::new(edges, stale))]),
+            past: PastCount::default(),
         }
     }
 

@@ -1,0 +1,93 @@
+//! Which pages record the past, going by their paths. Such a page is right as it stands, however
+//! the code has changed since.
+
+use graph::paths;
+
+/// In capitals these name changelogs. In lower case they could be about anything.
+const CHANGELOGS: [&str; 4] = ["CHANGES", "HISTORY", "NEWS", "RELEASES"];
+
+/// These are in lower case, and without hyphens and underscores.
+#[rustfmt::skip]
+const RECORD_FOLDERS: [&str; 20] = [
+    "adr", "adrs", "decisions", "decisionrecords", "decisionlog", "architecturedecisions",
+    "postmortems", "incidents", "retrospectives", "retros", "meetingnotes", "minutes", "blog",
+    "posts", "releases", "releasenotes", "changelog", "changelogs", "archive", "archived",
+];
+
+fn folded(name: &str) -> String {
+    name.to_lowercase().replace(['_', '-'], "")
+}
+
+fn stem_of(page: &str) -> &str {
+    paths::without_extension(paths::file_name(page))
+}
+
+pub(super) fn is_changelog(page: &str) -> bool {
+    let stem = stem_of(page);
+    CHANGELOGS.contains(&stem)
+        || folded(stem).starts_with("changelog")
+        || folded(stem) == "releasenotes"
+        || page.starts_with(".changeset/")
+}
+
+/// Whether `page` is a decision record, a post, release notes, or anything with a date in its path.
+pub(super) fn is_record(page: &str) -> bool {
+    let stem = folded(stem_of(page));
+    // These describe their folder, and are kept up to date.
+    if matches!(&*stem, "readme" | "index") && !has_date(page) {
+        return false;
+    }
+    let mut folders = paths::folder_of(page).split('/');
+    let number = stem.strip_prefix("adr");
+    folders.any(|folder| RECORD_FOLDERS.contains(&&*folded(folder)))
+        || number.is_some_and(|number| number.starts_with(|first: char| first.is_ascii_digit()))
+        || has_date(page)
+}
+
+/// Whether `text` has a day such as `2024-03-01`, `2024/03/01` or `20240301`.
+fn has_date(text: &str) -> bool {
+    let runs: Vec<_> = text
+        .split(|character: char| !character.is_ascii_digit())
+        .collect();
+    let is_spread_day =
+        |runs: &[&str]| runs.iter().map(|run| run.len()).eq([4, 2, 2]) && is_day(&runs.concat());
+    runs.windows(3).any(is_spread_day) || runs.iter().any(|run| is_day(run))
+}
+
+fn is_day(digits: &str) -> bool {
+    let Ok(number) = digits.parse::<u32>() else {
+        return false;
+    };
+    digits.len() == 8
+        && (1990..2100).contains(&(number / 10_000))
+        && (1..=12).contains(&(number / 100 % 100))
+        && (1..=31).contains(&(number % 100))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_record;
+
+    #[test]
+    fn decisions_posts_and_dated_pages_are_records_and_guides_are_not() {
+        for page in [
+            "docs/adr/0001-queue.md",
+            "ADR-7-queue.md",
+            "site/_posts/hello.md",
+            "docs/releases/5.2.txt",
+            "reports/audit-2024-03-01.md",
+            "notes/20240301/index.md",
+        ] {
+            assert!(is_record(page), "{page}");
+        }
+        for page in [
+            "docs/adr/README.md",
+            "docs/adrenaline.md",
+            "docs/reports/export.md",
+            "rfc-12345678.md",
+            "v2024-13-01.md",
+        ] {
+            assert!(!is_record(page), "{page}");
+        }
+    }
+}
