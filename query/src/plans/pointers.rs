@@ -1,17 +1,25 @@
 //! Pointers from pages to files, and which of them count.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use graph::{Layout, PlanIndex};
+use heal::PlanView;
 use settings::Globs;
+use staleness::Class;
 
 use super::PlanReader;
-use super::records::{is_changelog, is_record};
-use crate::failure::Result;
+use super::records::{is_changelog, is_dated, is_record};
+use crate::failure::{Result, view_of};
 use crate::results::plans::Touch;
 use crate::unavailable::Unavailable;
 
 /// Decides which pointers are worth a reader's attention.
 pub(crate) struct Relevance<'a> {
     index: &'a PlanIndex<'a>,
+    pages: &'a PlanView,
+    /// Whether each page that has been asked about is a record.
+    records: RefCell<HashMap<String, bool>>,
     archival_pages: Globs,
     generated_targets: Globs,
 }
@@ -36,8 +44,18 @@ impl Relevance<'_> {
         match self.index.at(page, line) {
             // Many tools put a date into the name of a plan, so only its state can tell.
             Some(place) if place.section.is_some() || place.plan.path == page => !place.is_open(),
-            _ => is_record(page),
+            _ => self.is_record(page),
         }
+    }
+
+    fn is_record(&self, page: &str) -> bool {
+        if let Some(known) = self.records.borrow().get(page) {
+            return *known;
+        }
+        // A page whose text can't be read is kept, which hides nothing.
+        let found = is_record(page) || self.pages.source(page).is_ok_and(|text| is_dated(&text));
+        self.records.borrow_mut().insert(page.to_owned(), found);
+        found
     }
 
     fn is_archived(&self, page: &str, line: u32) -> bool {
@@ -65,6 +83,8 @@ impl PlanReader<'_> {
         let invalid = |problem| Unavailable::new(problem, "correct the `stale` settings");
         Ok(Relevance {
             index: &self.index,
+            pages: view_of(Class::Plan, self.healed)?,
+            records: RefCell::default(),
             archival_pages: Globs::new(&settings.archival_pages).map_err(invalid)?,
             generated_targets: Globs::new(&settings.generated_targets).map_err(invalid)?,
         })

@@ -1,5 +1,5 @@
-//! Which pages record the past, going by their paths. Such a page is right as it stands, however
-//! the code has changed since.
+//! Which pages record the past, going by their paths and their first lines. Such a page is right
+//! as it stands, however the code has changed since.
 
 use graph::paths;
 
@@ -13,6 +13,11 @@ const RECORD_FOLDERS: [&str; 20] = [
     "postmortems", "incidents", "retrospectives", "retros", "meetingnotes", "minutes", "blog",
     "posts", "releases", "releasenotes", "changelog", "changelogs", "archive", "archived",
 ];
+
+/// A report gives its date within this many lines, after one of these labels. "Updated" is none of
+/// them, because a page that says so is meant to be kept up to date.
+const HEAD_LINES: usize = 10;
+const DATE_LABELS: [&str; 4] = ["date", "verified", "audited", "recorded"];
 
 fn folded(name: &str) -> String {
     name.to_lowercase().replace(['_', '-'], "")
@@ -44,6 +49,23 @@ pub(super) fn is_record(page: &str) -> bool {
         || has_date(page)
 }
 
+/// Whether a page's `text` starts by saying on which day it was written. Front matter doesn't count,
+/// because site generators put a date on every page there.
+pub(super) fn is_dated(text: &str) -> bool {
+    let mut lines = text.lines();
+    if text.starts_with("---\n") {
+        lines.next();
+        lines.find(|line| line.trim_end() == "---");
+    }
+    let gives_the_date = |line: &str| {
+        line.split_once(':').is_some_and(|(label, value)| {
+            let label = label.trim_matches(|character: char| !character.is_alphabetic());
+            DATE_LABELS.contains(&&*label.to_lowercase()) && has_date(value)
+        })
+    };
+    lines.take(HEAD_LINES).any(gives_the_date)
+}
+
 /// Whether `text` has a day such as `2024-03-01`, `2024/03/01` or `20240301`.
 fn has_date(text: &str) -> bool {
     let runs: Vec<_> = text
@@ -66,7 +88,17 @@ fn is_day(digits: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::is_record;
+    use super::{is_dated, is_record};
+
+    #[test]
+    fn a_page_is_dated_by_its_head_and_not_by_its_front_matter() {
+        assert!(is_dated(
+            "---\ntitle: A\n---\n# Audit\n\n- **Date:** 2024-03-01\n"
+        ));
+        assert!(!is_dated(
+            "---\ndate: 2024-03-01\n---\nLast updated: 2024-03-01\nDate: any\n"
+        ));
+    }
 
     #[test]
     fn decisions_posts_and_dated_pages_are_records_and_guides_are_not() {
