@@ -1,4 +1,4 @@
-//! Markdown and `plan.json` to facts, plans and passages.
+//! Pages and `plan.json` to facts, plans and passages.
 //!
 //! As with code, [`extract_document`] reads one file alone and resolves nothing. Then
 //! [`MentionResolver`] links what it points at, and [`PlanFolders`] assembles plans from the
@@ -6,9 +6,13 @@
 //! looks at. Nothing here does I/O.
 
 mod data;
+mod format;
+mod hint;
 mod line_starts;
 mod lines;
+mod link_index;
 mod markdown;
+mod markup;
 mod mention;
 mod passages;
 mod plans;
@@ -20,7 +24,9 @@ use graph::{DependencyKind, EdgeClass, Stage, paths};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use data::Data;
+pub use format::Format;
 pub(crate) use line_starts::LineStarts;
+pub use link_index::{ChangedNames, LinkIndex, Lookups};
 pub(crate) use markdown::split_front_matter;
 pub use passages::{embedded_text, passage_units, symbol_units};
 pub use plans::{Assembly, PlanFolders};
@@ -35,8 +41,12 @@ pub(crate) const PLAN_JSON: &str = "plan.json";
 
 /// Whether the file at `path` is read for the plan class.
 pub fn is_document(path: &str) -> bool {
-    let extension = paths::extension(path).to_ascii_lowercase();
-    matches!(&*extension, "md" | "markdown" | "mdx") || paths::file_name(path) == PLAN_JSON
+    Format::of(path).is_some() || paths::file_name(path) == PLAN_JSON
+}
+
+/// Whether a file that [`is_document`] admits is plain text after all, now that it is read.
+pub fn is_plain_text(path: &str, text: &str) -> bool {
+    paths::extension(path).eq_ignore_ascii_case("txt") && !markup::rst::has_markup(text)
 }
 
 /// All that one document says.
@@ -118,6 +128,8 @@ impl Relation {
 pub struct Pointers {
     /// Code spans and other mentions, each with its line.
     pub(crate) mentions: Vec<(u32, String)>,
+    /// How to look up those mentions of which the markup says more than their spelling.
+    pub(crate) hints: hint::Hints,
     pub(crate) files: Vec<FilePointer>,
     /// A generated page changes with its sources or not at all, so it gets no edges.
     pub(crate) is_generated: bool,
@@ -140,7 +152,11 @@ pub fn extract_document(path: &str, text: &str) -> DocumentFacts {
     if paths::file_name(path) == PLAN_JSON {
         facts.outline.data = Data::from_json(text, &mut facts.outline.problems);
     } else {
-        markdown::read(path, text, &mut facts);
+        match Format::of(path) {
+            Some(Format::ReStructuredText) => markup::rst::read(path, text, &mut facts),
+            Some(Format::AsciiDoc) => markup::asciidoc::read(path, text, &mut facts),
+            Some(Format::Markdown) | None => markdown::read(path, text, &mut facts),
+        }
     }
     facts
 }

@@ -195,11 +195,7 @@ impl Reader<'_> {
     }
 
     fn read_comment(&mut self, comment: &str, line: u32) {
-        let lower = comment.to_lowercase();
-        let is_banner = line <= BANNER_LINES
-            && lower.contains("generated")
-            && BANNER_PHRASES.iter().any(|phrase| lower.contains(phrase));
-        if is_banner {
+        if is_banner(comment, line) {
             self.facts.pointers.is_generated = true;
         }
         let Some((word, others)) = comment.split_once(':') else {
@@ -290,7 +286,15 @@ impl Reader<'_> {
     }
 }
 
-fn link_pointer(page: &str, address: &str, line: u32) -> Option<FilePointer> {
+/// Whether `comment`, which starts at `line`, says that its page is generated.
+pub(crate) fn is_banner(comment: &str, line: u32) -> bool {
+    let lower = comment.to_lowercase();
+    line <= BANNER_LINES
+        && lower.contains("generated")
+        && BANNER_PHRASES.iter().any(|phrase| lower.contains(phrase))
+}
+
+pub(crate) fn link_pointer(page: &str, address: &str, line: u32) -> Option<FilePointer> {
     let (path, range) = split_range(address);
     let path = percent_decoded(path.split(['#', '?']).next()?);
     if path.is_empty() || path.contains(':') || path.starts_with("//") {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use graph::words::words;
 use graph::{Symbol, TextUnit};
 
-use crate::{extract_document, split_front_matter};
+use crate::{Format, extract_document, split_front_matter};
 
 /// A passage ends at the first blank line past this many bytes.
 const PASSAGE_LENGTH: usize = 1000;
@@ -93,11 +93,15 @@ pub(crate) fn append(body: &mut String, line: &str, longest: usize) {
     }
 }
 
-/// The passages of the Markdown `text` at `path`: one for each heading, and more for a long one.
+/// The passages of the page `text` at `path`: one for each heading, and more for a long one.
 pub fn passage_units(path: &str, text: &str) -> Vec<TextUnit> {
     let facts = extract_document(path, text);
     let lines: Vec<_> = text.lines().collect();
-    let (_, body_offset) = split_front_matter(text);
+    let body_offset = match Format::of(path) {
+        // What looks like front matter there is a title with an overline.
+        Some(Format::ReStructuredText) => 0,
+        _ => split_front_matter(text).1,
+    };
     let mut start = text[..body_offset].matches('\n').count();
     // The level and title of each heading that the passage at hand is under, outermost first.
     let mut trail: Vec<(u8, &str)> = Vec::new();

@@ -2,15 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use graph::naming::{best_qualified, segments};
+use graph::naming::{best_qualified_among, is_test, segments};
 use graph::{DocumentEdge, DocumentLinks, EdgeClass, Mention, Name, NodeId, Symbol, SymbolKind};
 use rustc_hash::FxHashMap;
 
 use super::Pointers;
+use super::hint::{Hint, Hints, Referent};
 use super::mention::{self, Spelling};
 use graph::paths;
 
 const MOST_CANDIDATES: usize = 8;
+
+/// The file that makes a folder a Python package.
+const PACKAGE_FILE: &str = "__init__.py";
 
 /// What mentions can mean. Links depend on these paths and on the symbols' ids and
 /// kinds, never on lines.
@@ -29,9 +33,56 @@ impl Pointers {
             .filter_map(|(_, text)| mention::parse(text)?.name);
         names.filter_map(|name| segments(name).pop().map(Name::from))
     }
+
+    /// Only the mention `text` at `line`, with what its markup says of it, such as its module.
+    pub fn narrowed_to(&self, line: u32, text: &str) -> Self {
+        let hint = self.hints.get(line, text);
+        let hinted = hint.map(|hint| (line, text.to_owned(), hint.clone()));
+        Self {
+            mentions: vec![(line, text.to_owned())],
+            hints: Hints::new(Vec::from_iter(hinted)),
+            ..Self::default()
+        }
+    }
+
+    /// The last name of each file or folder that linking the document at `page` may look for.
+    pub(crate) fn place_names(&self, page: &str) -> Vec<String> {
+        let mut places = Vec::new();
+        for pointer in &self.files {
+            places.extend_from_slice(&pointer.choices);
+        }
+        for (line, text) in &self.mentions {
+            if referent_of(self.hints.get(*line, text)) == Some(Referent::Module) {
+                places.extend(module_files(text));
+            }
+            if let Some(written) = mention::parse(text).and_then(|spelling| spelling.path) {
+                places.push(written.to_owned());
+                places.extend(exact_choices(page, written));
+            }
+        }
+        let names = places.iter().map(|place| last_name(place).to_owned());
+        names.collect()
+    }
 }
 
-fn last_name(place: &str) -> &str {
+fn referent_of(hint: Option<&Hint>) -> Option<Referent> {
+    hint.map(|hint| hint.referent)
+}
+
+/// The paths that `written` is from the root and from `page`.
+fn exact_choices(page: &str, written: &str) -> impl Iterator<Item = String> {
+    let from_root = paths::follow("", written.trim_start_matches('/'));
+    let from_page = paths::follow(paths::folder_of(page), written);
+    from_root.into_iter().chain(from_page)
+}
+
+/// The files that the Python module `name` may be, from a folder that modules are imported from.
+fn module_files(name: &str) -> [String; 2] {
+    let path = name.replace('.', "/");
+    [format!("{path}.py"), format!("{path}/{PACKAGE_FILE}")]
+}
+
+pub(crate) fn last_name(place: &str) -> &str {
     paths::file_name(place.trim_end_matches('/'))
 }
 
@@ -42,6 +93,28 @@ struct FileReference {
     line: u32,
     symbol: Option<Name>,
     range: Option<(u32, u32)>,
+}
+
+impl FileReference {
+    fn to(node: &NodeId, class: EdgeClass, line: u32) -> Self {
+        Self {
+            target: node.path.to_string(),
+            class,
+            line,
+            symbol: (!node.is_file()).then(|| node.symbol.clone()),
+            range: None,
+        }
+    }
+}
+
+/// Adds the `node` that the include at `line` shows, in place of the whole file that holds it.
+fn add_included(references: &mut Vec<FileReference>, node: &NodeId, line: u32) {
+    let included = FileReference::to(node, EdgeClass::Embedded, line);
+    let mut earlier = references.iter_mut();
+    match earlier.find(|whole| whole.line == line && whole.target == included.target) {
+        Some(whole) => *whole = included,
+        None => references.push(included),
+    }
 }
 
 impl MentionResolver {
@@ -80,6 +153,10 @@ impl MentionResolver {
                 .or_default()
                 .push(symbol);
         }
+        // Every list of meanings is then sorted already.
+        for namesakes in resolver.symbols.values_mut() {
+            namesakes.sort_by(|left, right| left.id.cmp(&right.id));
+        }
         resolver
     }
 
@@ -102,17 +179,27 @@ impl MentionResolver {
             }
         }
         let mut links = DocumentLinks::default();
-        let mut known = FxHashMap::<&str, Vec<NodeId>>::default();
+        let mut known = FxHashMap::<(&str, Option<&Hint>), Vec<NodeId>>::default();
         for (line, text) in &pointers.mentions {
             let spelling = mention::parse(text).unwrap_or_default();
+            let hint = pointers.hints.get(*line, text);
             let meanings = known
-                .entry(text)
-                .or_insert_with(|| self.meanings(path, &spelling));
+                .entry((text, hint))
+                .or_insert_with(|| self.meanings(path, &spelling, hint));
             let target = match &meanings[..] {
                 [only] => Some(only.clone()),
                 _ => None,
             };
-            references.extend(self.mention_reference(path, &spelling, meanings, *line));
+            match (referent_of(hint), &target) {
+                (Some(Referent::Included), Some(node)) => {
+                    add_included(&mut references, node, *line)
+                }
+                (Some(Referent::Module), Some(node)) => {
+                    references.push(FileReference::to(node, EdgeClass::Symbol, *line));
+                }
+                (Some(Referent::Included | Referent::Module), None) => {}
+                _ => references.extend(self.mention_reference(path, &spelling, meanings, *line)),
+            }
             let candidates = match target {
                 Some(_) => Vec::new(),
                 None => meanings
@@ -143,12 +230,7 @@ impl MentionResolver {
 
     /// What `written` is from the root or from `page`.
     fn exact_place(&self, page: &str, written: &str) -> Option<&String> {
-        let from_root = paths::follow("", written.trim_start_matches('/'));
-        let choices = [from_root, paths::follow(paths::folder_of(page), written)];
-        choices
-            .iter()
-            .flatten()
-            .find_map(|choice| self.place_at(choice))
+        exact_choices(page, written).find_map(|choice| self.place_at(&choice))
     }
 
     /// The exact place, else all those whose paths end with `written`.
@@ -167,33 +249,78 @@ impl MentionResolver {
             .collect()
     }
 
-    /// The symbols, files or folders that a mention on `page` may mean, sorted.
-    fn meanings(&self, page: &str, spelling: &Spelling<'_>) -> Vec<NodeId> {
-        let places = match spelling.path {
-            Some(path) => self.places(page, path),
-            None => Vec::new(),
+    /// The symbols, files or folders that a mention on `page` may mean, sorted. Of many symbols,
+    /// only the first few are given.
+    fn meanings(&self, page: &str, spelling: &Spelling<'_>, hint: Option<&Hint>) -> Vec<NodeId> {
+        let is_module = referent_of(hint) == Some(Referent::Module);
+        let places = match (spelling.name, spelling.path) {
+            (Some(name), _) if is_module => self.modules(name),
+            (_, Some(path)) => self.places(page, path),
+            _ => Vec::new(),
         };
-        let mut meanings = match spelling.name {
-            Some(name) if spelling.is_in_path => self.symbols_named(name, Some(&places)),
-            Some(name) if places.is_empty() => self.symbols_named(name, None),
-            _ => places
-                .into_iter()
-                .map(|place| NodeId::file(&**place))
-                .collect(),
+        let symbols = match (spelling.name, hint) {
+            (Some(name), _) if spelling.is_in_path => {
+                let is_in_places =
+                    |symbol: &Symbol| places.iter().any(|file| **file == symbol.id.path);
+                self.symbols_named(&segments(name), is_in_places)
+            }
+            (Some(name), None) if places.is_empty() => {
+                self.symbols_named(&segments(name), |_| true)
+            }
+            (Some(name), Some(hint)) if places.is_empty() && !is_module => {
+                self.hinted_symbols(name, hint)
+            }
+            _ => {
+                let files = places.into_iter().map(|place| NodeId::file(&**place));
+                let mut files = Vec::from_iter(files);
+                files.sort();
+                return files;
+            }
         };
-        meanings.sort();
-        meanings
+        let first_few = symbols.into_iter().take(MOST_CANDIDATES);
+        first_few.map(|symbol| symbol.id.clone()).collect()
     }
 
-    /// The symbols that fit the qualified `name` best, in `files` if those are given.
-    fn symbols_named(&self, name: &str, files: Option<&[&String]>) -> Vec<NodeId> {
-        let wanted = segments(name);
+    /// The files that the Python module `name` may be.
+    fn modules(&self, name: &str) -> Vec<&String> {
+        let mut found = Vec::new();
+        for file in module_files(name) {
+            for place in self.places.get(last_name(&file)).into_iter().flatten() {
+                // Inside a package, `json.py` is not the module `json`.
+                if let Some(above) = place.strip_suffix(&file)
+                    && (above.is_empty() || above.ends_with('/'))
+                    && self.place_at(&format!("{above}{PACKAGE_FILE}")).is_none()
+                {
+                    found.push(place);
+                }
+            }
+        }
+        found
+    }
+
+    /// The symbols that fit `name` in the first scope of `hint` that has any, or else anywhere.
+    fn hinted_symbols(&self, name: &str, hint: &Hint) -> Vec<&Symbol> {
+        let written = segments(name);
+        let admits = |symbol: &Symbol| hint.referent.admits(symbol.kind, written.len() > 1);
+        for scope in hint.scopes.iter().map(String::as_str).chain([""]) {
+            let wanted = [&segments(scope)[..], &written].concat();
+            let mut found = self.symbols_named(&wanted, admits);
+            // A manual describes the product, whose names its tests often reuse.
+            if found.iter().any(|symbol| !is_test(&symbol.id)) {
+                found.retain(|symbol| !is_test(&symbol.id));
+            }
+            if !found.is_empty() {
+                return found;
+            }
+        }
+        Vec::new()
+    }
+
+    /// Of the symbols that `admits` passes, those that fit the qualified name `wanted` best.
+    fn symbols_named(&self, wanted: &[&str], admits: impl Fn(&Symbol) -> bool) -> Vec<&Symbol> {
         let namesakes = wanted.last().and_then(|last| self.symbols.get(*last));
-        let is_in_files = |symbol: &&Symbol| {
-            files.is_none_or(|files| files.iter().any(|file| **file == symbol.id.path))
-        };
-        let candidates = namesakes.into_iter().flatten().filter(is_in_files);
-        let mut found = best_qualified(candidates.cloned().collect(), &wanted);
+        let namesakes = namesakes.into_iter().flatten();
+        let mut found = best_qualified_among(namesakes.filter(|symbol| admits(symbol)), wanted);
         // A field and its getter are one thing to a reader.
         if let [first, second] = &found[..]
             && first.qualified_name == second.qualified_name
@@ -201,7 +328,7 @@ impl MentionResolver {
         {
             found.retain(|symbol| symbol.kind != SymbolKind::Field);
         }
-        found.into_iter().map(|symbol| symbol.id).collect()
+        found
     }
 
     fn mention_reference(
@@ -259,7 +386,8 @@ impl MentionResolver {
         let strongest = references[0];
         let takes_the_whole_file = references
             .iter()
-            .any(|reference| reference.class <= EdgeClass::Embedded && reference.range.is_none());
+            .filter(|reference| reference.class <= EdgeClass::Embedded)
+            .any(|reference| reference.range.is_none() && reference.symbol.is_none());
         let mut symbols = BTreeSet::new();
         let mut ranges = BTreeSet::new();
         if !takes_the_whole_file {

@@ -28,7 +28,9 @@ const TEMPLATES: &[(&str, &[&str])] = &[
 ];
 
 /// Prose for people. The plan class reads what it says of code.
-const PROSE: &[&str] = &["md", "markdown", "rst", "adoc", "asciidoc", "tex", "pdf"];
+const PROSE: &[&str] = &[
+    "md", "markdown", "rst", "rest", "adoc", "asciidoc", "tex", "pdf",
+];
 
 /// Data, styles and binary formats, in which a name is no use of code.
 const DATA: &[&str] = &[

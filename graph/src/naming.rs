@@ -1,27 +1,43 @@
 //! What names mean: in questions, in documents, and for telling tests from other code.
 
+use std::borrow::Borrow;
+
 use crate::{NodeId, Symbol};
 
 /// The parts of a name that is qualified with `.` or `::`.
 pub fn segments(qualified: &str) -> Vec<&str> {
+    each_segment(qualified).collect()
+}
+
+fn each_segment(qualified: &str) -> impl DoubleEndedIterator<Item = &str> {
     let parts = qualified
         .strip_prefix("crate::")
         .unwrap_or(qualified)
         .split(['.', ':']);
-    parts.filter(|part| !part.is_empty()).collect()
+    parts.filter(|part| !part.is_empty())
 }
 
 /// The symbols whose qualified names end with `wanted`. Failing that, those that have its parts
 /// in order, which is how a re-export such as `db.Model` relates to `db.base.Model`.
 pub fn best_qualified(symbols: Vec<Symbol>, wanted: &[&str]) -> Vec<Symbol> {
-    let (exact, mut others): (Vec<_>, _) = symbols
-        .into_iter()
-        .partition(|symbol| segments(&symbol.qualified_name).ends_with(wanted));
+    best_qualified_among(symbols, wanted)
+}
+
+/// [`best_qualified`] for symbols that may be borrowed.
+pub fn best_qualified_among<S: Borrow<Symbol>>(
+    symbols: impl IntoIterator<Item = S>,
+    wanted: &[&str],
+) -> Vec<S> {
+    let (exact, mut others): (Vec<S>, _) = symbols.into_iter().partition(|symbol| {
+        let mut parts = each_segment(&symbol.borrow().qualified_name).rev();
+        let mut wanted = wanted.iter().rev();
+        wanted.all(|wanted| parts.next() == Some(wanted))
+    });
     if !exact.is_empty() {
         return exact;
     }
     others.retain(|symbol| {
-        let mut parts = segments(&symbol.qualified_name).into_iter();
+        let mut parts = each_segment(&symbol.borrow().qualified_name);
         wanted
             .iter()
             .all(|wanted| parts.any(|part| part == *wanted))

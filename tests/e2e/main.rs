@@ -21,6 +21,7 @@ mod interface;
 mod library;
 mod logs;
 mod many_repositories;
+mod markup;
 mod model_servers;
 mod packages;
 mod plans;

@@ -58,7 +58,7 @@ impl PlanFolders {
 
     /// Whether the document at `path` can be part of a plan.
     pub fn may_hold_a_plan(&self, path: &str) -> bool {
-        self.containers(path).next().is_some()
+        !crate::Format::excludes_plans(path) && self.containers(path).next().is_some()
     }
 
     /// The folders of plans that hold `path`, nearest first.

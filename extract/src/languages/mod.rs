@@ -101,15 +101,15 @@ pub enum FileKind {
     Project,
 }
 
-/// The language of a document.
-pub const MARKDOWN: &str = "markdown";
+/// The language of a Markdown page.
+pub const MARKDOWN: &str = documents::Format::Markdown.name();
 
-/// The names of all the languages that are read, that of documents included.
+/// The names of all the languages that are read, those of pages included.
 pub fn languages() -> std::collections::BTreeSet<&'static str> {
     LANGUAGES
         .iter()
         .map(|language| language.name)
-        .chain([MARKDOWN])
+        .chain(documents::Format::ALL.map(documents::Format::name))
         .collect()
 }
 

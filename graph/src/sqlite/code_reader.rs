@@ -57,6 +57,17 @@ impl SqliteCodeGraph {
         Ok(sum)
     }
 
+    /// Each file that has symbols, with its share of [`Self::outline`].
+    pub fn file_outlines(&self) -> Result<Vec<(Name, u64)>> {
+        let select = "SELECT path, outline FROM files WHERE symbols > 0";
+        let mut statement = self.connection().prepare(select)?;
+        let rows = statement.query_map([], |row| {
+            let path = row.get_ref(0)?.as_str()?;
+            Ok((Name::from(path), row.get::<_, i64>(1)? as u64))
+        })?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+
     /// The first `most` files of which a syntax error or a limit may have left part out, sorted.
     pub fn partial_files(&self, most: usize) -> Result<Vec<Name>> {
         let select = "SELECT path FROM files WHERE is_partial ORDER BY path LIMIT ?";

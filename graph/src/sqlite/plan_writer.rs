@@ -15,6 +15,9 @@ use super::plan_reader::{
 use super::{Blob, Transaction};
 use crate::{DocumentLinks, Name, Plan, Result, WorkItem};
 
+/// The kind of the one part that only a refresh reads.
+const LINK_INDEX: &str = "link_index";
+
 /// One extracted document, ready to store.
 #[derive(Debug)]
 pub struct PackedDocument {
@@ -91,6 +94,16 @@ impl PlanWriter {
     /// What is linked to code, for the document at `path`.
     pub fn pointers<T: DeserializeOwned + Default>(&self, path: &str) -> Result<T> {
         part(self.connection(), POINTERS, path)
+    }
+
+    /// What the links of all documents rest on.
+    pub fn link_index<T: DeserializeOwned + Default>(&self) -> Result<T> {
+        part(self.connection(), LINK_INDEX, "")
+    }
+
+    /// Replaces what the links of all documents rest on.
+    pub fn put_link_index(&self, index: &impl Serialize) -> Result<()> {
+        self.put_part(LINK_INDEX, "", &Blob::pack(index)?)
     }
 
     /// Replaces what the document at `path` points at.

@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use extract::MARKDOWN;
+use documents::Format;
 use graph::sqlite::{
     Addition, FILES_PER_BLOCK, LEXICAL_SCHEMA, LexicalIndex, LexicalWriter, PackedUnits, Revision,
     Snapshot, SqliteCodeGraph, SqlitePlanGraph, Transaction,
@@ -49,6 +49,7 @@ struct Basis(Vec<(String, i64)>);
 struct Input {
     path: Name,
     language: Name,
+    is_page: bool,
     /// When it was last parsed.
     stamp: i64,
 }
@@ -63,7 +64,7 @@ struct Content<'a> {
 impl Content<'_> {
     fn pack(&self, vocabulary: &mut Vocabulary) -> graph::Result<PackedUnits> {
         let path = &self.input.path;
-        let units = if self.input.language == MARKDOWN {
+        let units = if self.input.is_page {
             documents::passage_units(path, &self.text)
         } else {
             documents::searched_units(path, &self.text, &self.symbols)
@@ -108,14 +109,16 @@ impl<'a> LexicalTarget<'a> {
             inputs.push(Input {
                 path: file.path,
                 language: file.language,
+                is_page: false,
                 stamp: stamp_of(file.indexed_at),
             });
         }
         for page in self.plan.documents()? {
-            if !page.path.ends_with(".json") {
+            if let Some(format) = Format::of(&page.path) {
                 inputs.push(Input {
                     path: page.path,
-                    language: MARKDOWN.into(),
+                    language: format.name().into(),
+                    is_page: true,
                     stamp: stamp_of(page.indexed_at),
                 });
             }
@@ -125,7 +128,7 @@ impl<'a> LexicalTarget<'a> {
 
     fn content<'i>(&self, input: &'i Input) -> graph::Result<Content<'i>> {
         let path = &input.path;
-        if input.language == MARKDOWN {
+        if input.is_page {
             return Ok(Content {
                 input,
                 text: self.plan.source(path)?,

@@ -12,6 +12,7 @@ mod lexical;
 mod location;
 mod package;
 mod plan;
+mod plan_links;
 mod registry;
 
 pub use code::{CodeVariant, CodeView};

@@ -1,23 +1,23 @@
-//! The `plan` class: plans, all other Markdown, and their links to code.
+//! The `plan` class: plans, all other pages, and their links to code.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::SystemTime;
 
-use documents::{MentionResolver, PlanFolders, Pointers, extract_document, is_document};
+use documents::{PlanFolders, extract_document, is_document, is_plain_text};
+use graph::PlanGraph;
 use graph::sqlite::{
     PackedDocument, PlanWriter, Revision, Snapshot, SqliteCodeGraph, SqlitePlanGraph,
 };
-use graph::{CodeGraph, Name, PlanGraph};
 use neo4j::ServerGraph;
 use serde::{Deserialize, Serialize};
-use staleness::{Class, Manifest, Role, Selector, SkipReason, Work, parallel};
+use staleness::{Class, Role, Selector, SkipReason, Work};
 
 use super::file_store::{Bounds, FileStore, Survey, manifest_last_seen};
 use super::ingest::ingest;
 use super::location::Location;
-use crate::entry::{Check, Comparison, Found, Job, Monitor, Outdated, Refreshed, Target};
+use super::plan_links::{Edits, Linking, Symbols};
+use crate::entry::{Check, Comparison, Found, Job, Outdated, Refreshed, Target};
 use crate::error::HealError;
-use crate::progress::Phase;
 use crate::stores::{basis_of, departure_from, written_basis};
 use crate::workspace::Workspace;
 
@@ -102,8 +102,14 @@ struct Basis {
 }
 
 impl Basis {
-    fn has_symbols_of(&self, other: &Self) -> bool {
-        self.outline == other.outline && self.code_extractor == other.code_extractor
+    fn symbols_since(&self, earlier: &Self) -> Symbols {
+        if self.code_extractor != earlier.code_extractor {
+            Symbols::Unrelated
+        } else if self.outline != earlier.outline {
+            Symbols::Changed
+        } else {
+            Symbols::Same
+        }
     }
 }
 
@@ -134,43 +140,6 @@ impl<'a> PlanTarget<'a> {
             code_extractor: code.extractor.clone(),
             outline: outline.to_string(),
         })
-    }
-
-    fn link(
-        &self,
-        writer: &PlanWriter,
-        paths: BTreeSet<Name>,
-        files: &Manifest,
-        monitor: Monitor<'_>,
-    ) -> Result<usize, HealError> {
-        if paths.is_empty() {
-            return Ok(0);
-        }
-        let mut documents = Vec::<(Pointers, Name)>::new();
-        for path in paths {
-            documents.push((writer.pointers(&path)?, path));
-        }
-        let names: BTreeSet<_> = documents
-            .iter()
-            .flat_map(|(pointers, _)| pointers.names())
-            .collect();
-        let symbols = self
-            .code
-            .symbols_named(&Vec::from_iter(names))
-            .map_err(HealError::of_dependency)?;
-        let inputs = files.files().filter(|(_, content)| content.is_input());
-        let resolver = MentionResolver::new(inputs.map(|(path, _)| path).collect(), symbols);
-        monitor.progress.begin(Phase::Linking, documents.len());
-        parallel::for_each(
-            &documents,
-            || (),
-            |(), (pointers, path)| resolver.link(path, pointers),
-            |(_, path), links| {
-                writer.put_links(path, &links)?;
-                monitor.step()
-            },
-        )?;
-        Ok(documents.len())
     }
 }
 
@@ -240,13 +209,14 @@ impl Target for PlanTarget<'_> {
 
         let folders = PlanFolders::new(&settings.plan_dirs);
         let mut has_other_plans = previous.is_none_or(|old| !self.store.has_selection_of(old));
-        let mut touched = BTreeSet::<Name>::new();
+        let mut edits = Edits::default();
         let store_file = |path: &str, packed: Option<PackedDocument>| {
             has_other_plans |= folders.may_hold_a_plan(path);
             let Some(packed) = packed else {
+                edits.removed.push(path.into());
                 return writer.remove_document(path);
             };
-            touched.insert(path.into());
+            edits.written.insert(path.into());
             writer.put_document(path, &packed, SystemTime::now())
         };
         let extracted_files = ingest(&settings.root, scan, &selector, monitor, pack, store_file)?;
@@ -255,17 +225,14 @@ impl Target for PlanTarget<'_> {
         }
 
         let basis = self.basis()?;
-        let has_other_symbols = previous.is_none_or(|old| !basis.has_symbols_of(&basis_of(old)));
-        let has_other_files = scan
-            .changes()
-            .iter()
-            .any(|change| change.is_new || change.is_deleted);
-        let to_link = if has_other_symbols || has_other_files {
-            writer.document_paths()?
-        } else {
-            touched
+        let old_basis: Basis = previous.map(basis_of).unwrap_or_default();
+        let linking = Linking {
+            writer: &writer,
+            code: self.code,
+            scan,
+            monitor,
         };
-        let linked_files = self.link(&writer, to_link, scan.manifest(), monitor)?;
+        let linked_files = linking.run(edits, basis.symbols_since(&old_basis))?;
         self.store.commit(
             writer.0,
             begun.replaced,
@@ -295,6 +262,9 @@ impl Target for PlanTarget<'_> {
 }
 
 fn pack((): &mut (), path: &str, text: &str) -> graph::Result<Option<PackedDocument>> {
+    if is_plain_text(path, text) {
+        return Ok(None);
+    }
     let facts = extract_document(path, text);
     PackedDocument::new(&facts.title, text, &facts.outline, &facts.pointers).map(Some)
 }

@@ -61,7 +61,7 @@ pub struct Status {
 /// The size of a plan graph.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct PlanCounts {
-    /// Markdown files and `plan.json` files.
+    /// Pages and `plan.json` files.
     pub documents: usize,
     /// Plans.
     pub plans: usize,

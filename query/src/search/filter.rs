@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use documents::Format;
 use graph::sqlite::{CatalogFile, Nearest, ScanFilter, UnitKind, VectorIndex};
 use graph::{TextUnit, Vector};
 
@@ -56,7 +57,7 @@ impl<'a> Filter<'a> {
         let admits_passages = !self.is_code_only && self.admits_kind(TextUnit::PASSAGE);
         let language = match extract::language_name(path) {
             Some(language) => language,
-            None if admits_passages => extract::MARKDOWN,
+            None if admits_passages => Format::of(path).map_or("", Format::name),
             None => return false,
         };
         is_among(&self.given.languages, language) && self.globs.admit(path)
