@@ -16,6 +16,9 @@ const MOST_CANDIDATES: usize = 8;
 /// The file that makes a folder a Python package.
 const PACKAGE_FILE: &str = "__init__.py";
 
+/// What is put before and after the name of a class to name its base class.
+const BASE_CLASS_AFFIXES: [(&str, &str); 3] = [("Base", ""), ("Abstract", ""), ("", "Base")];
+
 /// What mentions can mean. Links depend on these paths and on the symbols' ids and
 /// kinds, never on lines.
 pub struct MentionResolver {
@@ -80,6 +83,19 @@ fn exact_choices(page: &str, written: &str) -> impl Iterator<Item = String> {
 fn module_files(name: &str) -> [String; 2] {
     let path = name.replace('.', "/");
     [format!("{path}.py"), format!("{path}/{PACKAGE_FILE}")]
+}
+
+/// If `wanted` starts at the package of all `symbols`, keeps those in its least nested modules,
+/// because those are the ones that a package re-exports.
+fn keep_nearest_to_package(symbols: &mut Vec<&Symbol>, wanted: &[&str]) {
+    let is_in_package =
+        |symbol: &&Symbol| segments(&symbol.qualified_name).first() == wanted.first();
+    if wanted.len() < 2 || !symbols.iter().all(is_in_package) {
+        return;
+    }
+    let depth = |symbol: &&Symbol| segments(&symbol.qualified_name).len();
+    let least = symbols.iter().map(depth).min();
+    symbols.retain(|symbol| Some(depth(symbol)) == least);
 }
 
 pub(crate) fn last_name(place: &str) -> &str {
@@ -302,13 +318,40 @@ impl MentionResolver {
     fn hinted_symbols(&self, name: &str, hint: &Hint) -> Vec<&Symbol> {
         let written = segments(name);
         let admits = |symbol: &Symbol| hint.referent.admits(symbol.kind, written.len() > 1);
+        // A bare member could be any class's, so its depth says nothing.
+        let is_bare_member = hint.referent == Referent::Symbol && written.len() == 1;
         for scope in hint.scopes.iter().map(String::as_str).chain([""]) {
             let wanted = [&segments(scope)[..], &written].concat();
             let mut found = self.symbols_named(&wanted, admits);
+            if found.is_empty() {
+                found = self.inherited_members(&wanted);
+            }
             // A manual describes the product, whose names its tests often reuse.
-            if found.iter().any(|symbol| !is_test(&symbol.id)) {
+            if found.len() > 1 && found.iter().any(|symbol| !is_test(&symbol.id)) {
                 found.retain(|symbol| !is_test(&symbol.id));
             }
+            if found.len() > 1 && !is_bare_member {
+                keep_nearest_to_package(&mut found, &wanted);
+            }
+            if !found.is_empty() {
+                return found;
+            }
+        }
+        Vec::new()
+    }
+
+    /// The members that fit `wanted` in a base class that is named after its class, as `BaseForm` is
+    /// after `Form`. Links must not depend on signatures, so the real bases are unknown here.
+    fn inherited_members(&self, wanted: &[&str]) -> Vec<&Symbol> {
+        let [module @ .., class, member] = wanted else {
+            return Vec::new();
+        };
+        if !class.starts_with(char::is_uppercase) {
+            return Vec::new();
+        }
+        for (prefix, suffix) in BASE_CLASS_AFFIXES {
+            let base = format!("{prefix}{class}{suffix}");
+            let found = self.symbols_named(&[module, &[&base, member]].concat(), |_| true);
             if !found.is_empty() {
                 return found;
             }

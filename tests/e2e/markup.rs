@@ -95,6 +95,23 @@ fn sphinx_names_are_found_in_their_module_and_class() {
 }
 
 #[test]
+fn a_public_name_finds_what_is_re_exported_or_inherited() {
+    let repo = Repo::new(
+        "//- shop/__init__.py\n//- shop/old/__init__.py\n\
+         //- shop/old/forms.py\nclass Form: pass\n\
+         //- shop/forms.py\nclass BaseForm:\n    def clean(self): pass\nclass Form(BaseForm): pass\n\
+         //- tests/test_forms.py\nclass BaseForm: pass\n\
+         //- docs/a.rst\n:class:`shop.Form`\n:meth:`Form.clean`\n:class:`BaseForm`\n``Form``\n",
+    );
+    let expected = [
+        "1 shop/forms.py#Form",
+        "2 shop/forms.py#BaseForm.clean",
+        "3 shop/forms.py#BaseForm",
+    ];
+    assert_eq!(mentions(&repo), expected);
+}
+
+#[test]
 fn touching_and_impact_list_pages_of_either_format() {
     let repo = with_both_pages();
     let both = ["docs/cards.txt", "docs/tills.adoc"];
