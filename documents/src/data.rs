@@ -35,13 +35,11 @@ static NOTHING: Data = Data {
 impl Data {
     /// The last value of `key`, in any case and with `-` or `_` or neither between its words.
     pub fn get(&self, key: &str) -> &Self {
-        let letters = |key: &'_ str| key.to_lowercase().replace(['-', '_', ' '], "");
-        let wanted = letters(key);
         let found = self
             .entries()
             .iter()
             .rev()
-            .find(|(key, _)| letters(key) == wanted);
+            .find(|(own, _)| letters(own).eq(letters(key)));
         found.map_or(&NOTHING, |(_, value)| value)
     }
 
@@ -64,6 +62,20 @@ impl Data {
         matches!(self.shape, Shape::Nothing)
     }
 
+    pub fn is_list(&self) -> bool {
+        matches!(self.shape, Shape::List(_))
+    }
+
+    /// The line on which the last value in it starts.
+    pub fn last_line(&self) -> u32 {
+        let last = match &self.shape {
+            Shape::List(items) => items.last(),
+            Shape::Map(entries) => entries.last().map(|(_, value)| value),
+            _ => None,
+        };
+        last.map_or(self.line, Self::last_line)
+    }
+
     /// The items of a list. A lone value is a list of one.
     pub fn items(&self) -> &[Self] {
         match &self.shape {
@@ -75,7 +87,7 @@ impl Data {
 
     /// The scalars of a list with their lines, where a lone scalar may have commas in it.
     pub fn words(&self) -> Vec<(u32, &str)> {
-        let is_list = matches!(self.shape, Shape::List(_));
+        let is_list = self.is_list();
         let scalars = self
             .items()
             .iter()
@@ -88,15 +100,35 @@ impl Data {
     }
 
     pub fn from_json(text: &str, problems: &mut Vec<(u32, String)>) -> Self {
-        let lines = LineStarts::new(text);
+        Self::from_json_at(text, 0, problems)
+    }
+
+    /// Reads a list that has an object on each line. One bad line loses no other.
+    pub fn from_json_lines(text: &str, problems: &mut Vec<(u32, String)>) -> Self {
+        let mut records = Vec::new();
+        for (lines_before, line) in (0..).zip(text.lines()) {
+            if !line.trim().is_empty() {
+                records.push(Self::from_json_at(line, lines_before, problems));
+            }
+        }
+        records.retain(|record| !record.is_nothing());
+        Self {
+            line: 1,
+            shape: Shape::List(records),
+        }
+    }
+
+    fn from_json_at(text: &str, lines_before: u32, problems: &mut Vec<(u32, String)>) -> Self {
+        let starts = LineStarts::new(text);
+        let line_at = |offset| lines_before + starts.line_at(offset);
         match jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default()) {
             Ok(parsed) => match parsed.value {
-                Some(value @ ast::Value::Object(_)) => return json_data(&value, &lines, 0),
-                _ => problems.push((1, "it holds no JSON object".to_owned())),
+                Some(value @ ast::Value::Object(_)) => return json_data(&value, &line_at, 0),
+                _ => problems.push((line_at(0), "it holds no JSON object".to_owned())),
             },
             Err(error) => {
                 problems.push((
-                    lines.line_at(error.range().start),
+                    line_at(error.range().start),
                     format!("bad JSON: {}", error.kind()),
                 ));
             }
@@ -136,7 +168,13 @@ impl Data {
             let (key, value) = chunk.split_once(':').unwrap_or((&chunk, ""));
             let key = key.trim();
             let problem = format!("bad YAML at `{key}`, which is read as plain text: {cause}");
-            problems.push((line, problem));
+            // Backlog.md wrote `assignee: @name`, which is no YAML and has only one reading.
+            if !value
+                .trim_start_matches([' ', '\n', '[', '-'])
+                .starts_with('@')
+            {
+                problems.push((line, problem));
+            }
             let shape = Shape::Text(value.trim().trim_matches(['[', ']']).replace('"', ""));
             entries.push((key.to_owned(), Self { line, shape }));
         }
@@ -147,8 +185,14 @@ impl Data {
     }
 }
 
-fn json_data(value: &ast::Value<'_>, lines: &LineStarts, depth: usize) -> Data {
-    let inner = |value| json_data(value, lines, depth + 1);
+/// What is the same in all spellings of `key`.
+fn letters(key: &str) -> impl Iterator<Item = char> {
+    let letters = key.chars().filter(|c| !matches!(c, '-' | '_' | ' '));
+    letters.flat_map(char::to_lowercase)
+}
+
+fn json_data(value: &ast::Value<'_>, line_at: &dyn Fn(usize) -> u32, depth: usize) -> Data {
+    let inner = |value| json_data(value, line_at, depth + 1);
     let shape = match value {
         ast::Value::StringLit(text) => Shape::Text(text.value.to_string()),
         ast::Value::NumberLit(number) => Shape::Text(number.value.to_owned()),
@@ -167,7 +211,7 @@ fn json_data(value: &ast::Value<'_>, lines: &LineStarts, depth: usize) -> Data {
         _ => Shape::Nothing,
     };
     Data {
-        line: lines.line_at(value.range().start),
+        line: line_at(value.range().start),
         shape,
     }
 }

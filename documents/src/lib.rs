@@ -12,9 +12,12 @@ mod markdown;
 mod mention;
 mod passages;
 mod plans;
+mod remarks;
 mod resolver;
 mod searched;
 mod tags;
+mod tracker_data;
+mod wording;
 
 use graph::{DependencyKind, EdgeClass, Stage, paths};
 use serde::{Deserialize, Serialize};
@@ -23,7 +26,7 @@ pub(crate) use data::Data;
 pub(crate) use line_starts::LineStarts;
 pub(crate) use markdown::split_front_matter;
 pub use passages::{embedded_text, passage_units, symbol_units};
-pub use plans::{Assembly, PlanFolders};
+pub use plans::{Assembly, PlanFolders, PlanTool, is_plan_data};
 pub use resolver::MentionResolver;
 pub use searched::searched_units;
 pub(crate) use tags::Tag;
@@ -36,7 +39,9 @@ pub(crate) const PLAN_JSON: &str = "plan.json";
 /// Whether the file at `path` is read for the plan class.
 pub fn is_document(path: &str) -> bool {
     let extension = paths::extension(path).to_ascii_lowercase();
-    matches!(&*extension, "md" | "markdown" | "mdx") || paths::file_name(path) == PLAN_JSON
+    matches!(&*extension, "md" | "markdown" | "mdx")
+        || paths::file_name(path) == PLAN_JSON
+        || is_plan_data(path)
 }
 
 /// All that one document says.
@@ -60,6 +65,8 @@ pub struct Outline {
     /// The `{% work %}` or like tag that wraps it.
     pub(crate) wrapper: Option<Tag>,
     pub(crate) relations: Vec<Relation>,
+    /// The lines that may state a dependency in words.
+    pub(crate) remarks: Vec<remarks::Remark>,
     /// The lines that begin with `Goal:` or `Purpose:`, without that.
     pub(crate) goals: Vec<(u32, String)>,
     pub(crate) line_count: u32,
@@ -139,6 +146,8 @@ pub fn extract_document(path: &str, text: &str) -> DocumentFacts {
     facts.outline.line_count = text.lines().count().max(1) as u32;
     if paths::file_name(path) == PLAN_JSON {
         facts.outline.data = Data::from_json(text, &mut facts.outline.problems);
+    } else if is_plan_data(path) {
+        tracker_data::read(path, text, &mut facts);
     } else {
         markdown::read(path, text, &mut facts);
     }

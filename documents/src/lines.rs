@@ -3,12 +3,13 @@
 use graph::{EdgeClass, Stage};
 
 use super::mention::{self, parse_range};
+use super::remarks::{RemarkReader, Role};
 use super::{DocumentFacts, FilePointer, Task};
 use graph::paths;
 
 const LONGEST_TEXT: usize = 400;
 
-/// Notes the includes, tasks, goals and bare paths in `text`.
+/// Notes the includes, tasks, goals, remarks and bare paths in `text`.
 ///
 /// `is_live` says whether an offset is outside code and comments.
 pub(super) fn read(
@@ -20,6 +21,7 @@ pub(super) fn read(
     // The tools that write these files leave paths without backticks.
     let has_bare_paths =
         paths::file_name(path) == "tasks.md" || path.contains("superpowers/plans/");
+    let mut remarks = RemarkReader::default();
     let mut next_offset = 0;
     let mut is_in_snippet_list = false;
     for (line, whole) in (1..).zip(text.split_inclusive('\n')) {
@@ -40,11 +42,13 @@ pub(super) fn read(
             continue;
         }
         let item = list_item(content);
+        let indent = margin
+            .chars()
+            .map(|space| if space == '\t' { 4 } else { 1 })
+            .sum();
+        let (words, role) = words_and_role(content);
+        remarks.read(line, words, item.and(Some(indent)), role);
         if let Some((stage, text)) = item.and_then(task) {
-            let indent = margin
-                .chars()
-                .map(|space| if space == '\t' { 4 } else { 1 })
-                .sum();
             facts.outline.tasks.push(Task {
                 stage,
                 indent,
@@ -58,6 +62,8 @@ pub(super) fn read(
             let outside_spans = item.split('`').step_by(2);
             let paths = outside_spans
                 .flat_map(str::split_whitespace)
+                // spec-workflow sets its lists of files in italics.
+                .map(|word| word.trim_end_matches('_'))
                 .filter_map(mention::bare_path);
             facts
                 .pointers
@@ -65,10 +71,41 @@ pub(super) fn read(
                 .extend(paths.map(|path| (line, path.to_owned())));
         }
     }
+    facts.outline.remarks = remarks.remarks;
+}
+
+/// The checkboxes in a `text` that lies on one `line` of its file.
+pub(super) fn checkboxes(text: &str, line: u32) -> impl Iterator<Item = Task> {
+    let outside_fences = text.split("```").step_by(2);
+    outside_fences
+        .flat_map(str::lines)
+        .filter_map(move |whole| {
+            let (stage, text) = task(list_item(whole.trim_start())?)?;
+            Some(Task {
+                stage: Some(stage?),
+                indent: 0,
+                text: shortened(text),
+                line,
+            })
+        })
+}
+
+/// A line without its bullet, checkbox or heading marks, and what sort of line it is.
+fn words_and_role(content: &str) -> (&str, Role) {
+    let item = list_item(content);
+    if let Some((Some(stage), text)) = item.and_then(task) {
+        let is_done = !stage.is_open();
+        return (text, Role::Title { is_done });
+    }
+    if content.starts_with('#') {
+        let heading = content.trim_start_matches('#');
+        return (heading, Role::Title { is_done: false });
+    }
+    (item.unwrap_or(content), Role::Sentence)
 }
 
 /// `text` up to its first comment, and cut if it is long.
-fn shortened(text: &str) -> String {
+pub(crate) fn shortened(text: &str) -> String {
     let text = text.split("<!--").next().unwrap_or(text).trim();
     let end = text.floor_char_boundary(LONGEST_TEXT);
     if end < text.len() {

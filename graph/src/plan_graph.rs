@@ -146,8 +146,12 @@ impl<'a> PlanIndex<'a> {
     /// The section that spans `line` of the file at `path`, else the plan that has the file.
     pub fn at(&self, path: &str, line: u32) -> Option<Place<'a>> {
         let spans = |section: &Section| (section.line..=section.end_line).contains(&line);
+        // One file may hold several plans, so all their sections come before any whole plan.
         let mut places = self.by_path.get(path)?.iter().copied();
-        places.find(|place| place.section.is_none_or(spans))
+        let in_section = places
+            .clone()
+            .find(|place| place.section.is_some_and(spans));
+        in_section.or_else(|| places.find(|place| place.section.is_none()))
     }
 
     /// The plans that `text` names: by name, by a name they give themselves, or by a path.

@@ -5,6 +5,8 @@
 use fastrand::Rng;
 use serde_json::json;
 
+use crate::next::ROADMAP;
+use crate::plan_layouts::{BACKLOG, BEADS, TASKMASTER};
 use crate::plans::BILLING;
 use crate::random_edits::namespaced::NAMESPACED;
 use crate::random_edits::project::{FAMILIES, PLANS};
@@ -71,8 +73,9 @@ fn mangled(text: &str, random: &mut Rng) -> String {
 }
 
 fn samples(random: &mut Rng) -> Vec<(&'static str, String)> {
-    let plans = BILLING
-        .split("//- ")
+    let plans = [BILLING, ROADMAP, BACKLOG, TASKMASTER, BEADS]
+        .into_iter()
+        .flat_map(|fixture| fixture.split("//- "))
         .filter_map(|file| file.split_once('\n'));
     let mut samples = Vec::new();
     for (path, text) in plans.chain(FLOW_FIXTURES) {
@@ -118,6 +121,7 @@ fn mangled_files_and_names_get_answers() {
         for command in [
             "refresh --class cpg",
             "plans",
+            "next",
             "stale",
             "search f --mode lexical",
             "flows --from source --to sink",

@@ -59,7 +59,7 @@ pub fn billing() -> Repo {
 }
 
 /// `key title [status] open/all` for each section of `plan`.
-fn outline(repo: &Repo, plan: &str) -> Vec<String> {
+pub fn outline(repo: &Repo, plan: &str) -> Vec<String> {
     let answer = repo.ask(&format!("plan-status {plan}"));
     assert_eq!(answer["warnings"], json!([]));
     let sections = answer["data"]["sections"].as_array().unwrap().iter();

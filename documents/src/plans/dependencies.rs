@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use graph::{Dependency, DependencyKind, Name, Plan, PlanIndex, Problem, Section, WorkItem};
 
 use super::Assembly;
+use super::cycles::Blocking;
 use super::draft::{Draft, Stated};
+use super::prose::{self, Weight};
 
 pub(super) fn resolve(mut drafts: Vec<Draft<'_>>) -> Assembly {
     let plans: Vec<Plan> = drafts.iter().map(|draft| draft.plan.clone()).collect();
@@ -54,10 +56,45 @@ pub(super) fn resolve(mut drafts: Vec<Draft<'_>>) -> Assembly {
         }
         draft.plan.problems.sort();
     }
+    add_inferred(&index, &mut drafts);
     drafts
         .into_iter()
         .map(|draft| (draft.plan, draft.items))
         .collect()
+}
+
+/// Adds what prose states and layouts imply. One that would close a cycle becomes a hint, unless
+/// it is certain: two sections' items may well wait for each other in turn.
+fn add_inferred(index: &PlanIndex<'_>, drafts: &mut [Draft<'_>]) {
+    let mut blocking = Blocking::default();
+    let mut all = Vec::new();
+    for (position, draft) in drafts.iter().enumerate() {
+        for dependency in &draft.plan.dependencies {
+            blocking.add(dependency);
+        }
+        let inferred = prose::infer(index, draft);
+        all.extend(inferred.into_iter().map(|one| (position, one)));
+    }
+    // Of two that contradict each other, the weightier wins, or the one in the plan's order.
+    let order = |id: &str| {
+        let section = index.get(id)?.section?;
+        Some((&section.path, section.line))
+    };
+    all.sort_by_cached_key(|(_, one)| {
+        let waits_for_later = order(&one.dependency.from) < order(&one.dependency.to);
+        (one.weight, waits_for_later)
+    });
+    for (position, inferred) in all {
+        let mut dependency = inferred.dependency;
+        if blocking.has(&dependency) {
+            continue;
+        }
+        if inferred.weight != Weight::Certain && blocking.is_closed_by(&dependency) {
+            dependency.kind = DependencyKind::HintNeeds;
+        }
+        blocking.add(&dependency);
+        drafts[position].plan.dependencies.push(dependency);
+    }
 }
 
 /// The id of what `written` names, as seen from `plan`.

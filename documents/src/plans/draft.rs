@@ -9,6 +9,7 @@ use super::labels::{BugLabel, bug_label, task_label};
 use super::located::Located;
 use super::{Outlines, status};
 use crate::Outline;
+use crate::lines::shortened;
 use crate::{Data, Relation, Task};
 
 /// A dependency as written, and who states it.
@@ -30,6 +31,8 @@ pub(super) struct Draft<'a> {
     pub plan: Plan,
     pub items: Vec<WorkItem>,
     pub stated: Vec<Stated>,
+    /// Dependencies that follow from the layout, such as that of a task on its subtasks.
+    pub implied: Vec<Stated>,
     /// The ids of things that can be referred to and are no part of the plan, such as decisions.
     pub outside_ids: Vec<String>,
     pub outlines: &'a Outlines,
@@ -86,6 +89,7 @@ impl<'a> Draft<'a> {
             },
             items: Vec::new(),
             stated: Vec::new(),
+            implied: Vec::new(),
             outside_ids: Vec::new(),
             outlines,
             times_used: BTreeMap::new(),
@@ -225,6 +229,32 @@ impl<'a> Draft<'a> {
             path: path.clone(),
             relation,
         });
+    }
+
+    /// Adds a dependency that nobody wrote as one, and so may neither warn nor close a cycle.
+    pub fn imply(&mut self, owner: &Name, path: &Name, relation: Relation) {
+        self.implied.push(Stated {
+            owner: owner.clone(),
+            path: path.clone(),
+            relation,
+        });
+    }
+
+    /// Gives the section that was added last a goal and criteria, from a tracker's texts.
+    pub fn set_goal(&mut self, description: &Data, criteria: &Data) {
+        let Some(section) = self.plan.sections.last_mut() else {
+            return;
+        };
+        let paragraphs = |text: &Data| -> Vec<String> {
+            let lines = text.text().unwrap_or_default().lines();
+            let prose = lines.filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
+            prose.map(shortened).collect()
+        };
+        section.goal = paragraphs(description)
+            .into_iter()
+            .next()
+            .unwrap_or_default();
+        section.success_criteria = paragraphs(criteria);
     }
 
     /// Adds what `depends_on` lists in the front matter `data`.

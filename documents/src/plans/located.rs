@@ -2,6 +2,7 @@
 
 use graph::{Layout, Name};
 
+#[derive(Clone)]
 pub(super) struct Located {
     /// Its folder, or its file.
     pub location: Name,
@@ -9,4 +10,6 @@ pub(super) struct Located {
     pub path: Name,
     pub layout: Layout,
     pub is_archived: bool,
+    /// Which of the plans in a Taskmaster file it is.
+    pub tag: Option<String>,
 }

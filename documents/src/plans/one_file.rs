@@ -1,6 +1,6 @@
 //! Plans whose sections are the headings, or the top-level tasks, of one file.
 
-use graph::Layout;
+use graph::{Layout, Name, paths};
 
 use super::draft::{Draft, SectionDraft};
 use super::labels::task_label;
@@ -81,6 +81,20 @@ fn starts_at_tasks(outline: &Outline) -> Vec<Start<'_>> {
     starts
 }
 
+/// The sections of a Kiro plan that has its tasks under `## Task N:` headings.
+fn starts_at_task_headings(outline: &Outline) -> Option<Vec<Start<'_>>> {
+    let mut headings = outline.headings.iter();
+    let first = headings.find(|heading| labelled(heading, "task").is_some())?;
+    // Such headings after a numbered list of tasks are notes on it.
+    let mut earlier = checkboxes(outline).take_while(|task| task.line < first.line);
+    if earlier.any(|task| task_label(&task.text).is_some()) {
+        return None;
+    }
+    let mut starts = starts_at_headings(Layout::Superpowers, outline);
+    starts.retain(|start| start.level <= first.level);
+    Some(starts)
+}
+
 /// The sections of any other plan, which are some of its headings.
 fn starts_at_headings(layout: Layout, outline: &Outline) -> Vec<Start<'_>> {
     let word = if layout == Layout::Superpowers {
@@ -131,8 +145,31 @@ pub(super) fn read(draft: &mut Draft<'_>) {
         return;
     };
     draft.describe(path, outline);
+    add_sections(draft, path, outline, "");
+}
+
+/// Reads an OpenSpec change, which may have a `tasks.md` in each of its subfolders.
+pub(super) fn read_change(draft: &mut Draft<'_>) {
+    let change = draft.plan.location.clone();
+    if paths::folder_of(&draft.plan.path) == change {
+        read(draft);
+    }
+    for (path, outline) in draft.documents() {
+        let inside = path.get(change.len() + 1..).unwrap_or_default();
+        let subfolder = paths::folder_of(inside);
+        if paths::file_name(path).eq_ignore_ascii_case("tasks.md") && !subfolder.is_empty() {
+            let prefix = format!("{}-", subfolder.replace('/', "-"));
+            add_sections(draft, path, outline, &prefix);
+        }
+    }
+}
+
+/// Adds the sections of one file. Their ids start with `prefix`, as each file may count from 1.
+fn add_sections(draft: &mut Draft<'_>, path: &Name, outline: &Outline, prefix: &str) {
     let mut starts = match draft.plan.layout {
-        Layout::Kiro => starts_at_tasks(outline),
+        Layout::Kiro => {
+            starts_at_task_headings(outline).unwrap_or_else(|| starts_at_tasks(outline))
+        }
         layout => starts_at_headings(layout, outline),
     };
     if starts.is_empty() && checkboxes(outline).next().is_some() {
@@ -161,13 +198,18 @@ pub(super) fn read(draft: &mut Draft<'_>) {
             .get(position + 1)
             .map_or(u32::MAX, |next| next.line - 1);
         let lines = line..=end_of(later, level, outline).min(before_next);
+        let key = key.map_or_else(|| slug(title, position), str::to_owned);
+        let mut aliases = Vec::new();
+        if !prefix.is_empty() {
+            aliases.push(key.clone());
+        }
         let id = draft.add_section(SectionDraft {
-            key: &key.map_or_else(|| slug(title, position), str::to_owned),
+            key: &format!("{prefix}{key}"),
             title,
             status: None,
             path,
             lines: lines.clone(),
-            aliases: Vec::new(),
+            aliases,
             data: None,
         });
         draft.add_checkboxes(&id, path, &lines);

@@ -39,6 +39,8 @@ const WORDS: [(Stage, &[&str]); 4] = [
             "paused",
             "on-hold",
             "deferred",
+            "hooked",
+            "pinned",
         ],
     ),
     (
@@ -70,6 +72,9 @@ const WORDS: [(Stage, &[&str]); 4] = [
             "duplicate",
             "wontfix",
             "wont-fix",
+            "won-t-fix",
+            "wont-do",
+            "won-t-do",
             "obsolete",
         ],
     ),

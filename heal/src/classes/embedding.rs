@@ -77,7 +77,9 @@ struct Needs {
 fn inputs(code: &Snapshot, plan: &Snapshot) -> graph::Result<Stamps> {
     let is_source = |path: &str| extract::classify(path) == Some(FileKind::Source);
     let mut stamps = content_stamps(code, is_source)?;
-    stamps.extend(content_stamps(plan, |path| !path.ends_with(".json"))?);
+    stamps.extend(content_stamps(plan, |path| {
+        !path.ends_with(".json") && !documents::is_plan_data(path)
+    })?);
     Ok(stamps)
 }
 

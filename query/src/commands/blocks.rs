@@ -53,6 +53,10 @@ pub struct Link {
     pub depth: usize,
     /// The id of the one before it on the chain.
     pub via: String,
+    /// The file that states the dependency between the two.
+    pub stated_in: String,
+    /// The line there.
+    pub stated_line: u32,
 }
 
 impl BlocksCommand {
@@ -179,6 +183,8 @@ fn links(plans: &PlanReader<'_>, chain: &[Reached<'_>]) -> Result<List<Link>> {
                 part: plans.part(place)?,
                 depth: reached.depth,
                 via: reached.via.to_owned(),
+                stated_in: reached.dependency.path.to_string(),
+                stated_line: reached.dependency.line,
             });
         }
         Ok(links)
@@ -237,6 +243,8 @@ fn write_chain(out: &mut Writer<'_>, heading: &str, links: &[Link], total: usize
         if link.depth > 1 {
             out.put(DIM, &format!("  (via {})", link.via));
         }
+        out.put(DIM, "  stated at ");
+        out.place(&link.stated_in, link.stated_line);
         out.end();
     }
     out.page_end(links.len(), total);

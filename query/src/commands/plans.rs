@@ -36,6 +36,7 @@ impl CommandDefinition for PlansCommand {
 /// Open plans come first.
 fn summaries(plans: &PlanReader<'_>) -> Result<List<PlanSummary>> {
     warn_of_missing_folders(plans);
+    plans.warn_if_there_are_none();
     let mut all: Vec<_> = plans.index.plans.iter().collect();
     all.sort_by_key(|plan| !plan.stage.is_open());
     let list = plans.page.cut(all);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use graph::PlanIndex;
+use graph::{Dependency, PlanIndex};
 use petgraph::Direction;
 use petgraph::graphmap::DiGraphMap;
 
@@ -11,7 +11,7 @@ use super::{MOST_PROBLEMS, PlanReader};
 /// The blocking dependencies of all plans. An edge leads from a part to one that it waits for.
 pub(crate) struct Dependencies<'a> {
     index: &'a PlanIndex<'a>,
-    edges: DiGraphMap<&'a str, ()>,
+    edges: DiGraphMap<&'a str, &'a Dependency>,
 }
 
 /// A part on a chain of dependencies.
@@ -21,13 +21,15 @@ pub(crate) struct Reached<'a> {
     pub depth: usize,
     /// The id of the part before it on the chain.
     pub via: &'a str,
+    /// The dependency between the two.
+    pub dependency: &'a Dependency,
 }
 
 impl<'a> Dependencies<'a> {
     pub fn new(index: &'a PlanIndex<'a>) -> Self {
         let mut edges = DiGraphMap::new();
         for dependency in index.blocking() {
-            edges.add_edge(dependency.from.as_str(), dependency.to.as_str(), ());
+            edges.add_edge(dependency.from.as_str(), dependency.to.as_str(), dependency);
         }
         Self { index, edges }
     }
@@ -57,6 +59,19 @@ impl<'a> Dependencies<'a> {
         blockers
     }
 
+    /// How many open parts wait for `id`, directly or through other open ones.
+    pub fn count_held_up_by(&self, id: &str) -> usize {
+        let mut held_up = BTreeSet::new();
+        let mut pending = self.waiting_for(id);
+        while let Some(other) = pending.pop() {
+            let is_open = self.index.get(other).is_some_and(|place| place.is_open());
+            if is_open && other != id && held_up.insert(other) {
+                pending.extend(self.waiting_for(other));
+            }
+        }
+        held_up.len()
+    }
+
     /// Every other part that one of `start` waits for, directly or not, nearest first.
     pub fn all_needed_by(&self, start: &[&'a str]) -> Vec<Reached<'a>> {
         self.reach(start, Direction::Outgoing)
@@ -74,8 +89,19 @@ impl<'a> Dependencies<'a> {
         while let Some((via, via_depth)) = queue.pop_front() {
             let depth = via_depth + 1;
             for id in self.neighbours(via, direction) {
-                if seen.insert(id) {
-                    reached.push(Reached { id, depth, via });
+                let edge = match direction {
+                    Direction::Outgoing => self.edges.edge_weight(via, id),
+                    Direction::Incoming => self.edges.edge_weight(id, via),
+                };
+                if let Some(&dependency) = edge
+                    && seen.insert(id)
+                {
+                    reached.push(Reached {
+                        id,
+                        depth,
+                        via,
+                        dependency,
+                    });
                     queue.push_back((id, depth));
                 }
             }

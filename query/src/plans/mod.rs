@@ -10,6 +10,7 @@ mod unread;
 use std::collections::{BTreeSet, HashMap};
 use std::time::SystemTime;
 
+use documents::PlanTool;
 use graph::{Layout, Name, Place, Plan, PlanGraph, PlanIndex, Stage, StoreError};
 use heal::{Healed, PlanView, Session};
 use settings::Settings;
@@ -138,6 +139,7 @@ impl<'a> PlanReader<'a> {
             name: plan.name.to_string(),
             title: plan.title.clone(),
             layout: plan.layout,
+            tool: PlanTool::of(plan).map(PlanTool::name),
             status: plan.status.clone(),
             stage: plan.stage,
             section_count: plan.sections.len(),

@@ -1,5 +1,6 @@
 //! Which plan or section a name means.
 
+use documents::PlanFolders;
 use graph::{Name, Place, Plan};
 
 use super::PlanReader;
@@ -24,7 +25,16 @@ impl<'a> PlanReader<'a> {
         let text = self.path_from_root(not_blank("plan", text)?);
         let plans = self.index.plans_named(&text);
         if plans.len() > 1 {
-            return Err(ambiguous(&text, plans.iter().map(|plan| &plan.location)));
+            // The plans of one file differ only by name.
+            let share_a_file = plans[0].location == plans[1].location;
+            let meanings = plans.iter().map(|plan| {
+                if share_a_file {
+                    &plan.name
+                } else {
+                    &plan.location
+                }
+            });
+            return Err(ambiguous(&text, meanings));
         }
         Ok(plans.first().copied())
     }
@@ -80,14 +90,21 @@ impl<'a> PlanReader<'a> {
         Ok(sections.first().copied())
     }
 
+    /// Says where we looked, if no plan was found.
+    pub fn warn_if_there_are_none(&self) {
+        if self.index.plans.is_empty() {
+            let places = PlanFolders::new(&self.settings().plan_dirs).places();
+            self.warn(format!(
+                "no plans were found in {}; if they are in an unusual folder, \
+                 add it to `plans.dirs` in intel.toml",
+                places.join(", ")
+            ));
+        }
+    }
+
     /// The answer that `text` is none of `names`.
     pub fn no_match(&self, text: &str, names: impl Iterator<Item = &'a Name> + Clone) -> NoMatch {
-        if self.index.plans.is_empty() {
-            self.warn(
-                "no plans were found; if they are in an unusual folder, \
-                 add it to `plans.dirs` in intel.toml",
-            );
-        }
+        self.warn_if_there_are_none();
         let mut suggestions = most_alike(text, names.clone(), |name| name);
         if suggestions.is_empty() {
             let first_names = names.take(ARBITRARY_SUGGESTIONS);

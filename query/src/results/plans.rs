@@ -19,6 +19,10 @@ pub struct PlanSummary {
     pub title: String,
     /// How it is laid out.
     pub layout: Layout,
+    /// The tool that wrote it, where `layout` is only the nearest one: `backlog-md`, `taskmaster`,
+    /// `beads` or `spec-workflow`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool: Option<&'static str>,
     /// Its status as written, else as its sections suggest.
     pub status: String,
     /// What that comes down to.

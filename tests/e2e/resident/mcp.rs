@@ -192,7 +192,12 @@ fn loosely_typed_arguments_are_taken_and_unlisted_queries_still_run() {
     let named = session.envelope("impact", json!({"diff": false, "symbol": "bill"}));
     assert_eq!(named["data"]["change_count"], 0);
     let tools = column(&session.request("tools/list", json!({}))["tools"], "name");
-    for (name, is_listed) in [("path", true), ("importers", true), ("plans", false)] {
+    for (name, is_listed) in [
+        ("path", true),
+        ("importers", true),
+        ("next", true),
+        ("plans", false),
+    ] {
         assert_eq!(tools.contains(&name.to_owned()), is_listed, "{name}");
     }
     assert_eq!(session.envelope("plans", json!({}))["status"], "ok");
