@@ -5,6 +5,7 @@
 //! outlines. [`passage_units`], [`searched_units`] and [`symbol_units`] cut text into what search
 //! looks at. Nothing here does I/O.
 
+mod code_names;
 mod data;
 mod line_starts;
 mod lines;
@@ -15,10 +16,12 @@ mod plans;
 mod resolver;
 mod searched;
 mod tags;
+mod whole_items;
 
 use graph::{DependencyKind, EdgeClass, Stage, paths};
 use serde::{Deserialize, Serialize};
 
+pub use code_names::WrittenName;
 pub(crate) use data::Data;
 pub(crate) use line_starts::LineStarts;
 pub(crate) use markdown::split_front_matter;
@@ -27,6 +30,7 @@ pub use plans::{Assembly, PlanFolders};
 pub use resolver::MentionResolver;
 pub use searched::searched_units;
 pub(crate) use tags::Tag;
+pub use whole_items::{ItemExtent, ItemSource, SectionItems, Subsection, WholeItem};
 
 /// A digest of the code and libraries that decide what is stored of documents, plans and passages.
 pub const FINGERPRINT: &str = env!("FINGERPRINT");

@@ -87,14 +87,15 @@ const TOOLS: [CompactTool; 8] = [
     },
     CompactTool {
         name: "package",
-        description: "Get what you need to work on a plan's section: its goal, open items, blockers \
-            and code.",
+        description: "Get what you need to work on a plan's section: its open items, the code \
+            that they name, and its blockers.",
         arguments: &[
             (
                 "plan",
                 "A plan's name, or a section's id such as billing#02",
             ),
             ("section", "The section, if `plan` doesn't name it"),
+            ("budget", "The most tokens in the reply; 6000 by default"),
         ],
     },
 ];

@@ -22,6 +22,7 @@ mod library;
 mod logs;
 mod many_repositories;
 mod model_servers;
+mod package_contents;
 mod packages;
 mod plans;
 mod random_edits;

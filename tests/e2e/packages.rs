@@ -67,15 +67,23 @@ fn a_package_is_bounded_and_says_what_was_cut() {
         .map(|number| format!("- [ ] Change `f{number}` and `tax`\n"))
         .collect();
     repo.write("plans/billing/section-03-report.md", items);
-    let data = &repo.ask("package billing 03")["data"];
+    let package = &repo.ask("package billing 03")["data"]["package"];
+    let shown = package["open_items"].as_array().unwrap().len();
+    assert!(shown > 300, "{shown}");
+    assert_eq!(package["cut"]["open_items"], 500 - shown);
+    let markdown = repo.text("--human package billing 03");
+    assert!(markdown.len() <= 24_000, "{}", markdown.len());
+    assert_contains(markdown, &format!("- {} more open items", 500 - shown));
+
+    let whole = repo.ask("package billing 03 --budget 1000000");
+    assert_eq!(whole["data"]["changed"], "nothing");
     assert_eq!(
-        data["package"]["cut"],
-        json!({"callers": 496, "open_items": 460, "symbols": 471})
+        column(&whole["data"]["package"]["symbols"], "id").len(),
+        501
     );
-    assert!(data.to_string().len() < 20_000);
-    assert_contains(
-        repo.text("--human package billing 03"),
-        "- 460 more open items",
+    assert_eq!(
+        column(&whole["data"]["package"]["open_items"], "id").len(),
+        500
     );
 }
 
@@ -243,7 +251,7 @@ fn a_users_text_stays_text_in_a_package_and_in_a_drawing() {
     );
     assert_contains(
         repo.text("package billing 02 --human"),
-        "- `` def tax(mark='`')",
+        "  ```py\n  def tax(mark='`'):\n",
     );
     repo.ask("refresh --class cpg");
     assert_contains(

@@ -9,7 +9,7 @@ use super::cpg::CpgTarget;
 use super::derived::Heads;
 use super::embedding::EmbeddingTarget;
 use super::lexical::LexicalTarget;
-use super::package::{HealedPackage, PackageTarget};
+use super::package::{HealedPackage, PackageTarget, ReadCache};
 use super::plan::{PlanTarget, PlanView};
 use crate::entry::{Entry, Lock, Part, Target, WorkerJob};
 use crate::healed::Healed;
@@ -22,6 +22,7 @@ use crate::workspace::Workspace;
 pub struct Healer<'a> {
     pub(crate) entry: Entry<'a>,
     pub(crate) contact: SharedContact,
+    package_reads: ReadCache,
 }
 
 fn local_code(code: &Healed<CodeView>) -> Option<&SqliteCodeGraph> {
@@ -39,6 +40,7 @@ impl<'a> Healer<'a> {
         Self {
             entry: Entry::new(workspace, demand, run_job),
             contact: SharedContact::default(),
+            package_reads: ReadCache::default(),
         }
     }
 
@@ -47,6 +49,7 @@ impl<'a> Healer<'a> {
         Self {
             entry: self.entry.demanding(demand),
             contact: self.contact.clone(),
+            package_reads: self.package_reads.clone(),
         }
     }
 
@@ -167,7 +170,9 @@ impl<'a> Healer<'a> {
         let Some(graphs) = local_code(code).zip(local_plans(plans)) else {
             return Healed::lacking(&plans.freshness);
         };
-        let target = PackageTarget::new(self.entry.workspace, graphs, index, plan, section);
+        let workspace = self.entry.workspace;
+        let target =
+            PackageTarget::new(workspace, graphs, &self.package_reads, index, plan, section);
         let mut healed = self.entry.heal(&target, None).resting_on(plans);
         // A sidecar can come from another clone, so it counts nothing.
         healed.freshness.generation = None;

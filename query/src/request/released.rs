@@ -340,9 +340,11 @@ impl Command {
             Self::Dag { plan, format } => {
                 DefinedCommand::new(dag_ascii::DagAsciiCommand { plan, format })
             }
-            Self::Package { plan, section } => {
-                DefinedCommand::new(package::PackageCommand { plan, section })
-            }
+            Self::Package { plan, section } => DefinedCommand::new(package::PackageCommand {
+                plan,
+                section,
+                budget: None,
+            }),
             Self::Stale(options) => DefinedCommand::new(stale::StaleCommand {
                 class: options.classes,
                 min: options.min,

@@ -22,15 +22,21 @@ pub struct Package {
     pub open_items: Vec<OpenItem>,
     /// The unfinished sections that it depends on directly.
     pub blockers: Vec<SectionSummary>,
-    /// The files and folders that it mentions.
+    /// How much of it is done. A package of the first release lacks this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finished: Option<FinishedWork>,
+    /// Its plan's spec, design and proposal. A package of the first release lacks this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub related: Option<Vec<PlanDocument>>,
+    /// The files and folders that its open work mentions.
     pub files: Vec<String>,
-    /// The symbols that it mentions.
+    /// The symbols that its open work names, and then those of the text around that.
     pub symbols: Vec<MentionedSymbol>,
     /// Pages outside plans that point at the same code.
     pub docs: Vec<RelatedDoc>,
     /// Other sections that mention the same code.
     pub related_sections: Vec<RelatedSection>,
-    /// Its mentions that are not built yet, or are ambiguous.
+    /// The mentions in its open work that are not built yet, or are ambiguous.
     pub unresolved: Vec<UnresolvedMention>,
     /// How many entries were left out of each list, to bound the size.
     pub cut: BTreeMap<String, usize>,
@@ -52,12 +58,97 @@ pub struct SectionSummary {
 /// A task or bug.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct OpenItem {
-    /// Its first line.
+    /// Such as `PLAN#ID/KEY`, or `PLAN!KEY` for a bug.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub id: String,
+    /// All its text, without the work items inside it.
     pub text: String,
     /// How far it is.
     pub stage: Stage,
     /// Its line in the section's file.
     pub line: u32,
+    /// The items that it is part of, outermost first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parents: Vec<ParentItem>,
+    /// The headings above it within the section, joined by ` > `.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subsection: Option<String>,
+}
+
+/// A list item that holds an open item.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ParentItem {
+    /// Its id, unless it is a plain bullet.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// Its first line.
+    pub text: String,
+    /// How far it is, unless it is a plain bullet.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stage: Option<Stage>,
+    /// Its line in the section's file.
+    pub line: u32,
+}
+
+/// The work of a section that needs no more doing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct FinishedWork {
+    /// How many tasks and bugs are done or dropped.
+    pub items: usize,
+    /// How many there are in all.
+    pub total: usize,
+}
+
+/// A document that says what a plan is to achieve, or how.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PlanDocument {
+    /// What it is.
+    pub kind: PlanDocumentKind,
+    /// Its file.
+    pub path: String,
+    /// Its title, or nothing.
+    pub title: String,
+}
+
+/// What a [`PlanDocument`] is.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PlanDocumentKind {
+    /// It says why the change is wanted.
+    Proposal,
+    /// It says what must hold.
+    Spec,
+    /// It says how to build it.
+    Design,
+}
+
+impl PlanDocumentKind {
+    /// Its name in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Proposal => "proposal",
+            Self::Spec => "spec",
+            Self::Design => "design",
+        }
+    }
+}
+
+/// The source of a symbol, or the start of a long one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct SymbolSource {
+    /// The number of its first line.
+    pub line: u32,
+    /// Its lines.
+    pub text: String,
+    /// How many lines of the symbol follow those.
+    pub more_lines: usize,
 }
 
 /// A symbol, with its neighbours.
@@ -81,6 +172,15 @@ pub struct MentionedSymbol {
     pub callees: Vec<String>,
     /// The ids of the tests that use it.
     pub tests: Vec<String>,
+    /// Its source, if there was room.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<SymbolSource>,
+    /// Whether only the text around the open work names it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub background: bool,
+    /// If its name could mean several symbols, why this one was chosen.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
 }
 
 /// A page that points at the section's code.

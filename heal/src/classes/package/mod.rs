@@ -1,8 +1,14 @@
 //! Section packages. They go through the same entry and decision as the graph's classes.
 
+mod cache;
 pub mod content;
 mod generator;
+mod namesakes;
+mod open_work;
+mod related;
 mod sidecar;
+mod symbols;
+mod truncation;
 
 use std::cell::Cell;
 use std::path::PathBuf;
@@ -14,6 +20,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use staleness::Class;
 
+pub(super) use cache::ReadCache;
 pub use content::Package;
 pub use sidecar::Sidecar;
 
@@ -22,7 +29,7 @@ use crate::error::HealError;
 use crate::stores::departure_from;
 use crate::workspace::Workspace;
 use generator::Generator;
-use sidecar::{SidecarFile, graph_head};
+use sidecar::{GENERATOR_VERSION, SidecarFile, graph_head};
 
 /// What a heal did to a sidecar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -59,6 +66,7 @@ impl<'a> PackageTarget<'a> {
     pub fn new(
         workspace: &Workspace,
         (code, plans): (&'a SqliteCodeGraph, &'a SqlitePlanGraph),
+        cache: &'a ReadCache,
         index: &'a PlanIndex<'a>,
         plan: &'a Plan,
         section: &'a Section,
@@ -67,6 +75,7 @@ impl<'a> PackageTarget<'a> {
             generator: Generator {
                 code,
                 graph: plans,
+                cache,
                 index,
                 plan,
                 section,
@@ -110,7 +119,11 @@ impl Target for PackageTarget<'_> {
     fn compare(&self, stored: &Sidecar, _: Check) -> Result<Comparison<()>, HealError> {
         let (code_head, plan_head) = self.heads();
         if stored.generated_at_sha == graph_head(code_head, plan_head) {
-            return Ok(Comparison::of_follower(None, Duration::ZERO));
+            let mut outdated = None;
+            if stored.generator_version < GENERATOR_VERSION {
+                outdated = Some(Outdated::OTHER_VERSION);
+            }
+            return Ok(Comparison::of_follower(outdated, Duration::ZERO));
         }
         let mut departures = Vec::new();
         for (store, head) in [

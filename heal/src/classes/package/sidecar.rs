@@ -16,7 +16,9 @@ use crate::state::{SIDECAR_ENDING, create_private_folder};
 use crate::workspace::Workspace;
 
 const FORMAT_VERSION: u32 = 1;
-const LARGEST_SIDECAR: u64 = 8 << 20;
+/// Raise this when the same graph gives another package, so that older ones are made again.
+pub(super) const GENERATOR_VERSION: u32 = 1;
+const LARGEST_SIDECAR: u64 = 32 << 20;
 const LONGEST_NAME: usize = 80;
 
 /// A package with its stamp. It holds no time or machine, so any clone can use it.
@@ -24,6 +26,9 @@ const LONGEST_NAME: usize = 80;
 pub struct Sidecar {
     /// The version of this format.
     pub format_version: u32,
+    /// The version of the rules that chose its content. That of the first release is 0.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub generator_version: u32,
     /// The head of the graph that it was made from: a digest of the two below.
     pub generated_at_sha: String,
     /// The head of the `code` class then.
@@ -36,6 +41,10 @@ pub struct Sidecar {
     pub package_digest: String,
     /// The package.
     pub package: Package,
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
 }
 
 pub(super) fn graph_head(code_head: &str, plan_head: &str) -> String {
@@ -53,6 +62,7 @@ impl Sidecar {
     pub(super) fn new(package: Package, code_head: &str, plan_head: &str) -> Self {
         Self {
             format_version: FORMAT_VERSION,
+            generator_version: GENERATOR_VERSION,
             generated_at_sha: graph_head(code_head, plan_head),
             code_head: code_head.to_owned(),
             plan_head: plan_head.to_owned(),

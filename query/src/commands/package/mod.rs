@@ -1,5 +1,7 @@
 //! `package`.
 
+mod budget;
+mod markdown;
 mod text;
 
 use std::time::UNIX_EPOCH;
@@ -20,6 +22,14 @@ use crate::plans::PlanReader;
 use crate::report::{AnyReport, Lookup, Output, entry};
 use crate::results::search::SearchHit;
 use crate::search::neighbours::near_any;
+use crate::unavailable::Unavailable;
+use budget::Contents;
+
+const DEFAULT_BUDGET: usize = 6000;
+/// Less has no room for the title and the note on what was cut.
+const SMALLEST_BUDGET: usize = 100;
+const LARGEST_BUDGET: usize = 1_000_000;
+const BYTES_PER_TOKEN: usize = 4;
 
 /// Get what you need before working on a section
 #[derive(Clone, Debug, Default, PartialEq, Eq, Args, Deserialize, JsonSchema)]
@@ -30,6 +40,10 @@ pub struct PackageCommand {
     /// The section's id [default: every open section]
     #[serde(default)]
     pub section: Option<String>,
+    /// The most tokens in a section's package as text, at four bytes a token [default: 6000]
+    #[arg(long, value_name = "TOKENS")]
+    #[serde(default)]
+    pub budget: Option<usize>,
 }
 
 /// The package of one section, or a list of those of a plan.
@@ -48,12 +62,14 @@ pub struct SectionPackage {
     /// Its file.
     #[serde(flatten)]
     pub sidecar: SidecarReport,
-    /// The package.
+    /// As much of the stored package as fits the budget.
     pub package: Package,
     /// Code that is like the symbols it mentions, if there are vectors. The sidecar leaves it out,
     /// as its stamp doesn't cover them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub similar: Option<Vec<SearchHit>>,
+    /// The budget in tokens, which the text form is within.
+    pub budget: usize,
 }
 
 /// The package of one of a plan's open sections.
@@ -108,6 +124,10 @@ impl PackageCommand {
         }
     }
 
+    fn budget(&self) -> usize {
+        self.budget.unwrap_or(DEFAULT_BUDGET)
+    }
+
     fn packages(&self, plans: &PlanReader<'_>) -> Result<Lookup<Packages>> {
         // The first argument alone can name a section.
         if self.section.is_none()
@@ -115,7 +135,7 @@ impl PackageCommand {
             && let Some(section) = place.section
         {
             plans.warn_of_problems([place.plan])?;
-            return one_package(plans, place.plan, section).map(Lookup::Found);
+            return one_package(plans, place.plan, section, self.budget()).map(Lookup::Found);
         }
         let plan = match plans.look_up_plan(&self.plan)? {
             Lookup::Found(plan) => plan,
@@ -131,7 +151,7 @@ impl PackageCommand {
             let ids = plan.sections.iter().map(|section| &section.id);
             return Ok(Lookup::NoMatch(plans.no_match(&id, ids)));
         };
-        one_package(plans, plan, section).map(Lookup::Found)
+        one_package(plans, plan, section, self.budget()).map(Lookup::Found)
     }
 }
 
@@ -144,6 +164,12 @@ impl CommandDefinition for PackageCommand {
     type Output = Lookup<Packages>;
 
     fn check_limits(&self) -> Checked {
+        if !(SMALLEST_BUDGET..=LARGEST_BUDGET).contains(&self.budget()) {
+            return Err(Unavailable::usage(
+                format!("a budget of {} tokens is out of range", self.budget()),
+                format!("give from {SMALLEST_BUDGET} to {LARGEST_BUDGET}"),
+            ));
+        }
         limits::text("plan", &self.plan)?;
         limits::text("section", self.section.as_deref().unwrap_or_default())
     }
@@ -157,12 +183,31 @@ impl CommandDefinition for PackageCommand {
     }
 }
 
-fn one_package(plans: &PlanReader<'_>, plan: &Plan, section: &Section) -> Result<Packages> {
+fn one_package(
+    plans: &PlanReader<'_>,
+    plan: &Plan,
+    section: &Section,
+    budget: usize,
+) -> Result<Packages> {
     let (healed, _) = heal_package(plans, plan, section)?;
-    Ok(Packages::One(Box::new(SectionPackage {
-        sidecar: sidecar_report(plans, &healed),
+    let sidecar = sidecar_report(plans, &healed);
+    let whole = Contents {
         similar: similar_code(plans.session, &healed.sidecar.package)?,
         package: healed.sidecar.package,
+    };
+    let footer = text::footer_size(&sidecar.path);
+    let fitted = budget::fit(whole, (budget * BYTES_PER_TOKEN).saturating_sub(footer));
+    let tokens = (fitted.size() + footer).div_ceil(BYTES_PER_TOKEN);
+    if tokens > budget {
+        plans.warn(format!(
+            "the title and the note on what was cut take {tokens} tokens; raise --budget"
+        ));
+    }
+    Ok(Packages::One(Box::new(SectionPackage {
+        sidecar,
+        package: fitted.package,
+        similar: fitted.similar,
+        budget,
     })))
 }
 
