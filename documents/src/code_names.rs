@@ -28,6 +28,21 @@ impl WrittenName {
         })
     }
 
+    /// The type that qualifies it, going by the capital letter: `Cart` for `Cart::total`.
+    pub fn owner(&self) -> Option<Self> {
+        let (qualifier, _) = self.name.rsplit_once(['.', ':'])?;
+        let qualifier = qualifier.trim_end_matches(':');
+        let last_part = qualifier.rsplit(['.', ':']).next()?;
+        if !last_part.starts_with(char::is_uppercase) {
+            return None;
+        }
+        Some(Self {
+            name: qualifier.to_owned(),
+            path: self.path.clone(),
+            is_call: false,
+        })
+    }
+
     /// The names in `text`, outside its fences: each code span that is one, and each word that no
     /// prose would have, such as `load_user`, `UserStore` or `save()`.
     pub fn all_in(text: &str) -> Vec<Self> {
@@ -53,11 +68,14 @@ fn add_names_of_line(line: &str, names: &mut Vec<WrittenName>) {
             rest = piece.split_once(&name.name).map_or("", |(_, after)| after);
             names.push(name);
         }
-        for word in rest.split_inclusive(|character| !is_part_of_word(character)) {
+        let mut words = rest
+            .split_inclusive(|character| !is_part_of_word(character))
+            .peekable();
+        while let Some(word) = words.next() {
             let is_call = word.ends_with('(');
             let word = word.trim_matches(|c: char| !c.is_alphanumeric() && c != '_');
             // In prose, "file(s)" is no call.
-            let is_surely_call = is_call && (is_span || rest.contains(&format!("{word}()")));
+            let is_surely_call = is_call && (is_span || words.peek() == Some(&")"));
             if (is_surely_call || looks_like_code(word))
                 && let Some(name) = WrittenName::of_mention(word)
             {

@@ -113,6 +113,13 @@ fn an_ambiguous_name_is_resolved_by_what_else_the_section_names() {
 }
 
 #[test]
+fn a_member_that_is_not_built_yet_brings_its_type() {
+    let package = package(&store("- [ ] Add `Cart.discount()`"), "store 1");
+    assert_eq!(column(&package["symbols"], "id"), ["cart.py#Cart"]);
+    assert_eq!(column(&package["unresolved"], "text"), ["Cart.discount()"]);
+}
+
+#[test]
 fn the_spec_design_and_proposal_are_related_in_every_layout() {
     let tasks = "## 1. Go\n- [ ] 1.1 Do it";
     let repo = Repo::new(&format!(

@@ -6,6 +6,8 @@ use documents::ItemSource;
 use graph::sqlite::SqlitePlanGraph;
 use graph::{Document, Mention, Name, PlanGraph, Result, paths};
 
+use super::content::PlanDocument;
+
 /// The file that holds a section.
 #[derive(Debug)]
 pub(super) struct Page {
@@ -35,6 +37,7 @@ struct Reads {
     revision: (String, String),
     last_page: Option<(Name, Arc<Page>)>,
     documents: Option<Arc<[Document]>>,
+    last_siblings: Option<(Name, Vec<PlanDocument>)>,
 }
 
 impl ReadCache {
@@ -68,6 +71,25 @@ impl ReadCache {
             let page = Arc::new(Page { source, mentions });
             reads.last_page = Some((path.clone(), page.clone()));
             Ok(page)
+        })
+    }
+
+    /// The documents beside `plan`, which `find` is asked for once.
+    pub(super) fn siblings(
+        &self,
+        graph: &SqlitePlanGraph,
+        plan: &Name,
+        find: impl FnOnce() -> Vec<PlanDocument>,
+    ) -> Vec<PlanDocument> {
+        self.with_reads(graph, |reads| {
+            if let Some((last_plan, siblings)) = &reads.last_siblings
+                && last_plan == plan
+            {
+                return siblings.clone();
+            }
+            let siblings = find();
+            reads.last_siblings = Some((plan.clone(), siblings.clone()));
+            siblings
         })
     }
 

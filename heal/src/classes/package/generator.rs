@@ -9,7 +9,7 @@ use graph::{CodeGraph, Name, Place, Plan, PlanGraph, PlanIndex, Result, Section}
 use super::cache::ReadCache;
 use super::content::{Package, RelatedDoc, RelatedSection, SectionSummary};
 use super::open_work::OpenWork;
-use super::related::related_documents;
+use super::related::{cited_documents, in_order, siblings_of};
 use super::symbols::{NamedCode, describe_symbols};
 use super::truncation::{LONGEST_TEXT, MOST_NEIGHBOURS, Truncation};
 
@@ -36,11 +36,18 @@ impl Generator<'_> {
         let open_items = work.open_items(&mut cut);
         let named = NamedCode::find(self.code, &work, &open_items)?;
 
-        let files = first_of_each(named.files.iter().cloned());
+        let files = first_of_each(named.files.into_iter().chain(named.background_files));
         let mut code_files = files.clone();
         code_files.retain(|path| !path.ends_with('/') && !documents::is_document(path));
         let documents = self.cache.documents(self.graph)?;
-        let related = related_documents(self.index, self.plan, section, &page, &documents);
+        let find_siblings = || siblings_of(self.index, self.plan, &documents);
+        let mut related = self
+            .cache
+            .siblings(self.graph, &self.plan.name, find_siblings);
+        related.extend(cited_documents(
+            self.index, self.plan, section, &page, &documents,
+        ));
+        let related = in_order(related, section);
         let blockers = self.index.blockers_of(&section.id).iter();
         let blockers = blockers
             .filter_map(|id| self.index.get(id))

@@ -11,45 +11,63 @@ use super::truncation::LONGEST_TEXT;
 /// The folders beside a folder of one-file plans that may hold their documents.
 const SIBLING_FOLDERS: [&str; 4] = ["specs", "design", "designs", "proposals"];
 
-/// Those of `documents`, which are sorted by path, that belong to `section` or to its plan.
-pub(super) fn related_documents(
+/// Those of `documents`, which are sorted by path, that belong to `plan` by where they are.
+pub(super) fn siblings_of(
+    index: &PlanIndex<'_>,
+    plan: &Plan,
+    documents: &[Document],
+) -> Vec<PlanDocument> {
+    // All of a repository's tagged files are one plan, so being in it says nothing.
+    if plan.layout == Layout::Tagged {
+        return Vec::new();
+    }
+    let found = if plan.location == plan.path {
+        namesakes_of_file(plan, documents)
+    } else {
+        in_folder_of(index, plan, documents)
+    };
+    found
+        .into_iter()
+        .filter_map(|document| describe(document, plan))
+        .collect()
+}
+
+/// Those of `documents`, which are sorted by path, that `section` points at.
+pub(super) fn cited_documents(
     index: &PlanIndex<'_>,
     plan: &Plan,
     section: &Section,
     page: &Page,
     documents: &[Document],
 ) -> Vec<PlanDocument> {
-    let mut found = if plan.layout == Layout::Tagged {
-        let specs = cited_sections(index, plan, section, page).into_iter();
-        specs
-            .filter_map(|path| document_at(documents, path))
-            .collect()
-    } else if plan.location == plan.path {
-        namesakes_of_file(plan, documents)
-    } else {
-        in_folder_of(index, plan, documents)
-    };
-    for path in mentioned_paths(plan, section, page) {
-        found.extend(document_at(documents, path));
+    let mut cited = mentioned_paths(plan, section, page);
+    if plan.layout == Layout::Tagged {
+        cited.extend(cited_sections(index, plan, section, page));
     }
+    let found = cited
+        .into_iter()
+        .filter_map(|path| document_at(documents, path));
+    found
+        .filter_map(|document| describe(document, plan))
+        .collect()
+}
 
-    let mut seen = BTreeSet::new();
-    let mut related = Vec::new();
-    for document in found {
-        if document.path != section.path
-            && seen.insert(&document.path)
-            && let Some(kind) = kind_of(&document.path, plan)
-        {
-            related.push(PlanDocument {
-                kind,
-                path: document.path.to_string(),
-                title: document.title.chars().take(LONGEST_TEXT).collect(),
-            });
-        }
-    }
+/// `related` without repeats, and without the file of `section` itself.
+pub(super) fn in_order(mut related: Vec<PlanDocument>, section: &Section) -> Vec<PlanDocument> {
+    let mut seen = BTreeSet::from([section.path.to_string()]);
+    related.retain(|document| seen.insert(document.path.clone()));
     // Many specs in a subfolder must not crowd out the design.
     related.sort_by_key(|document| (document.path.matches('/').count(), document.kind));
     related
+}
+
+/// `None` if `document` is no spec, design or proposal.
+fn describe(document: &Document, plan: &Plan) -> Option<PlanDocument> {
+    Some(PlanDocument {
+        kind: kind_of(&document.path, plan)?,
+        path: document.path.to_string(),
+        title: document.title.chars().take(LONGEST_TEXT).collect(),
+    })
 }
 
 fn kind_of_word(word: &str) -> Option<PlanDocumentKind> {

@@ -1,10 +1,11 @@
 //! The code that a section's open work names, with its source and neighbours.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use documents::WrittenName;
 use graph::naming::{is_test, segments};
-use graph::{CodeGraph, EdgeKind, Mention, Name, NodeId, Result, Symbol};
+use graph::{CodeGraph, EdgeKind, Mention, Name, NodeId, Result, Symbol, paths};
 
 use super::content::{MentionedSymbol, OpenItem, SymbolSource, UnresolvedMention};
 use super::namesakes::{Choice, Clues, choose};
@@ -34,8 +35,10 @@ pub(super) struct NamedSymbol {
 pub(super) struct NamedCode {
     /// Those of the open work come first.
     pub symbols: Vec<NamedSymbol>,
-    /// The files and folders that are named, or that hold a symbol of the open work. Some repeat.
+    /// The files and folders that the open work names, or that hold its symbols. Some repeat.
     pub files: Vec<Name>,
+    /// The files and folders that the text around the open work names.
+    pub background_files: Vec<Name>,
     pub unresolved: Vec<UnresolvedMention>,
 }
 
@@ -142,8 +145,10 @@ impl NamedCode {
         // The items' text also has the names that stand in no code span of their own.
         let mut words = Vec::new();
         for item in items {
-            let names = WrittenName::all_in(&item.text);
-            words.extend(names.into_iter().map(|written| (item.line, written)));
+            for written in WrittenName::all_in(&item.text) {
+                words.extend(written.owner().map(|owner| (item.line, owner)));
+                words.push((item.line, written));
+            }
         }
 
         let mut names = BTreeSet::from_iter(words.iter().filter_map(|(_, name)| last_name(name)));
@@ -183,7 +188,11 @@ impl NamedCode {
             if let Some(choice) = choice {
                 named.add(choice, mention.line, bearing);
             } else if let Some(path) = target_path.or_else(|| resolver.file(mention)) {
-                named.files.push(path);
+                if bearing == Bearing::Open {
+                    named.files.push(path);
+                } else {
+                    named.background_files.push(path);
+                }
             } else if bearing == Bearing::Open {
                 named.unresolved.push(UnresolvedMention {
                     text: mention.text.clone(),
@@ -339,6 +348,9 @@ pub(super) fn describe_symbols(
         }
         let neighbours = all_neighbours.remove(&symbol.id).unwrap_or_default();
         let mut keep = |list, ids: BTreeSet<NodeId>| {
+            // Those nearest to the symbol are likeliest to be about it.
+            let mut ids = Vec::from_iter(ids);
+            ids.sort_by_key(|id| Reverse(paths::closeness(&id.path, &symbol.id.path)));
             cut.keep(list, MOST_NEIGHBOURS, ids.iter().map(ToString::to_string))
         };
         described.push(MentionedSymbol {

@@ -90,7 +90,7 @@ pub(super) fn fit(whole: Contents, bytes: usize) -> Contents {
         fitter.add_list(Part::Unresolved, package.unresolved.len());
         fitter.add_list(Part::Files, package.files.len());
         if has_users {
-            fitter.add(Part::Sources, &named);
+            fitter.add(Part::Sources, &shortest_first(&package.symbols, &named));
             fitter.add(Part::Callees, &named);
             fitter.add(Part::Symbols, &background);
             fitter.add_list(Part::Docs, package.docs.len());
@@ -101,6 +101,16 @@ pub(super) fn fit(whole: Contents, bytes: usize) -> Contents {
         }
     }
     whole.select(&fitter.kept)
+}
+
+/// `positions` in the order that gives the most symbols their source.
+fn shortest_first(symbols: &[MentionedSymbol], positions: &[usize]) -> Vec<usize> {
+    let mut positions = positions.to_vec();
+    positions.sort_by_key(|position| {
+        let source = symbols[*position].source.as_ref();
+        source.map_or(0, |source| source.text.len())
+    });
+    positions
 }
 
 impl Fitter<'_> {
