@@ -5,6 +5,7 @@
 //! outlines. [`passage_units`], [`searched_units`] and [`symbol_units`] cut text into what search
 //! looks at. Nothing here does I/O.
 
+mod code_names;
 mod data;
 mod format;
 mod hint;
@@ -22,10 +23,12 @@ mod searched;
 mod tags;
 mod tracker_data;
 mod wording;
+mod whole_items;
 
 use graph::{DependencyKind, EdgeClass, Stage, paths};
 use serde::{Deserialize, Serialize};
 
+pub use code_names::WrittenName;
 pub(crate) use data::Data;
 pub use format::Format;
 pub(crate) use line_starts::LineStarts;
@@ -36,6 +39,7 @@ pub use plans::{Assembly, PlanFolders, PlanTool, is_plan_data};
 pub use resolver::MentionResolver;
 pub use searched::searched_units;
 pub(crate) use tags::Tag;
+pub use whole_items::{ItemExtent, ItemSource, SectionItems, Subsection, WholeItem};
 
 /// A digest of the code and libraries that decide what is stored of documents, plans and passages.
 pub const FINGERPRINT: &str = env!("FINGERPRINT");

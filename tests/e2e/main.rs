@@ -24,6 +24,7 @@ mod many_repositories;
 mod markup;
 mod model_servers;
 mod next;
+mod package_contents;
 mod packages;
 mod plan_layouts;
 mod plans;
