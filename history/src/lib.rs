@@ -9,10 +9,12 @@ mod log;
 mod objects;
 mod precise;
 mod submodules;
+mod timeline;
 mod versions;
 
 pub use error::HistoryError;
 pub use git::Repository;
 pub use log::{Commit, History};
 pub use precise::{Question, narrow};
+pub use timeline::{BlobId, BlobReader, CommitId, FileChange, Revision, Scan, Timeline};
 pub use versions::{Span, Stored, Version};

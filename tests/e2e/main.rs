@@ -10,6 +10,7 @@ mod clones;
 mod commands;
 mod concurrency;
 mod damage;
+mod drift;
 mod embeddings;
 mod explore;
 mod files;

@@ -31,6 +31,7 @@ pub mod slice;
 pub mod blocks;
 pub mod bugs_for;
 pub mod dag_ascii;
+pub mod drift;
 pub mod package;
 pub mod plan_status;
 pub mod plans;

@@ -13,10 +13,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use staleness::Class;
 
+use super::drift;
 use crate::context::Context;
 use crate::definition::{CommandDefinition, Offered};
 use crate::failure::{Failure, Result, fresh_view_of};
 use crate::limits::Checked;
+use crate::page::Page;
+use crate::plans::PlanReader;
 use crate::report::{MergeRule, Report};
 use crate::text::{DIM, Writer, counted};
 use crate::unavailable::Unavailable;
@@ -108,7 +111,21 @@ fn compare(stored: &Session<'_>, rebuilt: &Session<'_>) -> Result<Vec<Difference
     for class in Class::ALL {
         differences.extend(differences_in(class, stored, rebuilt)?);
     }
+    differences.extend(drift_differences(stored, rebuilt)?);
     Ok(differences)
+}
+
+/// Compares the drift that follows from what was kept of history with that from a new scan.
+fn drift_differences(stored: &Session<'_>, rebuilt: &Session<'_>) -> Result<Vec<Difference>> {
+    let kept = stored.workspace().state_folder().join(drift::KEPT_FILE);
+    // It is costly, so it is compared only if something was kept, and history can still be read.
+    if !kept.exists() || !drift::has_history(stored.workspace()) {
+        return Ok(Vec::new());
+    }
+    Ok(one_sided(
+        &PlanReader::with(stored, Page::default(), drift::records)?,
+        &PlanReader::with(rebuilt, Page::default(), drift::records)?,
+    ))
 }
 
 /// Heals the cheap classes, and gives the state of the files that each was made from.

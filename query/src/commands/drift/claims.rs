@@ -1,0 +1,78 @@
+//! The mentions that drift is looked for in: those of pages and plans that speak of the present.
+
+use std::collections::BTreeMap;
+
+use graph::{EdgeClass, Layout, Mention, Name, Stage};
+use rustc_hash::FxHashMap;
+
+use crate::failure::Result;
+use crate::plans::PlanReader;
+
+/// The stage of each work item, by its file and line.
+pub(super) struct Items(FxHashMap<(Name, u32), Stage>);
+
+impl Items {
+    /// The work items of the open plans.
+    pub fn read(plans: &PlanReader<'_>) -> Result<Self> {
+        let mut stages = FxHashMap::default();
+        for plan in plans.index.plans.iter().filter(|plan| plan.stage.is_open()) {
+            for item in plans.graph.work_items(&plan.name)? {
+                stages.insert((item.path, item.line), item.stage);
+            }
+        }
+        Ok(Self(stages))
+    }
+
+    /// The stage of the item that starts at `line` of `page`, or runs on to it. The page has `lines`.
+    pub fn stage_at(&self, page: &Name, lines: &[&str], line: u32) -> Option<Stage> {
+        for number in (1..=line).rev() {
+            if let Some(stage) = self.0.get(&(page.clone(), number)) {
+                return Some(*stage);
+            }
+            // What is indented under an item is part of it.
+            if !lines.get(number as usize - 1)?.starts_with([' ', '\t']) {
+                break;
+            }
+        }
+        None
+    }
+}
+
+/// The mentions of each page, with its links to files that are absent written as mentions too.
+pub(super) fn mentions_by_page(plans: &PlanReader<'_>) -> Result<BTreeMap<Name, Vec<Mention>>> {
+    let mut pages = plans.document_paths();
+    pages.sort();
+    let mut mentions = plans.graph.mentions_in(&pages)?;
+    for edge in plans.graph.document_edges(None)? {
+        if !edge.exists && edge.class <= EdgeClass::DescribedLink {
+            mentions.push(Mention {
+                path: edge.referrer,
+                line: edge.line,
+                text: edge.target.to_string(),
+                target: None,
+                candidates: Vec::new(),
+            });
+        }
+    }
+    let mut by_page = BTreeMap::<_, Vec<_>>::new();
+    for mention in mentions {
+        by_page
+            .entry(mention.path.clone())
+            .or_default()
+            .push(mention);
+    }
+    Ok(by_page)
+}
+
+/// Whether a ticked item at `line` of `page` claims that its code is there. It does while its plan
+/// is open, even in a finished section. A tagged work item is a plan of its own.
+pub(super) fn ticks_count(plans: &PlanReader<'_>, page: &str, line: u32) -> bool {
+    let place = plans.index.at(page, line);
+    place.is_some_and(|place| place.plan.stage.is_open() && place.plan.layout != Layout::Tagged)
+}
+
+/// Whether `line` of `page` is in a section that is finished.
+pub(super) fn is_in_finished_section(plans: &PlanReader<'_>, page: &str, line: u32) -> bool {
+    let place = plans.index.at(page, line);
+    place.is_some_and(|place| place.section.is_some() && !place.is_open())
+}

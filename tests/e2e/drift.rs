@@ -1,0 +1,196 @@
+//! `drift`: lines whose code has gone, moved or changed since they were written.
+
+use serde_json::Value;
+
+use crate::support::{Repo, assert_contains, refusal};
+
+const TAX: &str = "def tax(amount):\n    return amount * 2\n";
+const KEEP: &str = "def keep():\n    pass\n";
+
+fn guide() -> Repo {
+    Repo::new(&format!(
+        "//- src/t.py\n{TAX}\n{KEEP}//- guide.md\n# Guide\n\nCall `tax` first, and `never_was` then.\n"
+    ))
+}
+
+/// Commits all, and returns the commit's hash.
+fn commit(repo: &Repo) -> String {
+    let hash = repo.sh("git add -A; git commit -q -m change; git rev-parse HEAD");
+    hash.trim().to_owned()
+}
+
+fn results(repo: &Repo, flags: &str) -> Vec<Value> {
+    let answer = repo.ask(&format!("drift {flags}"));
+    answer["data"]["results"].as_array().unwrap().clone()
+}
+
+/// Asserts the findings, and that they equal those of a scan from nothing.
+#[track_caller]
+fn check(repo: &Repo, expected: &[&str]) {
+    let describe = |found: &Value| {
+        let [page, mention, kind, now] = ["referrer", "mention", "kind", "now"]
+            .map(|field| found[field].as_str().unwrap_or("-"));
+        format!("{page}:{} {mention} {kind} {now}", found["line"])
+    };
+    let found: Vec<_> = results(repo, "").iter().map(describe).collect();
+    assert_eq!(found, expected);
+    let verified = repo.ask("verify");
+    assert_eq!(verified["data"]["equal"], true, "{verified}");
+}
+
+#[test]
+fn a_deletion_counts_before_it_is_committed_and_outlives_other_edits() {
+    let repo = guide();
+    check(&repo, &[]);
+    repo.write("src/t.py", KEEP);
+    check(&repo, &["guide.md:3 tax gone -"]);
+    assert_eq!(results(&repo, "")[0]["commit"], Value::Null);
+    assert_contains(repo.text("drift --human"), "`tax`  gone, was src/t.py#tax");
+
+    let deletion = commit(&repo);
+    repo.write(
+        "guide.md",
+        "# Guide\n\nHello.\n\nCall `tax` first, and `never_was` next.\n",
+    );
+    check(&repo, &["guide.md:5 tax gone -"]);
+    commit(&repo);
+    repo.sh("git mv guide.md manual.md");
+    commit(&repo);
+    check(&repo, &["manual.md:5 tax gone -"]);
+    assert_eq!(results(&repo, "")[0]["commit"], deletion);
+}
+
+#[test]
+fn a_line_that_reports_the_removal_or_came_after_it_is_no_drift() {
+    let repo = guide();
+    repo.write("src/t.py", KEEP);
+    repo.write(
+        "guide.md",
+        "Call `tax` first, and `never_was` then (both since removed).\n",
+    );
+    commit(&repo);
+    repo.write("later.md", "One day there may be a `tax`.\n");
+    commit(&repo);
+    check(&repo, &[]);
+}
+
+#[test]
+fn a_symbol_is_followed_through_a_move_and_a_renaming() {
+    let repo = guide();
+    repo.write("src/t.py", KEEP);
+    repo.write("src/rates.py", TAX);
+    commit(&repo);
+    check(&repo, &["guide.md:3 tax moved src/rates.py#tax"]);
+    repo.write("src/rates.py", TAX.replace("tax", "levy"));
+    commit(&repo);
+    check(&repo, &["guide.md:3 tax renamed src/rates.py#levy"]);
+}
+
+#[test]
+fn files_folders_and_links_are_followed() {
+    let repo = Repo::new(&format!(
+        "//- src/a.py\n{TAX}//- src/b.py\n{KEEP}//- lib/c.py\nC = 1\n//- guide.md\n\
+         See `src/a.py`.\nSee `lib/`.\n\n- [B](src/b.py) keeps things\n"
+    ));
+    repo.sh("git mv src/a.py src/tax.py; git mv lib src/core; git rm -q src/b.py");
+    commit(&repo);
+    let expected = [
+        "guide.md:1 src/a.py renamed src/tax.py",
+        "guide.md:2 lib/ moved src/core/",
+        "guide.md:4 src/b.py gone -",
+    ];
+    check(&repo, &expected);
+}
+
+#[test]
+fn a_new_signature_counts_until_the_line_is_edited_and_a_new_body_does_not() {
+    let repo = guide();
+    repo.write("src/t.py", "def tax(\n    amount,\n):\n    return 3\n");
+    commit(&repo);
+    check(&repo, &[]);
+    repo.write("src/t.py", "def tax(amount, rate):\n    return 3\n");
+    let change = commit(&repo);
+    repo.write("src/t.py", "def tax(amount, rate):\n    return 4\n");
+    commit(&repo);
+    check(&repo, &["guide.md:3 tax signature src/t.py#tax"]);
+    assert_eq!(results(&repo, "")[0]["commit"], change);
+    repo.write(
+        "guide.md",
+        "Call `tax` first, with a rate, and `never_was` then.\n",
+    );
+    check(&repo, &[]);
+}
+
+#[test]
+fn items_are_compared_with_their_code() {
+    let repo = Repo::new(&format!(
+        "//- src/t.py\n{TAX}\n{KEEP}//- plans/billing.md\n# Billing\n\n## Phase 1: Tax\n\n- [x] Add `tax`\n\n\
+         ## Phase 2: Refunds\n\n- [ ] Add `refund`\n- [ ] Add `keep`\n- [ ] Log each call of `refund`\n"
+    ));
+    repo.write(
+        "src/t.py",
+        format!("{KEEP}\ndef refund(order):\n    order.undo()\n"),
+    );
+    commit(&repo);
+    let expected = [
+        "plans/billing.md:5 tax ticked-but-gone -",
+        "plans/billing.md:9 refund open-but-built src/t.py#refund",
+    ];
+    check(&repo, &expected);
+    assert_eq!(results(&repo, "--kind open-but-built").len(), 1);
+    assert_eq!(results(&repo, "--since HEAD~").len(), 2);
+    assert_eq!(results(&repo, "--since HEAD").len(), 0);
+    assert_contains(refusal(&repo.run("drift --since nope"), 1), "`nope`");
+}
+
+#[test]
+fn a_line_written_on_one_branch_meets_a_deletion_on_another() {
+    let repo = guide();
+    repo.sh("git rm -q guide.md; git commit -qm none; git checkout -qb side");
+    repo.write("src/t.py", KEEP);
+    let deletion = commit(&repo);
+    check(&repo, &[]);
+    repo.sh("git checkout -q main");
+    repo.write("new.md", "Call `tax`.\n");
+    commit(&repo);
+    check(&repo, &[]);
+    repo.sh("git merge -q --no-edit side");
+    check(&repo, &["new.md:1 tax gone -"]);
+    assert_eq!(results(&repo, "")[0]["commit"], deletion);
+}
+
+#[test]
+fn a_damaged_file_or_a_pruned_commit_leads_to_a_new_scan() {
+    let repo = guide();
+    repo.write("src/t.py", KEEP);
+    commit(&repo);
+    check(&repo, &["guide.md:3 tax gone -"]);
+    repo.sh("git commit -q --amend -m other; git reflog expire --expire=now --all; git gc -q --prune=now");
+    assert_eq!(results(&repo, "")[0]["subject"], "other");
+    repo.sh("test -s .intel/drift.bin; echo damage > .intel/drift.bin");
+    check(&repo, &["guide.md:3 tax gone -"]);
+}
+
+#[test]
+fn a_missing_blob_is_a_gap_until_it_is_back() {
+    let repo = guide();
+    repo.write("src/t.py", KEEP);
+    commit(&repo);
+    let object = repo.sh("git rev-parse HEAD~:src/t.py | sed 's|..|.git/objects/&/|'");
+    repo.sh(&format!("mv {} ../object", object.trim()));
+    let answer = repo.ask("drift");
+    assert_eq!(answer["data"]["total"], 0);
+    assert_eq!(answer["gaps"][0]["kind"], "history");
+    repo.sh(&format!("mv ../object {}", object.trim()));
+    check(&repo, &["guide.md:3 tax gone -"]);
+}
+
+#[test]
+fn a_folder_without_git_is_refused() {
+    let output = Repo::plain("//- guide.md\nCall `tax`.\n").run("drift");
+    assert!(!output.status.success());
+    assert_contains(
+        String::from_utf8_lossy(&output.stdout),
+        "not in a git repository",
+    );
+}
