@@ -87,6 +87,15 @@ fn a_symbol_is_followed_through_a_move_and_a_renaming() {
 }
 
 #[test]
+fn a_symbol_that_is_renamed_and_edited_at_once_is_followed() {
+    let code =
+        "def tax(order, rate):\n    return round(order.net * rate + order.fee, order.places)\n";
+    let repo = Repo::new(&format!("//- t.py\n{code}//- guide.md\nCall `tax`.\n"));
+    repo.write("t.py", code.replace("tax", "levy").replace('+', "-"));
+    check(&repo, &["guide.md:1 tax renamed t.py#levy"]);
+}
+
+#[test]
 fn files_folders_and_links_are_followed() {
     let repo = Repo::new(&format!(
         "//- src/a.py\n{TAX}//- src/b.py\n{KEEP}//- lib/c.py\nC = 1\n//- guide.md\n\

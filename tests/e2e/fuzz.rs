@@ -232,6 +232,8 @@ fn mangled_output_of_git_gets_an_answer_or_a_refusal() {
         for (command, mangled) in [
             ("stale", "log"),
             ("stale", "status"),
+            ("drift", "log"),
+            ("drift", "cat-file"),
             ("touching --since HEAD~2", "diff"),
             ("impact --diff HEAD~2", "merge-base"),
             ("impact --diff HEAD~2", "rev-parse"),
@@ -240,6 +242,7 @@ fn mangled_output_of_git_gets_an_answer_or_a_refusal() {
             let ask = |mangling: &str| {
                 // A kept scan would spare the call of git. The first run has none to remove.
                 let _ = std::fs::remove_file(repo.root.join(".intel/history.bin"));
+                let _ = std::fs::remove_file(repo.root.join(".intel/drift.bin"));
                 let mut program = repo.program(command);
                 let variables = [
                     ("PATH", &*path),

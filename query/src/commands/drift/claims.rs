@@ -71,6 +71,19 @@ pub(super) fn ticks_count(plans: &PlanReader<'_>, page: &str, line: u32) -> bool
     place.is_some_and(|place| place.plan.stage.is_open() && place.plan.layout != Layout::Tagged)
 }
 
+/// Whether `line` of `page` is only kept with plans, in none of their sections. Notes, reviews and
+/// decisions are, and they tend to describe the day on which they were written.
+pub(super) fn is_beside_a_plan(plans: &PlanReader<'_>, page: &str, line: u32) -> bool {
+    if let Some(place) = plans.index.at(page, line) {
+        return place.section.is_none() && place.plan.path != page;
+    }
+    let mut locations = plans.index.plans.iter().map(|plan| &plan.location);
+    locations.any(|folder| {
+        page.strip_prefix(folder.as_str())
+            .is_some_and(|rest| rest.starts_with('/'))
+    })
+}
+
 /// Whether `line` of `page` is in a section that is finished.
 pub(super) fn is_in_finished_section(plans: &PlanReader<'_>, page: &str, line: u32) -> bool {
     let place = plans.index.at(page, line);

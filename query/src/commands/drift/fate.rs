@@ -2,12 +2,18 @@
 
 use graph::{NodeId, Symbol};
 use history::{BlobId, CommitId};
+use rustc_hash::FxHashSet;
 
 use super::kept::Definition;
 use super::past::{FileVersion, Past, is_source, name_of, squeezed};
+use super::words::likeness;
 
 /// A node is followed through this many moves. The bound ends a circle of them.
 const MOST_MOVES: usize = 32;
+/// A symbol was renamed and edited if a new one beside it shares this much of its words.
+const LEAST_LIKENESS: f64 = 0.75;
+/// Symbols with fewer words are alike by chance.
+const FEWEST_WORDS: usize = 6;
 
 /// How a node left its place.
 pub(super) struct Removal {
@@ -142,16 +148,15 @@ impl<'a> Past<'a> {
                 added.extend(change.after.map(|blob| (other, blob)));
             }
         }
-        if let Some((next, _)) = self.counterpart((path, blob), &added) {
-            return Some(next);
-        }
         // A module that is split up becomes a folder of its name, and little of it stays in one file.
         let stem = graph::paths::without_extension(path);
         let is_its_index = |(other, _): &FileVersion<'_>| {
             let rest = graph::paths::without_extension(other).strip_prefix(stem);
             matches!(rest, Some("/mod" | "/index" | "/__init__"))
         };
-        added.into_iter().find(is_its_index).map(|(next, _)| next)
+        let index = added.iter().copied().find(is_its_index);
+        let (next, _) = index.or_else(|| self.counterpart((path, blob), &added))?;
+        Some(next)
     }
 
     /// The folder to which `commit` moved most of the files of `folder`, each under its old name.
@@ -193,7 +198,7 @@ impl<'a> Past<'a> {
         self.renamed_symbol(&old, change.before?, after)
     }
 
-    /// The one namesake of `old` that `commit` added, with its code or else with its id in the file.
+    /// The one namesake of `old` that `commit` added, with its code, its id in the file or its type.
     fn moved_symbol(&mut self, old: &Definition, commit: CommitId) -> Option<NodeId> {
         let name = name_of(&old.symbol.id);
         let mut arrivals = Vec::new();
@@ -214,11 +219,31 @@ impl<'a> Past<'a> {
         }
         let with_code = only(arrivals.iter().filter(|new| new.code == old.code));
         let has_the_id = |new: &&Definition| new.symbol.id.symbol == old.symbol.id.symbol;
-        let found = with_code.or_else(|| only(arrivals.iter().filter(has_the_id)))?;
-        Some(found.symbol.id.clone())
+        if let Some(found) = with_code.or_else(|| only(arrivals.iter().filter(has_the_id))) {
+            return Some(found.symbol.id.clone());
+        }
+        if arrivals.is_empty() || old.symbol.parent.is_empty() {
+            return None;
+        }
+        // A member goes where its type goes.
+        let parent = NodeId::new(old.symbol.id.path.clone(), old.symbol.parent.clone());
+        if parent == old.symbol.id || self.exists(&parent, commit)? {
+            return None;
+        }
+        let parent = self.successor(&parent, commit)?;
+        let is_its_member = |new: &&Definition| {
+            new.symbol.id.path == parent.path && new.symbol.parent == parent.symbol
+        };
+        Some(
+            only(arrivals.iter().filter(is_its_member))?
+                .symbol
+                .id
+                .clone(),
+        )
     }
 
-    /// The one new symbol of `after` that has the code of `old`, if no other lost symbol had that too.
+    /// The one new symbol of `after` that has the code of `old`, or else most of its words. No
+    /// other symbol that was lost may fit that one as well.
     fn renamed_symbol(
         &mut self,
         old: &Definition,
@@ -227,19 +252,48 @@ impl<'a> Past<'a> {
     ) -> Option<NodeId> {
         let old_outline = self.outline((&old.symbol.id.path, before))?;
         let new_outline = self.outline(after)?;
-        let only_in = |these: &[Definition], those: &[Definition]| {
-            let found = only(these.iter().filter(|one| {
-                let id = &one.symbol.id.symbol;
-                one.code == old.code
-                    && one.symbol.kind == old.symbol.kind
-                    && one.symbol.parent == old.symbol.parent
-                    && those.iter().all(|other| other.symbol.id.symbol != *id)
-            }));
-            found.map(|one| one.symbol.id.clone())
-        };
-        only_in(&old_outline, &new_outline)?;
-        only_in(&new_outline, &old_outline)
+        let lost = siblings_only_in(&old_outline, &new_outline, &old.symbol);
+        let added = siblings_only_in(&new_outline, &old_outline, &old.symbol);
+        // Only an outline has the words.
+        let old = lost.iter().find(|one| one.symbol.id == old.symbol.id)?;
+        for is_alike in [has_same_code, has_most_words] {
+            if let Some(new) = only(added.iter().filter(|new| is_alike(old, new)))
+                && only(lost.iter().filter(|other| is_alike(other, new))).is_some()
+            {
+                return Some(new.symbol.id.clone());
+            }
+        }
+        None
     }
+}
+
+/// Those of `these` that `those` lack, and that have the kind and the parent of `symbol`.
+fn siblings_only_in<'d>(
+    these: &'d [Definition],
+    those: &[Definition],
+    symbol: &Symbol,
+) -> Vec<&'d Definition> {
+    let others: FxHashSet<_> = those.iter().map(|other| &other.symbol.id.symbol).collect();
+    let is_wanted = |one: &&Definition| {
+        one.symbol.kind == symbol.kind
+            && one.symbol.parent == symbol.parent
+            && !others.contains(&one.symbol.id.symbol)
+    };
+    these.iter().filter(is_wanted).collect()
+}
+
+fn has_same_code(old: &Definition, new: &Definition) -> bool {
+    old.code == new.code
+}
+
+fn has_most_words(old: &Definition, new: &Definition) -> bool {
+    let [old_words, new_words] = [old, new].map(|one| {
+        one.words
+            .iter()
+            .map(|word| word.as_str())
+            .collect::<FxHashSet<_>>()
+    });
+    old_words.len() >= FEWEST_WORDS && likeness(&old_words, &new_words) >= LEAST_LIKENESS
 }
 
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {

@@ -145,12 +145,15 @@ fn judge_pages(
                 Some(target) => past.judge_resolved(claim, target, symbols.get(target)),
                 None => past.judge_unresolved(claim),
             };
-            if let Some(verdict) = verdict
+            if let Some(mut verdict) = verdict
                 && !generated.matches(&verdict.was.path)
                 && !is_before_base
                     .as_ref()
                     .is_some_and(|test| test(verdict.commit))
             {
+                if claims::is_beside_a_plan(plans, page, claim.mention.line) {
+                    verdict.certainty = Certainty::Possible;
+                }
                 findings.push(finding(past.timeline, claim, verdict));
             }
         }

@@ -1,6 +1,6 @@
 //! Decides whether one mention has drifted, and how sure that is to need an edit.
 
-use graph::{Mention, NodeId, Stage, Symbol, paths};
+use graph::{Mention, NodeId, Stage, Symbol, SymbolKind, paths};
 use history::CommitId;
 
 use super::meaning::Spelling;
@@ -8,6 +8,9 @@ use super::past::{Past, name_of};
 use super::report::DriftKind;
 use super::wording::Wording;
 use super::words::words_of;
+
+/// A shorter name in an open item is more often a key or a variable than what is to be built.
+const SHORTEST_NAME: usize = 3;
 
 /// A mention, with what is known of its line.
 pub(super) struct Claim<'a> {
@@ -53,6 +56,18 @@ impl Claim<'_> {
         Wording::around(self.line, self.spelling.anchor())
     }
 
+    /// Whether the line gives it as an example, or a ticked item cites it as what was once found.
+    fn is_evidence_or_example(&self) -> bool {
+        let (_, position) = self.spelling.text.rsplit_once(':').unwrap_or_default();
+        let cites_a_line = position.starts_with(char::is_numeric);
+        let is_a_note = !self.line.trim_start().starts_with(['-', '*', '+']);
+        (self.is_ticked() && (cites_a_line || is_a_note)) || self.wording().gives_an_example()
+    }
+
+    fn may_name_a_member(&self) -> bool {
+        self.looks_like_code() && !self.spelling.text.contains('(')
+    }
+
     /// Whether it is spelled as only code is, and not as a word of the language could be.
     fn looks_like_code(&self) -> bool {
         let mut after_first = self.spelling.text.chars().skip(1);
@@ -64,16 +79,15 @@ impl Past<'_> {
     /// The verdict on a mention that means nothing today.
     pub fn judge_unresolved(&mut self, claim: &Claim<'_>) -> Option<Verdict> {
         let (written, nodes) = self.last_meaning(claim)?;
-        // The present graph may lack a file that is only ignored or left out.
-        let tip = self.timeline.tip();
-        if nodes
-            .iter()
-            .any(|node| self.exists(node, tip) != Some(false))
-        {
-            return None;
+        let mut removals = Vec::new();
+        // One that is still there has no removal. Its file is only ignored or left out.
+        for node in nodes {
+            removals.push((self.removal(&node, written)?, node));
         }
-        let was = nodes.first()?.clone();
-        let removal = self.removal(&was, written)?;
+        // Of several namesakes, the one that lives on or that lasted longest tells the most.
+        let (removal, was) = removals.into_iter().max_by_key(|(removal, _)| {
+            (removal.now.is_some(), self.timeline.recency(removal.commit))
+        })?;
         if self.reports(claim, removal.commit, removal.now.as_ref()) {
             return None;
         }
@@ -93,7 +107,7 @@ impl Past<'_> {
         } else {
             claim.looks_like_code() && self.files_with_name_now(&claim.spelling) == 0
         };
-        let certainty = if is_distinct {
+        let certainty = if is_distinct && !claim.is_evidence_or_example() {
             Certainty::Wrong
         } else if claim.looks_like_code() {
             Certainty::Likely
@@ -117,7 +131,13 @@ impl Past<'_> {
         target: &NodeId,
         symbol: Option<&Symbol>,
     ) -> Option<Verdict> {
+        // A key or a loose name often has a namesake among fields and locals.
+        let is_namesake = symbol.is_some_and(|symbol| {
+            let is_minor = matches!(symbol.kind, SymbolKind::Field | SymbolKind::Variant);
+            symbol.name.len() < SHORTEST_NAME || (is_minor && !claim.may_name_a_member())
+        });
         if claim.stage.is_some_and(Stage::is_open)
+            && !is_namesake
             && let Some(verdict) = self.judge_open_item(claim, target)
         {
             return Some(verdict);

@@ -26,6 +26,9 @@ pub(super) struct Definition {
     pub symbol: Symbol,
     /// A digest of its code and its members', without its own name.
     pub code: u64,
+    /// The names in that code, and those of its members. They are not saved.
+    #[serde(skip)]
+    pub words: Vec<Name>,
 }
 
 /// What a mention meant at some commit.

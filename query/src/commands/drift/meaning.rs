@@ -115,18 +115,23 @@ impl<'a> Past<'a> {
         commit: CommitId,
         most: usize,
     ) -> Vec<FileVersion<'a>> {
-        let name = [digest(spelling.name)];
+        let name = digest(spelling.name);
         let mut files = Vec::new();
-        for &(path, blob) in self.sources_at(commit).iter() {
-            if !self.has_words(blob, &name) {
+        for source in self.sources_at(commit).iter() {
+            let Some(words) = &source.words else {
+                self.failed_reads += 1;
+                continue;
+            };
+            if !words.may_have(name) {
                 continue;
             }
             // A module is named by its path, in which a dash may stand for an underscore.
+            let (path, _) = source.file;
             let has_owner = spelling.owner.is_none_or(|owner| {
-                self.has_words(blob, &[digest(owner)]) || path.replace('-', "_").contains(owner)
+                words.may_have(digest(owner)) || path.replace('-', "_").contains(owner)
             });
             if has_owner {
-                files.push((path, blob));
+                files.push(source.file);
             }
             if files.len() > most {
                 break;

@@ -18,6 +18,13 @@ const LEAST_LIKENESS: f64 = 0.5;
 /// One version of a file: its path and its content.
 pub(super) type FileVersion<'a> = (&'a str, BlobId);
 
+/// One version of a source file.
+pub(super) struct Source<'a> {
+    pub file: FileVersion<'a>,
+    /// `None` if it can't be read.
+    pub words: Option<WordFilter>,
+}
+
 /// The repository's past, read on demand.
 pub(super) struct Past<'a> {
     pub timeline: &'a Timeline,
@@ -38,7 +45,7 @@ pub(super) struct Past<'a> {
     pub present_lines: FxHashSet<(CommitId, u64)>,
     reader: BlobReader<'a>,
     outlines: FxHashMap<(BlobId, Name), Rc<[Definition]>>,
-    sources: FxHashMap<CommitId, Rc<[FileVersion<'a>]>>,
+    sources: FxHashMap<CommitId, Rc<[Source<'a>]>>,
 }
 
 pub(super) fn is_source(path: &str) -> bool {
@@ -110,17 +117,15 @@ impl<'a> Past<'a> {
         None
     }
 
-    /// Whether `blob` may have each of `words`, which are digests.
-    pub fn has_words(&mut self, blob: BlobId, words: &[u64]) -> bool {
+    /// The words of `blob`. `None` if it can't be read.
+    fn words(&mut self, blob: BlobId) -> Option<WordFilter> {
         if let Some(filter) = self.learned.words.get(&blob) {
-            return words.iter().all(|word| filter.may_have(*word));
+            return Some(filter.clone());
         }
-        let Some(text) = self.text(blob) else {
-            return false;
-        };
+        let filter = WordFilter::of(&self.text(blob)?);
         self.has_learned |= self.timeline.is_committed(blob);
-        self.learned.words.insert(blob, WordFilter::of(&text));
-        self.has_words(blob, words)
+        self.learned.words.insert(blob, filter.clone());
+        Some(filter)
     }
 
     /// Whether `blob` has the function head `signature`, whatever its layout. This needs no parse.
@@ -137,13 +142,20 @@ impl<'a> Past<'a> {
     }
 
     /// The source files at `commit`.
-    pub fn sources_at(&mut self, commit: CommitId) -> Rc<[FileVersion<'a>]> {
-        let timeline = self.timeline;
-        let sources = self.sources.entry(commit).or_insert_with(|| {
-            let files = timeline.files_at(commit);
-            files.filter(|(path, _)| is_source(path)).collect()
-        });
-        Rc::clone(sources)
+    pub fn sources_at(&mut self, commit: CommitId) -> Rc<[Source<'a>]> {
+        if let Some(known) = self.sources.get(&commit) {
+            return Rc::clone(known);
+        }
+        let mut sources = Vec::new();
+        for (path, blob) in self.timeline.files_at(commit) {
+            if is_source(path) {
+                sources.push(Source {
+                    file: (path, blob),
+                    words: self.words(blob),
+                });
+            }
+        }
+        Rc::clone(self.sources.entry(commit).or_insert(sources.into()))
     }
 
     /// All that `file` defines. `None` if it can't be read.
@@ -160,7 +172,7 @@ impl<'a> Past<'a> {
     /// The symbols of `file` that are called `name`. `None` if it can't be read.
     pub fn definitions(&mut self, file: FileVersion<'_>, name: &str) -> Option<Vec<Definition>> {
         let (path, blob) = file;
-        if !self.has_words(blob, &[digest(name)]) && !self.missing.contains(&blob) {
+        if !self.words(blob)?.may_have(digest(name)) {
             return Some(Vec::new());
         }
         let key = (blob, Name::from(path), Name::from(name));
@@ -266,16 +278,22 @@ fn parse(path: &str, text: String) -> Vec<Definition> {
 fn definitions_in(extractor: &mut Extractor, path: &str, text: &str) -> Option<Vec<Definition>> {
     let (extraction, digests) = extractor.extract_to_compare(path, text)?;
     let symbols = extraction.source?.symbols;
-    let mut of_members = FxHashMap::<Name, u64>::default();
+    let mut of_members = FxHashMap::<Name, (u64, Vec<Name>)>::default();
     let mut definitions = Vec::new();
     // Members come after their parents, so this order has them summed up in time.
     for (mut symbol, own) in symbols.into_iter().zip(digests.symbols).rev() {
-        let members = of_members.remove(&symbol.id.symbol).unwrap_or(0);
+        let (members, mut words) = of_members.remove(&symbol.id.symbol).unwrap_or_default();
         let code = own.code.wrapping_add(members);
-        let sum = of_members.entry(symbol.parent.clone()).or_default();
+        words.extend(own.words);
+        let (sum, names) = of_members.entry(symbol.parent.clone()).or_default();
         *sum = sum.wrapping_add(digest((&symbol.name, code)));
+        names.push(symbol.name.clone());
         symbol.doc = String::new();
-        definitions.push(Definition { symbol, code });
+        definitions.push(Definition {
+            symbol,
+            code,
+            words,
+        });
     }
     definitions.reverse();
     Some(definitions)

@@ -67,6 +67,13 @@ fn has_any(words: &[String], wanted: &[&str]) -> bool {
     words.iter().any(|word| wanted.contains(&word.as_str()))
 }
 
+fn has_whole_word(text: &str, word: &str) -> bool {
+    let is_letter = |c: char| c.is_alphanumeric() || c == '_';
+    text.match_indices(word).any(|(start, _)| {
+        !text[..start].ends_with(is_letter) && !text[start + word.len()..].starts_with(is_letter)
+    })
+}
+
 impl Wording {
     /// The wording of `line` around the first code span that has `anchor`.
     pub fn around(line: &str, anchor: &str) -> Self {
@@ -79,10 +86,11 @@ impl Wording {
         // reStructuredText doubles its backticks.
         for (position, piece) in line.replace("``", "`").split('`').enumerate() {
             if position % 2 == 1 {
-                is_after |= piece.contains(anchor);
+                is_after |= has_whole_word(piece, anchor);
                 wording.is_first &= is_after;
                 continue;
             }
+            let piece = piece.replace("e.g.", "eg");
             let words = piece.split(|c: char| !c.is_alphabetic());
             let words = words.filter(|word| word.len() > 1).map(str::to_lowercase);
             if is_after {
@@ -113,9 +121,19 @@ impl Wording {
         reports || (is_ticked && asks)
     }
 
+    /// Whether the mention follows "e.g." or "for example".
+    pub fn gives_an_example(&self) -> bool {
+        has_any(self.just_before(), &["eg", "example"])
+    }
+
     /// Whether the mention is what an item is to build, and not something that it only uses.
     pub fn asks_to_build(&self) -> bool {
-        self.is_first && (self.before.is_empty() || has_any(self.just_before(), &BUILDING_VERBS))
+        if !self.before.is_empty() {
+            return self.is_first && has_any(self.just_before(), &BUILDING_VERBS);
+        }
+        // In "`Client` sends a ping", what is to be built is the ping.
+        let is_verb = |word: &String| word.ends_with('s') && !word.ends_with("ss");
+        self.is_first && !self.after.first().is_some_and(is_verb)
     }
 }
 

@@ -1,12 +1,13 @@
 //! Which words a file has, in a form small enough to keep for every version that was read.
 
 use std::hash::{BuildHasher, Hash};
+use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// With these, about one absent word in 25,000 seems to be there.
-const BITS_PER_WORD: usize = 24;
+const BYTES_PER_WORD: usize = 3;
 const PROBES: u64 = 8;
 
 /// A hash that is the same in every run.
@@ -21,35 +22,49 @@ pub(super) fn words_of(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// A Bloom filter of the words of one text. It spares reading the files that can't define a name.
-#[derive(Serialize, Deserialize)]
-pub(super) struct WordFilter(Vec<u64>);
+#[derive(Clone)]
+pub(super) struct WordFilter(Rc<[u8]>);
 
 impl WordFilter {
     pub fn of(text: &str) -> Self {
         let words: FxHashSet<u64> = words_of(text).map(digest).collect();
-        let mut filter = Self(vec![0; words.len() * BITS_PER_WORD / 64 + 1]);
+        let mut bytes = vec![0; words.len() * BYTES_PER_WORD + 8];
         for word in words {
             for probe in 0..PROBES {
-                let (position, mask) = filter.bit(word, probe);
-                filter.0[position] |= mask;
+                let (position, mask) = bit(word, probe, bytes.len());
+                bytes[position] |= mask;
             }
         }
-        filter
+        Self(bytes.into())
     }
 
     /// Whether the text may have the word whose [`digest`] is `word`.
     pub fn may_have(&self, word: u64) -> bool {
         (0..PROBES).all(|probe| {
-            let (position, mask) = self.bit(word, probe);
+            let (position, mask) = bit(word, probe, self.0.len());
             self.0.get(position).is_some_and(|bits| bits & mask != 0)
         })
     }
+}
 
-    fn bit(&self, word: u64, probe: u64) -> (usize, u64) {
-        let step = word.rotate_left(32) | 1;
-        let hash = word.wrapping_add(step.wrapping_mul(probe));
-        let position = ((hash >> 32) * self.0.len() as u64) >> 32;
-        (position as usize, 1 << ((hash >> 16) & 63))
+/// The byte and the bit for one probe of `word`, in a filter of `length` bytes.
+fn bit(word: u64, probe: u64, length: usize) -> (usize, u8) {
+    let step = word.rotate_left(32) | 1;
+    let hash = word.wrapping_add(step.wrapping_mul(probe));
+    let position = ((hash >> 32) * length as u64) >> 32;
+    (position as usize, 1 << ((hash >> 16) & 7))
+}
+
+// Filters are most of the kept file, and derived code would copy them byte by byte.
+impl Serialize for WordFilter {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for WordFilter {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(<&[u8]>::deserialize(deserializer)?.into()))
     }
 }
 
