@@ -22,8 +22,8 @@ mod resolver;
 mod searched;
 mod tags;
 mod tracker_data;
-mod wording;
 mod whole_items;
+mod wording;
 
 use graph::{DependencyKind, EdgeClass, Stage, paths};
 use serde::{Deserialize, Serialize};

@@ -10,6 +10,7 @@ mod objects;
 mod precise;
 mod renames;
 mod submodules;
+mod timeline;
 mod versions;
 
 pub use error::HistoryError;
@@ -17,4 +18,5 @@ pub use git::Repository;
 pub use log::{Commit, History};
 pub use precise::{Question, narrow};
 pub use renames::Lineage;
+pub use timeline::{BlobId, BlobReader, CommitId, FileChange, Revision, Scan, Timeline};
 pub use versions::{Span, Stored, Version};
