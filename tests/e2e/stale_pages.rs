@@ -376,3 +376,18 @@ fn records_of_the_past_are_left_out_and_counted() {
     // A decision is still worth reading before a change.
     assert_contains(dated.repo.text("touching src/a.py"), "docs/adr/1-why.md");
 }
+
+#[test]
+fn a_page_whose_symbol_is_gone_stays_as_broken() {
+    let dated = DatedRepo::new(
+        "//- src/t.py\ndef sales_tax():\n    pass\ndef keep():\n    pass\n//- guide.md\nCall `sales_tax`.\n",
+    );
+    dated.commit("sed -i.old 1,2d src/t.py; rm src/t.py.old", "drop it");
+    assert_eq!(dated.ranking(""), ["guide.md src/t.py 1"]);
+    assert_contains(
+        dated.repo.text("--human stale"),
+        "broken: `sales_tax` is gone",
+    );
+    dated.commit("echo More. >>guide.md", "an unrelated edit");
+    assert_eq!(dated.repo.fresh("stale", "symbol"), ["sales_tax"]);
+}

@@ -83,9 +83,3 @@ pub(super) fn is_beside_a_plan(plans: &PlanReader<'_>, page: &str, line: u32) ->
             .is_some_and(|rest| rest.starts_with('/'))
     })
 }
-
-/// Whether `line` of `page` is in a section that is finished.
-pub(super) fn is_in_finished_section(plans: &PlanReader<'_>, page: &str, line: u32) -> bool {
-    let place = plans.index.at(page, line);
-    place.is_some_and(|place| place.section.is_some() && !place.is_open())
-}

@@ -113,10 +113,7 @@ fn judge_pages(
     let invalid = |problem| Unavailable::new(problem, "correct the `stale` settings");
     let archival = Globs::new(&plans.settings().archival_pages).map_err(invalid)?;
     let generated = Globs::new(&plans.settings().generated_targets).map_err(invalid)?;
-    let is_current = |mention: &Mention| {
-        relevance.admits(&mention.path, mention.line, "")
-            && !claims::is_in_finished_section(plans, &mention.path, mention.line)
-    };
+    let is_current = |mention: &Mention| !relevance.records_the_past(&mention.path, mention.line);
     let mut pages = claims::mentions_by_page(plans)?;
     pages.retain(|page, mentions| {
         // A mention with several meanings today has lost none that can be told.

@@ -103,7 +103,6 @@ fn describe(plans: &PlanReader<'_>, finding: Finding) -> Result<Drift> {
 }
 
 /// The mentions that lead nowhere, because what they meant is gone, renamed or moved.
-#[allow(dead_code, reason = "it is offered to `stale`")]
 pub(crate) fn lost_mentions(plans: &PlanReader<'_>) -> Result<Vec<Finding>> {
     let mut findings = findings::find(plans, None)?;
     findings.retain(|finding| !finding.still_resolves);

@@ -1,20 +1,64 @@
 //! Which edges `stale` looks at.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use graph::DocumentEdge;
+use graph::{DocumentEdge, EdgeClass, Name};
 
 use super::report::PastCount;
+use crate::commands::drift;
 use crate::failure::Result;
 use crate::plans::PlanReader;
+
+/// For a page and a file, the first line that names a symbol which that file no longer has.
+pub(super) type LostSymbols = BTreeMap<(Name, Name), drift::Finding>;
+
+/// The graph has no edge to a symbol that is gone, so only history knows where it was.
+pub(super) fn lost_symbols(plans: &PlanReader<'_>) -> Result<LostSymbols> {
+    let mut lost = LostSymbols::new();
+    let mentions = plans.graph.mentions_in(&plans.document_paths())?;
+    if mentions.iter().all(|mention| mention.target.is_some()) {
+        return Ok(lost);
+    }
+    let mut findings = drift::lost_mentions(plans)?;
+    findings.retain(|finding| !finding.was.is_file());
+    findings.sort_by_key(|finding| finding.line);
+    for finding in findings {
+        let key = (finding.page.clone(), finding.was.path.clone());
+        lost.entry(key).or_insert(finding);
+    }
+    Ok(lost)
+}
+
+/// Gives each of `lost` an edge at its line.
+fn add_edges_to_lost(plans: &PlanReader<'_>, lost: &LostSymbols, edges: &mut Vec<DocumentEdge>) {
+    let mut without_edge: BTreeMap<_, _> = lost.iter().collect();
+    for edge in edges.iter_mut() {
+        if let Some(finding) = without_edge.remove(&(edge.referrer.clone(), edge.target.clone())) {
+            edge.line = finding.line;
+        }
+    }
+    for ((page, file), finding) in without_edge {
+        edges.push(DocumentEdge {
+            referrer: page.clone(),
+            line: finding.line,
+            target: file.clone(),
+            class: EdgeClass::Symbol,
+            exists: plans.settings().root.join(file.as_str()).exists(),
+            symbols: vec![finding.was.symbol.clone()],
+            ranges: Vec::new(),
+        });
+    }
+}
 
 /// The edges to examine, and how many are left out as records of the past.
 pub(super) fn to_examine(
     plans: &PlanReader<'_>,
+    lost: &LostSymbols,
     with_past: bool,
 ) -> Result<(Vec<DocumentEdge>, PastCount)> {
     let relevance = plans.relevance()?;
     let mut edges = plans.graph.document_edges(None)?;
+    add_edges_to_lost(plans, lost, &mut edges);
     edges.retain(|edge| !relevance.is_generated(&edge.target));
     if with_past {
         return Ok((edges, PastCount::default()));

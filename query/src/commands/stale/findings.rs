@@ -6,6 +6,7 @@ use std::path::Path;
 use graph::{DocumentEdge, EdgeClass};
 use history::{Commit, Lineage, Question, Repository};
 
+use crate::commands::drift;
 use crate::plans::{MOST_PROBLEMS, PlanReader};
 
 /// The history of each page and each target, by path.
@@ -20,6 +21,8 @@ pub(super) struct Finding<'a> {
     has_target: bool,
     /// Where the target is now, if it was renamed.
     pub now: Option<&'a str>,
+    /// A symbol that the page names, and that the target no longer has.
+    pub lost: Option<&'a drift::Finding>,
 }
 
 impl<'a> Finding<'a> {
@@ -44,6 +47,7 @@ impl<'a> Finding<'a> {
             question,
             has_target,
             now: None,
+            lost: None,
         }
     }
 
@@ -60,7 +64,7 @@ impl<'a> Finding<'a> {
     }
 
     pub fn is_broken(&self) -> bool {
-        !self.has_target
+        !self.has_target || self.lost.is_some()
     }
 
     pub fn is_stale(&self) -> bool {

@@ -105,7 +105,8 @@ impl StaleCommand {
         let mut history = History::read(&repository, &state.join("history.bin"))?;
         let uncommitted = repository.uncommitted(false)?;
 
-        let (edges, past) = edges::to_examine(plans, self.with_past)?;
+        let lost = edges::lost_symbols(plans)?;
+        let (edges, past) = edges::to_examine(plans, &lost, self.with_past)?;
         let ends = edges
             .iter()
             .flat_map(|edge| [&*edge.referrer, &*edge.target]);
@@ -124,6 +125,10 @@ impl StaleCommand {
         }
         let lineages = history.lineages(&repository, &state.join("renames.bin"), &is_gone)?;
         let mut findings = findings::examine(plans, &edges, &lineages, &uncommitted, &left_out);
+        for finding in &mut findings {
+            let edge = finding.edge;
+            finding.lost = lost.get(&(edge.referrer.clone(), edge.target.clone()));
+        }
         if self.precise {
             findings::narrow(plans, &repository, &mut findings);
         }
@@ -192,13 +197,18 @@ fn base_rates(findings: &[Finding<'_>]) -> BTreeMap<EdgeClass, BaseRate> {
 
 fn stale_page(plans: &PlanReader<'_>, finding: &Finding<'_>) -> Result<StalePage> {
     let edge = finding.edge;
+    let now = match finding.lost {
+        Some(lost) => lost.now.as_ref().map(ToString::to_string),
+        None => finding.now.map(str::to_owned),
+    };
     let newest = finding.commits().iter().take(MOST_COMMITS);
     Ok(StalePage {
         touch: plans.touch(&edge.referrer, edge.line, &edge.target, edge.class.name())?,
         score: finding.score(),
         broken: finding.is_broken(),
         commits: newest.copied().map(commit_entry).collect(),
-        now: finding.now.map(str::to_owned),
+        now,
+        symbol: finding.lost.map(|lost| lost.mention.clone()),
         edges: Vec::new(),
     })
 }

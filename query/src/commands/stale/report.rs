@@ -45,10 +45,13 @@ pub struct StalePage {
     pub touch: Touch,
     /// How many commits the target has had since the page last changed.
     pub score: usize,
-    /// Whether the target has been deleted.
+    /// Whether the target, or a symbol in it that the page names, has been deleted or renamed.
     pub broken: bool,
     /// The newest twenty of those commits.
     pub commits: Vec<CommitEntry>,
+    /// If it is broken by a symbol: that symbol, as the page has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub symbol: Option<String>,
     /// If it is broken by a rename: the new name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub now: Option<String>,
@@ -147,10 +150,14 @@ impl Report for StaleReport {
 
 impl StalePage {
     fn verdict(&self) -> String {
-        match &self.now {
-            Some(now) => format!("broken: it is now {now}"),
-            None if self.broken => "broken: the file is gone".to_owned(),
-            None => counted(self.score, "commit"),
+        if !self.broken {
+            return counted(self.score, "commit");
+        }
+        match (&self.symbol, &self.now) {
+            (Some(symbol), Some(now)) => format!("broken: `{symbol}` is now {now}"),
+            (Some(symbol), None) => format!("broken: `{symbol}` is gone"),
+            (None, Some(now)) => format!("broken: it is now {now}"),
+            (None, None) => "broken: the file is gone".to_owned(),
         }
     }
 
