@@ -362,8 +362,12 @@ impl MentionResolver {
     /// Of the symbols that `admits` passes, those that fit the qualified name `wanted` best.
     fn symbols_named(&self, wanted: &[&str], admits: impl Fn(&Symbol) -> bool) -> Vec<&Symbol> {
         let namesakes = wanted.last().and_then(|last| self.symbols.get(*last));
-        let namesakes = namesakes.into_iter().flatten();
-        let mut found = best_qualified_among(namesakes.filter(|symbol| admits(symbol)), wanted);
+        // Most namesakes lack the qualifier, and looking for it costs less than splitting them.
+        let qualifier = wanted.iter().rev().nth(1).copied().unwrap_or_default();
+        let may_fit =
+            |symbol: &&Symbol| symbol.qualified_name.contains(qualifier) && admits(symbol);
+        let candidates = namesakes.into_iter().flatten().filter(may_fit);
+        let mut found = best_qualified_among(candidates, wanted);
         // A field and its getter are one thing to a reader.
         if let [first, second] = &found[..]
             && first.qualified_name == second.qualified_name

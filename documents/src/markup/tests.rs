@@ -67,6 +67,7 @@ Refunds
     ];
     check_headings(RST, text, &expected);
     check_mentions(RST, text, &["5 Card", "5 fee"]);
+    check_headings(RST, "``Card``\\s\n====\n", &["1 h1 Cards"]);
     assert_eq!(extract_document(RST, "---\nPay\n---\n").title, "Pay");
     assert_eq!(passage_units(RST, "---\nPay\n---\n\nText.\n")[0].line, 1);
 }

@@ -102,7 +102,7 @@ pub(super) fn plain_text(text: &str) -> String {
     let mut plain = String::new();
     let mut from = 0;
     for span in spans(text) {
-        plain += &text[from..span.range.start];
+        plain += &unescaped(&text[from..span.range.start]);
         plain += match span.title_and_target() {
             Some((title, _)) => title,
             None if span.markup == Markup::Literal => span.content,
@@ -110,5 +110,10 @@ pub(super) fn plain_text(text: &str) -> String {
         };
         from = span.range.end;
     }
-    plain + &text[from..]
+    plain + &unescaped(&text[from..])
+}
+
+/// `text` without its backslashes. An escaped space only ends markup, and is not shown.
+fn unescaped(text: &str) -> String {
+    text.replace("\\ ", "").replace('\\', "")
 }
