@@ -120,6 +120,20 @@ fn a_member_that_is_not_built_yet_brings_its_type() {
 }
 
 #[test]
+fn a_package_is_the_same_alone_and_among_all_of_its_plan() {
+    let repo = Repo::new(&format!(
+        "{STORE}//- docs/a.md\n`Order`, `Cart`\n//- docs/b.md\n`Cart`"
+    ));
+    let section = |number| format!("## {number}. Part\n- [ ] Join `Order` and `Cart`\n");
+    repo.write("plans/long.md", String::from_iter((1..=20).map(section)));
+    let alone = package(&repo, "long 20");
+    assert_eq!(column(&alone["docs"], "path"), ["docs/a.md", "docs/b.md"]);
+    repo.sh("rm -r .intel/packages");
+    repo.ask("package long");
+    assert_eq!(package(&repo, "long 20"), alone);
+}
+
+#[test]
 fn the_spec_design_and_proposal_are_related_in_every_layout() {
     let tasks = "## 1. Go\n- [ ] 1.1 Do it";
     let repo = Repo::new(&format!(

@@ -1,12 +1,24 @@
 //! Reads that the sections of a plan share, so that packaging all of them reads each thing once.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use documents::ItemSource;
 use graph::sqlite::SqlitePlanGraph;
-use graph::{Document, Mention, Name, PlanGraph, Result, paths};
+use graph::{Document, DocumentEdge, Mention, Name, PlanGraph, Result, paths};
 
 use super::content::PlanDocument;
+
+/// After this many sections, reading all links once costs less than reading some for each.
+const SECTIONS_BEFORE_READING_ALL: usize = 16;
+
+/// What points at some files.
+#[derive(Debug, Default)]
+pub(super) struct Links {
+    pub mentions: Vec<Mention>,
+    /// These are sorted by referrer and target.
+    pub edges: Vec<DocumentEdge>,
+}
 
 /// The file that holds a section.
 #[derive(Debug)]
@@ -37,6 +49,8 @@ struct Reads {
     revision: (String, String),
     last_page: Option<(Name, Arc<Page>)>,
     documents: Option<Arc<[Document]>>,
+    link_reads: usize,
+    links_by_target: Option<BTreeMap<Name, Links>>,
     last_siblings: Option<(Name, Vec<PlanDocument>)>,
 }
 
@@ -93,6 +107,35 @@ impl ReadCache {
         })
     }
 
+    /// The mentions of `files` and of their symbols, and the edges into them.
+    pub(super) fn links_to(&self, graph: &SqlitePlanGraph, files: &[Name]) -> Result<Links> {
+        self.with_reads(graph, |reads| {
+            reads.link_reads += 1;
+            if reads.link_reads <= SECTIONS_BEFORE_READING_ALL {
+                return Ok(Links {
+                    mentions: graph.mentions_of(files)?,
+                    edges: graph.document_edges(Some(files))?,
+                });
+            }
+            let by_target = match &mut reads.links_by_target {
+                Some(known) => known,
+                unread => unread.insert(links_by_target(graph)?),
+            };
+            let mut links = Links::default();
+            for file in BTreeSet::from_iter(files) {
+                if let Some(found) = by_target.get(file) {
+                    links.mentions.extend_from_slice(&found.mentions);
+                    links.edges.extend_from_slice(&found.edges);
+                }
+            }
+            // The sort is stable, so each page's edges stay in the order of their targets.
+            links
+                .edges
+                .sort_by(|left, right| left.referrer.cmp(&right.referrer));
+            Ok(links)
+        })
+    }
+
     /// Every document, sorted by path.
     pub(super) fn documents(&self, graph: &SqlitePlanGraph) -> Result<Arc<[Document]>> {
         self.with_reads(graph, |reads| {
@@ -102,4 +145,21 @@ impl ReadCache {
             Ok(reads.documents.insert(graph.documents()?.into()).clone())
         })
     }
+}
+
+fn links_by_target(graph: &SqlitePlanGraph) -> Result<BTreeMap<Name, Links>> {
+    let mut by_target = BTreeMap::<Name, Links>::new();
+    for document in graph.document_graphs()? {
+        for mention in document.links.mentions {
+            if let Some(target) = &mention.target {
+                let links = by_target.entry(target.path.clone()).or_default();
+                links.mentions.push(mention);
+            }
+        }
+        for edge in document.links.edges {
+            let links = by_target.entry(edge.target.clone()).or_default();
+            links.edges.push(edge);
+        }
+    }
+    Ok(by_target)
 }

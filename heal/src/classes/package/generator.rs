@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use graph::sqlite::SqlitePlanGraph;
-use graph::{CodeGraph, Name, Place, Plan, PlanGraph, PlanIndex, Result, Section};
+use graph::{CodeGraph, DocumentEdge, Mention, Name, Place, Plan, PlanIndex, Result, Section};
 
 use super::cache::ReadCache;
 use super::content::{Package, RelatedDoc, RelatedSection, SectionSummary};
@@ -39,6 +39,7 @@ impl Generator<'_> {
         let files = first_of_each(named.files.into_iter().chain(named.background_files));
         let mut code_files = files.clone();
         code_files.retain(|path| !path.ends_with('/') && !documents::is_document(path));
+        let links = self.cache.links_to(self.graph, &code_files)?;
         let documents = self.cache.documents(self.graph)?;
         let find_siblings = || siblings_of(self.index, self.plan, &documents);
         let mut related = self
@@ -70,11 +71,11 @@ impl Generator<'_> {
             related: Some(cut.keep("related", MOST_RELATED, related)),
             files: cut.keep("files", MOST_FILES, files.iter().map(ToString::to_string)),
             symbols: describe_symbols(self.code, named.symbols, &mut cut)?,
-            docs: cut.keep("docs", MOST_RELATED, self.docs(&code_files)?),
+            docs: cut.keep("docs", MOST_RELATED, self.docs(links.edges)),
             related_sections: cut.keep(
                 "related_sections",
                 MOST_RELATED,
-                self.related_sections(&code_files)?,
+                self.related_sections(links.mentions),
             ),
             unresolved: cut.keep("unresolved", MOST_UNRESOLVED, named.unresolved),
             cut: cut.into_counts(),
@@ -82,14 +83,13 @@ impl Generator<'_> {
     }
 
     /// Those that share the most files come first.
-    fn docs(&self, files: &[Name]) -> Result<Vec<RelatedDoc>> {
-        let mut edges = self.graph.document_edges(Some(files))?;
+    fn docs(&self, mut edges: Vec<DocumentEdge>) -> Vec<RelatedDoc> {
         edges.retain(|edge| self.index.at(&edge.referrer, edge.line).is_none());
         let mut pages: Vec<_> = edges
             .chunk_by(|left, right| left.referrer == right.referrer)
             .collect();
         pages.sort_by_key(|edges| Reverse(edges.len()));
-        let page = |edges: &[graph::DocumentEdge]| {
+        let page = |edges: &[DocumentEdge]| {
             let best = edges.iter().min_by_key(|edge| (edge.class, edge.line))?;
             Some(RelatedDoc {
                 path: best.referrer.to_string(),
@@ -102,13 +102,13 @@ impl Generator<'_> {
                     .collect(),
             })
         };
-        Ok(pages.into_iter().filter_map(page).collect())
+        pages.into_iter().filter_map(page).collect()
     }
 
     /// Open ones come first, then those that share the most files.
-    fn related_sections(&self, files: &[Name]) -> Result<Vec<RelatedSection>> {
+    fn related_sections(&self, mentions: Vec<Mention>) -> Vec<RelatedSection> {
         let mut shared = BTreeMap::<Name, (Place<'_>, BTreeSet<Name>)>::new();
-        for mention in self.graph.mentions_of(files)? {
+        for mention in mentions {
             if let Some(place) = self.index.at(&mention.path, mention.line)
                 && place
                     .section
@@ -130,7 +130,7 @@ impl Generator<'_> {
                 .map(ToString::to_string)
                 .collect(),
         };
-        Ok(related.into_iter().map(describe).collect())
+        related.into_iter().map(describe).collect()
     }
 }
 

@@ -52,6 +52,9 @@ pub(super) struct OpenWork<'a> {
     parent_lines: BTreeSet<u32>,
     /// Whether an item is open, for the first line of each subsection that has items at any depth.
     has_open_item: BTreeMap<u32, bool>,
+    /// The first line of each subsection that has an open item of its own.
+    open_subsections: BTreeSet<u32>,
+    is_mostly_finished: bool,
 }
 
 impl<'a> OpenWork<'a> {
@@ -74,11 +77,15 @@ impl<'a> OpenWork<'a> {
         let text = page.source.section(lines, &item_lines, extent);
 
         let mut parent_lines = BTreeSet::new();
+        let mut open_subsections = BTreeSet::new();
         let mut has_open_item = BTreeMap::<u32, bool>::new();
         for item in items.iter().filter(|item| item.is_on_page) {
             let is_open = item.stage.is_open();
             if is_open && let Some(whole) = text.items.get(&item.line) {
                 parent_lines.extend(whole.parents.iter().map(|(line, _)| *line));
+            }
+            if is_open {
+                open_subsections.extend(text.subsection_at(item.line).map(|around| around.line));
             }
             // The text before the first heading introduces all of the section.
             if let Some(subsection) = text.subsection_at(item.line)
@@ -89,7 +96,10 @@ impl<'a> OpenWork<'a> {
                 }
             }
         }
+        let open_count = items.iter().filter(|item| item.stage.is_open()).count();
         Self {
+            is_mostly_finished: 2 * open_count < items.len(),
+            open_subsections,
             page,
             mentions: page.mentions_between(section.line, section.end_line),
             text,
@@ -138,6 +148,10 @@ impl<'a> OpenWork<'a> {
         let Some(subsection) = self.text.subsection_at(line) else {
             return false;
         };
+        // Once most is done, the prose that stands apart from open items tells of what was built.
+        if self.is_mostly_finished {
+            return !self.open_subsections.contains(&subsection.line);
+        }
         let around = subsection.outer_lines.iter().chain([&subsection.line]);
         let has_open_item = around.rev().find_map(|line| self.has_open_item.get(line));
         has_open_item == Some(&false)
