@@ -206,6 +206,13 @@ impl ItemSource {
                 if line.kind != LineKind::Fenced {
                     margin = owner.text_indent.min(indent);
                 }
+                // A blank line after an inner item also parts the paragraphs of the outer one.
+                if let Some(before) = self.line(number - 1)
+                    && before.kind == LineKind::Other
+                    && before.text.trim().is_empty()
+                {
+                    section.continue_item(owner.line, number - 1, before, margin);
+                }
                 section.continue_item(owner.line, number, line, margin);
             }
             open.extend(entry);
