@@ -38,10 +38,15 @@ LEAST = {
     "pasted": 4.0,
 }
 
+# A report is prose, as pages are, so they match it well and are seldom what it is about.
+MOST_FOR_A_REPORT = {"page": -6.0}
+
 
 def bounds(names: list[str]) -> tuple[Numbers, Numbers]:
     least = np.array([[LEAST.get(name, -np.inf) for name in names]] * 2)
     most = np.full(least.shape, np.inf)
+    for name, weight in MOST_FOR_A_REPORT.items():
+        most[1, names.index(name)] = weight
     for name, row in UNUSED.items():
         least[row, names.index(name)] = 0.0
         most[row, names.index(name)] = 0.0

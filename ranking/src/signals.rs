@@ -102,7 +102,7 @@ signals! {
     /// It is test code. This and the next two fall to 0 or below if the question is about them.
     Test "test" = [-3.9, -4.3],
     /// It is a passage of a document.
-    Page "page" = [-4.0, -2.0],
+    Page "page" = [-4.0, -6.0],
     /// It is an example or a benchmark, or generated, vendored or compatibility code.
     Secondary "secondary" = [-1.6, -1.9],
 

@@ -33,6 +33,17 @@ pub(super) fn is_changelog(page: &str) -> bool {
         || folded(stem).starts_with("changelog")
         || folded(stem) == "releasenotes"
         || page.starts_with(".changeset/")
+        || is_release_note(page)
+}
+
+/// Whether `page` is named after a version, in a folder of such pages.
+fn is_release_note(page: &str) -> bool {
+    let folder = folded(paths::file_name(paths::folder_of(page)));
+    let version = stem_of(page).trim_start_matches('v');
+    matches!(
+        &*folder,
+        "releases" | "releasenotes" | "changes" | "changelog" | "whatsnew"
+    ) && version.starts_with(|first: char| first.is_ascii_digit())
 }
 
 /// Whether `page` is a decision record, a post, release notes, or anything with a date in its path.
