@@ -26,6 +26,9 @@ const FEWEST_IN_TITLE: usize = 3;
 const MOST_IN_TITLE: usize = 30;
 /// In bytes. A longer text is mostly code and logs, which blur its vector.
 const LONGEST_GIST: usize = 300;
+/// Only this many different words are also looked for joined to the next. Each pair costs a
+/// look-up, and in a longer text one more says next to nothing.
+const MOST_WORDS_JOINED: usize = 400;
 const PYTHON_TRACE: &str = "Traceback (most recent call last)";
 
 /// A word to look for.
@@ -140,7 +143,9 @@ impl<'a> Question<'a> {
                     self.sought.insert(part);
                 }
             }
-            if let Some(before) = before {
+            if let Some(before) = before
+                && self.sought.len() <= MOST_WORDS_JOINED
+            {
                 terms.push((Term::word(&(before + &whole)), true));
             }
             before = Some(whole);
