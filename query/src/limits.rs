@@ -11,6 +11,10 @@ pub(crate) const MOST_NAMES: usize = 100_000;
 /// Each glob is compiled, and each repository opened.
 pub(crate) const MOST_CHOICES: usize = 1000;
 const DEEPEST_WALK: usize = 10_000;
+/// In tokens. Less has no room for one result and the note on what is left out.
+pub(crate) const SMALLEST_BUDGET: usize = 100;
+const LARGEST_BUDGET: usize = 1_000_000;
+pub(crate) const BYTES_PER_TOKEN: usize = 4;
 
 pub(crate) type Checked = Result<(), Unavailable>;
 
@@ -31,6 +35,16 @@ pub(crate) fn text(what: &str, given: &str) -> Checked {
 /// A question may be given as several words.
 pub(crate) fn question(words: &[String]) -> Checked {
     within("text", &words.join(" "), LONGEST_QUESTION)
+}
+
+pub(crate) fn budget(tokens: usize) -> Checked {
+    if (SMALLEST_BUDGET..=LARGEST_BUDGET).contains(&tokens) {
+        return Ok(());
+    }
+    Err(Unavailable::usage(
+        format!("a budget of {tokens} tokens is out of range"),
+        format!("give from {SMALLEST_BUDGET} to {LARGEST_BUDGET}"),
+    ))
 }
 
 pub(crate) fn list(what: &str, given: &[String], limit: usize) -> Checked {

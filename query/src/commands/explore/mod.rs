@@ -13,7 +13,7 @@ use staleness::Class;
 use crate::context::Context;
 use crate::definition::{Combined, CommandDefinition, Offered};
 use crate::failure::Result;
-use crate::limits::{self, Checked};
+use crate::limits::{self, BYTES_PER_TOKEN, Checked, SMALLEST_BUDGET};
 use crate::options::{SearchFilter, SearchMode};
 use crate::page::{List, Page};
 use crate::plans::PlanReader;
@@ -22,13 +22,8 @@ use crate::repositories::Repositories;
 use crate::results::search::SearchHit;
 use crate::search::Search;
 use crate::text::Writer;
-use crate::unavailable::Unavailable;
 
 const DEFAULT_BUDGET: usize = 4000;
-/// Less has no room for one symbol and the note on what is left out.
-const SMALLEST_BUDGET: usize = 100;
-const LARGEST_BUDGET: usize = 1_000_000;
-const BYTES_PER_TOKEN: usize = 4;
 /// Each symbol gets about this many tokens, unless `--limit` says how many to show.
 const TOKENS_PER_SYMBOL: usize = 400;
 const FEWEST_SYMBOLS: usize = 2;
@@ -104,12 +99,7 @@ impl CommandDefinition for ExploreCommand {
     type Output = Exploration;
 
     fn check_limits(&self) -> Checked {
-        if !(SMALLEST_BUDGET..=LARGEST_BUDGET).contains(&self.budget()) {
-            return Err(Unavailable::usage(
-                format!("a budget of {} tokens is out of range", self.budget()),
-                format!("give from {SMALLEST_BUDGET} to {LARGEST_BUDGET}"),
-            ));
-        }
+        limits::budget(self.budget())?;
         limits::question(&self.text)?;
         self.filter.check_limits()
     }

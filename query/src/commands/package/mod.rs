@@ -16,20 +16,15 @@ use staleness::Class;
 use crate::context::Context;
 use crate::definition::{CommandDefinition, Offered};
 use crate::failure::{Result, not_ready};
-use crate::limits::{self, Checked};
+use crate::limits::{self, BYTES_PER_TOKEN, Checked};
 use crate::page::List;
 use crate::plans::PlanReader;
 use crate::report::{AnyReport, Lookup, Output, entry};
 use crate::results::search::SearchHit;
 use crate::search::neighbours::near_any;
-use crate::unavailable::Unavailable;
 use budget::Contents;
 
 const DEFAULT_BUDGET: usize = 6000;
-/// Less has no room for the title and the note on what was cut.
-const SMALLEST_BUDGET: usize = 100;
-const LARGEST_BUDGET: usize = 1_000_000;
-const BYTES_PER_TOKEN: usize = 4;
 
 /// Get what you need before working on a section
 #[derive(Clone, Debug, Default, PartialEq, Eq, Args, Deserialize, JsonSchema)]
@@ -164,12 +159,7 @@ impl CommandDefinition for PackageCommand {
     type Output = Lookup<Packages>;
 
     fn check_limits(&self) -> Checked {
-        if !(SMALLEST_BUDGET..=LARGEST_BUDGET).contains(&self.budget()) {
-            return Err(Unavailable::usage(
-                format!("a budget of {} tokens is out of range", self.budget()),
-                format!("give from {SMALLEST_BUDGET} to {LARGEST_BUDGET}"),
-            ));
-        }
+        limits::budget(self.budget())?;
         limits::text("plan", &self.plan)?;
         limits::text("section", self.section.as_deref().unwrap_or_default())
     }
