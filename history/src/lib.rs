@@ -5,6 +5,7 @@
 
 mod error;
 mod git;
+pub mod kept;
 mod log;
 mod objects;
 mod precise;

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use graph::sqlite::Blob;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::submodules::Submodule;
@@ -76,7 +74,7 @@ impl History {
         history.version = FORMAT_VERSION;
         history.head = head;
         history.prefix = repository.prefix.clone();
-        history.keep(kept);
+        crate::kept::save(kept, &history);
         Ok(history)
     }
 
@@ -158,16 +156,11 @@ impl History {
     }
 
     fn load(kept: &Path) -> Option<Self> {
-        let history: Self = unpack_file(kept)?;
+        let history: Self = crate::kept::load(kept)?;
         if history.version != FORMAT_VERSION {
             return None;
         }
         Some(history)
-    }
-
-    fn keep(&self, kept: &Path) -> Option<()> {
-        let packed = Blob::pack(self).ok()?;
-        staleness::write_privately(kept, packed.as_bytes()).ok()
     }
 
     /// Adds the commits of `log`. No path is empty, so an empty field announces a commit.
@@ -232,14 +225,6 @@ impl History {
         commits.dedup_by_key(|commit| commit.position);
         commits
     }
-}
-
-/// The value in the file `kept`, unless that is missing, damaged or no plain file.
-pub(crate) fn unpack_file<T: DeserializeOwned>(kept: &Path) -> Option<T> {
-    if !std::fs::symlink_metadata(kept).ok()?.is_file() {
-        return None;
-    }
-    Blob::from(std::fs::read(kept).ok()?).unpack().ok()
 }
 
 /// The commits in `range`, oldest first, each with the files that it touched.

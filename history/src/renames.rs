@@ -8,7 +8,6 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use graph::sqlite::Blob;
 use serde::{Deserialize, Serialize};
 
 use crate::{Commit, History, HistoryError, Repository};
@@ -157,14 +156,14 @@ impl History {
 
 impl Renames {
     fn load(kept: &Path, prefix: &str) -> Option<Self> {
-        let renames: Self = crate::log::unpack_file(kept)?;
+        let renames: Self = crate::kept::load(kept)?;
         (renames.version == FORMAT_VERSION && renames.prefix == prefix).then_some(renames)
     }
 
-    fn keep(mut self, kept: &Path, prefix: &str) -> Option<()> {
+    fn keep(mut self, kept: &Path, prefix: &str) {
         self.version = FORMAT_VERSION;
         self.prefix = prefix.to_owned();
-        staleness::write_privately(kept, Blob::pack(&self).ok()?.as_bytes()).ok()
+        crate::kept::save(kept, &self);
     }
 
     /// Asks git what each of `commits` renamed.

@@ -35,6 +35,11 @@ impl Relevance<'_> {
         self.generated_targets.matches(target)
     }
 
+    /// Whether the settings say that all of `page` is archival.
+    pub fn is_archival_page(&self, page: &str) -> bool {
+        self.archival_pages.matches(page)
+    }
+
     /// Whether `line` of `page` tells of the past, and so can't fall behind the code. Unlike an
     /// archived page, it may still be worth reading before a change.
     pub fn records_the_past(&self, page: &str, line: u32) -> bool {
@@ -59,9 +64,7 @@ impl Relevance<'_> {
     }
 
     fn is_archived(&self, page: &str, line: u32) -> bool {
-        is_changelog(page)
-            || self.is_in_finished_plan(page, line)
-            || self.archival_pages.matches(page)
+        is_changelog(page) || self.is_in_finished_plan(page, line) || self.is_archival_page(page)
     }
 
     fn is_in_finished_plan(&self, page: &str, line: u32) -> bool {

@@ -6,7 +6,6 @@ use graph::{Mention, Name, NodeId, Stage, Symbol};
 use heal::GapKind;
 use history::{BlobReader, HistoryError, Repository, Timeline};
 use rustc_hash::FxHashMap;
-use settings::Globs;
 use staleness::Class;
 use staleness::cancellation::is_cancelled;
 
@@ -73,7 +72,7 @@ pub(crate) fn find(plans: &PlanReader<'_>, since: Option<&str>) -> Result<Vec<Fi
     if has_new_commits || past.has_learned {
         kept.learned = past.into_learned();
         kept.scan = timeline.into_scan();
-        kept.save(&file);
+        history::kept::save(&file, &kept);
     }
     let mut findings = verdicts?;
     findings.sort_by(|left, right| order(left).cmp(&order(right)));
@@ -110,9 +109,6 @@ fn judge_pages(
 ) -> Result<Vec<Finding>> {
     let view = view_of(Class::Plan, plans.session.plan())?;
     let relevance = plans.relevance()?;
-    let invalid = |problem| Unavailable::new(problem, "correct the `stale` settings");
-    let archival = Globs::new(&plans.settings().archival_pages).map_err(invalid)?;
-    let generated = Globs::new(&plans.settings().generated_targets).map_err(invalid)?;
     let is_current = |mention: &Mention| !relevance.records_the_past(&mention.path, mention.line);
     let mut pages = claims::mentions_by_page(plans)?;
     pages.retain(|page, mentions| {
@@ -121,7 +117,7 @@ fn judge_pages(
             mention.candidates.is_empty()
                 && (is_current(mention) || claims::ticks_count(plans, page, mention.line))
         });
-        !mentions.is_empty() && !archival.matches(page)
+        !mentions.is_empty() && !relevance.is_archival_page(page)
     });
     let symbols = symbols_meant(plans, pages.values().flatten())?;
     let items = Items::read(plans)?;
@@ -143,7 +139,7 @@ fn judge_pages(
                 None => past.judge_unresolved(claim),
             };
             if let Some(mut verdict) = verdict
-                && !generated.matches(&verdict.was.path)
+                && !relevance.is_generated(&verdict.was.path)
                 && !is_before_base
                     .as_ref()
                     .is_some_and(|test| test(verdict.commit))

@@ -5,7 +5,6 @@
 
 use std::path::Path;
 
-use graph::sqlite::Blob;
 use graph::{Name, NodeId, Symbol};
 use history::{BlobId, CommitId, Scan};
 use rustc_hash::FxHashMap;
@@ -77,29 +76,12 @@ impl Kept {
     /// What the file at `path` keeps, or nothing if it is absent, damaged or of another version.
     pub fn load(path: &Path, size_limit: u64) -> Self {
         let empty = Self::empty(size_limit);
-        match Self::read(path) {
+        match history::kept::load::<Self>(path) {
             Some(kept) if kept.version == empty.version => kept,
             _ => {
                 tracing::debug!("{} is absent or unusable", path.display());
                 empty
             }
-        }
-    }
-
-    fn read(path: &Path) -> Option<Self> {
-        if !path.symlink_metadata().ok()?.is_file() {
-            return None;
-        }
-        Blob::from(std::fs::read(path).ok()?).unpack().ok()
-    }
-
-    /// Replaces the file at `path`. A failure only makes the next run slower.
-    pub fn save(&self, path: &Path) {
-        let Ok(packed) = Blob::pack(self) else {
-            return;
-        };
-        if let Err(error) = staleness::write_privately(path, packed.as_bytes()) {
-            tracing::debug!("{} was not written: {error}", path.display());
         }
     }
 }
