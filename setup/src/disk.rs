@@ -57,7 +57,10 @@ fn follow_links(path: &Path, links_left: usize) -> io::Result<PathBuf> {
         Err(error) if error.kind() == ErrorKind::NotFound => error,
         found => return found,
     };
-    let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+    let Some(folder) = path.parent() else {
+        return Err(missing);
+    };
+    let Some(name) = path.file_name() else {
         return Err(missing);
     };
     let folder = follow_links(folder, links_left)?;

@@ -107,9 +107,15 @@ impl<'a> Scope<'a> {
 
     /// What `01-04` or `T001-T005` covers. Of any other range, only the ends are known.
     pub fn in_range(&self, first: &str, last: &str) -> Vec<Target> {
-        let (Some((prefix, low)), Some((_, high))) = (numbered(first), numbered(last)) else {
+        let only_the_ends = || {
             let ends = [first, last].into_iter();
-            return ends.filter_map(|end| self.with_id(end)).collect();
+            ends.filter_map(|end| self.with_id(end)).collect()
+        };
+        let Some((prefix, low)) = numbered(first) else {
+            return only_the_ends();
+        };
+        let Some((_, high)) = numbered(last) else {
+            return only_the_ends();
         };
         // A date looks like a range, and its ends name nothing.
         if self.with_id(first).is_none() {

@@ -70,8 +70,15 @@ pub(super) fn fit(whole: Contents, bytes: usize) -> Contents {
         (Part::Goal, 1),
         (Part::Related, package.related.as_ref().map_or(0, Vec::len)),
     ];
-    let is_named = |position: &usize| !package.symbols[*position].background;
-    let (named, background): (Vec<_>, Vec<_>) = (0..package.symbols.len()).partition(is_named);
+    let mut named = Vec::new();
+    let mut background = Vec::new();
+    for (position, symbol) in package.symbols.iter().enumerate() {
+        if symbol.background {
+            background.push(position);
+        } else {
+            named.push(position);
+        }
+    }
 
     fitter.bytes = bytes.min(fitter.size() + bytes / ORIENTATION_SHARE);
     for (part, count) in orientation {

@@ -49,7 +49,10 @@ pub(crate) fn remove(text: &str, key: &str, server: &Value) -> Result<Edit, Prob
         return Ok(entry::keep_edited());
     }
     let cut = |member| entry::cut_member(text, span(member), document.comma_of(member));
-    let (Some(root), Some((servers, _))) = (&document.root, document.servers(key)?) else {
+    let Some((servers, _)) = document.servers(key)? else {
+        return Ok(Edit::Nothing);
+    };
+    let Some(root) = &document.root else {
         return Ok(Edit::Nothing);
     };
     // A wider cut is right if adding to what is left gives this very text again.
