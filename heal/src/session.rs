@@ -9,7 +9,7 @@ use graph::sqlite::{FlowIndex, LexicalIndex, VectorIndex};
 use graph::{Plan, PlanIndex, Section, StoreError};
 use staleness::{Class, Demand, Freshness, keep_worst};
 
-use crate::classes::{CodeView, HealedPackage, Healer, PlanView, Registry};
+use crate::classes::{CodeView, HealedPackage, Healer, Package, PlanView, Registry};
 use crate::error::HealError;
 use crate::healed::Healed;
 use crate::mirror::ServerTrouble;
@@ -149,6 +149,31 @@ impl<'a> Session<'a> {
         let report = (Class::Package, healed.without_view());
         self.others.borrow_mut().push(report);
         healed
+    }
+
+    /// The package that the sidecar of `section` holds, if that is fresh. It is not healed.
+    pub fn kept_package(
+        &self,
+        index: &PlanIndex<'_>,
+        plan: &Plan,
+        section: &Section,
+    ) -> Option<Package> {
+        let classes = (self.code(), self.plan());
+        let target = self.healer.package_target(classes, index, plan, section)?;
+        target.kept()
+    }
+
+    /// The package of `section` as the graphs give it, whatever its sidecar holds. That is left as
+    /// it is. `None` if the graphs are not stored here.
+    pub fn generate_package(
+        &self,
+        index: &PlanIndex<'_>,
+        plan: &Plan,
+        section: &Section,
+    ) -> Result<Option<Package>, StoreError> {
+        let classes = (self.code(), self.plan());
+        let target = self.healer.package_target(classes, index, plan, section);
+        target.map(|target| target.generate()).transpose()
     }
 
     /// Heals `classes` and what they depend on, and keeps none of them open meanwhile.

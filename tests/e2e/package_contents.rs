@@ -287,3 +287,23 @@ fn a_sidecar_of_the_first_release_is_served_within_its_ttl_and_then_made_again()
         ["billing!BUG-02-001", "billing#2/1"]
     );
 }
+
+#[test]
+fn verify_finds_a_fresh_sidecar_that_the_graph_does_not_give() {
+    let repo = store("- [ ] Fix `load_cart`");
+    let path = ".intel/packages/store/01.json";
+    repo.ask("package store 1");
+    let older = repo.sh(&format!("cat {path}"));
+    repo.write("plans/store/section-01-a.md", "- [ ] Fix `legacy`");
+    let stamp = repo.ask("package store 1")["data"]["generated_at_sha"].clone();
+    assert_eq!(repo.ask("verify")["data"]["equal"], true);
+
+    let mut forged: Value = serde_json::from_str(&older).unwrap();
+    forged["generated_at_sha"] = stamp;
+    repo.write(path, forged.to_string());
+    let answer: Value = serde_json::from_slice(&repo.run("verify").stdout).unwrap();
+    assert_eq!(
+        answer["data"]["differences"],
+        json!([{"only_in": "stored", "record": {"type": "package", "section": "store#01"}}])
+    );
+}

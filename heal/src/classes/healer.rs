@@ -167,17 +167,30 @@ impl<'a> Healer<'a> {
         plan: &Plan,
         section: &Section,
     ) -> Healed<HealedPackage> {
-        let Some(graphs) = local_code(code).zip(local_plans(plans)) else {
+        let Some(target) = self.package_target((code, plans), index, plan, section) else {
             return Healed::lacking(&plans.freshness);
         };
-        let workspace = self.entry.workspace;
-        let target =
-            PackageTarget::new(workspace, graphs, &self.package_reads, index, plan, section);
         let mut healed = self.entry.heal(&target, None).resting_on(plans);
         // A sidecar can come from another clone, so it counts nothing.
         healed.freshness.generation = None;
         healed.freshness.work = None;
         healed
+    }
+
+    /// `None` unless both graphs are stored here.
+    pub(crate) fn package_target<'t>(
+        &'t self,
+        (code, plans): (&'t Healed<CodeView>, &'t Healed<PlanView>),
+        index: &'t PlanIndex<'t>,
+        plan: &'t Plan,
+        section: &'t Section,
+    ) -> Option<PackageTarget<'t>> {
+        let graphs = local_code(code).zip(local_plans(plans))?;
+        let workspace = self.entry.workspace;
+        let reads = &self.package_reads;
+        Some(PackageTarget::new(
+            workspace, graphs, reads, index, plan, section,
+        ))
     }
 
     /// Heals the target of `job` alone, whose lock the worker holds. The query that started it has

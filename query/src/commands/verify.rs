@@ -48,7 +48,8 @@ pub struct Verification {
 pub struct Difference {
     /// The graph that has it.
     pub only_in: Side,
-    /// A line of the export, an unresolved call, a class's head, or a file whose `cpg` differs.
+    /// A line of the export, an unresolved call, a class's head, a finding of `drift`, or the name of
+    /// a file or section whose `cpg` or package differs.
     pub record: Value,
 }
 
@@ -108,7 +109,7 @@ fn compare(stored: &Session<'_>, rebuilt: &Session<'_>) -> Result<Vec<Difference
         return Err(Failure::FilesChanged);
     }
     let mut differences = one_sided(&[stored_heads], &[rebuilt_heads]);
-    for class in Class::ALL {
+    for class in Class::EVERY {
         differences.extend(differences_in(class, stored, rebuilt)?);
     }
     differences.extend(drift_differences(stored, rebuilt)?);
@@ -176,9 +177,32 @@ fn differences_in(
             };
             flow_differences(index, fresh_view_of(class, rebuilt.cpg())?)
         }
-        // Vectors cost too much to compute again, and packages are no part of the graph.
-        Class::Embedding | Class::Package => Ok(Vec::new()),
+        Class::Package => PlanReader::with(stored, Page::default(), |plans| {
+            package_differences(plans, rebuilt)
+        }),
+        // Vectors cost too much to compute again.
+        Class::Embedding => Ok(Vec::new()),
     }
+}
+
+/// The sections whose sidecar counts as fresh, but is not what the rebuilt graph gives.
+fn package_differences(stored: &PlanReader<'_>, rebuilt: &Session<'_>) -> Result<Vec<Difference>> {
+    let index = &stored.index;
+    let mut differences = Vec::new();
+    for plan in index.plans {
+        for section in &plan.sections {
+            let Some(kept) = stored.session.kept_package(index, plan, section) else {
+                continue;
+            };
+            if rebuilt.generate_package(index, plan, section)? != Some(kept) {
+                differences.push(Difference {
+                    only_in: Side::Stored,
+                    record: json!({"type": "package", "section": &*section.id}),
+                });
+            }
+        }
+    }
+    Ok(differences)
 }
 
 /// The export, and the parts of document edges that it leaves out.

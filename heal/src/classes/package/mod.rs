@@ -54,7 +54,7 @@ pub struct HealedPackage {
     pub change: PackageChange,
 }
 
-pub(super) struct PackageTarget<'a> {
+pub(crate) struct PackageTarget<'a> {
     generator: Generator<'a>,
     code: &'a Snapshot,
     plan: &'a Snapshot,
@@ -89,6 +89,21 @@ impl<'a> PackageTarget<'a> {
 
     fn heads(&self) -> (&str, &str) {
         (&self.code.revision().head, &self.plan.revision().head)
+    }
+
+    /// The package in the sidecar, if a query would serve it as fresh.
+    pub fn kept(&self) -> Option<Package> {
+        let (code_head, plan_head) = self.heads();
+        let (sidecar, _) = self.file.read()?;
+        let is_fresh = sidecar.generated_at_sha == graph_head(code_head, plan_head)
+            && sidecar.generator_version >= GENERATOR_VERSION
+            && sidecar.package.section.id == self.generator.section.id;
+        is_fresh.then_some(sidecar.package)
+    }
+
+    /// The package that the graphs give. No sidecar is read or written.
+    pub fn generate(&self) -> graph::Result<Package> {
+        self.generator.generate()
     }
 }
 
@@ -143,10 +158,7 @@ impl Target for PackageTarget<'_> {
 
     fn refresh(&self, _: Job<'_, ()>) -> Result<Refreshed, HealError> {
         let (code_head, plan_head) = self.heads();
-        let package = self
-            .generator
-            .generate()
-            .map_err(HealError::of_dependency)?;
+        let package = self.generate().map_err(HealError::of_dependency)?;
         let new = Sidecar::new(package, code_head, plan_head);
         let is_same = self
             .file
