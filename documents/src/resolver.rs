@@ -1,6 +1,7 @@
 //! Resolves what documents point at, against the files and symbols that exist.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::Hash;
 
 use graph::naming::{best_qualified_among, is_test, segments};
 use graph::{DocumentEdge, DocumentLinks, EdgeClass, Mention, Name, NodeId, Symbol, SymbolKind};
@@ -48,8 +49,13 @@ impl Pointers {
         }
     }
 
+    /// What the markup says of the mention `text` at `line`, as a key. `None` if it says nothing.
+    pub fn markup_of(&self, line: u32, text: &str) -> Option<impl Hash> {
+        self.hints.get(line, text)
+    }
+
     /// The last name of each file or folder that linking the document at `page` may look for.
-    pub(crate) fn place_names(&self, page: &str) -> Vec<String> {
+    pub fn place_names(&self, page: &str) -> Vec<String> {
         let mut places = Vec::new();
         for pointer in &self.files {
             places.extend_from_slice(&pointer.choices);

@@ -1,6 +1,6 @@
 //! `drift`: lines whose code has gone, moved or changed since they were written.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{Repo, assert_contains, refusal};
 
@@ -202,4 +202,79 @@ fn a_folder_without_git_is_refused() {
         String::from_utf8_lossy(&output.stdout),
         "not in a git repository",
     );
+}
+
+#[test]
+fn a_sphinx_mention_is_read_with_its_role_and_its_module() {
+    let repo = Repo::new(&format!(
+        "//- shop/__init__.py\n//- shop/rates.py\n{TAX}\n{KEEP}//- shop/old.py\nOLD = 1\n\
+         //- shop/door.py\nclass Door:\n    def open(self):\n        pass\n\
+         //- docs/guide.rst\nGuide\n=====\n\n.. currentmodule:: shop.rates\n\n\
+         Call :func:`tax`.\n\nSee :mod:`shop.old`.\n\nFiles come from :func:`open`.\n"
+    ));
+    repo.write("shop/rates.py", KEEP);
+    repo.write("shop/door.py", "class Door:\n    pass\n");
+    repo.sh("git rm -q shop/old.py");
+    commit(&repo);
+    let expected = [
+        "docs/guide.rst:8 shop.old gone -",
+        "docs/guide.rst:6 tax gone -",
+    ];
+    check(&repo, &expected);
+}
+
+#[test]
+fn an_asciidoc_page_drifts_too() {
+    let repo = Repo::new(&format!(
+        "//- src/t.py\n{TAX}\n{KEEP}//- guide.adoc\n= Guide\n\nCall `+tax+` first.\n"
+    ));
+    repo.write("src/t.py", KEEP);
+    commit(&repo);
+    check(&repo, &["guide.adoc:3 tax gone -"]);
+}
+
+#[test]
+fn names_that_are_not_examined_give_gaps() {
+    let repo = guide();
+    assert_eq!(repo.ask("drift")["gaps"], json!([]));
+    for number in 0..9 {
+        repo.write(&format!("src/m{number}.py"), format!("{KEEP}print(1)\n"));
+    }
+    repo.write("more.md", "Call `keep`, and then `print`.\n");
+    commit(&repo);
+    let gaps = &repo.ask("drift")["gaps"];
+    let hint_of = |kind: &str| {
+        let mut all = gaps.as_array().unwrap().iter();
+        all.find(|gap| gap["kind"] == kind).unwrap()["hint"].to_string()
+    };
+    assert_contains(hint_of("limit"), "`print`");
+    assert_contains(hint_of("unresolved"), "`keep`");
+}
+
+#[test]
+fn a_closed_issue_of_a_tracker_is_a_record_of_the_past() {
+    let issue = |id: &str, status: &str| json!({"id": id, "title": "Rates", "status": status, "description": "- [x] Add `tax`"});
+    let repo = Repo::new(&format!(
+        "//- src/t.py\n{TAX}\n{KEEP}//- .beads/issues.jsonl\n{}\n{}\n",
+        issue("s-1", "closed"),
+        issue("s-2", "open")
+    ));
+    repo.write("src/t.py", KEEP);
+    commit(&repo);
+    let lines: Vec<_> = results(&repo, "")
+        .iter()
+        .map(|found| found["line"].clone())
+        .collect();
+    assert_eq!(lines, [2]);
+}
+
+#[test]
+fn a_shallow_clone_is_refused() {
+    let repo = guide();
+    repo.write("src/t.py", KEEP);
+    commit(&repo);
+    repo.sh("git rev-parse HEAD > .git/shallow");
+    let output = repo.run("drift");
+    assert!(!output.status.success());
+    assert_contains(String::from_utf8_lossy(&output.stdout), "--unshallow");
 }

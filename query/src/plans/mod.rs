@@ -19,6 +19,7 @@ use staleness::Class;
 
 pub(crate) use dependencies::{Dependencies, Reached};
 pub(crate) use mentions::written_name;
+pub(crate) use pointers::is_tracker;
 pub(crate) use topics::{Topics, pages_about};
 
 use crate::code::Reader;

@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use graph::{Layout, PlanIndex};
+use documents::PlanTool;
+use graph::{Layout, Plan, PlanIndex};
 use heal::PlanView;
 use settings::Globs;
 use staleness::Class;
@@ -20,6 +21,8 @@ pub(crate) struct Relevance<'a> {
     pages: &'a PlanView,
     /// Whether each page that has been asked about is a record.
     records: RefCell<HashMap<String, bool>>,
+    /// Whether each is a changelog, or archival by the settings.
+    archives: RefCell<HashMap<String, bool>>,
     archival_pages: Globs,
     generated_targets: Globs,
 }
@@ -54,29 +57,41 @@ impl Relevance<'_> {
     }
 
     fn is_record(&self, page: &str) -> bool {
-        if let Some(known) = self.records.borrow().get(page) {
-            return *known;
-        }
-        // A page whose text can't be read is kept, which hides nothing.
-        let found = is_record(page) || self.pages.source(page).is_ok_and(|text| is_dated(&text));
-        self.records.borrow_mut().insert(page.to_owned(), found);
-        found
+        remembered(&self.records, page, || {
+            // A page whose text can't be read is kept, which hides nothing.
+            is_record(page) || self.pages.source(page).is_ok_and(|text| is_dated(&text))
+        })
     }
 
     fn is_archived(&self, page: &str, line: u32) -> bool {
-        is_changelog(page) || self.is_in_finished_plan(page, line) || self.is_archival_page(page)
+        let is_archive = || is_changelog(page) || self.is_archival_page(page);
+        remembered(&self.archives, page, is_archive) || self.is_in_finished_plan(page, line)
     }
 
     fn is_in_finished_plan(&self, page: &str, line: u32) -> bool {
         let Some(place) = self.index.at(page, line) else {
             return false;
         };
-        if place.plan.layout == Layout::Tagged {
-            // A tagged work item is a plan of its own, and its folder is never finished.
+        if is_tracker(place.plan) {
             return place.section.is_some() && !place.is_open();
         }
         !place.plan.stage.is_open()
     }
+}
+
+/// Runs `test` once for each `page`, because a page may have thousands of pointers.
+fn remembered(known: &RefCell<HashMap<String, bool>>, page: &str, test: impl Fn() -> bool) -> bool {
+    if let Some(answer) = known.borrow().get(page) {
+        return *answer;
+    }
+    let answer = test();
+    known.borrow_mut().insert(page.to_owned(), answer);
+    answer
+}
+
+/// Whether each section of `plan` is a piece of work of its own. Such a plan is never finished.
+pub(crate) fn is_tracker(plan: &Plan) -> bool {
+    plan.layout == Layout::Tagged || PlanTool::of(plan).is_some_and(PlanTool::has_priorities)
 }
 
 impl PlanReader<'_> {
@@ -88,6 +103,7 @@ impl PlanReader<'_> {
             index: &self.index,
             pages: view_of(Class::Plan, self.healed)?,
             records: RefCell::default(),
+            archives: RefCell::default(),
             archival_pages: Globs::new(&settings.archival_pages).map_err(invalid)?,
             generated_targets: Globs::new(&settings.generated_targets).map_err(invalid)?,
         })

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use graph::{EdgeClass, Layout, Mention, Name, Stage};
+use graph::{EdgeClass, Mention, Name, Stage};
 use rustc_hash::FxHashMap;
 
 use crate::failure::Result;
-use crate::plans::PlanReader;
+use crate::plans::{PlanReader, is_tracker};
 
 /// The stage of each work item, by its file and line.
 pub(super) struct Items(FxHashMap<(Name, u32), Stage>);
@@ -65,10 +65,10 @@ pub(super) fn mentions_by_page(plans: &PlanReader<'_>) -> Result<BTreeMap<Name, 
 }
 
 /// Whether a ticked item at `line` of `page` claims that its code is there. It does while its plan
-/// is open, even in a finished section. A tagged work item is a plan of its own.
+/// is open, even in a finished section. A tracker's task is a plan of its own.
 pub(super) fn ticks_count(plans: &PlanReader<'_>, page: &str, line: u32) -> bool {
     let place = plans.index.at(page, line);
-    place.is_some_and(|place| place.plan.stage.is_open() && place.plan.layout != Layout::Tagged)
+    place.is_some_and(|place| place.plan.stage.is_open() && !is_tracker(place.plan))
 }
 
 /// Whether `line` of `page` is only kept with plans, in none of their sections. Notes, reviews and

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use documents::{Format, Pointers, extract_document};
 use graph::{Mention, Name, NodeId, Stage, Symbol};
 use heal::GapKind;
 use history::{BlobReader, HistoryError, Repository, Timeline};
@@ -44,8 +45,18 @@ pub(crate) struct Finding {
     pub(super) certainty: Certainty,
 }
 
-/// All findings, the surest first. With `since`, only those of the changes after that revision.
-pub(crate) fn find(plans: &PlanReader<'_>, since: Option<&str>) -> Result<Vec<Finding>> {
+/// What a search for drift gave.
+pub(crate) struct Found {
+    /// The surest come first.
+    pub findings: Vec<Finding>,
+    /// The names that so many files have that their past was not examined.
+    pub widespread_names: BTreeSet<String>,
+    /// The mentions that have several meanings today, and were not examined.
+    pub ambiguous_mentions: BTreeSet<String>,
+}
+
+/// All drift. With `since`, only that from the changes after that revision.
+pub(crate) fn find(plans: &PlanReader<'_>, since: Option<&str>) -> Result<Found> {
     let repository = Repository::around(&plans.settings().root)?;
     let size_limit = plans.settings().max_file_size;
     let file = plans.session.workspace().state_folder().join(KEPT_FILE);
@@ -65,7 +76,7 @@ pub(crate) fn find(plans: &PlanReader<'_>, since: Option<&str>) -> Result<Vec<Fi
     let timeline = Timeline::new(kept.scan, &repository)?;
     let reader = BlobReader::new(&repository, &timeline, size_limit);
     let mut past = Past::new(&timeline, reader, kept.learned);
-    let verdicts = judge_pages(plans, &mut past, base.as_deref());
+    let outcome = judge_pages(plans, &mut past, base.as_deref());
     note_gaps(plans, &repository, &past)?;
 
     // What was learned is saved even if the request was cancelled, so the next one goes on from there.
@@ -74,10 +85,7 @@ pub(crate) fn find(plans: &PlanReader<'_>, since: Option<&str>) -> Result<Vec<Fi
         kept.scan = timeline.into_scan();
         history::kept::save(&file, &kept);
     }
-    let mut findings = verdicts?;
-    findings.sort_by(|left, right| order(left).cmp(&order(right)));
-    findings.dedup_by(|left, right| order(left) == order(right));
-    Ok(findings)
+    outcome
 }
 
 fn order(finding: &Finding) -> impl Ord {
@@ -102,23 +110,22 @@ fn note_gaps(plans: &PlanReader<'_>, repository: &Repository, past: &Past<'_>) -
     Ok(())
 }
 
-fn judge_pages(
-    plans: &PlanReader<'_>,
-    past: &mut Past<'_>,
-    base: Option<&str>,
-) -> Result<Vec<Finding>> {
+fn judge_pages(plans: &PlanReader<'_>, past: &mut Past<'_>, base: Option<&str>) -> Result<Found> {
     let view = view_of(Class::Plan, plans.session.plan())?;
     let relevance = plans.relevance()?;
     let is_current = |mention: &Mention| !relevance.records_the_past(&mention.path, mention.line);
     let mut pages = claims::mentions_by_page(plans)?;
-    pages.retain(|page, mentions| {
-        // A mention with several meanings today has lost none that can be told.
+    pages.retain(|page, _| !relevance.is_archival_page(page));
+    let mut ambiguous_mentions = BTreeSet::new();
+    for (page, mentions) in &mut pages {
         mentions.retain(|mention| {
-            mention.candidates.is_empty()
-                && (is_current(mention) || claims::ticks_count(plans, page, mention.line))
+            is_current(mention) || claims::ticks_count(plans, page, mention.line)
         });
-        !mentions.is_empty() && !relevance.is_archival_page(page)
-    });
+        for ambiguous in mentions.extract_if(.., |mention| !mention.candidates.is_empty()) {
+            ambiguous_mentions.insert(ambiguous.text);
+        }
+    }
+    pages.retain(|_, mentions| !mentions.is_empty());
     let symbols = symbols_meant(plans, pages.values().flatten())?;
     let items = Items::read(plans)?;
     let is_before_base = base.map(|base| past.timeline.ancestors_of(base));
@@ -130,7 +137,8 @@ fn judge_pages(
             return Err(Unavailable::new("the request was cancelled", "ask again").into());
         }
         let text = view.source(page)?;
-        let mut claims = claims_in(&text, mentions, &items);
+        let pointers = marked_pointers(page, &text);
+        let mut claims = claims_in(&text, pointers.as_ref(), mentions, &items);
         claims.retain(|claim| claim.stage == Some(Stage::Complete) || is_current(claim.mention));
         date_claims(past, page, &mut claims);
         for claim in &claims {
@@ -152,7 +160,21 @@ fn judge_pages(
         }
     }
     past.forget_old_lines();
-    Ok(findings)
+    findings.sort_by(|left, right| order(left).cmp(&order(right)));
+    findings.dedup_by(|left, right| order(left) == order(right));
+    Ok(Found {
+        findings,
+        widespread_names: std::mem::take(&mut past.widespread_names),
+        ambiguous_mentions,
+    })
+}
+
+/// What `page` points at, if its format can say more of a mention than how it is spelled.
+fn marked_pointers(page: &str, text: &str) -> Option<Pointers> {
+    if Format::of(page)? == Format::Markdown {
+        return None;
+    }
+    Some(extract_document(page, text).pointers)
 }
 
 fn symbols_meant<'m>(
@@ -169,7 +191,12 @@ fn symbols_meant<'m>(
 }
 
 /// The `mentions` of the page `text` that may have drifted, without their edits.
-fn claims_in<'a>(text: &'a str, mentions: &'a [Mention], items: &Items) -> Vec<Claim<'a>> {
+fn claims_in<'a>(
+    text: &'a str,
+    pointers: Option<&'a Pointers>,
+    mentions: &'a [Mention],
+    items: &Items,
+) -> Vec<Claim<'a>> {
     let lines: Vec<_> = text.lines().collect();
     let mut claims = Vec::new();
     for mention in mentions {
@@ -185,7 +212,7 @@ fn claims_in<'a>(text: &'a str, mentions: &'a [Mention], items: &Items) -> Vec<C
         }
         claims.push(Claim {
             mention,
-            spelling: Spelling::of(&mention.text),
+            spelling: Spelling::of(mention, pointers),
             line,
             stage,
             edits: Vec::new(),

@@ -1,8 +1,10 @@
 //! What a mention meant at an earlier commit, by the rules that link it today.
 
+use std::collections::BTreeSet;
+
 use documents::{MentionResolver, Pointers, extract_document};
 use graph::naming::segments;
-use graph::{Name, NodeId, paths};
+use graph::{Mention, Name, NodeId, paths};
 use history::CommitId;
 
 use super::kept::Meaning;
@@ -23,10 +25,15 @@ pub(super) struct Spelling<'a> {
     pub name: &'a str,
     /// The name that qualifies that one.
     pub owner: Option<&'a str>,
+    /// Its page and line, if markup there says more of it, such as its module.
+    markup: Option<(&'a Pointers, u32)>,
 }
 
 impl<'a> Spelling<'a> {
-    pub fn of(text: &'a str) -> Self {
+    /// `page` is what the page of `mention` points at, if its format has such markup.
+    pub fn of(mention: &'a Mention, page: Option<&'a Pointers>) -> Self {
+        let text = mention.text.as_str();
+        let marking_page = page.filter(|page| page.markup_of(mention.line, text).is_some());
         let head = text.split(['(', '<', '!']).next().unwrap_or(text);
         let head = head.trim_start_matches(['&', '@']);
         let (path, after_path) = text.split_once([':', '#']).unwrap_or((text, ""));
@@ -43,6 +50,7 @@ impl<'a> Spelling<'a> {
             file_name: paths::file_name(path.trim_end_matches('/')),
             name: names.pop().unwrap_or_default(),
             owner: names.pop(),
+            markup: marking_page.map(|page| (page, mention.line)),
         }
     }
 
@@ -55,7 +63,18 @@ impl<'a> Spelling<'a> {
     }
 
     fn pointers(&self) -> Pointers {
-        extract_document("mention.md", &format!("`{}`", self.text)).pointers
+        match self.markup {
+            Some((page, line)) => page.narrowed_to(line, self.text),
+            None => extract_document("mention.md", &format!("`{}`", self.text)).pointers,
+        }
+    }
+
+    /// A digest of all that its meaning rests on, besides the code.
+    fn digest(&self) -> u64 {
+        let markup = self
+            .markup
+            .map(|(page, line)| page.markup_of(line, self.text));
+        digest((self.text, markup))
     }
 }
 
@@ -72,6 +91,7 @@ impl<'a> Past<'a> {
         }
         let is_rare_now = self.files_with_name_now(spelling) <= MOST_FILES_WITH_NAME;
         if !is_rare_now && !self.is_lost_in_work_tree(spelling.name) {
+            self.widespread_names.insert(spelling.name.to_owned());
             return None;
         }
         match self.look_up(page, spelling, commit, usize::MAX) {
@@ -147,7 +167,7 @@ impl<'a> Past<'a> {
         commit: CommitId,
         most_files: usize,
     ) -> Meaning {
-        let question = digest((paths::folder_of(page), spelling.text, most_files));
+        let question = digest((paths::folder_of(page), spelling.digest(), most_files));
         if let Some(known) = self.learned.meanings.get(&(commit, question)) {
             return known.clone();
         }
@@ -180,13 +200,17 @@ impl<'a> Past<'a> {
                 }
             }
         }
-        let files = self.paths_through(spelling.file_name, commit);
+        let pointers = spelling.pointers();
+        let mut files = BTreeSet::new();
+        for name in pointers.place_names(page) {
+            files.extend(self.paths_through(&name, commit));
+        }
         if symbols.is_empty() && files.is_empty() && !is_widespread {
             return Meaning::Known(Vec::new());
         }
         let symbol_ids: Vec<_> = symbols.iter().map(|symbol| symbol.id.clone()).collect();
-        let links =
-            MentionResolver::new(files, symbols).link(&Name::from(page), &spelling.pointers());
+        let resolver = MentionResolver::new(Vec::from_iter(files), symbols);
+        let links = resolver.link(&Name::from(page), &pointers);
         let mut nodes = Vec::new();
         for mention in links.mentions {
             nodes.extend(mention.target);
@@ -212,7 +236,6 @@ impl<'a> Past<'a> {
             }
         }
         let mut paths = self.paths_by_part.get(name).cloned().unwrap_or_default();
-        paths.dedup();
         paths.retain(|path| timeline.blob_at(path, commit).is_some());
         paths.into_iter().map(str::to_owned).collect()
     }

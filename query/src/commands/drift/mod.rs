@@ -16,14 +16,17 @@ mod report;
 mod wording;
 mod words;
 
+use std::collections::BTreeSet;
+
 use clap::Args;
-use heal::Workspace;
+use heal::{GapKind, Workspace};
 use history::Repository;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 pub(crate) use findings::Finding;
+use findings::Found;
 pub(crate) use kept::KEPT_FILE;
 pub use report::{Drift, DriftKind};
 
@@ -33,10 +36,12 @@ use crate::failure::Result;
 use crate::limits::{self, Checked, not_blank};
 use crate::page::List;
 use crate::plans::PlanReader;
+use crate::text::{code_span, counted};
 use crate::values;
 
 /// How many characters of a line a result has.
 const LONGEST_TEXT: usize = 240;
+const MOST_NAMES_IN_HINT: usize = 5;
 
 /// List the lines of pages and plans whose code has since gone, moved or changed
 #[derive(Clone, Debug, Default, PartialEq, Eq, Args, Deserialize, JsonSchema)]
@@ -74,13 +79,43 @@ impl CommandDefinition for DriftCommand {
             None => None,
         };
         context.with_plans(|plans| {
-            let mut findings = findings::find(plans, since)?;
+            let found = findings::find(plans, since)?;
+            note_unexamined(plans, &found);
+            let mut findings = found.findings;
             findings.retain(|finding| self.kind.is_empty() || self.kind.contains(&finding.kind));
             let describe = |finding| describe(plans, finding);
             let list = plans.page.cut(findings);
             list.convert(|shown| shown.into_iter().map(describe).collect())
         })
     }
+}
+
+fn note_unexamined(plans: &PlanReader<'_>, found: &Found) {
+    let widespread = &found.widespread_names;
+    let hint = format!(
+        "no drift was looked for in {} that many source files have: {}",
+        counted(widespread.len(), "name"),
+        first_few(widespread)
+    );
+    plans.code.note_gap(GapKind::Limit, widespread.len(), hint);
+    let ambiguous = &found.ambiguous_mentions;
+    let hint = format!(
+        "no drift was looked for in {} with several meanings; qualify {}",
+        counted(ambiguous.len(), "mention"),
+        first_few(ambiguous)
+    );
+    plans
+        .code
+        .note_gap(GapKind::Unresolved, ambiguous.len(), hint);
+}
+
+fn first_few(names: &BTreeSet<String>) -> String {
+    let quoted = names.iter().map(|name| code_span(name));
+    let mut shown: Vec<_> = quoted.take(MOST_NAMES_IN_HINT).collect();
+    if names.len() > shown.len() {
+        shown.push("…".to_owned());
+    }
+    shown.join(", ")
 }
 
 fn describe(plans: &PlanReader<'_>, finding: Finding) -> Result<Drift> {
@@ -104,7 +139,7 @@ fn describe(plans: &PlanReader<'_>, finding: Finding) -> Result<Drift> {
 
 /// The mentions that lead nowhere, because what they meant is gone, renamed or moved.
 pub(crate) fn lost_mentions(plans: &PlanReader<'_>) -> Result<Vec<Finding>> {
-    let mut findings = findings::find(plans, None)?;
+    let mut findings = findings::find(plans, None)?.findings;
     findings.retain(|finding| !finding.still_resolves);
     Ok(findings)
 }
@@ -118,7 +153,7 @@ pub(crate) fn has_history(workspace: &Workspace) -> bool {
 /// Every finding as a record, for `verify` to compare.
 pub(crate) fn records(plans: &PlanReader<'_>) -> Result<Vec<Value>> {
     let mut records = Vec::new();
-    for finding in findings::find(plans, None)? {
+    for finding in findings::find(plans, None)?.findings {
         records.push(json!({
             "type": "drift",
             "referrer": &*finding.page,

@@ -1,5 +1,6 @@
 //! Reads old versions of files, and remembers what they define.
 
+use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::rc::Rc;
 
@@ -39,6 +40,8 @@ pub(super) struct Past<'a> {
     pub uncommitted: Rc<[(&'a str, FileChange)]>,
     /// How many of today's files have a name, by its digest.
     pub present_names: FxHashMap<u64, usize>,
+    /// The names whose earlier meaning was not looked for, because so many files have them.
+    pub widespread_names: BTreeSet<String>,
     /// Every path that ever was, by each of its parts. It is filled when it is first needed.
     pub paths_by_part: FxHashMap<&'a str, Vec<&'a str>>,
     /// The keys in `learned.edits` of the lines as they are today.
@@ -74,6 +77,7 @@ impl<'a> Past<'a> {
             failed_reads: 0,
             uncommitted: timeline.changes_in(timeline.tip()).into(),
             present_names: FxHashMap::default(),
+            widespread_names: BTreeSet::new(),
             paths_by_part: FxHashMap::default(),
             present_lines: FxHashSet::default(),
             reader,
