@@ -9,6 +9,7 @@ mod go;
 mod java;
 mod kotlin;
 mod php;
+mod project_files;
 mod python;
 mod ruby;
 mod rust;
@@ -16,11 +17,10 @@ mod rust;
 use flow::Lowered;
 
 use crate::builder::Builder;
-use crate::declaration::{self, Key, Slot, Statement};
+use crate::declaration::{Key, Slot, Statement};
 use crate::digests::{Digests, digests_of};
 use crate::facts::ExprId;
 use crate::link::Rules;
-use crate::project::ProjectFact;
 use crate::syntax::{LazyGrammar, Node, Parser};
 use crate::{Extraction, paths};
 
@@ -134,15 +134,12 @@ pub fn classify(path: &str) -> Option<FileKind> {
     if language_of(path).is_some() {
         return Some(FileKind::Source);
     }
-    let is_project_file = matches!(paths::file_name(path), "Cargo.toml" | "go.mod")
-        || paths::extension(path) == "json";
-    is_project_file.then_some(FileKind::Project)
+    project_files::has_known_name(path).then_some(FileKind::Project)
 }
 
-/// Whether a file that [`classify`] knows really matters. Any JSON file can be the target of a
-/// tsconfig's `extends`, so only its content tells.
+/// Whether a file that [`classify`] knows really matters. Of some, only the content tells.
 pub fn is_input(path: &str, bytes: &[u8]) -> bool {
-    paths::extension(path) != "json" || ecmascript::is_project_file(path, bytes)
+    project_files::matters(path, bytes)
 }
 
 /// The language of the file at `path`, if it is one that we don't read.
@@ -162,7 +159,7 @@ pub(crate) fn extract(
     digests: Option<&mut Digests>,
 ) -> Option<Extraction> {
     let Some(language) = language_of(path) else {
-        return classify(path).map(|_| extract_project_file(path, text));
+        return classify(path).map(|_| project_files::extract(path, text));
     };
     let mut tree = parser.parse(language.grammar_for(path, text), text, 1);
     tree.is_file = true;
@@ -203,37 +200,6 @@ pub(crate) fn lower(parser: &mut Parser, path: &str, text: &str) -> Lowered {
     };
     lowered.is_partial |= tree.is_partial;
     lowered
-}
-
-fn extract_project_file(path: &str, text: &str) -> Extraction {
-    let fact = match paths::file_name(path) {
-        "Cargo.toml" => rust::Manifest::read(path, text).map(ProjectFact::Cargo),
-        "go.mod" => go::module_path(text).map(ProjectFact::GoModule),
-        "package.json" => ecmascript::Package::read(text).map(ProjectFact::Npm),
-        _ => ecmascript::TsConfig::read(text).map(ProjectFact::TsConfig),
-    };
-    let names = match &fact {
-        Some(ProjectFact::Cargo(manifest)) => {
-            manifest.names().map(|name| (Slot::Crate, name)).collect()
-        }
-        Some(ProjectFact::Npm(package)) => vec![(Slot::NpmPackage, &*package.name)],
-        Some(ProjectFact::GoModule(module)) => vec![(Slot::GoModule, &**module)],
-        _ => Vec::new(),
-    };
-    let mut statements: Vec<_> = names
-        .into_iter()
-        .map(|(slot, name)| (Key::shared(slot, name, "").hash(), Statement::Present))
-        .collect();
-    let is_partial = fact.is_none();
-    let key = Key::of_file(path, Slot::Project).hash();
-    if let Some(fact) = fact {
-        statements.push((key, Statement::Project(Box::new(fact))));
-    }
-    Extraction {
-        declarations: declaration::group(statements),
-        source: None,
-        is_partial,
-    }
 }
 
 /// The dotted name of the module at `path`, without a leading `src` or a last part of `index_name`.

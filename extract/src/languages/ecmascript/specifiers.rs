@@ -5,9 +5,10 @@ use rustc_hash::FxHashSet;
 use super::project::{PathMap, mapped};
 use super::{Package, TsConfig};
 use crate::declaration::{Key, Slot};
-use crate::languages::{ProjectFact, nearest};
+use crate::languages::nearest;
 use crate::link::{Item, Resolver};
 use crate::paths;
+use crate::project::ProjectFact;
 
 const ENDINGS: [&str; 7] = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".d.ts"];
 /// Folders that builds write to. Their files stand for those under `src`.

@@ -2,9 +2,10 @@
 
 use super::manifest::{Dependency, Manifest};
 use crate::declaration::{Key, Slot};
-use crate::languages::{ProjectFact, nearest};
+use crate::languages::nearest;
 use crate::link::{Item, Resolver};
 use crate::paths;
+use crate::project::ProjectFact;
 
 /// The root of the crate in this repository that the file at `from` calls `name`.
 pub(super) fn library_root(resolver: &mut Resolver<'_>, from: &str, name: &str) -> Option<Item> {
