@@ -59,6 +59,8 @@ pub enum Cap {
     ModuleDepth,
     /// Each import has an edge to each.
     ImportedFiles,
+    /// Routers can be mounted in a circle, and many times over.
+    Mounts,
     /// Following them recurses.
     QuestionDepth,
     /// It is a count and not a time, so that every run stops alike.
@@ -91,6 +93,7 @@ impl Cap {
         Self::Derefs,
         Self::ModuleDepth,
         Self::ImportedFiles,
+        Self::Mounts,
         Self::QuestionDepth,
         Self::Steps,
     ];
@@ -121,6 +124,7 @@ impl Cap {
             Self::Derefs => (6, "`Deref` impls in a chain"),
             Self::ModuleDepth => (64, "levels of nested Rust modules"),
             Self::ImportedFiles => (200, "files of an imported namespace"),
+            Self::Mounts => (64, "mounts that lead to one router"),
             Self::QuestionDepth => (100, "declarations that one use leads through"),
             Self::Steps => (20_000, "steps to resolve one use"),
         }
@@ -199,6 +203,10 @@ pub(crate) mod lossless {
     /// A Go type that is nested deeper, or an alias that leads on further, matches any type.
     pub const DEEPEST_GO_TYPE: usize = 32;
     pub const DEEPEST_GO_ALIAS: usize = 16;
+    /// What a URL has beyond these is unknown, which gives a gap.
+    pub const LONGEST_URL_PIECE: usize = 400;
+    pub const MOST_URL_PIECES: usize = 48;
+    pub const DEEPEST_URL_CONSTANT: usize = 4;
     /// Under a longer `cfg` predicate, or under further gates, a Rust item counts as built.
     pub const LONGEST_PREDICATE: usize = 1000;
     pub const MOST_GATES: usize = 8;

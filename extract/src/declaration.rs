@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::facts::{Spaces, Term};
 use crate::project::ProjectFact;
+use crate::routing::Routing;
 
 /// What a key says about its owner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +51,16 @@ pub(crate) enum Slot {
     Fixture,
     /// The names of a type's fields, in the order in which a literal or a pattern lists them.
     Fields,
+    /// The text of a constant that may be a part of a URL.
+    Text,
+    /// What a router or a controller puts before the paths of its routes.
+    Prefix,
+    /// A route. Shared: the routes whose own paths have a last literal segment.
+    Route,
+    /// Shared: the routes of a name.
+    RouteName,
+    /// The mounts of a file's own routers. Shared: those of other files' routers.
+    Mount,
     /// What a project file says.
     Project,
     /// The module that declares a module.
@@ -154,6 +165,8 @@ pub(crate) enum Statement {
     Project(Box<ProjectFact>),
     /// A type as it is written.
     Spelled(Spelling),
+    /// A route, or a mount of a router.
+    Routing(Box<Routing<Term>>),
 }
 
 /// A type as it is written, for a language that compares types by their whole structure.

@@ -122,6 +122,20 @@ pub(crate) enum Expr {
     Either(Vec<ExprId>),
     /// The first of these that means something.
     First(Vec<ExprId>),
+    /// A string that may be a part of a URL. It means no definition.
+    Text(Vec<Piece>),
+    /// The routes that a request with this method goes to. The operand is its URL, a text.
+    Request(Name, ExprId),
+    /// The routes that have this name, from which a framework makes their URLs.
+    RouteNamed(Name),
+}
+
+/// A part of a string.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Piece {
+    Literal(Name),
+    /// It is known only if it is a constant whose text is declared.
+    Value(ExprId),
 }
 
 impl Expr {
@@ -141,7 +155,16 @@ impl Expr {
             | Self::Object(_)
             | Self::Free { .. }
             | Self::Import(_)
+            | Self::RouteNamed(_)
             | Self::Standard(_) => self.clone(),
+            Self::Text(pieces) => {
+                let map_piece = |piece: &Piece| match piece {
+                    Piece::Literal(_) => piece.clone(),
+                    Piece::Value(id) => Piece::Value(known(id).unwrap_or(ExprId::UNKNOWN)),
+                };
+                Self::Text(pieces.iter().map(map_piece).collect())
+            }
+            Self::Request(method, url) => Self::Request(method.clone(), known(url)?),
             Self::Member(base, name) => Self::Member(known(base)?, name.clone()),
             Self::Path(base, name) => Self::Path(known(base)?, name.clone()),
             Self::Glob(base, name) => Self::Glob(known(base)?, name.clone()),
@@ -214,6 +237,8 @@ pub(crate) enum Usage {
     Structural,
     /// Its subject is a value that stands in place of its target, which may be of an interface.
     Conversion,
+    /// It is surely an HTTP request, so it is reported if it fits no route.
+    Request,
 }
 
 impl Usage {

@@ -10,12 +10,14 @@ mod caps;
 mod declaration;
 mod digests;
 mod facts;
+mod frameworks;
 mod languages;
 mod link;
 mod linker;
 mod lowering;
 mod project;
 mod reach;
+mod routing;
 mod syntax;
 pub mod text_files;
 
@@ -62,7 +64,7 @@ pub struct Extraction {
 pub struct SourceFacts {
     /// The language, in lower case.
     pub language: &'static str,
-    /// Its definitions, in source order.
+    /// Its definitions in source order, and then its routes.
     pub symbols: Vec<Symbol>,
     /// Its references, to be linked.
     pub facts: Facts,

@@ -4,6 +4,7 @@ use graph::reach::Reach;
 use graph::{LinkDetails, Name};
 
 use crate::facts::Facts;
+use crate::languages::rules_for;
 use crate::link::{self, Cache, Declarations, Linked, LinkedFile, Promise, Rules, Site};
 use crate::{languages, reach};
 
@@ -48,7 +49,14 @@ impl<'a> Linker<'a> {
         let Some(rules) = self.prepare(path) else {
             return FullyLinked::default();
         };
-        let file = link::link_file(self.declarations, &mut self.cache, rules, path, facts);
+        let file = link::link_file(
+            self.declarations,
+            &mut self.cache,
+            rules,
+            rules_for,
+            path,
+            facts,
+        );
         let language = languages::language_name(path).unwrap_or_default();
         let reach = reach::rules_of(language, path, facts, &file);
         let LinkedFile {
@@ -67,7 +75,14 @@ impl<'a> Linker<'a> {
     /// Each place in the source file at `path` that names something, with what it means.
     pub fn sites(&mut self, path: &Name, facts: &Facts) -> Vec<Site> {
         match self.prepare(path) {
-            Some(rules) => link::sites_of(self.declarations, &mut self.cache, rules, path, facts),
+            Some(rules) => link::sites_of(
+                self.declarations,
+                &mut self.cache,
+                rules,
+                rules_for,
+                path,
+                facts,
+            ),
             None => Vec::new(),
         }
     }
@@ -87,6 +102,6 @@ impl<'a> Linker<'a> {
         if self.cache.len() > CACHED_KEYS {
             self.cache.clear();
         }
-        languages::rules_for(path)
+        rules_for(path)
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::routes::{Route, split_route};
 use crate::{
     Edge, EdgeKind, File, Links, Name, NodeId, Result, Symbol, UnresolvedCall, UnresolvedUse,
 };
@@ -94,6 +95,18 @@ pub trait CodeGraph {
     /// Those targets of the edges in the file at `path` that belong to another build, sorted.
     fn other_builds(&self, _path: &str) -> Result<Vec<NodeId>> {
         Ok(Vec::new())
+    }
+
+    /// Every route. A store that keeps no full paths gives those in the names of the symbols.
+    fn routes(&self) -> Result<Vec<Route>> {
+        let names = self.symbol_names(&mut |name| split_route(name).is_some())?;
+        let mut routes = Vec::new();
+        for symbol in self.symbols_named(&names)? {
+            if let Some((method, path)) = split_route(&symbol.name) {
+                routes.push(Route::new(symbol.id, method, path.to_owned()));
+            }
+        }
+        Ok(routes)
     }
 
     /// How many files refer to `target`, in any way. A store may know that without reading them.

@@ -1,7 +1,8 @@
-//! What linking finds besides edges: the uses that it could not resolve, and other builds' targets.
+//! What linking finds besides edges: unresolved uses, other builds' targets, and routes' full paths.
 
 use serde::{Deserialize, Serialize};
 
+use crate::routes::Route;
 use crate::{Name, NodeId, UnresolvedCall};
 
 /// What is known of where an unresolved name comes from.
@@ -18,6 +19,8 @@ pub enum Origin {
     Module(Name),
     /// A limit stopped the search, so it may mean more than its edges say.
     Limit,
+    /// It is a request that fits no route. This is its method and what is known of its path.
+    Url(Name),
 }
 
 /// A use of a name that is tied to no definition, and may mean one in the repository.
@@ -67,4 +70,6 @@ pub struct LinkDetails {
     pub unresolved_uses: Vec<UnresolvedUse>,
     /// The targets of its edges that belong to another platform, `#if` branch or `cfg`, sorted.
     pub other_builds: Vec<NodeId>,
+    /// The routes that it defines, with their full paths, sorted.
+    pub routes: Vec<Route>,
 }

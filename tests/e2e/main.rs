@@ -33,6 +33,7 @@ mod random_edits;
 mod ranking;
 mod receipts;
 mod resident;
+mod routes;
 mod score_calls;
 mod search;
 mod server;

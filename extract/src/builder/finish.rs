@@ -258,6 +258,9 @@ impl Builder {
             DraftStatement::Ready(statement) => statement,
             DraftStatement::Means(spaces, id) => Statement::Means(spaces, self.term(id)),
             DraftStatement::Describes(id) => Statement::Means(Spaces::ALL, known(id)?),
+            DraftStatement::Routing(routing) => {
+                Statement::Routing(Box::new(routing.map(|id| self.term(id))))
+            }
             DraftStatement::Attached { to, rank, term } => Statement::Attached {
                 to: known(to)?,
                 rank,

@@ -4,6 +4,7 @@ mod cuts;
 mod finish;
 mod hints;
 mod narrowings;
+mod routes;
 mod scopes;
 mod symbols;
 pub(crate) mod text;
@@ -14,6 +15,7 @@ use graph::{EdgeKind, Name};
 use rustc_hash::FxHashMap;
 
 pub(crate) use narrowings::Narrowings;
+pub(crate) use routes::Walked;
 pub(crate) use scopes::{Binding, ScopeKind, Scopes};
 pub(crate) use symbols::{Container, Defined, Definition, Owner, Symbols};
 pub(crate) use uses::Mark;
@@ -21,6 +23,7 @@ pub(crate) use uses::Mark;
 use crate::caps::CapHits;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Hint, Reference, Space, Spaces, Usage};
+use crate::routing::Routing;
 
 /// An expression as first written down. Names are resolved at the end, when hoisting is known.
 enum Draft {
@@ -38,6 +41,7 @@ enum DraftStatement {
         rank: u8,
         term: ExprId,
     },
+    Routing(Box<Routing<ExprId>>),
 }
 
 pub(crate) struct Builder {

@@ -118,7 +118,7 @@ impl Symbols {
         std::mem::replace(&mut self.owner, owner)
     }
 
-    fn get(&self, owner: Owner) -> Option<&Symbol> {
+    pub fn get(&self, owner: Owner) -> Option<&Symbol> {
         self.all.get((owner.0 as usize).checked_sub(1)?)
     }
 

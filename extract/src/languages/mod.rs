@@ -22,7 +22,7 @@ use crate::digests::{Digests, digests_of};
 use crate::facts::ExprId;
 use crate::link::Rules;
 use crate::syntax::{LazyGrammar, Node, Parser};
-use crate::{Extraction, paths};
+use crate::{Extraction, frameworks, paths};
 
 /// One grammar, and how to read files written in it.
 struct Language {
@@ -166,6 +166,13 @@ pub(crate) fn extract(
     let mut builder = (language.walk)(parser, path, tree.root());
     builder.is_partial |= tree.is_partial;
     builder.note_cuts_of(&tree);
+    if let Some(root) = tree.root() {
+        let syntax = match language.name {
+            "typescript" => "javascript",
+            name => name,
+        };
+        frameworks::read(syntax, language.rules.prelude().path, root, &mut builder);
+    }
     for name in tree.unparsed_names() {
         builder.state(Key::shared(Slot::Unparsed, name, ""), Statement::Present);
     }

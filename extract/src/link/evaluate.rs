@@ -1,11 +1,13 @@
 //! Works out what expressions mean, the same way for every language.
 
+use graph::routes::UNKNOWN_PART;
 use graph::{Name, SymbolKind};
 
 use super::{Form, Item, PRELUDE_MODULE, Question, Resolver, Value, Values, merge};
 use crate::Facts;
-use crate::declaration::Slot;
-use crate::facts::{Expr, ExprId, Space, Term};
+use crate::caps::lossless::{DEEPEST_URL_CONSTANT, LONGEST_URL_PIECE};
+use crate::declaration::{Declaration, Key, Slot, Statement};
+use crate::facts::{Expr, ExprId, Piece, Space, Term};
 
 /// A list of expressions, and the file that it was written in.
 #[derive(Clone, Copy)]
@@ -23,23 +25,35 @@ fn inferred(values: Values) -> Values {
         .collect()
 }
 
-impl Resolver<'_> {
-    pub(super) fn evaluate_own(&mut self, facts: &Facts, id: ExprId, space: Space) -> Values {
-        let frame = Frame {
+impl<'a> Frame<'a> {
+    fn of_term(path: &'a Name, term: &'a Term) -> Self {
+        Self {
+            path,
+            exprs: &term.0,
+            is_own: false,
+        }
+    }
+}
+
+impl<'a> Resolver<'a> {
+    fn own_frame<'f>(&self, facts: &'f Facts) -> Frame<'f>
+    where
+        'a: 'f,
+    {
+        Frame {
             path: self.path,
             exprs: &facts.exprs,
             is_own: true,
-        };
+        }
+    }
+
+    pub(super) fn evaluate_own(&mut self, facts: &Facts, id: ExprId, space: Space) -> Values {
+        let frame = self.own_frame(facts);
         self.evaluate(frame, id, space)
     }
 
     pub fn evaluate_term(&mut self, path: &Name, term: &Term, space: Space) -> Values {
-        let frame = Frame {
-            path,
-            exprs: &term.0,
-            is_own: false,
-        };
-        self.evaluate(frame, term.root(), space)
+        self.evaluate(Frame::of_term(path, term), term.root(), space)
     }
 
     fn evaluate(&mut self, frame: Frame<'_>, id: ExprId, space: Space) -> Values {
@@ -126,6 +140,12 @@ impl Resolver<'_> {
                 self.caveats.is_capped = true;
                 self.evaluate(frame, *kept, space)
             }
+            Expr::Text(_) => Vec::new(),
+            Expr::Request(method, url) => {
+                let url = self.text_of(frame, *url, 0);
+                self.requested_routes(method, &url)
+            }
+            Expr::RouteNamed(name) => self.named_routes(name),
             Expr::Either(options) => {
                 let mut all = Vec::new();
                 for option in options {
@@ -139,6 +159,51 @@ impl Resolver<'_> {
                 .find(|values| !values.is_empty())
                 .unwrap_or_default(),
         }
+    }
+
+    /// The string `id` of the file being linked, with a mark for each part that is unknown.
+    pub(super) fn own_text(&mut self, facts: &Facts, id: ExprId) -> String {
+        let frame = self.own_frame(facts);
+        self.text_of(frame, id, 0)
+    }
+
+    /// The same for a string that the file at `path` declares.
+    pub(super) fn declared_text(&mut self, path: &Name, term: &Term) -> String {
+        self.text_of(Frame::of_term(path, term), term.root(), 0)
+    }
+
+    /// `depth` counts the constants on the way, which may name each other.
+    fn text_of(&mut self, frame: Frame<'_>, id: ExprId, depth: usize) -> String {
+        let Some(Expr::Text(pieces)) = id.index().and_then(|index| frame.exprs.get(index)) else {
+            return UNKNOWN_PART.to_owned();
+        };
+        let mut text = String::new();
+        for piece in pieces {
+            match piece {
+                Piece::Literal(literal) => text += literal,
+                Piece::Value(value) => {
+                    let constant = self.text_of_constant(frame, *value, depth + 1);
+                    text += constant.as_deref().unwrap_or(UNKNOWN_PART);
+                }
+            }
+        }
+        text
+    }
+
+    fn text_of_constant(&mut self, frame: Frame<'_>, id: ExprId, depth: usize) -> Option<String> {
+        if depth > DEEPEST_URL_CONSTANT {
+            return None;
+        }
+        let values = self.evaluate(frame, id, Space::Value);
+        let [Value { item, .. }] = &values[..] else {
+            return None;
+        };
+        let declared = self.lookup(Key::new(&item.path, &item.id, Slot::Text, ""));
+        let [(path, Declaration(Statement::Means(_, term)))] = &declared[..] else {
+            return None;
+        };
+        let text = self.text_of(Frame::of_term(path, term), term.root(), depth);
+        (text.len() <= LONGEST_URL_PIECE).then_some(text)
     }
 
     /// What calling `callee` with `arguments` gives.

@@ -1,5 +1,6 @@
 //! Links each reference of one file, and gathers the outcomes.
 
+use graph::routes::UNTIED_REQUEST;
 use graph::{
     Confidence, Edge, EdgeKind, LinkDetails, Links, Name, NodeId, Origin, SymbolKind,
     UnresolvedCall, UnresolvedUse,
@@ -8,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::imports::{imported_files, name_of_capped_import};
 use super::targets::{Target, meaning_of};
-use super::{Cache, Declarations, Item, Resolver, Rules, dispatch, merge, origin};
+use super::{Cache, Declarations, Item, Resolver, Rules, RulesByPath, dispatch, merge, origin};
 use crate::facts::{Expr, ExprId, Facts, Hint, Reference, Space, Usage};
 
 /// What became of one reference.
@@ -45,11 +46,12 @@ pub(crate) fn link_file(
     declarations: &dyn Declarations,
     cache: &mut Cache,
     rules: &'static dyn Rules,
+    rules_by_path: RulesByPath,
     path: &Name,
     facts: &Facts,
 ) -> LinkedFile {
     let mut linker = FileLinker {
-        resolver: Resolver::new(declarations, cache, rules, path),
+        resolver: Resolver::new(declarations, cache, rules, path).across_languages(rules_by_path),
         path,
         facts,
         links: Links::default(),
@@ -71,6 +73,7 @@ pub(crate) fn link_file(
         .map(|(_, hint)| linker.hinted(hint))
         .collect();
     linker.link_mixins(&outcomes);
+    linker.details.routes = linker.resolver.own_routes(facts);
     linker.resolver.see_all_builds();
     for position in with_other_builds {
         linker.add_other_builds(&facts.references[position], &mut outcomes[position]);
@@ -132,6 +135,12 @@ impl FileLinker<'_> {
         let meaning = meaning_of(resolver, self.facts, reference, &outcome.from);
         outcome.targets = meaning.targets;
 
+        if reference.usage == Usage::Request {
+            if outcome.targets.is_empty() || resolver.caveats.is_capped {
+                outcome.origin = resolver.origin_of_request(self.facts, reference.target);
+            }
+            return;
+        }
         let is_named_elsewhere = matches!(reference.usage, Usage::Unlisted | Usage::ThroughLocal);
         if is_named_elsewhere || reference.name.is_empty() {
             return;
@@ -275,7 +284,10 @@ impl FileLinker<'_> {
         if let Some(origin) = &outcome.origin {
             // The use is written in this file, wherever the type that it is made for stands.
             let user = NodeId::new(self.path.clone(), self.facts.owner_id(reference.owner));
-            let name = reference.name.clone();
+            let name = match origin {
+                Origin::Url(_) => UNTIED_REQUEST.into(),
+                _ => reference.name.clone(),
+            };
             let mut used = UnresolvedUse::new(user, reference.line, name, origin.clone());
             used.is_call = is_call;
             self.details.unresolved_uses.push(used);

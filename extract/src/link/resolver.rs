@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use graph::Name;
+use graph::{Name, NodeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Declarations, Item, Prelude, Value, Values};
@@ -127,6 +127,9 @@ pub(crate) trait Rules: Sync {
     }
 }
 
+/// Gives the rules of the language of the file at a path.
+pub(crate) type RulesByPath = fn(&str) -> Option<&'static dyn Rules>;
+
 /// Decoded declarations by key and language, since each language has a prelude of its own.
 pub(crate) type Cache = FxHashMap<(u64, &'static str), Rc<[Declared]>>;
 
@@ -146,6 +149,24 @@ pub(crate) enum Question {
     Lineage(Item),
     /// The interfaces that a type satisfies without naming them.
     Satisfied(Item),
+}
+
+/// What has been worked out about routers while one file is linked.
+#[derive(Default)]
+pub(super) struct KnownRouters {
+    /// The mounts under each key, by the router that they mount.
+    pub mounts: FxHashMap<u64, Rc<FxHashMap<NodeId, Vec<Mounting>>>>,
+    /// The full paths of each route, and whether a cap may have left one out.
+    pub paths: FxHashMap<NodeId, (Rc<[String]>, bool)>,
+}
+
+/// That a router is mounted on another.
+pub(super) struct Mounting {
+    /// The file that says so.
+    pub path: Name,
+    pub parent: Option<Item>,
+    pub prefix: String,
+    pub replaces_prefix: bool,
 }
 
 /// What was met on the way to an answer, and qualifies it.
@@ -171,6 +192,7 @@ pub(crate) struct Resolver<'a> {
     declarations: &'a dyn Declarations,
     cache: &'a mut Cache,
     pub(super) rules: &'static dyn Rules,
+    rules_by_path: RulesByPath,
     /// The file being linked.
     pub(super) path: &'a Name,
     lookups: FxHashSet<u64>,
@@ -186,6 +208,7 @@ pub(crate) struct Resolver<'a> {
     /// The steps that the reference has taken.
     steps: usize,
     pub(super) hits: CapHits,
+    pub(super) routers: KnownRouters,
 }
 
 impl<'a> Resolver<'a> {
@@ -199,6 +222,7 @@ impl<'a> Resolver<'a> {
             declarations,
             cache,
             rules,
+            rules_by_path: |_| None,
             path,
             lookups: FxHashSet::default(),
             answers: FxHashMap::default(),
@@ -208,7 +232,27 @@ impl<'a> Resolver<'a> {
             outermost_cycle: usize::MAX,
             steps: 0,
             hits: CapHits::default(),
+            routers: KnownRouters::default(),
         }
+    }
+
+    /// Lets it read the declarations of other languages, as a request for a route has to.
+    pub(super) fn across_languages(self, rules_by_path: RulesByPath) -> Self {
+        Self {
+            rules_by_path,
+            ..self
+        }
+    }
+
+    /// Does `work` by the rules of the file at `path`, and with steps of its own.
+    pub(super) fn as_in_file<T>(&mut self, path: &str, work: impl FnOnce(&mut Self) -> T) -> T {
+        let rules = (self.rules_by_path)(path).unwrap_or(self.rules);
+        let own_rules = std::mem::replace(&mut self.rules, rules);
+        let own_steps = std::mem::take(&mut self.steps);
+        let result = work(self);
+        self.rules = own_rules;
+        self.steps = own_steps;
+        result
     }
 
     /// Begins the work on one reference, or on one of any number of candidates for it.

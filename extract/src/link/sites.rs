@@ -7,7 +7,7 @@ use super::imports::imported_files;
 use super::misfits::{fits_no_overload, is_missing_on_some_type, is_missing_on_trait};
 use super::origin::{bases_of, named_part};
 use super::targets::meaning_of;
-use super::{Cache, Declarations, Duty, Promise, Resolver, Rules};
+use super::{Cache, Declarations, Duty, Promise, Resolver, Rules, RulesByPath};
 use crate::facts::{Expr, Facts, Reference, Space, Usage};
 
 /// A place that names something.
@@ -67,10 +67,12 @@ pub(crate) fn sites_of(
     declarations: &dyn Declarations,
     cache: &mut Cache,
     rules: &'static dyn Rules,
+    rules_by_path: RulesByPath,
     path: &Name,
     facts: &Facts,
 ) -> Vec<Site> {
-    let mut resolver = Resolver::new(declarations, cache, rules, path);
+    let mut resolver =
+        Resolver::new(declarations, cache, rules, path).across_languages(rules_by_path);
     let mut sites = Vec::new();
     let mut with_other_builds = Vec::new();
     for reference in &facts.references {
@@ -188,6 +190,9 @@ fn misfit_of(resolver: &mut Resolver<'_>, facts: &Facts, reference: &Reference) 
 }
 
 fn failure_of(resolver: &mut Resolver<'_>, facts: &Facts, reference: &Reference) -> Failure {
+    if reference.usage == Usage::Request {
+        return Failure::NotFound;
+    }
     let is_required = matches!(
         reference.usage,
         Usage::Written | Usage::Annotation | Usage::Binding | Usage::Contextual

@@ -14,6 +14,8 @@ mod kotlin_uses;
 mod limits;
 mod promises;
 mod python;
+mod requests;
+mod routes;
 mod rust;
 mod scoped_languages;
 mod script_uses;
@@ -53,7 +55,7 @@ impl Project {
         sources.flat_map(|source| &source.symbols).collect()
     }
 
-    fn edges(&self, kinds: &[EdgeKind]) -> BTreeSet<String> {
+    fn table(&self) -> Table {
         let mut table = Table(BTreeMap::new());
         for (path, file) in &self.0 {
             for (key, declarations) in &file.declarations {
@@ -61,6 +63,11 @@ impl Project {
                 table.0.entry(*key).or_default().extend(declared);
             }
         }
+        table
+    }
+
+    fn edges(&self, kinds: &[EdgeKind]) -> BTreeSet<String> {
+        let table = self.table();
         let symbols: BTreeSet<_> = self
             .symbols()
             .into_iter()

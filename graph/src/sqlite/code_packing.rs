@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Blob;
 use super::code_rows::{
     FACTS, LINK_DETAILS, Posting, REACH, SOURCES, SYMBOLS, posting_of_lookup, posting_of_overrider,
-    posting_of_target, posting_of_unresolved, posting_of_word,
+    posting_of_routes, posting_of_target, posting_of_unresolved, posting_of_word,
 };
 use super::detail_rows::DetailRows;
 use super::link_rows::LinkRows;
@@ -133,6 +133,9 @@ impl PackedLinks {
         let names = details.unresolved_uses.iter().map(|used| &used.name);
         self.postings
             .extend(names.map(|name| posting_of_unresolved(name)));
+        if !details.routes.is_empty() {
+            self.postings.push(posting_of_routes());
+        }
         self.postings.sort_unstable();
         self.postings.dedup();
         self.rows = vec![

@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 use super::Blob;
 use super::blob::decode;
 use super::code_rows::{
-    LINK_DETAILS, LINKS, Posting, SOURCES, SYMBOLS, posting_of_overrider, posting_of_target,
-    posting_of_unresolved,
+    LINK_DETAILS, LINKS, Posting, SOURCES, SYMBOLS, posting_of_overrider, posting_of_routes,
+    posting_of_target, posting_of_unresolved,
 };
 use super::database::{Snapshot, time_from_nanos};
 use super::detail_rows::DetailRows;
@@ -18,6 +18,7 @@ use super::edge_index::EdgeIndex;
 use super::link_rows::{LinkRows, NodeRef};
 use super::names::{name_at, paths_for};
 use super::reopened_links::IndexedLinks;
+use crate::routes::Route;
 use crate::{
     CodeGraph, Counts, Edge, EdgeKind, File, FileGraph, Links, Name, NodeId, Result, Symbol,
     UnresolvedCall, UnresolvedUse,
@@ -346,6 +347,17 @@ impl CodeGraph for SqliteCodeGraph {
             Some(blob) => blob.unpack(),
             None => Ok(Vec::new()),
         }
+    }
+
+    fn routes(&self) -> Result<Vec<Route>> {
+        let mut found = Vec::new();
+        for path in posted_paths(self.connection(), [posting_of_routes()])? {
+            if let Some(blob) = file_blob(self.connection(), LINK_DETAILS, &path)? {
+                let (_other_builds, routes): (Vec<NodeId>, Vec<Route>) = blob.unpack()?;
+                found.extend(routes);
+            }
+        }
+        Ok(found)
     }
 
     fn count_users(&self, target: &NodeId) -> Result<usize> {

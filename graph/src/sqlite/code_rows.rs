@@ -7,7 +7,7 @@ use crate::NodeId;
 
 /// The schema of `code.db`.
 pub static CODE_SCHEMA: Schema = Schema {
-    version: 4,
+    version: 5,
     page_size: 4096,
     // `language` is null for a project file such as `Cargo.toml`, which only declares things, and
     // for a text file of which only the words are kept.
@@ -80,6 +80,11 @@ pub(crate) fn posting_of_target(target: &NodeId) -> Posting {
 
 pub(crate) fn posting_of_unresolved(name: &str) -> Posting {
     xxh3_64_with_seed(name.as_bytes(), 2) as Posting
+}
+
+/// Each file that defines routes has this.
+pub(crate) fn posting_of_routes() -> Posting {
+    posting_of_unresolved("HTTP routes")
 }
 
 pub(crate) fn posting_of_lookup(key: u64) -> Posting {

@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::routes::Route;
 use crate::{LinkDetails, Name, NodeId, Origin, UnresolvedUse};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct DetailRows<'a> {
-    /// These come first, so that they can be read alone.
+    /// These two come first, so that they can be read without the uses.
     other_builds: Vec<NodeId>,
+    routes: Vec<Route>,
     /// The id of each symbol that has unresolved uses, with those.
     #[serde(borrow)]
     uses: Vec<(&'a str, Vec<UseRow<'a>>)>,
@@ -35,6 +37,7 @@ impl<'a> DetailRows<'a> {
         }
         Self {
             other_builds: details.other_builds.clone(),
+            routes: details.routes.clone(),
             uses,
         }
     }

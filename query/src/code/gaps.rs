@@ -48,7 +48,7 @@ impl Reader<'_> {
         for symbol in symbols {
             by_name.entry(&symbol.name).or_default().push(symbol);
         }
-        let mut found = Vec::new();
+        let mut found = self.untied_requests(symbols.iter().map(|symbol| &symbol.id))?;
         for (name, namesakes) in by_name {
             let mut uses = self.unresolved_named(name)?.to_vec();
             uses.retain(|used| namesakes.iter().any(|symbol| may_mean(used, symbol)));
@@ -70,7 +70,14 @@ impl Reader<'_> {
             .iter()
             .filter(|used| used.origin == Origin::Limit)
             .count();
-        let unknown = unresolved.len() - capped;
+        let is_request = |used: &&UnresolvedUse| matches!(used.origin, Origin::Url(_));
+        let requests = unresolved.iter().filter(is_request).count();
+        let hint = format!(
+            "{} could not be tied to a route, and may be for one here; see `unresolved`",
+            counted(requests, "request")
+        );
+        self.note_gap(GapKind::Unresolved, requests, hint);
+        let unknown = unresolved.len() - capped - requests;
         let subject = match names {
             [name] => format!("`{name}`"),
             _ => "these names".to_owned(),

@@ -7,16 +7,18 @@ mod hits;
 mod likeness;
 mod naming;
 mod relations;
+mod routes;
 mod suggestions;
 mod traversal;
 mod unread;
 mod unresolved;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::rc::Rc;
 
+use graph::routes::Route;
 use graph::{CodeGraph, Name, UnresolvedUse};
 use heal::{CodeView, Gap, GapKind, Healed, Session, Workspace};
 use staleness::{Class, Manifest};
@@ -43,6 +45,7 @@ pub(crate) struct Reader<'a> {
     pub page: Page,
     /// The unresolved uses of each name that has been asked about.
     unresolved: RefCell<HashMap<Name, Rc<[UnresolvedUse]>>>,
+    routes: OnceCell<Rc<[Route]>>,
 }
 
 impl<'a> Reader<'a> {
@@ -57,6 +60,7 @@ impl<'a> Reader<'a> {
             graph: view.graph(),
             page,
             unresolved: RefCell::default(),
+            routes: OnceCell::new(),
         })
     }
 
@@ -88,6 +92,7 @@ impl<'a> Reader<'a> {
             graph: view.graph(),
             page: self.page,
             unresolved: RefCell::default(),
+            routes: OnceCell::new(),
         }
     }
 }

@@ -44,6 +44,13 @@ impl Targets {
 impl Reader<'_> {
     pub fn targets(&self, text: &str) -> Result<Targets> {
         let text = not_blank("symbol", text)?;
+        if let Some(mut symbols) = self.routes_named(text)? {
+            sort_by_place(&mut symbols);
+            return Ok(Targets {
+                symbols,
+                ..Targets::default()
+            });
+        }
         if let Some((path, line)) = split_line(text) {
             return self.targets_at_line(path, line);
         }

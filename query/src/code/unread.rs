@@ -8,6 +8,7 @@ use heal::GapKind;
 
 use super::Reader;
 use super::hits::line_text;
+use super::routes::literal_run;
 use crate::failure::Result;
 use crate::page::List;
 use crate::results::gaps::Unread;
@@ -70,6 +71,11 @@ impl Reader<'_> {
             .collect();
         words.retain(|word| !word.is_empty() && word.chars().all(is_word_part));
         let mut files = self.files_with(&words)?;
+        let urls: Vec<_> = names.iter().filter_map(|name| literal_run(name)).collect();
+        for url in &urls {
+            files.extend(self.files_with_url(url)?);
+            words.push(url);
+        }
         files.retain(|path, _| admit(path));
         let page = self.page.cut(files.into_iter().collect());
         page.convert(|files| {
@@ -87,6 +93,22 @@ impl Reader<'_> {
             }
             Ok(described)
         })
+    }
+
+    /// The files, such as templates, that have this part of a URL after a slash.
+    fn files_with_url(&self, url: &str) -> Result<BTreeMap<Name, Cause>> {
+        let longest_word = url
+            .split(|c| !is_word_part(c))
+            .max_by_key(|word| word.len());
+        let mut files = self.files_with(longest_word.as_slice())?;
+        files.retain(|path, _| {
+            let text = self.text_on_disk(path).unwrap_or_default();
+            let mut places = text.match_indices(url).map(|(at, _)| at);
+            places.any(|at| {
+                text[..at].ends_with('/') && !text[at + url.len()..].starts_with(is_word_part)
+            })
+        });
+        Ok(files)
     }
 
     fn text_on_disk(&self, path: &str) -> Option<String> {

@@ -17,6 +17,7 @@ pub mod references;
 pub mod ask;
 pub mod explore;
 pub mod file_symbols;
+pub mod routes;
 pub mod search;
 pub mod show;
 pub mod similar;

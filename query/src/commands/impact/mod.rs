@@ -154,7 +154,7 @@ impl ImpactCommand {
         let tests = self.tests(code, &changes, &reached, selection.as_ref(), &globs)?;
         let untested = untested(code, &changes, selection.as_ref())?;
         let (docs, sections) = pages_about(plans, &topics_of(&changes, &reached))?;
-        let unseen = unseen(code, &changes, &targets, &globs)?;
+        let unseen = unseen(code, &changes, &targets, &reached, &globs)?;
         let list = code.call_list(reached)?;
         let (targets, target_count) = code.target_hits(changes.changed.clone())?;
         let deleted = code.page.cut(changes.removed().map(Deleted::new).collect());
@@ -275,10 +275,15 @@ fn unseen(
     code: &Reader<'_>,
     changes: &Changes,
     targets: &[Symbol],
+    reached: &[Reached],
     globs: &PathGlobs,
 ) -> Result<Unseen> {
     let names: BTreeSet<&str> = targets.iter().map(|symbol| &*symbol.name).collect();
     let mut unresolved = code.unresolved_uses(targets, None)?;
+    // A change reaches a page through a route, so a request that is tied to none may hide one.
+    unresolved.extend(code.untied_requests(reached.iter().map(|found| &found.node))?);
+    unresolved.sort();
+    unresolved.dedup();
     // What a diff has broken is unresolved too, and is reported as broken.
     let known: BTreeSet<_> = changes
         .redirected

@@ -1,0 +1,167 @@
+//! The libraries that make requests.
+
+/// What makes requests in one language.
+pub(in crate::frameworks) struct Clients {
+    pub languages: &'static [&'static str],
+    /// A file with none of these makes no request, and has no constant that a URL could use.
+    pub markers: &'static [&'static str],
+    /// Modules and classes whose functions make requests.
+    pub libraries: &'static [&'static str],
+    /// What makes a client, when it is called.
+    pub makers: &'static [&'static str],
+    /// Functions that make a request, which is a `GET` unless an argument says otherwise.
+    pub functions: &'static [&'static str],
+    /// The same for a client's methods.
+    pub methods: &'static [&'static str],
+    /// Functions that make a URL from the name of a route.
+    pub reversers: &'static [&'static str],
+    /// How the names of the functions end that a framework generates to give URLs.
+    pub url_endings: &'static [&'static str],
+    /// Whether tests call `get` and its like on nothing, or on the test itself.
+    pub tests_are_clients: bool,
+}
+
+const USUAL: Clients = Clients {
+    languages: &[],
+    markers: &[],
+    libraries: &[],
+    makers: &[],
+    functions: &[],
+    methods: &[],
+    reversers: &[],
+    url_endings: &[],
+    tests_are_clients: false,
+};
+
+pub(in crate::frameworks) static CLIENTS: [Clients; 8] = [
+    Clients {
+        languages: &["python"],
+        markers: &[
+            "\"/",
+            "'/",
+            "client.",
+            "requests.",
+            "httpx",
+            "reverse",
+            "url_for",
+            "PREFIX",
+        ],
+        libraries: &["requests", "httpx"],
+        makers: &[
+            "TestClient",
+            "APIClient",
+            "AsyncClient",
+            "httpx.Client",
+            "requests.Session",
+            "ClientSession",
+            "test_client",
+        ],
+        functions: &["urlopen"],
+        methods: &["request", "stream"],
+        reversers: &["reverse", "reverse_lazy", "url_for", "url_path_for"],
+        ..USUAL
+    },
+    Clients {
+        languages: &["javascript"],
+        markers: &[
+            "\"/", "'/", "`/", "}/", "etch(", "etch<", "axios", "ttp", "api.", "PREFIX",
+        ],
+        libraries: &["axios", "ky", "got", "superagent"],
+        makers: &[
+            "axios.create",
+            "ky.create",
+            "ky.extend",
+            "got.extend",
+            "supertest",
+            "request",
+            "agent",
+        ],
+        functions: &[
+            "fetch", "$fetch", "useFetch", "ofetch", "axios", "ky", "got",
+        ],
+        methods: &["request"],
+        ..USUAL
+    },
+    Clients {
+        languages: &["go"],
+        markers: &["\"/", "\"net/http"],
+        libraries: &["http", "httptest"],
+        methods: &["NewRequest", "NewRequestWithContext"],
+        ..USUAL
+    },
+    Clients {
+        languages: &["java", "kotlin"],
+        markers: &["\"/", "RestTemplate", "MockMvc", "PREFIX"],
+        libraries: &["MockMvcRequestBuilders", "mockMvc", "restTemplate"],
+        methods: &["exchange", "uri"],
+        tests_are_clients: true,
+        ..USUAL
+    },
+    Clients {
+        languages: &["csharp"],
+        markers: &["\"/", "\"api/", "Async(", "Async<"],
+        makers: &["HttpClient", "CreateClient"],
+        functions: &["HttpRequestMessage"],
+        ..USUAL
+    },
+    Clients {
+        languages: &["rust"],
+        markers: &["\"/", "reqwest"],
+        libraries: &["reqwest", "Request"],
+        makers: &["Request.builder", "reqwest.Client"],
+        methods: &["uri", "method"],
+        ..USUAL
+    },
+    Clients {
+        languages: &["php"],
+        markers: &[
+            "\"/",
+            "'/",
+            "api/",
+            "route(",
+            "Http::",
+            "$this->get",
+            "$this->post",
+        ],
+        libraries: &["Http"],
+        methods: &["request", "json", "call"],
+        reversers: &["route", "to_route"],
+        tests_are_clients: true,
+        ..USUAL
+    },
+    Clients {
+        languages: &["ruby"],
+        markers: &["\"/", "'/", "_path", "_url"],
+        libraries: &["Faraday", "HTTParty", "RestClient"],
+        functions: &["visit"],
+        url_endings: &["_path", "_url"],
+        tests_are_clients: true,
+        ..USUAL
+    },
+];
+
+/// What may follow the HTTP method in the name of a client's function.
+pub(in crate::frameworks) const VERB_SUFFIXES: [&str; 15] = [
+    "",
+    "Async",
+    "AsJsonAsync",
+    "FromJsonAsync",
+    "StringAsync",
+    "StreamAsync",
+    "ByteArrayAsync",
+    "ForObject",
+    "ForEntity",
+    "ForLocation",
+    "Form",
+    "Json",
+    "JSON",
+    "_json",
+    "As",
+];
+
+/// Whether a variable of this name is likely to hold an HTTP client.
+pub(in crate::frameworks) fn is_client_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let endings = ["client", "http", "api", "axios", "template", "request"];
+    endings.iter().any(|ending| name.ends_with(ending))
+}
