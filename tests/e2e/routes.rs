@@ -1,9 +1,9 @@
 //! `routes`, and the commands that follow a request to its route.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::interface::assert_valid;
-use crate::support::{Repo, assert_contains, column};
+use crate::support::{Repo, answer, assert_contains, column};
 
 const MAIN: &str = r#"from fastapi import FastAPI
 from api import users
@@ -40,6 +40,10 @@ def test_create(client):
     ))
 }
 
+fn callers(repo: &Repo, route: &str) -> Value {
+    answer(&repo.run_with("callers", route))
+}
+
 #[test]
 fn routes_are_listed_with_their_full_paths_and_handlers() {
     let repo = shop();
@@ -70,13 +74,13 @@ fn a_route_is_named_by_its_full_path_its_own_path_or_a_url() {
         "api/users.py#GET /users/{user_id}",
     ] {
         assert_eq!(
-            repo.names(&format!("callers '{name}'")),
+            column(&callers(&repo, name)["data"]["results"], "name"),
             ["test_read", "loadUser"],
             "{name}"
         );
     }
     assert_eq!(
-        repo.ask("callers 'PUT /api/users/7'")["data"]["target_count"],
+        callers(&repo, "PUT /api/users/7")["data"]["target_count"],
         0
     );
 }
@@ -88,7 +92,9 @@ fn impact_and_path_go_from_a_query_to_the_page_and_its_tests() {
     assert_eq!(repo.names("path Profile select_user"), chain);
     let impact = repo.ask("impact select_user");
     assert!(column(&impact["data"]["results"], "name").contains(&"Profile".to_owned()));
-    assert_eq!(column(&impact["data"]["tests"], "name"), ["test_read"]);
+    let mut certain = impact["data"]["tests"].as_array().unwrap().clone();
+    certain.retain(|test| test["possible"] != true);
+    assert_eq!(column(&certain.into(), "name"), ["test_read"]);
 }
 
 #[test]
@@ -116,15 +122,17 @@ fn a_new_prefix_moves_the_routes_and_breaks_their_requests() {
 fn a_url_that_cannot_be_worked_out_is_a_gap_of_the_routes_that_it_may_mean() {
     let repo = shop();
     repo.write("web/any.js", "export const load = (url) => fetch(url);\n");
-    for command in ["callers 'GET /api/users/{id}'", "impact select_user"] {
-        let answer = repo.ask(command);
+    for answer in [
+        callers(&repo, "GET /api/users/{id}"),
+        repo.ask("impact select_user"),
+    ] {
         assert_contains(
             answer["gaps"].to_string(),
             "1 request could not be tied to a route",
         );
         assert_eq!(answer["data"]["unresolved"][0]["caller"], "web/any.js#load");
     }
-    assert_eq!(repo.ask("callers 'POST /api/users/'")["gaps"], json!([]));
+    assert_eq!(callers(&repo, "POST /api/users/")["gaps"], json!([]));
 }
 
 #[test]
@@ -134,7 +142,7 @@ fn a_computed_prefix_and_a_url_in_a_template_are_gaps() {
         "page.html",
         "<p>users</p>\n<form action=\"/api/users/\"></form>\n",
     );
-    let answer = repo.ask("callers 'POST /api/users/'");
+    let answer = callers(&repo, "POST /api/users/");
     assert_eq!(column(&answer["data"]["unread"], "path"), ["page.html"]);
 
     repo.write(
@@ -144,5 +152,8 @@ fn a_computed_prefix_and_a_url_in_a_template_are_gaps() {
     let answer = repo.ask("routes post");
     assert_eq!(answer["data"]["results"][0]["route"], "POST /{?}/users/");
     assert_eq!(answer["gaps"][0]["kind"], "unresolved");
-    assert_eq!(repo.names("callers 'POST /users/'"), ["test_create"]);
+    assert_eq!(
+        column(&callers(&repo, "POST /users/")["data"]["results"], "name"),
+        ["test_create"]
+    );
 }

@@ -41,11 +41,9 @@ pub struct RouteEntry {
     pub handler: Option<String>,
     /// The id of that handler.
     pub handler_id: Option<String>,
-    /// The file that declares the route.
-    pub path: String,
-    /// The line there.
+    /// The line that declares the route.
     pub line: u32,
-    /// That file, and how fresh it is.
+    /// Its file, and how fresh it is.
     #[serde(flatten)]
     pub mark: Mark,
 }
@@ -121,7 +119,6 @@ fn describe(code: &Reader<'_>, routes: &[Route]) -> Result<Vec<RouteEntry>> {
             id: route.id.to_string(),
             handler: handler.map(|handler| handler.name.to_string()),
             handler_id: handler.map(|handler| handler.id.to_string()),
-            path: route.id.path.to_string(),
             line: symbol.line,
             mark: files.mark(&route.id.path)?,
         });
@@ -138,7 +135,9 @@ impl Report for List<RouteEntry> {
             if let Some(handler) = &entry.handler {
                 out.put(PLAIN, &format!("  {handler}"));
             }
-            out.put(PLAIN, "  ").place(&entry.path, entry.line).end();
+            out.put(PLAIN, "  ")
+                .place(&entry.mark.path, entry.line)
+                .end();
         }
         out.list_end_or(
             self,
