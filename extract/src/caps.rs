@@ -198,6 +198,8 @@ pub(crate) mod lossless {
     pub const LONGEST_HEAD: usize = 4000;
     /// A text file with more words has no index, and is searched by each query.
     pub const MOST_WORDS: usize = 20_000;
+    /// Outputs make a notebook large, and are dropped. A larger one is skipped, which is a gap.
+    pub const LARGEST_NOTEBOOK: u64 = 64 << 20;
     /// Further arguments play no part in choosing an overload, so more overloads are kept.
     pub const MOST_COMPARED_ARGUMENTS: usize = 32;
     /// A Go type that is nested deeper, or an alias that leads on further, matches any type.

@@ -71,6 +71,8 @@ pub(crate) enum Slot {
     PythonPackage,
     /// Shared: the npm packages of a name.
     NpmPackage,
+    /// Shared: the components, directives and pipes that markup finds under a name.
+    Registered,
     /// Shared: the `go.mod` files of a module path.
     GoModule,
     /// Shared: the interfaces that a type can satisfy without naming them, and that have a method of a name.

@@ -8,6 +8,7 @@ use graph::{Name, Symbol};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::builder::Symbols;
+use crate::reach::script_language;
 use crate::syntax::{Node, Tree};
 
 /// Comments that a compiler or an interpreter obeys.
@@ -77,10 +78,13 @@ pub(crate) fn digests_of(
 ) -> Digests {
     let mut digester = Digester {
         symbols: &symbols.all,
-        spans: spans_of(text, symbols),
+        spans: spans_of(text, tree, symbols),
         sinks: symbols.all.iter().map(|_| Sink::default()).collect(),
         statement: Sink::default(),
-        has_two_quotes: matches!(language, "python" | "javascript" | "typescript"),
+        has_two_quotes: matches!(
+            script_language(language),
+            "python" | "javascript" | "typescript"
+        ),
         has_docstrings: language == "python",
     };
     let mut statements = Vec::new();
@@ -135,7 +139,7 @@ fn is_import(statement: Node<'_>) -> bool {
     starts.iter().any(|start| kind.starts_with(start))
 }
 
-fn spans_of(text: &str, symbols: &Symbols) -> Vec<(Range<usize>, usize)> {
+fn spans_of(text: &str, tree: &Tree<'_>, symbols: &Symbols) -> Vec<(Range<usize>, usize)> {
     let after_newlines = text.match_indices('\n').map(|(at, _)| at + 1);
     let line_starts: Vec<_> = std::iter::once(0).chain(after_newlines).collect();
     let start_of = |line: u32| {
@@ -147,7 +151,7 @@ fn spans_of(text: &str, symbols: &Symbols) -> Vec<(Range<usize>, usize)> {
         let lines = start_of(symbol.start_line)..start_of(symbol.end_line + 1);
         let mut span = place.bytes.clone().unwrap_or(lines.clone());
         // Attributes may stand on lines of their own before the definition.
-        if start_of(symbol.start_line + 1) <= span.start {
+        if !tree.is_translation() && start_of(symbol.start_line + 1) <= span.start {
             span.start = lines.start;
         }
         spans.push((span, position));

@@ -116,6 +116,8 @@ pub(crate) enum Expr {
     Super(ExprId),
     /// A local variable or type parameter that stands for the operand.
     Local(ExprId),
+    /// The operand, which a hook or a factory has returned. A local that holds it is its name.
+    HandedOver(ExprId),
     /// The operand, known or not, and perhaps more that a limit left out.
     Capped(ExprId),
     /// Any of these.
@@ -186,6 +188,7 @@ impl Expr {
             Self::Receiver(operand) => Self::Receiver(known(operand)?),
             Self::Super(operand) => Self::Super(known(operand)?),
             Self::Local(operand) => Self::Local(known(operand)?),
+            Self::HandedOver(operand) => Self::HandedOver(known(operand)?),
             Self::Capped(operand) => Self::Capped(known(operand).unwrap_or(ExprId::UNKNOWN)),
             Self::Either(options) | Self::First(options) => {
                 let options: Vec<_> = options.iter().filter_map(known).collect();
@@ -304,6 +307,8 @@ pub(crate) struct OwnerFacts {
 /// One file's references.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Facts {
+    /// The file's language, which its path may not tell.
+    pub(crate) language: Name,
     /// The file's symbols, in source order.
     pub(crate) owners: Vec<OwnerFacts>,
     pub(crate) exprs: Vec<Expr>,

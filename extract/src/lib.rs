@@ -34,7 +34,7 @@ pub use languages::{
 };
 pub use link::{Declarations, Duty, Failure, Linked, Promise, Site, name_of_capped_import};
 pub use linker::{FullyLinked, Linker};
-pub use reach::{has_implicit_receiver, is_constructor_name, runs_on_load};
+pub use reach::{has_implicit_receiver, is_constructor_name, runs_on_load, script_language};
 
 // These are defined in other crates, and are kept here for the programs that use these paths.
 pub use documents::{

@@ -4,9 +4,9 @@ use graph::reach::Reach;
 use graph::{LinkDetails, Name};
 
 use crate::facts::Facts;
-use crate::languages::rules_for;
+use crate::languages::{rules_for, rules_named};
 use crate::link::{self, Cache, Declarations, Linked, LinkedFile, Promise, Rules, Site};
-use crate::{languages, reach};
+use crate::reach;
 
 /// Declarations kept decoded between files. Past this many the cache starts over: a larger one
 /// misses the processor's cache more often than it saves a lookup.
@@ -46,7 +46,7 @@ impl<'a> Linker<'a> {
 
     /// The same, with what is found besides edges.
     pub fn link_in_full(&mut self, path: &Name, facts: &Facts) -> FullyLinked {
-        let Some(rules) = self.prepare(path) else {
+        let Some(rules) = self.prepare(facts) else {
             return FullyLinked::default();
         };
         let file = link::link_file(
@@ -57,8 +57,7 @@ impl<'a> Linker<'a> {
             path,
             facts,
         );
-        let language = languages::language_name(path).unwrap_or_default();
-        let reach = reach::rules_of(language, path, facts, &file);
+        let reach = reach::rules_of(&facts.language, path, facts, &file);
         let LinkedFile {
             links,
             details,
@@ -74,7 +73,7 @@ impl<'a> Linker<'a> {
 
     /// Each place in the source file at `path` that names something, with what it means.
     pub fn sites(&mut self, path: &Name, facts: &Facts) -> Vec<Site> {
-        match self.prepare(path) {
+        match self.prepare(facts) {
             Some(rules) => link::sites_of(
                 self.declarations,
                 &mut self.cache,
@@ -89,7 +88,7 @@ impl<'a> Linker<'a> {
 
     /// Each place in the source file at `path` that needs a type to have certain members.
     pub fn promises(&mut self, path: &Name, facts: &Facts) -> Vec<Promise> {
-        match self.prepare(path) {
+        match self.prepare(facts) {
             Some(rules) => {
                 link::promises_of(self.declarations, &mut self.cache, rules, path, facts)
             }
@@ -97,11 +96,11 @@ impl<'a> Linker<'a> {
         }
     }
 
-    /// Makes room for the file at `path`, and returns the rules of its language.
-    fn prepare(&mut self, path: &str) -> Option<&'static dyn Rules> {
+    /// Makes room for the file with these `facts`, and returns the rules of its language.
+    fn prepare(&mut self, facts: &Facts) -> Option<&'static dyn Rules> {
         if self.cache.len() > CACHED_KEYS {
             self.cache.clear();
         }
-        rules_for(path)
+        rules_named(&facts.language)
     }
 }

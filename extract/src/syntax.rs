@@ -72,6 +72,8 @@ pub(crate) struct Tree<'text> {
     pub hits: CapHits,
     /// The pieces that a cap left without nodes, each with the number of its first line.
     pub left_out: Vec<(u32, &'text str)>,
+    /// The line in the real file of each line of the text, if that is a translation.
+    real_lines: &'text [u32],
 }
 
 #[derive(Default)]
@@ -93,6 +95,7 @@ impl Parser {
             is_file: false,
             hits: CapHits::default(),
             left_out: Vec::new(),
+            real_lines: &[],
         };
         let mut steps = 0;
         let mut count_steps = |_: &tree_sitter::ParseState| {
@@ -173,6 +176,23 @@ impl<'text> Tree<'text> {
         }
     }
 
+    /// Moves the nodes of a translation, which starts at line 1, to the lines of the real file.
+    pub fn renumber(&mut self, real_lines: &'text [u32]) {
+        self.real_lines = real_lines;
+        for slot in &mut self.slots {
+            slot.line = real_line(real_lines, slot.line);
+            slot.end_line = real_line(real_lines, slot.end_line).max(slot.line);
+        }
+        for (line, _) in &mut self.left_out {
+            *line = real_line(real_lines, *line);
+        }
+    }
+
+    /// Whether its text was made from the file's, so that their bytes don't match.
+    pub fn is_translation(&self) -> bool {
+        !self.real_lines.is_empty()
+    }
+
     /// `None` if the parse was given up.
     pub fn root(&self) -> Option<Node<'_>> {
         if self.slots.is_empty() {
@@ -220,7 +240,7 @@ impl<'text> Tree<'text> {
             }
         }
         for (number, line) in (1..).zip(self.text.lines()) {
-            if patched_lines.contains(&number) {
+            if patched_lines.contains(&real_line(self.real_lines, number)) {
                 texts.push(line);
             }
         }
@@ -230,6 +250,11 @@ impl<'text> Tree<'text> {
     fn slice(&self, range: Range<usize>) -> &'text str {
         self.text.get(range).unwrap_or_default()
     }
+}
+
+fn real_line(real_lines: &[u32], line: u32) -> u32 {
+    let real = real_lines.get((line as usize).saturating_sub(1));
+    real.or(real_lines.last()).copied().unwrap_or(line)
 }
 
 #[derive(Clone, Copy)]

@@ -1,9 +1,11 @@
 //! Files that are not parsed, and may still name code: templates, settings and other languages.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
 
-use crate::caps::lossless::MOST_WORDS;
-use crate::languages::unread_language;
+use crate::caps::lossless::{LARGEST_NOTEBOOK, MOST_WORDS};
+use crate::languages::{unread_language, without_outputs};
 use crate::paths;
 
 /// Stands for every word in a file that has too many to keep.
@@ -14,10 +16,8 @@ const TEMPLATES: &[(&str, &[&str])] = &[
     ("Razor", &["razor", "cshtml", "vbhtml"]),
     ("ERB", &["erb"]),
     ("HTML", &["html", "htm"]),
-    ("Astro", &["astro"]),
     ("XAML", &["xaml", "axaml"]),
     ("JSP", &["jsp"]),
-    ("notebook", &["ipynb"]),
     (
         "template",
         &[
@@ -80,6 +80,25 @@ pub fn unparsed_format(path: &str) -> Option<&'static str> {
     let extension = paths::extension(path);
     let template = TEMPLATES.iter().find(|(_, all)| all.contains(&extension));
     unread_language(path).or(template.map(|(name, _)| *name))
+}
+
+/// How large the file at `path` may be, where others may have `limit` bytes.
+pub fn size_limit_of(path: &str, limit: u64) -> u64 {
+    if paths::extension(path) == "ipynb" {
+        return limit.max(LARGEST_NOTEBOOK);
+    }
+    limit
+}
+
+/// What is kept of the source file at `path`, for answers to quote and to search. It has the same
+/// lines and the same code as `text`.
+pub fn kept_text<'t>(path: &str, text: &'t str) -> Cow<'t, str> {
+    if paths::extension(path) == "ipynb"
+        && let Some(cells) = without_outputs(text)
+    {
+        return cells.into();
+    }
+    text.into()
 }
 
 /// Whether `character` can be part of a name.

@@ -61,9 +61,9 @@ fn names_signatures_docs_bodies_and_passages_are_searched() {
 
 #[test]
 fn a_search_that_finds_nothing_names_the_unread_files_that_have_its_words() {
-    let repo = Repo::new(&format!("{CLIENT}//- page.vue\n<p>\n{{{{ zebra }}}}\n"));
+    let repo = Repo::new(&format!("{CLIENT}//- page.hbs\n<p>\n{{{{ zebra }}}}\n"));
     let gaps = repo.ask("search the zebra")["gaps"].take();
-    assert_contains(gaps[0]["hint"].as_str().unwrap(), "page.vue:2");
+    assert_contains(gaps[0]["hint"].as_str().unwrap(), "page.hbs:2");
     assert_eq!(repo.ask("search the giraffe")["gaps"], json!([]));
 }
 

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Builder, Owner, text};
 use crate::caps::Cap;
+use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Reference, Space};
 use crate::syntax::{Node, Tree};
 
@@ -28,6 +29,15 @@ impl Builder {
             self.note_cut(self.symbols.owner(), node.line(), node.text());
         }
         is_hit
+    }
+
+    /// Notes what syntax errors and the caps on parsing have kept out of `tree`.
+    pub fn note_faults_of(&mut self, tree: &Tree<'_>) {
+        self.is_partial |= tree.is_partial;
+        self.note_cuts_of(tree);
+        for name in tree.unparsed_names() {
+            self.state(Key::shared(Slot::Unparsed, name, ""), Statement::Present);
+        }
     }
 
     /// Notes what the caps on parsing have cut from the file's `tree`.

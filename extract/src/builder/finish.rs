@@ -118,6 +118,7 @@ impl Builder {
             arity: self.arity_of(&symbol.id.symbol, &declarations),
         });
         let facts = Facts {
+            language: language.into(),
             owners: owners.collect(),
             exprs: copier.exprs,
             references,

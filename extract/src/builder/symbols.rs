@@ -133,6 +133,11 @@ impl Symbols {
             .unwrap_or_default()
     }
 
+    /// The name of the current owner. It is empty for the file.
+    pub fn owner_name(&self) -> &str {
+        self.get(self.owner).map_or("", |owner| &owner.name)
+    }
+
     /// Extends a symbol upward over decorators that stand beside it, and their doc comment.
     pub fn start_at(&mut self, owner: Owner, line: u32, doc: String) {
         if let Some(index) = (owner.0 as usize).checked_sub(1)

@@ -5,6 +5,7 @@ mod c;
 mod common;
 mod csharp;
 mod ecmascript;
+mod embedded;
 mod go;
 mod java;
 mod kotlin;
@@ -13,14 +14,17 @@ mod project_files;
 mod python;
 mod ruby;
 mod rust;
+mod shebang;
 
 use flow::Lowered;
 
+pub(crate) use embedded::without_outputs;
+
 use crate::builder::Builder;
-use crate::declaration::{Key, Slot, Statement};
 use crate::digests::{Digests, digests_of};
 use crate::facts::ExprId;
 use crate::link::Rules;
+use crate::reach::script_language;
 use crate::syntax::{LazyGrammar, Node, Parser};
 use crate::{Extraction, frameworks, paths};
 
@@ -59,12 +63,17 @@ trait Visit {
     }
 }
 
-static LANGUAGES: [&Language; 14] = [
+static LANGUAGES: [&Language; 19] = [
     &python::PYTHON,
+    &python::NOTEBOOK,
     &rust::RUST,
     &ecmascript::TYPESCRIPT,
     &ecmascript::TSX,
     &ecmascript::JAVASCRIPT,
+    &ecmascript::VUE,
+    &ecmascript::SVELTE,
+    &ecmascript::ASTRO,
+    &ecmascript::ANGULAR,
     &go::GO,
     &java::JAVA,
     &c::C,
@@ -86,9 +95,7 @@ const UNREAD_LANGUAGES: &[(&str, &[&str])] = &[
     ("OCaml", &["ml"]),
     ("Perl", &["pl", "pm"]),
     ("Scala", &["scala"]),
-    ("Svelte", &["svelte"]),
     ("Swift", &["swift"]),
-    ("Vue", &["vue"]),
     ("Zig", &["zig"]),
 ];
 
@@ -113,13 +120,28 @@ pub fn languages() -> std::collections::BTreeSet<&'static str> {
         .collect()
 }
 
-/// The name of the language that the file at `path` is read as.
+/// The name of the language that the file at `path` is read as, going by its name.
 pub fn language_name(path: &str) -> Option<&'static str> {
     language_of(path).map(|language| language.name)
 }
 
 fn language_of(path: &str) -> Option<&'static Language> {
-    let extension = paths::extension(path);
+    if path.ends_with(".component.html") {
+        return Some(&ecmascript::ANGULAR);
+    }
+    language_with(paths::extension(path))
+}
+
+/// The language of a file whose name doesn't tell it, such as a script with a `#!` line.
+fn language_by_content(path: &str, text: &str) -> Option<&'static Language> {
+    match paths::extension(path) {
+        "" => language_with(shebang::extension_for(text)?),
+        "html" if embedded::is_angular_template(text) => Some(&ecmascript::ANGULAR),
+        _ => None,
+    }
+}
+
+fn language_with(extension: &str) -> Option<&'static Language> {
     LANGUAGES
         .into_iter()
         .find(|language| language.extensions.contains(&extension))
@@ -127,6 +149,12 @@ fn language_of(path: &str) -> Option<&'static Language> {
 
 pub(crate) fn rules_for(path: &str) -> Option<&'static dyn Rules> {
     language_of(path).map(|language| language.rules)
+}
+
+/// The rules of the language `name`.
+pub(crate) fn rules_named(name: &str) -> Option<&'static dyn Rules> {
+    let language = LANGUAGES.iter().find(|language| language.name == name);
+    language.map(|language| language.rules)
 }
 
 /// What the file at `path` is, going by its name.
@@ -158,23 +186,30 @@ pub(crate) fn extract(
     text: &str,
     digests: Option<&mut Digests>,
 ) -> Option<Extraction> {
-    let Some(language) = language_of(path) else {
+    let Some(language) = language_of(path).or_else(|| language_by_content(path, text)) else {
         return classify(path).map(|_| project_files::extract(path, text));
     };
-    let mut tree = parser.parse(language.grammar_for(path, text), text, 1);
+    let translation = embedded::translate(path, text);
+    let grammar = match &translation {
+        Some(translation) if translation.has_jsx => ecmascript::TSX.grammar,
+        _ => language.grammar_for(path, text),
+    };
+    let mut tree = match &translation {
+        Some(translation) => translation.parse(parser, grammar),
+        None => parser.parse(grammar, text, 1),
+    };
     tree.is_file = true;
     let mut builder = (language.walk)(parser, path, tree.root());
-    builder.is_partial |= tree.is_partial;
-    builder.note_cuts_of(&tree);
+    builder.note_faults_of(&tree);
+    if let Some(translation) = &translation {
+        translation.note_unread(&mut builder);
+    }
     if let Some(root) = tree.root() {
-        let syntax = match language.name {
+        let syntax = match script_language(language.name) {
             "typescript" => "javascript",
             name => name,
         };
         frameworks::read(syntax, language.rules.prelude().path, root, &mut builder);
-    }
-    for name in tree.unparsed_names() {
-        builder.state(Key::shared(Slot::Unparsed, name, ""), Statement::Present);
     }
     if let Some(digests) = digests {
         *digests = digests_of(language.name, text, &tree, &builder.symbols);

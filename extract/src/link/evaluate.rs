@@ -135,7 +135,9 @@ impl<'a> Resolver<'a> {
             Expr::Instance(class) => inferred(self.instances(frame, *class, Form::Instance)),
             Expr::Receiver(class) => self.instances(frame, *class, Form::Instance),
             Expr::Super(class) => self.instances(frame, *class, Form::Super),
-            Expr::Local(held) => inferred(self.evaluate(frame, *held, space)),
+            Expr::Local(held) | Expr::HandedOver(held) => {
+                inferred(self.evaluate(frame, *held, space))
+            }
             Expr::Capped(kept) => {
                 self.caveats.is_capped = true;
                 self.evaluate(frame, *kept, space)

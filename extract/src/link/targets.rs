@@ -99,7 +99,9 @@ fn suiting(
             values = merge(values, held.filter(is_definition));
             // A call of a local has that local as its callee, as it has for a compiler. The place
             // where the local got the function is a reference.
-            if matches!(facts.expr(reference.target), Some(Expr::Local(_))) {
+            if let Some(Expr::Local(held)) = facts.expr(reference.target)
+                && !matches!(facts.expr(*held), Some(Expr::HandedOver(_)))
+            {
                 values.retain(|value| !value.is_function());
             }
         }

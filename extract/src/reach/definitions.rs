@@ -123,7 +123,8 @@ fn add_file_rules(outline: &Outline<'_>, rules: &mut RuleSet) {
         };
         rules.add(fact::module_named(module), loaded, Reason::Namesake);
         let is_program = matches!(stem, "__main__" | "main" | "cli" | "manage")
-            || matches!(paths::file_name(folder), "bin" | "exe");
+            || matches!(paths::file_name(folder), "bin" | "exe")
+            || paths::extension(outline.path).is_empty();
         if is_program {
             rules.add(fact::spawns(), loaded, Reason::Spawned);
         }

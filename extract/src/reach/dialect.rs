@@ -266,7 +266,16 @@ static DIALECTS: [Dialect; 13] = [
     },
 ];
 
+/// The language of the code in a file of `language`. Only components and templates have another.
+pub fn script_language(language: &str) -> &str {
+    match language {
+        "angular" | "astro" | "svelte" | "vue" => "typescript",
+        _ => language,
+    }
+}
+
 pub(super) fn of(language: &str) -> &'static Dialect {
+    let language = script_language(language);
     let known = DIALECTS.iter().find(|dialect| dialect.name == language);
     known.unwrap_or(&PLAIN)
 }
@@ -305,7 +314,7 @@ pub fn has_implicit_receiver(language: &str) -> bool {
 
 /// Whether a method of this name runs when its class is called, in `language`.
 pub fn is_constructor_name(language: &str, name: &str) -> bool {
-    match language {
+    match script_language(language) {
         "python" => matches!(name, "__init__" | "__new__" | "__post_init__"),
         "javascript" | "typescript" => name == "constructor",
         "ruby" => name == "initialize",

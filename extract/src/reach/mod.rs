@@ -13,7 +13,7 @@ mod uses;
 use graph::Name;
 use graph::reach::Reach;
 
-pub use dialect::{has_implicit_receiver, is_constructor_name, runs_on_load};
+pub use dialect::{has_implicit_receiver, is_constructor_name, runs_on_load, script_language};
 
 use crate::facts::Facts;
 use crate::link::LinkedFile;

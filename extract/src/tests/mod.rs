@@ -3,15 +3,18 @@
 
 mod annotations;
 mod c_uses;
+mod components;
 mod csharp_uses;
 mod deleted_names;
 mod ecmascript;
 mod go_interfaces;
 mod go_uses;
+mod hooks;
 mod inference;
 mod java_uses;
 mod kotlin_uses;
 mod limits;
+mod notebooks;
 mod promises;
 mod python;
 mod requests;

@@ -260,11 +260,14 @@ var req = require('..');
 function a() { req.get(); }
 function b() { use(require('../plugin')); }",
         "index.js references index.js#req
+         index.js references index.js#req.get?
          index.js references index.js#req.header
+         index.js#req.get calls index.js#req.header
          index.js references index.js#ip
          test/a.js imports index.js
          test/a.js imports plugin.js
          test/a.js#a references index.js#req
+         test/a.js#a calls index.js#req.get?
          test/a.js#a calls index.js#req.header?
          test/a.js#b references plugin.js#plugin?",
     );

@@ -51,7 +51,7 @@ impl Reader<'_> {
         let mut found = self.untied_requests(symbols.iter().map(|symbol| &symbol.id))?;
         for (name, namesakes) in by_name {
             let mut uses = self.unresolved_named(name)?.to_vec();
-            uses.retain(|used| namesakes.iter().any(|symbol| may_mean(used, symbol)));
+            uses.retain(|used| namesakes.iter().any(|symbol| may_mean(self, used, symbol)));
             found.extend(uses);
         }
         Ok(found)

@@ -1,15 +1,32 @@
 //! Which unresolved uses of a name can mean a given symbol.
 
 use extract::paths::without_extension;
-use graph::{Origin, Symbol, SymbolKind, UnresolvedUse};
+use graph::{Name, Origin, Symbol, SymbolKind, UnresolvedUse};
+
+use super::Reader;
 
 /// Files of one family can use each other's definitions by name.
 pub(crate) fn language_family(path: &str) -> Option<&'static str> {
-    match extract::language_name(path)? {
-        "typescript" => Some("javascript"),
-        "cpp" => Some("c"),
-        "kotlin" => Some("java"),
-        language => Some(language),
+    extract::language_name(path).map(family_of_language)
+}
+
+fn family_of_language(language: &str) -> &str {
+    match extract::script_language(language) {
+        "typescript" => "javascript",
+        "cpp" => "c",
+        "kotlin" => "java",
+        language => language,
+    }
+}
+
+impl Reader<'_> {
+    /// The family of the source file at `path`. The graph knows that of a script with no extension.
+    pub(crate) fn family_of(&self, path: &Name) -> Option<Name> {
+        if let Some(family) = language_family(path) {
+            return Some(family.into());
+        }
+        let files = self.view.nearest().files(std::slice::from_ref(path)).ok()?;
+        Some(family_of_language(&files.first()?.language).into())
     }
 }
 
@@ -19,9 +36,11 @@ fn is_member(symbol: &Symbol) -> bool {
 }
 
 /// Whether `used` can mean `symbol` at all.
-pub(super) fn may_mean(used: &UnresolvedUse, symbol: &Symbol) -> bool {
+pub(super) fn may_mean(code: &Reader<'_>, used: &UnresolvedUse, symbol: &Symbol) -> bool {
     let path = &symbol.id.path;
-    if language_family(&used.from.path) != language_family(path) {
+    // A file whose language can't be told may be of any.
+    let families = code.family_of(&used.from.path).zip(code.family_of(path));
+    if families.is_some_and(|(of_use, of_symbol)| of_use != of_symbol) {
         return false;
     }
     let language = extract::language_name(&used.from.path).unwrap_or_default();
@@ -42,11 +61,11 @@ pub(super) fn may_mean(used: &UnresolvedUse, symbol: &Symbol) -> bool {
 }
 
 /// Whether `used` is likely enough to mean `symbol` that its user is listed as `possible`.
-pub(crate) fn is_likely(used: &UnresolvedUse, symbol: &Symbol) -> bool {
+pub(crate) fn is_likely(code: &Reader<'_>, used: &UnresolvedUse, symbol: &Symbol) -> bool {
     let is_far_fetched = match used.origin {
         Origin::Member => !is_member(symbol),
         Origin::Outside => !symbol.id.path.ends_with(".go"),
         _ => false,
     };
-    !is_far_fetched && may_mean(used, symbol)
+    !is_far_fetched && may_mean(code, used, symbol)
 }

@@ -8,7 +8,7 @@ use heal::GapKind;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::code::{Direction, PathGlobs, Reached, Reader, Unseen, language_family};
+use crate::code::{Direction, PathGlobs, Reached, Reader, Unseen};
 use crate::context::Context;
 use crate::definition::{CommandDefinition, Offered};
 use crate::failure::Result;
@@ -69,10 +69,10 @@ fn note_namesakes(code: &Reader<'_>, calls: &[UnresolvedCall]) -> Result<()> {
     let namesakes = code.view.nearest().symbols_named(&Vec::from_iter(names))?;
     let functions = namesakes.iter().filter(|symbol| symbol.kind.is_function());
     let known: BTreeSet<_> = functions
-        .map(|function| (&function.name, language_family(&function.id.path)))
+        .map(|function| (&function.name, code.family_of(&function.id.path)))
         .collect();
     let is_known =
-        |call: &&UnresolvedCall| known.contains(&(&call.name, language_family(&call.from.path)));
+        |call: &&UnresolvedCall| known.contains(&(&call.name, code.family_of(&call.from.path)));
     let count = calls.iter().filter(is_known).count();
     let hint = format!(
         "{} with the name of a function here could not be tied to a definition; see `unresolved`",

@@ -6,7 +6,7 @@ use graph::{EdgeKind, Name, NodeId, Origin};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::code::{Reader, Unseen, language_family};
+use crate::code::{Reader, Unseen};
 use crate::context::Context;
 use crate::definition::{CommandDefinition, Offered};
 use crate::failure::Result;
@@ -66,7 +66,7 @@ fn unseen_imports(code: &Reader<'_>, files: &[Name]) -> Result<Unseen> {
         imports.retain(|import| {
             import.origin == Origin::Module(name.into())
                 && import.from.is_file()
-                && language_family(&import.from.path) == language_family(path)
+                && code.family_of(&import.from.path) == code.family_of(path)
         });
         unresolved.extend(imports);
         unresolved.extend(graph.unresolved_uses_named(&extract::name_of_capped_import(path))?);

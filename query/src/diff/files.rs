@@ -1,5 +1,7 @@
 //! Reads and extracts each changed file as it was before and after.
 
+use std::collections::BTreeSet;
+
 use extract::text_files::is_prose;
 use extract::{Digests, Extraction, Extractor, FileKind};
 use graph::naming::is_test_path;
@@ -84,8 +86,9 @@ pub(super) fn read(
         unread.push(Unread::whole_file(path, reason));
     }
     let paths = span.paths.difference(&left_out).map(String::as_str);
+    let sources = sources_among(code, paths.clone())?;
     let (known, others): (Vec<_>, Vec<_>) =
-        paths.partition(|path| extract::classify(path).is_some());
+        paths.partition(|path| sources.contains(*path) || extract::classify(path).is_some());
     for path in others.into_iter().filter(|path| !is_inert(path)) {
         unread.push(Unread::whole_file(
             path,
@@ -99,7 +102,7 @@ pub(super) fn read(
     let mut texts = Vec::new();
     for ((path, before), after) in known.into_iter().zip(before).zip(after) {
         crate::stopping::check()?;
-        let is_source = extract::classify(path) == Some(FileKind::Source);
+        let is_source = sources.contains(path);
         let is_there = match span.tip {
             Version::WorkTree => code.root.join(path).symlink_metadata().is_ok(),
             _ => after != Stored::Absent,
@@ -138,6 +141,19 @@ pub(super) fn read(
     }
     unread.sort_by(|left, right| left.path.cmp(&right.path));
     Ok((extract_all(&texts)?, unread))
+}
+
+/// Those of `paths` that are code by their names, or by their content as a script is.
+fn sources_among<'a>(
+    code: &Reader<'_>,
+    paths: impl Iterator<Item = &'a str>,
+) -> Result<BTreeSet<Name>> {
+    let (named, others): (Vec<_>, Vec<_>) = paths
+        .map(Name::from)
+        .partition(|path| extract::classify(path) == Some(FileKind::Source));
+    let stored = code.view.nearest().files(&others)?;
+    let stored = stored.into_iter().map(|file| file.path);
+    Ok(named.into_iter().chain(stored).collect())
 }
 
 /// A file's text in each version that it has.

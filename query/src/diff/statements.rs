@@ -44,7 +44,10 @@ fn edited_words<'a>(statement: &'a TopStatement, others: &[&TopStatement]) -> Ve
 
 pub(super) fn effect_of(file: &ChangedFile) -> Effect {
     let mut effect = Effect::default();
-    let (Some(after), Some(language)) = (&file.after, extract::language_name(&file.path)) else {
+    let Some(after) = &file.after else {
+        return effect;
+    };
+    let Some(source) = &after.extraction.source else {
         return effect;
     };
     let node = NodeId::file(file.path.clone());
@@ -60,7 +63,7 @@ pub(super) fn effect_of(file: &ChangedFile) -> Effect {
         let runs = all.iter().filter(|statement| !statement.is_import);
         runs.map(|statement| statement.code).collect::<Vec<_>>()
     };
-    let is_script = extract::runs_on_load(language);
+    let is_script = extract::runs_on_load(source.language);
     if program(old) != program(new) {
         effect.changed.push(node.clone());
     } else if is_script && removed.len() + added.len() > 0 {

@@ -93,8 +93,12 @@ impl Question {
 
         let nodes = certain.iter().chain(possible.iter().map(|(node, _)| node));
         let families: BTreeSet<_> = nodes.map(|node| language_family(&node.path)).collect();
-        let matters =
-            |path: &str| !widenings.is_empty() || families.contains(&language_family(path));
+        // A script with no extension has no family by its name, and any test may start it.
+        let all_matter = !widenings.is_empty() || families.contains(&None);
+        let matters = |path: &str| {
+            let family = language_family(path);
+            all_matter || family.is_none() || families.contains(&family)
+        };
         Ok(Self {
             rules: store.packed_reach(matters)?,
             certain,

@@ -38,9 +38,10 @@ pub fn read_file(
     let Some(metadata) = lstat(&location)? else {
         return Ok(None);
     };
-    let loaded = match reason_to_skip(&metadata, selector.size_limit()) {
+    let size_limit = selector.size_limit_of(path);
+    let loaded = match reason_to_skip(&metadata, size_limit) {
         Some(reason) => Err(reason),
-        None => match read_regular(&location, selector.size_limit()) {
+        None => match read_regular(&location, size_limit) {
             Ok(bytes) if is_binary(&bytes) => Err(SkipReason::Binary),
             Ok(bytes) => Ok(bytes),
             Err(error) if is_gone(&error) => return Ok(None),

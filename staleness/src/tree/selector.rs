@@ -24,4 +24,9 @@ pub trait Selector: Sync {
 
     /// The size in bytes above which a file is skipped.
     fn size_limit(&self) -> u64;
+
+    /// The same for the file at `path`, where some kinds of file may be larger.
+    fn size_limit_of(&self, _path: &str) -> u64 {
+        self.size_limit()
+    }
 }

@@ -102,11 +102,11 @@ fn staleness_and_gaps_share_the_first_line_and_only_when_there_are_any() {
     let mut callers = || reply(&mut session, "callers", json!({"symbol": "tax"}));
     assert_eq!(callers(), "app.py#bill 3 return tax(1)\n");
 
-    repo.write("page.vue", "{{ tax(1) }}");
+    repo.write("page.hbs", "{{ tax(1) }}");
     let text = callers();
     assert!(text.starts_with("GAP: "), "{text}");
     assert!(
-        text.ends_with("\napp.py#bill 3 return tax(1)\nunread:\npage.vue:1\n"),
+        text.ends_with("\napp.py#bill 3 return tax(1)\nunread:\npage.hbs:1\n"),
         "{text}"
     );
 

@@ -1,12 +1,12 @@
 //! Assignments, which in JavaScript also make exports and methods.
 
-use graph::EdgeKind;
+use graph::{EdgeKind, SymbolKind};
 
 use super::functions::Naming;
 use super::members::member_name;
 use super::patterns::Source;
 use super::{This, WHOLE_MODULE, Walker, is_function, plain_name, unwrapped};
-use crate::builder::{Binding, Container, Defined};
+use crate::builder::{Binding, Container, Defined, Definition};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, SETTER, Space, Spaces};
 use crate::languages::Visit;
@@ -28,8 +28,13 @@ impl Walker {
             return value;
         }
         if property.is_some() && matches!(object, "exports" | "module.exports") {
+            let alias = self.define_alias(node, "");
             let value = self.exported_value(source, property, node);
             self.out.describe("", Slot::Export, name, value);
+            if let Some(alias) = alias {
+                self.forward(&alias, value, node.line());
+                self.out.describe("", Slot::Export, name, alias.expr);
+            }
             return value;
         }
         if name == "prototype" && source.kind() == "object" {
@@ -51,6 +56,7 @@ impl Walker {
             self.note_reinstalled(target, source);
         }
         let place = self.assign_to(target);
+        let alias = self.define_alias(node, holder_and_slot(object).0);
         let value = match property {
             Some(name) if is_function(function) && object == "this" => {
                 self.assertions_around(source);
@@ -75,6 +81,10 @@ impl Walker {
         } else if ends_in_function(source) {
             self.add_alias(object, name, value);
         }
+        if let Some(alias) = alias {
+            self.forward(&alias, value, node.line());
+            self.add_alias(object, name, alias.expr);
+        }
         // TypeScript's grammar reads `using x = …` as an assignment.
         if node.has("using") {
             self.dispose(value, node);
@@ -92,6 +102,44 @@ impl Walker {
                 .refer(EdgeKind::References, value, Space::Value, node.line());
         }
         value
+    }
+
+    /// Defines the `get` of `a.get = a.header = function…`. `holder` is empty for an export.
+    fn define_alias(&mut self, assignment: Node<'_>, holder: &str) -> Option<Defined> {
+        let name = assignment.field("left")?.field("property")?;
+        let source = assignment.field("right")?;
+        let is_plain_name = holder
+            .chars()
+            .all(|c| c.is_alphanumeric() || matches!(c, '_' | '$'));
+        let has_members = self.constructors.contains_key(holder)
+            || self.is_top_level && is_plain_name && holder != "this";
+        if !has_members || !ends_in_function(source) {
+            return None;
+        }
+        let container = Container {
+            name: holder.into(),
+            label: holder.into(),
+        };
+        let kind = if holder.is_empty() {
+            SymbolKind::Function
+        } else {
+            SymbolKind::Method
+        };
+        let chain = std::iter::successors(Some(source), |link| link.field("right"));
+        let body = chain.last().and_then(|function| function.field("body"));
+        Some(self.out.define(Definition {
+            container: Some(&container),
+            ..Self::definition(Some(name), kind, assignment, body)
+        }))
+    }
+
+    /// Notes that whoever calls `alias` runs `function`.
+    fn forward(&mut self, alias: &Defined, function: ExprId, line: u32) {
+        let outer_owner = self.out.symbols.set_owner(alias.owner);
+        self.out.call(function, "", Space::Value, line);
+        self.out.symbols.set_owner(outer_owner);
+        let result = self.out.result(function, Vec::new());
+        self.out.describe(&alias.id, Slot::Returns, "", result);
     }
 
     /// Makes `method` a member of the top-level `object` under a second `name`.

@@ -38,6 +38,9 @@ impl Walker {
         }
         let class = self.out.define(definition);
         self.decorate(class.owner, &decorators);
+        for decorator in &decorators.nodes {
+            self.angular_decorator(*decorator, &class);
+        }
         if node.has("abstract") {
             self.out.declare_abstract(&class.id);
         }

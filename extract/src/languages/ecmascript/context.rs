@@ -2,7 +2,7 @@
 
 use super::objects::Storage;
 use super::{ITERATOR, Walker, is_function};
-use crate::facts::{Expr, ExprId};
+use crate::facts::{Expr, ExprId, TUPLE};
 use crate::languages::Visit;
 use crate::languages::common::listed;
 use crate::paths;
@@ -27,6 +27,7 @@ impl Walker {
                 self.function_expression(node)
             }
             ("object", _) => self.object(node, expected, storage),
+            ("array", _) if storage == Storage::Returned => self.tuple(node),
             ("array", _) => self.array(node, expected),
             ("call_expression", Some(function)) if function.text() == "Object.freeze" => {
                 let frozen = listed(node, "arguments").next();
@@ -35,6 +36,9 @@ impl Walker {
                 })
             }
             ("parenthesized_expression", Some(inner)) if node.children().count() == 1 => {
+                if storage == Storage::Returned {
+                    return self.value_as(expected, inner, storage);
+                }
                 self.passed_as(expected, inner)
             }
             ("as_expression" | "satisfies_expression", Some(inner)) => {
@@ -95,6 +99,11 @@ impl Walker {
             Some(item) => self.out.built("Array", vec![item]),
             None => ExprId::UNKNOWN,
         }
+    }
+
+    fn tuple(&mut self, node: Node<'_>) -> ExprId {
+        let items = node.children().map(|item| self.visit(item)).collect();
+        self.out.built(TUPLE, items)
     }
 
     /// Notes the types that are asserted around a function or class, which is walked on its own.

@@ -7,7 +7,7 @@ use crate::syntax::Node;
 
 /// Decorators that have been walked, and wait for their definition.
 pub(super) struct Decorators<'t> {
-    nodes: Vec<Node<'t>>,
+    pub nodes: Vec<Node<'t>>,
     start: Mark,
     end: Mark,
 }

@@ -5,15 +5,13 @@ use graph::EdgeKind;
 use super::context::is_choice;
 use super::members::member_name;
 use super::strings::is_test_title;
+use super::wrappers::without_selector_wrapper;
 use super::{BASE_CLASS, ITERATOR, Walker, plain_name};
 use crate::builder::ScopeKind;
 use crate::facts::{Expr, ExprId, Space};
 use crate::languages::Visit;
 use crate::languages::common::{VisitValues, listed};
 use crate::syntax::Node;
-
-/// React's functions whose result renders the component that they are given.
-const COMPONENT_WRAPPERS: [&str; 2] = ["memo", "forwardRef"];
 
 impl Visit for Walker {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
@@ -162,7 +160,7 @@ impl Walker {
         self.out.instance(class)
     }
 
-    fn arguments(&mut self, call: Node<'_>, callee: ExprId) -> Vec<ExprId> {
+    pub(super) fn arguments(&mut self, call: Node<'_>, callee: ExprId) -> Vec<ExprId> {
         let mut values = Vec::new();
         for (position, argument) in listed(call, "arguments").enumerate() {
             if position == 0 && is_test_title(call, argument) {
@@ -170,7 +168,7 @@ impl Walker {
                 continue;
             }
             let expected = self.out.taken(callee, position);
-            let value = self.passed_as(expected, argument);
+            let value = self.passed_as(expected, without_selector_wrapper(argument));
             if argument.kind() == "spread_element" {
                 self.out
                     .call_member_implicitly(value, ITERATOR, argument.line());
@@ -191,9 +189,7 @@ impl Walker {
     /// The value of `node`. If it is a name or property, that last name is not yet a reference.
     pub(super) fn named(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            "identifier" | "shorthand_property_identifier" => {
-                self.out.name(node.text(), Space::Value)
-            }
+            "identifier" | "shorthand_property_identifier" => self.variable(node.text()),
             _ if let Some(name) = member_name(node) => {
                 let holder = self.holder_of(node);
                 self.out.member(holder, name.text())
@@ -203,7 +199,7 @@ impl Walker {
     }
 
     /// Notes a call of `function`, and returns what is called.
-    fn callee(&mut self, function: Node<'_>) -> ExprId {
+    pub(super) fn callee(&mut self, function: Node<'_>) -> ExprId {
         let name = match (function.kind(), member_name(function)) {
             ("identifier" | "this", _) => Some(function),
             // `f.call(…)` and `f.apply(…)` call `f`, unless it has a method of that name.
@@ -256,6 +252,9 @@ impl Walker {
         let Some(function) = node.field("function") else {
             return ExprId::UNKNOWN;
         };
+        if self.template_call(node) {
+            return ExprId::UNKNOWN;
+        }
         if let Some(specifier) = required_specifier(node) {
             return self.loaded_module(specifier, function);
         }
@@ -268,17 +267,7 @@ impl Walker {
         };
         self.note_defined_property(node);
         let callee = self.with_type_arguments(callee, node);
-        let arguments = self.arguments(node, callee);
-        let first = arguments.first().copied();
-        let result = self.out.result(callee, arguments);
-        let name = function.field("property").unwrap_or(function).text();
-        match first {
-            Some(component) if COMPONENT_WRAPPERS.contains(&name) => {
-                let wrapped = self.out.expr(Expr::Local(component));
-                self.out.first([result, wrapped])
-            }
-            _ => result,
-        }
+        self.call_result(node, function, callee)
     }
 
     /// `<Component …>` calls the component. A name in lower case is an HTML tag.

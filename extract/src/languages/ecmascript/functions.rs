@@ -2,7 +2,10 @@
 
 use graph::{EdgeKind, SymbolKind};
 
-use super::{Returns, This, Walker, doc, is_function};
+use super::helpers::is_hook;
+use super::objects::Storage;
+use super::wrappers::without_selector_wrapper;
+use super::{Returns, This, Walker, doc, is_function, unwrapped};
 use crate::builder::{Binding, Container, Defined, Definition, ScopeKind};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Space, Spaces};
@@ -14,6 +17,23 @@ pub(super) struct Signature {
     generics: Vec<graph::Name>,
     parameters: Vec<ExprId>,
     returned: ExprId,
+}
+
+/// An anonymous function whose result a framework keeps, such as the one that sets a store up.
+pub(super) struct Factory {
+    /// The id for the object that it returns, if that is needed before the function is walked.
+    pub object: Option<graph::Name>,
+    /// The type of function that the framework takes it for.
+    pub expected: ExprId,
+}
+
+impl Default for Factory {
+    fn default() -> Self {
+        Self {
+            object: None,
+            expected: ExprId::UNKNOWN,
+        }
+    }
 }
 
 /// How a function becomes a symbol.
@@ -144,6 +164,15 @@ impl Walker {
         self.out.closure(signature.returned)
     }
 
+    /// Notes that `argument`, if it is a function, is a `factory`.
+    pub(super) fn mark_factory(&mut self, argument: Option<Node<'_>>, factory: Factory) {
+        if let Some(function) = argument.map(without_selector_wrapper)
+            && is_function(function)
+        {
+            self.factories.insert(function.range().start, factory);
+        }
+    }
+
     /// Walks the parameters and the body of the function `node`, whose own name means `itself`.
     pub(super) fn function_body(
         &mut self,
@@ -151,7 +180,11 @@ impl Walker {
         this: This,
         itself: ExprId,
     ) -> Signature {
-        let expected = std::mem::replace(&mut self.expected, ExprId::UNKNOWN);
+        let mut expected = std::mem::replace(&mut self.expected, ExprId::UNKNOWN);
+        let factory = self.factories.remove(&node.range().start);
+        if let Some(factory) = &factory {
+            expected = factory.expected.known().unwrap_or(expected);
+        }
         let this = if node.kind() == "arrow_function" {
             self.this.clone()
         } else {
@@ -188,7 +221,14 @@ impl Walker {
         if node.has("async") {
             wanted = self.out.unwrapped(wanted, "Promise");
         }
-        let outer_returns = std::mem::replace(&mut self.returns, Returns::new(wanted));
+        let is_result_inferred = itself != ExprId::UNKNOWN && node.field("return_type").is_none();
+        let returns = Returns {
+            keeps_objects: is_result_inferred || factory.is_some(),
+            object: factory.and_then(|factory| factory.object),
+            gives_tuples: is_result_inferred && is_hook(self.out.symbols.owner_name()),
+            ..Returns::new(wanted)
+        };
+        let outer_returns = std::mem::replace(&mut self.returns, returns);
         match node.field("body") {
             Some(block) if block.kind() == "statement_block" => self.visit_all(block.children()),
             expression => self.note_return(expression),
@@ -213,10 +253,24 @@ impl Walker {
 
     /// Notes that the current function returns `value`.
     pub(super) fn note_return(&mut self, value: Option<Node<'_>>) {
-        if let Some(value) = value {
-            let value = self.passed_as(self.returns.wanted, value);
+        let Some(written) = value else {
+            return;
+        };
+        let literal = unwrapped(written);
+        let is_object = self.returns.keeps_objects && literal.kind() == "object";
+        let is_tuple = self.returns.gives_tuples
+            && literal.kind() == "array"
+            && !literal.has("spread_element");
+        let storage = if is_object || is_tuple {
+            Storage::Returned
+        } else {
+            Storage::Temporary
+        };
+        let value = self.value_as(self.returns.wanted, written, storage);
+        if !is_object || !self.returns.has_seen_object {
             self.returns.seen.push(value);
         }
+        self.returns.has_seen_object |= is_object;
     }
 
     /// Binds a parameter, which gets `given` unless it declares a type, and returns its value.

@@ -1,26 +1,35 @@
 //! TypeScript and JavaScript, with JSX. Their grammars are close enough for one walker.
 
+mod angular;
 mod assignments;
 mod barrels;
 mod classes;
+mod components;
 mod context;
 mod decorators;
 mod exports;
 mod expressions;
 mod flow;
 mod functions;
+mod helpers;
 mod installing;
 mod members;
 mod modules;
 mod objects;
+mod options;
 mod patterns;
 mod project;
+mod registry;
 mod rules;
 mod shapes;
 mod specifiers;
+mod stores;
 mod strings;
+mod templates;
+mod type_imports;
 mod types;
 mod variables;
+mod wrappers;
 
 use graph::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -33,10 +42,12 @@ use crate::facts::ExprId;
 use crate::languages::Visit;
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
 
-static TYPESCRIPT_GRAMMAR: LazyGrammar =
-    LazyGrammar::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT));
-static TSX_GRAMMAR: LazyGrammar =
-    LazyGrammar::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TSX));
+static TYPESCRIPT_GRAMMAR: LazyGrammar = LazyGrammar::new(|| {
+    Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT).blanking(type_imports::blank)
+});
+static TSX_GRAMMAR: LazyGrammar = LazyGrammar::new(|| {
+    Grammar::new(tree_sitter_typescript::LANGUAGE_TSX).blanking(type_imports::blank)
+});
 static JAVASCRIPT_GRAMMAR: LazyGrammar =
     LazyGrammar::new(|| Grammar::new(tree_sitter_javascript::LANGUAGE));
 
@@ -60,6 +71,34 @@ pub(super) static JAVASCRIPT: Language = Language {
     extensions: &["js", "jsx", "mjs", "cjs"],
     grammar: &JAVASCRIPT_GRAMMAR,
     ..TYPESCRIPT
+};
+
+pub(super) static VUE: Language = Language {
+    name: "vue",
+    extensions: &["vue"],
+    walk: walk_component,
+    lower: None,
+    ..TYPESCRIPT
+};
+
+pub(super) static SVELTE: Language = Language {
+    name: "svelte",
+    extensions: &["svelte"],
+    ..VUE
+};
+
+pub(super) static ASTRO: Language = Language {
+    name: "astro",
+    extensions: &["astro"],
+    ..VUE
+};
+
+/// Angular's templates share their extension with all other HTML.
+pub(super) static ANGULAR: Language = Language {
+    name: "angular",
+    extensions: &[],
+    walk: walk_template,
+    ..VUE
 };
 
 /// The export that holds the value of `module.exports =` or `export =`.
@@ -97,6 +136,13 @@ struct Returns {
     wanted: ExprId,
     /// The values that it has been seen to return.
     seen: Vec<ExprId>,
+    /// Whether a caller can reach the members of an object literal that it returns.
+    keeps_objects: bool,
+    /// The id that all those literals share.
+    object: Option<Name>,
+    has_seen_object: bool,
+    /// Whether an array that it returns is taken apart by position, as a hook's is.
+    gives_tuples: bool,
 }
 
 impl Returns {
@@ -104,6 +150,10 @@ impl Returns {
         Self {
             wanted,
             seen: Vec::new(),
+            keeps_objects: false,
+            object: None,
+            has_seen_object: false,
+            gives_tuples: false,
         }
     }
 }
@@ -128,30 +178,70 @@ struct Walker {
     returns: Returns,
     /// What `instanceof` has shown the expressions with these texts to be, innermost last.
     narrowed: Narrowings,
+    /// The imports by their local names.
+    imports: FxHashMap<Name, helpers::Import>,
+    /// The anonymous functions whose results a framework keeps, by where they start.
+    factories: FxHashMap<usize, functions::Factory>,
+    /// The names of the locals that hold what a call has returned.
+    handed_over: FxHashSet<Name>,
+    /// The component that the file is, or whose template is being walked.
+    view: Option<templates::View>,
+    /// Whether the script that is being walked runs for each instance of that component.
+    is_in_setup: bool,
+    inline_templates: Vec<angular::InlineTemplate>,
 }
 
-fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
-    let mut walker = Walker {
-        out: Builder::new(
-            path,
-            dotted_module_name(path, "index"),
-            ".",
-            ScopeKind::Function,
-        ),
-        this: This::UNKNOWN,
-        namespace: Name::default(),
-        is_top_level: true,
-        initialized: None,
-        constructors: FxHashMap::default(),
-        variables: FxHashMap::default(),
-        closed_classes: FxHashMap::default(),
-        expected: ExprId::UNKNOWN,
-        returns: Returns::new(ExprId::UNKNOWN),
-        narrowed: Narrowings::default(),
-    };
+impl Walker {
+    fn new(path: &str) -> Self {
+        Self {
+            out: Builder::new(
+                path,
+                dotted_module_name(path, "index"),
+                ".",
+                ScopeKind::Function,
+            ),
+            this: This::UNKNOWN,
+            namespace: Name::default(),
+            is_top_level: true,
+            initialized: None,
+            constructors: FxHashMap::default(),
+            variables: FxHashMap::default(),
+            closed_classes: FxHashMap::default(),
+            expected: ExprId::UNKNOWN,
+            returns: Returns::new(ExprId::UNKNOWN),
+            narrowed: Narrowings::default(),
+            imports: FxHashMap::default(),
+            factories: FxHashMap::default(),
+            handed_over: FxHashSet::default(),
+            view: None,
+            is_in_setup: false,
+            inline_templates: Vec::new(),
+        }
+    }
+}
+
+fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
+    let mut walker = Walker::new(path);
     if let Some(root) = root {
         walker.note_module_kind(root);
         walker.visit_all(root.children());
+    }
+    walker.walk_inline_templates(parser);
+    walker.out
+}
+
+fn walk_component(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
+    let mut walker = Walker::new(path);
+    if let Some(root) = root {
+        walker.component_file(root);
+    }
+    walker.out
+}
+
+fn walk_template(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
+    let mut walker = Walker::new(path);
+    if let Some(root) = root {
+        walker.template_file(root);
     }
     walker.out
 }

@@ -3,8 +3,9 @@
 use graph::{EdgeKind, Name, SymbolKind};
 
 use super::expressions::required_specifier;
+use super::helpers::Import;
 use super::{ES_MODULE, WHOLE_MODULE, Walker, plain_name};
-use crate::builder::{Defined, ScopeKind};
+use crate::builder::{Defined, ScopeKind, text};
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Space, Spaces};
 use crate::languages::Visit;
@@ -60,15 +61,16 @@ impl Walker {
     /// expression. Whoever is handed it may use its main export.
     pub(super) fn loaded_module(&mut self, specifier: Node<'_>, loader: Node<'_>) -> ExprId {
         let module = self.imported_module(specifier);
-        let main = if loader.text() == "import" {
-            "default"
-        } else {
-            WHOLE_MODULE
-        };
+        let is_import = loader.text() == "import";
+        let main = if is_import { "default" } else { WHOLE_MODULE };
         let main = self.out.member(module, main);
         self.out
             .guess(EdgeKind::References, main, Space::Value, specifier.line());
-        self.required(module)
+        let loaded = self.required(module);
+        if is_import {
+            return self.out.built("Promise", vec![loaded]);
+        }
+        loaded
     }
 
     pub(super) fn own_module(&mut self) -> ExprId {
@@ -96,19 +98,32 @@ impl Walker {
                     let default = self.out.member(module, "default");
                     self.out.import_name(default, part.text(), part.line());
                     self.bind(part.text(), Spaces::ALL, default);
+                    self.remember_import(node, part.text(), part.text());
                 }
                 "namespace_import" => {
                     let name = part.first_child().map_or("", Node::text);
                     self.bind(name, Spaces::ALL, module);
+                    self.remember_import(node, name, name);
                 }
                 _ => {
                     for (original, local) in part.children().filter_map(specifier_names) {
                         let imported = self.imported_name(module, original);
                         self.bind(local, Spaces::ALL, imported);
+                        self.remember_import(node, original.text(), local);
                     }
                 }
             }
         }
+    }
+
+    /// Keeps where `local` comes from, by which the functions of frameworks are known.
+    fn remember_import(&mut self, statement: Node<'_>, original: &str, local: &str) {
+        let specifier = statement.field_text("source").trim_matches(['"', '\'']);
+        let import = Import {
+            specifier: text::name(specifier),
+            name: original.into(),
+        };
+        self.imports.insert(local.into(), import);
     }
 
     /// What `require` gives for `module`: the value it exports as a whole, and its named exports.

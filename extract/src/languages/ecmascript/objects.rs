@@ -8,6 +8,7 @@ use crate::builder::Owner;
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, SETTER, Space};
 use crate::languages::Visit;
+use crate::link::{Item, Question, Resolver, Values};
 use crate::syntax::Node;
 
 /// Whether an object literal can be reached again after it is made.
@@ -17,6 +18,8 @@ pub(super) enum Storage {
     Stored,
     /// It is all that a module exports, so each of its members is an export.
     Exported,
+    /// A function returns it, so its members are declared with those of its other results.
+    Returned,
     /// It is only passed on, as an argument for example.
     Temporary,
 }
@@ -37,7 +40,10 @@ impl Walker {
         let mut id = None;
         let mut object = ExprId::UNKNOWN;
         if storage != Storage::Temporary {
-            let new_id = self.new_object_id(owner);
+            let new_id = match storage {
+                Storage::Returned => self.returned_object_id(owner),
+                _ => self.new_object_id(owner),
+            };
             object = self.out.expr(Expr::Object(new_id.clone()));
             id = Some(new_id);
         }
@@ -63,6 +69,11 @@ impl Walker {
             let field = name.map_or(ExprId::UNKNOWN, |name| self.key_of(expected, name));
             let value = self.property(&literal, member, name, field);
             self.store(field, value, member.field("value").unwrap_or(member));
+            if let Some(id) = &id
+                && member.kind() == "spread_element"
+            {
+                self.spread_into(id, value);
+            }
             if let (Some(id), Some(name)) = (&id, name) {
                 let ending = if member.has("set") { SETTER } else { "" };
                 self.out
@@ -107,20 +118,53 @@ impl Walker {
             (Some(value), Storage::Exported) if name.is_some() && value.kind() != "class" => {
                 self.exported_value(value, name, member)
             }
-            (Some(value), Storage::Exported) => self.value_as(expected, value, Storage::Stored),
+            (Some(value), Storage::Exported | Storage::Returned) => {
+                self.value_as(expected, value, Storage::Stored)
+            }
             (Some(value), storage) => self.value_as(expected, value, storage),
             (None, _) => self.visit(member),
         }
     }
 
+    /// Gives the object `id` each member of `source` that it lacks.
+    pub(super) fn spread_into(&mut self, id: &str, source: ExprId) {
+        let source = self.out.expr(Expr::Local(source));
+        self.out.describe(id, Slot::Globs, "", source);
+    }
+
+    fn returned_object_id(&mut self, owner: Owner) -> graph::Name {
+        let known = self.returns.object.take();
+        let id = known.unwrap_or_else(|| self.new_object_id(owner));
+        self.returns.object = Some(id.clone());
+        id
+    }
+
     /// Reserves the id under which the members of an object in `owner` are declared.
-    fn new_object_id(&mut self, owner: Owner) -> graph::Name {
+    pub(super) fn new_object_id(&mut self, owner: Owner) -> graph::Name {
         let symbols = &mut self.out.symbols;
         let outer_owner = symbols.set_owner(owner);
         let base = format!("{}{{}}", symbols.owner_id());
         symbols.set_owner(outer_owner);
         symbols.unique_id(base.into())
     }
+}
+
+/// The member `name` of the first value that was spread into `object` and has one.
+pub(super) fn spread_member(
+    resolver: &mut Resolver<'_>,
+    object: &Item,
+    name: &str,
+    space: Space,
+) -> Values {
+    // Only a literal or a component has any, and others need no look-up.
+    if !object.id.contains("{}") && !object.kind.is_function() {
+        return Vec::new();
+    }
+    // Two objects may be spread into each other.
+    let question = Question::ModuleMember(object.clone(), name.into(), space);
+    resolver.ask(question, |resolver| {
+        resolver.through_globs(object, name, space)
+    })
 }
 
 /// The function that makes `member` a method. A property's value counts only in a stored object.

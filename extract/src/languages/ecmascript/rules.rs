@@ -37,6 +37,9 @@ impl Rules for EcmaScriptRules {
         name: &str,
         space: Space,
     ) -> Values {
+        if name.starts_with(super::registry::PREFIX) {
+            return super::registry::nearest(resolver, module, name, space);
+        }
         if let Some(exported) = resolver.declared(module, Slot::Export, name, space) {
             return exported;
         }
@@ -76,7 +79,13 @@ impl Rules for EcmaScriptRules {
                 ..value.clone()
             }],
             Form::Itself => resolver.inherited(value, Slot::Static, name, space),
-            Form::Instance | Form::Super => resolver.inherited(value, Slot::Member, name, space),
+            Form::Instance | Form::Super => {
+                let own = resolver.inherited(value, Slot::Member, name, space);
+                if !own.is_empty() {
+                    return own;
+                }
+                super::objects::spread_member(resolver, &value.item, name, space)
+            }
         }
     }
 }

@@ -10,7 +10,9 @@ use crate::link::{Item, Resolver};
 use crate::paths;
 use crate::project::ProjectFact;
 
-const ENDINGS: [&str; 7] = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".d.ts"];
+const ENDINGS: [&str; 8] = [
+    ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".d.ts", ".vue",
+];
 /// Folders that builds write to. Their files stand for those under `src`.
 const OUTPUT_FOLDERS: [&str; 5] = ["dist", "lib", "build", "out", "esm"];
 
@@ -43,6 +45,9 @@ fn file_at(resolver: &mut Resolver<'_>, from: &str, place: &str) -> Option<Item>
     let stem = paths::without_extension(place);
     let (stem, endings): (_, &[&str]) = match paths::extension(place) {
         "ts" | "tsx" | "mts" | "cts" => (place, &[""]),
+        "vue" | "svelte" | "astro" | "html" if let Some(file) = resolver.file(place) => {
+            return Some(file);
+        }
         "js" | "jsx" => (stem, &[".ts", ".tsx", ".js", ".jsx", ".d.ts"]),
         "mjs" => (stem, &[".mts", ".mjs", ".d.mts"]),
         "cjs" => (stem, &[".cts", ".cjs", ".d.cts"]),

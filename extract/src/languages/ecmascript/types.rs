@@ -1,10 +1,11 @@
 //! TypeScript's types.
 
-use graph::SymbolKind;
+use graph::{EdgeKind, SymbolKind};
 
 use super::Walker;
 use super::expressions::required_specifier;
 use super::strings::string_content;
+use super::type_imports::specifier_in;
 use crate::builder::{Defined, ScopeKind, text};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, SELF, Space, TUPLE};
@@ -59,6 +60,11 @@ impl Walker {
     /// The types whose members a value of the type `node` has. Notes every use in it.
     pub(super) fn type_named(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
+            "type_identifier" if let Some(specifier) = specifier_in(node.text()) => {
+                let module = self.out.expr(Expr::Import(specifier.into()));
+                self.out
+                    .refer(EdgeKind::Imports, module, Space::Value, node.line());
+            }
             "type_identifier" | "nested_type_identifier" => {
                 let named = self.type_path(node);
                 self.out

@@ -1,6 +1,6 @@
 //! Declarations, which bind names in a scope, and patterns.
 
-use graph::{Name, SymbolKind};
+use graph::{EdgeKind, Name, SymbolKind};
 
 use super::expressions::required_specifier;
 use super::functions::Naming;
@@ -9,7 +9,7 @@ use super::patterns::Source;
 use super::{WHOLE_MODULE, Walker, is_function, unwrapped};
 use crate::builder::{Binding, Defined, ScopeKind};
 use crate::declaration::Slot;
-use crate::facts::{ExprId, Spaces};
+use crate::facts::{Expr, ExprId, Space, Spaces};
 use crate::languages::Visit;
 use crate::languages::common::signature_end;
 use crate::syntax::Node;
@@ -137,8 +137,18 @@ impl Walker {
             return vec![bound];
         }
 
+        if is_simple
+            && !self.is_top_level
+            && let Some(callback) = value.and_then(|value| self.wrapped_callback(value))
+        {
+            let (spaces, defined) = self.function_or_class(callback, declared, pattern, whole);
+            return vec![Declared::new(pattern.text(), spaces, defined.expr)];
+        }
+
         let is_import = value.is_some_and(is_required);
-        let is_symbol = self.is_top_level && !is_import;
+        // What a component's script takes apart has its symbol where it comes from.
+        let is_symbol = self.is_top_level && !is_import && (is_simple || !self.is_in_setup);
+        let is_handed_over = value.is_some_and(|value| self.is_handed_over(pattern, value));
         let body = signature_end(whole, value);
         let define = |this: &mut Self, name: Node<'_>| {
             this.out
@@ -192,13 +202,37 @@ impl Walker {
                 self.out.describe(&defined.id, Slot::Holds, "", held);
                 symbols.push(defined.clone());
                 Declared::new(name.text(), Spaces::VALUE, defined.expr)
+            } else if is_handed_over {
+                self.handed_over.insert(name.text().into());
+                let held = self.out.expr(Expr::HandedOver(held));
+                Declared::new(name.text(), Spaces::VALUE, self.out.local(held))
             } else {
                 Declared::new(name.text(), Spaces::VALUE, self.out.local(held))
             };
             all.push(declared);
         }
-        self.out.give_initialiser(start, &symbols);
+        if !self.is_in_setup {
+            self.out.give_initialiser(start, &symbols);
+        } else if let Some((variable, value)) = symbol.zip(value) {
+            self.note_setup_variable(&variable, value);
+        }
         all
+    }
+
+    /// A component runs the initialisers in its script itself, and so keeps their calls. A
+    /// variable owns only the functions there, which may run though nothing names it.
+    fn note_setup_variable(&mut self, variable: &Defined, value: Node<'_>) {
+        let helper = value
+            .field("function")
+            .and_then(|callee| self.helper_of(callee));
+        if helper.is_none() && value.descendants().any(is_function) {
+            self.out.guess(
+                EdgeKind::References,
+                variable.expr,
+                Space::Value,
+                value.line(),
+            );
+        }
     }
 
     /// Defines the function or class expression `value` under the `name` of its variable.

@@ -34,6 +34,12 @@ pub(super) static PYTHON: Language = Language {
     lower: Some(flow::lower),
 };
 
+pub(super) static NOTEBOOK: Language = Language {
+    extensions: &["ipynb"],
+    lower: None,
+    ..PYTHON
+};
+
 #[derive(Clone)]
 struct Class {
     id: Name,

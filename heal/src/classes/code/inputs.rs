@@ -1,6 +1,8 @@
 //! Which files the `code` class is built from, and what it keeps of each.
 
-use extract::text_files::{has_names, may_name_code, unparsed_format, words_of};
+use extract::text_files::{
+    has_names, kept_text, may_name_code, size_limit_of, unparsed_format, words_of,
+};
 use extract::{Extractor, FileKind};
 use graph::sqlite::PackedFile;
 use staleness::{Role, Selector};
@@ -35,6 +37,10 @@ impl Selector for CodeSelector {
     fn size_limit(&self) -> u64 {
         self.0.size_limit
     }
+
+    fn size_limit_of(&self, path: &str) -> u64 {
+        size_limit_of(path, self.0.size_limit)
+    }
 }
 
 /// The stored form of the file at `path`.
@@ -53,7 +59,8 @@ pub(super) fn pack(
     let packed = PackedFile::project_file(&extraction.declarations, extraction.is_partial)?;
     Ok(Some(match extraction.source {
         Some(source) => {
-            packed.with_source(source.language, text, &source.symbols, &source.facts)?
+            let text = kept_text(path, text);
+            packed.with_source(source.language, &text, &source.symbols, &source.facts)?
         }
         // An entry point in a `package.json` names code as any other setting may.
         None => packed.with_words(words_of(text)),

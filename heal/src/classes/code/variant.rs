@@ -43,7 +43,7 @@ impl CodeVariant {
             let mut packed = None;
             if let Some(bytes) = bytes
                 && selector.role(&path).is_some()
-                && bytes.len() as u64 <= selector.size_limit()
+                && bytes.len() as u64 <= selector.size_limit_of(&path)
             {
                 packed = pack(&mut extractor, &path, &decode_text(&bytes))?;
             }

@@ -117,7 +117,7 @@ impl Search<'_> {
     /// Adds the unresolved uses that are likely to mean `symbol`, which lies at `depth`.
     fn guess(&self, symbol: &Symbol, depth: usize, guesses: &mut Guesses) -> Result<()> {
         for used in self.code.unresolved_named(&symbol.name)?.iter() {
-            if !is_likely(used, symbol) {
+            if !is_likely(self.code, used, symbol) {
                 continue;
             }
             guesses.reasons.entry(used.from.clone()).or_insert_with(|| {
