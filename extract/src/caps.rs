@@ -61,6 +61,8 @@ pub enum Cap {
     ImportedFiles,
     /// Routers can be mounted in a circle, and many times over.
     Mounts,
+    /// Each constant can double the one before it.
+    ConfigStrings,
     /// Following them recurses.
     QuestionDepth,
     /// It is a count and not a time, so that every run stops alike.
@@ -94,6 +96,7 @@ impl Cap {
         Self::ModuleDepth,
         Self::ImportedFiles,
         Self::Mounts,
+        Self::ConfigStrings,
         Self::QuestionDepth,
         Self::Steps,
     ];
@@ -125,6 +128,7 @@ impl Cap {
             Self::ModuleDepth => (64, "levels of nested Rust modules"),
             Self::ImportedFiles => (200, "files of an imported namespace"),
             Self::Mounts => (64, "mounts that lead to one router"),
+            Self::ConfigStrings => (1_000_000, "bytes of strings that a bundler's config builds"),
             Self::QuestionDepth => (100, "declarations that one use leads through"),
             Self::Steps => (20_000, "steps to resolve one use"),
         }

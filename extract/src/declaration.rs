@@ -69,6 +69,18 @@ pub(crate) enum Slot {
     PythonFolder,
     /// Shared: the Python packages of a name.
     PythonPackage,
+    /// Shared: the Python files below a folder of a name, which may be part of a namespace package.
+    PythonPortion,
+    /// Shared: what the project files in a folder say about Python.
+    PythonProject,
+    /// Shared: the aliases that the configs of bundlers and the like give to the files of a folder.
+    PathAliases,
+    /// Whether a file loads a specifier with `require` or with `import()`.
+    Loader,
+    /// Shared: the files of the Go packages of a name.
+    GoPackage,
+    /// The paths that a Go file imports without giving them names.
+    UnnamedImports,
     /// Shared: the npm packages of a name.
     NpmPackage,
     /// Shared: the components, directives and pipes that markup finds under a name.
@@ -149,6 +161,16 @@ pub fn key_of_unparsed(name: &str) -> u64 {
 /// One value under a key.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Declaration(pub(crate) Statement);
+
+impl Declaration {
+    /// What it says, if it is the content of a project file.
+    pub(crate) fn project_fact(&self) -> Option<&ProjectFact> {
+        match &self.0 {
+            Statement::Project(fact) => Some(fact),
+            _ => None,
+        }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Statement {

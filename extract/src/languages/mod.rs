@@ -10,6 +10,7 @@ mod go;
 mod java;
 mod kotlin;
 mod php;
+mod places;
 mod project_files;
 mod python;
 mod ruby;

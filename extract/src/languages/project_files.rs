@@ -1,47 +1,101 @@
 //! Which files say how imports resolve, and what they declare.
 
-use super::{ecmascript, go, rust};
+use super::{ecmascript, go, python, rust};
 use crate::declaration::{self, Key, Slot, Statement};
 use crate::project::ProjectFact;
 use crate::{Extraction, paths};
 
-/// Whether the file at `path` may be a project file.
-pub(super) fn has_known_name(path: &str) -> bool {
-    matches!(paths::file_name(path), "Cargo.toml" | "go.mod") || paths::extension(path) == "json"
+/// A project file's declarations, each under the hash of its key.
+type Statements = Vec<(u64, Statement)>;
+
+/// Reads a project file, given its path and its text. `None` if it is malformed.
+type Reader = fn(&str, &str) -> Option<Statements>;
+
+fn reader_for(path: &str) -> Option<Reader> {
+    Some(match paths::file_name(path) {
+        "Cargo.toml" => cargo,
+        "go.mod" | "go.work" => go_module,
+        "pyproject.toml" | "setup.cfg" | "pytest.ini" | "tox.ini" => python_project,
+        "package.json" => npm_package,
+        "pnpm-workspace.yaml" | "lerna.json" | ".npmrc" => npm_workspace,
+        _ if ecmascript::holds_aliases(path) => aliases,
+        _ if paths::extension(path) == "json" => tsconfig,
+        _ => return None,
+    })
 }
 
-/// Any JSON file can be the target of a tsconfig's `extends`, so only its content tells.
+/// Whether the file at `path` may be a project file.
+pub(super) fn has_known_name(path: &str) -> bool {
+    reader_for(path).is_some()
+}
+
+/// Whether a file with such a name says anything about imports.
 pub(super) fn matters(path: &str, bytes: &[u8]) -> bool {
-    paths::extension(path) != "json" || ecmascript::is_project_file(path, bytes)
+    ecmascript::holds_aliases(path) || ecmascript::matters(path, bytes)
 }
 
 pub(super) fn extract(path: &str, text: &str) -> Extraction {
-    let fact = match paths::file_name(path) {
-        "Cargo.toml" => rust::Manifest::read(path, text).map(ProjectFact::Cargo),
-        "go.mod" => go::module_path(text).map(ProjectFact::GoModule),
-        "package.json" => ecmascript::Package::read(text).map(ProjectFact::Npm),
-        _ => ecmascript::TsConfig::read(text).map(ProjectFact::TsConfig),
-    };
-    let names = match &fact {
-        Some(ProjectFact::Cargo(manifest)) => {
-            manifest.names().map(|name| (Slot::Crate, name)).collect()
-        }
-        Some(ProjectFact::Npm(package)) => vec![(Slot::NpmPackage, &*package.name)],
-        Some(ProjectFact::GoModule(module)) => vec![(Slot::GoModule, &**module)],
-        _ => Vec::new(),
-    };
-    let mut statements: Vec<_> = names
-        .into_iter()
-        .map(|(slot, name)| (Key::shared(slot, name, "").hash(), Statement::Present))
-        .collect();
-    let is_partial = fact.is_none();
-    let key = Key::of_file(path, Slot::Project).hash();
-    if let Some(fact) = fact {
-        statements.push((key, Statement::Project(Box::new(fact))));
-    }
+    let statements = reader_for(path).and_then(|read| read(path, text));
     Extraction {
-        declarations: declaration::group(statements),
+        is_partial: statements.is_none(),
+        declarations: declaration::group(statements.unwrap_or_default()),
         source: None,
-        is_partial,
     }
+}
+
+fn stated(key: Key<'_>, fact: ProjectFact) -> (u64, Statement) {
+    (key.hash(), Statement::Project(Box::new(fact)))
+}
+
+/// What [`crate::link::Resolver::project_file`] finds.
+fn content(path: &str, fact: ProjectFact) -> (u64, Statement) {
+    stated(Key::of_file(path, Slot::Project), fact)
+}
+
+/// Lets the file be found by `name`.
+fn named(slot: Slot, name: &str) -> (u64, Statement) {
+    (Key::shared(slot, name, "").hash(), Statement::Present)
+}
+
+fn cargo(path: &str, text: &str) -> Option<Statements> {
+    let manifest = rust::read_manifest(path, text)?;
+    let name = named(Slot::Crate, &manifest.lib_name);
+    Some(vec![name, content(path, ProjectFact::Cargo(manifest))])
+}
+
+fn go_module(path: &str, text: &str) -> Option<Statements> {
+    let module = go::read_module(path, text)?;
+    let name = named(Slot::GoModule, &module.path);
+    Some(vec![name, content(path, ProjectFact::Go(module))])
+}
+
+fn python_project(path: &str, text: &str) -> Option<Statements> {
+    let project = python::read_project(path, text)?;
+    let key = Key::shared(Slot::PythonProject, paths::folder_of(path), "");
+    Some(vec![stated(key, ProjectFact::Python(project))])
+}
+
+fn npm_package(path: &str, text: &str) -> Option<Statements> {
+    let package = ecmascript::read_package(path, text)?;
+    let mut statements = aliases(path, text)?;
+    statements.push(named(Slot::NpmPackage, &package.name));
+    statements.push(content(path, ProjectFact::Npm(package)));
+    Some(statements)
+}
+
+fn npm_workspace(path: &str, text: &str) -> Option<Statements> {
+    let workspace = ecmascript::read_workspace(path, text)?;
+    Some(vec![content(path, ProjectFact::Workspace(workspace))])
+}
+
+fn aliases(path: &str, text: &str) -> Option<Statements> {
+    let key = Key::shared(Slot::PathAliases, paths::folder_of(path), "");
+    let lists = ecmascript::read_aliases(path, text)?.into_iter();
+    let statements = lists.map(|list| stated(key, ProjectFact::Aliases(list)));
+    Some(statements.collect())
+}
+
+fn tsconfig(path: &str, text: &str) -> Option<Statements> {
+    let config = ecmascript::read_tsconfig(path, text)?;
+    Some(vec![content(path, ProjectFact::TsConfig(config))])
 }

@@ -7,9 +7,11 @@ mod components;
 mod csharp_uses;
 mod deleted_names;
 mod ecmascript;
+mod ecmascript_imports;
 mod go_interfaces;
 mod go_uses;
 mod hooks;
+mod imports;
 mod inference;
 mod java_uses;
 mod kotlin_uses;
@@ -127,6 +129,11 @@ fn check(kinds: &[EdgeKind], fixture: &str, expected: &str) {
 #[track_caller]
 fn check_calls(fixture: &str, expected: &str) {
     check(&[EdgeKind::Calls], fixture, expected);
+}
+
+#[track_caller]
+fn check_imports(fixture: &str, expected: &str) {
+    check(&[EdgeKind::Imports], fixture, expected);
 }
 
 #[track_caller]

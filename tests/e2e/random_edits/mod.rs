@@ -2,6 +2,7 @@
 //!
 //! `RANDOM_EDIT_SEEDS=200 cargo test random_edit` tries more sequences.
 
+mod imports;
 pub mod namespaced;
 pub mod project;
 
@@ -170,6 +171,11 @@ fn after_each_step_of_a_random_edit_sequence_the_export_equals_a_clean_builds() 
 #[test]
 fn random_edits_heal_exactly_where_names_are_shared_between_files() {
     check_families(namespaced::NAMESPACED);
+}
+
+#[test]
+fn random_edits_heal_exactly_where_project_files_move_imports() {
+    check_families(imports::IMPORTS);
 }
 
 fn check_families(families: &[Family]) {

@@ -134,6 +134,7 @@ pub const FAMILIES: &[Family] = &[
         configurations: &[
             "//- Cargo.toml\n[package]\nname = 'top'\n//- q/Cargo.toml\n[package]\nname = 'dep'",
             "//- q/Cargo.toml\n[package]\nname = 'other'",
+            "//- Cargo.toml\n[package]\nname = 'top'\nedition = '2021'\n[dependencies]\ndep = '1'\n[patch.crates-io]\ndep = { path = 'q' }",
             "//- Cargo.toml\n[package]\nname = 'top'\n[dependencies]\ndep = { path = 'q' }",
         ],
     },

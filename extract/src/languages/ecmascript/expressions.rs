@@ -233,6 +233,7 @@ impl Walker {
                     .map_or(ExprId::UNKNOWN, |inner| self.callee(inner));
             }
             ("call_expression", _) if let Some(specifier) = required_specifier(function) => {
+                super::specifiers::note_loader(&mut self.out, specifier, "require");
                 let module = self.imported_module(specifier);
                 let exported = self.required(module);
                 self.out.call(exported, "", Space::Value, function.line());

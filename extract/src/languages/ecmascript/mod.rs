@@ -1,14 +1,18 @@
 //! TypeScript and JavaScript, with JSX. Their grammars are close enough for one walker.
 
+mod aliases;
 mod angular;
 mod assignments;
 mod barrels;
 mod classes;
 mod components;
+mod conditions;
 mod context;
 mod decorators;
+mod entry_points;
 mod exports;
 mod expressions;
+mod files;
 mod flow;
 mod functions;
 mod helpers;
@@ -17,6 +21,7 @@ mod members;
 mod modules;
 mod objects;
 mod options;
+mod packages;
 mod patterns;
 mod project;
 mod registry;
@@ -26,15 +31,19 @@ mod specifiers;
 mod stores;
 mod strings;
 mod templates;
+mod tsconfig;
 mod type_imports;
 mod types;
 mod variables;
+mod versions;
+mod wildcards;
 mod wrappers;
 
 use graph::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use project::{Package, TsConfig, is_project_file};
+pub(super) use aliases::{holds_aliases, read_aliases};
+pub(super) use project::{matters, read_package, read_tsconfig, read_workspace};
 
 use super::{Language, dotted_module_name};
 use crate::builder::{Builder, Defined, Narrowings, Owner, ScopeKind, text};
@@ -223,6 +232,7 @@ impl Walker {
 fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let mut walker = Walker::new(path);
     if let Some(root) = root {
+        aliases::declare(&mut walker.out, path, root);
         walker.note_module_kind(root);
         walker.visit_all(root.children());
     }

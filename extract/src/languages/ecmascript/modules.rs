@@ -4,6 +4,7 @@ use graph::{EdgeKind, Name, SymbolKind};
 
 use super::expressions::required_specifier;
 use super::helpers::Import;
+use super::specifiers::note_loader;
 use super::{ES_MODULE, WHOLE_MODULE, Walker, plain_name};
 use crate::builder::{Defined, ScopeKind, text};
 use crate::declaration::{Key, Slot, Statement};
@@ -45,6 +46,7 @@ impl Walker {
     /// What a declaration such as `const x = require("…").x` imports.
     pub(super) fn imported_value(&mut self, node: Node<'_>) -> ExprId {
         if let Some(specifier) = required_specifier(node) {
+            note_loader(&mut self.out, specifier, node.field_text("function"));
             let module = self.imported_module(specifier);
             return self.required(module);
         }
@@ -60,6 +62,7 @@ impl Walker {
     /// The module that `loader`, which is `require` or `import`, gives in the middle of an
     /// expression. Whoever is handed it may use its main export.
     pub(super) fn loaded_module(&mut self, specifier: Node<'_>, loader: Node<'_>) -> ExprId {
+        note_loader(&mut self.out, specifier, loader.text());
         let module = self.imported_module(specifier);
         let is_import = loader.text() == "import";
         let main = if is_import { "default" } else { WHOLE_MODULE };
@@ -85,6 +88,9 @@ impl Walker {
 
     pub(super) fn import(&mut self, node: Node<'_>) {
         if let Some(clause) = node.child_of_kind("import_require_clause") {
+            if let Some(specifier) = clause.field("source").and_then(plain_name) {
+                note_loader(&mut self.out, specifier, "require");
+            }
             let module = self.source_of(clause).unwrap_or(ExprId::UNKNOWN);
             let value = self.required(module);
             let name = clause.first_child().map_or("", Node::text);

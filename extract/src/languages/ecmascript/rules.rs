@@ -1,7 +1,7 @@
 //! How TypeScript and JavaScript find exports and members.
 
-use super::{DECLARED, ES_MODULE, WHOLE_MODULE, specifiers};
-use crate::declaration::{Key, Slot};
+use super::{DECLARED, WHOLE_MODULE, specifiers};
+use crate::declaration::Slot;
 use crate::facts::Space;
 use crate::link::{Form, Item, Prelude, Resolver, Rules, Value, Values};
 
@@ -46,7 +46,7 @@ impl Rules for EcmaScriptRules {
         let whole = resolver.declared(module, Slot::Export, WHOLE_MODULE, Space::Value);
         match (name, whole) {
             (WHOLE_MODULE, _) => Vec::new(),
-            ("default", None) if is_es_module(resolver, module) => Vec::new(),
+            ("default", None) if specifiers::is_es_module(resolver, module) => Vec::new(),
             // The default import of a CommonJS module is the module.
             ("default", whole) => whole.unwrap_or_else(|| vec![module.clone().into()]),
             (_, Some(whole)) => {
@@ -88,9 +88,4 @@ impl Rules for EcmaScriptRules {
             }
         }
     }
-}
-
-fn is_es_module(resolver: &mut Resolver<'_>, module: &Item) -> bool {
-    let key = Key::new(&module.path, &module.id, Slot::Export, ES_MODULE);
-    !resolver.lookup(key).is_empty()
 }

@@ -1,223 +1,206 @@
-//! From an import's specifier to a file, as TypeScript and bundlers go.
+//! From an import's specifier to a file, as TypeScript, Node and bundlers go.
 
-use rustc_hash::FxHashSet;
-
-use super::project::{PathMap, mapped};
-use super::{Package, TsConfig};
-use crate::declaration::{Key, Slot};
+use super::conditions::Conditions;
+use super::entry_points::{first_source, in_package, main_targets};
+use super::files::{file_at, index_in};
+use super::packages::{self, from_package, package_around};
+use super::tsconfig::Project;
+use super::{ES_MODULE, aliases};
+use crate::builder::Builder;
+use crate::declaration::{Key, Slot, Statement};
 use crate::languages::nearest;
 use crate::link::{Item, Resolver};
 use crate::paths;
-use crate::project::ProjectFact;
+use crate::project::AliasTarget;
+use crate::syntax::Node;
 
-const ENDINGS: [&str; 8] = [
-    ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".d.ts", ".vue",
-];
-/// Folders that builds write to. Their files stand for those under `src`.
-const OUTPUT_FOLDERS: [&str; 5] = ["dist", "lib", "build", "out", "esm"];
-
-pub(super) fn resolve(resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item> {
-    let specifier = specifier.split('?').next().unwrap_or(specifier);
-    if specifier.starts_with('.') {
-        let place = paths::follow(paths::folder_of(from), specifier)?;
-        let names_a_folder = specifier.ends_with(['/', '.']);
-        if !names_a_folder && let Some(file) = file_at(resolver, from, &place) {
-            return Some(file);
-        }
-        return index_in(resolver, from, &place)
-            .or_else(|| in_package(resolver, from, &place, "."));
+/// Declares that the file loads `specifier` with `loader`, which is `require` or `import`. A package
+/// may give each another file.
+pub(super) fn note_loader(out: &mut Builder, specifier: Node<'_>, loader: &str) {
+    if !specifier.text().starts_with('.') {
+        let path = out.path.clone();
+        let key = Key::new(&path, loader, Slot::Loader, specifier.text());
+        out.state(key, Statement::Present);
     }
-    through_tsconfig(resolver, from, specifier).or_else(|| {
-        let (folder, subpath) = package_for(resolver, from, specifier)?;
-        in_package(resolver, from, &folder, &subpath)
+}
+
+pub(super) fn resolve(resolver: &mut Resolver<'_>, from: &str, written: &str) -> Option<Item> {
+    let specifier = written.split('?').next().unwrap_or(written);
+    if matches!(specifier.split('/').next(), Some("." | "..")) {
+        return relative(resolver, from, specifier);
+    }
+    let projects = Project::all_for(resolver, from);
+    let is_require = is_require(resolver, from, written, projects.first());
+    let plain = Conditions {
+        is_require,
+        ..Conditions::default()
+    };
+    let conditions = projects
+        .first()
+        .map_or(plain, |project| project.conditions(is_require));
+    let import = Import { from, conditions };
+    import.bare(resolver, specifier, &projects)
+}
+
+fn relative(resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item> {
+    let place = paths::follow(paths::folder_of(from), specifier)?;
+    let names_a_folder = specifier.ends_with(['/', '.']);
+    if !names_a_folder && let Some(file) = file_at(resolver, from, &place) {
+        return Some(file);
+    }
+    let conditions = Conditions {
+        is_require: !is_es_module(resolver, &Item::file(from)),
+        ..Conditions::default()
+    };
+    let import = Import { from, conditions };
+    import.folder_at(resolver, &place).or_else(|| {
+        let projects = Project::all_for(resolver, from);
+        let mut twins = projects.iter().flat_map(|project| project.twins(&place));
+        twins.find_map(|twin| import.module_at(resolver, &twin))
     })
 }
 
-fn module_at(resolver: &mut Resolver<'_>, from: &str, place: &str) -> Option<Item> {
-    file_at(resolver, from, place).or_else(|| index_in(resolver, from, place))
+pub(super) fn is_es_module(resolver: &mut Resolver<'_>, module: &Item) -> bool {
+    let key = Key::new(&module.path, &module.id, Slot::Export, ES_MODULE);
+    !resolver.lookup(key).is_empty()
 }
 
-fn index_in(resolver: &mut Resolver<'_>, from: &str, folder: &str) -> Option<Item> {
-    file_at(resolver, from, &paths::child(folder, "index"))
-}
-
-fn file_at(resolver: &mut Resolver<'_>, from: &str, place: &str) -> Option<Item> {
-    let stem = paths::without_extension(place);
-    let (stem, endings): (_, &[&str]) = match paths::extension(place) {
-        "ts" | "tsx" | "mts" | "cts" => (place, &[""]),
-        "vue" | "svelte" | "astro" | "html" if let Some(file) = resolver.file(place) => {
-            return Some(file);
-        }
-        "js" | "jsx" => (stem, &[".ts", ".tsx", ".js", ".jsx", ".d.ts"]),
-        "mjs" => (stem, &[".mts", ".mjs", ".d.mts"]),
-        "cjs" => (stem, &[".cts", ".cjs", ".d.cts"]),
-        _ => (place, &ENDINGS),
-    };
-    let mut endings = endings.to_vec();
-    // JavaScript takes the JavaScript file where there is one, and TypeScript its source.
-    if paths::extension(from).contains("js") {
-        endings.sort_by_key(|ending| !ending.contains("js"));
-    }
-    endings
-        .into_iter()
-        .find_map(|ending| resolver.file(&[stem, ending].concat()))
-}
-
-/// `baseUrl` and `paths` after inheritance, each with the folder of the config that set it.
-#[derive(Default)]
-struct Options {
-    base_url: Option<String>,
-    paths: Option<(String, PathMap)>,
-}
-
-impl Options {
-    /// The paths that `specifier` may stand for, likeliest first.
-    fn places(&self, specifier: &str) -> Vec<String> {
-        let mut places = Vec::new();
-        if let Some((folder, map)) = &self.paths {
-            let base = self.base_url.as_ref().unwrap_or(folder);
-            for target in mapped(map, specifier) {
-                places.extend(paths::follow(base, &target));
-            }
-        }
-        if let Some(base) = &self.base_url {
-            places.extend(paths::follow(base, specifier));
-        }
-        places
-    }
-}
-
-fn through_tsconfig(resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item> {
-    let names = |folder| ["tsconfig.json", "jsconfig.json"].map(|name| paths::child(folder, name));
-    let mut candidates = paths::folders_above(from).flat_map(names);
-    let (path, config) = candidates.find_map(|path| config_at(resolver, path))?;
-    // A config may only list others beside it, which hold the options.
-    let folder = paths::folder_of(&path);
-    let listed = config
-        .references
-        .iter()
-        .filter_map(|listed| paths::follow(folder, listed))
-        .filter(|listed| listed.ends_with(".json"));
-    for path in std::iter::once(path.clone()).chain(listed) {
-        for place in inherited_options(resolver, path).places(specifier) {
-            if let Some(module) = module_at(resolver, from, &place) {
-                return Some(module);
-            }
-        }
-    }
-    None
-}
-
-fn inherited_options(resolver: &mut Resolver<'_>, path: String) -> Options {
-    let mut options = Options::default();
-    let own_folder = paths::folder_of(&path).to_owned();
-    let mut waiting = Vec::from_iter(config_at(resolver, path));
-    let mut seen = FxHashSet::default();
-    while let Some((path, config)) = waiting.pop() {
-        // Configs can extend each other in a circle.
-        if !seen.insert(path.clone()) {
-            continue;
-        }
-        let folder = paths::folder_of(&path);
-        // `${configDir}` is the folder of the config that the chain started from.
-        let to_root = "../".repeat(paths::folders_above(&path).count() - 1);
-        let expand = |text: &str| text.replace("${configDir}", &format!("{to_root}./{own_folder}"));
-        if options.base_url.is_none() {
-            options.base_url = config
-                .base_url
-                .and_then(|base| paths::follow(folder, &expand(&base)));
-        }
-        if options.paths.is_none()
-            && let Some(mut map) = config.paths
-        {
-            for target in map.iter_mut().flat_map(|(_, targets)| targets) {
-                *target = expand(target);
-            }
-            options.paths = Some((folder.to_owned(), map));
-        }
-        // The last of a list is the strongest, and comes off the stack first.
-        for base in &config.extends {
-            waiting.extend(base_config(resolver, &path, base));
-        }
-    }
-    options
-}
-
-fn base_config(resolver: &mut Resolver<'_>, from: &str, base: &str) -> Option<(String, TsConfig)> {
-    let place = if base.starts_with('.') {
-        paths::follow(paths::folder_of(from), base)?
-    } else {
-        let (folder, subpath) = package_for(resolver, from, base)?;
-        paths::follow(&folder, &subpath)?
-    };
-    let choices = [
-        format!("{place}.json"),
-        paths::child(&place, "tsconfig.json"),
-    ];
-    [place]
-        .into_iter()
-        .chain(choices)
-        .find_map(|path| config_at(resolver, path))
-}
-
-fn config_at(resolver: &mut Resolver<'_>, path: String) -> Option<(String, TsConfig)> {
-    let config = resolver.project_file(&path, |fact| match fact {
-        ProjectFact::TsConfig(config) => Some(config.clone()),
-        _ => None,
-    });
-    Some((path, config?))
-}
-
-fn package_at(resolver: &mut Resolver<'_>, folder: &str) -> Option<Package> {
-    resolver.project_file(&paths::child(folder, "package.json"), |fact| match fact {
-        ProjectFact::Npm(package) => Some(package.clone()),
-        _ => None,
-    })
-}
-
-/// The folder of the package in this repository that `specifier` names, and the subpath in it.
-fn package_for(
+/// Whether `require` loads `specifier` when the file at `from` runs.
+fn is_require(
     resolver: &mut Resolver<'_>,
     from: &str,
     specifier: &str,
-) -> Option<(String, String)> {
-    if specifier.starts_with('#') {
-        let own = paths::folders_above(from).find(|folder| package_at(resolver, folder).is_some());
-        return Some((own?.to_owned(), specifier.to_owned()));
+    project: Option<&Project>,
+) -> bool {
+    for loader in ["require", "import"] {
+        if !resolver
+            .lookup(Key::new(from, loader, Slot::Loader, specifier))
+            .is_empty()
+        {
+            return loader == "require";
+        }
     }
-    // The name of a scoped package, `@scope/name`, has a slash of its own.
-    let slashes_in_name = usize::from(specifier.starts_with('@'));
-    let name_end = specifier.match_indices('/').nth(slashes_in_name);
-    let (name, rest) = specifier.split_at(name_end.map_or(specifier.len(), |(end, _)| end));
-    let packages = resolver.lookup(Key::shared(Slot::NpmPackage, name, ""));
-    let manifest = nearest(from, packages.iter().map(|(path, _)| &**path))?;
-    Some((paths::folder_of(manifest).to_owned(), format!(".{rest}")))
+    match paths::extension(from) {
+        "cts" => true,
+        "ts" | "tsx" if project.is_some_and(Project::follows_package_type) => {
+            let is_module = package_around(resolver, from)
+                .and_then(|folder| from_package(resolver, folder, |own| Some(own.is_module)));
+            is_module != Some(true)
+        }
+        _ => false,
+    }
 }
 
-fn in_package(
-    resolver: &mut Resolver<'_>,
-    from: &str,
-    folder: &str,
-    subpath: &str,
-) -> Option<Item> {
-    let package = package_at(resolver, folder)?;
-    let mut targets = mapped(&package.subpaths, subpath);
-    if subpath == "." {
-        targets.extend(package.entry_points);
-    }
-    targets.extend([subpath.to_owned(), format!("src/{subpath}")]);
-    let places = targets
-        .iter()
-        .flat_map(|target| sources_of(target).chain([target.clone()]));
-    let mut places = places.filter_map(|place| paths::follow(folder, &place));
-    places.find_map(|place| module_at(resolver, from, &place))
+/// One import that is being resolved.
+struct Import<'a> {
+    from: &'a str,
+    conditions: Conditions<'a>,
 }
 
-/// The places under `src` that a built file such as `dist/esm/util.d.ts` may come from.
-fn sources_of(target: &str) -> impl Iterator<Item = String> {
-    let built = target.trim_start_matches("./").split_once('/');
-    let inside = built.filter(|(folder, _)| OUTPUT_FOLDERS.contains(folder));
-    let stem = inside.map(|(_, inside)| paths::without_extension(inside).trim_end_matches(".d"));
-    let suffixes = std::iter::successors(stem, |rest| Some(rest.split_once('/')?.1));
-    suffixes.take(2).map(|rest| format!("src/{rest}"))
+impl Import<'_> {
+    fn bare(
+        &self,
+        resolver: &mut Resolver<'_>,
+        specifier: &str,
+        projects: &[Project],
+    ) -> Option<Item> {
+        let aliased = aliases::apply(resolver, self.from, specifier);
+        // The nearer config counts, and of two in one folder the compiler's.
+        let counts = |project: &&Project| {
+            aliased.choices.is_empty() || project.folder.len() >= aliased.folder.len()
+        };
+        let projects = projects.iter().filter(counts);
+        if let Some(module) = self.through_projects(resolver, specifier, projects) {
+            return Some(module);
+        }
+        let mut modules = Vec::new();
+        for targets in &aliased.choices {
+            modules.extend(targets.iter().find_map(|target| match target {
+                AliasTarget::Path(place) => self.module_at(resolver, place),
+                AliasTarget::Package(other) => self.package(resolver, other),
+            }));
+        }
+        let mut targets = aliased.choices.iter().flatten();
+        let is_renamed = targets.any(|target| matches!(target, AliasTarget::Package(_)));
+        if !modules.is_empty() || is_renamed {
+            return self.nearest_of(modules);
+        }
+        let mut in_roots = aliased
+            .roots
+            .iter()
+            .filter_map(|root| paths::follow(root, specifier));
+        if let Some(module) = in_roots.find_map(|place| self.module_at(resolver, &place)) {
+            return Some(module);
+        }
+        if specifier.starts_with('#') {
+            return self.private_subpath(resolver, specifier);
+        }
+        self.package(resolver, specifier)
+    }
+
+    /// What `paths` or `baseUrl` give in the first of `projects` that knows `specifier`. Those in one
+    /// folder are equals.
+    fn through_projects<'p>(
+        &self,
+        resolver: &mut Resolver<'_>,
+        specifier: &str,
+        projects: impl Iterator<Item = &'p Project>,
+    ) -> Option<Item> {
+        let projects: Vec<_> = projects.collect();
+        for equals in projects.chunk_by(|left, right| left.folder == right.folder) {
+            let mut modules = Vec::new();
+            for project in equals {
+                let places = project.places(specifier);
+                modules.extend(
+                    places
+                        .iter()
+                        .find_map(|place| self.module_at(resolver, place)),
+                );
+            }
+            if !modules.is_empty() {
+                return self.nearest_of(modules);
+            }
+        }
+        None
+    }
+
+    /// Of what several configs give, the module that is nearest to the importing file.
+    fn nearest_of(&self, mut modules: Vec<Item>) -> Option<Item> {
+        modules.sort_by(|left, right| left.path.cmp(&right.path));
+        modules.dedup();
+        nearest(self.from, modules.iter().map(|module| &*module.path)).map(Item::file)
+    }
+
+    fn module_at(&self, resolver: &mut Resolver<'_>, place: &str) -> Option<Item> {
+        file_at(resolver, self.from, place).or_else(|| self.folder_at(resolver, place))
+    }
+
+    /// What a path to `folder` means: its package's `main`, or else its index.
+    fn folder_at(&self, resolver: &mut Resolver<'_>, folder: &str) -> Option<Item> {
+        let targets = main_targets(resolver, folder, self.conditions);
+        first_source(resolver, self.from, folder, &targets)
+            .or_else(|| index_in(resolver, self.from, folder))
+            .or_else(|| {
+                from_package(resolver, folder, |_| Some(()))?;
+                in_package(resolver, self.from, folder, ".", self.conditions)
+            })
+    }
+
+    fn package(&self, resolver: &mut Resolver<'_>, specifier: &str) -> Option<Item> {
+        let (name, subpath) = packages::split(specifier);
+        let folder = packages::folder_of(resolver, self.from, name)?;
+        in_package(resolver, self.from, &folder, &subpath, self.conditions)
+    }
+
+    /// A specifier such as `#util`, by the `imports` of the package around the file.
+    fn private_subpath(&self, resolver: &mut Resolver<'_>, specifier: &str) -> Option<Item> {
+        let folder = package_around(resolver, self.from)?;
+        let targets = from_package(resolver, folder, |own| {
+            self.conditions.targets(own, specifier)
+        })?;
+        match targets.first() {
+            Some(other) if !other.starts_with('.') => self.package(resolver, other),
+            _ => first_source(resolver, self.from, folder, &targets),
+        }
+    }
 }

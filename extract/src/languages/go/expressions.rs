@@ -2,8 +2,8 @@
 
 use graph::{EdgeKind, SymbolKind};
 
-use super::Walker;
 use super::rules::{CONTAINER, ITEM};
+use super::{Walker, new_values};
 use crate::facts::{ExprId, Space, Spaces};
 use crate::languages::Visit;
 use crate::languages::common::{
@@ -42,7 +42,7 @@ impl Visit for Walker {
         match node.kind() {
             "identifier" if !is_predeclared(node.text()) => return self.state.value_by_name(node),
             "selector_expression" => {
-                let operand = self.visit_field(node, "operand");
+                let operand = self.selected_from(node.field("operand"));
                 return self.state.member(operand, node.field("field"));
             }
             "call_expression" => return self.invocation(node),
@@ -152,17 +152,17 @@ impl Walker {
         let mut arguments = listed(node, "arguments");
         if matches!(function.text(), "new" | "make" | "append") {
             let first = arguments.next();
-            let result = if function.text() == "append" {
-                self.visit_optional(first)
-            } else {
-                self.value_of_type(first)
+            let result = match function.text() {
+                "append" => self.visit_optional(first),
+                "new" => self.allocated(node, first),
+                _ => self.value_of_type(first),
             };
             self.visit_all(arguments);
             return result;
         }
         let (callee, name) = match function.field("field") {
             Some(name) => {
-                let receiver = self.visit_field(function, "operand");
+                let receiver = self.selected_from(function.field("operand"));
                 (self.state.callee(Some(receiver), name), name)
             }
             None if function.kind() == "identifier" && !is_predeclared(function.text()) => {
@@ -183,6 +183,38 @@ impl Walker {
             self.format(value, argument.line());
         }
         self.call(callee, name, None)
+    }
+
+    /// What the `call` of `new` points to. Its argument is a type, or a value to copy.
+    fn allocated(&mut self, call: Node<'_>, argument: Option<Node<'_>>) -> ExprId {
+        if new_values::is_value(call.field_text("arguments")) {
+            return self.visit_optional(argument);
+        }
+        match argument {
+            Some(name) if self.state.out.scopes.is_local(name.text()) => {
+                self.state.value_by_name(name)
+            }
+            // The grammar reads `new(point.X)` as a type of the package `point`.
+            Some(field) if self.state.out.scopes.is_local(field.field_text("package")) => {
+                let holder = self.selected_from(field.field("package"));
+                self.state.member(holder, field.field("name"))
+            }
+            _ => self.value_of_type(argument),
+        }
+    }
+
+    /// The value or package before a dot.
+    fn selected_from(&mut self, operand: Option<Node<'_>>) -> ExprId {
+        match operand {
+            Some(name)
+                if matches!(name.kind(), "identifier" | "package_identifier")
+                    && !is_predeclared(name.text()) =>
+            {
+                let named = self.qualifier(name.text(), Space::Value);
+                self.state.note_use(named, Space::Value, name)
+            }
+            _ => self.visit_optional(operand),
+        }
     }
 
     /// Notes a call, and that each argument stands for its parameter. Returns the result.
@@ -232,7 +264,7 @@ impl Walker {
         };
         let holder = function
             .field("package")
-            .map(|package| self.state.value_by_name(package));
+            .map(|package| self.selected_from(Some(package)));
         let name = function.field("name").unwrap_or(function);
         let callee = self.state.callee(holder, name);
         // In `handlers[i](x)`, what looks like a type is an index.

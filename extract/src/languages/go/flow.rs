@@ -83,7 +83,8 @@ impl Lower for Lowering {
         match node.kind() {
             "import_spec" => {
                 if let Some(alias) = node.field("name") {
-                    let package = super::package_name(node.field_text("path").trim_matches('"'));
+                    let package =
+                        super::imports::package_name(node.field_text("path").trim_matches('"'));
                     self.out.aliases.push((alias.text().into(), package.into()));
                 }
                 Form::Nothing

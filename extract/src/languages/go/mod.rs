@@ -2,9 +2,13 @@
 
 mod expressions;
 mod flow;
+mod imports;
 mod interfaces;
 mod literals;
 mod method_sets;
+mod module_files;
+mod new_values;
+mod packages;
 mod platforms;
 mod rules;
 mod signatures;
@@ -12,7 +16,7 @@ mod spelling;
 
 use graph::{EdgeKind, Name, SymbolKind};
 
-pub(super) use rules::module_path;
+pub(super) use module_files::read_module;
 
 use super::common::{
     Class, Home, NamespaceRules, Parameter, Walk, WalkerState, listed, listed_in, namespace_path,
@@ -28,11 +32,12 @@ use platforms::is_for_another_platform;
 use rules::CONTAINER;
 use spelling::{Imports, Speller};
 
-static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_go::LANGUAGE));
+static GRAMMAR: LazyGrammar =
+    LazyGrammar::new(|| Grammar::new(tree_sitter_go::LANGUAGE).blanking(new_values::disguised));
 static PRELUDE: Prelude = Prelude::new("\0prelude.go", "");
 static RULES: NamespaceRules = NamespaceRules {
     has_detached_members: true,
-    import: rules::package,
+    import: packages::imported,
     has_other_builds: true,
     keeps_methods_in_folder: true,
     implemented: Some(interfaces::implemented),
@@ -81,27 +86,20 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     state.out.symbols.set_module(name);
     if !path.ends_with("_test.go") {
         state.join_namespace();
+        // Nothing can import a program.
+        if name != "main" {
+            let key = Key::shared(Slot::GoPackage, name, "");
+            state.out.state(key, Statement::Present);
+        }
     }
     if is_for_another_platform(path, clause.map_or("", Node::text_before)) {
         state.out.state_of("", Slot::Dormant, Statement::Present);
     }
-    walker.visit_all(root.into_iter().flat_map(Node::children));
+    if let Some(root) = root {
+        walker.bind_imports(root);
+        walker.visit_all(root.children());
+    }
     walker.state.out
-}
-
-fn is_version(part: &str) -> bool {
-    part.strip_prefix('v')
-        .is_some_and(|number| number.parse::<u32>().is_ok())
-}
-
-/// The name that a package most likely has: the last part of its path, without a version or `go-`.
-fn package_name(path: &str) -> &str {
-    let last = path
-        .rsplit('/')
-        .find(|part| !is_version(part))
-        .unwrap_or(path);
-    let stem = last.split('.').next().unwrap_or(last);
-    stem.trim_start_matches("go-").trim_end_matches("-go")
 }
 
 /// The name of a receiver's or an embedded field's type.
@@ -137,7 +135,7 @@ impl Walk for Walker {
                 self.state.note_use(named, Space::Type, node)
             }
             "qualified_type" => {
-                let package = self.state.out.name(node.field_text("package"), Space::Type);
+                let package = self.qualifier(node.field_text("package"), Space::Type);
                 self.state.member(package, node.field("name"))
             }
             "generic_type" => {
@@ -285,30 +283,6 @@ impl Walker {
             }
         }
         all
-    }
-
-    fn import(&mut self, node: Node<'_>) {
-        let path = node.field_text("path").trim_matches(['"', '`', '\0']);
-        let package = self.state.out.expr(Expr::Import(text::name(path)));
-        self.state
-            .out
-            .refer(EdgeKind::Imports, package, Space::Type, node.line());
-        let mut names = vec![node.field("name").map_or(package_name(path), Node::text)];
-        // What looks like a major version may be the package's name, as `v1` is in many an API.
-        let last_part = paths::file_name(path);
-        if node.field("name").is_none() && is_version(last_part) {
-            names.push(last_part);
-        }
-        for name in names {
-            let scopes = &mut self.state.out.scopes;
-            if name == "." {
-                self.imports.has_dot_import = true;
-                scopes.add_glob(package);
-            } else {
-                self.imports.paths.insert(name.into(), path.into());
-                scopes.bind(name, Spaces::ALL, package, Binding::Hoisted);
-            }
-        }
     }
 
     /// Writes down the types in `node`, a method or a type's definition.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use graph::Name;
 
-use super::rules;
+use super::packages;
 use crate::caps::lossless::DEEPEST_GO_ALIAS;
 use crate::declaration::{Key, Slot, Spelling, Statement};
 use crate::link::{Item, Resolver};
@@ -123,7 +123,7 @@ fn resolved(
             let alias = Key::new(package, name, Slot::Spelling, "");
             declared_spelling(resolver, alias, depth + 1).unwrap_or_else(|| spelling.clone())
         }
-        Spelling::Imported { package, name } => match rules::package(resolver, path, package) {
+        Spelling::Imported { package, name } => match packages::package(resolver, path, package) {
             Some(ours) => {
                 let local = Spelling::Local {
                     package: ours.path,

@@ -1,7 +1,7 @@
 //! Writes down types with all that tells them apart, so that signatures can be compared.
 
 use graph::Name;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::builder::text;
 use crate::caps::lossless::DEEPEST_GO_TYPE;
@@ -34,6 +34,10 @@ const PREDECLARED_TYPES: [&str; 18] = [
 pub(super) struct Imports {
     /// The path of each package, by the name that the file has for it.
     pub paths: FxHashMap<Name, Name>,
+    /// The paths that are imported without a name, so that their packages' own names count.
+    pub unnamed: Vec<Name>,
+    /// The names that more than one import seems to have.
+    pub contested: FxHashSet<Name>,
     /// With such an import, a bare name may be another package's.
     pub has_dot_import: bool,
 }

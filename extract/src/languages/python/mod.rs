@@ -7,13 +7,19 @@ mod expressions;
 mod fixtures;
 mod flow;
 mod functions;
+mod modules;
 mod narrowing;
 mod operators;
+mod project;
 mod rules;
+mod setup_script;
+mod standard_library;
 mod strings;
 
 use graph::Name;
 use rustc_hash::FxHashMap;
+
+pub(super) use project::read_project;
 
 use super::{Language, dotted_module_name};
 use crate::builder::{Builder, Defined, Narrowings, ScopeKind};
@@ -116,18 +122,11 @@ fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     if let Some(names) = walker.exported_names {
         out.state(Key::of_file(path, Slot::Export), Statement::Names(names));
     }
-    for folder in paths::folders_above(path).filter(|folder| !folder.is_empty()) {
-        out.state(
-            Key::shared(Slot::PythonFolder, folder, ""),
-            Statement::Present,
-        );
-    }
-    if paths::file_name(path) == "__init__.py" {
-        let package = paths::file_name(paths::folder_of(path));
-        out.state(
-            Key::shared(Slot::PythonPackage, package, ""),
-            Statement::Present,
-        );
+    modules::declare_place(&mut out, path);
+    if paths::file_name(path) == "setup.py"
+        && let Some(root) = root
+    {
+        setup_script::declare(&mut out, path, root);
     }
     out
 }

@@ -1,8 +1,8 @@
 //! How Python finds modules and members.
 
+use super::modules::{self, module_or_namespace, package_at};
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{CALL, Space, TUPLE};
-use crate::languages::nearest;
 use crate::link::{Item, Prelude, Resolver, Rules, Value, Values};
 use crate::paths;
 
@@ -58,20 +58,7 @@ impl Rules for PythonRules {
         if STANDARD_MODULES.contains(&specifier) {
             return Some(PRELUDE.module());
         }
-        let roots = import_roots(resolver, from);
-        let places: Vec<_> = roots
-            .iter()
-            .map(|root| paths::child(root, &relative))
-            .collect();
-        if let Some(module) = places.iter().find_map(|place| module_at(resolver, place)) {
-            return Some(module);
-        }
-        if let Some(module) = in_another_project(resolver, from, &relative) {
-            return Some(module);
-        }
-        places
-            .iter()
-            .find_map(|place| namespace_at(resolver, place))
+        modules::absolute(resolver, from, &relative)
     }
 
     fn module_member(
@@ -94,7 +81,11 @@ impl Rules for PythonRules {
             folder = paths::folder_of(&module.path);
         }
         // Looking for a submodule also ends the circle of `from . import name` in an `__init__.py`.
-        match module_or_namespace(resolver, &paths::child(folder, name)) {
+        let mut submodule = module_or_namespace(resolver, &paths::child(folder, name));
+        if submodule.is_none() && module.is_folder() {
+            submodule = modules::in_another_portion(resolver, folder, name);
+        }
+        match submodule {
             Some(submodule) => vec![submodule.into()],
             None => Vec::new(),
         }
@@ -138,52 +129,4 @@ impl Rules for PythonRules {
             _ => !name.starts_with('_') && !module.is_folder(),
         }
     }
-}
-
-/// The folders that absolute imports in `from` may start at, likeliest first: those above it that
-/// are not inside a package, each with its `src`.
-fn import_roots(resolver: &mut Resolver<'_>, from: &str) -> Vec<String> {
-    let above: Vec<_> = paths::folders_above(from).collect();
-    let outermost_package = above
-        .iter()
-        .rposition(|folder| !folder.is_empty() && package_at(resolver, folder).is_some());
-    let outside = &above[outermost_package.map_or(0, |position| position + 1)..];
-    let with_src = |folder: &&str| [(*folder).to_owned(), paths::child(folder, "src")];
-    outside.iter().flat_map(with_src).collect()
-}
-
-/// A module of a top-level package elsewhere in the repository, as in a monorepo.
-fn in_another_project(resolver: &mut Resolver<'_>, from: &str, relative: &str) -> Option<Item> {
-    let top = relative.split('/').next()?;
-    let packages = resolver.lookup(Key::shared(Slot::PythonPackage, top, ""));
-    let roots = packages
-        .iter()
-        .map(|(init, _)| paths::folder_of(paths::folder_of(init)));
-    let mut is_in_a_package = |root: &str| {
-        let inside = paths::child(root, top);
-        paths::folders_above(&inside).any(|folder| package_at(resolver, folder).is_some())
-    };
-    let root = nearest(from, roots.filter(|root| !is_in_a_package(root)))?;
-    module_at(resolver, &paths::child(root, relative))
-}
-
-fn module_or_namespace(resolver: &mut Resolver<'_>, place: &str) -> Option<Item> {
-    module_at(resolver, place).or_else(|| namespace_at(resolver, place))
-}
-
-fn package_at(resolver: &mut Resolver<'_>, folder: &str) -> Option<Item> {
-    resolver.file(&paths::child(folder, "__init__.py"))
-}
-
-fn module_at(resolver: &mut Resolver<'_>, place: &str) -> Option<Item> {
-    let mut endings = ["/__init__.py", ".py", "/__init__.pyi", ".pyi"].into_iter();
-    endings.find_map(|ending| resolver.file(&[place, ending].concat()))
-}
-
-fn namespace_at(resolver: &mut Resolver<'_>, folder: &str) -> Option<Item> {
-    let files = resolver.lookup(Key::shared(Slot::PythonFolder, folder, ""));
-    if files.is_empty() {
-        return None;
-    }
-    Some(Item::folder(folder))
 }

@@ -65,7 +65,7 @@ pub(super) fn is_shut(resolver: &mut Resolver<'_>, path: &str, gates: &[Name]) -
         .iter()
         .any(|predicate| predicate.contains("feature="));
     let features = if needs_features {
-        super::crates::manifest_of(resolver, path).map(|manifest| manifest.features)
+        super::crates::features_of(resolver, path)
     } else {
         None
     };

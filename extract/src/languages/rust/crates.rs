@@ -1,58 +1,111 @@
 //! How Rust finds the manifest of a file, and the crates of this repository that it depends on.
 
-use super::manifest::{Dependency, Manifest};
 use crate::declaration::{Key, Slot};
-use crate::languages::nearest;
 use crate::link::{Item, Resolver};
 use crate::paths;
-use crate::project::ProjectFact;
+use crate::project::{Dependency, Manifest, ProjectFact};
 
 /// The root of the crate in this repository that the file at `from` calls `name`.
 pub(super) fn library_root(resolver: &mut Resolver<'_>, from: &str, name: &str) -> Option<Item> {
-    let own = manifest_of(resolver, from)?;
-    if own.names().any(|own_name| own_name == name) {
-        return resolver.file(own.lib_root.as_ref()?);
-    }
-    let dependency = match find_dependency(own.dependencies, name) {
-        Some(listed) if listed.is_inherited => workspace_dependency(resolver, from, name),
-        listed => listed,
+    let own = manifest_above(resolver, from)?;
+    let listed = from_manifest(resolver, &own, |own| own.dependencies.get(name).cloned());
+    let manifest = match listed {
+        Some(dependency) => manifest_of_dependency(resolver, &own, name, dependency)?,
+        None => by_library_name(resolver, &own, name)?,
     };
-    // A crate is also looked for by name, because `[patch]` can point a version at this
-    // repository, and `[lib]` can rename.
-    let package = dependency.as_ref().map_or(name, |listed| &listed.package);
-    let packages = resolver.lookup(Key::shared(Slot::Crate, package, ""));
-    let by_path = dependency
-        .as_ref()
-        .and_then(|listed| listed.manifest.as_deref());
-    let manifest = match by_path {
-        Some(manifest) => manifest,
-        None => nearest(from, packages.iter().map(|(path, _)| &**path))?,
-    };
-    let library = manifest_at(resolver, manifest)?.lib_root?;
+    let library = from_manifest(resolver, &manifest, |manifest| manifest.lib_root.clone())?;
     resolver.file(&library)
 }
 
-/// The dependency `name` of the nearest workspace around `from` that lists it.
-fn workspace_dependency(resolver: &mut Resolver<'_>, from: &str, name: &str) -> Option<Dependency> {
-    paths::folders_above(from).find_map(|folder| {
-        let workspace = manifest_at(resolver, &paths::child(folder, "Cargo.toml"))?;
-        find_dependency(workspace.workspace_dependencies, name)
+/// The features of a usual build of the crate that holds `file`.
+pub(super) fn features_of(resolver: &mut Resolver<'_>, file: &str) -> Option<Vec<String>> {
+    let own = manifest_above(resolver, file)?;
+    from_manifest(resolver, &own, |own| Some(own.features.clone()))
+}
+
+/// Whether `file` is in a crate of the 2015 edition.
+pub(super) fn is_2015(resolver: &mut Resolver<'_>, file: &str) -> bool {
+    let Some(own) = manifest_above(resolver, file) else {
+        return false;
+    };
+    from_manifest(resolver, &own, |own| own.is_2015)
+        .or_else(|| {
+            from_workspace(resolver, &own, |root| {
+                Some(root.workspace.as_ref()?.is_2015)
+            })
+        })
+        .unwrap_or(false)
+}
+
+/// The manifest of what `own` lists under `key`. `None` if that comes from outside the repository.
+fn manifest_of_dependency(
+    resolver: &mut Resolver<'_>,
+    own: &str,
+    key: &str,
+    mut dependency: Dependency,
+) -> Option<String> {
+    if dependency.is_inherited {
+        dependency = from_workspace(resolver, own, |root| {
+            root.workspace.as_ref()?.dependencies.get(key).cloned()
+        })?;
+    }
+    if dependency.manifest.is_some() {
+        return dependency.manifest;
+    }
+    from_workspace(resolver, own, |root| {
+        let mut patches = root.patches.iter();
+        let patch = patches.find(|patch| patch.package == dependency.package)?;
+        patch.manifest.clone()
     })
 }
 
-fn find_dependency(dependencies: Vec<Dependency>, name: &str) -> Option<Dependency> {
-    dependencies.into_iter().find(|listed| listed.name == name)
+/// The manifest whose library is called `name`, if that is `own` or one of its dependencies.
+fn by_library_name(resolver: &mut Resolver<'_>, own: &str, name: &str) -> Option<String> {
+    let namesakes = resolver.lookup(Key::shared(Slot::Crate, name, ""));
+    let is_namesake = |manifest: &str| namesakes.iter().any(|(path, _)| path == manifest);
+    if is_namesake(own) {
+        return Some(own.to_owned());
+    }
+    if namesakes.is_empty() {
+        return None;
+    }
+    let dependencies = from_manifest(resolver, own, |own| Some(own.dependencies.clone()))?;
+    dependencies
+        .into_iter()
+        // A renamed dependency goes only by its new name.
+        .filter(|(key, dependency)| *key == dependency.package)
+        .filter_map(|(key, dependency)| manifest_of_dependency(resolver, own, &key, dependency))
+        .find(|manifest| is_namesake(manifest))
 }
 
-/// The nearest manifest above `file`.
-pub(super) fn manifest_of(resolver: &mut Resolver<'_>, file: &str) -> Option<Manifest> {
-    paths::folders_above(file)
-        .find_map(|folder| manifest_at(resolver, &paths::child(folder, "Cargo.toml")))
+/// The path of the nearest manifest above `file`.
+fn manifest_above(resolver: &mut Resolver<'_>, file: &str) -> Option<String> {
+    manifests_above(file).find(|path| from_manifest(resolver, path, |_| Some(())).is_some())
 }
 
-fn manifest_at(resolver: &mut Resolver<'_>, path: &str) -> Option<Manifest> {
+fn manifests_above(file: &str) -> impl Iterator<Item = String> {
+    paths::folders_above(file).map(|folder| paths::child(folder, "Cargo.toml"))
+}
+
+/// What `read` takes from the root of the workspace of `own`. A package outside any is its own root.
+fn from_workspace<T>(
+    resolver: &mut Resolver<'_>,
+    own: &str,
+    read: impl Fn(&Manifest) -> Option<T>,
+) -> Option<T> {
+    let root = manifests_above(own).find(|path| {
+        from_manifest(resolver, path, |above| Some(above.workspace.is_some())) == Some(true)
+    });
+    from_manifest(resolver, root.as_deref().unwrap_or(own), read)
+}
+
+fn from_manifest<T>(
+    resolver: &mut Resolver<'_>,
+    path: &str,
+    read: impl Fn(&Manifest) -> Option<T>,
+) -> Option<T> {
     resolver.project_file(path, |fact| match fact {
-        ProjectFact::Cargo(manifest) => Some(manifest.clone()),
+        ProjectFact::Cargo(manifest) => read(manifest),
         _ => None,
     })
 }

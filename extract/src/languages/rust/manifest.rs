@@ -3,39 +3,59 @@
 use toml::{Table, Value};
 
 use crate::paths;
-pub(crate) use crate::project::{Dependency, Manifest};
+use crate::project::{CargoWorkspace, Dependencies, Dependency, Manifest};
 
-const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
+/// The spellings with `_` are those of the editions before 2024.
+const DEPENDENCY_TABLES: [&str; 5] = [
+    "dependencies",
+    "dev-dependencies",
+    "dev_dependencies",
+    "build-dependencies",
+    "build_dependencies",
+];
 
-impl Manifest {
-    /// `None` if `text` is not TOML.
-    pub fn read(path: &str, text: &str) -> Option<Self> {
-        let root = Value::Table(text.parse::<Table>().ok()?);
-        let folder = paths::folder_of(path);
-        let string_at = |table: &str, key: &str| root.get(table)?.get(key)?.as_str();
-        let names = [string_at("package", "name"), string_at("lib", "name")];
-        let targets = root.get("target").and_then(Value::as_table).into_iter();
-        let sections = [&root].into_iter().chain(targets.flat_map(Table::values));
-        Some(Self {
-            names: names.into_iter().flatten().map(crate_name).collect(),
-            lib_root: paths::follow(folder, string_at("lib", "path").unwrap_or("src/lib.rs")),
-            features: root
-                .get("features")
-                .and_then(Value::as_table)
-                .map(usual_features)
-                .unwrap_or_default(),
-            dependencies: sections
-                .flat_map(|section| dependencies(folder, section))
-                .collect(),
-            workspace_dependencies: root
-                .get("workspace")
-                .map(|workspace| dependencies(folder, workspace))
-                .unwrap_or_default(),
-        })
-    }
+/// `None` if `text` is not TOML.
+pub(in crate::languages) fn read_manifest(path: &str, text: &str) -> Option<Manifest> {
+    let root = Value::Table(text.parse::<Table>().ok()?);
+    let folder = paths::folder_of(path);
+    let string_at = |table: &str, key: &str| root.get(table)?.get(key)?.as_str();
+    let lib_name = string_at("lib", "name").or(string_at("package", "name"));
+    let sections = [&root].into_iter().chain(values_in(&root, "target"));
+    let patch_tables = values_in(&root, "patch").chain(root.get("replace"));
+    Some(Manifest {
+        lib_name: crate_name(lib_name.unwrap_or_default()),
+        lib_root: paths::follow(folder, string_at("lib", "path").unwrap_or("src/lib.rs")),
+        is_2015: is_2015(&root),
+        features: root
+            .get("features")
+            .and_then(Value::as_table)
+            .map(usual_features)
+            .unwrap_or_default(),
+        dependencies: sections
+            .flat_map(|section| dependencies(folder, section))
+            .collect(),
+        workspace: root.get("workspace").map(|workspace| CargoWorkspace {
+            is_2015: is_2015(workspace) == Some(true),
+            dependencies: dependencies(folder, workspace),
+        }),
+        patches: patch_tables
+            .filter_map(Value::as_table)
+            .flatten()
+            .map(|(key, details)| dependency(folder, key, details))
+            .collect(),
+    })
+}
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.names.iter().map(String::as_str)
+fn values_in<'a>(root: &'a Value, table: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
+    let table = root.get(table).and_then(Value::as_table);
+    table.into_iter().flat_map(Table::values)
+}
+
+/// A package that names no edition has that of 2015. `None` if it inherits one, or is no package.
+fn is_2015(section: &Value) -> Option<bool> {
+    match section.get("package")?.get("edition") {
+        Some(edition) => Some(edition.as_str()? == "2015"),
+        None => Some(true),
     }
 }
 
@@ -62,21 +82,25 @@ fn usual_features(table: &Table) -> Vec<String> {
     }
 }
 
-fn dependencies(folder: &str, section: &Value) -> Vec<Dependency> {
-    let tables = DEPENDENCY_TABLES
+fn dependencies(folder: &str, section: &Value) -> Dependencies {
+    DEPENDENCY_TABLES
         .iter()
-        .filter_map(|name| section.get(name)?.as_table());
-    let read = |(name, details): (&String, &Value)| {
-        let string_at = |key| details.get(key).and_then(Value::as_str);
-        let path = string_at("path").and_then(|path| paths::follow(folder, path));
-        Dependency {
-            name: crate_name(name),
-            package: crate_name(string_at("package").unwrap_or(name)),
-            manifest: path.map(|path| paths::child(&path, "Cargo.toml")),
-            is_inherited: details.get("workspace").is_some(),
-        }
-    };
-    tables.flatten().map(read).collect()
+        .filter_map(|name| section.get(name)?.as_table())
+        .flatten()
+        .map(|(key, details)| (crate_name(key), dependency(folder, key, details)))
+        .collect()
+}
+
+fn dependency(folder: &str, key: &str, details: &Value) -> Dependency {
+    let string_at = |key| details.get(key).and_then(Value::as_str);
+    let path = string_at("path").and_then(|path| paths::follow(folder, path));
+    // A key of `[replace]` has a version after the name.
+    let name = key.split([':', '@']).next().unwrap_or(key);
+    Dependency {
+        package: crate_name(string_at("package").unwrap_or(name)),
+        manifest: path.map(|path| paths::child(&path, "Cargo.toml")),
+        is_inherited: details.get("workspace").is_some(),
+    }
 }
 
 fn crate_name(package: &str) -> String {

@@ -21,7 +21,7 @@ mod types;
 
 use graph::Name;
 
-pub(crate) use manifest::Manifest;
+pub(super) use manifest::read_manifest;
 
 use super::Language;
 use crate::builder::{Builder, ScopeKind};
@@ -42,6 +42,10 @@ pub(super) static RUST: Language = Language {
 
 /// The name under which a module declares that a `cfg` may leave out one of its glob imports.
 const GATED_GLOBS: &str = "*";
+
+/// The specifier of the module where a `use` path starts in the 2015 edition, which is the crate's
+/// root. In later editions it leads nowhere.
+const ROOT_OF_2015: &str = "<2015>";
 
 /// What the items being walked are part of.
 #[derive(Clone)]

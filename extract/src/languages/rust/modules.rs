@@ -3,7 +3,7 @@
 use graph::{EdgeKind, Name, SymbolKind};
 
 use super::items::Item;
-use super::{GATED_GLOBS, Walker, identifier};
+use super::{GATED_GLOBS, ROOT_OF_2015, Walker, identifier};
 use crate::builder::{Binding, ScopeKind, text};
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Space, Spaces};
@@ -170,7 +170,7 @@ impl Walker<'_> {
         // The `use` breaks if one of these goes, too. They come last, because the start of a glob's
         // path is itself looked up through that glob, and only the whole path can cut that circle.
         for (holder, name, line) in passed {
-            if !matches!(name, "crate" | "self" | "super" | "std" | "core") {
+            if !is_fixed_start(name) {
                 self.out.import_name(holder, name, line);
             }
         }
@@ -254,9 +254,25 @@ impl Walker<'_> {
             }
             ("self", Some(_)) => prefix,
             (_, Some((base, _))) => Some((self.path(base, name), name)),
-            (_, None) => Some((self.out.name(name, Space::Type), name)),
+            (_, None) => Some((self.use_start(name), name)),
         }
     }
+
+    /// What the first name of a `use` path means. Only the manifest tells the edition.
+    fn use_start(&mut self, name: &str) -> ExprId {
+        let in_scope = self.out.name(name, Space::Type);
+        if is_fixed_start(name) {
+            return in_scope;
+        }
+        let root = self.out.expr(Expr::Import(ROOT_OF_2015.into()));
+        let in_root = self.path(root, name);
+        self.out.first([in_root, in_scope])
+    }
+}
+
+/// Whether a path that starts with `name` does so at the same place in every crate and edition.
+fn is_fixed_start(name: &str) -> bool {
+    matches!(name, "crate" | "self" | "super" | "std" | "core")
 }
 
 /// The file named by `#[path = "…"]`, also inside a `cfg_attr`.

@@ -2,7 +2,7 @@
 
 use graph::SymbolKind;
 
-use super::GATED_GLOBS;
+use super::{GATED_GLOBS, ROOT_OF_2015};
 use crate::caps::Cap;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::Space;
@@ -42,8 +42,12 @@ impl Rules for RustRules {
         &PRELUDE
     }
 
-    fn import(&self, resolver: &mut Resolver<'_>, _: &str, path: &str) -> Option<Item> {
-        resolver.file(path)
+    fn import(&self, resolver: &mut Resolver<'_>, from: &str, path: &str) -> Option<Item> {
+        if path != ROOT_OF_2015 {
+            return resolver.file(path);
+        }
+        let is_2015 = super::crates::is_2015(resolver, from);
+        is_2015.then(|| crate_root(resolver, &Item::file(from)))
     }
 
     fn module_member(

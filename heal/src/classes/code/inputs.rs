@@ -63,6 +63,8 @@ pub(super) fn pack(
             packed.with_source(source.language, &text, &source.symbols, &source.facts)?
         }
         // An entry point in a `package.json` names code as any other setting may.
-        None => packed.with_words(words_of(text)),
+        None if may_name_code(path) => packed.with_words(words_of(text)),
+        // The words of a hidden file, such as an `.npmrc`, may be secrets.
+        None => packed,
     }))
 }
