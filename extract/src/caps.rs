@@ -47,6 +47,8 @@ pub enum Cap {
     DeclarationSize,
     /// Meanings multiply along a chain of calls.
     Meanings,
+    /// A call compares its arguments with each.
+    Overloads,
     /// So many edges from one call would mostly be wrong.
     Namesakes,
     /// Ordering them is quadratic.
@@ -89,6 +91,7 @@ impl Cap {
         Self::ExpressionDepth,
         Self::DeclarationSize,
         Self::Meanings,
+        Self::Overloads,
         Self::Namesakes,
         Self::Bases,
         Self::TypeArgumentDepth,
@@ -121,6 +124,7 @@ impl Cap {
             Self::ExpressionDepth => (80, "operands and locals in a chain"),
             Self::DeclarationSize => (200, "expressions in the type of a declaration"),
             Self::Meanings => (32, "meanings of one expression"),
+            Self::Overloads => (200, "methods that one name may mean"),
             Self::Namesakes => (8, "equally near functions of one name"),
             Self::Bases => (64, "bases of a type"),
             Self::TypeArgumentDepth => (6, "levels of nested type arguments"),
@@ -153,8 +157,8 @@ impl fmt::Display for Cap {
 }
 
 /// Whether a list of meanings may grow. It gets one too many, so that the resolver sees the hit.
-pub(crate) fn has_room_for_meaning(count: usize) -> bool {
-    count <= Cap::Meanings.bound().0
+pub(crate) fn has_room_for_meaning(cap: Cap, count: usize) -> bool {
+    count <= cap.bound().0
 }
 
 /// The caps that one file has hit.
@@ -206,6 +210,8 @@ pub(crate) mod lossless {
     pub const LARGEST_NOTEBOOK: u64 = 64 << 20;
     /// Further arguments play no part in choosing an overload, so more overloads are kept.
     pub const MOST_COMPARED_ARGUMENTS: usize = 32;
+    /// A C# type with more parts fits any other, as an unknown type does.
+    pub const LARGEST_COMPARED_TYPE: usize = 200;
     /// A Go type that is nested deeper, or an alias that leads on further, matches any type.
     pub const DEEPEST_GO_TYPE: usize = 32;
     pub const DEEPEST_GO_ALIAS: usize = 16;

@@ -37,6 +37,10 @@ pub(crate) enum Slot {
     Parameters,
     /// How many arguments it takes.
     Arity,
+    /// What the choice among C# overloads needs to know of a method or a type.
+    Signature,
+    /// The full name of a partial C# type. Shared: those parts of such a type that name bases.
+    Parts,
     /// The names of a type's or function's type parameters.
     Generics,
     /// A build for 64-bit Linux leaves it out.
@@ -191,6 +195,39 @@ pub(crate) enum Statement {
     Spelled(Spelling),
     /// A route, or a mount of a router.
     Routing(Box<Routing<Term>>),
+    /// How a C# method can be called.
+    Signature(Box<Signature>),
+}
+
+/// How a C# method can be called, apart from the types of its parameters.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Signature {
+    pub access: Access,
+    pub is_static: bool,
+    pub is_override: bool,
+    /// The name of each parameter, and how it is passed.
+    pub parameters: Vec<(Name, Passing)>,
+}
+
+/// Where a member can be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Access {
+    Private,
+    Protected,
+    /// Anywhere. A project can open its internal members to others, so those count too.
+    Open,
+}
+
+/// How a parameter gets its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Passing {
+    Required,
+    Optional,
+    /// It takes all further arguments, or one collection.
+    Params,
+    In,
+    Ref,
+    Out,
 }
 
 /// A type as it is written, for a language that compares types by their whole structure.

@@ -66,8 +66,18 @@ pub(crate) const CALL: &str = "()";
 pub(crate) const CONSTRUCTOR: &str = "<new>";
 /// Ends the name under which a setter is declared, where it is a symbol apart from its getter.
 pub(crate) const SETTER: &str = "=";
+/// Stands between a type's name and the number of its type parameters, where that tells types apart.
+pub(crate) const ARITY_MARK: char = '`';
 /// The type parameter that stands for a method's receiver.
 pub(crate) const SELF: &str = "Self";
+
+/// `name` without the number that follows an [`ARITY_MARK`].
+pub(crate) fn without_arity(name: &str) -> &str {
+    match name.rsplit_once(ARITY_MARK) {
+        Some((written, arity)) if arity.parse::<usize>().is_ok() => written,
+        _ => name,
+    }
+}
 
 /// How a value or type is reached. Local names are already replaced by what they are bound to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -86,6 +96,12 @@ pub(crate) enum Expr {
     Path(ExprId, Name),
     /// `name`, if importing everything from the module brings it.
     Glob(ExprId, Name),
+    /// The methods that `receiver.name(…)` may mean at `site`, even if the receiver is unknown.
+    MethodsAt {
+        receiver: ExprId,
+        site: ExprId,
+        name: Name,
+    },
     /// What calling the operand with these arguments returns.
     Call(ExprId, Vec<ExprId>),
     /// Those of the operand's functions that fit these arguments best.
@@ -170,6 +186,15 @@ impl Expr {
             Self::Member(base, name) => Self::Member(known(base)?, name.clone()),
             Self::Path(base, name) => Self::Path(known(base)?, name.clone()),
             Self::Glob(base, name) => Self::Glob(known(base)?, name.clone()),
+            Self::MethodsAt {
+                receiver,
+                site,
+                name,
+            } => Self::MethodsAt {
+                receiver: known(receiver).unwrap_or(ExprId::UNKNOWN),
+                site: known(site)?,
+                name: name.clone(),
+            },
             Self::Call(callee, arguments) => Self::Call(known(callee)?, each!(arguments)),
             Self::Overload(callee, arguments) => Self::Overload(known(callee)?, each!(arguments)),
             Self::Applied(generic, arguments) => Self::Applied(known(generic)?, each!(arguments)),

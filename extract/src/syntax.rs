@@ -338,7 +338,12 @@ impl<'tree> Node<'tree> {
 
     /// The named children.
     pub fn children(self) -> impl Iterator<Item = Self> {
-        self.tokens().filter(|node| node.slot().is_named)
+        self.tokens().filter(|node| node.is_named())
+    }
+
+    /// Whether it is more than a keyword or punctuation.
+    pub fn is_named(self) -> bool {
+        self.slot().is_named
     }
 
     /// All nodes below this one in preorder, keywords and punctuation included.

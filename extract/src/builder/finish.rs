@@ -7,7 +7,9 @@ use super::scopes::Use;
 use super::{Builder, Draft, DraftStatement};
 use crate::caps::Cap;
 use crate::declaration::{self, Declaration, Key, Slot, Statement};
-use crate::facts::{Expr, ExprId, Facts, Hint, OwnerFacts, Reference, Spaces, Term, Usage};
+use crate::facts::{
+    Expr, ExprId, Facts, Hint, OwnerFacts, Reference, Spaces, Term, Usage, without_arity,
+};
 use crate::{Extraction, SourceFacts};
 
 /// Copies drafts into a list of their own, with names resolved and equal expressions shared.
@@ -199,7 +201,7 @@ impl Builder {
         if let Some((name, _)) = written
             && reference.name.is_empty()
         {
-            reference.name = name.clone();
+            reference.name = without_arity(name).into();
         }
         if self.names_a_local(reference.target) {
             if reference.kind == EdgeKind::References {
@@ -228,7 +230,9 @@ impl Builder {
         loop {
             id = match self.drafts.get(id.index()?)? {
                 Draft::Name(used) => return Some((&used.name, false)),
-                Draft::Expr(Expr::Member(_, name) | Expr::Path(_, name)) => {
+                Draft::Expr(
+                    Expr::Member(_, name) | Expr::Path(_, name) | Expr::MethodsAt { name, .. },
+                ) => {
                     return Some((name, true));
                 }
                 Draft::Expr(Expr::Overload(inner, _) | Expr::Applied(inner, _)) => *inner,

@@ -1,6 +1,6 @@
 //! Which files say how imports resolve, and what they declare.
 
-use super::{ecmascript, go, python, rust};
+use super::{csharp, ecmascript, go, python, rust};
 use crate::declaration::{self, Key, Slot, Statement};
 use crate::project::ProjectFact;
 use crate::{Extraction, paths};
@@ -18,6 +18,7 @@ fn reader_for(path: &str) -> Option<Reader> {
         "pyproject.toml" | "setup.cfg" | "pytest.ini" | "tox.ini" => python_project,
         "package.json" => npm_package,
         "pnpm-workspace.yaml" | "lerna.json" | ".npmrc" => npm_workspace,
+        _ if csharp::is_project_file(path) => |path, text| Some(csharp::read_project(path, text)),
         _ if ecmascript::holds_aliases(path) => aliases,
         _ if paths::extension(path) == "json" => tsconfig,
         _ => return None,

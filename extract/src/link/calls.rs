@@ -93,7 +93,8 @@ fn is_box_of(class: &Value, primitive: &Value) -> bool {
 }
 
 impl Resolver<'_> {
-    fn parameters(&mut self, function: &Item) -> Vec<Values> {
+    /// A value of each of the parameters of `function`.
+    pub fn parameters(&mut self, function: &Item) -> Vec<Values> {
         let declared = self
             .declared(function, Slot::Parameters, "", Space::Value)
             .unwrap_or_default();
@@ -189,11 +190,15 @@ impl Resolver<'_> {
         count: usize,
         argument: &mut dyn FnMut(&mut Self, usize) -> Values,
     ) -> Values {
-        candidates.retain(|candidate| {
-            self.arity(&candidate.item)
-                .is_none_or(|(least, most)| (least..=most).contains(&count))
-        });
-        if candidates.len() < 2 || !candidates.iter().all(Value::is_function) {
+        if self.rules.overload_rules().is_none() {
+            candidates.retain(|candidate| {
+                self.arity(&candidate.item)
+                    .is_none_or(|(least, most)| (least..=most).contains(&count))
+            });
+            if candidates.len() < 2 || !candidates.iter().all(Value::is_function) {
+                return candidates;
+            }
+        } else if candidates.is_empty() {
             return candidates;
         }
         let given: Vec<_> = (0..count)
@@ -204,6 +209,9 @@ impl Resolver<'_> {
 
     /// Whether `function` could be called with the arguments `given`.
     pub(super) fn can_take(&mut self, function: Value, given: &[Values]) -> bool {
+        if let Some(own_rules) = self.rules.overload_rules() {
+            return own_rules.can_take(self, function, given);
+        }
         let arity = self.arity(&function.item);
         if arity.is_some_and(|(least, most)| !(least..=most).contains(&given.len())) {
             return false;
@@ -224,6 +232,9 @@ impl Resolver<'_> {
 
     /// Those of `candidates` that the arguments `given` suit best.
     pub(super) fn best_fitting(&mut self, candidates: Values, given: &[Values]) -> Values {
+        if let Some(own_rules) = self.rules.overload_rules() {
+            return own_rules.choose(self, candidates, given);
+        }
         let mut scored: Vec<_> = candidates
             .into_iter()
             .filter_map(|function| self.score(function, given))

@@ -107,6 +107,15 @@ impl<'a> Resolver<'a> {
                 let modules = self.evaluate(frame, *module, Space::Type);
                 self.glob_member(&Item::file(path.clone()), modules, name, space)
             }
+            Expr::MethodsAt {
+                receiver,
+                site,
+                name,
+            } => {
+                let receivers = self.operand(frame, *receiver, Space::Value);
+                let site = self.operand(frame, *site, Space::Value);
+                rules.methods_at(self, receivers, &site, name)
+            }
             Expr::Call(callee, arguments) => self.call_result(frame, *callee, arguments),
             Expr::Overload(callee, arguments) => {
                 let candidates = self.evaluate(frame, *callee, rules.call_space());

@@ -23,7 +23,11 @@ impl Resolver<'_> {
 
     /// The types that `class` names as its bases, in order.
     pub fn direct_bases(&mut self, class: &Item) -> Values {
-        let written = self.each_declared(class, Slot::Bases, "", Space::Type);
+        let mut written = self.each_declared(class, Slot::Bases, "", Space::Type);
+        let rules = self.rules;
+        for part in rules.other_parts(self, class) {
+            written.extend(self.each_declared(&part, Slot::Bases, "", Space::Type));
+        }
         let mut bases = Vec::new();
         // A base from outside the repository may hide any member of those after it.
         let mut may_be_hidden = false;

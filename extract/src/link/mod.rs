@@ -32,7 +32,9 @@ pub use imports::name_of_capped_import;
 pub(crate) use prelude::{PRELUDE_MODULE, Prelude};
 pub(crate) use promises::promises_of;
 pub use promises::{Duty, Promise};
-pub(crate) use resolver::{Cache, Question, RequiredMembers, Resolver, Rules, RulesByPath};
+pub(crate) use resolver::{
+    Cache, OverloadRules, Question, RequiredMembers, Resolver, Rules, RulesByPath,
+};
 pub(crate) use sites::sites_of;
 pub use sites::{Failure, Site};
 pub(crate) use value::{Bindings, Form, Item, NO_FILE, Value, Values, merge};

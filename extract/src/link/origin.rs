@@ -23,7 +23,9 @@ pub(super) fn named_part(facts: &Facts, mut id: ExprId) -> Option<&Expr> {
 /// The values of which `expr` is a member, if it is one.
 pub(super) fn bases_of(resolver: &mut Resolver<'_>, facts: &Facts, expr: &Expr) -> Option<Values> {
     let bases = match expr {
-        Expr::Member(base, _) => resolver.evaluate_own(facts, *base, Space::Value),
+        Expr::Member(base, _) | Expr::MethodsAt { receiver: base, .. } => {
+            resolver.evaluate_own(facts, *base, Space::Value)
+        }
         Expr::Path(base, _) => resolver.evaluate_own(facts, *base, Space::Type),
         _ => return None,
     };

@@ -15,6 +15,15 @@ use crate::project::ProjectFact;
 /// Standard types, each with the members that it leaves to whatever implements it.
 pub(crate) type RequiredMembers = &'static [(&'static str, &'static [&'static str])];
 
+/// A language's own way to choose among overloads, in place of the scores that others share.
+pub(crate) trait OverloadRules {
+    /// Those of `candidates` that a call with the arguments `given` means.
+    fn choose(&self, resolver: &mut Resolver<'_>, candidates: Values, given: &[Values]) -> Values;
+
+    /// Whether `function` could be called with the arguments `given`.
+    fn can_take(&self, resolver: &mut Resolver<'_>, function: Value, given: &[Values]) -> bool;
+}
+
 /// What differs between languages in linking.
 pub(crate) trait Rules: Sync {
     fn prelude(&self) -> &'static Prelude;
@@ -22,6 +31,26 @@ pub(crate) trait Rules: Sync {
     /// The namespace that the name of a call is looked up in.
     fn call_space(&self) -> Space {
         Space::Value
+    }
+
+    fn overload_rules(&self) -> Option<&dyn OverloadRules> {
+        None
+    }
+
+    /// What an [`Expr::MethodsAt`] means. The language's walker decides what `site` holds.
+    fn methods_at(
+        &self,
+        resolver: &mut Resolver<'_>,
+        receivers: Values,
+        _site: &[Value],
+        name: &str,
+    ) -> Values {
+        resolver.members(receivers, name, self.call_space())
+    }
+
+    /// The other definitions of the type `class`, whose bases are its bases too.
+    fn other_parts(&self, _resolver: &mut Resolver<'_>, _class: &Item) -> Vec<Item> {
+        Vec::new()
     }
 
     /// Whether a type can get members outside its own definition.
@@ -194,7 +223,7 @@ pub(crate) struct Resolver<'a> {
     pub(super) rules: &'static dyn Rules,
     rules_by_path: RulesByPath,
     /// The file being linked.
-    pub(super) path: &'a Name,
+    pub path: &'a Name,
     lookups: FxHashSet<u64>,
     answers: FxHashMap<Question, (Values, Caveats)>,
     /// Those of the innermost open question, or else of the reference.
@@ -365,7 +394,8 @@ impl<'a> Resolver<'a> {
         self.open.push(question.clone());
         let values = answer(self);
         self.open.pop();
-        self.caveats.is_capped |= self.hits.exceeds(Cap::Meanings, values.len());
+        let cap = values.last().map_or(Cap::Meanings, Value::cap_on_meanings);
+        self.caveats.is_capped |= self.hits.exceeds(cap, values.len());
         // Out of fuel, even a poor answer is kept: the next reference would only run out again.
         if self.outermost_cycle >= depth || self.exceeds(Cap::Steps, self.steps) {
             self.answers

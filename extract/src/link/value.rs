@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use graph::{Name, NodeId, SymbolKind};
 
-use crate::caps::has_room_for_meaning;
+use crate::caps::{Cap, has_room_for_meaning};
 
 /// Starts the path of what is in no file of the repository: no file's path has this character.
 pub(crate) const NO_FILE: char = '\0';
@@ -102,6 +102,8 @@ pub(crate) struct Value {
     pub form: Form,
     /// Whether it was reached through the type or content of a value.
     pub is_inferred: bool,
+    /// For a method: how far from the call it was found. Nearer ones are tried first.
+    pub distance: u8,
     /// Its type arguments, as instances. A type parameter has one: its bounds.
     pub arguments: Option<Rc<[Values]>>,
     /// For a member: what the type parameters in its declaration stand for.
@@ -149,6 +151,15 @@ impl Value {
         self.form == Form::Itself && !self.item.id.is_empty()
     }
 
+    /// The cap on a list that ends with it. Overloads are many, until a call chooses among them.
+    pub fn cap_on_meanings(&self) -> Cap {
+        if self.item.kind == SymbolKind::Method && self.form == Form::Itself {
+            Cap::Overloads
+        } else {
+            Cap::Meanings
+        }
+    }
+
     pub fn inferred_if(mut self, is_inferred: bool) -> Self {
         self.is_inferred |= is_inferred;
         self
@@ -161,6 +172,7 @@ impl From<Item> for Value {
             item,
             form: Form::Itself,
             is_inferred: false,
+            distance: 0,
             arguments: None,
             bindings: None,
         }
@@ -176,7 +188,7 @@ pub(crate) fn merge(mut values: Values, more: impl IntoIterator<Item = Value>) -
         let is_new = !values
             .iter()
             .any(|old| old.item == value.item && old.form == value.form);
-        if is_new && has_room_for_meaning(values.len()) {
+        if is_new && has_room_for_meaning(value.cap_on_meanings(), values.len()) {
             values.push(value);
         }
     }

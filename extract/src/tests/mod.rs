@@ -4,6 +4,9 @@
 mod annotations;
 mod c_uses;
 mod components;
+mod csharp_inference;
+mod csharp_overloads;
+mod csharp_scopes;
 mod csharp_uses;
 mod deleted_names;
 mod ecmascript;

@@ -63,13 +63,28 @@ pub const NAMESPACED: &[Family] = &[
     Family {
         paths: &["A.cs", "B.cs", "p/A.cs", "q/B.cs"],
         modules: &["P", "Q", "P.Q"],
-        imports: &["using $M;", "global using $M;", "using static $M.$T;"],
+        imports: &[
+            "using $M;",
+            "global using $M;",
+            "using static $M.$T;",
+            "global using $T = $M.$T;",
+        ],
         definitions: &[
             "namespace $M { partial class $T : $T { void $m() { $m(); $f(1); } } }",
             "namespace $M { partial class $T { static $T $f(int n) { new $T().$m(); } } }",
             "static class $T { static void $m(this $M.$T x) { x.$m(); } }",
+            "namespace $M { using $M; static class $T { static T $m<T>(this T x) => Outside.Get().$m(); } }",
+            "class $T<T> { public $T $f(Func<T, $T> f) => $f(x => x.$m()); void $f(params $T[] all) {} }",
+            "class $T { void $m($T<$T> x) { x.$f(y => y).$m(); x.$f(this); $f(null); } }",
+            "struct $T { public static implicit operator $T(int n) => $f(n); static $T $f($T? x) => $f(1); }",
         ],
-        configurations: IGNORES,
+        configurations: &[
+            "//- p/P.csproj\n<Project />",
+            "//- q/Q.csproj\n<Project><Using Include=\"$M\" /></Project>",
+            "//- Directory.Build.props\n<Using Include=\"$M.$T\" Static=\"true\" />",
+            "//- .gitignore\n$P\n",
+            "//- .gitignore\n*.csproj\n",
+        ],
     },
     Family {
         paths: &["a.rb", "b.rb", "lib/a.rb", "lib/c.rb"],

@@ -9,7 +9,7 @@ mod strings;
 mod walk;
 
 pub(super) use nodes::{VisitValues, field_if_kind, listed, listed_in, signature_end};
-pub(super) use rules::{NamespaceRules, namespace_path};
+pub(super) use rules::{FIELD_AT, NamespaceRules, field_at, namespace_path};
 pub(super) use state::{Class, Home, WalkerState};
 pub(super) use strings::unquoted;
-pub(super) use walk::{Openness, Parameter, Walk};
+pub(super) use walk::{Openness, Parameter, Walk, arity};

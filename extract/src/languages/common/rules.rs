@@ -9,7 +9,7 @@ use crate::link::{Item, NO_FILE, Prelude, RequiredMembers, Resolver, Rules, Valu
 use crate::paths;
 
 /// With a number after it, this member gives the field at that position.
-pub(super) const FIELD_AT: &str = "<field>";
+pub(in crate::languages) const FIELD_AT: &str = "<field>";
 
 type PromotedOverrides = fn(&mut Resolver<'_>, &Item) -> Vec<(Item, Item)>;
 type Implemented = fn(&mut Resolver<'_>, &Item, &str) -> Vec<Item>;
@@ -87,7 +87,11 @@ fn included_file(resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Op
 }
 
 /// The field of `value` that a literal or a pattern means at `position`.
-fn field_at(resolver: &mut Resolver<'_>, value: &Value, position: &str) -> Option<Values> {
+pub(in crate::languages) fn field_at(
+    resolver: &mut Resolver<'_>,
+    value: &Value,
+    position: &str,
+) -> Option<Values> {
     let position: usize = position.parse().ok()?;
     let declared = resolver.lookup(Key::new(&value.item.path, &value.item.id, Slot::Fields, ""));
     let (_, declaration) = declared.first()?;

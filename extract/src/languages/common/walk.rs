@@ -53,6 +53,11 @@ pub(in crate::languages) trait Walk: Visit + Sized {
         Vec::new()
     }
 
+    /// What the type `name`, which `node` defines, is looked up by.
+    fn type_key(_node: Node<'_>, name: &Name) -> Name {
+        name.clone()
+    }
+
     /// The parameters and the declared result of the function `node`.
     fn signature<'t>(&mut self, node: Node<'t>) -> (Vec<Parameter<'t>>, ExprId);
 
@@ -171,9 +176,10 @@ pub(in crate::languages) trait Walk: Visit + Sized {
             container: None,
         };
         if written.is_some() {
-            state.publish(&class.name, Spaces::VALUE_AND_TYPE, defined.expr);
+            let key = Self::type_key(node, &class.name);
+            state.publish(&key, Spaces::VALUE_AND_TYPE, defined.expr);
             if openness == Openness::Open {
-                class.expr = state.out.name(&class.name, Space::Type);
+                class.expr = state.out.name(&key, Space::Type);
                 class.id = None;
             }
         }
@@ -355,7 +361,7 @@ fn is_typed_by_target(node: Node<'_>) -> bool {
 }
 
 /// The least and the most arguments that a function with these parameters takes.
-fn arity(parameters: &[Parameter<'_>]) -> Statement {
+pub(in crate::languages) fn arity(parameters: &[Parameter<'_>]) -> Statement {
     let capped = |count: usize| count.min(MOST_COMPARED_ARGUMENTS) as u8;
     let required = parameters
         .iter()

@@ -12,11 +12,30 @@ impl Walker {
     /// id doesn't depend on them.
     pub(super) fn declarations(&mut self, list: Option<Node<'_>>) {
         let all = || list.into_iter().flat_map(Node::children);
-        self.visit_all(all().filter(|part| part.kind() != "preproc_else"));
+        let first_branches = all().filter(|part| part.kind() != "preproc_else");
+        self.visit_by_build(first_branches);
         self.visit_all(all().filter(|part| part.kind() == "preproc_else"));
     }
 
-    /// Walks the code that `node` holds after its `#else` or `#elif`, as that of another build.
+    /// Walks `declarations`, and marks those that only a build for an older platform has.
+    pub(super) fn visit_by_build<'t>(&mut self, declarations: impl Iterator<Item = Node<'t>>) {
+        let was_dormant = self.state.is_dormant;
+        for declaration in declarations {
+            // An `#if` may hold only the attributes that a declaration starts with.
+            let line = declaration.field("name").unwrap_or(declaration).line();
+            self.state.is_dormant = was_dormant || self.conditions.leaves_out(line);
+            self.visit(declaration);
+        }
+        self.state.is_dormant = was_dormant;
+    }
+
+    /// Walks the other branches that stand between the operands of `node`.
+    pub(super) fn visit_directives(&mut self, node: Node<'_>) {
+        self.visit_all(node.children().filter(|part| part.kind() == "preproc_else"));
+    }
+
+    /// Walks the code that `node` holds after its `#else` or `#elif`. That belongs to another build,
+    /// unless the first branch does.
     pub(super) fn other_branch(&mut self, node: Node<'_>) {
         if self
             .state
@@ -41,7 +60,8 @@ impl Walker {
         if tree.is_partial {
             return self.fragment(code, node.line() + 1);
         }
-        let was_dormant = std::mem::replace(&mut self.state.is_dormant, true);
+        let was_dormant = self.state.is_dormant;
+        self.state.is_dormant |= !self.conditions.leaves_out(node.line().saturating_sub(1));
         self.open_branches += 1;
         self.declarations(list);
         self.open_branches -= 1;

@@ -1,6 +1,7 @@
 //! What the syntax calls: operators, indexers, delegates, `using` and `foreach`.
 
-use super::{INDEXER, Walker};
+use super::vocabulary::{EXPLICIT, INDEXER};
+use super::{Walker, operands};
 use crate::facts::{Expr, ExprId, Space};
 use crate::languages::Visit;
 use crate::languages::common::{VisitValues, unquoted};
@@ -9,7 +10,8 @@ use crate::syntax::Node;
 impl Walker {
     /// A unary or binary operation.
     pub(super) fn operation(&mut self, node: Node<'_>) -> ExprId {
-        let values: Vec<_> = node.children().map(|operand| self.visit(operand)).collect();
+        self.visit_directives(node);
+        let values: Vec<_> = operands(node).map(|operand| self.visit(operand)).collect();
         let operator = match node.kind() {
             "binary_expression" => node.field_text("operator"),
             "prefix_unary_expression" => node.tokens().next().map_or("", Node::text),
@@ -21,7 +23,9 @@ impl Walker {
             self.state.out.string_prefix(unquoted(left));
         }
         if node.kind() != "postfix_unary_expression" {
-            return self.call_operator(operator, &values, node.line());
+            let overloaded = self.call_operator(operator, &values, node.line());
+            let built_in = self.built_in_result(operator, &values);
+            return self.state.out.first([overloaded, built_in]);
         }
         // After a value, `!` only says that it isn't null.
         if operator != "!" {
@@ -78,14 +82,22 @@ impl Walker {
         indexer
     }
 
+    /// Notes a call of the method `name` of `value`, which may implement an interface explicitly.
+    fn call_for_interface(&mut self, value: ExprId, name: &str, line: u32) -> ExprId {
+        let public = self.state.out.member(value, name);
+        let explicit = self.state.out.member(value, &[EXPLICIT, name].concat());
+        let methods = self.state.out.first([public, explicit]);
+        self.state.call_unnamed(methods, &[], line)
+    }
+
     /// Notes what `foreach` calls on `items`.
     pub(super) fn enumerate(&mut self, items: ExprId, line: u32) {
         for (start, step) in [
             ("GetEnumerator", "MoveNext"),
             ("GetAsyncEnumerator", "MoveNextAsync"),
         ] {
-            let enumerator = self.state.call_method(items, start, &[], line);
-            self.state.call_method(enumerator, step, &[], line);
+            let enumerator = self.call_for_interface(items, start, line);
+            self.call_for_interface(enumerator, step, line);
             self.state
                 .out
                 .call_member_implicitly(enumerator, "Current", line);
@@ -104,7 +116,7 @@ impl Walker {
             if part.role() == "body" {
                 continue;
             }
-            self.state.call_method(value, method, &[], part.line());
+            self.call_for_interface(value, method, part.line());
             for declarator in part
                 .children()
                 .filter(|child| child.kind() == "variable_declarator")
@@ -113,8 +125,7 @@ impl Walker {
                     .state
                     .out
                     .name(declarator.field_text("name"), Space::Value);
-                self.state
-                    .call_method(variable, method, &[], declarator.line());
+                self.call_for_interface(variable, method, declarator.line());
             }
         }
     }

@@ -1,22 +1,16 @@
 //! Making objects, and taking them apart by patterns.
 
-use super::Walker;
-use crate::facts::{CONSTRUCTOR, ExprId};
+use super::vocabulary::OUT;
+use super::{Walker, operands};
+use crate::facts::{CONSTRUCTOR, Expr, ExprId, Space};
 use crate::languages::Visit;
 use crate::languages::common::{VisitValues, Walk, field_if_kind, listed, listed_in};
 use crate::syntax::Node;
 
 impl Walker {
-    /// Visits `node`, which stands where a value like `expected` is wanted.
-    pub(super) fn visit_as(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
-        if node.kind() == "implicit_object_creation_expression" {
-            self.state.expected = expected;
-        }
-        self.visit(node)
-    }
-
     /// `new Class(…) { … }`
     pub(super) fn creation(&mut self, node: Node<'_>, class: ExprId) -> ExprId {
+        let class = self.state.out.expr(Expr::AsType(class));
         let made = self.construct(class, node, listed_in(node, "argument_list"));
         for name in listed_in(node, "argument_list").filter_map(|argument| argument.field("name")) {
             self.state.guess_field(made, name.text(), name.line());
@@ -29,7 +23,8 @@ impl Walker {
 
     /// The `entries` in braces that set the members of `object`, or add to it.
     fn initialise(&mut self, entries: Node<'_>, object: ExprId) {
-        for entry in entries.children() {
+        self.visit_directives(entries);
+        for entry in operands(entries) {
             let target = field_if_kind(entry, "assignment_expression", "left");
             let (Some(left), Some(right)) = (target, entry.field("right")) else {
                 self.add_item(entry, object);
@@ -52,20 +47,23 @@ impl Walker {
 
     /// An `entry` of a collection initialiser holds the arguments of a call of `Add`.
     fn add_item(&mut self, entry: Node<'_>, collection: ExprId) {
-        let values = if entry.kind() == "initializer_expression" {
-            entry.children().map(|part| self.visit(part)).collect()
+        let arguments = if entry.kind() == "initializer_expression" {
+            operands(entry).collect()
         } else {
-            let item = self.state.out.held(collection, 0);
-            vec![self.visit_as(entry, item)]
+            vec![entry]
         };
+        let methods = self.methods_on(collection, "Add");
+        let (chosen, _) = self.pass_arguments(methods, arguments);
+        let called = self.state.out.first([chosen, methods]);
         self.state
-            .call_method(collection, "Add", &values, entry.line());
+            .out
+            .call_implicitly(called, Space::Method, entry.line());
     }
 
     /// `value with { Name = … }`
     pub(super) fn copy_with(&mut self, node: Node<'_>) -> ExprId {
-        let value = self.visit_optional(node.first_child());
-        for entry in node.children().skip(1) {
+        let value = self.visit_optional(operands(node).next());
+        for entry in operands(node).skip(1) {
             self.state.member(value, entry.first_child());
             self.visit_all(entry.children().skip(1));
         }
@@ -92,15 +90,26 @@ impl Walker {
     }
 
     /// An `is` or a `switch`, whose first child is tested against the patterns in the others.
-    pub(super) fn test_patterns(&mut self, node: Node<'_>) {
-        let value = self.visit_optional(node.first_child());
-        self.match_against(node.children().skip(1), value);
+    pub(super) fn test_patterns(&mut self, node: Node<'_>) -> ExprId {
+        let value = self.visit_optional(operands(node).next());
+        self.visit_directives(node);
+        self.match_against(operands(node).skip(1), value)
     }
 
-    fn match_against<'t>(&mut self, patterns: impl IntoIterator<Item = Node<'t>>, value: ExprId) {
+    /// Returns the value of the first of `patterns` that has one, as the arm of a `switch` does.
+    pub(super) fn match_against<'t>(
+        &mut self,
+        patterns: impl IntoIterator<Item = Node<'t>>,
+        value: ExprId,
+    ) -> ExprId {
         let outer = std::mem::replace(&mut self.matched, value);
-        self.visit_all(patterns);
+        let mut first = ExprId::UNKNOWN;
+        for pattern in patterns {
+            let result = self.visit(pattern);
+            first = first.known().unwrap_or(result);
+        }
         self.matched = outer;
+        first
     }
 
     /// `Type(a, b) { Name: c } name`
@@ -145,13 +154,28 @@ impl Walker {
             match part.kind() {
                 "identifier" => self.state.local(Some(part), field),
                 "parenthesized_variable_designation" => self.deconstruct(part, field),
+                "argument" if let Some(declared) = part.child_of_kind("declaration_expression") => {
+                    self.declare_variable(declared, field);
+                }
                 _ => self.visit_all([part]),
             }
         }
     }
 
+    /// `Type name` or `var name`, in a pattern or an argument. It is given a value like `given`.
+    pub(super) fn declare_variable(&mut self, node: Node<'_>, given: ExprId) -> ExprId {
+        let declared = self.value_of_type(node.field("type"));
+        let value = self.state.out.first([declared, given]);
+        self.state.local(node.field("name"), value);
+        if node.has("parenthesized_variable_designation") {
+            self.deconstruct(node, value);
+        }
+        value
+    }
+
     fn call_deconstruct(&mut self, parts: Node<'_>, value: ExprId) {
-        let arguments = vec![ExprId::UNKNOWN; parts.children().count()];
+        let any = self.state.out.built(OUT, vec![ExprId::UNKNOWN]);
+        let arguments = vec![any; parts.children().count()];
         self.state
             .call_method(value, "Deconstruct", &arguments, parts.line());
     }
