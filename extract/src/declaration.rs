@@ -118,6 +118,8 @@ pub(crate) enum Slot {
     Exporter,
     /// The modules from which a module takes every name, by the last part of their specifiers.
     GlobByName,
+    /// How a Kotlin function or property may be used.
+    KotlinSignature,
 }
 
 /// The address of a declaration.
@@ -197,6 +199,8 @@ pub(crate) enum Statement {
     Routing(Box<Routing<Term>>),
     /// How a C# method can be called.
     Signature(Box<Signature>),
+    /// How a Kotlin function or property may be used.
+    KotlinSignature(KotlinSignature),
 }
 
 /// How a C# method can be called, apart from the types of its parameters.
@@ -228,6 +232,24 @@ pub(crate) enum Passing {
     In,
     Ref,
     Out,
+}
+
+/// What decides whether a use can mean a definition, besides the types of its parameters.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct KotlinSignature {
+    /// Whether only its own file may use it.
+    pub is_private: bool,
+    /// Whether it has a receiver, whose type is listed before those of the parameters.
+    pub is_extension: bool,
+    pub parameters: Vec<(Name, Presence)>,
+}
+
+/// How many arguments a parameter takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Presence {
+    Required,
+    Optional,
+    Rest,
 }
 
 /// A type as it is written, for a language that compares types by their whole structure.

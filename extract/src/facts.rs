@@ -79,6 +79,73 @@ pub(crate) fn without_arity(name: &str) -> &str {
     }
 }
 
+/// In an id, it follows the symbol that a generated member is tied to, as a getter is to its field.
+pub(crate) const GENERATED: &str = "~<";
+
+/// A name that means the nearest definition which fits how it is used, as in Kotlin.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Search {
+    pub name: Name,
+    /// What stands before the dot, known or not.
+    pub receiver: Option<ExprId>,
+    /// Where to look, nearest first.
+    pub levels: Vec<(Level, ExprId)>,
+    pub access: Access,
+    pub arguments: Vec<(Passing, ExprId)>,
+}
+
+/// What a place of a [`Search`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Level {
+    /// The value of a local variable that has the name.
+    Variable,
+    /// What the name is bound to, as by an import.
+    Definitions,
+    /// An implicit receiver.
+    Receiver,
+    /// A class around the use, for what needs no instance of it.
+    Class,
+    Namespace,
+}
+
+/// What is done with the name of a [`Search`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Access {
+    Read,
+    Write,
+    Call,
+    /// The syntax calls it by convention.
+    Operator,
+    /// It is taken as a function, with no arguments to choose an overload by.
+    Reference,
+}
+
+/// How an argument finds its parameter.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Passing {
+    Position,
+    Named(Name),
+    /// It stands for any number of arguments, and its value is one of them.
+    Spread,
+    /// It is a lambda after the parentheses, which goes to the last parameter.
+    Trailing,
+}
+
+impl Search {
+    /// The same search over other operands.
+    fn map_operands(&self, mut map: impl FnMut(ExprId) -> ExprId) -> Self {
+        let mut search = self.clone();
+        search.receiver = search.receiver.map(&mut map);
+        for (_, place) in &mut search.levels {
+            *place = map(*place);
+        }
+        for (_, value) in &mut search.arguments {
+            *value = map(*value);
+        }
+        search
+    }
+}
+
 /// How a value or type is reached. Local names are already replaced by what they are bound to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Expr {
@@ -106,6 +173,10 @@ pub(crate) enum Expr {
     Call(ExprId, Vec<ExprId>),
     /// Those of the operand's functions that fit these arguments best.
     Overload(ExprId, Vec<ExprId>),
+    /// The definitions that fit a use of a name best.
+    Search(Box<Search>),
+    /// The operand, unless it means several definitions that a compiler would choose among.
+    Unique(ExprId),
     /// What the operand, a function, takes at this position.
     Taken(ExprId, u8),
     /// A type of the standard library, whether or not the prelude describes it.
@@ -203,6 +274,11 @@ impl Expr {
             Self::Held(holder, position) => Self::Held(known(holder)?, *position),
             Self::Unwrapped(wrapper, name) => Self::Unwrapped(known(wrapper)?, name.clone()),
             Self::AsType(inner) => Self::AsType(known(inner)?),
+            Self::Search(search) => {
+                let operand = |id| known(&id).unwrap_or(ExprId::UNKNOWN);
+                Self::Search(Box::new(search.map_operands(operand)))
+            }
+            Self::Unique(inner) => Self::Unique(known(inner)?),
             Self::Gated(inner, gates) => {
                 Self::Gated(known(inner).unwrap_or(ExprId::UNKNOWN), gates.clone())
             }

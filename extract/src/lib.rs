@@ -5,6 +5,7 @@
 //! their [`Declaration`]s, and records each key it asks for, so the caller knows exactly which
 //! files to link again. Nothing here does I/O.
 
+mod accessors;
 mod builder;
 mod caps;
 mod declaration;

@@ -236,7 +236,10 @@ impl Builder {
                     return Some((name, true));
                 }
                 Draft::Expr(Expr::Overload(inner, _) | Expr::Applied(inner, _)) => *inner,
-                Draft::Expr(Expr::AsType(inner)) => *inner,
+                Draft::Expr(Expr::AsType(inner) | Expr::Unique(inner)) => *inner,
+                Draft::Expr(Expr::Search(search)) => {
+                    return Some((&search.name, search.receiver.is_some()));
+                }
                 Draft::Expr(Expr::First(options) | Expr::Either(options)) => *options.first()?,
                 Draft::Expr(_) => return None,
             };

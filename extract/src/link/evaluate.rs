@@ -123,6 +123,10 @@ impl<'a> Resolver<'a> {
                     this.argument(frame, arguments, at)
                 })
             }
+            Expr::Search(search) => self.search(search, path, &mut |this, id, space| {
+                this.evaluate(frame, id, space)
+            }),
+            Expr::Unique(inner) => super::search::unique(self.evaluate(frame, *inner, space)),
             Expr::Taken(function, position) => self.taken(frame, *function, *position),
             Expr::AsType(inner) => self.evaluate(frame, *inner, Space::Type),
             Expr::Gated(inner, _) => self.evaluate(frame, *inner, space),

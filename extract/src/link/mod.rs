@@ -20,6 +20,7 @@ mod promises;
 mod requests;
 mod resolver;
 mod routes;
+mod search;
 mod sites;
 mod targets;
 mod value;
@@ -35,6 +36,7 @@ pub use promises::{Duty, Promise};
 pub(crate) use resolver::{
     Cache, OverloadRules, Question, RequiredMembers, Resolver, Rules, RulesByPath,
 };
+pub(crate) use search::{COMPANION, PARAMETER, RECEIVER, member_for_lambda};
 pub(crate) use sites::sites_of;
 pub use sites::{Failure, Site};
 pub(crate) use value::{Bindings, Form, Item, NO_FILE, Value, Values, merge};

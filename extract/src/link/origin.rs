@@ -13,7 +13,7 @@ pub(super) fn named_part(facts: &Facts, mut id: ExprId) -> Option<&Expr> {
     loop {
         id = match facts.expr(id)? {
             Expr::Overload(inner, _) | Expr::Applied(inner, _) | Expr::Gated(inner, _) => *inner,
-            Expr::AsType(inner) => *inner,
+            Expr::AsType(inner) | Expr::Unique(inner) => *inner,
             Expr::First(options) | Expr::Either(options) => *options.last()?,
             named => return Some(named),
         };
@@ -27,6 +27,7 @@ pub(super) fn bases_of(resolver: &mut Resolver<'_>, facts: &Facts, expr: &Expr) 
             resolver.evaluate_own(facts, *base, Space::Value)
         }
         Expr::Path(base, _) => resolver.evaluate_own(facts, *base, Space::Type),
+        Expr::Search(search) => resolver.evaluate_own(facts, search.receiver?, Space::Value),
         _ => return None,
     };
     Some(resolver.settle(bases))
@@ -44,6 +45,12 @@ pub(super) fn origin_of(
     } else {
         Origin::Name
     };
+    // The name means one of several definitions, whatever its receiver is.
+    if let Some(Expr::Unique(tied)) = facts.expr(reference.target)
+        && !resolver.evaluate_own(facts, *tied, Space::Value).is_empty()
+    {
+        return Some(Origin::Name);
+    }
     let Some(expr) = named_part(facts, reference.target) else {
         return Some(unexplained);
     };

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use graph::{Name, NodeId, SymbolKind};
 
 use crate::caps::{Cap, has_room_for_meaning};
+use crate::facts::GENERATED;
 
 /// Starts the path of what is in no file of the repository: no file's path has this character.
 pub(crate) const NO_FILE: char = '\0';
@@ -83,7 +84,15 @@ impl Item {
     }
 
     pub fn node(&self) -> NodeId {
-        NodeId::new(self.path.clone(), self.id.clone())
+        match self.id.split_once(GENERATED) {
+            Some((origin, _)) => NodeId::new(self.path.clone(), origin),
+            None => NodeId::new(self.path.clone(), self.id.clone()),
+        }
+    }
+
+    /// Whether a compiler makes it. Its node is then that of the symbol that it is made from.
+    pub fn is_generated(&self) -> bool {
+        self.id.contains(GENERATED)
     }
 }
 

@@ -56,7 +56,7 @@ pub(super) struct Outline<'a> {
 }
 
 pub(super) fn use_of(item: &Item) -> Fact {
-    Fact::symbol_used(&item.path, &item.id)
+    Fact::used(&item.node())
 }
 
 /// The name that the symbol `id` was defined with.

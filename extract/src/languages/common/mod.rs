@@ -1,5 +1,6 @@
 //! What the walkers of several languages share.
 
+mod generated;
 mod implicit;
 mod nodes;
 mod positions;
@@ -8,6 +9,7 @@ mod state;
 mod strings;
 mod walk;
 
+pub(super) use generated::generated_id;
 pub(super) use nodes::{VisitValues, field_if_kind, listed, listed_in, signature_end};
 pub(super) use rules::{FIELD_AT, NamespaceRules, field_at, namespace_path};
 pub(super) use state::{Class, Home, WalkerState};

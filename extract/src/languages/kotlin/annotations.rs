@@ -5,19 +5,21 @@ use crate::builder::Owner;
 use crate::languages::common::listed_in;
 use crate::syntax::Node;
 
+pub(super) fn last_name(annotation: Node<'_>) -> &str {
+    let mut parts = annotation.text().split(['(', '<']);
+    let written = parts.next().unwrap_or_default();
+    let name = written.rsplit(['@', ':', '.']).next().unwrap_or_default();
+    name.trim()
+}
+
 impl Walker {
     /// Records the names of the annotations of `node`, which defines `owner`.
     pub(super) fn annotate(&mut self, owner: Owner, node: Node<'_>) {
         for annotation in
             listed_in(node, "modifiers").filter(|modifier| modifier.kind() == "annotation")
         {
-            let written = annotation
-                .text()
-                .split(['(', '<'])
-                .next()
-                .unwrap_or_default();
-            let name = written.rsplit(['@', ':', '.']).next().unwrap_or_default();
-            self.state.out.annotate(owner, name.trim());
+            let name = last_name(annotation);
+            self.state.out.annotate(owner, name);
             if name == "MethodSource" {
                 self.method_sources(annotation);
             }

@@ -1,26 +1,37 @@
-//! Kotlin. It shares its packages with no other language.
+//! Kotlin. It shares its packages with Java.
 
 mod annotations;
+mod branches;
 mod calls;
+mod classes;
+mod expressions;
+mod for_java;
+mod functions;
+mod names;
 mod operators;
 mod properties;
+mod respelling;
+mod tokens;
+mod types;
 
-use graph::{EdgeKind, SymbolKind};
+use graph::Name;
+use rustc_hash::FxHashMap;
 
-use super::common::{
-    Home, NamespaceRules, Openness, Parameter, VisitValues, Walk, WalkerState, listed_in,
-};
+use super::common::{Home, NamespaceRules, Parameter, Walk, WalkerState, listed_in};
 use super::{Language, Visit};
-use crate::builder::{Builder, ScopeKind};
-use crate::facts::{CONSTRUCTOR, ExprId, Spaces};
-use crate::link::Prelude;
+use crate::builder::{Builder, Narrowings, ScopeKind};
+use crate::facts::ExprId;
+use crate::link::{Prelude, member_for_lambda};
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
-use calls::INVOKE_ON_TYPE;
+use names::Surrounding;
 
-static GRAMMAR: LazyGrammar = LazyGrammar::new(|| Grammar::new(tree_sitter_kotlin_ng::LANGUAGE));
-static PRELUDE: Prelude = Prelude::new("\0prelude.kt", "");
+static GRAMMAR: LazyGrammar = LazyGrammar::new(|| {
+    Grammar::new(tree_sitter_kotlin_ng::LANGUAGE).blanking(respelling::respelled)
+});
+static PRELUDE: Prelude = Prelude::new("\0prelude.kt", include_str!("prelude.txt"));
 static RULES: NamespaceRules = NamespaceRules {
     has_overloads: true,
+    special_member: member_for_lambda,
     ..NamespaceRules::new(&PRELUDE)
 };
 
@@ -35,33 +46,60 @@ pub(super) static KOTLIN: Language = Language {
 
 struct Walker {
     state: WalkerState,
-    /// Whether the members that are being walked are those of an object or a companion.
-    is_singleton: bool,
+    /// What each imported name stands for. Overloads may come from several packages.
+    imports: FxHashMap<Name, Vec<ExprId>>,
+    /// The file's own package, and then what it imports everything from.
+    namespaces: Vec<ExprId>,
+    /// The classes and implicit receivers around what is being walked, outermost first.
+    surroundings: Vec<Surrounding>,
+    locals: Narrowings,
+    local_functions: Narrowings,
+    /// The types that `is` and `as` have shown.
+    smart_casts: Narrowings,
+    /// The parameters of the primary constructor, while an initialiser is being walked.
+    constructor_parameters: FxHashMap<Name, ExprId>,
+    /// The id of the class whose companion is being walked.
+    companion_of: Option<Name>,
+    /// The innermost class, if it is a `fun interface`.
+    functional_interface: Option<ExprId>,
+    /// Whether the function whose signature comes next is a local one.
+    defines_local_function: bool,
+    /// The full name of the class in which Java finds the file's functions and properties.
+    facade: String,
+    /// A value of each standard type that was needed. Sharing them keeps declarations small.
+    standard_values: FxHashMap<&'static str, ExprId>,
 }
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let mut walker = Walker {
-        state: WalkerState::new(path, "kotlin", ".", &RULES),
-        is_singleton: false,
+        state: WalkerState::new(path, "jvm", ".", &RULES),
+        imports: FxHashMap::default(),
+        namespaces: Vec::new(),
+        surroundings: Vec::new(),
+        locals: Narrowings::default(),
+        local_functions: Narrowings::default(),
+        smart_casts: Narrowings::default(),
+        constructor_parameters: FxHashMap::default(),
+        companion_of: None,
+        functional_interface: None,
+        defines_local_function: false,
+        facade: String::new(),
+        standard_values: FxHashMap::default(),
     };
-    let state = &mut walker.state;
     let parts = || root.into_iter().flat_map(Node::children);
     let package = parts()
         .find(|part| part.kind() == "package_header")
         .and_then(Node::first_child)
         .map_or("", Node::text);
-    state.set_namespace(package);
-    state.join_namespace();
+    walker.state.set_namespace(package);
+    walker.state.join_namespace();
     for import in parts().filter(|part| part.kind() == "import") {
-        let imported = import.first_child().map_or("", Node::text);
-        let alias = match import.children().last() {
-            Some(last) if !import.has("*") => last.text().rsplit('.').next(),
-            _ => None,
-        };
-        state.import(imported, alias, import.line());
+        walker.import(import);
     }
-    state.use_namespace(package);
-    state.out.scopes.enter(ScopeKind::Block);
+    let own_package = walker.state.use_namespace(package);
+    walker.namespaces.insert(0, own_package);
+    walker.declare_facade(parts());
+    walker.state.out.scopes.enter(ScopeKind::Block);
     walker.visit_all(parts().filter(|part| !matches!(part.kind(), "package_header" | "import")));
     walker.state.out
 }
@@ -69,6 +107,13 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
 /// The type after the colon of `node`.
 fn declared_type(node: Node<'_>) -> Option<Node<'_>> {
     node.tokens().skip_while(|token| token.kind() != ":").nth(1)
+}
+
+/// The type that the function or property `node` is an extension of.
+fn extended_type(node: Node<'_>) -> Option<Node<'_>> {
+    node.children()
+        .take_while(|part| part.role() != "name" && part.kind() != "variable_declaration")
+        .find(|part| types::is_type(*part))
 }
 
 fn has_modifier(node: Node<'_>, word: &str) -> bool {
@@ -81,80 +126,24 @@ impl Walk for Walker {
     }
 
     fn type_named(&mut self, node: Node<'_>) -> ExprId {
-        match node.kind() {
-            "user_type" => {}
-            "function_type" => {
-                self.visit_all(node.children());
-                return ExprId::UNKNOWN;
-            }
-            _ => return self.optional_type(node.first_child()),
-        }
-        let mut names = node.children().filter(|part| part.kind() == "identifier");
-        let mut named = match names.next() {
-            Some(first) => self.state.type_by_name(first),
-            None => ExprId::UNKNOWN,
-        };
-        for name in names {
-            named = self.state.member(named, Some(name));
-        }
-        self.with_types(named, node.child_of_kind("type_arguments"))
+        self.written_type(node)
     }
 
     fn type_parameters<'t>(node: Node<'t>) -> Vec<(Node<'t>, Option<Node<'t>>)> {
+        let constraints: FxHashMap<_, _> = listed_in(node, "type_constraints")
+            .filter_map(|constraint| Some((constraint.first_child()?.text(), constraint)))
+            .collect();
         listed_in(node, "type_parameters")
             .filter_map(|parameter| {
                 let name = parameter.child_of_kind("identifier")?;
-                Some((name, declared_type(parameter)))
+                let bounded = constraints.get(name.text()).unwrap_or(&parameter);
+                Some((name, declared_type(*bounded)))
             })
             .collect()
     }
 
     fn signature<'t>(&mut self, node: Node<'t>) -> (Vec<Parameter<'t>>, ExprId) {
-        self.visit_all(node.child_of_kind("modifiers"));
-        self.annotate(self.state.out.symbols.owner(), node);
-        // The type that an extension is for stands before its name.
-        for part in node.children().take_while(|part| part.role() != "name") {
-            if matches!(part.kind(), "user_type" | "nullable_type") {
-                self.type_named(part);
-            }
-        }
-        let mut parameters = Vec::<Parameter<'t>>::new();
-        let mut takes_rest = false;
-        for part in listed_in(node, "function_value_parameters") {
-            match part.kind() {
-                "parameter_modifiers" => {
-                    self.visit(part);
-                    takes_rest = part.text().contains("vararg");
-                }
-                "parameter" => {
-                    let value = self.value_of_type(declared_type(part));
-                    parameters.push(Parameter {
-                        takes_rest,
-                        ..Parameter::new(part.first_child(), value)
-                    });
-                    takes_rest = false;
-                }
-                // Anything else is the default value of the parameter before it.
-                _ => {
-                    self.visit(part);
-                    if let Some(last) = parameters.last_mut() {
-                        last.is_optional = true;
-                    }
-                }
-            }
-        }
-        if let Some(call) = node.child_of_kind("constructor_delegation_call") {
-            self.with_parameters(&parameters, |this| {
-                let own = if call.has("super") {
-                    this.state.base()
-                } else {
-                    this.state.this()
-                };
-                this.call_constructor(own, call);
-            });
-            return (parameters, ExprId::UNKNOWN);
-        }
-        (parameters, self.value_of_type(declared_type(node)))
+        self.function_signature(node)
     }
 
     fn overrides(node: Node<'_>) -> bool {
@@ -162,167 +151,26 @@ impl Walk for Walker {
     }
 }
 
-impl Visit for Walker {
-    fn visit(&mut self, node: Node<'_>) -> ExprId {
-        match node.kind() {
-            "identifier" if matches!(node.text(), "null" | "true" | "false") => {}
-            // Unless it is declared, this is the parameter of a lambda.
-            "identifier" if node.text() == "it" && !self.state.is_local(node) => {}
-            "identifier" => return self.state.value_by_name(node),
-            "this_expression" => return self.state.this(),
-            "super_expression" => return self.state.base(),
-            "navigation_expression" => {
-                let holder = self.visit_optional(node.first_child());
-                let name = node.children().nth(1);
-                if node.has("::") {
-                    return self.callable_reference(Some(holder), name);
-                }
-                return self.state.member(holder, name);
-            }
-            "callable_reference" => {
-                let holder = node
-                    .child_of_kind("user_type")
-                    .map(|class| self.type_named(class));
-                return self.callable_reference(holder, node.child_of_kind("identifier"));
-            }
-            "assignment" => self.assignment(node),
-            "binary_expression" | "range_expression" | "in_expression" => return self.binary(node),
-            "unary_expression" => return self.unary(node),
-            "index_expression" => return self.index(node, None),
-            "infix_expression" => return self.infix(node),
-            "string_literal" | "multiline_string_literal" => self.template(node),
-            "for_statement" => self.in_block(|this| this.for_loop(node)),
-            "catch_block" => self.in_block(|this| {
-                let caught = this.value_of_type(declared_type(node));
-                this.state.local(node.child_of_kind("identifier"), caught);
-                this.visit_all(node.child_of_kind("block"));
-            }),
-            "call_expression" => return self.invocation(node),
-            "parenthesized_expression" | "value_argument" => {
-                return self.visit_optional(node.children().last());
-            }
-            "lambda_literal" | "block" => self.in_block(|this| this.visit_all(node.children())),
-            "variable_declaration" => {
-                let value = self.value_of_type(declared_type(node));
-                self.state.local(node.child_of_kind("identifier"), value);
-            }
-            "class_declaration" | "object_declaration" | "object_literal" => {
-                let outer =
-                    std::mem::replace(&mut self.is_singleton, node.kind() == "object_declaration");
-                self.class(node);
-                self.is_singleton = outer;
-            }
-            // The members of a companion object are reached through its class.
-            "companion_object" => {
-                let outer = std::mem::replace(&mut self.is_singleton, true);
-                self.visit_all(listed_in(node, "class_body"));
-                self.is_singleton = outer;
-            }
-            "function_declaration" if let Some(name) = node.field("name") => {
-                let function =
-                    self.function(node, name, name.text(), node.child_of_kind("function_body"));
-                if self.is_singleton && name.text() == "invoke" {
-                    self.state
-                        .publish(INVOKE_ON_TYPE, Spaces::METHOD, function.expr);
-                }
-            }
-            "secondary_constructor" if let Some(name) = node.child_of_kind("constructor") => {
-                self.function(node, name, CONSTRUCTOR, node.child_of_kind("block"));
-            }
-            "property_declaration"
-                if let Some(variable) = node.child_of_kind("variable_declaration") =>
-            {
-                self.property(node, variable);
-            }
-            "property_declaration"
-                if let Some(names) = node.child_of_kind("multi_variable_declaration") =>
-            {
-                let value = self.visit_optional(node.children().last());
-                self.destructure(names, value);
-            }
-            "enum_entry" if let Some(name) = node.child_of_kind("identifier") => {
-                self.enum_entry(node, name)
-            }
-            "user_type" => {
-                self.type_named(node);
-            }
-            _ => self.visit_all(node.children()),
-        }
-        ExprId::UNKNOWN
-    }
-}
-
 impl Walker {
+    /// Runs `walk`, and then forgets the locals, receivers and smart casts that it has added.
+    fn with_own_names<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
+        let surroundings = self.surroundings.len();
+        let locals = self.locals.len();
+        let local_functions = self.local_functions.len();
+        let smart_casts = self.smart_casts.len();
+        let result = walk(self);
+        self.surroundings.truncate(surroundings);
+        self.locals.truncate(locals);
+        self.local_functions.truncate(local_functions);
+        self.smart_casts.truncate(smart_casts);
+        result
+    }
+
     /// Runs `walk` in a scope whose variables are locals.
-    fn in_block(&mut self, walk: impl FnOnce(&mut Self)) {
+    fn in_block<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.state.home, Home::Scope);
-        self.scoped(walk);
+        let result = self.with_own_names(|this| this.scoped(walk));
         self.state.home = outer;
-    }
-
-    fn enum_entry(&mut self, node: Node<'_>, name: Node<'_>) {
-        let value = self.state.this();
-        let class = self.state.class_expr();
-        let Some(entry) = self.state.variable(name, SymbolKind::Variant, node, value) else {
-            return;
-        };
-        let start = self.state.out.mark();
-        self.visit_all(node.child_of_kind("modifiers"));
-        self.call_constructor(value, node);
-        self.state
-            .out
-            .give_initialiser(start, std::slice::from_ref(&entry));
-        let Some(body) = node.child_of_kind("class_body") else {
-            return;
-        };
-        self.inside(&entry, name, Home::Scope, |this| {
-            let heritage =
-                |this: &mut Self| this.state.inherit(EdgeKind::Extends, class, node.line());
-            this.type_definition(
-                body,
-                SymbolKind::Class,
-                Openness::Closed,
-                heritage,
-                |this| this.visit_all(body.children()),
-            );
-        });
-    }
-
-    fn class(&mut self, node: Node<'_>) {
-        let kind = if node.has("interface") {
-            SymbolKind::Interface
-        } else if has_modifier(node, "enum") {
-            SymbolKind::Enum
-        } else {
-            SymbolKind::Class
-        };
-        let heritage = |this: &mut Self| {
-            this.visit_all(node.child_of_kind("modifiers"));
-            this.annotate(this.state.out.symbols.owner(), node);
-            // The superclass implements the interfaces, wherever it stands among them.
-            let mut bases: Vec<_> = listed_in(node, "delegation_specifiers").collect();
-            bases.sort_by_key(|base| !base.has("constructor_invocation"));
-            for base in bases {
-                let edge = if kind == SymbolKind::Interface || base.has("constructor_invocation") {
-                    EdgeKind::Extends
-                } else {
-                    EdgeKind::Implements
-                };
-                let named = this.type_named(base);
-                this.state.inherit(edge, named, base.line());
-                if let Some(call) = base.child_of_kind("constructor_invocation") {
-                    let object = this.state.out.instance(named);
-                    this.call_constructor(object, call);
-                }
-                this.visit_all(listed_in(base, "explicit_delegation").skip(1));
-            }
-        };
-        self.type_definition(node, kind, Openness::Closed, heritage, |this| {
-            if let Some(constructor) = node.child_of_kind("primary_constructor") {
-                this.constructor_fields(constructor);
-            }
-            this.visit_all(listed_in(node, "class_body"));
-            this.visit_all(listed_in(node, "enum_class_body"));
-        });
+        result
     }
 }

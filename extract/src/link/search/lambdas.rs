@@ -1,0 +1,45 @@
+//! The types that a lambda gets from the function that it is given to.
+
+use crate::link::{Resolver, Value, Values};
+
+/// This member of a function is a value of one of its parameters. The parameter's name or position
+/// follows, or nothing for the last.
+pub(crate) const PARAMETER: &str = "<parameter>";
+/// This member of a function type is its receiver. The type's last argument is a standard type of
+/// this name, which holds it.
+pub(crate) const RECEIVER: &str = "<receiver>";
+
+/// The member `name` of `value`, if it is [`PARAMETER`] or [`RECEIVER`].
+pub(crate) fn member_for_lambda(
+    resolver: &mut Resolver<'_>,
+    value: &Value,
+    name: &str,
+) -> Option<Values> {
+    let found = if name == RECEIVER {
+        receiver(value)
+    } else {
+        parameter(resolver, value, name.strip_prefix(PARAMETER)?)
+    };
+    Some(found.unwrap_or_default())
+}
+
+fn receiver(function_type: &Value) -> Option<Values> {
+    let last = function_type.arguments().last()?.first()?;
+    last.item.is_standard(RECEIVER).then(|| last.argument(0))
+}
+
+fn parameter(resolver: &mut Resolver<'_>, function: &Value, which: &str) -> Option<Values> {
+    let signature = resolver.signature_of(&function.item);
+    let parameters = &signature.parameters;
+    let position = if which.is_empty() {
+        parameters.len().checked_sub(1)?
+    } else if let Ok(position) = which.parse() {
+        position
+    } else {
+        parameters.iter().position(|(name, _)| name == which)?
+    };
+    let types = resolver.parameters(&function.item);
+    let declared = types.get(position + usize::from(signature.is_extension))?;
+    let bindings = resolver.bindings_of(function);
+    Some(resolver.substitute(declared.clone(), &bindings))
+}
