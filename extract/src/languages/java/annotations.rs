@@ -25,7 +25,7 @@ pub(super) fn among(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
         .filter(|child| matches!(child.kind(), "annotation" | "marker_annotation"))
 }
 
-fn last_name(annotation: Node<'_>) -> &str {
+pub(super) fn last_name(annotation: Node<'_>) -> &str {
     annotation
         .field_text("name")
         .rsplit('.')

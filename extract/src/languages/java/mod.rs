@@ -3,6 +3,7 @@
 mod annotations;
 mod expressions;
 mod flow;
+mod lombok;
 mod records;
 
 use graph::{EdgeKind, SymbolKind};
@@ -74,6 +75,8 @@ struct Walker {
     components: Vec<records::Component>,
     /// The value that the innermost `switch` tests.
     switched: ExprId,
+    /// The fields of the class that is being walked, if the file uses Lombok.
+    lombok_fields: Option<Vec<lombok::Field>>,
 }
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
@@ -81,6 +84,7 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         state: WalkerState::new(path, "jvm", ".", &RULES),
         components: Vec::new(),
         switched: ExprId::UNKNOWN,
+        lombok_fields: root.is_some_and(lombok::is_used_in).then(Vec::new),
     };
     let state = &mut walker.state;
     let parts = || root.into_iter().flat_map(Node::children);
@@ -274,6 +278,7 @@ impl Walker {
                 let id = this.state.out.symbols.owner_id();
                 this.state.out.declare_abstract(&id);
             }
+            let outer_fields = this.lombok_fields.as_mut().map(std::mem::take);
             let components = this.components(node);
             let outer = std::mem::replace(&mut this.components, components);
             let has_constructor =
@@ -283,6 +288,9 @@ impl Walker {
             }
             this.visit_all(listed(node, "body"));
             this.components = outer;
+            if let Some(fields) = std::mem::replace(&mut this.lombok_fields, outer_fields) {
+                this.generate_members(node, &fields);
+            }
         });
     }
 
@@ -294,7 +302,12 @@ impl Walker {
                 SymbolKind::Class,
                 Openness::Closed,
                 |this| this.state.inherit(EdgeKind::Extends, base, node.line()),
-                |this| this.visit_all(body.children()),
+                |this| {
+                    // Its fields are not those of the class around it.
+                    let outer_fields = this.lombok_fields.as_mut().map(std::mem::take);
+                    this.visit_all(body.children());
+                    this.lombok_fields = outer_fields;
+                },
             );
         }
     }
@@ -309,6 +322,7 @@ impl Walker {
             name.text()
         };
         let method = self.function(node, name, key, node.field("body"));
+        self.generate_builder_for(node, &method);
         if node.field("body").is_none() {
             self.make_callable(&method);
             if !has_modifier(node, "native") {
@@ -346,6 +360,7 @@ impl Walker {
                 self.state.local(Some(name), value);
             } else if let Some(field) = self.state.variable(name, SymbolKind::Field, node, value) {
                 self.annotate(field.owner, node);
+                self.note_lombok_field(&field, node, declarator, value);
                 let owner = field.owner;
                 self.state.out.give_initialiser(start, &[field]);
                 self.state

@@ -46,6 +46,7 @@ impl Walker {
                 continue;
             };
             self.annotate(field.owner, node);
+            self.note_lombok_field(&field, node, node, held);
             if !written_accessors.contains(name.text()) {
                 self.accessor(&field, name.text(), held);
             }

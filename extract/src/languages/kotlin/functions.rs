@@ -33,10 +33,10 @@ const WITHOUT_IT: [&str; 14] = [
     "withLock",
 ];
 
-fn presence(parameter: &Parameter<'_>) -> Presence {
+fn presence(parameter: &Parameter<'_>, may_have_default: bool) -> Presence {
     if parameter.takes_rest {
         Presence::Rest
-    } else if parameter.is_optional {
+    } else if parameter.is_optional || may_have_default {
         Presence::Optional
     } else {
         Presence::Required
@@ -180,14 +180,16 @@ impl Walker {
         parameters: &[Parameter<'_>],
     ) {
         let (parameters, _) = self.state.out.hits.split(Cap::Position, parameters);
+        // The defaults of an `actual` function are written in its `expect` declaration.
+        let is_actual = has_modifier(node, "actual");
         let named = |parameter: &Parameter<'_>| {
             let name = parameter.name.map_or("", Node::text);
-            (text::name(name), presence(parameter))
+            (text::name(name), presence(parameter, is_actual))
         };
-        let is_constructor = node.kind().ends_with("_constructor");
+
         let signature = Signature {
             is_private: has_modifier(node, "private"),
-            is_extension: !is_constructor && extended_type(node).is_some(),
+            is_extension: extended_type(node).is_some(),
             parameters: parameters.iter().map(named).collect(),
         };
         if signature != Signature::default() {

@@ -111,6 +111,9 @@ fn declared_type(node: Node<'_>) -> Option<Node<'_>> {
 
 /// The type that the function or property `node` is an extension of.
 fn extended_type(node: Node<'_>) -> Option<Node<'_>> {
+    if !matches!(node.kind(), "function_declaration" | "property_declaration") {
+        return None;
+    }
     node.children()
         .take_while(|part| part.role() != "name" && part.kind() != "variable_declaration")
         .find(|part| types::is_type(*part))

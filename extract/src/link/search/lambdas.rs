@@ -1,6 +1,8 @@
 //! The types that a lambda gets from the function that it is given to.
 
-use crate::link::{Resolver, Value, Values};
+use super::types::is_function;
+use crate::facts::{CALL, Space};
+use crate::link::{Form, Resolver, Value, Values};
 
 /// This member of a function is a value of one of its parameters. The parameter's name or position
 /// follows, or nothing for the last.
@@ -28,7 +30,21 @@ fn receiver(function_type: &Value) -> Option<Values> {
     last.item.is_standard(RECEIVER).then(|| last.argument(0))
 }
 
-fn parameter(resolver: &mut Resolver<'_>, function: &Value, which: &str) -> Option<Values> {
+fn parameter(resolver: &mut Resolver<'_>, callee: &Value, which: &str) -> Option<Values> {
+    if is_function(callee) {
+        // The result comes before the parameters.
+        let parameters = callee.arguments().get(1..)?;
+        return match which.parse::<usize>() {
+            Ok(position) => parameters.get(position).cloned(),
+            Err(_) => parameters.last().cloned(),
+        };
+    }
+    let function = &match callee.form {
+        Form::Itself => callee.clone(),
+        Form::Instance | Form::Super => resolver
+            .members(vec![callee.clone()], CALL, Space::Method)
+            .pop()?,
+    };
     let signature = resolver.signature_of(&function.item);
     let parameters = &signature.parameters;
     let position = if which.is_empty() {

@@ -8,7 +8,7 @@ mod types;
 
 use graph::Name;
 
-use super::{Form, Resolver, Value, Values};
+use super::{Form, Resolver, Value, Values, merge};
 use crate::accessors::{getter_of, setter_of};
 use crate::facts::{Access, ExprId, Level, Search, Space};
 use candidates::{Candidate, Sought};
@@ -255,7 +255,7 @@ impl Searcher<'_, '_> {
         if level == Level::Definitions {
             let mut values = Vec::new();
             for space in sought.spaces() {
-                values.extend((self.evaluate)(self.resolver, place, *space));
+                values = merge(values, (self.evaluate)(self.resolver, place, *space));
             }
             return self.resolver.usable(values, sought);
         }

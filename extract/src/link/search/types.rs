@@ -4,7 +4,7 @@ use graph::SymbolKind;
 
 use crate::declaration::{Key, Slot};
 use crate::facts::{CALL, FUNCTION, Space};
-use crate::link::{Form, Item, NULL, Resolver, Value, Values};
+use crate::link::{Form, Item, NULL, Resolver, Value, Values, merge};
 
 /// The member of a class that is its companion object, whatever that is named.
 pub(crate) const COMPANION: &str = "<companion>";
@@ -12,6 +12,14 @@ pub(crate) const COMPANION: &str = "<companion>";
 const ANY: &str = "Object";
 /// An integer literal can be given for one of these too.
 const OTHER_INTEGERS: [&str; 3] = ["long", "short", "byte"];
+
+/// An array of a primitive type, as Java or a `vararg` has it, is of a class of its own.
+const PRIMITIVE_ARRAYS: [(&str, &str); 4] = [
+    ("byte", "ByteArray"),
+    ("char", "CharArray"),
+    ("int", "IntArray"),
+    ("long", "LongArray"),
+];
 
 /// How well a value suits a parameter, worst first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,8 +44,12 @@ fn is_unbounded(value: &Value) -> bool {
 impl Resolver<'_> {
     /// `value` as Kotlin sees it, if Java declared it.
     pub(super) fn as_kotlin_type(&mut self, mut value: Value) -> Value {
-        if value.item.is_standard("<array>") {
-            value.item = self.standard("Array").item;
+        if value.item.is_standard("<array>") || value.item.is_standard("Array") {
+            let items = value.argument(0);
+            let holds =
+                |(item, _): &&(&str, &str)| items.iter().any(|one| one.item.is_standard(item));
+            let array = PRIMITIVE_ARRAYS.iter().find(holds);
+            value.item = self.standard(array.map_or("Array", |(_, name)| name)).item;
         }
         value
     }
@@ -75,6 +87,12 @@ impl Resolver<'_> {
 
     /// The type of `value` and its bases. For a type parameter, those of its bounds.
     pub(super) fn supertypes(&mut self, value: &Value) -> Values {
+        if value.item.kind == SymbolKind::Enum {
+            let base = self
+                .standard("Enum")
+                .with_arguments(vec![vec![value.clone()]]);
+            return merge(self.ancestors(value), self.ancestors(&base));
+        }
         if !value.item.is_type_parameter() {
             return self.ancestors(value);
         }
@@ -123,7 +141,7 @@ impl Resolver<'_> {
 
     /// How well `given` suits a parameter of the type `wanted`. `None` if it can't be passed.
     pub(super) fn kotlin_fit(&mut self, wanted: &Value, given: &Value) -> Option<Fit> {
-        let fit = self.class_fit(wanted, given)?;
+        let mut fit = self.class_fit(wanted, given)?;
         if wanted.arguments.is_none() || wanted.item.is_type_parameter() || is_function(wanted) {
             return Some(fit);
         }
@@ -135,7 +153,7 @@ impl Resolver<'_> {
             if let ([wanted], [given]) = (&wanted[..], &given[..])
                 && !given.item.is_type_parameter()
             {
-                self.class_fit(wanted, given)?;
+                fit = fit.min(self.class_fit(wanted, given)?);
             }
         }
         Some(fit)
