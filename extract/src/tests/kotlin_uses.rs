@@ -116,6 +116,7 @@ fun run() {
   Save()
 }",
         "a.kt#load calls a.kt#Load
+         a.kt#run calls a.kt#load
          a.kt#run calls a.kt#Load.invoke?
          a.kt#run calls a.kt#Save
          a.kt#run calls a.kt#Save.invoke?",

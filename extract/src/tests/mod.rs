@@ -17,6 +17,8 @@ mod hooks;
 mod imports;
 mod inference;
 mod java_uses;
+mod jvm;
+mod kotlin_calls;
 mod kotlin_uses;
 mod limits;
 mod notebooks;

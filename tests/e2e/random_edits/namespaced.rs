@@ -123,6 +123,24 @@ pub const NAMESPACED: &[Family] = &[
         definitions: &[
             "fun $f(x: $T) {\n $f(x)\n x.$m()\n}",
             "open class $T : $T() {\n fun $m() { $m() }\n}",
+            "fun $T.$m(n: Int = 0) = apply { $m() }",
+            "private fun $f(block: $T.() -> $T) = listOf($T()).map { it.$m() }",
+            "class $T(val held: $T) { companion object { fun $m() = $f { held.$m() } } }",
+            "typealias $T = $T",
+        ],
+        configurations: IGNORES,
+    },
+    Family {
+        paths: &["A.java", "p/B.java", "a.kt", "p/b.kt"],
+        modules: &["p", "q"],
+        imports: &["package $M;", "package $M; import $M.*;"],
+        // Each line is sound in one of the two languages, and is read in part in the other.
+        definitions: &[
+            "class $T extends $T { $T getHeld() { AKt.$f().getHeld().$m(); $T.INSTANCE.$m(); } }",
+            "@lombok.Data @lombok.Builder class $T { $T held; void $m() { $T.builder().held(null).build().getHeld().$m(); } }",
+            "fun $f(x: $T = $T()) = x.held",
+            "class $T(var held: $T) : $T() { override fun $m() { held.held.$m() } }",
+            "object $T { fun $m() = $f().$m() }",
         ],
         configurations: IGNORES,
     },

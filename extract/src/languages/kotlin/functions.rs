@@ -8,7 +8,7 @@ use super::types::is_type;
 use super::{Walker, declared_type, extended_type, has_modifier};
 use crate::builder::text;
 use crate::caps::Cap;
-use crate::declaration::{Presence, Signature, Slot, Statement};
+use crate::declaration::{KotlinSignature, Presence, Slot, Statement};
 use crate::facts::{CALL, CONSTRUCTOR, Expr, ExprId, Spaces};
 use crate::languages::Visit;
 use crate::languages::common::{Home, Parameter, VisitValues, Walk, listed_in};
@@ -187,14 +187,16 @@ impl Walker {
             (text::name(name), presence(parameter, is_actual))
         };
 
-        let signature = Signature {
+        let signature = KotlinSignature {
             is_private: has_modifier(node, "private"),
             is_extension: extended_type(node).is_some(),
             parameters: parameters.iter().map(named).collect(),
         };
-        if signature != Signature::default() {
-            let statement = Statement::Signature(signature);
-            self.state.out.state_of(id, Slot::Signature, statement);
+        if signature != KotlinSignature::default() {
+            let statement = Statement::KotlinSignature(signature);
+            self.state
+                .out
+                .state_of(id, Slot::KotlinSignature, statement);
         }
     }
 

@@ -3,7 +3,7 @@
 use graph::{Name, SymbolKind};
 
 use super::types::is_function;
-use crate::declaration::{Key, Presence, Signature, Slot, Statement};
+use crate::declaration::{Key, KotlinSignature, Presence, Slot, Statement};
 use crate::facts::{Access, CALL, CONSTRUCTOR, Space};
 use crate::link::{Form, Item, Resolver, Value, Values};
 use crate::paths;
@@ -30,7 +30,7 @@ impl Sought<'_> {
 #[derive(Clone)]
 pub(super) struct Candidate {
     pub value: Value,
-    pub signature: Signature,
+    pub signature: KotlinSignature,
     /// The types of the receiver, if it is an extension, and of the parameters, as declared.
     pub types: Vec<Values>,
     /// Whether it holds a function, which may be called with a receiver as if it were an extension.
@@ -87,14 +87,14 @@ fn is_for_java(member: &Value, name: &str) -> bool {
 
 impl Resolver<'_> {
     /// What `definition` declares of its parameters. A Java method says only how many it takes.
-    pub(super) fn signature_of(&mut self, definition: &Item) -> Signature {
-        let key = Key::new(&definition.path, &definition.id, Slot::Signature, "");
+    pub(super) fn signature_of(&mut self, definition: &Item) -> KotlinSignature {
+        let key = Key::new(&definition.path, &definition.id, Slot::KotlinSignature, "");
         if let Some((_, declaration)) = self.lookup(key).first()
-            && let Statement::Signature(signature) = &declaration.0
+            && let Statement::KotlinSignature(signature) = &declaration.0
         {
             return signature.clone();
         }
-        let mut signature = Signature::default();
+        let mut signature = KotlinSignature::default();
         if definition.kind.is_function()
             && let Some((least, most)) = self.arity(definition)
         {
@@ -153,7 +153,7 @@ impl Resolver<'_> {
         let candidate = |value: Value| Candidate {
             holds_function: is_function(&value),
             value,
-            signature: Signature::default(),
+            signature: KotlinSignature::default(),
             types: Vec::new(),
         };
         values.into_iter().map(candidate).collect()
