@@ -179,6 +179,19 @@ fn svelte_has_blocks_directives_and_snippets() {
 }
 
 #[test]
+fn a_request_in_a_component_leads_to_its_route() {
+    check_calls(
+        "//- server.js
+import express from 'express';
+const app = express();
+app.post('/api/pay', () => {});
+//- Pay.vue
+<template><a @click=\"fetch('/api/pay', { method: 'POST' })\" /></template>",
+        "Pay.vue#Pay calls server.js#POST /api/pay?",
+    );
+}
+
+#[test]
 fn a_dollar_reads_a_store_of_svelte() {
     check(
         &[EdgeKind::References],
@@ -224,8 +237,8 @@ fn an_angular_template_names_the_members_of_its_component() {
 function close() {{}}
 @Component({{ selector: 'x-card, [xCard]', template: `<a (click)=\"close()\">x</a>` }})
 export class Card {{ close() {{}} }}
-@Directive({{ selector: 'a[xTip]' }})
-export class Tip {{}}
+@Directive({{ selector: 'a[xTip]', host: {{ '(focus)': 'show()' }} }})
+export class Tip {{ show() {{}} }}
 @Pipe({{ name: 'euros' }})
 export class Euros {{ transform() {{}} }}
 //- page.ts
@@ -246,6 +259,7 @@ export class Page {{
 @defer (on viewport; when (a | async)?.b) {{ @let c = {{ d: a | async }}; }}"
         ),
         "parts.ts#Card calls parts.ts#Card.close
+        parts.ts#Tip calls parts.ts#Tip.show
         page.ts#Page calls page.html#template
         page.html#template calls page.ts#Page.user
         page.html#template calls page.ts#Page.digits
@@ -263,6 +277,7 @@ fn other_html_is_no_template_of_angular() {
     for text in [
         "<p>{{ tax(1) }}</p>",
         "{% if a %}<a [b]=\"c\">{% endif %}",
+        "<html><app-root></app-root></html>",
         "<script>a[b]=\"c\"</script>",
     ] {
         assert!(Extractor::default().extract("a.html", text).is_none());
@@ -279,6 +294,10 @@ fn the_names_in_markup_that_cannot_be_parsed_give_a_gap() {
         ("a.vue", "<script lang=\"coffee\">tax 1</script>"),
         ("a.svelte", "<p>{tax(1</p>"),
         ("a.svelte", "<p>{tax tax tax}</p>"),
+        (
+            "a.svelte",
+            "<svelte:head><script>tax()</script></svelte:head>",
+        ),
         ("a.astro", "<p a={tax>"),
         ("a.component.html", "<p (click)=\"tax()>"),
         ("a.ts", "@Component({ template: '{{ tax( }}' }) class A {}"),

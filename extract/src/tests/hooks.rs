@@ -52,6 +52,19 @@ a.missing();",
 }
 
 #[test]
+fn a_bound_method_is_still_that_method() {
+    check_calls(
+        "//- m.js
+class Router { go() {} }
+function useRouter() { const router = new Router(); return { go: router.go.bind(router) }; }
+function leave() { const { go } = useRouter(); go(); }",
+        "m.js#useRouter calls m.js#Router
+        m.js#leave calls m.js#useRouter
+        m.js#leave calls m.js#Router.go?",
+    );
+}
+
+#[test]
 fn the_actions_of_a_zustand_store_are_found_in_each_way() {
     check_calls(
         "//- store.ts
@@ -163,6 +176,7 @@ vi.mock('y', async (importOriginal) => {
       'z'
     )
   >();
+  const all: import('y').Item[] = load<import('y').List<A>>();
   return { ...(await vi.importActual<typeof import('y')>('y')) };
 });";
     assert!(

@@ -2,6 +2,7 @@
 //!
 //! `RANDOM_EDIT_SEEDS=200 cargo test random_edit` tries more sequences.
 
+mod embedded;
 mod imports;
 pub mod namespaced;
 pub mod project;
@@ -176,6 +177,11 @@ fn random_edits_heal_exactly_where_names_are_shared_between_files() {
 #[test]
 fn random_edits_heal_exactly_where_project_files_move_imports() {
     check_families(imports::IMPORTS);
+}
+
+#[test]
+fn random_edits_heal_exactly_in_components_templates_notebooks_and_scripts() {
+    check_families(embedded::EMBEDDED);
 }
 
 fn check_families(families: &[Family]) {

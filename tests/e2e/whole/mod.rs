@@ -1,6 +1,7 @@
 //! That an answer is whole, or says how it isn't.
 
 mod caps;
+mod components;
 mod diffs;
 mod gaps;
 mod runners;

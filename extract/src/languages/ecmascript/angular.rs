@@ -1,7 +1,5 @@
 //! Ties the classes that Angular's decorators mark to their templates, selectors and pipes.
 
-use graph::EdgeKind;
-
 use super::strings::string_content;
 use super::templates::View;
 use super::{TYPESCRIPT_GRAMMAR, Walker, plain_name, registry};
@@ -38,6 +36,7 @@ impl Walker {
             };
             match (key.text(), string_content(value)) {
                 ("template", _) => self.keep_inline_template(value, class),
+                ("host", _) => self.keep_host_bindings(value, class),
                 ("templateUrl", Some(url)) => self.template_url(url, class),
                 ("selector", Some(list)) => self.selectors(list.text(), class),
                 ("name", Some(name)) if role == "Pipe" => {
@@ -61,10 +60,7 @@ impl Walker {
             return;
         };
         self.register(&registry::host(&path), class.expr);
-        let specifier = format!("./{}", url.text());
-        let module = self.out.expr(Expr::Import(specifier.into()));
-        self.out
-            .refer(EdgeKind::Imports, module, Space::Value, url.line());
+        let module = self.module_named(&format!("./{}", url.text()), url.line());
         let template = self.out.member(module, "default");
         let outer_owner = self.out.symbols.set_owner(class.owner);
         self.out.call(template, "", Space::Value, url.line());
@@ -83,6 +79,23 @@ impl Walker {
             text: text.replace("\\'", "'").replace("\\\"", "\""),
             line: string.line(),
         });
+    }
+
+    /// Each entry of `host: { "(click)": "save()" }` is an attribute of the component's own element.
+    fn keep_host_bindings(&mut self, object: Node<'_>, class: &Defined) {
+        for binding in object.children() {
+            if let Some(name) = binding.field("key").and_then(string_content)
+                && let Some(value) = binding.field("value").and_then(string_content)
+                && name.text().starts_with(['(', '['])
+            {
+                let code = value.text().replace('"', "&quot;");
+                self.inline_templates.push(InlineTemplate {
+                    class: class.clone(),
+                    text: format!("<div {}=\"{code}\">", name.text()),
+                    line: value.line(),
+                });
+            }
+        }
     }
 
     pub(super) fn walk_inline_templates(&mut self, parser: &mut Parser) {

@@ -16,9 +16,13 @@ use crate::syntax::Node;
 impl Walker {
     /// The module that `specifier` names, noted as imported.
     pub(super) fn imported_module(&mut self, specifier: Node<'_>) -> ExprId {
-        let module = self.out.expr(Expr::Import(specifier.text().into()));
+        self.module_named(specifier.text(), specifier.line())
+    }
+
+    pub(super) fn module_named(&mut self, specifier: &str, line: u32) -> ExprId {
+        let module = self.out.expr(Expr::Import(specifier.into()));
         self.out
-            .refer(EdgeKind::Imports, module, Space::Value, specifier.line());
+            .refer(EdgeKind::Imports, module, Space::Value, line);
         module
     }
 

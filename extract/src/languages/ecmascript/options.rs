@@ -14,8 +14,9 @@ use crate::languages::embedded::names::pascal_case;
 use crate::syntax::Node;
 
 /// The options that list members, and the kind of those.
-const GROUPS: [(&str, SymbolKind); 4] = [
+const GROUPS: [(&str, SymbolKind); 5] = [
     ("methods", SymbolKind::Method),
+    ("filters", SymbolKind::Method),
     ("actions", SymbolKind::Method),
     ("computed", SymbolKind::Property),
     ("getters", SymbolKind::Property),

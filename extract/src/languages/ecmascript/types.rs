@@ -1,6 +1,6 @@
 //! TypeScript's types.
 
-use graph::{EdgeKind, SymbolKind};
+use graph::SymbolKind;
 
 use super::Walker;
 use super::expressions::required_specifier;
@@ -61,9 +61,7 @@ impl Walker {
     pub(super) fn type_named(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             "type_identifier" if let Some(specifier) = specifier_in(node.text()) => {
-                let module = self.out.expr(Expr::Import(specifier.into()));
-                self.out
-                    .refer(EdgeKind::Imports, module, Space::Value, node.line());
+                self.module_named(specifier, node.line());
             }
             "type_identifier" | "nested_type_identifier" => {
                 let named = self.type_path(node);
@@ -190,6 +188,12 @@ impl Walker {
             ("generic_type", Some(name)) => {
                 let generic = self.type_path(name);
                 self.with_type_arguments(generic, node)
+            }
+            ("nested_type_identifier", Some(name))
+                if let Some(specifier) = specifier_in(node.field_text("module")) =>
+            {
+                let module = self.module_named(specifier, node.line());
+                self.out.expr(Expr::Path(module, text::name(name.text())))
             }
             ("nested_type_identifier", Some(name)) => {
                 let module = node

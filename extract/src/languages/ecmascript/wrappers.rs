@@ -45,6 +45,11 @@ impl Walker {
             let usual = self.usual_result(helper, first, call);
             return self.out.first([result, usual]);
         }
+        if name == "bind" {
+            let unbound = self.out.base_of(callee);
+            let unbound = self.out.expr(Expr::Local(unbound));
+            return self.out.first([result, unbound]);
+        }
         if is_selection {
             let selected = self.selected(callee, first);
             return self.out.first([selected, result]);

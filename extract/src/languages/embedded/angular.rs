@@ -21,7 +21,9 @@ const BLOCK_KEYWORDS: [&str; 11] = [
     "error",
 ];
 /// Text that only Angular's templates have, among files of HTML.
-const SIGNS: [&str; 8] = [
+const SIGNS: [&str; 10] = [
+    "@if (",
+    " routerLink=",
     " *ngIf=",
     " *ngFor=",
     "<ng-container",
@@ -43,12 +45,10 @@ pub(in crate::languages) fn is_template(text: &str) -> bool {
         let start = opening.trim_end_matches(['(', '[']);
         start.len() < opening.len() && start.ends_with(char::is_whitespace)
     };
-    // Razor has `@if` too, but not `{{`. Django and Jinja have `{%`.
-    let has_blocks = text.contains("@if (") && text.contains("{{");
-    let has_sign = has_blocks
-        || text.match_indices("=\"").any(is_binding)
-        || SIGNS.iter().any(|sign| text.contains(sign));
-    has_sign && !text.contains("{% ")
+    let has_sign =
+        text.match_indices("=\"").any(is_binding) || SIGNS.iter().any(|sign| text.contains(sign));
+    // A template is no whole page, and `{%` is Django's or Jinja's.
+    has_sign && !text.contains("<html") && !text.contains("{% ")
 }
 
 /// Translates the template `text`, which starts at `first_line` of its file.

@@ -95,6 +95,8 @@ impl Syntax for Astro {
             template.out.write_at(content, "{");
             template.out.copy(content);
             template.out.write("}");
+        } else {
+            template.skip_script(content);
         }
         if let Some(source) = tag.value_of("src").filter(|path| path.starts_with('.')) {
             let import = format!("import({source:?});");

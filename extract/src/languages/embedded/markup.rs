@@ -28,7 +28,9 @@ pub(super) trait Syntax {
     fn code(&mut self, template: &mut Template<'_>) -> bool;
 
     /// Translates a `<script>` element.
-    fn script<'t>(&mut self, _template: &mut Template<'t>, _tag: &Tag<'t>, _content: &'t str) {}
+    fn script<'t>(&mut self, template: &mut Template<'t>, _tag: &Tag<'t>, content: &'t str) {
+        template.skip_script(content);
+    }
 }
 
 /// An element or block that is not closed yet.
@@ -153,6 +155,14 @@ impl<'t> Template<'t> {
         };
         self.rest = rest;
         Some(taken)
+    }
+
+    /// Passes over a script that is no part of the component's own code.
+    pub fn skip_script(&mut self, content: &'t str) {
+        self.out.note_markup(content);
+        if content.contains('(') {
+            self.out.leave_unread(content);
+        }
     }
 
     pub fn give_up(&mut self) {

@@ -51,7 +51,7 @@ impl Syntax for Svelte {
     fn script<'t>(&mut self, template: &mut Template<'t>, tag: &Tag<'t>, content: &'t str) {
         // A script inside an element is for the browser, and may be data.
         if template.innermost().is_some() {
-            return template.out.note_markup(content);
+            return template.skip_script(content);
         }
         let is_module =
             tag.value_of("module").is_some() || tag.value_of("context") == Some("module");
