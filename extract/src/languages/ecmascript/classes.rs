@@ -3,9 +3,8 @@
 use graph::{EdgeKind, SymbolKind};
 
 use super::functions::Naming;
-use super::objects::Storage;
 use super::shapes::is_public_method;
-use super::{BASE_CLASS, This, Walker, doc, is_function, plain_name, unwrapped};
+use super::{BASE_CLASS, Storage, This, Walker, doc, is_function, plain_name, unwrapped};
 use crate::builder::{Binding, Defined, ScopeKind, text};
 use crate::declaration::Slot;
 use crate::facts::{CALL, Expr, ExprId, SETTER, Space, Spaces};

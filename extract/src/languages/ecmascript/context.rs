@@ -1,7 +1,6 @@
 //! Expressions whose meaning depends on the type that is expected of them.
 
-use super::objects::Storage;
-use super::{ITERATOR, Walker, is_function};
+use super::{ITERATOR, Storage, Walker, is_function};
 use crate::facts::{Expr, ExprId, TUPLE};
 use crate::languages::Visit;
 use crate::languages::common::listed;

@@ -4,8 +4,7 @@ use graph::SymbolKind;
 
 use super::expressions::required_specifier;
 use super::functions::Naming;
-use super::objects::Storage;
-use super::{Walker, is_function, unwrapped};
+use super::{Storage, Walker, is_function, unwrapped};
 use crate::builder::{Container, Definition};
 use crate::declaration::Slot;
 use crate::facts::ExprId;

@@ -3,9 +3,9 @@
 use graph::EdgeKind;
 
 use super::context::is_choice;
+use super::helpers::without_selector_wrapper;
 use super::members::member_name;
 use super::strings::is_test_title;
-use super::wrappers::without_selector_wrapper;
 use super::{BASE_CLASS, ITERATOR, Walker, plain_name};
 use crate::builder::ScopeKind;
 use crate::facts::{Expr, ExprId, Space};

@@ -2,10 +2,8 @@
 
 use graph::{EdgeKind, SymbolKind};
 
-use super::helpers::is_hook;
-use super::objects::Storage;
-use super::wrappers::without_selector_wrapper;
-use super::{Returns, This, Walker, doc, is_function, unwrapped};
+use super::helpers::{is_hook, without_selector_wrapper};
+use super::{Returns, Storage, This, Walker, doc, is_function, unwrapped};
 use crate::builder::{Binding, Container, Defined, Definition, ScopeKind};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Space, Spaces};

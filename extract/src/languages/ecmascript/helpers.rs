@@ -3,6 +3,7 @@
 use graph::Name;
 
 use super::Walker;
+use crate::languages::common::listed;
 use crate::syntax::Node;
 
 /// What such a function gives.
@@ -104,7 +105,7 @@ const HELPERS: &[(Helper, Option<&str>, &[&str])] = &[
 ];
 
 /// What is wrapped around a selector, and changes nothing of what it selects.
-pub(super) const SELECTOR_WRAPPERS: [&str; 1] = ["useShallow"];
+const SELECTOR_WRAPPERS: [&str; 1] = ["useShallow"];
 /// The values on which `.component("name", …)` makes a Vue component known everywhere.
 pub(super) const VUE_APPLICATIONS: [&str; 3] = ["app", "Vue", "vueApp"];
 /// The globals that a page may have in place of an import, and their packages.
@@ -162,4 +163,12 @@ pub(super) fn is_hook(name: &str) -> bool {
 /// Whether `name` is that of a higher-order component, such as `withRouter`.
 pub(super) fn is_higher_order(name: &str) -> bool {
     has_prefix(name, "with")
+}
+
+/// `argument` without a wrapper such as `useShallow`.
+pub(super) fn without_selector_wrapper(argument: Node<'_>) -> Node<'_> {
+    if SELECTOR_WRAPPERS.contains(&argument.field_text("function")) {
+        return listed(argument, "arguments").next().unwrap_or(argument);
+    }
+    argument
 }

@@ -139,6 +139,19 @@ impl This {
     };
 }
 
+/// Whether an object literal can be reached again after it is made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Storage {
+    /// A variable, field or export holds it, so its members are declared.
+    Stored,
+    /// It is all that a module exports, so each of its members is an export.
+    Exported,
+    /// A function returns it, so its members are declared with those of its other results.
+    Returned,
+    /// It is only passed on, as an argument for example.
+    Temporary,
+}
+
 /// What the current function returns.
 struct Returns {
     /// The type that it is declared or expected to return.

@@ -3,26 +3,13 @@
 use graph::EdgeKind;
 
 use super::functions::Naming;
-use super::{This, Walker, is_function, plain_name, unwrapped};
+use super::{Storage, This, Walker, is_function, plain_name, unwrapped};
 use crate::builder::Owner;
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, SETTER, Space};
 use crate::languages::Visit;
 use crate::link::{Item, Question, Resolver, Values};
 use crate::syntax::Node;
-
-/// Whether an object literal can be reached again after it is made.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Storage {
-    /// A variable, field or export holds it, so its members are declared.
-    Stored,
-    /// It is all that a module exports, so each of its members is an export.
-    Exported,
-    /// A function returns it, so its members are declared with those of its other results.
-    Returned,
-    /// It is only passed on, as an argument for example.
-    Temporary,
-}
 
 /// An object literal that is being walked.
 struct Literal {

@@ -1,9 +1,8 @@
 //! The stores of zustand, Pinia and Redux Toolkit, and components that a function defines.
 
 use super::functions::Factory;
-use super::objects::Storage;
 use super::options::Instance;
-use super::{Walker, unwrapped};
+use super::{Storage, Walker, unwrapped};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, FUNCTION};
 use crate::languages::Visit;

@@ -4,9 +4,8 @@ use graph::{EdgeKind, Name, SymbolKind};
 
 use super::expressions::required_specifier;
 use super::functions::Naming;
-use super::objects::Storage;
 use super::patterns::Source;
-use super::{WHOLE_MODULE, Walker, is_function, unwrapped};
+use super::{Storage, WHOLE_MODULE, Walker, is_function, unwrapped};
 use crate::builder::{Binding, Defined, ScopeKind};
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, Space, Spaces};

@@ -2,7 +2,9 @@
 
 use super::expressions::required_specifier;
 use super::functions::Factory;
-use super::helpers::{Helper, SELECTOR_WRAPPERS, VUE_APPLICATIONS, is_higher_order, is_hook};
+use super::helpers::{
+    Helper, VUE_APPLICATIONS, is_higher_order, is_hook, without_selector_wrapper,
+};
 use super::strings::string_content;
 use super::{Walker, is_function, registry, unwrapped};
 use crate::facts::{Expr, ExprId, FUNCTION};
@@ -195,14 +197,6 @@ fn follows_import(function: Node<'_>) -> bool {
 fn may_be_component(argument: Node<'_>) -> bool {
     argument.kind() == "call_expression"
         || argument.kind() == "identifier" && argument.text().starts_with(char::is_uppercase)
-}
-
-/// `argument` without a wrapper such as `useShallow`.
-pub(super) fn without_selector_wrapper(argument: Node<'_>) -> Node<'_> {
-    if SELECTOR_WRAPPERS.contains(&argument.field_text("function")) {
-        return listed(argument, "arguments").next().unwrap_or(argument);
-    }
-    argument
 }
 
 /// Whether `argument` is a function such as `(state) => state.user`.
