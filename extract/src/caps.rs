@@ -212,6 +212,8 @@ pub(crate) mod lossless {
     pub const MOST_COMPARED_ARGUMENTS: usize = 32;
     /// A C# type with more parts fits any other, as an unknown type does.
     pub const LARGEST_COMPARED_TYPE: usize = 200;
+    /// The JVM allows no more parameters, so further arguments can only go to a `vararg`.
+    pub const MOST_JVM_PARAMETERS: usize = 255;
     /// A Go type that is nested deeper, or an alias that leads on further, matches any type.
     pub const DEEPEST_GO_TYPE: usize = 32;
     pub const DEEPEST_GO_ALIAS: usize = 16;

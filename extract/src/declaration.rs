@@ -249,6 +249,8 @@ pub(crate) struct KotlinSignature {
 pub(crate) enum Presence {
     Required,
     Optional,
+    /// The `expect` declaration of its `actual` function may give it a default.
+    Unstated,
     Rest,
 }
 

@@ -312,3 +312,50 @@ fn the_prelude_parses() {
     let project = Project::new(&format!("//- prelude.kt\n{prelude}"));
     assert!(!project.0[0].1.is_partial);
 }
+
+#[test]
+fn an_unknown_argument_that_a_farther_function_may_take_makes_a_guess() {
+    check_calls(
+        "//- a.kt
+fun put(text: String) {}
+class Pot {
+  fun put(cups: Int) {}
+  fun sure() { put(1) }
+  fun unsure() { put(outside()) }
+}",
+        "a.kt#Pot.sure calls a.kt#Pot.put
+         a.kt#Pot.unsure calls a.kt#Pot.put?",
+    );
+}
+
+#[test]
+fn a_named_vararg_takes_an_array_and_type_arguments_tell_overloads_apart() {
+    check_calls(
+        "//- a.kt
+class Box<T>
+fun all(vararg names: String, loud: Boolean = false) {}
+fun <T> open(box: Box<T>) {}
+fun open(box: Box<String>) {}
+fun named(names: Array<String>) { all(names = names, true) }
+fun text(box: Box<String>) { open(box) }
+fun number(box: Box<Int>) { open(box) }",
+        "a.kt#named calls a.kt#all
+         a.kt#text calls a.kt#open~2
+         a.kt#number calls a.kt#open",
+    );
+}
+
+#[test]
+fn an_actual_function_may_have_the_defaults_of_its_expect_declaration() {
+    check_calls(
+        "//- jvm/a.kt
+actual class Path {
+  actual fun resolve(child: String, normalize: Boolean) {}
+}
+fun Path.resolve() {}
+fun short(path: Path) { path.resolve(\"a\") }
+fun bare(path: Path) { path.resolve() }",
+        "jvm/a.kt#short calls jvm/a.kt#Path.resolve?
+         jvm/a.kt#bare calls jvm/a.kt#resolve?",
+    );
+}

@@ -254,6 +254,10 @@ impl Walker {
         let invoked = self.state.call_unnamed(companion, &values, line);
         let class = self.or_outside_type(class, name);
         let is_inferred = call.type_arguments.is_empty();
+        let functions = self
+            .state
+            .out
+            .applied(functions, call.type_arguments.clone());
         let class = self.state.out.applied(class, call.type_arguments);
         let object = self.state.out.instance(class);
         let constructors = self.note_construction(object, &call.arguments, line);

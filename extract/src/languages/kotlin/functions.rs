@@ -7,7 +7,7 @@ use super::names::Surrounding;
 use super::types::is_type;
 use super::{Walker, declared_type, extended_type, has_modifier};
 use crate::builder::text;
-use crate::caps::Cap;
+use crate::caps::lossless::MOST_JVM_PARAMETERS;
 use crate::declaration::{KotlinSignature, Presence, Slot, Statement};
 use crate::facts::{CALL, CONSTRUCTOR, Expr, ExprId, Spaces};
 use crate::languages::Visit;
@@ -33,11 +33,13 @@ const WITHOUT_IT: [&str; 14] = [
     "withLock",
 ];
 
-fn presence(parameter: &Parameter<'_>, may_have_default: bool) -> Presence {
+fn presence(parameter: &Parameter<'_>, is_actual: bool) -> Presence {
     if parameter.takes_rest {
         Presence::Rest
-    } else if parameter.is_optional || may_have_default {
+    } else if parameter.is_optional {
         Presence::Optional
+    } else if is_actual {
+        Presence::Unstated
     } else {
         Presence::Required
     }
@@ -179,8 +181,6 @@ impl Walker {
         node: Node<'_>,
         parameters: &[Parameter<'_>],
     ) {
-        let (parameters, _) = self.state.out.hits.split(Cap::Position, parameters);
-        // The defaults of an `actual` function are written in its `expect` declaration.
         let is_actual = has_modifier(node, "actual");
         let named = |parameter: &Parameter<'_>| {
             let name = parameter.name.map_or("", Node::text);
@@ -190,7 +190,11 @@ impl Walker {
         let signature = KotlinSignature {
             is_private: has_modifier(node, "private"),
             is_extension: extended_type(node).is_some(),
-            parameters: parameters.iter().map(named).collect(),
+            parameters: parameters
+                .iter()
+                .take(MOST_JVM_PARAMETERS)
+                .map(named)
+                .collect(),
         };
         if signature != KotlinSignature::default() {
             let statement = Statement::KotlinSignature(signature);

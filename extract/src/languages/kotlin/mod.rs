@@ -14,6 +14,8 @@ mod respelling;
 mod tokens;
 mod types;
 
+use std::rc::Rc;
+
 use graph::Name;
 use rustc_hash::FxHashMap;
 
@@ -47,7 +49,7 @@ pub(super) static KOTLIN: Language = Language {
 struct Walker {
     state: WalkerState,
     /// What each imported name stands for. Overloads may come from several packages.
-    imports: FxHashMap<Name, Vec<ExprId>>,
+    imports: FxHashMap<Name, ExprId>,
     /// The file's own package, and then what it imports everything from.
     namespaces: Vec<ExprId>,
     /// The classes and implicit receivers around what is being walked, outermost first.
@@ -57,7 +59,7 @@ struct Walker {
     /// The types that `is` and `as` have shown.
     smart_casts: Narrowings,
     /// The parameters of the primary constructor, while an initialiser is being walked.
-    constructor_parameters: FxHashMap<Name, ExprId>,
+    constructor_parameters: Rc<FxHashMap<Name, ExprId>>,
     /// The id of the class whose companion is being walked.
     companion_of: Option<Name>,
     /// The innermost class, if it is a `fun interface`.
@@ -79,7 +81,7 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         locals: Narrowings::default(),
         local_functions: Narrowings::default(),
         smart_casts: Narrowings::default(),
-        constructor_parameters: FxHashMap::default(),
+        constructor_parameters: Rc::default(),
         companion_of: None,
         functional_interface: None,
         defines_local_function: false,

@@ -5,6 +5,7 @@ use graph::Name;
 use super::Walker;
 use crate::builder::text;
 use crate::caps::Cap;
+use crate::caps::lossless::MOST_JVM_PARAMETERS;
 use crate::facts::{Access, Expr, ExprId, Level, Passing, Search, Space};
 use crate::syntax::Node;
 
@@ -53,8 +54,11 @@ impl Walker {
         let alias = last.rsplit('.').next().unwrap_or_default();
         self.state.import(dotted, Some(alias), node.line());
         let imported = self.state.qualified(dotted);
-        let namesakes = self.imports.entry(text::name(alias)).or_default();
-        namesakes.push(imported);
+        let meaning = match self.imports.get(alias) {
+            Some(earlier) => self.state.out.any_of(vec![*earlier, imported]),
+            None => imported,
+        };
+        self.imports.insert(text::name(alias), meaning);
     }
 
     pub(super) fn bind_local(&mut self, name: &str, value: ExprId) {
@@ -99,8 +103,7 @@ impl Walker {
         let (namespaces, left_out) = hits.split(Cap::Globs, &self.namespaces);
         is_capped |= !left_out.is_empty();
         if let Some(imported) = self.imports.get(name) {
-            let imported = self.state.out.any_of(imported.clone());
-            levels.push((Level::Definitions, imported));
+            levels.push((Level::Definitions, *imported));
         }
         levels.extend(namespaces.iter().map(|one| (Level::Namespace, *one)));
         (levels, is_capped)
@@ -114,13 +117,11 @@ impl Walker {
         access: Access,
         mut arguments: Vec<(Passing, ExprId)>,
     ) -> ExprId {
-        let (mut levels, mut is_capped) = self.levels(name);
+        let (mut levels, is_capped) = self.levels(name);
         if matches!(access, Access::Read | Access::Write) {
             levels.retain(|(level, _)| *level != Level::Variable);
         }
-        let (kept, left_out) = self.state.out.hits.split(Cap::Position, &arguments);
-        is_capped |= !left_out.is_empty();
-        arguments.truncate(kept.len());
+        arguments.truncate(MOST_JVM_PARAMETERS);
         let search = Search {
             name: text::name(name),
             receiver,

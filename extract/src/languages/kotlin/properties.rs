@@ -1,5 +1,7 @@
 //! Properties, their accessors, and the parameters of a primary constructor.
 
+use std::rc::Rc;
+
 use graph::SymbolKind;
 
 use super::{Walker, declared_type, extended_type, has_modifier};
@@ -195,8 +197,7 @@ impl Walker {
         let head_end = signature_end(node, node.child_of_kind("="));
         let field = self.state.define(name, SymbolKind::Field, node, head_end);
         self.state.out.describe(&field.id, Slot::Holds, "", value);
-        self.constructor_parameters
-            .insert(text::name(name.text()), field.expr);
+        Rc::make_mut(&mut self.constructor_parameters).insert(text::name(name.text()), field.expr);
         // Without `val` or `var` it is no member, and only initialisers see it.
         if node.has("val") || node.has("var") {
             self.state.publish(name.text(), Spaces::VALUE, field.expr);

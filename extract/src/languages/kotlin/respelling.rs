@@ -58,7 +58,9 @@ fn is_among(token: &[u8], words: &[&str]) -> bool {
 }
 
 fn is_word(token: &[u8]) -> bool {
-    token.first().is_some_and(|byte| is_word_byte(*byte))
+    token
+        .first()
+        .is_some_and(|byte| is_word_byte(*byte) || *byte == b'`')
 }
 
 fn plain_modifier(token: &[u8]) -> Option<&'static str> {
@@ -227,6 +229,9 @@ impl<'a> Respeller<'a> {
     /// The grammar ends a declaration at a line break that comments or annotations follow. So
     /// those before the primary constructor or accessor at `index` are taken out.
     fn join_to_declaration(&mut self, index: usize) {
+        if self.before(index) == b"@" {
+            return;
+        }
         let mut modifiers = index;
         while is_any_modifier(self.before(modifiers)) {
             modifiers -= 1;

@@ -48,6 +48,7 @@ pub(super) fn is_type(node: Node<'_>) -> bool {
 pub(super) fn literal_type(node: Node<'_>) -> Option<&'static str> {
     Some(match node.kind() {
         "character_literal" => "char",
+        "number_literal" if node.text().contains(['u', 'U']) => return None,
         "number_literal" if node.text().ends_with('L') => "long",
         "number_literal" => "int",
         "float_literal" if node.text().ends_with(['f', 'F']) => "float",

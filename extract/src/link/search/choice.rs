@@ -42,6 +42,7 @@ struct Applicable<'a> {
     pairings: Vec<Pairing<'a>>,
     /// Of two that are equally specific, the one with the lesser cost wins.
     cost: Cost,
+    assumes_default: bool,
 }
 
 /// What counts against a candidate, the gravest first.
@@ -56,14 +57,31 @@ struct Cost {
 impl Applicable<'_> {
     fn is_likely(&self) -> bool {
         let mut pairings = self.pairings.iter();
-        pairings.all(|pairing| pairing.fit > Fit::Unlikely)
+        !self.assumes_default && pairings.all(|pairing| pairing.fit > Fit::Unlikely)
     }
 }
 
-/// The parameter that each argument of `search` goes to, and how many are left to their defaults.
-fn assign(candidate: &Candidate, search: &Search) -> Option<(Vec<usize>, usize)> {
+fn is_rest((_, presence): &(Name, Presence)) -> bool {
+    *presence == Presence::Rest
+}
+
+fn first_item(array: Option<&Value>) -> Option<&Value> {
+    array?.arguments().first()?.first()
+}
+
+/// Where the arguments of a call go.
+struct Assignment {
+    /// The parameter of each.
+    positions: Vec<usize>,
+    defaults_used: usize,
+    /// Whether a parameter is left out that is not known to have a default.
+    assumes_default: bool,
+}
+
+/// `None` if `candidate` can't take the arguments of `search`, whatever their types are.
+fn assign(candidate: &Candidate, search: &Search) -> Option<Assignment> {
     let parameters = &candidate.signature.parameters;
-    let is_rest = |(_, presence): &(Name, Presence)| *presence == Presence::Rest;
+
     let mut positions = Vec::new();
     let mut is_given = vec![false; parameters.len()];
     let mut next = 0;
@@ -83,18 +101,24 @@ fn assign(candidate: &Candidate, search: &Search) -> Option<(Vec<usize>, usize)>
             return None;
         }
         is_given[position] = true;
-        next = position + usize::from(!takes_rest);
+        let takes_more = takes_rest && !matches!(passing, Passing::Named(_));
+        next = position + usize::from(!takes_more);
         positions.push(position);
     }
-    let mut defaults_used = 0;
+    let mut assignment = Assignment {
+        positions,
+        defaults_used: 0,
+        assumes_default: false,
+    };
     for ((_, presence), is_given) in parameters.iter().zip(is_given) {
         match presence {
             Presence::Required if !is_given => return None,
-            Presence::Optional if !is_given => defaults_used += 1,
+            Presence::Optional if !is_given => assignment.defaults_used += 1,
+            Presence::Unstated if !is_given => assignment.assumes_default = true,
             _ => {}
         }
     }
-    Some((positions, defaults_used))
+    Some(assignment)
 }
 
 impl Resolver<'_> {
@@ -141,20 +165,33 @@ impl Resolver<'_> {
             defaults_used: 0,
             distance: Reverse(paths::closeness(used.path, &candidate.value.item.path)),
         };
+        let mut assumes_default = false;
         if candidate.value.is_function() && used.search.access != Access::Reference {
-            let (positions, defaults_used) = assign(candidate, used.search)?;
-            let mut parameters = candidate.signature.parameters.iter();
-            cost.takes_rest = parameters.any(|(_, presence)| *presence == Presence::Rest);
-            cost.defaults_used = defaults_used;
-            for (position, given) in positions.into_iter().zip(used.given) {
+            let assignment = assign(candidate, used.search)?;
+            let parameters = &candidate.signature.parameters;
+            cost.takes_rest = parameters.iter().any(is_rest);
+            cost.defaults_used = assignment.defaults_used;
+            assumes_default = assignment.assumes_default;
+            let arguments = used.search.arguments.iter().zip(used.given);
+            for (position, ((passing, _), given)) in assignment.positions.into_iter().zip(arguments)
+            {
+                // A `vararg` that is named takes a whole array.
+                let is_array =
+                    is_rest(&parameters[position]) && matches!(passing, Passing::Named(_));
+                let given = if is_array {
+                    first_item(given.as_ref())
+                } else {
+                    given.as_ref()
+                };
                 let position = position + usize::from(is_extension);
-                pairings.push(self.pair(candidate, position, given.as_ref())?);
+                pairings.push(self.pair(candidate, position, given)?);
             }
         }
         Some(Applicable {
             candidate,
             pairings,
             cost,
+            assumes_default,
         })
     }
 

@@ -60,7 +60,7 @@ impl<'r> Resolver<'r> {
             Some(receiver) => searcher.after_dot(receiver),
             None => searcher.bare_name(),
         };
-        let is_inferred = searcher.is_doubtful || found.is_none();
+        let is_inferred = searcher.is_doubtful || !searcher.unlikely.is_empty();
         let found = found.unwrap_or(searcher.unlikely).into_iter();
         found.map(|one| one.inferred_if(is_inferred)).collect()
     }
@@ -175,18 +175,18 @@ impl Searcher<'_, '_> {
         if self.search.access == Access::Operator {
             return None;
         }
-        let mut candidates = self.extensions().concat();
-        let (standard, ours): (Vec<_>, Vec<_>) = candidates
-            .drain(..)
-            .partition(|candidate| !candidate.value.item.is_ours());
+        let all = self.extensions().into_iter().flatten();
+        let (mut candidates, standard): (Vec<_>, Vec<_>) =
+            all.partition(|candidate| candidate.value.item.is_ours());
         if standard.is_empty() {
-            candidates = ours;
             let is_imported = self.has_level(Level::Definitions);
             // The values of our own types are mostly known, so an unknown one is seldom among them.
             candidates.retain(|candidate| is_imported || !candidate.extends_our_type());
         } else if self.has_lambda() {
             candidates = standard;
             candidates.retain(Candidate::extends_any_type);
+        } else {
+            return None;
         }
         self.is_doubtful = true;
         self.choose(&candidates, Some(None))
@@ -202,20 +202,16 @@ impl Searcher<'_, '_> {
 
     /// A name with nothing before it.
     fn bare_name(&mut self) -> Option<Values> {
-        for &(level, place) in &self.search.levels {
-            let found = match level {
-                Level::Receiver => self.on_implicit_receiver(place),
-                Level::Class => self.in_class(place),
-                Level::Variable | Level::Definitions | Level::Namespace => {
-                    let candidates = self.candidates(level, place);
-                    // An import from outside the repository hides what comes after it.
-                    self.is_doubtful |= level == Level::Definitions && candidates.is_empty();
-                    self.choose(&candidates, None)
-                }
-            };
-            if found.is_some() {
-                return found;
+        let mut levels = self.search.levels.iter();
+        if let Some(found) = levels.find_map(|&(level, place)| self.at_level(level, place)) {
+            // An unknown argument may be one that only a farther definition takes.
+            if !self.is_doubtful && self.given().iter().any(Option::is_none) {
+                let mut farther = levels.filter_map(|&(level, place)| self.at_level(level, place));
+                let is_rival = |one: &Value| found.iter().all(|near| near.item != one.item);
+                let has_rival = farther.any(|values| values.iter().any(is_rival));
+                self.is_doubtful = has_rival;
             }
+            return Some(found);
         }
         let standard = self.standard_candidates();
         let found = self.choose(&standard, None);
@@ -224,6 +220,19 @@ impl Searcher<'_, '_> {
         }
         // A lambda that is given to a function from outside may have any receiver.
         self.on_unknown()
+    }
+
+    fn at_level(&mut self, level: Level, place: ExprId) -> Option<Values> {
+        match level {
+            Level::Receiver => self.on_implicit_receiver(place),
+            Level::Class => self.in_class(place),
+            Level::Variable | Level::Definitions | Level::Namespace => {
+                let candidates = self.candidates(level, place);
+                // An import from outside the repository hides what comes after it.
+                self.is_doubtful |= level == Level::Definitions && candidates.is_empty();
+                self.choose(&candidates, None)
+            }
+        }
     }
 
     fn on_implicit_receiver(&mut self, place: ExprId) -> Option<Values> {

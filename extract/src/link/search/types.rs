@@ -82,6 +82,10 @@ impl Resolver<'_> {
             shared.retain(|one| supertypes.iter().any(|it| it.item == one.item));
         }
         let nearest = shared.into_iter().next()?;
+        // Numbers of several types come of arithmetic with an unknown one, which decides the type.
+        if nearest.item.is_standard("Number") {
+            return None;
+        }
         Some(nearest.in_form(Form::Instance).inferred_if(true))
     }
 
@@ -136,7 +140,17 @@ impl Resolver<'_> {
 
     /// Whether each value of the type `narrow` is one of the type `wide`.
     pub(super) fn is_subtype(&mut self, narrow: &Value, wide: &Value) -> bool {
-        narrow.item == wide.item || self.class_fit(wide, narrow) == Some(Fit::Sure)
+        if narrow.item.is_type_parameter() || narrow.item != wide.item {
+            return self.class_fit(wide, narrow) == Some(Fit::Sure);
+        }
+        if is_function(wide) {
+            return true;
+        }
+        let mut arguments = narrow.arguments().iter().zip(wide.arguments());
+        arguments.all(|(narrow, wide)| match (narrow.first(), wide.first()) {
+            (Some(narrow), Some(wide)) => self.is_subtype(narrow, wide),
+            (_, wide) => wide.is_none_or(is_unbounded),
+        })
     }
 
     /// How well `given` suits a parameter of the type `wanted`. `None` if it can't be passed.
@@ -151,7 +165,7 @@ impl Resolver<'_> {
         };
         for (wanted, given) in wanted.arguments().iter().zip(aligned.arguments()) {
             if let ([wanted], [given]) = (&wanted[..], &given[..])
-                && !given.item.is_type_parameter()
+                && !is_unbounded(given)
             {
                 fit = fit.min(self.class_fit(wanted, given)?);
             }
