@@ -359,3 +359,24 @@ fun bare(path: Path) { path.resolve() }",
          jvm/a.kt#bare calls jvm/a.kt#resolve?",
     );
 }
+
+#[test]
+fn a_lambda_chooses_by_the_number_of_its_parameters() {
+    check_calls(
+        "//- a.kt
+fun on(block: (Int) -> Unit) {}
+fun on(block: (Int, Int) -> Unit) {}
+fun Url.Companion.parse() {}
+fun one() { on { } }
+fun two() { on { a, b -> } }
+fun get(block: () -> Unit) {}
+fun afterProperty() {
+  val url = Url.parse()
+  get { }
+}",
+        "a.kt#one calls a.kt#on
+         a.kt#two calls a.kt#on~2
+         a.kt#afterProperty calls a.kt#parse?
+         a.kt#afterProperty calls a.kt#get",
+    );
+}

@@ -137,7 +137,7 @@ impl Walker {
                     literal: given,
                     label: argument.child_of_kind("label").map(Node::text),
                 });
-                self.state.out.closure(ExprId::UNKNOWN)
+                self.lambda_value(given, ExprId::UNKNOWN)
             } else if is_assertion {
                 let findings = self.condition(given);
                 self.assume(&findings.if_true);

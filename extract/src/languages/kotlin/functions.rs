@@ -9,7 +9,7 @@ use super::{Walker, declared_type, extended_type, has_modifier};
 use crate::builder::text;
 use crate::caps::lossless::MOST_JVM_PARAMETERS;
 use crate::declaration::{KotlinSignature, Presence, Slot, Statement};
-use crate::facts::{CALL, CONSTRUCTOR, Expr, ExprId, Spaces};
+use crate::facts::{CALL, CONSTRUCTOR, Expr, ExprId, FUNCTION, Spaces};
 use crate::languages::Visit;
 use crate::languages::common::{Home, Parameter, VisitValues, Walk, listed_in};
 use crate::link::RECEIVER;
@@ -259,7 +259,14 @@ impl Walker {
             }
             last
         });
-        self.state.out.closure(result)
+        self.lambda_value(node, result)
+    }
+
+    /// A function that gives `result`, and has as many parameters as the lambda `node` names.
+    pub(super) fn lambda_value(&mut self, node: Node<'_>, result: ExprId) -> ExprId {
+        let parameters = listed_in(node, "lambda_parameters").map(|_| ExprId::UNKNOWN);
+        let signature = std::iter::once(result).chain(parameters).collect();
+        self.state.out.built(FUNCTION, signature)
     }
 
     pub(super) fn anonymous_function(&mut self, node: Node<'_>) -> ExprId {

@@ -206,6 +206,7 @@ impl<'a> Respeller<'a> {
             // A getter has no parameter, and `suspend (A) -> B` is a type.
             b"(" if token == b"get" => self.token(index + 2) != b")",
             b"(" => token != b"set" && token != b"suspend" && self.gap(index + 1).is_empty(),
+            b"{" if token == b"get" => is_on_same_line,
             b"@" => false,
             _ if is_word(next) && is_on_same_line => {
                 is_modifier && matches!(next, b"as" | b"in" | b"is" | b"else")

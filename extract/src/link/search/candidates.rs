@@ -4,7 +4,7 @@ use graph::{Name, SymbolKind};
 
 use super::types::is_function;
 use crate::declaration::{Key, KotlinSignature, Presence, Slot, Statement};
-use crate::facts::{Access, CALL, CONSTRUCTOR, Space};
+use crate::facts::{Access, CONSTRUCTOR, Space};
 use crate::link::{Form, Item, Resolver, Value, Values};
 use crate::paths;
 
@@ -143,7 +143,7 @@ impl Resolver<'_> {
         }
         is_function(value)
             || !self
-                .members(vec![value.clone()], CALL, Space::Method)
+                .members(vec![value.clone()], "invoke", Space::Method)
                 .is_empty()
     }
 

@@ -1,15 +1,12 @@
 //! The types that a lambda gets from the function that it is given to.
 
-use super::types::is_function;
+use super::types::{RECEIVER, is_function};
 use crate::facts::{CALL, Space};
 use crate::link::{Form, Resolver, Value, Values};
 
 /// This member of a function is a value of one of its parameters. The parameter's name or position
 /// follows, or nothing for the last.
 pub(crate) const PARAMETER: &str = "<parameter>";
-/// This member of a function type is its receiver. The type's last argument is a standard type of
-/// this name, which holds it.
-pub(crate) const RECEIVER: &str = "<receiver>";
 
 /// The member `name` of `value`, if it is [`PARAMETER`] or [`RECEIVER`].
 pub(crate) fn member_for_lambda(

@@ -13,8 +13,8 @@ use crate::accessors::{getter_of, setter_of};
 use crate::facts::{Access, ExprId, Level, Search, Space};
 use candidates::{Candidate, Sought};
 use choice::Use;
-pub(crate) use lambdas::{PARAMETER, RECEIVER, member_for_lambda};
-pub(crate) use types::COMPANION;
+pub(crate) use lambdas::{PARAMETER, member_for_lambda};
+pub(crate) use types::{COMPANION, RECEIVER};
 
 /// Evaluates an operand of the search.
 type Evaluate<'a, 'r> = &'a mut dyn FnMut(&mut Resolver<'r>, ExprId, Space) -> Values;
@@ -108,7 +108,7 @@ impl Searcher<'_, '_> {
             return self.choose(&candidates, None);
         }
         if !holder.item.is_ours() {
-            return self.member(holder);
+            return self.member(holder).or_else(|| self.on_outside_companion());
         }
         let instance = holder.clone().in_form(Form::Instance);
         let Some(companion) = self.resolver.companion_of(holder) else {
@@ -121,6 +121,14 @@ impl Searcher<'_, '_> {
         }
         self.on_receiver(&companion)
             .or_else(|| self.member(&instance))
+    }
+
+    /// An extension of the companion of a class from outside, which is known only by that name.
+    fn on_outside_companion(&mut self) -> Option<Values> {
+        let companion = self.resolver.standard("Companion");
+        let found = self.on_receiver(&companion.in_form(Form::Instance).inferred_if(true));
+        self.unlikely.clear();
+        found
     }
 
     /// A member of `receiver`, or else an extension of it.

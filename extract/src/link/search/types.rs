@@ -8,6 +8,9 @@ use crate::link::{Form, Item, NULL, Resolver, Value, Values, merge};
 
 /// The member of a class that is its companion object, whatever that is named.
 pub(crate) const COMPANION: &str = "<companion>";
+/// This member of a function type is its receiver. The type's last argument is a standard type of
+/// this name, which holds it.
+pub(crate) const RECEIVER: &str = "<receiver>";
 /// Kotlin's types go by their names in Java, where this one is `Any`.
 const ANY: &str = "Object";
 /// An integer literal can be given for one of these too.
@@ -33,6 +36,27 @@ pub(super) enum Fit {
 
 pub(super) fn is_function(value: &Value) -> bool {
     value.item.is_standard(FUNCTION)
+}
+
+/// Whether the function `given` has the parameters of the function type `wanted`. One that names
+/// none may still have `it`.
+fn takes_as_many(wanted: &Value, given: &Value) -> bool {
+    let count = |function: &Value| {
+        let is_receiver = |types: &&Values| types.iter().any(|one| one.item.is_standard(RECEIVER));
+        let parameters = function.arguments().iter().skip(1);
+        parameters.filter(|types| !is_receiver(types)).count()
+    };
+    // A receiver and a first parameter can stand for each other.
+    let are_alike = wanted.arguments().len() == given.arguments().len();
+    match count(given) {
+        0 => count(wanted) <= 1,
+        named => named == count(wanted) || are_alike && has_types(given),
+    }
+}
+
+/// Whether `function` is a value with a declared type, and no lambda.
+fn has_types(function: &Value) -> bool {
+    !function.argument(1).is_empty()
 }
 
 /// Whether `value` is a type parameter of which nothing is known.
@@ -156,6 +180,9 @@ impl Resolver<'_> {
     /// How well `given` suits a parameter of the type `wanted`. `None` if it can't be passed.
     pub(super) fn kotlin_fit(&mut self, wanted: &Value, given: &Value) -> Option<Fit> {
         let mut fit = self.class_fit(wanted, given)?;
+        if is_function(wanted) && is_function(given) && !takes_as_many(wanted, given) {
+            return Some(Fit::Unlikely);
+        }
         if wanted.arguments.is_none() || wanted.item.is_type_parameter() || is_function(wanted) {
             return Some(fit);
         }
