@@ -41,6 +41,10 @@ pub(crate) enum Slot {
     Signature,
     /// The full name of a partial C# type. Shared: those parts of such a type that name bases.
     Parts,
+    /// The labels by which a call names a function's parameters.
+    Labels,
+    /// The words, such as `private`, that say from where a Swift definition can be reached.
+    Modifiers,
     /// The names of a type's or function's type parameters.
     Generics,
     /// A build for 64-bit Linux leaves it out.
@@ -69,6 +73,10 @@ pub(crate) enum Slot {
     Project,
     /// The module that declares a module.
     Parent,
+    /// The parts of a Dart library.
+    LibraryParts,
+    /// The prefixes of its imports.
+    Prefixes,
     /// Shared: a folder holds Python files.
     PythonFolder,
     /// Shared: the Python packages of a name.
@@ -94,6 +102,10 @@ pub(crate) enum Slot {
     /// Shared: the interfaces that a type can satisfy without naming them, and that have a method of a name.
     /// Of an interface: the names of its methods that are not optional.
     Requirement,
+    /// Shared: the `pubspec.yaml` files of a package name.
+    DartPackage,
+    /// Shared: the folders of the Swift targets of a name. Of a manifest: the target in a folder.
+    SwiftTarget,
     /// Shared: the headers and scripts of a file name.
     FileName,
     /// Shared: the crates of a name.
@@ -114,7 +126,7 @@ pub(crate) enum Slot {
     Alias,
     /// It is a Go type that is defined as another, whose methods it doesn't get.
     Redefinition,
-    /// Shared: the ECMAScript modules that export a name.
+    /// Shared: the ECMAScript modules or Dart files that export a name.
     Exporter,
     /// The modules from which a module takes every name, by the last part of their specifiers.
     GlobByName,
@@ -191,6 +203,14 @@ pub(crate) enum Statement {
     Range(u8, u8),
     /// A list of names.
     Names(Vec<Name>),
+    /// A function's parameters, as calls name them.
+    Labels(Vec<Label>),
+    /// A Dart import or export, which either `shows` only these names or hides them.
+    Directive {
+        uri: Name,
+        shows: bool,
+        names: Vec<Name>,
+    },
     /// The content of a project file.
     Project(Box<ProjectFact>),
     /// A type as it is written.
@@ -252,6 +272,15 @@ pub(crate) enum Presence {
     /// The `expect` declaration of its `actual` function may give it a default.
     Unstated,
     Rest,
+}
+
+/// How a call names one parameter.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Label {
+    /// It is empty if the argument has no label.
+    pub name: Name,
+    pub is_optional: bool,
+    pub takes_rest: bool,
 }
 
 /// A type as it is written, for a language that compares types by their whole structure.

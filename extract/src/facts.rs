@@ -146,6 +146,17 @@ impl Search {
     }
 }
 
+/// Which functions of a name are wanted, where arguments have labels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Choice {
+    /// All that the labels allow.
+    Possible,
+    /// The one that the labels and the types of the arguments settle.
+    Best,
+    /// The one whose parameters are exactly these, and which a method therefore overrides.
+    Overridden,
+}
+
 /// How a value or type is reached. Local names are already replaced by what they are bound to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Expr {
@@ -177,6 +188,8 @@ pub(crate) enum Expr {
     Search(Box<Search>),
     /// The operand, unless it means several definitions that a compiler would choose among.
     Unique(ExprId),
+    /// Those of the operand's functions that the language chooses for these labelled arguments.
+    Labelled(ExprId, Choice, Vec<(Name, ExprId)>),
     /// What the operand, a function, takes at this position.
     Taken(ExprId, u8),
     /// A type of the standard library, whether or not the prelude describes it.
@@ -268,6 +281,13 @@ impl Expr {
             },
             Self::Call(callee, arguments) => Self::Call(known(callee)?, each!(arguments)),
             Self::Overload(callee, arguments) => Self::Overload(known(callee)?, each!(arguments)),
+            Self::Labelled(callee, choice, arguments) => {
+                let callee = known(callee)?;
+                let arguments = arguments
+                    .iter()
+                    .map(|(label, id)| (label.clone(), known(id).unwrap_or(ExprId::UNKNOWN)));
+                Self::Labelled(callee, *choice, arguments.collect())
+            }
             Self::Applied(generic, arguments) => Self::Applied(known(generic)?, each!(arguments)),
             Self::Built(name, values) => Self::Built(name.clone(), each!(values)),
             Self::Taken(function, position) => Self::Taken(known(function)?, *position),

@@ -49,7 +49,7 @@ pub fn best_qualified_among<S: Borrow<Symbol>>(
 fn is_test_class(file: &str) -> bool {
     const ENDINGS: [&str; 4] = ["Test", "Tests", "TestCase", "IT"];
     file.rsplit_once('.').is_some_and(|(stem, extension)| {
-        matches!(extension, "java" | "kt" | "cs" | "php")
+        matches!(extension, "java" | "kt" | "cs" | "php" | "swift")
             && ENDINGS.iter().any(|ending| stem.ends_with(ending))
     })
 }
@@ -76,8 +76,9 @@ pub fn is_test_folder(folder: &str) -> bool {
         folder,
         "test" | "tests" | "__tests__" | "e2e" | "cypress" | "testdata" | "unittests"
     );
+    let is_of_flutter = matches!(folder, "integration_test" | "test_driver");
     // These are .NET's projects, such as `Shop.UnitTests`, and Gradle's source sets.
-    is_usual || folder.ends_with("Tests") || folder.ends_with("Test")
+    is_usual || is_of_flutter || folder.ends_with("Tests") || folder.ends_with("Test")
 }
 
 /// Whether a file of this name is a test, wherever it lies.

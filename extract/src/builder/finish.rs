@@ -236,7 +236,9 @@ impl Builder {
                     return Some((name, true));
                 }
                 Draft::Expr(Expr::Overload(inner, _) | Expr::Applied(inner, _)) => *inner,
-                Draft::Expr(Expr::AsType(inner) | Expr::Unique(inner)) => *inner,
+                Draft::Expr(
+                    Expr::AsType(inner) | Expr::Unique(inner) | Expr::Labelled(inner, ..),
+                ) => *inner,
                 Draft::Expr(Expr::Search(search)) => {
                     return Some((&search.name, search.receiver.is_some()));
                 }
@@ -247,7 +249,7 @@ impl Builder {
     }
 
     /// Whether `id` is a name that only parameters and local variables are bound to.
-    fn names_a_local(&self, id: ExprId) -> bool {
+    pub fn names_a_local(&self, id: ExprId) -> bool {
         let draft = |id: ExprId| self.drafts.get(id.index()?);
         let Some(Draft::Name(used)) = draft(id) else {
             return false;

@@ -127,6 +127,10 @@ impl Symbols {
         self.get(owner).is_some_and(|symbol| symbol.kind.is_type())
     }
 
+    pub fn owner_kind(&self) -> Option<SymbolKind> {
+        self.get(self.owner).map(|owner| owner.kind)
+    }
+
     pub fn owner_id(&self) -> Name {
         self.get(self.owner)
             .map(|owner| owner.id.symbol.clone())

@@ -4,6 +4,7 @@ mod bash;
 mod c;
 mod common;
 mod csharp;
+mod dart;
 mod ecmascript;
 mod embedded;
 mod go;
@@ -16,6 +17,7 @@ mod python;
 mod ruby;
 mod rust;
 mod shebang;
+mod swift;
 
 use flow::Lowered;
 
@@ -64,7 +66,7 @@ trait Visit {
     }
 }
 
-static LANGUAGES: [&Language; 19] = [
+static LANGUAGES: [&Language; 21] = [
     &python::PYTHON,
     &python::NOTEBOOK,
     &rust::RUST,
@@ -80,6 +82,8 @@ static LANGUAGES: [&Language; 19] = [
     &c::C,
     &c::CPP,
     &csharp::C_SHARP,
+    &swift::SWIFT,
+    &dart::DART,
     &ruby::RUBY,
     &php::PHP,
     &kotlin::KOTLIN,
@@ -88,7 +92,6 @@ static LANGUAGES: [&Language; 19] = [
 
 /// Languages that we recognise and don't read, so that an empty answer can say why it may be.
 const UNREAD_LANGUAGES: &[(&str, &[&str])] = &[
-    ("Dart", &["dart"]),
     ("Elixir", &["ex", "exs"]),
     ("Haskell", &["hs"]),
     ("Lua", &["lua"]),
@@ -96,7 +99,6 @@ const UNREAD_LANGUAGES: &[(&str, &[&str])] = &[
     ("OCaml", &["ml"]),
     ("Perl", &["pl", "pm"]),
     ("Scala", &["scala"]),
-    ("Swift", &["swift"]),
     ("Zig", &["zig"]),
 ];
 

@@ -1,6 +1,6 @@
 //! Which files say how imports resolve, and what they declare.
 
-use super::{csharp, ecmascript, go, python, rust};
+use super::{csharp, dart, ecmascript, go, python, rust};
 use crate::declaration::{self, Key, Slot, Statement};
 use crate::project::ProjectFact;
 use crate::{Extraction, paths};
@@ -16,6 +16,7 @@ fn reader_for(path: &str) -> Option<Reader> {
         "Cargo.toml" => cargo,
         "go.mod" | "go.work" => go_module,
         "pyproject.toml" | "setup.cfg" | "pytest.ini" | "tox.ini" => python_project,
+        "pubspec.yaml" => dart_package,
         "package.json" => npm_package,
         "pnpm-workspace.yaml" | "lerna.json" | ".npmrc" => npm_workspace,
         _ if csharp::is_project_file(path) => |path, text| Some(csharp::read_project(path, text)),
@@ -68,6 +69,10 @@ fn go_module(path: &str, text: &str) -> Option<Statements> {
     let module = go::read_module(path, text)?;
     let name = named(Slot::GoModule, &module.path);
     Some(vec![name, content(path, ProjectFact::Go(module))])
+}
+
+fn dart_package(_: &str, text: &str) -> Option<Statements> {
+    Some(vec![named(Slot::DartPackage, &dart::package_name(text))])
 }
 
 fn python_project(path: &str, text: &str) -> Option<Statements> {

@@ -127,6 +127,14 @@ impl<'a> Resolver<'a> {
                 this.evaluate(frame, id, space)
             }),
             Expr::Unique(inner) => super::search::unique(self.evaluate(frame, *inner, space)),
+            Expr::Labelled(callee, choice, arguments) => {
+                let candidates = self.evaluate(frame, *callee, rules.call_space());
+                let labels: Vec<_> = arguments.iter().map(|(label, _)| &**label).collect();
+                rules.choose(self, candidates, *choice, &labels, &mut |this, at| {
+                    let id = arguments.get(at).map_or(ExprId::UNKNOWN, |(_, id)| *id);
+                    this.operand(frame, id, Space::Value)
+                })
+            }
             Expr::Taken(function, position) => self.taken(frame, *function, *position),
             Expr::AsType(inner) => self.evaluate(frame, *inner, Space::Type),
             Expr::Gated(inner, _) => self.evaluate(frame, *inner, space),

@@ -13,7 +13,7 @@ pub(super) fn named_part(facts: &Facts, mut id: ExprId) -> Option<&Expr> {
     loop {
         id = match facts.expr(id)? {
             Expr::Overload(inner, _) | Expr::Applied(inner, _) | Expr::Gated(inner, _) => *inner,
-            Expr::AsType(inner) | Expr::Unique(inner) => *inner,
+            Expr::AsType(inner) | Expr::Unique(inner) | Expr::Labelled(inner, ..) => *inner,
             Expr::First(options) | Expr::Either(options) => *options.last()?,
             named => return Some(named),
         };

@@ -9,7 +9,7 @@ use super::{Declarations, Item, Prelude, Value, Values};
 use crate::Declared;
 use crate::caps::{Cap, CapHits};
 use crate::declaration::{Key, Slot, Statement};
-use crate::facts::{ExprId, Space};
+use crate::facts::{Choice, ExprId, Space};
 use crate::project::ProjectFact;
 
 /// Standard types, each with the members that it leaves to whatever implements it.
@@ -110,6 +110,23 @@ pub(crate) trait Rules: Sync {
     /// What the standard library's types leave to those that implement them.
     fn required_members(&self) -> RequiredMembers {
         &[]
+    }
+
+    /// Whether a type lists its superclass among its interfaces, with nothing to tell them apart.
+    fn lists_bases_alike(&self) -> bool {
+        false
+    }
+
+    /// Those of `candidates` that arguments with these `labels` mean. `argument` works one out.
+    fn choose<'r>(
+        &self,
+        _resolver: &mut Resolver<'r>,
+        candidates: Values,
+        _choice: Choice,
+        _labels: &[&str],
+        _argument: &mut dyn FnMut(&mut Resolver<'r>, usize) -> Values,
+    ) -> Values {
+        candidates
     }
 
     /// The module that `specifier` names in the file at `from`.
@@ -288,6 +305,11 @@ impl<'a> Resolver<'a> {
     pub fn refuel(&mut self) {
         self.steps = 0;
         self.caveats = Caveats::default();
+    }
+
+    /// The file being linked.
+    pub fn linked_file(&self) -> Item {
+        Item::file(self.path.clone())
     }
 
     /// From now on the declarations of every build count.

@@ -54,6 +54,13 @@ pub(super) fn meaning_of(
             ..target(reference, value, true)
         });
     }
+    if reference.kind == EdgeKind::Implements && resolver.rules.lists_bases_alike() {
+        for base in &mut targets {
+            if base.item.kind == SymbolKind::Class {
+                base.kind = EdgeKind::Extends;
+            }
+        }
+    }
     Meaning { targets, is_known }
 }
 

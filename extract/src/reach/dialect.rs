@@ -146,7 +146,7 @@ const GO_METHODS: [(u8, &[&str]); 3] = [
     ),
 ];
 
-static DIALECTS: [Dialect; 13] = [
+static DIALECTS: [Dialect; 15] = [
     Dialect {
         name: "python",
         implicit_methods: &["__*"],
@@ -256,6 +256,57 @@ static DIALECTS: [Dialect; 13] = [
         ],
         ..PLAIN
     },
+    Dialect {
+        name: "swift",
+        has_implicit_receiver: true,
+        implicit_methods: &[
+            "deinit",
+            "subscript",
+            "callAsFunction",
+            "wrappedValue",
+            "projectedValue",
+            "build*",
+            "appendInterpolation",
+            "=*",
+            "!*",
+            "<*",
+            ">*",
+            "+*",
+            "-*",
+            "**",
+            "/*",
+            "%*",
+            "&*",
+            "|*",
+            "^*",
+            "?*",
+        ],
+        ..PLAIN
+    },
+    Dialect {
+        name: "dart",
+        has_implicit_receiver: true,
+        implicit_methods: &[
+            "toString",
+            "hashCode",
+            "noSuchMethod",
+            "toJson",
+            "call",
+            "==",
+            "[*",
+            "<*",
+            ">*",
+            "+",
+            "-*",
+            "**",
+            "/",
+            "%",
+            "&",
+            "|",
+            "^",
+        ],
+        ..PLAIN
+    },
     Dialect { name: "c", ..PLAIN },
     Dialect {
         name: "cpp",
@@ -317,6 +368,7 @@ pub fn is_constructor_name(language: &str, name: &str) -> bool {
     match script_language(language) {
         "python" => matches!(name, "__init__" | "__new__" | "__post_init__"),
         "javascript" | "typescript" => name == "constructor",
+        "swift" => name == "init",
         "ruby" => name == "initialize",
         "php" => name == "__construct",
         _ => false,

@@ -8,7 +8,7 @@ use crate::facts::{Facts, Hint, Reference, Usage};
 use crate::link::{Item, LinkedFile, Outcome};
 
 /// Outside bases that call no method of their subclasses but the special ones.
-const INERT_BASES: [&str; 12] = [
+const INERT_BASES: [&str; 14] = [
     "object",
     "Object",
     "Generic",
@@ -19,6 +19,8 @@ const INERT_BASES: [&str; 12] = [
     "TypedDict",
     "Serializable",
     "Cloneable",
+    "Sendable",
+    "AnyObject",
     "Attribute",
     "Test",
 ];

@@ -101,7 +101,9 @@ pub(super) fn find(outline: &Outline<'_>) -> Cases {
 
     let lower_name = file_name.to_lowercase();
     let is_helper = HELPER_WORDS.iter().any(|word| lower_name.contains(word));
-    let is_named_for_tests = is_test_file(file_name) && !is_lone_tests_module(outline);
+    // Dart's runner starts nothing but a `main`.
+    let is_named_for_tests =
+        is_test_file(file_name) && !is_lone_tests_module(outline) && outline.dialect.name != "dart";
     let is_collected = if outline.dialect.name == "python" {
         let stands_alone = |test: &Node<'_>| {
             test.holder.is_none() || outline.node(test.parent).name.starts_with("Test")
@@ -139,6 +141,10 @@ fn is_named_as_test(outline: &Outline<'_>, function: &Node<'_>) -> bool {
                 && paths::file_name(outline.path) != "conftest.py"
                 && (function.is_member || !is_lone_tests_module(outline))
         }
+        "swift" => {
+            let takes_nothing = function.arity == Some((0, 0));
+            function.is_member && name.starts_with("test") && takes_nothing
+        }
         "go" => {
             let starts = ["Test", "Example", "Fuzz", "Benchmark"];
             outline.path.ends_with("_test.go")
@@ -162,6 +168,10 @@ fn declares_tests(outline: &Outline<'_>) -> bool {
                 && !outline.node(call.owner).has_body()
                 && DECLARING_CALLS.contains(&&*call.name)
         }),
+        "dart" => {
+            let has_main = outline.symbols().iter().any(|symbol| symbol.name == "main");
+            has_main && outline.path.ends_with("_test.dart")
+        }
         "c" | "cpp" => outline.symbols().iter().any(|symbol| symbol.name == "main"),
         _ => false,
     }

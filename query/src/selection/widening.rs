@@ -6,7 +6,7 @@ use graph::paths::{file_name, folder_of, folders_above};
 use crate::code::language_family;
 
 /// The files that say how one language's code is built, by the start of their names.
-const MANIFESTS: [(&str, &[&str]); 8] = [
+const MANIFESTS: [(&str, &[&str]); 10] = [
     ("rust", &["Cargo.", "rust-toolchain", "build.rs"]),
     ("go", &["go.mod", "go.sum", "go.work"]),
     (
@@ -52,6 +52,14 @@ const MANIFESTS: [(&str, &[&str]); 8] = [
             "Directory.Packages.",
             "packages.lock.json",
         ],
+    ),
+    (
+        "swift",
+        &["Package.swift", "Package@swift", "Package.resolved"],
+    ),
+    (
+        "dart",
+        &["pubspec.", "dart_test.yaml", "flutter_test_config.dart"],
     ),
     ("ruby", &["Gemfile", ".rspec"]),
     ("php", &["composer.", "phpunit.xml"]),

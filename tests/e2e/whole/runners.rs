@@ -108,6 +108,37 @@ describe('tea') { it('steeps') { } }
 }
 
 #[test]
+fn swift_tests_go_by_their_types_and_dart_tests_by_their_paths() {
+    check(
+        "//- s/Package.swift
+//- s/Tests/TeaTests/Pot.swift
+class PotTests: XCTestCase { func testPours() {} }
+//- s/Tests/TeaTests/Cup.swift
+struct CupChecks { @Test func holds() {} }
+//- s/Tests/TeaTests/Tools.swift
+class Tools { func testData(size: Int) {} }
+//- d/pubspec.yaml
+name: tea
+//- d/test/pot_test.dart
+void main() { test('pours', () {}); }
+//- d/test/shared_tests.dart
+void poursWell() { test('pours', () {}); }
+//- f/pubspec.yaml
+dependencies:
+  flutter:
+    sdk: flutter
+//- f/integration_test/app_test.dart
+void main() { testWidgets('opens', (tester) async {}); }
+",
+        &[
+            "(cd d && dart test test/pot_test.dart)",
+            "(cd f && flutter test integration_test/app_test.dart)",
+            "(cd s && swift test --filter CupChecks --filter PotTests)",
+        ],
+    );
+}
+
+#[test]
 fn a_test_with_no_known_runner_is_listed_and_warned_of() {
     let repo = edited(
         "//- pot_test.c\nint main(void) { return 0; }\n",

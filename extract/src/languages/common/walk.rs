@@ -156,9 +156,7 @@ pub(in crate::languages) trait Walk: Visit + Sized {
         heritage: impl FnOnce(&mut Self),
         members: impl FnOnce(&mut Self),
     ) -> ExprId {
-        let written = node
-            .field("name")
-            .map(|name| name.field("name").unwrap_or(name));
+        let written = Self::type_name(node);
         let body = node.field("body").or_else(|| {
             node.children()
                 .find(|child| child.kind().ends_with("_body"))
@@ -220,7 +218,7 @@ pub(in crate::languages) trait Walk: Visit + Sized {
         } else {
             Spaces::VALUE
         };
-        let defined = state.define(name, kind, node, body);
+        let defined = state.define_as(Self::function_name(name), name, kind, node, body);
         state.publish(key, spaces, defined.expr);
         if let Some(branch) = state.branch
             && compares_arguments
@@ -268,6 +266,17 @@ pub(in crate::languages) trait Walk: Visit + Sized {
             this.visit_all(body);
         });
         defined
+    }
+
+    /// The name in the definition of the type `node`.
+    fn type_name(node: Node<'_>) -> Option<Node<'_>> {
+        node.field("name")
+            .map(|name| name.field("name").unwrap_or(name))
+    }
+
+    /// The name of the symbol of a function whose name is written as `name`.
+    fn function_name(name: Node<'_>) -> &str {
+        name.text().trim_start_matches('$')
     }
 
     /// Whether the method `node` replaces one of its name in a base, if there is one.

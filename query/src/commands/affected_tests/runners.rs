@@ -297,6 +297,23 @@ impl<'a> TestFile<'a> {
         )
     }
 
+    /// `names` are those of the file's types and functions.
+    fn swift(&self, names: Vec<String>) -> Option<Placement> {
+        let folder = self.nearest(&["Package.swift"])?;
+        let start = ["swift", "test"];
+        let run = Run::new("swift", folder, &start, Joining::EachAfter("--filter"));
+        Some((run, names))
+    }
+
+    fn dart(&self) -> Option<Placement> {
+        let folder = self.nearest(&["pubspec.yaml"])?;
+        let is_flutter = self
+            .text_of(folder, "pubspec.yaml")
+            .contains("sdk: flutter");
+        let program = if is_flutter { "flutter" } else { "dart" };
+        Some(self.by_path(program, folder, &[program, "test"]))
+    }
+
     fn ruby(&self) -> Placement {
         let folder = self.nearest(&["Gemfile"]).unwrap_or_default();
         if self.path.ends_with("_spec.rb") {
@@ -341,6 +358,17 @@ fn classes_of(code: &Reader<'_>, path: &Name) -> Result<Vec<String>> {
         .collect())
 }
 
+/// The outermost name around each function in the file at `path`. That of an extension's method is
+/// the extended type.
+fn outermost_names(code: &Reader<'_>, path: &Name) -> Result<Vec<String>> {
+    let symbols = code.view.nearest().symbols_in(std::slice::from_ref(path))?;
+    let holders = symbols
+        .iter()
+        .filter(|symbol| symbol.kind.is_function() || symbol.kind == SymbolKind::Class);
+    let names = holders.filter_map(|symbol| symbol.id.symbol.split(['.', '~']).next());
+    Ok(names.map(str::to_owned).collect())
+}
+
 /// The commands that run the test files at `paths`, and the files whose runner is unknown. It warns
 /// of those.
 pub(super) fn commands_for(
@@ -362,6 +390,8 @@ pub(super) fn commands_for(
             "java" => file.jvm(classes_of(code, path)?),
             "csharp" => file.dotnet(classes_of(code, path)?),
             "php" => Some(file.php(classes_of(code, path)?)),
+            "swift" => file.swift(outermost_names(code, path)?),
+            "dart" => file.dart(),
             "ruby" => Some(file.ruby()),
             _ => None,
         };
