@@ -95,13 +95,13 @@ impl Builder {
         self.statements.push((key.hash(), statement));
     }
 
-    /// Notes that `owner` makes the `request`, which is shown as `name`.
-    pub fn request(&mut self, owner: Owner, usage: Usage, request: ExprId, name: &str, line: u32) {
+    /// Notes that `owner` calls `callee`, which is shown as `name`.
+    pub fn call_from(&mut self, owner: Owner, usage: Usage, callee: ExprId, name: &str, line: u32) {
         self.references.push(Reference {
             owner: owner.0,
             usage,
             name: text::name(name),
-            ..self.reference(EdgeKind::Calls, request, Space::Value, line)
+            ..self.reference(EdgeKind::Calls, callee, Space::Value, line)
         });
     }
 

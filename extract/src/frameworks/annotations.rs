@@ -1,6 +1,5 @@
 //! Routes that annotations on a class and its methods make.
 
-use graph::Name;
 use graph::routes::ANY_METHOD;
 
 use super::tables::Controllers;
@@ -84,10 +83,17 @@ impl<'t> Reader<'t, '_> {
         }
         if table.needs_prefix {
             let global = Router::on(Base::Other(vec![self.global_router(table.name)]));
-            let child = Included::Other(self.symbol_expr(class), Name::default());
-            self.mount(&global, &Text::default(), child, false);
+            let child = Included::expr(self.symbol_expr(class));
+            self.mount(&global, &Text::default(), child);
         }
+        let head = self
+            .out
+            .symbols
+            .get(class)
+            .map_or("", |symbol| &symbol.signature);
+        let base = head.rsplit_once(':').map_or("", |(_, base)| base.trim());
         self.controller = Some(Controller {
+            has_no_own_base: matches!(base, "" | "Controller" | "ControllerBase"),
             owner: class,
             prefix: prefixes.into_iter().next(),
             is_client,
@@ -141,7 +147,13 @@ impl<'t> Reader<'t, '_> {
             return;
         };
         if paths.is_empty() {
-            paths.push(Text::default());
+            let has_no_prefix = controller.prefix.is_none() && controller.has_no_own_base;
+            let path = if has_no_prefix {
+                table.default_path
+            } else {
+                ""
+            };
+            paths.push(Text::literal(path));
         }
         let [class_name, method_name] = [controller.owner, method].map(|owner| {
             let symbol = self.out.symbols.get(owner);
@@ -150,10 +162,7 @@ impl<'t> Reader<'t, '_> {
         let fill = |text: &str| with_tokens(text, &class_name, &method_name);
         let prefix = controller.prefix.unwrap_or_default().without_last_slash();
         let class = self.symbol_expr(controller.owner);
-        let handler = Handler {
-            candidates: vec![self.symbol_expr(method)],
-            ..Handler::default()
-        };
+        let handler = Handler::of(self.symbol_expr(method));
         for path in paths {
             let mut base = Base::Other(vec![class]);
             let mut shown_prefix = fill(&prefix.shown());
@@ -175,15 +184,10 @@ impl<'t> Reader<'t, '_> {
                     );
                     continue;
                 }
+                let span = (annotation.node, annotation.node);
                 self.routes.push(FoundRoute {
-                    base: base.clone(),
-                    method: verb,
-                    path: path.clone(),
                     shown_prefix: shown_prefix.clone(),
-                    span: (annotation.node, annotation.node),
-                    handler: handler.clone(),
-                    name: Name::default(),
-                    name_prefix: String::new(),
+                    ..FoundRoute::new(base.clone(), verb, path.clone(), span, handler.clone())
                 });
             }
         }

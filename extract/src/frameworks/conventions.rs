@@ -5,10 +5,9 @@ use std::ops::Range;
 use graph::Name;
 use graph::routes::ANY_METHOD;
 
-use super::calls::Outcome;
 use super::tables::{Action, Framework, Receiver, Resource};
-use super::values::{Argument, Included, Invocation, Router, Text, Value, with_groups};
-use super::{Handler, Reader};
+use super::values::{Argument, Included, Invocation, Outcome, Router, Text, Value, with_groups};
+use super::{Handler, Progress, Reader};
 use crate::facts::{ExprId, Space};
 
 /// The English singular of `plural`, by the commonest rules.
@@ -69,13 +68,13 @@ fn literals(given: Option<&Argument<'_>>) -> Option<Vec<String>> {
 }
 
 impl<'t> Reader<'t, '_> {
-    /// `path("a/", view)` or `path("a/", include(…))`. `earlier` counts the routes and mounts before it.
+    /// `path("a/", view)` or `path("a/", include(…))`. `earlier` is from before its arguments.
     pub(super) fn pattern(
         &mut self,
         call: &Invocation<'t>,
         router: &Router<'t>,
         is_regex: bool,
-        earlier: (usize, usize),
+        earlier: Progress,
     ) -> Option<Outcome<'t>> {
         let mut given = call.positional();
         let mut path = given.next().or(call.option(&["route"]))?.text();
@@ -83,17 +82,16 @@ impl<'t> Reader<'t, '_> {
         if is_regex {
             path = path.map_literals(path_of_regex);
         }
-        let (first_route, first_mount) = earlier;
         match &view.value {
             Value::Included(Included::Inline, _) => {
-                for route in self.routes.iter_mut().skip(first_route) {
+                for route in self.routes.iter_mut().skip(earlier.routes) {
                     route.path = path.join(&route.path);
                 }
-                for mount in self.mounts.iter_mut().skip(first_mount) {
+                for mount in self.mounts.iter_mut().skip(earlier.mounts) {
                     mount.prefix = path.join(&mount.prefix);
                 }
             }
-            Value::Included(child, _) => self.mount(router, &path, child.clone(), false),
+            Value::Included(child, _) => self.mount(router, &path, child.clone()),
             // Such as `admin.site.urls`, whose routes are a library's.
             _ if self.last_name(view.node) == "urls" => {}
             _ => {
@@ -101,7 +99,7 @@ impl<'t> Reader<'t, '_> {
                 self.add_route(call, router, ANY_METHOD, path, handler);
             }
         }
-        Some((Value::Routes(first_route..first_route), None))
+        Some((Value::Routes(earlier.routes..earlier.routes), None))
     }
 
     /// The class that Rails means by `photos` or `admin/photos` in the modules of `router`.
@@ -123,14 +121,10 @@ impl<'t> Reader<'t, '_> {
     }
 
     /// The controller that `given` names, in a string or as a class.
-    pub(super) fn controller_in(
-        &mut self,
-        router: &Router<'t>,
-        given: &Argument<'t>,
-    ) -> (ExprId, Name) {
+    pub(super) fn controller_in(&mut self, router: &Router<'t>, given: &Argument<'t>) -> ExprId {
         match given.literal() {
-            Some(written) => (self.controller_named(router, &written), written.into()),
-            None => (self.expr_of(given.node), Name::default()),
+            Some(written) => self.controller_named(router, &written),
+            None => self.expr_of(given.node),
         }
     }
 
@@ -191,26 +185,10 @@ impl<'t> Reader<'t, '_> {
         if let Some(controller) = call.option(&["controller"]) {
             router.controller = Some(self.controller_in(&router, controller));
         }
-        let mut handler = Handler::default();
-        match target.or(call.option(&["action"])) {
-            Some(target) => handler = self.handler(&router, &[target]),
-            None => {
-                let shown = path.shown().replace('-', "_");
-                let (class, action) = match shown.trim_start_matches('/').rsplit_once('/') {
-                    Some((controller, action)) => {
-                        (self.controller_named(&router, controller), action)
-                    }
-                    None => (
-                        router
-                            .controller
-                            .as_ref()
-                            .map_or(ExprId::UNKNOWN, |(class, _)| *class),
-                        shown.trim_start_matches('/'),
-                    ),
-                };
-                handler.candidates.push(self.out.member(class, action));
-            }
-        }
+        let handler = match target.or(call.option(&["action"])) {
+            Some(target) => self.handler(&router, &[target]),
+            None => self.handler_by_path(&router, &path.shown()),
+        };
         if methods.is_empty() {
             methods.push(ANY_METHOD);
         }
@@ -225,6 +203,17 @@ impl<'t> Reader<'t, '_> {
             );
         }
         Some(first_route..self.routes.len())
+    }
+
+    /// The action that `path` is named after, as `photos/search` or `search` in a resource is.
+    fn handler_by_path(&mut self, router: &Router<'t>, path: &str) -> Handler<'t> {
+        let names = path.trim_start_matches('/').replace('-', "_");
+        let (controller, action) = names.rsplit_once('/').unwrap_or(("", &names));
+        let class = match &router.controller {
+            Some(class) if controller.is_empty() => *class,
+            _ => self.controller_named(router, controller),
+        };
+        Handler::of(self.out.member(class, action))
     }
 
     /// `resources :photos`, `Route::resource('photos', C::class)` or `router.register("photos", C)`
@@ -319,7 +308,7 @@ impl<'t> Reader<'t, '_> {
             Some(key) => collection.join(&Text::literal(&format!("{{{one}_{key}}}"))),
             None => collection.clone(),
         };
-        inner.controller = Some((class, controller.into()));
+        inner.controller = Some(class);
         inner.resource = Some((collection, member));
         inner
     }
@@ -337,15 +326,14 @@ impl<'t> Reader<'t, '_> {
         };
         let given = call.positional().flat_map(Argument::each);
         let actions: Vec<_> = given.filter_map(Argument::literal).collect();
-        let mut kept = self
-            .routes
-            .get(routes.clone())
-            .map(<[_]>::to_vec)
-            .unwrap_or_default();
-        kept.retain(|route| {
+        self.replace_routes(routes, |route| {
             let action = route.name.rsplit('.').next().unwrap_or_default();
-            actions.iter().any(|named| named == action) == keeps_named
-        });
-        self.replace_routes(routes, kept)
+            let is_named = actions.iter().any(|named| named == action);
+            if is_named == keeps_named {
+                vec![route]
+            } else {
+                Vec::new()
+            }
+        })
     }
 }

@@ -1,6 +1,5 @@
 //! The routes of Next.js, whose paths are those of their files.
 
-use graph::Name;
 use graph::routes::{ANY_METHOD, METHODS};
 
 use super::values::{Base, Text};
@@ -103,20 +102,11 @@ impl<'t> Reader<'t, '_> {
                 let Some(method) = method else {
                     continue;
                 };
-                let handler = Handler {
-                    candidates: vec![self.out.member(module, name)],
-                    ..Handler::default()
-                };
-                self.routes.push(FoundRoute {
-                    base: Base::Other(Vec::new()),
-                    method,
-                    path: path.clone(),
-                    shown_prefix: String::new(),
-                    span: (keyword, keyword),
-                    handler,
-                    name: Name::default(),
-                    name_prefix: String::new(),
-                });
+                let handler = Handler::of(self.out.member(module, name));
+                let base = Base::Other(Vec::new());
+                let span = (keyword, keyword);
+                self.routes
+                    .push(FoundRoute::new(base, method, path.clone(), span, handler));
             }
         }
         Some(())

@@ -9,9 +9,11 @@ mod calls;
 mod conventions;
 mod file_routes;
 mod handlers;
+mod mounts;
 mod names;
 mod output;
 mod requests;
+mod route_calls;
 mod shapes;
 mod tables;
 mod values;
@@ -65,6 +67,8 @@ struct Controller<'t> {
     owner: Owner,
     prefix: Option<Text<'t>>,
     is_client: bool,
+    /// Whether it has no base that could give it a prefix.
+    has_no_own_base: bool,
 }
 
 /// A router that the file makes.
@@ -94,6 +98,28 @@ struct FoundRoute<'t> {
     name_prefix: String,
 }
 
+impl<'t> FoundRoute<'t> {
+    /// A route with no name.
+    fn new(
+        base: Base,
+        method: &'static str,
+        path: Text<'t>,
+        span: (Node<'t>, Node<'t>),
+        handler: Handler<'t>,
+    ) -> Self {
+        Self {
+            base,
+            method,
+            path,
+            shown_prefix: String::new(),
+            span,
+            handler,
+            name: Name::default(),
+            name_prefix: String::new(),
+        }
+    }
+}
+
 /// What a route runs.
 #[derive(Clone, Default)]
 struct Handler<'t> {
@@ -101,8 +127,26 @@ struct Handler<'t> {
     candidates: Vec<ExprId>,
     /// What else it calls, such as the methods of a class that is a view.
     called: Vec<ExprId>,
-    /// Middleware, and the other closures that are written in the route.
+    /// The functions that are written in the route itself.
     closures: Vec<Node<'t>>,
+    /// Its name, if a string has that. The walker has then noted no use of it.
+    name_in_string: Option<Name>,
+}
+
+impl Handler<'_> {
+    fn of(function: ExprId) -> Self {
+        Self {
+            candidates: vec![function],
+            ..Self::default()
+        }
+    }
+}
+
+/// How many routes and mounts had been found at some point.
+#[derive(Clone, Copy)]
+struct Progress {
+    routes: usize,
+    mounts: usize,
 }
 
 struct FoundMount<'t> {

@@ -9,7 +9,7 @@ use super::values::{Base, Included};
 use super::{FoundMount, FoundRoute, Reader};
 use crate::builder::{Definition, Owner};
 use crate::declaration::{Key, Slot, Statement};
-use crate::facts::{Expr, ExprId, Space};
+use crate::facts::{Expr, ExprId, Space, Usage};
 use crate::routing::{MountFacts, RouteFacts, Routing, filing_name, filing_segment};
 
 /// Lines, the symbol that holds them, and the route that takes over its references there.
@@ -30,6 +30,12 @@ impl<'t> Reader<'t, '_> {
             let line = route.span.0.line();
             for called in route.handler.candidates.iter().chain(&route.handler.called) {
                 uses.push((owner, EdgeKind::Calls, *called, line));
+            }
+            if let Some(name) = &route.handler.name_in_string
+                && let Some(handler) = route.handler.candidates.first()
+            {
+                self.out
+                    .call_from(owner, Usage::Written, *handler, name, line);
             }
             if let Some(transfer) = self.transfer_of(&route, owner) {
                 // Whatever runs the code around a closure may come to run the closure.

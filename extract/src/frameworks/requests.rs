@@ -20,15 +20,14 @@ enum Caller {
 
 /// The HTTP method in the name of a client's function, such as `post` or `GetFromJsonAsync`.
 fn verb_in(name: &str) -> Option<&'static str> {
-    METHODS
-        .into_iter()
-        .find(|method| {
-            name.split_at_checked(method.len())
-                .is_some_and(|(verb, suffix)| {
-                    verb.eq_ignore_ascii_case(method) && VERB_SUFFIXES.contains(&suffix)
-                })
+    let starts_name = |method: &&str| {
+        let parts = name.split_at_checked(method.len());
+        parts.is_some_and(|(verb, suffix)| {
+            verb.eq_ignore_ascii_case(method) && VERB_SUFFIXES.contains(&suffix)
         })
-        .filter(|method| *method != ANY_METHOD)
+    };
+    let verb = METHODS.into_iter().find(starts_name)?;
+    (verb != ANY_METHOD).then_some(verb)
 }
 
 /// Whether `text` is spelled as only a path or a URL is.
@@ -45,13 +44,6 @@ impl<'t> Reader<'t, '_> {
             return self.reverse(call);
         }
         let verb = verb_in(name);
-        let is_function = self.clients.functions.contains(&name)
-            && matches!(self.receiver_name(call), "" | "window" | "globalThis")
-            && call
-                .receiver
-                .as_ref()
-                .is_none_or(|receiver| !receiver.node.text().ends_with(')'));
-        let is_request = is_function || verb.is_some() || self.clients.methods.contains(&name);
         // A generated client describes each request in an object.
         if let Some(url) = call.option(&["url"]).filter(|url| url.is_text())
             && let Some(method) = verb.or(call.option(&["method"]).and_then(Argument::method))
@@ -59,48 +51,41 @@ impl<'t> Reader<'t, '_> {
             self.request(call, Caller::Likely, method, url);
             return Some(Value::Unknown);
         }
-        let makes_client = self
-            .clients
-            .makers
-            .iter()
-            .any(|maker| self.is_call_of(call, maker));
-        if makes_client && !call.positional().any(Argument::is_text) {
+        let mut makers = self.clients.makers.iter();
+        let has_text = call.positional().any(Argument::is_text);
+        if !has_text && makers.any(|maker| self.is_call_of(call, maker)) {
             return Some(Value::Client(None));
         }
-        if !is_request {
+        let is_function = self.is_request_function(call);
+        let mut given = call.positional();
+        let mut with_method = self.clients.with_method.iter();
+        let method = if let Some((_, position)) = with_method.find(|(known, _)| *known == name) {
+            given.nth(*position)?.method().unwrap_or(ANY_METHOD)
+        } else if let Some(verb) = verb {
+            verb
+        } else if is_function || self.clients.methods.contains(&name) {
+            method_beside_url(call)
+        } else {
             return None;
-        }
+        };
+        let Some(url) = call.option(&["url"]).or(given.next()) else {
+            // `client.get().uri("/a")` names the method first.
+            return Some(Value::Client(Some(method)));
+        };
         let caller = if is_function {
             Caller::Client
         } else {
             self.caller_of(call)
         };
-        let mut method = verb;
-        if let Some(Value::Client(Some(pending))) = call.receiver_value() {
-            method = method.or(Some(pending));
-        }
-        let mut given: Vec<_> = call.positional().collect();
-        if method.is_none() || name == "method" {
-            // Go may have a context before the method, and Spring has the method after the URL.
-            if let Some(position) = given.iter().take(2).position(|one| one.method().is_some()) {
-                method = given.remove(position).method();
-                if name.ends_with("Context") && position == 1 {
-                    given.remove(0);
-                }
-            } else if name.starts_with("NewRequest")
-                || (name == "request" && given.len() > 1 && !given[0].is_text())
-            {
-                method = Some(ANY_METHOD);
-                given.drain(..given.len().min(1 + usize::from(name.ends_with("Context"))));
-            }
-        }
-        let Some(url) = call.option(&["url"]).or(given.first().copied()) else {
-            // `client.get().uri("/a")` names the method first.
-            return method.map(|method| Value::Client(Some(method)));
-        };
-        let method = method.unwrap_or_else(|| method_in_options(call, &given));
         self.request(call, caller, method, url);
         Some(Value::Unknown)
+    }
+
+    /// Whether `call` is of `fetch` or its like, and not of a method that has the same name.
+    fn is_request_function(&self, call: &Invocation<'t>) -> bool {
+        let is_global =
+            call.receiver.is_none() || matches!(self.receiver_name(call), "window" | "globalThis");
+        is_global && self.clients.functions.contains(&call.name.text())
     }
 
     fn caller_of(&self, call: &Invocation<'t>) -> Caller {
@@ -144,7 +129,9 @@ impl<'t> Reader<'t, '_> {
     /// Notes the request that `call` makes for `url`, if it is likely enough to be one.
     fn request(&mut self, call: &Invocation<'t>, caller: Caller, method: &str, url: &Argument<'t>) {
         let is_for_own_routes = self.scopes.iter().any(|scope| scope.has_own_routes);
-        if is_for_own_routes || !matches!(url.value, Value::Text(_) | Value::Unknown) {
+        // A test of a controller in Rails names the action, with a symbol.
+        let is_symbol = url.node.text().starts_with(':');
+        if is_for_own_routes || is_symbol || !matches!(url.value, Value::Text(_) | Value::Unknown) {
             return;
         }
         let text = url.text();
@@ -153,7 +140,7 @@ impl<'t> Reader<'t, '_> {
             Caller::Client => Usage::Request,
             Caller::Likely if is_surely_a_url(&shown) => Usage::Request,
             Caller::Likely if !shown.is_empty() => Usage::Unlisted,
-            Caller::Other if is_surely_a_url(&shown) && call.receiver.is_some() => Usage::Unlisted,
+            Caller::Other if is_surely_a_url(&shown) => Usage::Unlisted,
             _ => return,
         };
         self.add_request(self.owner_of(call.name), usage, method, &text, call.name);
@@ -171,7 +158,8 @@ impl<'t> Reader<'t, '_> {
         let text = self.text_expr(url);
         let request = self.out.expr(Expr::Request(method.into(), text));
         let name = format!("{method} {}", url.shown());
-        self.out.request(owner, usage, request, &name, place.line());
+        self.out
+            .call_from(owner, usage, request, &name, place.line());
     }
 
     /// `reverse("shop:cart")` and its like
@@ -180,22 +168,24 @@ impl<'t> Reader<'t, '_> {
         let route = self.out.expr(Expr::RouteNamed(name.as_str().into()));
         let owner = self.owner_of(call.name);
         self.out
-            .request(owner, Usage::Unlisted, route, &name, call.name.line());
+            .call_from(owner, Usage::Unlisted, route, &name, call.name.line());
         Some(Value::NamedUrl)
     }
 }
 
-/// The method of a request such as `fetch(url, options)`, whose positional arguments are `given`.
-fn method_in_options(call: &Invocation<'_>, given: &[&Argument<'_>]) -> &'static str {
-    if let Some(method) = call.option(&["method"]) {
-        return method.method().unwrap_or(ANY_METHOD);
+/// The method of a request whose first argument is its URL, as in `fetch(url, options)`.
+fn method_beside_url(call: &Invocation<'_>) -> &'static str {
+    if let Some(Value::Client(Some(pending))) = call.receiver_value() {
+        return pending;
     }
+    if let Some(option) = call.option(&["method"]) {
+        return option.method().unwrap_or(ANY_METHOD);
+    }
+    let Some(options) = call.positional().nth(1) else {
+        return "GET";
+    };
     // Options that are not all written here may name any method.
-    let is_written =
-        |options: &&Argument<'_>| options.each().iter().all(|entry| entry.key.is_some());
-    if given.iter().skip(1).all(is_written) {
-        "GET"
-    } else {
-        ANY_METHOD
-    }
+    let are_all_written = options.each().iter().all(|entry| entry.key.is_some());
+    let unnamed = if are_all_written { "GET" } else { ANY_METHOD };
+    options.method().unwrap_or(unnamed)
 }

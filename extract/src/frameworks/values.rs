@@ -39,6 +39,15 @@ pub(super) enum Included {
     Inline,
 }
 
+impl Included {
+    pub fn expr(expr: ExprId) -> Self {
+        Self::Other(expr, Name::default())
+    }
+}
+
+/// What a call gives, and the router that its closures add routes to.
+pub(super) type Outcome<'t> = (Value<'t>, Option<Router<'t>>);
+
 #[derive(Clone)]
 pub(super) struct Argument<'t> {
     pub key: Option<&'t str>,
@@ -56,7 +65,7 @@ pub(super) struct Router<'t> {
     pub has_path: bool,
     pub methods: Vec<&'static str>,
     /// The class whose methods a handler's name means.
-    pub controller: Option<(ExprId, Name)>,
+    pub controller: Option<ExprId>,
     /// The modules in which controllers are looked for.
     pub modules: Vec<Name>,
     pub name_prefix: String,
@@ -238,6 +247,19 @@ impl<'t> Argument<'t> {
         text
     }
 
+    /// The same for each of its items, if it is a list.
+    pub fn texts(&self) -> Vec<Text<'t>> {
+        self.each().iter().map(Self::text).collect()
+    }
+
+    pub fn has_key(&self, keys: &[&str]) -> bool {
+        self.key.is_some_and(|key| keys.contains(&key))
+    }
+
+    pub fn is_closure(&self) -> bool {
+        matches!(self.value, Value::Closure)
+    }
+
     /// Itself, or its items if it is a list.
     pub fn each(&self) -> &[Self] {
         match &self.value {
@@ -279,6 +301,7 @@ pub(super) struct Invocation<'t> {
     pub name: Node<'t>,
     pub receiver: Option<Argument<'t>>,
     pub arguments: Vec<Argument<'t>>,
+    pub is_decorator: bool,
 }
 
 impl<'t> Invocation<'t> {
@@ -290,11 +313,22 @@ impl<'t> Invocation<'t> {
     pub fn option(&self, keys: &[&str]) -> Option<&Argument<'t>> {
         let entries = self.positional().flat_map(Argument::each);
         let mut all = self.arguments.iter().chain(entries);
-        all.find(|given| given.key.is_some_and(|key| keys.contains(&key)))
+        all.find(|given| given.has_key(keys))
     }
 
     pub fn literal_option(&self, keys: &[&str]) -> Option<String> {
         self.option(keys)?.literal()
+    }
+
+    /// The HTTP methods that its arguments name.
+    pub fn named_methods(&self) -> Vec<&'static str> {
+        self.positional().filter_map(Argument::method).collect()
+    }
+
+    /// Whether it is made on what another call gives.
+    pub fn is_chained(&self) -> bool {
+        let receiver = self.receiver.as_ref();
+        receiver.is_some_and(|receiver| receiver.node.text().ends_with(')'))
     }
 
     pub fn receiver_value(&self) -> Option<&Value<'t>> {

@@ -6,7 +6,7 @@ use graph::routes::UNKNOWN_PART;
 use super::shapes::{Call, Definition, Item, Part, Shape};
 use super::tables::Receiver;
 use super::values::{Argument, Base, Included, Invocation, Router, Text, Value};
-use super::{Reader, Scope};
+use super::{Progress, Reader, Scope};
 use crate::declaration::Slot;
 use crate::facts::Space;
 use crate::syntax::Node;
@@ -32,11 +32,20 @@ fn with_placeholders<'t>(text: &Text<'t>) -> Text<'t> {
     })
 }
 
+fn is_receiver(name: &str) -> bool {
+    matches!(name, "self" | "this")
+}
+
 impl<'t> Reader<'t, '_> {
     /// Reads all of `node`, and returns what it is known to be.
     pub(super) fn value_of(&mut self, node: Node<'t>) -> Value<'t> {
         match (self.shape_of)(node) {
             Shape::Name(name) => return self.bound_value(name.text()),
+            Shape::Member { base, .. } if is_receiver(base.text()) => {
+                let mut scopes = self.scopes.iter().rev();
+                let assigned = scopes.find_map(|scope| scope.names.get(node.text()));
+                return assigned.cloned().unwrap_or_default();
+            }
             Shape::Member { base, .. } => {
                 // `router.urls` stands for its router.
                 if let router @ Value::Router(_) = self.value_of(base) {
@@ -73,9 +82,8 @@ impl<'t> Reader<'t, '_> {
 
     fn bound_value(&self, name: &str) -> Value<'t> {
         // A function doesn't see the names in the body of its class.
-        let (innermost, outer) = match self.scopes.split_last() {
-            Some(parts) => parts,
-            None => return Value::Unknown,
+        let Some((innermost, outer)) = self.scopes.split_last() else {
+            return Value::Unknown;
         };
         let functions = outer.iter().rev().filter(|scope| scope.is_function);
         let mut visible = [innermost]
@@ -111,14 +119,8 @@ impl<'t> Reader<'t, '_> {
     }
 
     fn sum(&mut self, left: Node<'t>, right: Node<'t>) -> Value<'t> {
-        let left = self.argument(Item {
-            key: None,
-            node: left,
-        });
-        let right = self.argument(Item {
-            key: None,
-            node: right,
-        });
+        let left = self.argument(Item::plain(left));
+        let right = self.argument(Item::plain(right));
         match (&left.value, &right.value) {
             (Value::NamedUrl, _) | (_, Value::NamedUrl) => Value::NamedUrl,
             (Value::Text(_), _) | (_, Value::Text(_)) => {
@@ -142,20 +144,11 @@ impl<'t> Reader<'t, '_> {
     }
 
     fn assign(&mut self, name: Node<'t>, given: Node<'t>, adds: bool) -> Value<'t> {
-        let is_list_of_routes = self.scopes.len() == 1 && self.has_framework(Receiver::Bare);
-        let mut outer_group = None;
-        if is_list_of_routes {
-            let variable = self.out.name(name.text(), Space::Value);
-            let list = Router::on(Base::Other(vec![variable]));
-            outer_group = Some(self.group.replace(list));
-        }
-        let mut value = self.value_of(given);
-        if is_list_of_routes {
-            self.add_to_list(&value);
-        }
-        if let Some(outer_group) = outer_group {
-            self.group = outer_group;
-        }
+        let mut value = if self.scopes.len() == 1 && self.has_lists_of_routes() {
+            self.list_of_routes(name, given)
+        } else {
+            self.value_of(given)
+        };
         if adds {
             let Value::Text(mut text) = self.bound_value(name.text()) else {
                 return Value::Unknown;
@@ -171,23 +164,44 @@ impl<'t> Reader<'t, '_> {
             _ => value = Value::Unknown,
         }
         self.bind(name.text(), value.clone());
+        self.bind_attribute(name.text(), &value);
         value
     }
 
-    pub(super) fn has_framework(&self, receiver: Receiver) -> bool {
-        let mut frameworks = self.frameworks.iter();
-        frameworks.any(|framework| framework.receiver == receiver)
+    /// Lets the other methods of a class see the first URL or client that one stores as `name`.
+    fn bind_attribute(&mut self, name: &'t str, value: &Value<'t>) {
+        let is_attribute = name
+            .split_once('.')
+            .is_some_and(|(base, _)| is_receiver(base));
+        let mut scopes = self.scopes.iter_mut().rev();
+        if is_attribute
+            && !matches!(value, Value::Unknown | Value::Router(_))
+            && let Some(class) = scopes.find(|scope| !scope.is_function)
+        {
+            class.names.entry(name).or_insert_with(|| value.clone());
+        }
     }
 
-    /// Mounts `value` in the list of routes that is being assigned, if it is another's router.
-    fn add_to_list(&mut self, value: &Value<'t>) {
-        if let Value::Router(router) = value
+    fn has_lists_of_routes(&self) -> bool {
+        let mut frameworks = self.frameworks.iter();
+        frameworks.any(|framework| framework.receiver == Receiver::Bare)
+    }
+
+    /// Reads `given`, whose routes belong to the variable `name` that it is assigned to.
+    fn list_of_routes(&mut self, name: Node<'t>, given: Node<'t>) -> Value<'t> {
+        let variable = self.out.name(name.text(), Space::Value);
+        let list = Router::on(Base::Other(vec![variable]));
+        let outer_group = self.group.replace(list.clone());
+        let value = self.value_of(given);
+        self.group = outer_group;
+        // This is `urlpatterns = router.urls`.
+        if let Value::Router(router) = &value
             && let Base::Own(position) = router.base
             && self.routers[position].is_variable
-            && let Some(list) = self.group.clone()
         {
-            self.mount(&list, &Text::default(), Included::Own(position), false);
+            self.mount(&list, &Text::default(), Included::Own(position));
         }
+        value
     }
 
     /// Lets other files use the constant `name` in their URLs, if it may be a part of one.
@@ -228,7 +242,10 @@ impl<'t> Reader<'t, '_> {
         for (annotation, call) in definition.annotations {
             let (invocation, closures) = self.invocation(annotation, call);
             self.read_closures(closures, None);
-            annotations.push(invocation);
+            annotations.push(Invocation {
+                is_decorator: true,
+                ..invocation
+            });
         }
         let outer_controller = self.controller.clone();
         if let Some(name) = definition.name {
@@ -280,9 +297,7 @@ impl<'t> Reader<'t, '_> {
         node: Node<'t>,
         call: Call<'t>,
     ) -> (Invocation<'t>, Vec<(Node<'t>, Definition<'t>)>) {
-        let receiver = call
-            .receiver
-            .map(|node| self.argument(Item { key: None, node }));
+        let receiver = call.receiver.map(|node| self.argument(Item::plain(node)));
         let mut arguments = Vec::with_capacity(call.arguments.len());
         let mut closures = Vec::new();
         for item in call.arguments {
@@ -302,6 +317,7 @@ impl<'t> Reader<'t, '_> {
             name: call.name,
             receiver,
             arguments,
+            is_decorator: false,
         };
         (invocation, closures)
     }
@@ -317,7 +333,10 @@ impl<'t> Reader<'t, '_> {
     }
 
     fn call(&mut self, node: Node<'t>, call: Call<'t>) -> Value<'t> {
-        let earlier = (self.routes.len(), self.mounts.len());
+        let earlier = Progress {
+            routes: self.routes.len(),
+            mounts: self.mounts.len(),
+        };
         let (call, closures) = self.invocation(node, call);
         if let Some((value, group)) = self.framework_call(&call, earlier) {
             self.read_closures(closures, group);

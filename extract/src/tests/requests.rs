@@ -108,6 +108,9 @@ def session():
         backend.request("POST", "/users/")
 //- tests/test_users.py
 def test_one(client): client.get("/api/users/7")
+class TestMe:
+    def setUp(self): self.url = "/api/users/me"
+    def test_me(self): self.client.get(self.url)
 def test_own(app, client):
     @app.route("/api/users/me")
     def fake(): pass
@@ -116,6 +119,7 @@ def test_own(app, client):
         "plain > GET /users/me
         formatted > DELETE /users/{id}
         session > POST /users/
+        TestMe.test_me > GET /users/me
         test_one > GET /users/{id}",
     );
 }

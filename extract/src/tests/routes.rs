@@ -314,6 +314,8 @@ public class OrdersController : ApiBase {
     [HttpPost("{id:int}/[action]", Name = "pay")] public void Pay(int id) {}
     [HttpGet, Route("/health")] public void Health() {}
 }
+//- Home.cs
+public class HomeController : Controller { [HttpPost] public void Save() {} }
 //- Todos.cs
 public static class Todos {
     public static void MapTodos(IEndpointRouteBuilder app) {
@@ -331,6 +333,7 @@ Todos.MapTodos(app.MapGroup("/v1"));
         POST /api/Orders/{id}/Pay OrdersController.Pay
         GET /health OrdersController.Health
         GET /v1/todos/{id?} Todos.Find
+        POST /Home/Save HomeController.Save
         GET / -",
     );
 }
@@ -355,6 +358,9 @@ module Admin
     def destroy; end
   end
 end
+class Shop::CartsController
+  def show; end
+end
 //- config/routes.rb
 Rails.application.routes.draw do
   root "photos#index"
@@ -363,6 +369,7 @@ Rails.application.routes.draw do
     resources :comments, only: :create
   end
   resource :profile, only: [:show]
+  get "cart", to: "shop/carts#show"
   namespace :admin do
     resources :user_notes, path: "notes", only: [:destroy]
   end
@@ -377,6 +384,7 @@ end
         GET /photos/{id} PhotosController.show
         GET /photos/{id}/preview PhotosController.preview
         POST /photos/{photo_id}/comments CommentsController.create
+        GET /cart Shop.CartsController.show
         GET /profile ProfilesController.show
         DELETE /admin/notes/{id} Admin.UserNotesController.destroy
         GET /old/gallery PhotosController.index

@@ -6,6 +6,7 @@ mod embedded;
 mod imports;
 pub mod namespaced;
 pub mod project;
+mod routes;
 
 use std::collections::BTreeSet;
 
@@ -182,6 +183,11 @@ fn random_edits_heal_exactly_where_project_files_move_imports() {
 #[test]
 fn random_edits_heal_exactly_in_components_templates_notebooks_and_scripts() {
     check_families(embedded::EMBEDDED);
+}
+
+#[test]
+fn random_edits_heal_routes_and_their_requests_exactly() {
+    check_families(routes::ROUTES);
 }
 
 fn check_families(families: &[Family]) {

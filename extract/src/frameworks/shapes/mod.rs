@@ -88,7 +88,7 @@ pub(super) struct Definition<'t> {
 }
 
 impl<'t> Item<'t> {
-    fn plain(node: Node<'t>) -> Self {
+    pub fn plain(node: Node<'t>) -> Self {
         Self { key: None, node }
     }
 

@@ -13,6 +13,8 @@ pub(in crate::frameworks) struct Clients {
     pub functions: &'static [&'static str],
     /// The same for a client's methods.
     pub methods: &'static [&'static str],
+    /// Functions that take the method and then the URL, each with the position of the method.
+    pub with_method: &'static [(&'static str, usize)],
     /// Functions that make a URL from the name of a route.
     pub reversers: &'static [&'static str],
     /// How the names of the functions end that a framework generates to give URLs.
@@ -28,6 +30,7 @@ const USUAL: Clients = Clients {
     makers: &[],
     functions: &[],
     methods: &[],
+    with_method: &[],
     reversers: &[],
     url_endings: &[],
     tests_are_clients: false,
@@ -57,7 +60,7 @@ pub(in crate::frameworks) static CLIENTS: [Clients; 8] = [
             "test_client",
         ],
         functions: &["urlopen"],
-        methods: &["request", "stream"],
+        with_method: &[("request", 0), ("stream", 0)],
         reversers: &["reverse", "reverse_lazy", "url_for", "url_path_for"],
         ..USUAL
     },
@@ -86,7 +89,7 @@ pub(in crate::frameworks) static CLIENTS: [Clients; 8] = [
         languages: &["go"],
         markers: &["\"/", "\"net/http"],
         libraries: &["http", "httptest"],
-        methods: &["NewRequest", "NewRequestWithContext"],
+        with_method: &[("NewRequest", 0), ("NewRequestWithContext", 1)],
         ..USUAL
     },
     Clients {
@@ -101,7 +104,7 @@ pub(in crate::frameworks) static CLIENTS: [Clients; 8] = [
         languages: &["csharp"],
         markers: &["\"/", "\"api/", "Async(", "Async<"],
         makers: &["HttpClient", "CreateClient"],
-        functions: &["HttpRequestMessage"],
+        with_method: &[("HttpRequestMessage", 0)],
         ..USUAL
     },
     Clients {
@@ -109,7 +112,8 @@ pub(in crate::frameworks) static CLIENTS: [Clients; 8] = [
         markers: &["\"/", "reqwest"],
         libraries: &["reqwest", "Request"],
         makers: &["Request.builder", "reqwest.Client"],
-        methods: &["uri", "method"],
+        methods: &["uri"],
+        with_method: &[("method", 0), ("request", 0)],
         ..USUAL
     },
     Clients {
@@ -124,7 +128,7 @@ pub(in crate::frameworks) static CLIENTS: [Clients; 8] = [
             "$this->post",
         ],
         libraries: &["Http"],
-        methods: &["request", "json", "call"],
+        with_method: &[("request", 0), ("json", 0), ("call", 0)],
         reversers: &["route", "to_route"],
         tests_are_clients: true,
         ..USUAL

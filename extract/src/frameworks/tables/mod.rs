@@ -1,10 +1,35 @@
-//! What is known of each framework. Nothing outside this folder names one.
+//! What is known of each framework.
 
 mod clients;
 mod servers;
 
 pub(super) use clients::{CLIENTS, Clients, VERB_SUFFIXES, is_client_name};
 pub(super) use servers::{CONTROLLERS, FRAMEWORKS};
+
+use super::values::Text;
+
+/// The names of the arguments that give a route's parts, in one framework or another.
+pub(super) const PATH_KEYS: [&str; 4] = ["path", "rule", "route", "pattern"];
+pub(super) const PREFIX_KEYS: [&str; 2] = ["prefix", "url_prefix"];
+pub(super) const HANDLER_KEYS: [&str; 5] = ["view_func", "view", "handler", "uses", "endpoint"];
+pub(super) const METHOD_KEYS: [&str; 3] = ["methods", "method", "via"];
+
+/// The methods that a framework calls on a class which is given as a handler.
+#[rustfmt::skip]
+pub(super) const METHODS_OF_VIEWS: [&str; 19] = [
+    "dispatch", "dispatch_request", "get", "post", "put", "patch", "delete", "get_queryset",
+    "get_object", "get_context_data", "form_valid", "list", "create", "retrieve", "update",
+    "partial_update", "destroy", "perform_create", "perform_update",
+];
+/// The methods by which an object that is given as a handler is called.
+pub(super) const CALL_METHODS: [&str; 2] = ["__invoke", "ServeHTTP"];
+
+/// Whether a variable of this name is likely to hold a router.
+pub(super) fn is_router_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let endings = ["app", "router", "routes", "server"];
+    endings.iter().any(|ending| name.ends_with(ending))
+}
 
 /// A framework in which calls add routes.
 pub(super) struct Framework {
@@ -18,7 +43,30 @@ pub(super) struct Framework {
     pub keeps_last_slash: bool,
     /// The methods of a route that names none.
     pub default_method: &'static str,
+    /// Whether parentheses in a path mark what may be left out.
+    pub has_optional_parts: bool,
+    /// The end of the path of a file whose routes are served under a prefix, and that prefix.
+    pub prefixed_file: Option<(&'static str, &'static str)>,
     pub calls: &'static [(&'static str, Action)],
+}
+
+impl Framework {
+    /// A `path` that is written for this framework, without what makes no difference to it.
+    pub fn own_path<'t>(&self, path: Text<'t>) -> Text<'t> {
+        if self.has_optional_parts {
+            path.without_optional_parts()
+        } else if self.keeps_last_slash {
+            path
+        } else {
+            path.without_last_slash()
+        }
+    }
+
+    /// Whether a call that adds a route gives that route, and not its router.
+    pub fn gives_routes(&self) -> bool {
+        let mut actions = self.calls.iter().map(|(_, action)| action);
+        actions.any(|action| matches!(action, Action::Methods | Action::Name))
+    }
 }
 
 /// What a framework's calls are made on, if that is not known to be a router.
@@ -26,6 +74,8 @@ pub(super) struct Framework {
 pub(super) enum Receiver {
     /// Anything, because the calls are like no others.
     Any,
+    /// Anything that is given a path, and is not named like a client.
+    WithPath,
     /// Anything, if the call decorates its handler.
     Decorator,
     /// What is named like a router, or anything else that is given a closure.
@@ -104,6 +154,8 @@ pub(super) struct Controllers {
     pub mapping: &'static str,
     /// The methods of a class with this annotation make requests, and are no routes.
     pub client: &'static str,
+    /// The path of a method for which nothing gives one.
+    pub default_path: &'static str,
     /// Whether a method's path that starts with a slash leaves out the prefix.
     pub has_absolute_paths: bool,
 }

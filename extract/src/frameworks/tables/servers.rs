@@ -28,10 +28,12 @@ pub(in crate::frameworks) static FRAMEWORKS: [&Framework; 13] = [
 const USUAL: Framework = Framework {
     language: "",
     markers: &[],
-    receiver: Receiver::Any,
+    receiver: Receiver::WithPath,
     router_types: &[],
     keeps_last_slash: false,
     default_method: ANY_METHOD,
+    has_optional_parts: false,
+    prefixed_file: None,
     calls: &[],
 };
 
@@ -223,6 +225,7 @@ static NET_HTTP: Framework = Framework {
 static ASP_NET: Framework = Framework {
     language: "csharp",
     markers: &[".Map"],
+    receiver: Receiver::Any,
     router_types: &[
         "IEndpointRouteBuilder",
         "RouteGroupBuilder",
@@ -264,6 +267,7 @@ static LARAVEL: Framework = Framework {
     language: "php",
     markers: &["Route::"],
     receiver: Receiver::Facade("Route"),
+    prefixed_file: Some(("routes/api.php", "api")),
     calls: &[
         ("get", Verb("GET")),
         ("post", Verb("POST")),
@@ -314,6 +318,7 @@ static LARAVEL_API_RESOURCE: Resource = Resource {
 static RAILS: Framework = Framework {
     language: "ruby",
     markers: &["routes.draw", "config/routes/"],
+    has_optional_parts: true,
     receiver: Receiver::Bare,
     calls: &[
         ("get", Verb("GET")),
@@ -368,6 +373,7 @@ static SPRING: Controllers = Controllers {
     verb_affixes: ("", "Mapping"),
     mapping: "RequestMapping",
     client: "FeignClient",
+    default_path: "",
     has_absolute_paths: false,
 };
 
@@ -380,6 +386,7 @@ static NEST: Controllers = Controllers {
     verb_affixes: ("", ""),
     mapping: "",
     client: "",
+    default_path: "",
     has_absolute_paths: false,
 };
 
@@ -392,5 +399,6 @@ static ASP_NET_MVC: Controllers = Controllers {
     verb_affixes: ("Http", ""),
     mapping: "Route",
     client: "",
+    default_path: "[controller]/[action]",
     has_absolute_paths: true,
 };

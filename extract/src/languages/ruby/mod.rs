@@ -12,7 +12,7 @@ use super::common::{
 use super::{Language, Visit};
 use crate::builder::{Builder, ScopeKind, text};
 use crate::declaration::Slot;
-use crate::facts::{ExprId, Space};
+use crate::facts::{ExprId, Space, Spaces};
 use crate::link::Prelude;
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
 
@@ -209,6 +209,7 @@ impl Walker {
         let outer_bases = std::mem::take(&mut self.bases);
         let outer_home = self.state.home;
         let outer_class = self.state.class.clone();
+        let mut defined = ExprId::UNKNOWN;
         self.scoped(|this| {
             // `class A::B` defines `B` in `A`.
             if let Some(scope) = node.field("name").and_then(|name| name.field("scope")) {
@@ -223,17 +224,40 @@ impl Walker {
                     this.mix_in(EdgeKind::Extends, base);
                 }
             };
-            this.type_definition(node, SymbolKind::Class, Openness::Open, heritage, |this| {
-                this.visit_field(node, "body");
-                let class = this.state.out.symbols.owner_id();
-                for base in this.bases.iter().rev() {
-                    this.state.out.describe(&class, Slot::Bases, "", *base);
-                }
-            });
+            defined =
+                this.type_definition(node, SymbolKind::Class, Openness::Open, heritage, |this| {
+                    this.visit_field(node, "body");
+                    let class = this.state.out.symbols.owner_id();
+                    for base in this.bases.iter().rev() {
+                        this.state.out.describe(&class, Slot::Bases, "", *base);
+                    }
+                });
         });
         self.bases = outer_bases;
         self.state.home = outer_home;
         self.state.class = outer_class;
+        if let Some(path) = node.field("name")
+            && outer_home == Home::Namespace
+        {
+            self.imply_module(path, defined);
+        }
+    }
+
+    /// Makes `class` reachable by its `path`, `A::B`, even if no file defines `A`. Rails then does.
+    fn imply_module(&mut self, path: Node<'_>, class: ExprId) {
+        let Some(module) = path
+            .field("scope")
+            .filter(|scope| scope.kind() == "constant")
+        else {
+            return;
+        };
+        let implied = self.state.namespace_named(module.text());
+        self.state
+            .publish(module.text(), Spaces::VALUE_AND_TYPE, implied);
+        self.state.set_namespace(module.text());
+        self.state
+            .publish(path.field_text("name"), Spaces::VALUE_AND_TYPE, class);
+        self.state.set_namespace("");
     }
 
     /// A bare `new` makes a value of the present class. This notes that if `name` is one.
