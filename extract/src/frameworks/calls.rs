@@ -7,9 +7,12 @@ use crate::builder::Owner;
 
 /// Whether `given` is a path that no other kind of string is mistaken for.
 fn is_rooted(given: &Argument<'_>) -> bool {
-    let mut text = given.text();
-    text.take_method();
-    given.is_text() && text.shown().starts_with(['/', '*'])
+    let Value::Text(text) = &given.value else {
+        return false;
+    };
+    let mut path = text.clone();
+    path.take_method();
+    path.shown().starts_with(['/', '*'])
 }
 
 /// Whether `call`, on something of this `name` whose value is unknown, is made on a router.
@@ -196,8 +199,16 @@ impl<'t> Reader<'t, '_> {
         {
             return self.present_group(&call, framework).into();
         }
-        // A function that is handed a router may add routes to it.
-        for given in call.receiver.iter().chain(call.positional()) {
+        // A function that is handed a router may add routes to it, and so may an extension method.
+        let has_extensions = self
+            .frameworks
+            .iter()
+            .any(|one| one.receiver == Receiver::Any);
+        let mut handed: Vec<_> = call.positional().collect();
+        if has_extensions {
+            handed.extend(&call.receiver);
+        }
+        for given in handed {
             if let Value::Router(router) = &given.value {
                 let receiver = call.receiver.as_ref().map(|receiver| receiver.node);
                 let callee = self.named_expr(receiver, call.name);

@@ -131,6 +131,10 @@ impl<'t> Reader<'t, '_> {
     }
 
     pub(super) fn mount(&mut self, router: &Router<'t>, prefix: &Text<'t>, child: Included) {
+        // What a test mounts inside its own function is only set up for that test.
+        if self.is_test && self.is_in_function() {
+            return;
+        }
         if let Included::Own(position) = child {
             self.routers[position].is_mounted = true;
         }
