@@ -97,6 +97,21 @@ function noRequest(key) { cache.get(key); redisClient.get(key); settings.get('us
 }
 
 #[test]
+fn a_component_makes_requests_from_its_script() {
+    check_requests(
+        r#"//- web/Me.vue
+<template><p>{{ name }}</p></template>
+<script setup lang="ts">
+const name = await $fetch('/api/users/me');
+function remove(id) { axios.delete(`/api/users/${id}`); }
+</script>
+"#,
+        "Me.name > GET /users/me
+        Me.remove > DELETE /users/{id}",
+    );
+}
+
+#[test]
 fn python_clients_and_test_clients_make_requests() {
     check_requests(
         r#"//- tools/sync.py

@@ -318,7 +318,7 @@ public class OrdersController : ApiBase {
 public class HomeController : Controller { [HttpPost] public void Save() {} }
 //- Todos.cs
 public static class Todos {
-    public static void MapTodos(IEndpointRouteBuilder app) {
+    public static void MapTodos(this IEndpointRouteBuilder app) {
         var group = app.MapGroup("todos").RequireAuthorization();
         group.MapGet("/{id?}", Find);
     }
@@ -328,11 +328,13 @@ public static class Todos {
 var app = builder.Build();
 app.MapGet("/", () => "hi");
 Todos.MapTodos(app.MapGroup("/v1"));
+app.MapGroup("/v2").MapTodos();
 "#,
         "GET /api/Orders OrdersController.List
         POST /api/Orders/{id}/Pay OrdersController.Pay
         GET /health OrdersController.Health
         GET /v1/todos/{id?} Todos.Find
+        GET /v2/todos/{id?} Todos.Find
         POST /Home/Save HomeController.Save
         GET / -",
     );
