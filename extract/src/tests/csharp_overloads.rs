@@ -216,6 +216,41 @@ class A { void F(int n) {} void F(string s) {} void Use() { F(Outside.Get()); } 
 }
 
 #[test]
+fn a_static_member_of_an_outside_type_is_taken_to_be_of_that_type() {
+    check_calls(
+        "//- A.cs
+class A { void F(ConsoleKey k) {} void F(string s) {} void Use() { F(ConsoleKey.Enter); } }",
+        "A.cs#A.Use calls A.cs#A.F?",
+    );
+}
+
+#[test]
+fn an_override_competes_with_the_methods_of_a_partial_base() {
+    check_calls(
+        "//- A.cs
+partial class Base { public virtual void Put(int n) {} public virtual void Put(int? n) {} }
+partial class Base {}
+class Heir : Base { public override void Put(int n) {} void Use() { Put(1); } }",
+        "A.cs#Heir.Use calls A.cs#Heir.Put",
+    );
+}
+
+#[test]
+fn a_method_that_cannot_fit_yields_to_those_from_outside() {
+    check_calls(
+        "//- A.cs
+using static Outside;
+class Pots : List<int> {
+  public void Add(Pots more) {}
+  public bool Equals(Pots other) => true;
+  static void Call(string name) {}
+  void Use(object any) { Add(1); Equals(any); Call(1); }
+}",
+        "",
+    );
+}
+
+#[test]
 fn one_of_many_overloads_is_found() {
     let types: String = (0..50).map(|n| format!("class T{n} {{}}\n")).collect();
     let overloads: String = (0..50).map(|n| format!("void F(T{n} t) {{}}\n")).collect();

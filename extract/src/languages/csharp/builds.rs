@@ -66,6 +66,11 @@ fn is_defined(symbol: &str) -> Option<bool> {
     if matches!(symbol, "true" | "NET" | "NETCOREAPP") {
         return Some(true);
     }
+    // By convention these say what a platform can do, and the newest can do all.
+    let mut capabilities = ["FEATURE_", "HAS_", "HAVE_", "SUPPORTS_"].into_iter();
+    if capabilities.any(|prefix| symbol.starts_with(prefix)) {
+        return Some(true);
+    }
     let platform = symbol.trim_end_matches("_OR_GREATER");
     let version = platform.strip_prefix("NET")?.trim_start_matches("COREAPP");
     if !version.starts_with(|first: char| first.is_ascii_digit()) {

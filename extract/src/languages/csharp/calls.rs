@@ -2,7 +2,7 @@
 
 use super::lambdas::is_lambda;
 use super::types::{simple_name, with_arity};
-use super::vocabulary::{ASKED, BOOLEAN, INTEGER, NAMED, OUT, REF, STRING, TYPELESS};
+use super::vocabulary::{ASKED, BOOLEAN, HINT, INTEGER, NAMED, OUT, REF, STRING, TYPELESS};
 use super::{Walker, operands};
 use crate::builder::text;
 use crate::caps::lossless::MOST_COMPARED_ARGUMENTS;
@@ -44,14 +44,17 @@ impl Walker {
     /// The value before a dot. A name that the repository lacks may be a type that the prelude has.
     pub(super) fn receiver(&mut self, node: Option<Node<'_>>) -> ExprId {
         let value = self.visit_optional(node);
-        let Some(name) = node.filter(|node| node.kind() == "identifier") else {
+        let Some(name) = node.filter(|node| self.may_name_a_type(*node)) else {
             return value;
         };
-        if !name.text().starts_with(char::is_uppercase) || self.state.is_local(name) {
-            return value;
-        }
         let described = self.described_type(name.text());
         self.state.out.first([value, described])
+    }
+
+    fn may_name_a_type(&self, node: Node<'_>) -> bool {
+        node.kind() == "identifier"
+            && node.text().starts_with(char::is_uppercase)
+            && !self.state.is_local(node)
     }
 
     fn described_type(&mut self, key: &str) -> ExprId {
@@ -200,7 +203,20 @@ impl Walker {
         if given.kind() == "integer_literal" && !text.ends_with(['l', 'L', 'u', 'U']) {
             return self.state.out.built(INTEGER, Vec::new());
         }
-        self.visit(given)
+        let value = self.visit(given);
+        // A static member, such as `Encoding.UTF8` or that of an enum, is mostly of its own type.
+        let member = given.field("function").unwrap_or(given);
+        let Some(class) = member
+            .field("expression")
+            .filter(|holder| self.may_name_a_type(*holder))
+        else {
+            return value;
+        };
+        let hint = self
+            .state
+            .out
+            .built(&text::name(&[HINT, class.text()].concat()), Vec::new());
+        self.state.out.first([value, hint])
     }
 
     /// `value` with the name and the `ref` or `out` that its `argument` has.

@@ -59,6 +59,8 @@ pub const STATEMENT_LAMBDA: &str = "<statement lambda>";
 pub const ASYNC_RESULT: &str = "<async>";
 /// Starts the name of what holds a named argument. The parameter's name follows.
 pub const NAMED: &str = "<named>";
+/// Starts the name of a value of unknown type. The name of the type that it may have follows.
+pub const HINT: &str = "<hint>";
 /// Holds an argument that is passed by `ref`.
 pub const REF: &str = "<ref>";
 /// Holds an argument that is passed by `out`.

@@ -4,7 +4,7 @@ use graph::Name;
 
 use super::types::{comparable, first_or_unknown, held, outside_name};
 use crate::declaration::Passing;
-use crate::languages::csharp::vocabulary::{ASKED, NAMED, OUT, REF};
+use crate::languages::csharp::vocabulary::{ASKED, HINT, NAMED, OUT, REF};
 use crate::link::{Form, Value, Values};
 
 #[derive(Clone)]
@@ -14,6 +14,8 @@ pub(super) struct Argument {
     pub meanings: Values,
     /// The parameter that it names.
     pub name: Option<Name>,
+    /// The name of the outside type that it probably has, if its type is unknown.
+    pub hint: Option<Name>,
     /// `Ref`, `Out`, or else `Required`.
     pub passing: Passing,
     /// Whether the type of its parameter is what the choice is made for.
@@ -28,6 +30,7 @@ impl Argument {
             value: first_or_unknown(&meanings),
             meanings,
             name: None,
+            hint: None,
             passing: Passing::Required,
             is_asked: false,
             is_receiver: false,
@@ -39,6 +42,9 @@ impl Argument {
                 OUT => argument.passing = Passing::Out,
                 other if let Some(name) = other.strip_prefix(NAMED) => {
                     argument.name = Some(name.into());
+                }
+                other if let Some(name) = other.strip_prefix(HINT) => {
+                    argument.hint = Some(name.into());
                 }
                 _ => break,
             }

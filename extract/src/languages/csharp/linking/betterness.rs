@@ -30,9 +30,11 @@ pub(super) fn is_better(resolver: &mut Resolver<'_>, left: &Candidate, right: &C
             return !verdicts.contains(&Ordering::Less);
         }
     }
-    // The rules for ties hold only between methods that take the same types.
+    // Most rules for ties hold only between methods that take the same types.
     if pairs().any(|(left, right)| identity(&left.wanted, &right.wanted) == Fit::No) {
-        return false;
+        let directness = |it: &Candidate| (!it.uses_defaults, !it.has_in_parameters);
+        let is_sure = left.fit == Fit::Yes && right.fit == Fit::Yes;
+        return is_sure && directness(left) > directness(right);
     }
     let plainness = |it: &Candidate| {
         let declared = if it.is_expanded {
@@ -60,6 +62,14 @@ pub(super) fn is_better(resolver: &mut Resolver<'_>, left: &Candidate, right: &C
 /// How likely a parameter is to be the best for an argument of unknown type; more is likelier.
 /// The types that can't be worked out are mostly from outside the repository.
 fn likelihood(passed: &Passed) -> u8 {
+    let is_hinted = |class: &Value| passed.argument.hint.as_deref() == Some(outside_name(class));
+    let is_nullable = outside_name(&passed.wanted) == "Nullable";
+    if is_hinted(&passed.wanted) {
+        return 4;
+    }
+    if is_nullable && is_hinted(&held(&passed.wanted, 0)) {
+        return 3;
+    }
     if passed.wanted.item.is_ours() {
         return 0;
     }

@@ -95,10 +95,17 @@ fn methods_of(
     let skipped = usize::from(value.form == Form::Super);
     let classes = classes.into_iter().skip(skipped).take(searched);
     let mut found = Values::new();
+    let mut searched_firsts = Vec::new();
     for (distance, class) in (0..NEAREST_EXTENSION).zip(classes) {
         let Some(methods) = resolver.own_members(&class, Slot::Member, name, Space::Method) else {
             continue;
         };
+        // Each part of a partial base has the members of all.
+        let first = methods.first().map(|method| method.item.clone());
+        if searched_firsts.contains(&first) {
+            continue;
+        }
+        searched_firsts.push(first);
         let bindings = resolver.bindings_of(&class);
         let from_subclasses = found.len();
         for method in resolver.seen_from(value, methods, bindings) {
@@ -110,6 +117,13 @@ fn methods_of(
                 Some(nearer) if is_override(resolver, nearer) => nearer.distance = distance,
                 Some(_) => {}
                 None => {
+                    // What an override replaces may be outside the repository, and so farthest.
+                    let is_override = is_override(resolver, &method);
+                    let distance = if is_override {
+                        NEAREST_EXTENSION - 1
+                    } else {
+                        distance
+                    };
                     let method = Value { distance, ..method };
                     found = merge(found, [method.inferred_if(class.is_inferred)]);
                 }

@@ -1,13 +1,15 @@
 //! Chooses among the overloads that a call can reach.
 
+use graph::SymbolKind;
+
 use super::arguments::Argument;
 use super::betterness::is_better;
 use super::candidates::{Candidate, receiver_of};
 use super::conversions::{Fit, have_same_parameters};
-use super::types::{delegate_of, held, is_unknown, outside_name, supertypes};
+use super::types::{delegate_of, held, is_unknown, outside_name, signature_of, supertypes};
 use crate::declaration::{Key, Slot};
 use crate::languages::csharp::vocabulary::{INSTANCE_METHOD, OVERRIDER, looks_like_an_interface};
-use crate::link::{OverloadRules, Resolver, Value, Values, merge};
+use crate::link::{Item, OverloadRules, PRELUDE_MODULE, Resolver, Value, Values, merge};
 use crate::paths;
 
 pub(super) struct Overloads;
@@ -47,7 +49,16 @@ impl OverloadRules for Overloads {
             let is_guess = it.fit < Fit::Maybe || (has_rivals && rests_on_a_guess(&it));
             it.method.inferred_if(is_guess)
         };
-        best.into_iter().map(chosen).collect()
+        let stands_in = best
+            .iter()
+            .any(|it| it.receiver().is_some() && resolver.is_dormant(&it.method.item));
+        let mut chosen: Values = best.into_iter().map(chosen).collect();
+        // An extension method that only older platforms get stands in for one that today's has.
+        if stands_in {
+            let prelude = resolver.standard(PRELUDE_MODULE).item.path;
+            chosen.push(Item::new(prelude, "<method>", SymbolKind::Method).into());
+        }
+        chosen
     }
 
     fn can_take(&self, resolver: &mut Resolver<'_>, method: Value, given: &[Values]) -> bool {
@@ -80,7 +91,7 @@ fn applicable(
     candidates.retain(|candidate| is_plausible(resolver, candidate));
     // Code mostly compiles, so the only method with enough parameters is meant in any case.
     if let [only] = &candidates[..]
-        && (is_asked || only.fit != Fit::No || !may_inherit_from_outside(resolver, &only.method))
+        && (is_asked || only.fit != Fit::No || !may_have_unseen_rivals(resolver, &only.method))
     {
         return candidates;
     }
@@ -110,8 +121,11 @@ fn is_plausible(resolver: &mut Resolver<'_>, candidate: &Candidate) -> bool {
     fit != Fit::No && candidate.fit != Fit::No
 }
 
-/// Whether the receiver of `method` may have more methods of its name than we know of.
-fn may_inherit_from_outside(resolver: &mut Resolver<'_>, method: &Value) -> bool {
+/// Whether an outside base, or a `using static` of an outside type, may bring namesakes of `method`.
+fn may_have_unseen_rivals(resolver: &mut Resolver<'_>, method: &Value) -> bool {
+    if signature_of(resolver, &method.item).is_some_and(|signature| signature.is_static) {
+        return true;
+    }
     let is_of_object = matches!(
         method.item.name(),
         "Equals" | "ToString" | "GetHashCode" | "GetType"
