@@ -49,7 +49,7 @@ pub fn best_qualified_among<S: Borrow<Symbol>>(
 fn is_test_class(file: &str) -> bool {
     const ENDINGS: [&str; 4] = ["Test", "Tests", "TestCase", "IT"];
     file.rsplit_once('.').is_some_and(|(stem, extension)| {
-        matches!(extension, "java" | "kt" | "cs" | "php" | "swift")
+        matches!(extension, "java" | "kt" | "cs" | "php" | "swift" | "scala")
             && ENDINGS.iter().any(|ending| stem.ends_with(ending))
     })
 }

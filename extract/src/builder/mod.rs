@@ -11,7 +11,7 @@ pub(crate) mod text;
 mod types;
 mod uses;
 
-use graph::{EdgeKind, Name};
+use graph::{EdgeKind, Name, SymbolKind};
 use rustc_hash::FxHashMap;
 
 pub(crate) use narrowings::Narrowings;
@@ -121,6 +121,14 @@ impl Builder {
             self.owners_by_expr.insert(defined.expr, defined.owner);
         }
         defined
+    }
+
+    /// The symbol `defined`, for the linker to treat as one of another `kind`.
+    pub fn symbol_as(&mut self, defined: &Defined, kind: SymbolKind) -> ExprId {
+        if defined.id.is_empty() {
+            return ExprId::UNKNOWN;
+        }
+        self.expr(Expr::Symbol(defined.id.clone(), kind))
     }
 
     /// Binds a local variable, parameter or type parameter.

@@ -10,12 +10,14 @@ mod embedded;
 mod go;
 mod java;
 mod kotlin;
+mod lua;
 mod php;
 mod places;
 mod project_files;
 mod python;
 mod ruby;
 mod rust;
+mod scala;
 mod shebang;
 mod swift;
 
@@ -66,7 +68,7 @@ trait Visit {
     }
 }
 
-static LANGUAGES: [&Language; 21] = [
+static LANGUAGES: [&Language; 23] = [
     &python::PYTHON,
     &python::NOTEBOOK,
     &rust::RUST,
@@ -87,6 +89,8 @@ static LANGUAGES: [&Language; 21] = [
     &ruby::RUBY,
     &php::PHP,
     &kotlin::KOTLIN,
+    &scala::SCALA,
+    &lua::LUA,
     &bash::BASH,
 ];
 
@@ -94,11 +98,9 @@ static LANGUAGES: [&Language; 21] = [
 const UNREAD_LANGUAGES: &[(&str, &[&str])] = &[
     ("Elixir", &["ex", "exs"]),
     ("Haskell", &["hs"]),
-    ("Lua", &["lua"]),
     ("Objective-C", &["m", "mm"]),
     ("OCaml", &["ml"]),
     ("Perl", &["pl", "pm"]),
-    ("Scala", &["scala"]),
     ("Zig", &["zig"]),
 ];
 

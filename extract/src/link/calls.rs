@@ -239,6 +239,12 @@ impl Resolver<'_> {
             .into_iter()
             .filter_map(|function| self.score(function, given))
             .collect();
+        if self.rules.avoids_default_arguments() && scored.iter().any(|one| one.is_fixed) {
+            scored.retain(|one| {
+                let arity = self.arity(&one.function.item);
+                one.is_fixed || arity.is_some_and(|(_, most)| most == usize::MAX)
+            });
+        }
         let best = scored.iter().map(Candidate::rank).max();
         scored.retain(|candidate| Some(candidate.rank()) == best);
         if self.sees_all_builds {

@@ -53,6 +53,11 @@ pub(crate) trait Rules: Sync {
         Vec::new()
     }
 
+    /// Whether an overload that needs no default argument wins over all that do.
+    fn avoids_default_arguments(&self) -> bool {
+        false
+    }
+
     /// Whether a type can get members outside its own definition.
     fn has_detached_members(&self) -> bool {
         false

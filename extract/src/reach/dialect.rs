@@ -68,6 +68,38 @@ const JVM_METHODS: &[&str] = &[
     "component*",
 ];
 
+/// What Scala's syntax and library call, and the operators whose unresolved uses are not listed.
+const SCALA_METHODS: &[&str] = &[
+    "toString",
+    "equals",
+    "hashCode",
+    "compare*",
+    "close",
+    "iterator",
+    "hasNext",
+    "next",
+    "apply",
+    "update",
+    "unapply*",
+    "unary_*",
+    "map",
+    "flatMap",
+    "foreach",
+    "withFilter",
+    "+*",
+    "-*",
+    "**",
+    "/",
+    "%",
+    "==",
+    "!=",
+    "<*",
+    ">*",
+    "&*",
+    "|*",
+    "^",
+];
+
 /// The methods of the interfaces in Go's standard library and common encoders, by their number of
 /// parameters. A type implements those without saying so.
 const GO_METHODS: [(u8, &[&str]); 3] = [
@@ -146,7 +178,7 @@ const GO_METHODS: [(u8, &[&str]); 3] = [
     ),
 ];
 
-static DIALECTS: [Dialect; 15] = [
+static DIALECTS: [Dialect; 17] = [
     Dialect {
         name: "python",
         implicit_methods: &["__*"],
@@ -223,6 +255,18 @@ static DIALECTS: [Dialect; 15] = [
         initialises_eagerly: true,
         implicit_methods: JVM_METHODS,
         ..PLAIN
+    },
+    Dialect {
+        name: "scala",
+        has_implicit_receiver: true,
+        initialises_eagerly: true,
+        implicit_methods: SCALA_METHODS,
+        ..PLAIN
+    },
+    Dialect {
+        name: "lua",
+        implicit_methods: &["__*"],
+        ..SCRIPT
     },
     Dialect {
         name: "csharp",
@@ -370,6 +414,7 @@ pub fn is_constructor_name(language: &str, name: &str) -> bool {
         "javascript" | "typescript" => name == "constructor",
         "swift" => name == "init",
         "ruby" => name == "initialize",
+        "lua" => matches!(name, "init" | "_init" | "initialize"),
         "php" => name == "__construct",
         _ => false,
     }

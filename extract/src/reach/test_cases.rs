@@ -155,6 +155,8 @@ fn is_named_as_test(outline: &Outline<'_>, function: &Node<'_>) -> bool {
             let is_in_test_file = is_test_file(paths::file_name(outline.path));
             function.is_member && name.starts_with("test") && is_in_test_file
         }
+        // LuaUnit runs these. A plain function of such a name may be a helper of a busted spec.
+        "lua" => function.is_member && name.starts_with("test"),
         _ => false,
     }
 }
@@ -162,12 +164,15 @@ fn is_named_as_test(outline: &Outline<'_>, function: &Node<'_>) -> bool {
 /// Whether a file among the tests declares some by calls, or is a program of its own.
 fn declares_tests(outline: &Outline<'_>) -> bool {
     match outline.dialect.name {
-        "javascript" | "typescript" | "php" | "ruby" => outline.references().any(|(call, _)| {
-            call.kind == EdgeKind::Calls
-                && !call.is_member
-                && !outline.node(call.owner).has_body()
-                && DECLARING_CALLS.contains(&&*call.name)
-        }),
+        "javascript" | "typescript" | "php" | "ruby" | "lua" => {
+            outline.references().any(|(call, _)| {
+                call.kind == EdgeKind::Calls
+                    && !call.is_member
+                    && !outline.node(call.owner).has_body()
+                    && DECLARING_CALLS.contains(&&*call.name)
+            })
+        }
+        "scala" => is_scala_suite(outline),
         "dart" => {
             let has_main = outline.symbols().iter().any(|symbol| symbol.name == "main");
             has_main && outline.path.ends_with("_test.dart")
@@ -175,6 +180,27 @@ fn declares_tests(outline: &Outline<'_>) -> bool {
         "c" | "cpp" => outline.symbols().iter().any(|symbol| symbol.name == "main"),
         _ => false,
     }
+}
+
+/// Whether a Scala file has a class that is named like a suite, or extends one. ScalaTest, MUnit,
+/// uTest and specs2 declare tests by calls in its body.
+fn is_scala_suite(outline: &Outline<'_>) -> bool {
+    const ENDINGS: [&str; 7] = [
+        "Spec",
+        "SpecLike",
+        "Specification",
+        "Suite",
+        "SuiteLike",
+        "SpecDefault",
+        "Properties",
+    ];
+    let names_suite = |name: &str| ENDINGS.iter().any(|ending| name.ends_with(ending));
+    outline.references().any(|(parent, _)| {
+        let class = outline.node(parent.owner);
+        parent.kind == EdgeKind::Extends
+            && class.kind == SymbolKind::Class
+            && (names_suite(class.name) || names_suite(&parent.name))
+    })
 }
 
 fn is_set_up(function: &Node<'_>) -> bool {

@@ -183,7 +183,7 @@ fn add_use(
         }
         Some(origin) => {
             add(fact::member_named(name));
-            let may_be_extension = matches!(dialect.name, "kotlin" | "csharp");
+            let may_be_extension = matches!(dialect.name, "kotlin" | "csharp" | "scala");
             let may_be_in_module =
                 matches!(outline.facts.expr(reference.target), Some(Expr::Path(..)));
             if may_be_extension || may_be_in_module || *origin == Origin::Limit {

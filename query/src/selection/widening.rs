@@ -6,7 +6,7 @@ use graph::paths::{file_name, folder_of, folders_above};
 use crate::code::language_family;
 
 /// The files that say how one language's code is built, by the start of their names.
-const MANIFESTS: [(&str, &[&str]); 10] = [
+const MANIFESTS: [(&str, &[&str]); 12] = [
     ("rust", &["Cargo.", "rust-toolchain", "build.rs"]),
     ("go", &["go.mod", "go.sum", "go.work"]),
     (
@@ -62,6 +62,8 @@ const MANIFESTS: [(&str, &[&str]); 10] = [
         &["pubspec.", "dart_test.yaml", "flutter_test_config.dart"],
     ),
     ("ruby", &["Gemfile", ".rspec"]),
+    ("scala", &["build.sbt", "build.mill"]),
+    ("lua", &[".busted"]),
     ("php", &["composer.", "phpunit.xml"]),
 ];
 

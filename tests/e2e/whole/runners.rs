@@ -139,6 +139,29 @@ void main() { testWidgets('opens', (tester) async {}); }
 }
 
 #[test]
+fn scala_suites_run_with_sbt_and_lua_specs_with_busted() {
+    check(
+        "//- s/build.sbt
+//- s/src/test/scala/PotSpec.scala
+class PotSpec extends AnyFlatSpec { it should \"pour\" in {} }
+//- s/src/test/scala/Cups.scala
+object Cups extends TestSuite { val tests = Tests {} }
+//- s/src/test/scala/Lids.scala
+class Lids { @Test def fits: Unit = () }
+//- s/src/test/scala/Samples.scala
+object Samples { val pot = 1 }
+//- .busted
+//- spec/tea_spec.lua
+describe('tea', function() it('steeps', function() end) end)
+",
+        &[
+            "busted spec/tea_spec.lua",
+            "(cd s && sbt 'testOnly *Cups *Lids *PotSpec')",
+        ],
+    );
+}
+
+#[test]
 fn a_test_with_no_known_runner_is_listed_and_warned_of() {
     let repo = edited(
         "//- pot_test.c\nint main(void) { return 0; }\n",

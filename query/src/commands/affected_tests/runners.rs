@@ -259,6 +259,20 @@ impl<'a> TestFile<'a> {
         Some((run, classes))
     }
 
+    fn scala(&self, classes: Vec<String>) -> Option<Placement> {
+        let Some(folder) = self.nearest(&["build.sbt"]) else {
+            return self.jvm(classes);
+        };
+        let joining = Joining::OneArgument("testOnly ", " ");
+        let patterns = classes.iter().map(|class| format!("*{class}")).collect();
+        Some((Run::new("sbt", folder, &["sbt"], joining), patterns))
+    }
+
+    fn lua(&self) -> Option<Placement> {
+        let folder = self.nearest(&[".busted"])?;
+        Some(self.by_path("busted", folder, &["busted"]))
+    }
+
     fn dotnet(&self, classes: Vec<String>) -> Option<Placement> {
         let project_in = |folder: &'a str| {
             let entries = self.root.join(folder).read_dir().ok()?.flatten();
@@ -392,6 +406,8 @@ pub(super) fn commands_for(
             "php" => Some(file.php(classes_of(code, path)?)),
             "swift" => file.swift(outermost_names(code, path)?),
             "dart" => file.dart(),
+            "scala" => file.scala(classes_of(code, path)?),
+            "lua" => file.lua(),
             "ruby" => Some(file.ruby()),
             _ => None,
         };
