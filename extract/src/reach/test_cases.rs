@@ -101,9 +101,10 @@ pub(super) fn find(outline: &Outline<'_>) -> Cases {
 
     let lower_name = file_name.to_lowercase();
     let is_helper = HELPER_WORDS.iter().any(|word| lower_name.contains(word));
-    // Dart's runner starts nothing but a `main`.
+    // Swift's tests are always symbols, and Dart's runner starts nothing but a `main`.
+    let goes_by_file_name = !matches!(outline.dialect.name, "swift" | "dart");
     let is_named_for_tests =
-        is_test_file(file_name) && !is_lone_tests_module(outline) && outline.dialect.name != "dart";
+        is_test_file(file_name) && !is_lone_tests_module(outline) && goes_by_file_name;
     let is_collected = if outline.dialect.name == "python" {
         let stands_alone = |test: &Node<'_>| {
             test.holder.is_none() || outline.node(test.parent).name.starts_with("Test")

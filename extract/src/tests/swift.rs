@@ -251,3 +251,21 @@ struct Page: View {
         "a.swift#Page.body calls a.swift#View.card?",
     );
 }
+
+#[test]
+fn a_swift_delegate_may_have_dozens_of_methods_of_one_name() {
+    let methods = |body: &str| -> String {
+        (0..20)
+            .map(|at| format!("func pot(step{at}: Int) {body}\n"))
+            .collect()
+    };
+    let fixture = format!(
+        "//- a.swift
+protocol Watcher {{ {} }}
+extension Watcher {{ {} func pot(extra: Int) {{}} }}
+func use(watcher: Watcher) {{ watcher.pot(extra: 1) }}",
+        methods(""),
+        methods("{}"),
+    );
+    check_calls(&fixture, "a.swift#use calls a.swift#Watcher.pot~41?");
+}

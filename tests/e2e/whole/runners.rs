@@ -115,7 +115,7 @@ fn swift_tests_go_by_their_types_and_dart_tests_by_their_paths() {
 class PotTests: XCTestCase { func testPours() {} }
 //- s/Tests/TeaTests/Cup.swift
 struct CupChecks { @Test func holds() {} }
-//- s/Tests/TeaTests/Tools.swift
+//- s/Tests/TeaTests/Tools+Tests.swift
 class Tools { func testData(size: Int) {} }
 //- d/pubspec.yaml
 name: tea

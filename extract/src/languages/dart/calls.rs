@@ -41,16 +41,11 @@ impl Walker {
             let callee = self.with_types(named, types);
             return self.call_with(callee, name.text(), name.line(), node);
         }
-        let types: Vec<_> = types
-            .into_iter()
-            .flat_map(Node::children)
-            .map(|written| self.type_named(written))
-            .collect();
+        let types = self.type_arguments(types);
         let out = &mut self.state.out;
         out.refer_in_context(named, name.text(), Space::Type, name.line());
         let class = out.applied(named, types.clone());
-        let outside = out.standard(name.text(), types);
-        let outside = out.instance(outside);
+        let outside = self.outside_value(name.text(), types);
         let made = self.construct_with(class, name.text(), name.line(), node);
         self.state.out.first([made, outside])
     }
@@ -69,7 +64,8 @@ impl Walker {
         let constructor = node
             .field("constructor")
             .or(node.field("target_constructor"));
-        let mut types = written.child_of_kind("type_arguments");
+        let types = self.type_arguments(written.child_of_kind("type_arguments"));
+        let outside = self.outside_value(name.text(), types.clone());
         for part in names {
             self.state.note_use(named, Space::Type, name);
             named = self.state.out.member(named, part.text());
@@ -77,16 +73,26 @@ impl Walker {
         }
         if is_capitalised(name.text()) {
             self.state.note_use(named, Space::Type, name);
-            named = self.with_types(named, types.take());
+            named = self.state.out.applied(named, types);
         }
-        self.visit_all(types);
         if let Some(constructor) = constructor {
             named = self.state.out.member(named, constructor.text());
             name = constructor;
         }
         let made = self.construct_with(named, name.text(), name.line(), node);
-        let outside = self.value_of_type(Some(written));
+
         self.state.out.first([made, outside])
+    }
+
+    fn type_arguments(&mut self, list: Option<Node<'_>>) -> Vec<ExprId> {
+        let written = list.into_iter().flat_map(Node::children);
+        written.map(|argument| self.type_named(argument)).collect()
+    }
+
+    /// What a call of the class `name` makes if that is from outside the repository.
+    fn outside_value(&mut self, name: &str, types: Vec<ExprId>) -> ExprId {
+        let class = self.state.out.standard(name, types);
+        self.state.out.instance(class)
     }
 
     /// Notes a call of the constructor `name` of `class` that no name of the class stands before.

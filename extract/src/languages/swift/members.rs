@@ -6,8 +6,9 @@ use graph::SymbolKind;
 
 use super::modules::{Sight, sight};
 use super::{PRIVATE, REQUIREMENT, STATIC, holder_key};
-use crate::declaration::{Key, Slot};
-use crate::facts::{CONSTRUCTOR, Space};
+use crate::declaration::{Key, Label, Slot};
+use crate::facts::{CONSTRUCTOR, FUNCTION, Space};
+use crate::languages::common::{labels_of, parameters_of};
 use crate::link::{Form, Item, Question, Resolver, Value, Values, merge};
 
 pub(super) fn has_modifier(resolver: &mut Resolver<'_>, item: &Item, word: &str) -> bool {
@@ -105,6 +106,42 @@ fn groups(resolver: &mut Resolver<'_>, value: &Value, name: &str, space: Space) 
     groups
 }
 
+/// The members of all `groups`, but for the functions that a nearer group has too. A delegate has
+/// dozens of methods of one name, and these repeats would crowd out the rest.
+fn without_overridden(resolver: &mut Resolver<'_>, mut groups: Vec<Values>) -> Values {
+    if groups.len() < 2 {
+        return groups.pop().unwrap_or_default();
+    }
+    let mut kept = Vec::new();
+    let mut nearer = Vec::<(Vec<Label>, Value)>::new();
+    for group in groups {
+        let group = merge(Vec::new(), group);
+        let labelled: Vec<_> = group
+            .into_iter()
+            .map(|member| (labels_of(resolver, &member.item), member))
+            .collect();
+        for (labels, member) in &labelled {
+            let is_overridden = member.is_function()
+                && nearer.iter().any(|(other_labels, other)| {
+                    other_labels == labels
+                        && other.is_function()
+                        && take_same_types(resolver, member, other)
+                });
+            if !is_overridden {
+                kept = merge(kept, [member.clone()]);
+            }
+        }
+        nearer.extend(labelled);
+    }
+    kept
+}
+
+fn take_same_types(resolver: &mut Resolver<'_>, first: &Value, second: &Value) -> bool {
+    let first = parameters_of(resolver, first);
+    let second = parameters_of(resolver, second);
+    are_same_types(&first, &second, false)
+}
+
 /// Keeps only the members that are `wanted`, if there are any.
 fn prefer(groups: &mut Vec<Values>, mut wanted: impl FnMut(&Value) -> bool) -> bool {
     let mut kept = groups.clone();
@@ -152,7 +189,7 @@ pub(super) fn member(
         });
     }
     if space == Space::Method || name == CONSTRUCTOR {
-        return groups.into_iter().reduce(merge).unwrap_or_default();
+        return without_overridden(resolver, groups);
     }
     let has_properties = prefer(&mut groups, |member| !member.is_function());
     // A property overrides no method.
@@ -177,4 +214,28 @@ pub(super) fn are_twins(resolver: &mut Resolver<'_>, first: &Item, second: &Item
     first.id.split('~').next() == second.id.split('~').next()
         && crate::paths::folder_of(&first.path) == crate::paths::folder_of(&second.path)
         && has_modifier(resolver, first, REQUIREMENT) == has_modifier(resolver, second, REQUIREMENT)
+}
+
+/// Whether two parameters are of one type, as far as is known. An `open` type parameter is any type.
+fn is_same_type(left: &[Value], right: &[Value], open: bool) -> bool {
+    let (Some(left), Some(right)) = (left.first(), right.first()) else {
+        return true;
+    };
+    let generic_count = [left, right]
+        .iter()
+        .filter(|value| value.item.is_type_parameter())
+        .count();
+    if generic_count > 0 {
+        return open || generic_count == 2;
+    }
+    if left.item.is_standard(FUNCTION) && left.arguments().len() != right.arguments().len() {
+        return false;
+    }
+    let mut arguments = left.arguments().iter().zip(right.arguments());
+    left.item == right.item && arguments.all(|(left, right)| is_same_type(left, right, open))
+}
+
+pub(super) fn are_same_types(left: &[Values], right: &[Values], open: bool) -> bool {
+    let mut pairs = left.iter().zip(right);
+    pairs.all(|(left, right)| is_same_type(left, right, open))
 }

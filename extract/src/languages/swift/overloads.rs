@@ -3,7 +3,7 @@
 use graph::SymbolKind;
 
 use super::TRAILING;
-use super::members::{are_twins, is_type, types_of};
+use super::members::{are_same_types, are_twins, is_type, types_of};
 use crate::declaration::Label;
 use crate::facts::{CONSTRUCTOR, Choice, FUNCTION, SELF, Space, TUPLE};
 use crate::languages::common::{labels_of, parameters_of};
@@ -136,30 +136,6 @@ fn fit(resolver: &mut Resolver<'_>, wanted: &[Value], given: &[Value]) -> Option
             || wanted_types.iter().any(|class| !class.item.is_ours())
     };
     is_possible.then_some(UNLIKELY)
-}
-
-/// Whether two parameters are of one type, as far as is known. An `open` type parameter is any type.
-fn is_same_type(left: &[Value], right: &[Value], open: bool) -> bool {
-    let (Some(left), Some(right)) = (left.first(), right.first()) else {
-        return true;
-    };
-    let generic_count = [left, right]
-        .iter()
-        .filter(|value| value.item.is_type_parameter())
-        .count();
-    if generic_count > 0 {
-        return open || generic_count == 2;
-    }
-    if is_callable(left) && left.arguments().len() != right.arguments().len() {
-        return false;
-    }
-    let mut arguments = left.arguments().iter().zip(right.arguments());
-    left.item == right.item && arguments.all(|(left, right)| is_same_type(left, right, open))
-}
-
-fn are_same_types(left: &[Values], right: &[Values], open: bool) -> bool {
-    let mut pairs = left.iter().zip(right);
-    pairs.all(|(left, right)| is_same_type(left, right, open))
 }
 
 /// Whether an extension adds `function` to a type from outside, whose own overloads we can't see.

@@ -311,12 +311,11 @@ impl<'a> TestFile<'a> {
         )
     }
 
-    /// `names` are those of the file's types and functions.
-    fn swift(&self, names: Vec<String>) -> Option<Placement> {
+    fn swift(&self, suites: Vec<String>) -> Option<Placement> {
         let folder = self.nearest(&["Package.swift"])?;
         let start = ["swift", "test"];
         let run = Run::new("swift", folder, &start, Joining::EachAfter("--filter"));
-        Some((run, names))
+        Some((run, suites))
     }
 
     fn dart(&self) -> Option<Placement> {
@@ -372,13 +371,14 @@ fn classes_of(code: &Reader<'_>, path: &Name) -> Result<Vec<String>> {
         .collect())
 }
 
-/// The outermost name around each function in the file at `path`. That of an extension's method is
-/// the extended type.
-fn outermost_names(code: &Reader<'_>, path: &Name) -> Result<Vec<String>> {
+/// The outermost name around each test and class in the Swift file at `path`. For a test in an
+/// extension, that is the extended type.
+fn swift_suites(code: &Reader<'_>, path: &Name) -> Result<Vec<String>> {
     let symbols = code.view.nearest().symbols_in(std::slice::from_ref(path))?;
-    let holders = symbols
-        .iter()
-        .filter(|symbol| symbol.kind.is_function() || symbol.kind == SymbolKind::Class);
+    let holders = symbols.iter().filter(|symbol| {
+        let is_test = symbol.name.starts_with("test") || symbol.signature.contains("@Test");
+        symbol.kind == SymbolKind::Class || symbol.kind.is_function() && is_test
+    });
     let names = holders.filter_map(|symbol| symbol.id.symbol.split(['.', '~']).next());
     Ok(names.map(str::to_owned).collect())
 }
@@ -404,7 +404,7 @@ pub(super) fn commands_for(
             "java" => file.jvm(classes_of(code, path)?),
             "csharp" => file.dotnet(classes_of(code, path)?),
             "php" => Some(file.php(classes_of(code, path)?)),
-            "swift" => file.swift(outermost_names(code, path)?),
+            "swift" => file.swift(swift_suites(code, path)?),
             "dart" => file.dart(),
             "scala" => file.scala(classes_of(code, path)?),
             "lua" => file.lua(),
