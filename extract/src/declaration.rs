@@ -71,7 +71,7 @@ pub(crate) enum Slot {
     Mount,
     /// What a project file says.
     Project,
-    /// The module that declares a module.
+    /// The module that declares a module, or the namespace of a C++ class.
     Parent,
     /// The parts of a Dart library.
     LibraryParts,
@@ -108,6 +108,12 @@ pub(crate) enum Slot {
     SwiftTarget,
     /// Shared: the headers and scripts of a file name.
     FileName,
+    /// The headers that a C or C++ file includes, as it writes them.
+    Includes,
+    /// Shared: the C and C++ prototypes of a name. Of a symbol: it has no body.
+    Prototype,
+    /// It is a C++ method that can be called on a constant.
+    Const,
     /// Shared: the crates of a name.
     Crate,
     /// Shared: the `macro_rules!` macros of a name.

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::builder::Symbols;
 use crate::reach::script_language;
-use crate::syntax::{Node, Tree};
+use crate::syntax::{Blanked, Node, Tree};
 
 /// Comments that a compiler or an interpreter obeys.
 const DIRECTIVES: [&str; 5] = [
@@ -99,6 +99,17 @@ pub(crate) fn digests_of(
             });
         }
     }
+    for piece in &tree.blanked {
+        digester.put_blanked(*piece, text);
+    }
+    if digester.statement.has_text {
+        let sink = std::mem::take(&mut digester.statement);
+        statements.push(TopStatement {
+            code: sink.hasher.finish(),
+            words: sink.words,
+            is_import: false,
+        });
+    }
     let is_directive = |comment: &&str| DIRECTIVES.iter().any(|start| comment.starts_with(start));
     let mut unparsed: Vec<_> = tree.comments().filter(is_directive).collect();
     if tree.root().is_none() {
@@ -163,7 +174,10 @@ fn spans_of(text: &str, tree: &Tree<'_>, symbols: &Symbols) -> Vec<(Range<usize>
 impl Digester<'_> {
     /// The innermost symbols that cover `node`. Several share a span in `a = b = 1`.
     fn owners(&self, node: Node<'_>) -> Range<usize> {
-        let bytes = node.range();
+        self.owners_of_bytes(node.range())
+    }
+
+    fn owners_of_bytes(&self, bytes: Range<usize>) -> Range<usize> {
         let started = self
             .spans
             .partition_point(|(span, _)| span.start <= bytes.start);
@@ -246,6 +260,31 @@ impl Digester<'_> {
         }
         for (_, position) in &self.spans[owners] {
             mark.hash(&mut self.sinks[*position].hasher);
+        }
+    }
+
+    /// Adds a `piece` of `text` that is in no node. A macro before a definition is a part of that.
+    fn put_blanked(&mut self, piece: Blanked<'_>, text: &str) {
+        let next = text.len() - text[piece.end()..].trim_start().len();
+        let starts_symbol = self
+            .spans
+            .binary_search_by_key(&next, |(span, _)| span.start);
+        let start = if starts_symbol.is_ok() {
+            next
+        } else {
+            piece.start
+        };
+        let owners = self.owners_of_bytes(start..start + 1);
+        let is_sign = |c: char| !c.is_alphanumeric() && c != '_';
+        let signs = piece.text.split_whitespace().map(|part| (part, false));
+        let words = piece.text.split(is_sign).filter(|word| !word.is_empty());
+        for (part, is_word) in signs.chain(words.map(|word| (word, true))) {
+            if owners.is_empty() {
+                self.statement.put(part, is_word);
+            }
+            for (_, position) in &self.spans[owners.clone()] {
+                self.sinks[*position].put(part, is_word);
+            }
         }
     }
 

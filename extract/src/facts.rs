@@ -157,6 +157,16 @@ pub(crate) enum Choice {
     Overridden,
 }
 
+/// What C++ says of a value besides its type. It chooses among overloads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Qualifier {
+    /// It is constant, or what it points at is.
+    Const,
+    Pointer,
+    /// It is what a pointer points at.
+    Pointee,
+}
+
 /// How a value or type is reached. Local names are already replaced by what they are bound to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Expr {
@@ -214,6 +224,8 @@ pub(crate) enum Expr {
     Receiver(ExprId),
     /// `super` in a method of the operand.
     Super(ExprId),
+    /// The operand, with this said of it.
+    Qualified(ExprId, Qualifier),
     /// A local variable or type parameter that stands for the operand.
     Local(ExprId),
     /// The operand, which a hook or a factory has returned. A local that holds it is its name.
@@ -308,6 +320,7 @@ impl Expr {
             Self::Instance(operand) => Self::Instance(known(operand)?),
             Self::Receiver(operand) => Self::Receiver(known(operand)?),
             Self::Super(operand) => Self::Super(known(operand)?),
+            Self::Qualified(operand, qualifier) => Self::Qualified(known(operand)?, *qualifier),
             Self::Local(operand) => Self::Local(known(operand)?),
             Self::HandedOver(operand) => Self::HandedOver(known(operand)?),
             Self::Capped(operand) => Self::Capped(known(operand).unwrap_or(ExprId::UNKNOWN)),

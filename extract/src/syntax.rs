@@ -60,11 +60,54 @@ struct Slot {
     before: u32,
 }
 
+/// A piece of a text that the grammar was not shown.
+#[derive(Clone, Copy)]
+pub(crate) struct Blanked<'text> {
+    pub text: &'text str,
+    pub start: usize,
+    pub line: u32,
+}
+
+impl Blanked<'_> {
+    pub fn end(self) -> usize {
+        self.start + self.text.len()
+    }
+}
+
+/// The pieces in which `copy` differs from `text`, as whole words. Spaces don't part two pieces.
+fn blanked_pieces<'text>(text: &'text str, copy: &[u8], first_line: u32) -> Vec<Blanked<'text>> {
+    let mut pieces = Vec::<Blanked<'_>>::new();
+    let mut line = first_line;
+    let mut start = 0;
+    let mut follows_piece = false;
+    let is_word_byte = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || *byte > 127;
+    for word in text
+        .as_bytes()
+        .chunk_by(|a, b| is_word_byte(a) && is_word_byte(b))
+    {
+        let end = start + word.len();
+        if word[0].is_ascii_whitespace() {
+            line += u32::from(word[0] == b'\n');
+        } else if copy.get(start..end) == Some(word) {
+            follows_piece = false;
+        } else if follows_piece && let Some(piece) = pieces.last_mut() {
+            piece.text = &text[piece.start..end];
+        } else {
+            let text = &text[start..end];
+            pieces.push(Blanked { text, start, line });
+            follows_piece = true;
+        }
+        start = end;
+    }
+    pieces
+}
+
 /// A parsed text. Comments are kept apart from the nodes.
 pub(crate) struct Tree<'text> {
     text: &'text str,
     slots: Vec<Slot>,
     comments: Vec<Range<usize>>,
+    pub blanked: Vec<Blanked<'text>>,
     /// Whether there is a syntax error, or a limit was hit.
     pub is_partial: bool,
     /// Whether the text is a whole file, and not a piece that is parsed again.
@@ -91,6 +134,7 @@ impl Parser {
             text,
             slots: Vec::new(),
             comments: Vec::new(),
+            blanked: Vec::new(),
             is_partial: true,
             is_file: false,
             hits: CapHits::default(),
@@ -109,6 +153,9 @@ impl Parser {
         };
         let options = tree_sitter::ParseOptions::new().progress_callback(&mut count_steps);
         let blanked = (grammar.blank)(text);
+        if let Some(copy) = &blanked {
+            tree.blanked = blanked_pieces(text, copy, first_line);
+        }
         let bytes = blanked.as_deref().unwrap_or(text.as_bytes());
         let mut read = |offset: usize, _| bytes.get(offset..).unwrap_or_default();
         // Setting the language also clears a parse that was given up.
@@ -387,9 +434,29 @@ impl<'tree> Node<'tree> {
         self.child_of_kind(kind).is_some()
     }
 
+    /// All that the grammar was not shown of the text that this node is from.
+    pub fn blanked_pieces(self) -> &'tree [Blanked<'tree>] {
+        &self.tree.blanked
+    }
+
+    /// The piece that the grammar was not shown, if one stands directly before this node.
+    pub fn blanked_before(self) -> Option<Blanked<'tree>> {
+        let start = self.range().start;
+        let pieces = self.blanked_pieces();
+        let piece = *pieces[..pieces.partition_point(|piece| piece.end() <= start)].last()?;
+        let gap = self.tree.slice(piece.end()..start);
+        gap.trim_end().is_empty().then_some(piece)
+    }
+
     /// The comments directly above this node, with no blank line among them, nearest last.
     pub fn comments_above(self) -> Vec<&'tree str> {
         let mut edge = self.range().start;
+        // A macro before a definition is a part of it, unless an empty line sets it apart.
+        if let Some(piece) = self.blanked_before()
+            && self.tree.slice(piece.end()..edge).matches('\n').count() <= 1
+        {
+            edge = piece.start;
+        }
         let before = self
             .tree
             .comments

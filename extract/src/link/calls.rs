@@ -190,7 +190,8 @@ impl Resolver<'_> {
         count: usize,
         argument: &mut dyn FnMut(&mut Self, usize) -> Values,
     ) -> Values {
-        if self.rules.overload_rules().is_none() {
+        let own_rules = self.rules.overload_rules();
+        if own_rules.is_none_or(|rules| rules.goes_by_count_first()) {
             candidates.retain(|candidate| {
                 self.arity(&candidate.item)
                     .is_none_or(|(least, most)| (least..=most).contains(&count))

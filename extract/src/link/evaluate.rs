@@ -156,6 +156,10 @@ impl<'a> Resolver<'a> {
             Expr::Instance(class) => inferred(self.instances(frame, *class, Form::Instance)),
             Expr::Receiver(class) => self.instances(frame, *class, Form::Instance),
             Expr::Super(class) => self.instances(frame, *class, Form::Super),
+            Expr::Qualified(inner, qualifier) => {
+                let values = self.operand(frame, *inner, space).into_iter();
+                values.map(|value| value.qualified(*qualifier)).collect()
+            }
             Expr::Local(held) | Expr::HandedOver(held) => {
                 inferred(self.evaluate(frame, *held, space))
             }
@@ -378,7 +382,12 @@ impl<'a> Resolver<'a> {
             this.settle(held.unwrap_or_default())
         });
         let bindings = self.bindings_of(value);
-        let held = self.substitute(held, &bindings);
+        let mut held = self.substitute(held, &bindings);
+        if value.is_const {
+            for content in held.iter_mut().filter(|content| !content.is_pointer) {
+                content.is_const = true;
+            }
+        }
         let is_certain = !value.is_inferred && matches!(kind, Type | Constant);
         if is_certain { held } else { inferred(held) }
     }
@@ -391,12 +400,14 @@ impl<'a> Resolver<'a> {
             let found = if base.item.is_module() {
                 let question = Question::ModuleMember(base.item.clone(), name.into(), space);
                 self.ask(question, |this| {
-                    rules.module_member(this, &base.item, name, space)
+                    let found = rules.module_member(this, &base.item, name, space);
+                    rules.amend_members(this, &base, name, space, found)
                 })
             } else if base.item.is_type_parameter() {
                 self.member_of_bounds(&base, name, space)
             } else {
-                rules.member(self, &base, name, space)
+                let found = rules.member(self, &base, name, space);
+                rules.amend_members(self, &base, name, space, found)
             };
             let found = found
                 .into_iter()

@@ -5,7 +5,6 @@ use std::slice;
 use super::{Item, Question, Resolver, Value, Values, merge};
 use crate::declaration::{Declared, Key, Slot, Statement};
 use crate::facts::{Expr, Space};
-use crate::paths;
 
 /// Whether `value` is of the type `pattern`, as far as its type arguments are known.
 fn could_be(pattern: &Value, value: &Value) -> bool {
@@ -98,7 +97,8 @@ impl Resolver<'_> {
                 if self.is_dormant(&Item::file(path.clone())) && !self.skip_other_build() {
                     return usize::MAX;
                 }
-                1 + paths::closeness(self.path, path)
+                let rules = self.rules;
+                1 + rules.nearness(self, path)
             }
             Some(Expr::Gated(_, gates)) => {
                 let rules = self.rules;

@@ -22,6 +22,12 @@ pub(crate) trait OverloadRules {
 
     /// Whether `function` could be called with the arguments `given`.
     fn can_take(&self, resolver: &mut Resolver<'_>, function: Value, given: &[Values]) -> bool;
+
+    /// Whether the number of arguments sorts the candidates out first, and settles a call that
+    /// it leaves one for.
+    fn goes_by_count_first(&self) -> bool {
+        false
+    }
 }
 
 /// What differs between languages in linking.
@@ -106,6 +112,16 @@ pub(crate) trait Rules: Sync {
             .is_empty()
     }
 
+    /// Whether an edge to another build's definition says so even if the usual build has none.
+    fn marks_all_other_builds(&self) -> bool {
+        false
+    }
+
+    /// How much the file being linked prefers what the file at `path` adds to a namespace.
+    fn nearness(&self, resolver: &mut Resolver<'_>, path: &Name) -> usize {
+        crate::paths::closeness(resolver.path, path)
+    }
+
     /// Each method that `class` inherits, with a method that it overrides only because `class` has
     /// the shape of an interface.
     fn promoted_overrides(&self, _resolver: &mut Resolver<'_>, _class: &Item) -> Vec<(Item, Item)> {
@@ -154,6 +170,18 @@ pub(crate) trait Rules: Sync {
         name: &str,
         space: Space,
     ) -> Values;
+
+    /// Corrects what was `found` as the member `name` of `holder`, which may be a module.
+    fn amend_members(
+        &self,
+        _resolver: &mut Resolver<'_>,
+        _holder: &Value,
+        _name: &str,
+        _space: Space,
+        found: Values,
+    ) -> Values {
+        found
+    }
 
     /// What a bare `name` means inside `module`.
     fn free_name(
@@ -251,7 +279,7 @@ pub(crate) struct Resolver<'a> {
     /// Those of the innermost open question, or else of the reference.
     pub(super) caveats: Caveats,
     /// Whether the declarations of every build count.
-    pub(super) sees_all_builds: bool,
+    pub sees_all_builds: bool,
     open: Vec<Question>,
     /// The outermost open question that an inner one has run into. Answers given below it lack
     /// what it will turn out to be, and are not remembered.

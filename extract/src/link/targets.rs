@@ -41,7 +41,10 @@ pub(super) fn meaning_of(
     }
     values.retain(is_definition);
     let dormant = take_other_builds(resolver, &mut values, from);
-    let is_doubtful = values.len() > 1 || matches!(reference.usage, Usage::Guess | Usage::Implicit);
+    let is_in_other_build = !dormant.is_empty() && resolver.is_dormant(&referrer(from));
+    let is_doubtful = values.len() > 1
+        || is_in_other_build
+        || matches!(reference.usage, Usage::Guess | Usage::Implicit);
 
     let mut targets = Vec::new();
     for value in merge(suiting(resolver, facts, reference, values), called_objects) {
@@ -142,20 +145,30 @@ fn call_methods(resolver: &mut Resolver<'_>, callees: &Values) -> Values {
 /// Of definitions for different platforms, leaves those of the usual build in `values` if `from`
 /// is in it too, and returns the others.
 fn take_other_builds(resolver: &mut Resolver<'_>, values: &mut Values, from: &NodeId) -> Values {
-    if values.len() < 2 {
+    let marks_all = resolver.rules.marks_all_other_builds();
+    if values.len() < 2 && !marks_all {
         return Vec::new();
     }
     let (dormant, active): (Values, Values) = values
         .iter()
         .cloned()
         .partition(|value| resolver.is_dormant(&value.item));
-    if active.is_empty() || dormant.is_empty() {
+    if dormant.is_empty() || active.is_empty() && !marks_all {
         return Vec::new();
     }
-    let referrer = Item::new(from.path.clone(), from.symbol.clone(), SymbolKind::Function);
-    if resolver.is_dormant(&referrer) {
+    // The mark is kept for a whole file, so one dormant function must not take it from the others.
+    let judged = if marks_all && !active.is_empty() {
+        Item::file(from.path.clone())
+    } else {
+        referrer(from)
+    };
+    if resolver.is_dormant(&judged) {
         return Vec::new();
     }
     *values = active;
     dormant
+}
+
+fn referrer(from: &NodeId) -> Item {
+    Item::new(from.path.clone(), from.symbol.clone(), SymbolKind::Function)
 }

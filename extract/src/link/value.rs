@@ -5,7 +5,7 @@ use std::rc::Rc;
 use graph::{Name, NodeId, SymbolKind};
 
 use crate::caps::{Cap, has_room_for_meaning};
-use crate::facts::GENERATED;
+use crate::facts::{GENERATED, Qualifier};
 
 /// Starts the path of what is in no file of the repository: no file's path has this character.
 pub(crate) const NO_FILE: char = '\0';
@@ -113,6 +113,9 @@ pub(crate) struct Value {
     pub is_inferred: bool,
     /// For a method: how far from the call it was found. Nearer ones are tried first.
     pub distance: u8,
+    /// See [`Qualifier`].
+    pub is_const: bool,
+    pub is_pointer: bool,
     /// Its type arguments, as instances. A type parameter has one: its bounds.
     pub arguments: Option<Rc<[Values]>>,
     /// For a member: what the type parameters in its declaration stand for.
@@ -169,6 +172,15 @@ impl Value {
         }
     }
 
+    pub fn qualified(mut self, qualifier: Qualifier) -> Self {
+        match qualifier {
+            Qualifier::Const => self.is_const = true,
+            Qualifier::Pointer => self.is_pointer = true,
+            Qualifier::Pointee => self.is_pointer = false,
+        }
+        self
+    }
+
     pub fn inferred_if(mut self, is_inferred: bool) -> Self {
         self.is_inferred |= is_inferred;
         self
@@ -182,6 +194,8 @@ impl From<Item> for Value {
             form: Form::Itself,
             is_inferred: false,
             distance: 0,
+            is_const: false,
+            is_pointer: false,
             arguments: None,
             bindings: None,
         }

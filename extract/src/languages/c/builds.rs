@@ -1,99 +1,87 @@
-//! Which files and `#if` branches a usual build for 64-bit Linux leaves out.
+//! Which `#if` branches a usual build for 64-bit Linux leaves out.
 
 use graph::EdgeKind;
 
 use super::Walker;
+use super::platform::is_defined;
+use crate::builder::text;
 use crate::facts::Space;
 use crate::languages::Visit;
-use crate::paths;
 use crate::syntax::Node;
 
-const DEFINED: [&str; 7] = [
-    "__linux__",
-    "__linux",
-    "__unix__",
-    "__unix",
-    "__GNUC__",
-    "__x86_64__",
-    "__LP64__",
-];
-const UNDEFINED: [&str; 22] = [
-    "_WIN32",
-    "_WIN64",
-    "WIN32",
-    "__WIN32__",
-    "_MSC_VER",
-    "__MINGW32__",
-    "__MINGW64__",
-    "__CYGWIN__",
-    "__APPLE__",
-    "__MACH__",
-    "__FreeBSD__",
-    "__NetBSD__",
-    "__OpenBSD__",
-    "__DragonFly__",
-    "__sun",
-    "_AIX",
-    "__ANDROID__",
-    "__EMSCRIPTEN__",
-    "__wasm__",
-    "__i386__",
-    "__arm__",
-    "__aarch64__",
-];
-const OTHER_PLATFORMS: [&str; 12] = [
-    "win", "win32", "windows", "darwin", "macos", "osx", "freebsd", "netbsd", "openbsd", "solaris",
-    "aix", "android",
-];
-
-/// Whether a folder of `path`, or the last word of its name, is that of another platform.
-pub(super) fn is_for_another_platform(path: &str) -> bool {
-    let stem = paths::without_extension(paths::file_name(path));
-    let last_word = stem.rsplit(['_', '-']).next();
-    let mut words = paths::folder_of(path).split('/').chain(last_word);
-    words.any(|word| OTHER_PLATFORMS.contains(&word))
-}
-
-/// `None` if that is up to the project.
-fn is_defined(name: &str) -> Option<bool> {
-    if DEFINED.contains(&name) {
-        return Some(true);
-    }
-    UNDEFINED.contains(&name).then_some(false)
-}
-
-/// Whether `condition` holds, if the platform alone decides that.
-fn holds(condition: Node<'_>) -> Option<bool> {
-    match condition.kind() {
-        "number_literal" => Some(condition.text() != "0"),
-        "identifier" => is_defined(condition.text()),
-        "preproc_defined" | "parenthesized_expression" => holds(condition.first_child()?),
-        "unary_expression" if condition.has("!") => {
-            holds(condition.first_child()?).map(|holds| !holds)
-        }
-        "binary_expression" => {
-            // One operand with this value decides the whole.
-            let decisive = match condition.field_text("operator") {
-                "||" => true,
-                "&&" => false,
-                _ => return None,
-            };
-            let operands = ["left", "right"].map(|side| holds(condition.field(side)?));
-            if operands.contains(&Some(decisive)) {
-                return Some(decisive);
-            }
-            operands[0].and(operands[1])
-        }
-        _ => None,
-    }
+/// Whether `conditional` is an `#ifndef` that goes on to define its macro.
+fn is_include_guard(conditional: Node<'_>) -> bool {
+    let name = conditional.field_text("name");
+    let first = conditional.children().nth(1);
+    conditional.has("#ifndef") && first.is_some_and(|first| first.field_text("name") == name)
 }
 
 impl Walker {
+    /// Whether the usual build defines the macro `name`, if that is known.
+    fn is_defined(&self, name: &str) -> Option<bool> {
+        if name == "__cplusplus" && self.is_cpp {
+            return Some(true);
+        }
+        match self.macros.get(name) {
+            Some(known) => *known,
+            None => is_defined(name),
+        }
+    }
+
+    /// Notes that the branch being walked defines the macro `name`.
+    pub(super) fn note_macro(&mut self, name: &str, has_value: bool) {
+        let earlier = self.macros.get(name).copied();
+        // The value may be 0, which makes `#if` and `#ifdef` differ.
+        let known = if self.state.is_dormant {
+            earlier.unwrap_or(is_defined(name).or(Some(false)))
+        } else if self.is_optional || has_value {
+            None
+        } else {
+            Some(true)
+        };
+        self.macros.insert(text::name(name), known);
+    }
+
+    /// Whether `condition` holds, if the platform and this file decide that.
+    fn holds(&self, condition: Node<'_>) -> Option<bool> {
+        match condition.kind() {
+            "number_literal" => Some(condition.text() != "0"),
+            "identifier" => self.is_defined(condition.text()),
+            "preproc_defined" | "parenthesized_expression" => self.holds(condition.first_child()?),
+            "unary_expression" if condition.has("!") => {
+                self.holds(condition.first_child()?).map(|holds| !holds)
+            }
+            "binary_expression" => {
+                // One operand with this value decides the whole.
+                let decisive = match condition.field_text("operator") {
+                    "||" => true,
+                    "&&" => false,
+                    // What is not defined is 0, and so is of no later version.
+                    ">" | ">=" => {
+                        return self
+                            .is_defined(condition.field_text("left"))
+                            .filter(|is| !is);
+                    }
+                    _ => return None,
+                };
+                let operands = ["left", "right"].map(|side| self.holds(condition.field(side)?));
+                if operands.contains(&Some(decisive)) {
+                    return Some(decisive);
+                }
+                operands[0].and(operands[1])
+            }
+            _ => None,
+        }
+    }
+
     /// Walks every branch of the `#if`, `#ifdef` or `#elif` that `node` is.
     pub(super) fn conditional(&mut self, node: Node<'_>) {
         let condition = node.field("condition").or(node.field("name"));
         let is_negated = node.has("#ifndef") || node.has("#elifndef");
-        let is_taken = condition.and_then(holds).map(|holds| holds != is_negated);
+        let holds = condition.and_then(|condition| self.holds(condition));
+        let is_taken = holds.map(|holds| holds != is_negated);
+        let was_optional = self.is_optional;
+        self.is_optional |= is_taken.is_none() && !is_include_guard(node);
         let was_dormant = self.state.is_dormant;
         let outer_branch = self.state.branch;
         let is_first = !node.kind().contains("elif");
@@ -116,6 +104,7 @@ impl Walker {
         }
         self.state.is_dormant = was_dormant;
         self.state.branch = outer_branch;
+        self.is_optional = was_optional;
     }
 
     /// Notes the macros that `condition` tests. None of them need be defined.

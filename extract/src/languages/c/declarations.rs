@@ -3,21 +3,24 @@
 use graph::{EdgeKind, SymbolKind};
 
 use super::initialisers::{field_order, has_constructor, structured_binding, vexing_arguments};
+use super::qualifiers::is_const_method;
 use super::{
     DESTRUCTOR, OBJECT, Walker, declared_name, function_declarator, has_layer, is_pointer,
     may_be_class,
 };
-use crate::builder::text;
-use crate::caps::Cap;
-use crate::declaration::Slot;
-use crate::facts::{CALL, CONSTRUCTOR, Expr, ExprId, Space, Spaces};
+use crate::builder::{Binding, text};
+use crate::declaration::{Slot, Statement};
+use crate::facts::{CALL, CONSTRUCTOR, Expr, ExprId, Qualifier, Space, Spaces};
 use crate::languages::Visit;
-use crate::languages::common::{Class, Home, Openness, Walk, listed, listed_in, signature_end};
+use crate::languages::common::{Class, Home, Openness, Walk, listed, listed_in};
 use crate::syntax::Node;
+
+/// The key of a function such as `size<int>`. Calls end at its template, which it overrides.
+const SPECIALISATION: &str = "<specialisation>";
 
 impl Walker {
     /// Runs `walk` with what it defines kept to this file, unless this is a header.
-    fn file_local(&mut self, walk: impl FnOnce(&mut Self)) {
+    pub(super) fn file_local(&mut self, walk: impl FnOnce(&mut Self)) {
         let outer = self.state.home;
         if !self.is_header && outer == Home::Namespace {
             self.state.home = Home::Scope;
@@ -49,41 +52,72 @@ impl Walker {
             Some(name) if !is_nested && function_declarator(declarator).is_some() => name,
             _ => return self.visit_all(node.field("body")),
         };
-        // The class is looked up before its scope is entered, where its members could hide it.
-        let (class, name) = self.split_off_class(name);
-        let Some(class) = class else {
-            return self.named_function(node, name);
-        };
-        let outer_home = std::mem::replace(&mut self.state.home, Home::Class);
-        let outer_class = self.state.class.replace(class);
-        self.scoped(|this| {
-            let own = this.state.this();
-            this.state.out.scopes.add_glob(own);
-            this.named_function(node, name);
-        });
-        self.state.home = outer_home;
-        self.state.class = outer_class;
+        self.with_scope_of(name, |this, name| this.function_in_class(node, name));
     }
 
-    /// The class that `a::Class::name` is a member of, and the last name.
-    fn split_off_class<'t>(&mut self, mut name: Node<'t>) -> (Option<Class>, Node<'t>) {
-        let mut class: Option<Class> = None;
+    /// Runs `walk` with the class that `name` is a member of in sight, if that is written as in
+    /// `a::Class::name`. It is given the last name.
+    fn with_scope_of<'t, T>(
+        &mut self,
+        mut name: Node<'t>,
+        walk: impl FnOnce(&mut Self, Node<'t>) -> T,
+    ) -> T {
+        if name.field("scope").is_none() {
+            return walk(self, name);
+        }
+        let outer_home = std::mem::replace(&mut self.state.home, Home::Class);
+        let outer_class = self.state.class.take();
+        // The scopes are looked up before they are entered, where their members could hide them.
+        let mut scopes = Vec::new();
         while let Some(scope) = name.field("scope")
             && let Some(rest) = name.field("name")
         {
             let written = text::name(scope.field("name").unwrap_or(scope).text());
-            let expr = match class {
-                Some(outer) => self.state.out.expr(Expr::Path(outer.expr, written.clone())),
+            let expr = match scopes.last() {
+                Some(outer) => self.state.out.expr(Expr::Path(*outer, written.clone())),
                 None => self.state.out.name(&written, Space::Type),
             };
-            class = Some(Class::of_detached_member(expr, written));
+            scopes.push(expr);
+            self.state.class = Some(Class::of_detached_member(expr, written));
             name = rest;
         }
-        (class, name)
+        let result = self.scoped(|this| {
+            for scope in scopes {
+                let scope = this.state.out.expr(Expr::AsType(scope));
+                this.state.out.scopes.add_glob(scope);
+            }
+            walk(this, name)
+        });
+        self.state.home = outer_home;
+        self.state.class = outer_class;
+        result
+    }
+
+    /// Defines the function `node`, with the members of its class in sight if it has one.
+    fn function_in_class(&mut self, node: Node<'_>, name: Node<'_>) {
+        if self.state.home != Home::Class {
+            return self.named_function(node, name);
+        }
+        let outer_class = self.state.class.clone();
+        let is_const = is_const_method(node);
+        if is_const && let Some(mut class) = self.state.class.take() {
+            class.expr = self.qualified(class.expr, Qualifier::Const);
+            self.state.class = Some(class);
+        }
+        let is_detached = outer_class.as_ref().is_some_and(|class| class.id.is_none());
+        self.scoped(|this| {
+            if is_detached || is_const {
+                let own = this.state.this();
+                this.state.out.scopes.add_glob(own);
+            }
+            this.named_function(node, name);
+        });
+        self.state.class = outer_class;
     }
 
     /// Defines the function, method or constructor `node`, whose `name` has no scope.
     fn named_function(&mut self, node: Node<'_>, name: Node<'_>) {
+        let is_specialisation = name.field("arguments").is_some();
         let name = name.field("name").unwrap_or(name);
         let is_constructor = match (self.state.home, &self.state.class) {
             (Home::Class, Some(class)) => class.name == name.text(),
@@ -94,19 +128,35 @@ impl Walker {
             CONSTRUCTOR
         } else if name.kind() == "destructor_name" {
             DESTRUCTOR
+        } else if is_specialisation {
+            SPECIALISATION
         } else {
             &without_spaces
         };
         self.with_linkage_of(node, |this| {
-            if this.test_definition(node, name) {
-                return;
-            }
             let function = this.function(node, name, key, node.field("body"));
+            this.note_defaults(node.field("declarator"), name);
+            if is_const_method(node) {
+                let out = &mut this.state.out;
+                out.state_of(&function.id, Slot::Const, Statement::Present);
+            }
+            if node.field_text("default_value") == "0" {
+                let out = &mut this.state.out;
+                out.state_of(&function.id, Slot::Prototype, Statement::Present);
+            }
+            this.offer_to_includers(key, function.expr);
             match key {
                 CONSTRUCTOR => this.base_constructor(node, &function),
                 DESTRUCTOR => this
                     .state
                     .publish(&without_spaces, Spaces::METHOD, function.expr),
+                SPECIALISATION => {
+                    let template = this.state.out.name(name.text(), Space::Method);
+                    let out = &mut this.state.out;
+                    let outer = out.symbols.set_owner(function.owner);
+                    out.guess(EdgeKind::Overrides, template, Space::Method, name.line());
+                    out.symbols.set_owner(outer);
+                }
                 "operator()" => this.state.publish(CALL, Spaces::METHOD, function.expr),
                 _ if name.kind() == "operator_name" && this.state.home != Home::Class => {
                     this.attach_operator(node, key, function.expr);
@@ -128,6 +178,28 @@ impl Walker {
 
     /// A struct, union, class or enum with a body.
     pub(super) fn record(&mut self, node: Node<'_>) -> ExprId {
+        let Some(name) = node.field("name") else {
+            return self.record_in_scope(node);
+        };
+        let own = self.with_scope_of(name, |this, _| {
+            // The id of a type doesn't name the scope that it is written outside of.
+            if name.field("scope").is_some()
+                && let Some(outer) = &mut this.state.class
+            {
+                outer.container = None;
+            }
+            this.record_in_scope(node)
+        });
+        // Whichever file asks, the declarations of this one mean its own type and no namesake.
+        if !self.is_header && self.state.home == Home::Namespace && name.kind() == "type_identifier"
+        {
+            let scopes = &mut self.state.out.scopes;
+            scopes.bind(name.text(), Spaces::TYPE, own, Binding::Hoisted);
+        }
+        own
+    }
+
+    fn record_in_scope(&mut self, node: Node<'_>) -> ExprId {
         let kind = match node.kind() {
             "enum_specifier" => SymbolKind::Enum,
             "class_specifier" => SymbolKind::Class,
@@ -149,6 +221,7 @@ impl Walker {
             }
         };
         self.type_definition(node, kind, Openness::Closed, heritage, |this| {
+            this.note_namespace_of_type();
             if !has_constructor(node) {
                 this.state.declare_positions(field_order(node));
                 if node.has("base_class_clause") {
@@ -157,6 +230,7 @@ impl Walker {
             }
             this.visit_all(listed(node, "body"));
             this.friends(node);
+            this.read_hidden(node, node.range().end);
         })
     }
 
@@ -170,9 +244,7 @@ impl Walker {
             return self.visit_all(listed(inner, "body"));
         }
         let class = self.optional_type(written);
-        if node.children().any(|part| part.text() == "extern") {
-            return;
-        }
+        let is_extern = node.children().any(|part| part.text() == "extern");
         for declarator in node.fields("declarator") {
             if let Some(names) = structured_binding(Some(declarator)) {
                 let given = self.visit_field(declarator, "value");
@@ -186,10 +258,14 @@ impl Walker {
                 && self.state.is_in_function()
                 && vexing_arguments(declarator).is_some();
             if is_made_here || function_declarator(Some(declarator)).is_none() {
-                self.variable(node, declarator, name, class);
+                if !is_extern {
+                    self.variable(node, declarator, name, class);
+                }
             } else if self.state.home == Home::Class && node.field_text("default_value") == "0" {
                 // A pure virtual method has no body anywhere, so its declaration is the symbol.
-                self.named_function(node, name);
+                self.function_in_class(node, name);
+            } else {
+                self.prototype(declarator, name);
             }
         }
     }
@@ -204,6 +280,7 @@ impl Walker {
         } else {
             declared
         };
+        let value = self.as_declared(value, node, Some(declarator));
         let is_new = declarator
             .field("value")
             .is_some_and(|given| given.kind() == "new_expression");
@@ -264,72 +341,6 @@ impl Walker {
                 self.state.out.describe(&defined.id, Slot::Holds, "", class);
             }
             self.state.publish(name.text(), Spaces::TYPE, defined.expr);
-        }
-    }
-
-    pub(super) fn macro_definition(&mut self, node: Node<'_>) {
-        let is_constant = node.kind() == "preproc_def";
-        let value = node.field("value");
-        let Some(name) = node.field("name") else {
-            return;
-        };
-        if is_constant {
-            // A macro with no value is a flag, such as an include guard.
-            if value.is_none() {
-                return;
-            }
-            self.constants += 1;
-            if self
-                .state
-                .out
-                .leaves_out(Cap::MacroConstants, self.constants, node)
-            {
-                return;
-            }
-        }
-        let defined = self
-            .state
-            .define(name, SymbolKind::Macro, node, signature_end(node, value));
-        // `#define old_name new_name` may be called like a function, or stand for a type.
-        let is_alias = value.is_some_and(|value| {
-            value
-                .text()
-                .starts_with(|c: char| c.is_lowercase() || c == '_')
-        });
-        let spaces = if is_constant && is_alias {
-            Spaces::ALL
-        } else if is_constant {
-            Spaces::VALUE
-        } else {
-            Spaces::METHOD
-        };
-        let home = if self.is_header {
-            Home::Namespace
-        } else {
-            Home::Scope
-        };
-        let outer = std::mem::replace(&mut self.state.home, home);
-        self.state.publish(name.text(), spaces, defined.expr);
-        if is_constant && is_alias && !self.is_header {
-            // It renames what is defined under the same name, and so doesn't hide that.
-            let top = self.state.namespace_named("");
-            let renamed = self.state.out.member(top, name.text());
-            self.state.publish(name.text(), spaces, renamed);
-        }
-        self.state.home = outer;
-
-        let outer = self.state.out.symbols.set_owner(defined.owner);
-        self.macro_body(node);
-        self.state.out.symbols.set_owner(outer);
-    }
-
-    /// `namespace name { … }`. With no name, what it defines is this file's own.
-    pub(super) fn namespace(&mut self, node: Node<'_>) {
-        match node.field("name") {
-            Some(name) => {
-                self.in_namespace(name.text(), |this| this.visit_all(listed(node, "body")))
-            }
-            None => self.file_local(|this| this.visit_all(listed(node, "body"))),
         }
     }
 }

@@ -3,9 +3,10 @@
 use graph::{EdgeKind, SymbolKind};
 
 use super::initialisers::structured_binding;
-use super::{DESTRUCTOR, Walker, declared_name, is_pointer, last_part};
-use crate::builder::Binding;
-use crate::facts::{CONSTRUCTOR, ExprId, Space, Spaces};
+use super::visibility::BESIDE_TYPE;
+use super::{DESTRUCTOR, Walker, declared_name, is_pointer, last_part, without_template_keyword};
+use crate::caps::lossless::MOST_COMPARED_ARGUMENTS;
+use crate::facts::{CONSTRUCTOR, Expr, ExprId, Qualifier, Space};
 use crate::languages::Visit;
 use crate::languages::common::{VisitValues, Walk, listed, unquoted};
 use crate::link::NULL;
@@ -13,9 +14,17 @@ use crate::syntax::Node;
 
 impl Visit for Walker {
     fn visit(&mut self, node: Node<'_>) -> ExprId {
+        if node.kind() == "compound_statement" {
+            self.block(node);
+            return ExprId::UNKNOWN;
+        }
+        self.read_hidden(node, node.range().start);
         match node.kind() {
             "identifier" => return self.state.value_by_name(node),
-            "this" => return self.state.this(),
+            "this" => {
+                let own = self.state.this();
+                return self.qualified(own, Qualifier::Pointer);
+            }
             "qualified_identifier" => return self.scoped_name(node, Space::Value).0,
             "field_expression" => {
                 let holder = self.holder(node);
@@ -34,18 +43,24 @@ impl Visit for Walker {
                     self.braces(list, made, None);
                     return made;
                 }
-                return self.construct(class, node, listed(node, "arguments"));
+                let made = self.construct(class, node, listed(node, "arguments"));
+                return self.qualified(made, Qualifier::Pointer);
             }
             "delete_expression" => {
                 let deleted = self.last_value(node);
                 self.state
                     .call_method(deleted, DESTRUCTOR, &[], node.line());
             }
-            "parenthesized_expression" => return self.last_value(node),
+            "parenthesized_expression" | "comma_expression" => return self.last_value(node),
+            "conditional_expression" => {
+                self.visit_field(node, "condition");
+                let options = ["consequence", "alternative"].map(|it| self.visit_field(node, it));
+                return self.state.out.first(options);
+            }
             "pointer_expression" | "subscript_expression" => {
                 let operand = self.first_value(node);
                 if node.has("&") {
-                    return operand;
+                    return self.qualified(operand, Qualifier::Pointer);
                 }
                 let operator = if node.has("*") {
                     "operator*"
@@ -60,7 +75,7 @@ impl Visit for Walker {
             }
             "cast_expression" => {
                 self.visit_field(node, "value");
-                return self.value_of_type(node.field("type"));
+                return self.value_of_descriptor(node.field("type"));
             }
             "compound_literal_expression" if let Some(list) = node.field("value") => {
                 let written = node.field("type");
@@ -71,6 +86,10 @@ impl Visit for Walker {
                     written.and_then(|written| written.field("declarator")),
                 );
                 return made;
+            }
+            "concatenated_string" => {
+                self.visit_all(node.children());
+                return self.literal(node);
             }
             "string_literal" => {
                 self.state.note_string(unquoted(node));
@@ -86,10 +105,11 @@ impl Visit for Walker {
                 let declarator = node.field("declarator");
                 this.note_pointer(declarator, is_pointer(declarator));
                 let item = if node.field_text("type") == "auto" {
-                    this.state.out.held(items, 0)
+                    this.item_of(items)
                 } else {
                     this.value_of_type(node.field("type"))
                 };
+                let item = this.as_declared(item, node, declarator);
                 match structured_binding(declarator) {
                     Some(names) => this.destructure(names, item),
                     None => this.state.local(declared_name(declarator), item),
@@ -101,9 +121,7 @@ impl Visit for Walker {
                 self.state
                     .local(declared_name(node.field("declarator")), value);
             }
-            "compound_statement" | "for_statement" | "catch_clause" => {
-                self.scoped(|this| this.visit_all(node.children()))
-            }
+            "for_statement" | "catch_clause" => self.scoped(|this| this.visit_all(node.children())),
             "function_definition" => self.function_definition(node),
             "declaration" | "field_declaration" => self.declaration(node),
             "type_definition" | "alias_declaration" => self.alias(node),
@@ -119,19 +137,14 @@ impl Visit for Walker {
                 self.conditional(node)
             }
             "preproc_def" | "preproc_function_def" => self.macro_definition(node),
-            "preproc_include" => self.state.include(
+            "preproc_include" => self.include(
                 node.field_text("path").trim_matches(['"', '<', '>']),
                 node.line(),
             ),
             "namespace_definition" => self.namespace(node),
+            "namespace_alias_definition" => self.namespace_alias(node),
             "using_declaration" if let Some(target) = node.first_child() => {
-                let (named, name) = self.scoped_name(target, Space::Type);
-                let scopes = &mut self.state.out.scopes;
-                if node.has("namespace") {
-                    scopes.add_glob(named);
-                } else {
-                    scopes.bind(name.text(), Spaces::ALL, named, Binding::Hoisted);
-                }
+                self.using(node, target);
             }
             "struct_specifier" | "union_specifier" | "class_specifier" | "enum_specifier"
             | "type_descriptor" | "type_identifier" => {
@@ -162,19 +175,22 @@ fn without_dereference(function: Node<'_>) -> Node<'_> {
     }
 }
 
+fn is_cast(name: &str) -> bool {
+    matches!(
+        name,
+        "static_cast" | "dynamic_cast" | "const_cast" | "reinterpret_cast"
+    )
+}
+
 fn literal_type(kind: &str, text: &str) -> Option<&'static str> {
     Some(match kind {
-        "string_literal" | "raw_string_literal" => "string",
-        "char_literal" => "char",
+        "string_literal" | "raw_string_literal" | "concatenated_string" | "char_literal" => "char",
         "true" | "false" => "bool",
         "null" => NULL,
-        "number_literal" => {
-            if text.contains('.') {
-                "double"
-            } else {
-                "int"
-            }
-        }
+        "number_literal" if text.contains('.') && text.ends_with(['f', 'F']) => "float",
+        "number_literal" if text.contains('.') => "double",
+        "number_literal" if text.ends_with(['u', 'U']) => "unsigned",
+        "number_literal" if text.starts_with(|c: char| c.is_ascii_digit() || c == '-') => "int",
         _ => return None,
     })
 }
@@ -182,9 +198,22 @@ fn literal_type(kind: &str, text: &str) -> Option<&'static str> {
 impl Walker {
     /// The value of the literal `node`. Only C++ needs it, to choose an overload.
     fn literal(&mut self, node: Node<'_>) -> ExprId {
-        match literal_type(node.kind(), node.text()) {
+        let value = match literal_type(node.kind(), node.text()) {
             Some(name) if self.is_cpp => self.state.out.built(name, Vec::new()),
-            _ => ExprId::UNKNOWN,
+            _ => return ExprId::UNKNOWN,
+        };
+        if node.kind().contains("string") {
+            return self.qualified(value, Qualifier::Pointer);
+        }
+        value
+    }
+
+    /// A value of the type that a cast writes.
+    fn value_of_descriptor(&mut self, written: Option<Node<'_>>) -> ExprId {
+        let value = self.value_of_type(written);
+        match written {
+            Some(written) => self.as_declared(value, written, written.field("declarator")),
+            None => value,
         }
     }
 
@@ -193,6 +222,9 @@ impl Walker {
         let operand = self.visit_field(node, "argument");
         if node.has("->") && node.field_text("argument") != "this" {
             return self.dereference(node, operand, "operator->");
+        }
+        if node.has("->") {
+            return self.qualified(operand, Qualifier::Pointee);
         }
         operand
     }
@@ -203,20 +235,25 @@ impl Walker {
         };
         let arguments = listed(node, "arguments");
         let (callee, name) = match (function.kind(), function.field("field")) {
-            ("template_function", _) if function.field_text("name").ends_with("_cast") => {
+            ("template_function", _) if is_cast(function.field_text("name")) => {
                 self.visit_all(arguments);
-                return self.value_of_type(listed(function, "arguments").next());
+                return self.value_of_descriptor(listed(function, "arguments").next());
             }
             // A local that is called holds a pointer or a lambda, and hides any function of its
             // name.
             ("identifier", _) if !self.state.out.scopes.is_local(function.text()) => {
                 (self.state.callee(None, function), function)
             }
+            ("primitive_type", _) => {
+                self.visit_all(arguments);
+                return self.value_of_type(Some(function));
+            }
             ("qualified_identifier" | "template_function", _) => {
                 self.meaning_of_name(function, Space::Method)
             }
             (_, Some(field)) => {
                 let holder = self.holder(function);
+                let field = without_template_keyword(field);
                 let name = field.field("name").unwrap_or(field);
                 if !self.is_cpp {
                     let pointer = self.state.out.member(holder, name.text());
@@ -226,7 +263,12 @@ impl Walker {
                     self.visit_all(arguments);
                     return ExprId::UNKNOWN;
                 }
-                (self.state.callee(Some(holder), name), name)
+                if field.kind() == "qualified_identifier" {
+                    self.meaning_of_name(field, Space::Method)
+                } else {
+                    let method = self.state.callee(Some(holder), name);
+                    (self.with_types(method, field.field("arguments")), name)
+                }
             }
             _ => {
                 let called = self.visit(function);
@@ -242,8 +284,21 @@ impl Walker {
             .out
             .guess(EdgeKind::References, class, Space::Type, name.line());
         let constructors = self.state.out.member(class, CONSTRUCTOR);
-        let callee = self.state.out.first([callee, constructors]);
-        let (callee, values) = self.choose_overload(callee, arguments);
+        let arguments = arguments.map(|argument| self.visit(argument));
+        let mut values: Vec<_> = arguments.collect();
+        values.truncate(MOST_COMPARED_ARGUMENTS);
+        let mut options = vec![callee];
+        if function.kind() == "identifier" {
+            let beside = [BESIDE_TYPE, name.text()].concat();
+            let functions = values
+                .iter()
+                .map(|value| self.state.out.member(*value, &beside));
+            let functions: Vec<_> = functions.collect();
+            options.push(self.state.out.first(functions));
+        }
+        options.push(constructors);
+        let callee = self.state.out.first(options);
+        let callee = self.state.out.expr(Expr::Overload(callee, values.clone()));
         if matches!(name.text(), "make_unique" | "make_shared" | "make_optional") {
             let held = self.value_of_type(listed(last_part(function), "arguments").next());
             self.state

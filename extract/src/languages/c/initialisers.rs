@@ -109,7 +109,9 @@ impl Walker {
             && !has_layer(Some(declarator), "reference_declarator");
         let object = if is_object { declared } else { ExprId::UNKNOWN };
         let line = declarator.line();
-        let given = match declarator.field("value").or(node.field("default_value")) {
+        // The declaration in a condition has its value beside its declarator.
+        let beside = node.field("default_value").or(node.field("value"));
+        let given = match declarator.field("value").or(beside) {
             Some(list) if list.kind() == "initializer_list" => {
                 self.braces(list, declared, Some(declarator));
                 ExprId::UNKNOWN

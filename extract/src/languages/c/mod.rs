@@ -1,18 +1,25 @@
 //! C and C++, which share a walk and their global names. A prototype is no symbol, so a call leads
 //! to the function's body.
 
-mod annotations;
 mod builds;
 mod declarations;
 mod expressions;
+mod files;
 mod flow;
+mod hidden;
 mod initialisers;
-mod macro_bodies;
+mod macros;
+mod namespaces;
 mod operators;
-mod test_macros;
+mod overloads;
+mod platform;
+mod qualifiers;
+mod repair;
+mod tokens;
+mod visibility;
 
 use graph::Name;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::common::{NamespaceRules, Parameter, Walk, WalkerState};
 use super::{Language, Visit};
@@ -24,15 +31,19 @@ use crate::paths;
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
 
 static C_GRAMMAR: LazyGrammar =
-    LazyGrammar::new(|| Grammar::new(tree_sitter_c::LANGUAGE).blanking(annotations::blanked));
+    LazyGrammar::new(|| Grammar::new(tree_sitter_c::LANGUAGE).blanking(repair::repaired_c));
 static CPP_GRAMMAR: LazyGrammar =
-    LazyGrammar::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE).blanking(annotations::blanked));
+    LazyGrammar::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE).blanking(repair::repaired_cpp));
 static PRELUDE: Prelude = Prelude::new("\0prelude.cpp", include_str!("prelude.txt"));
 static RULES: NamespaceRules = NamespaceRules {
     has_overloads: true,
     has_detached_members: true,
     has_function_values: true,
     has_other_builds: true,
+    marks_all_other_builds: true,
+    amend_members: visibility::amend_members,
+    nearness: visibility::nearness,
+    overload_rules: Some(&overloads::Conversions),
     ..NamespaceRules::new(&PRELUDE)
 };
 
@@ -47,12 +58,13 @@ pub(super) static C: Language = Language {
 
 pub(super) static CPP: Language = Language {
     name: "cpp",
-    extensions: &["cc", "cpp", "cxx", "hh", "hpp", "hxx"],
+    extensions: files::CPP_EXTENSIONS,
     grammar: &CPP_GRAMMAR,
     lower: None,
     ..C
 };
 
+const FAMILY: &str = "c";
 /// The member that holds a class's destructor.
 const DESTRUCTOR: &str = "<drop>";
 /// Starts a second name of each field or global that is an object and not a pointer to one. A
@@ -68,19 +80,21 @@ struct Walker {
     constants: usize,
     /// The names that were last declared as pointers or arrays.
     pointers: FxHashSet<Name>,
-}
-
-fn looks_like_cpp(text: &str) -> bool {
-    text.lines().any(|line| {
-        ["class ", "namespace ", "template <", "template<"]
-            .iter()
-            .any(|start| line.starts_with(start))
-    })
+    /// The headers that the file includes, as it writes them.
+    includes: Vec<Name>,
+    /// Whether the usual build has each macro that the file defines, if that is known.
+    macros: FxHashMap<Name, Option<bool>>,
+    /// Whether it is up to the project if what is being walked is built.
+    is_optional: bool,
+    /// How many of the pieces that the grammar was not shown have been read.
+    read_pieces: usize,
+    /// How many blocks of statements are around what is being walked.
+    blocks: usize,
 }
 
 /// C++'s grammar, if the file is a `.h` that is written in it.
 pub(super) fn header_grammar(path: &str, text: &str) -> Option<&'static LazyGrammar> {
-    if paths::extension(path) == "h" && looks_like_cpp(text) {
+    if paths::extension(path) == "h" && files::looks_like_cpp(text) {
         Some(&CPP_GRAMMAR)
     } else {
         None
@@ -92,27 +106,39 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let is_cpp = CPP.extensions.contains(&extension)
         || root.is_some_and(|root| header_grammar(path, root.text()).is_some());
     let mut walker = Walker {
-        state: WalkerState::new(path, "c", "::", &RULES),
+        state: WalkerState::new(path, FAMILY, "::", &RULES),
         is_cpp,
-        is_header: extension.starts_with('h'),
+        is_header: files::is_header(path),
         constants: 0,
         pointers: FxHashSet::default(),
+        includes: Vec::new(),
+        macros: FxHashMap::default(),
+        is_optional: false,
+        read_pieces: 0,
+        blocks: 0,
     };
-    if builds::is_for_another_platform(path) {
+    if platform::is_for_another_platform(path) {
         walker
             .state
             .out
             .state_of("", Slot::Dormant, Statement::Present);
     }
     walker.state.use_namespace("");
-    walker.visit_all(root.into_iter().flat_map(Node::children));
+    if let Some(root) = root {
+        walker.visit_all(root.children());
+        walker.read_hidden(root, usize::MAX);
+    }
+    let includes = Statement::Names(walker.includes);
+    walker.state.out.state_of("", Slot::Includes, includes);
     walker.state.out
 }
 
 /// `declarator` and those inside it, down to the name.
 fn layers(declarator: Option<Node<'_>>) -> impl Iterator<Item = Node<'_>> {
     std::iter::successors(declarator, |outer| match outer.kind() {
-        "parenthesized_declarator" | "reference_declarator" => outer.children().last(),
+        "parenthesized_declarator" | "reference_declarator" | "variadic_declarator" => {
+            outer.children().last()
+        }
         "attributed_declarator" => outer.first_child(),
         _ => outer.field("declarator"),
     })
@@ -163,6 +189,14 @@ fn last_part(mut name: Node<'_>) -> Node<'_> {
     name
 }
 
+/// What follows the keyword in `template get<T>`, or else `name` itself.
+fn without_template_keyword(name: Node<'_>) -> Node<'_> {
+    match name.first_child() {
+        Some(inner) if name.kind() == "dependent_name" => inner,
+        _ => name,
+    }
+}
+
 impl Walk for Walker {
     fn state(&mut self) -> &mut WalkerState {
         &mut self.state
@@ -175,14 +209,23 @@ impl Walk for Walker {
                 self.state.note_use(named, Space::Type, node)
             }
             "primitive_type" | "sized_type_specifier" if self.is_cpp => {
-                let last_word = node.text().rsplit(' ').next().unwrap_or_default();
-                self.state.out.standard(last_word, Vec::new())
+                let name = overloads::primitive_name(node.text());
+                self.state.out.standard(&name, Vec::new())
             }
             "template_type" => {
                 let generic = self.optional_type(node.field("name"));
                 self.with_types(generic, node.field("arguments"))
             }
-            "qualified_identifier" => self.scoped_name(node, Space::Type).0,
+            "qualified_identifier" => {
+                let (named, name) = self.scoped_name(node, Space::Type);
+                if node.field_text("scope") != "std" {
+                    return named;
+                }
+                // Overloads are told apart even by types that the prelude doesn't describe.
+                let outside = self.state.out.standard(name.text(), Vec::new());
+                self.state.out.first([named, outside])
+            }
+            "dependent_type" => self.optional_type(node.first_child()),
             "struct_specifier" | "union_specifier" | "class_specifier" | "enum_specifier" => {
                 match node.field("body") {
                     Some(_) => self.record(node),
@@ -192,6 +235,10 @@ impl Walk for Walker {
             "type_descriptor" => self.optional_type(node.field("type")),
             _ => ExprId::UNKNOWN,
         }
+    }
+
+    fn type_name(node: Node<'_>) -> Option<Node<'_>> {
+        std::iter::successors(node.field("name"), |name| name.field("name")).last()
     }
 
     fn type_parameters<'t>(node: Node<'t>) -> Vec<(Node<'t>, Option<Node<'t>>)> {
@@ -223,7 +270,9 @@ impl Walk for Walker {
         let trailing = declarator
             .and_then(|declarator| declarator.child_of_kind("trailing_return_type"))
             .and_then(Node::first_child);
-        let returned = self.value_of_type(trailing.or(node.field("type")));
+        let written = trailing.unwrap_or(node);
+        let returned = self.value_of_type(written.field("type"));
+        let returned = self.as_declared(returned, written, written.field("declarator"));
         (parameters, returned)
     }
 
@@ -234,12 +283,9 @@ impl Walk for Walker {
 
 impl Walker {
     fn parameter<'t>(&mut self, node: Node<'t>) -> Parameter<'t> {
-        let mut value = self.value_of_type(node.field("type"));
-        let is_text = node.field_text("type") == "char" && node.text().contains('*');
-        if is_text && self.is_cpp {
-            value = self.state.out.built("string", Vec::new());
-        }
         let declarator = node.field("declarator");
+        let value = self.value_of_type(node.field("type"));
+        let mut value = self.as_declared(value, node, declarator);
         if has_layer(declarator, "function_declarator") {
             value = ExprId::UNKNOWN;
         }
@@ -282,6 +328,7 @@ impl Walker {
             } else {
                 Some(node)
             };
+            let part = part.map(without_template_keyword);
             let name = part.map(|part| part.field("name").unwrap_or(part));
             let named = match (scope, name) {
                 (_, None) => self.state.namespace_named(""),

@@ -2,7 +2,7 @@
 
 use super::{OBJECT, Walker, last_part, layers};
 use crate::declaration::{Key, Slot};
-use crate::facts::{CALL, Expr, ExprId, Space};
+use crate::facts::{CALL, Expr, ExprId, Qualifier, Space};
 use crate::languages::Visit;
 use crate::languages::common::listed;
 use crate::syntax::Node;
@@ -44,7 +44,18 @@ impl Walker {
             .children()
             .map(|operand| (operand, self.visit(operand)))
             .collect();
-        self.call_operator(node, &operands)
+        let result = self.call_operator(node, &operands);
+        // With no overload, the result is a truth value or is like the first operand.
+        let plain = match node.field_text("operator") {
+            "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" | "!" => {
+                self.state.out.built("bool", Vec::new())
+            }
+            "+" | "*" | "/" | "%" | "++" | "--" | "<<" | ">>" | "&" | "|" => operands
+                .first()
+                .map_or(ExprId::UNKNOWN, |(_, value)| *value),
+            _ => ExprId::UNKNOWN,
+        };
+        self.state.out.first([result, plain])
     }
 
     /// Notes a call of the operator of `node` on these `operands` with their values, if it is
@@ -107,12 +118,34 @@ impl Walker {
         self.state
             .call_method(object, operator, arguments, node.line());
 
-        // The prelude describes only `->` of the types that point.
-        let described = if is_subscript { operator } else { "operator->" };
-        let method = self.state.out.member(operand, described);
-        let method = self.state.out.expr(Expr::Overload(method, Vec::new()));
-        let given = self.state.out.result(method, Vec::new());
-        self.state.out.first([given, operand])
+        self.pointee(operand, operator)
+    }
+
+    /// What `operator` gives for `operand`, without a note of its call.
+    fn pointee(&mut self, operand: ExprId, operator: &str) -> ExprId {
+        let mut given = self.result_of_method(operand, operator);
+        if operator == "operator*" {
+            // The prelude describes only `->` of the types that point.
+            let through_arrow = self.result_of_method(operand, "operator->");
+            given = self.state.out.first([given, through_arrow]);
+        }
+        let itself = self.qualified(operand, Qualifier::Pointee);
+        self.state.out.first([given, itself])
+    }
+
+    fn result_of_method(&mut self, receiver: ExprId, name: &str) -> ExprId {
+        let arguments = vec![ExprId::UNKNOWN; usize::from(name == "operator[]")];
+        let methods = self.state.out.member(receiver, name);
+        let chosen = self.state.out.expr(Expr::Overload(methods, arguments));
+        self.state.out.result(chosen, Vec::new())
+    }
+
+    /// What `for (auto item : items)` gives.
+    pub(super) fn item_of(&mut self, items: ExprId) -> ExprId {
+        let iterator = self.result_of_method(items, "begin");
+        let item = self.pointee(iterator, "operator*");
+        let held = self.state.out.held(items, 0);
+        self.state.out.first([item, held])
     }
 
     /// The `call` of a value that is no function, and so may have an `operator()`.

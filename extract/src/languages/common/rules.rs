@@ -5,7 +5,7 @@ use graph::Name;
 use crate::caps::Cap;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::Space;
-use crate::link::{Item, NO_FILE, Prelude, RequiredMembers, Resolver, Rules, Value, Values};
+use crate::link::{Item, NO_FILE, OverloadRules, Prelude, RequiredMembers, Resolver, Rules, Value, Values};
 use crate::paths;
 
 /// With a number after it, this member gives the field at that position.
@@ -13,6 +13,7 @@ pub(in crate::languages) const FIELD_AT: &str = "<field>";
 
 type PromotedOverrides = fn(&mut Resolver<'_>, &Item) -> Vec<(Item, Item)>;
 type Implemented = fn(&mut Resolver<'_>, &Item, &str) -> Vec<Item>;
+type AmendMembers = fn(&mut Resolver<'_>, &Value, &str, Space, Values) -> Values;
 type Member = fn(&mut Resolver<'_>, &Value, &str) -> Option<Values>;
 
 /// The path of the namespace `name`, whose parts have dots between them.
@@ -40,6 +41,13 @@ pub(in crate::languages) struct NamespaceRules {
     pub import: fn(&mut Resolver<'_>, &str, &str) -> Option<Item>,
     /// Finds the members that no declaration gives.
     pub special_member: Member,
+    /// Corrects what a namespace or a value has under a name, given what the declarations say.
+    pub amend_members: AmendMembers,
+    /// See [`Rules::marks_all_other_builds`].
+    pub marks_all_other_builds: bool,
+    /// See [`Rules::nearness`].
+    pub nearness: fn(&mut Resolver<'_>, &Name) -> usize,
+    pub overload_rules: Option<&'static (dyn OverloadRules + Sync)>,
 }
 
 impl NamespaceRules {
@@ -56,6 +64,10 @@ impl NamespaceRules {
             required_members: &[],
             import: included_file,
             special_member: |_, _, _| None,
+            amend_members: |_, _, _, _, found| found,
+            marks_all_other_builds: false,
+            nearness: |resolver, path| paths::closeness(resolver.path, path),
+            overload_rules: None,
         }
     }
 }
@@ -148,6 +160,29 @@ impl Rules for NamespaceRules {
 
     fn promoted_overrides(&self, resolver: &mut Resolver<'_>, class: &Item) -> Vec<(Item, Item)> {
         (self.promoted_overrides)(resolver, class)
+    }
+
+    fn marks_all_other_builds(&self) -> bool {
+        self.marks_all_other_builds
+    }
+
+    fn nearness(&self, resolver: &mut Resolver<'_>, path: &Name) -> usize {
+        (self.nearness)(resolver, path)
+    }
+
+    fn overload_rules(&self) -> Option<&dyn OverloadRules> {
+        self.overload_rules.map(|rules| rules as &dyn OverloadRules)
+    }
+
+    fn amend_members(
+        &self,
+        resolver: &mut Resolver<'_>,
+        holder: &Value,
+        name: &str,
+        space: Space,
+        found: Values,
+    ) -> Values {
+        (self.amend_members)(resolver, holder, name, space, found)
     }
 
     fn required_members(&self) -> RequiredMembers {

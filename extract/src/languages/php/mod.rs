@@ -19,7 +19,7 @@ static RULES: NamespaceRules = NamespaceRules::new(&PRELUDE);
 
 pub(super) static PHP: Language = Language {
     name: "php",
-    extensions: &["php"],
+    extensions: &["php", "phtml"],
     grammar: &GRAMMAR,
     walk,
     rules: &RULES,
