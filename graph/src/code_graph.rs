@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use crate::routes::{Route, split_route};
 use crate::{
-    Edge, EdgeKind, File, Links, Name, NodeId, Result, Symbol, UnresolvedCall, UnresolvedUse,
+    Edge, EdgeKind, File, InheritedUse, Links, Name, NodeId, Result, Symbol, UnresolvedCall,
+    UnresolvedUse,
 };
 
 /// The size of a code graph.
@@ -107,6 +108,11 @@ pub trait CodeGraph {
             }
         }
         Ok(routes)
+    }
+
+    /// The uses of inherited methods in the file at `path`, sorted. A store need not keep them.
+    fn inherited_uses(&self, _path: &str) -> Result<Vec<InheritedUse>> {
+        Ok(Vec::new())
     }
 
     /// How many files refer to `target`, in any way. A store may know that without reading them.

@@ -31,6 +31,6 @@ pub use plan_model::{
     Bug, Dependency, DependencyKind, Document, DocumentEdge, DocumentLinks, EdgeClass, Layout,
     Mention, Plan, Problem, Section, Stage, WorkItem,
 };
-pub use uses::{LinkDetails, Origin, UnresolvedUse};
+pub use uses::{InheritedUse, LinkDetails, Origin, UnresolvedUse};
 pub use vector::Vector;
 pub use words::TextUnit;

@@ -62,6 +62,29 @@ impl From<UnresolvedCall> for UnresolvedUse {
     }
 }
 
+/// A use of a method on a value of a class that only inherits it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct InheritedUse {
+    /// Its line.
+    pub line: u32,
+    /// The method that its edge ends at.
+    pub method: NodeId,
+    /// The class of the value. Only what this class or an heir of it has can run.
+    pub class: NodeId,
+}
+
+impl InheritedUse {
+    /// A use of `method` on a value of `class`.
+    pub fn new(line: u32, method: NodeId, class: NodeId) -> Self {
+        Self {
+            line,
+            method,
+            class,
+        }
+    }
+}
+
 /// What linking one file found besides its [`crate::Links`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -70,6 +93,9 @@ pub struct LinkDetails {
     pub unresolved_uses: Vec<UnresolvedUse>,
     /// The targets of its edges that belong to another platform, `#if` branch or `cfg`, sorted.
     pub other_builds: Vec<NodeId>,
+    /// Its uses of inherited methods, sorted. A line that also uses the method in another way has
+    /// none for it.
+    pub inherited_uses: Vec<InheritedUse>,
     /// The routes that it defines, with their full paths, sorted.
     pub routes: Vec<Route>,
 }

@@ -8,6 +8,7 @@ use graph::{
 use rustc_hash::FxHashSet;
 
 use super::imports::{imported_files, name_of_capped_import};
+use super::receivers::Receivers;
 use super::targets::{Target, meaning_of};
 use super::{Cache, Declarations, Item, Resolver, Rules, RulesByPath, dispatch, merge, origin};
 use crate::facts::{Expr, ExprId, Facts, Hint, Reference, Space, Usage};
@@ -39,6 +40,7 @@ struct FileLinker<'a> {
     facts: &'a Facts,
     links: Links,
     details: LinkDetails,
+    receivers: Receivers,
 }
 
 /// Links the source file at `path` by the `rules` of its language.
@@ -56,6 +58,7 @@ pub(crate) fn link_file(
         facts,
         links: Links::default(),
         details: LinkDetails::default(),
+        receivers: Receivers::default(),
     };
     let mut outcomes = Vec::with_capacity(facts.references.len());
     let mut with_other_builds = Vec::new();
@@ -134,6 +137,8 @@ impl FileLinker<'_> {
         }
         let meaning = meaning_of(resolver, self.facts, reference, &outcome.from);
         outcome.targets = meaning.targets;
+        self.receivers
+            .note(resolver, self.facts, reference, &outcome.targets);
 
         if reference.usage == Usage::Request {
             if outcome.targets.is_empty() || resolver.caveats.is_capped {
@@ -325,6 +330,7 @@ impl FileLinker<'_> {
         links.unresolved.sort_unstable();
         links.unresolved.dedup();
         let mut details = self.details;
+        details.inherited_uses = self.receivers.into_inherited_uses();
         let caps_hit = self.facts.caps_hit.iter().copied();
         for cap in caps_hit.chain(self.resolver.hits.to_vec()) {
             let file = NodeId::file(self.path.clone());

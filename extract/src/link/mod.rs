@@ -17,6 +17,7 @@ mod misfits;
 mod origin;
 mod prelude;
 mod promises;
+mod receivers;
 mod requests;
 mod resolver;
 mod routes;

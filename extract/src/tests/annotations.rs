@@ -53,7 +53,7 @@ TEST(Suite, Name) {}",
          K.a @BeforeEach
          P.a @Test
          P.b @test
-         TEST @test",
+         Suite.Name @test",
     );
 }
 

@@ -140,8 +140,8 @@ fn a_test_runs_its_fixture() {
         "//- a.cc
 class Fix { void SetUp() {} void Help() {} };
 TEST_F(Fix, Works) { Help(); }",
-        "a.cc#TEST_F calls a.cc#Fix.Help?
-         a.cc#TEST_F calls a.cc#Fix.SetUp?",
+        "a.cc#Fix.Works calls a.cc#Fix.Help
+         a.cc#Fix.Works calls a.cc#Fix.SetUp?",
     );
 }
 

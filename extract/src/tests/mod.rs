@@ -2,6 +2,8 @@
 //! the edges of its kinds, so it also says which must not exist. `?` marks an inferred edge.
 
 mod annotations;
+mod c_names;
+mod c_preprocessor;
 mod c_uses;
 mod components;
 mod csharp_inference;

@@ -20,8 +20,8 @@ use super::names::{name_at, paths_for};
 use super::reopened_links::IndexedLinks;
 use crate::routes::Route;
 use crate::{
-    CodeGraph, Counts, Edge, EdgeKind, File, FileGraph, Links, Name, NodeId, Result, Symbol,
-    UnresolvedCall, UnresolvedUse,
+    CodeGraph, Counts, Edge, EdgeKind, File, FileGraph, InheritedUse, Links, Name, NodeId, Result,
+    Symbol, UnresolvedCall, UnresolvedUse,
 };
 
 /// A read about this many nodes is a step of a walk that will open most files several times.
@@ -358,6 +358,14 @@ impl CodeGraph for SqliteCodeGraph {
             }
         }
         Ok(found)
+    }
+
+    fn inherited_uses(&self, path: &str) -> Result<Vec<InheritedUse>> {
+        let Some(blob) = file_blob(self.connection(), LINK_DETAILS, path)? else {
+            return Ok(Vec::new());
+        };
+        let (_other_builds, uses): (Vec<NodeId>, _) = blob.unpack()?;
+        Ok(uses)
     }
 
     fn count_users(&self, target: &NodeId) -> Result<usize> {

@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use crate::routes::Route;
-use crate::{LinkDetails, Name, NodeId, Origin, UnresolvedUse};
+use crate::{InheritedUse, LinkDetails, Name, NodeId, Origin, UnresolvedUse};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct DetailRows<'a> {
     /// These two come first, so that they can be read without the uses.
     other_builds: Vec<NodeId>,
+    inherited_uses: Vec<InheritedUse>,
     routes: Vec<Route>,
     /// The id of each symbol that has unresolved uses, with those.
     #[serde(borrow)]
@@ -38,6 +39,7 @@ impl<'a> DetailRows<'a> {
         Self {
             other_builds: details.other_builds.clone(),
             routes: details.routes.clone(),
+            inherited_uses: details.inherited_uses.clone(),
             uses,
         }
     }

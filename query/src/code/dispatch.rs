@@ -1,9 +1,12 @@
 //! The calls that can run a method without naming it: through what it overrides, or its class.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use graph::{CodeGraph, Edge, EdgeKind, Name, NodeId};
+
+use super::heirs::Heirs;
 
 /// How languages name the inherited method itself, which rules out every override.
 const SUPER_CALLS: [&str; 4] = ["super.", "super(", "base.", "parent::"];
@@ -52,6 +55,7 @@ pub(super) fn links_to_callers(
     kinds: &[EdgeKind],
     is_listed: impl Fn(&NodeId) -> bool,
     files: &mut ReadFiles,
+    heirs: &mut Heirs<'_>,
 ) -> graph::Result<Vec<Link>> {
     let direct = graph.edges_into(nodes, kinds)?;
     let mut links: Vec<_> = direct.into_iter().map(Link::direct).collect();
@@ -67,7 +71,7 @@ pub(super) fn links_to_callers(
     let bases: Vec<_> = overriders.keys().cloned().collect();
     let mut dispatched = kinds.to_vec();
     dispatched.retain(|kind| matches!(kind, EdgeKind::Calls | EdgeKind::References));
-    let mut lists = HashMap::<(NodeId, EdgeKind), Rc<[NodeId]>>::new();
+    let mut lists = HashMap::<(NodeId, EdgeKind, Vec<NodeId>), Rc<[NodeId]>>::new();
     for edge in graph.edges_into(&bases, &dispatched)? {
         if is_listed(&edge.from) {
             continue;
@@ -76,17 +80,24 @@ pub(super) fn links_to_callers(
         if is_in_a_namesake && is_super_call(graph, &edge, files)? {
             continue;
         }
-        let methods = lists
-            .entry((edge.to.clone(), edge.kind))
-            .or_insert_with(|| {
-                // A method that is passed on is dispatched later. The mention of a function pointer
-                // mostly stores another function in it.
-                let is_reached = |method: &&NodeId| {
-                    edge.kind == EdgeKind::Calls || own_name(method) == own_name(&edge.to)
-                };
-                let all = overriders.get(&edge.to).into_iter().flatten();
-                all.filter(is_reached).cloned().collect()
-            });
+        let key = (edge.to.clone(), edge.kind, heirs.receivers_of(&edge)?);
+        let methods = match lists.entry(key) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let (_, _, receivers) = new.key();
+                let mut reached = Vec::new();
+                for method in overriders.get(&edge.to).into_iter().flatten() {
+                    // A method that is passed on is dispatched later. The mention of a function
+                    // pointer mostly stores another function in it.
+                    let is_dispatched =
+                        edge.kind == EdgeKind::Calls || own_name(method) == own_name(&edge.to);
+                    if is_dispatched && heirs.may_have(receivers, method)? {
+                        reached.push(method.clone());
+                    }
+                }
+                new.insert(reached.into())
+            }
+        };
         if let Some(first) = methods.first() {
             links.push(Link {
                 through: Some(edge.to.clone()),

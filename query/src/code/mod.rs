@@ -3,6 +3,7 @@
 mod dispatch;
 mod drawing;
 mod gaps;
+mod heirs;
 mod hits;
 mod likeness;
 mod naming;

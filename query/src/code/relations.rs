@@ -95,8 +95,9 @@ impl Reader<'_> {
         let (targets, target_count) = self.target_hits(start.clone())?;
         let depth = walk.depth.unwrap_or(1);
         let skips_tests = walk.view.no_tests;
-        let mut reached =
-            Walk::new(direction, depth, skips_tests).from(self.graph, start.clone())?;
+        let nearest = self.view.nearest();
+        let calls = Walk::new(direction, depth, skips_tests).with_details_of(nearest);
+        let mut reached = calls.from(self.graph, start.clone())?;
         let unseen = unseen(&reached)?;
         reached.retain(|reached| globs.admit(&reached.node.path));
         let list = self.call_list(reached)?;
@@ -105,7 +106,8 @@ impl Reader<'_> {
         let mut others = Vec::new();
         if are_callers {
             let direction = Direction::Callers(&[EdgeKind::References]);
-            others = Walk::new(direction, 1, skips_tests).from(self.graph, start)?;
+            let uses = Walk::new(direction, 1, skips_tests).with_details_of(nearest);
+            others = uses.from(self.graph, start)?;
             others.retain(|reached| globs.admit(&reached.node.path));
         }
         let others = self.describe(others, Found::into_use)?;

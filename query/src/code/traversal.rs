@@ -7,6 +7,7 @@ use graph::{CodeGraph, Confidence, Edge, EdgeKind, Name, NodeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dispatch::{Link, ReadFiles, links_to_callers};
+use super::heirs::Heirs;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Direction<'a> {
@@ -116,6 +117,8 @@ pub(crate) struct Walk<'a> {
     pub extra_edges: &'a [(usize, Edge)],
     /// Nodes that an earlier walk has listed. They are neither listed nor passed through.
     pub known: &'a [Reached],
+    /// The same graph in the local store, which has details that a server lacks.
+    nearest: Option<&'a dyn CodeGraph>,
 }
 
 impl<'a> Walk<'a> {
@@ -127,6 +130,15 @@ impl<'a> Walk<'a> {
             goals: &[],
             extra_edges: &[],
             known: &[],
+            nearest: None,
+        }
+    }
+
+    /// This walk, with its details read from `nearest`.
+    pub fn with_details_of(self, nearest: &'a dyn CodeGraph) -> Self {
+        Self {
+            nearest: Some(nearest),
+            ..self
         }
     }
 
@@ -138,12 +150,13 @@ impl<'a> Walk<'a> {
         let last_extra = self.extra_edges.iter().map(|(depth, _)| *depth).max();
         let mut positions = FxHashMap::<NodeId, usize>::default();
         let mut files = ReadFiles::default();
+        let mut heirs = Heirs::new(self.nearest.unwrap_or(graph));
         let mut frontier = start;
         let mut all = Vec::<Reached>::new();
         for depth in 1..=self.depth {
             crate::stopping::check()?;
             let is_listed = |node: &NodeId| positions.contains_key(node) || known.contains(node);
-            let mut links = self.links(graph, &frontier, is_listed, &mut files)?;
+            let mut links = self.links(graph, &frontier, is_listed, &mut files, &mut heirs)?;
             let extra = self.extra_edges.iter().filter(|(at, _)| *at == depth);
             links.extend(extra.map(|(_, edge)| Link::direct(edge.clone())));
             let level_start = all.len();
@@ -199,13 +212,14 @@ impl<'a> Walk<'a> {
         frontier: &[NodeId],
         is_listed: impl Fn(&NodeId) -> bool,
         files: &mut ReadFiles,
+        heirs: &mut Heirs<'_>,
     ) -> graph::Result<Vec<Link>> {
         if frontier.is_empty() {
             return Ok(Vec::new());
         }
         let edges = match self.direction {
             Direction::Callers(kinds) => {
-                return links_to_callers(graph, frontier, kinds, is_listed, files);
+                return links_to_callers(graph, frontier, kinds, is_listed, files, heirs);
             }
             Direction::Inward(kinds) => graph.edges_into(frontier, kinds)?,
             Direction::Calling => graph.calls_from(frontier)?.edges,

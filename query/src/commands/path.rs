@@ -81,7 +81,8 @@ impl CommandDefinition for PathCommand {
         if suggestions.is_none() {
             // The walk goes backwards, because only a method knows which interfaces lead to it.
             let direction = Direction::Callers(&[EdgeKind::Calls]);
-            let mut walk = Walk::new(direction, usize::MAX, self.view.no_tests);
+            let mut walk = Walk::new(direction, usize::MAX, self.view.no_tests)
+                .with_details_of(code.view.nearest());
             walk.goals = &sources;
             reached = walk.from(code.graph, goals.clone())?;
         }

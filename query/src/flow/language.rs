@@ -23,7 +23,7 @@ impl Language {
             "rs" => Self::Rust,
             "go" => Self::Go,
             "java" | "kt" => Self::Java,
-            "c" | "h" | "cc" | "cpp" | "cxx" | "hh" | "hpp" | "hxx" => Self::C,
+            _ if matches!(extract::language_name(path), Some("c" | "cpp")) => Self::C,
             _ => Self::Other,
         }
     }

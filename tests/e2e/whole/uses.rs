@@ -98,6 +98,90 @@ def warm(h: Heater): h.heat()
     assert!(repo.names("callers Sun.heat").is_empty());
 }
 
+/// Expects that `Song.all` is reached through its base, but not through its sibling `Folder`.
+#[track_caller]
+fn check_siblings(fixture: &str) {
+    let repo = Repo::new(fixture);
+    assert_eq!(repo.names("callers Song.all"), ["any"]);
+    assert_eq!(repo.names("callers Inbox.all"), ["any", "folders"]);
+}
+
+#[test]
+fn a_call_on_one_heir_is_no_caller_of_the_override_in_another() {
+    check_siblings(
+        "//- a.php
+<?php
+class Store { function all() {} }
+class Song extends Store { function all() {} }
+class Folder extends Store {}
+class Inbox extends Folder { function all() {} }
+function any(Store $store) { $store->all(); }
+function folders(Folder $folder) { $folder->all(); }
+",
+    );
+    check_siblings(
+        "//- a.py
+class Store:
+    def all(self): pass
+class Song(Store):
+    def all(self): pass
+class Folder(Store): pass
+class Inbox(Folder):
+    def all(self): pass
+def any(store: Store): store.all()
+def folders(folder: Folder): folder.all()
+",
+    );
+    check_siblings(
+        "//- A.java
+class Store { void all() {} }
+class Song extends Store { void all() {} }
+class Inbox extends Folder { void all() {} }
+class Page { void any(Store store) { store.all(); } }
+class Folder extends Store { void folders() { all(); } }
+",
+    );
+    check_siblings(
+        "//- a.ts
+class Store { all() {} }
+class Song extends Store { all() {} }
+class Folder extends Store {}
+class Inbox extends Folder { all() {} }
+function any(store: Store) { store.all(); }
+function folders(folder: Folder) { folder.all(); }
+",
+    );
+    check_siblings(
+        "//- a.hpp
+struct Store { virtual void all() = 0; };
+struct Song : Store { void all(); };
+struct Folder : Store {};
+struct Inbox : Folder { void all(); };
+//- a.cpp
+void Song::all() {}
+void Inbox::all() {}
+void any(Store *store) { store->all(); }
+void folders(Folder &folder) { folder.all(); }
+",
+    );
+}
+
+#[test]
+fn an_override_of_a_sibling_runs_if_a_class_inherits_from_both() {
+    let repo = Repo::new(
+        "//- a.py
+class Store:
+    def all(self): pass
+class Song(Store):
+    def all(self): pass
+class Folder(Store): pass
+class Album(Folder, Song): pass
+def folders(folder: Folder): folder.all()
+",
+    );
+    assert_eq!(repo.names("callers Song.all"), ["folders"]);
+}
+
 #[test]
 fn a_call_through_a_function_pointer_may_run_what_is_stored_there() {
     let repo = Repo::new(

@@ -135,7 +135,8 @@ impl<'t> Token<'t> {
 }
 
 fn word_length(bytes: &[u8]) -> usize {
-    let is_word_byte = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_' || **byte > 127;
+    let is_word_byte =
+        |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$') || **byte > 127;
     bytes.iter().take_while(is_word_byte).count()
 }
 

@@ -85,7 +85,8 @@ impl Search<'_> {
             Direction::Callers(&DEPENDENCIES),
             self.depth,
             self.skips_tests,
-        );
+        )
+        .with_details_of(self.code.view.nearest());
         walk.extra_edges = extra_edges;
         walk.known = known;
         Ok(walk.from(self.code.graph, start)?)

@@ -274,11 +274,15 @@ impl Conditionals<'_, '_> {
         let runs = group.branches.iter().map(|branch| branch.run);
         let runs: Vec<_> = runs.filter(|run| run.first.is_some()).collect();
         let text = |at: Option<usize>| at.map_or("", |at| self.code.text(at));
+        let is_at_boundary = self.is_boundary(group.before);
+        let takes_statements = matches!(text(group.before), ")" | ":" | "else");
         let is_item = |run: &Run| {
-            let is_body = text(run.first) == "{" && text(group.before) == ")";
-            matches!(text(run.last), ";" | "}" | "," | ":")
-                && !self.continues(run.first)
-                && !is_body
+            let can_repeat = match text(run.last) {
+                "," | ":" => true,
+                ";" | "}" => is_at_boundary || takes_statements && text(run.first) != "{",
+                _ => false,
+            };
+            can_repeat && !self.continues(run.first)
         };
         runs.iter().all(|run| run.is_balanced()) && (runs.len() < 2 || runs.iter().all(is_item))
     }

@@ -128,25 +128,18 @@ impl Repair<'_> {
         )
     }
 
-    /// The grammar takes neither `= {}` for a parameter, nor a default for a nameless pointer.
-    fn default_value(&mut self, sign: usize) {
-        if self.token(sign + 1).text == "{" {
-            self.replace(sign + 1..self.code.after(sign + 1), b'0');
-        }
-        if self.code.before(sign).text == "*" {
-            self.hide(sign - 1..sign);
-        }
-    }
-
     /// Hides the annotations of the parameters in the parenthesis at `list`.
     pub(super) fn parameters(&mut self, list: usize) {
         for parameter in self.code.items(list) {
             let head = head(self.code, parameter);
-            if self.token(head.end).text == "=" {
-                self.default_value(head.end);
+            // The grammar takes no braces for a default.
+            let value = head.end + 1;
+            if self.token(head.end).text == "=" && self.token(value).text == "{" {
+                self.replace(value..self.code.after(value), b'0');
             }
             let words = with_tagged_types(&head.words);
-            if words.len() < 2 {
+            // What starts with a parenthesis is an argument of a constructor.
+            if words.len() < 2 || words[0].role == Role::Nested {
                 continue;
             }
             let Some(declared) = self.declared(&words, "", false) else {

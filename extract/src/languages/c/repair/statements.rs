@@ -148,7 +148,9 @@ impl Repair<'_> {
             if is_type {
                 self.hide(argument.start..name);
                 self.hide(name + 1..argument.end);
-                if PRIMITIVE_TYPES.contains(&self.token(name).text) {
+                let last = self.token(name).text;
+                let is_of_macro = self.code.before(list).looks_like_macro();
+                if PRIMITIVE_TYPES.contains(&last) || is_of_macro && last.ends_with("_t") {
                     self.replace(name..name + 1, b'0');
                 }
             }

@@ -130,6 +130,10 @@ pub(super) fn head(code: &Code<'_>, tokens: Range<usize>) -> Head {
                 at += 1;
                 continue;
             }
+            "_Atomic" if code.text(at + 1) != "(" => {
+                at += 1;
+                continue;
+            }
             text if ATTRIBUTES.contains(&text) => {
                 at = code.after_call(at);
                 continue;
