@@ -112,11 +112,13 @@ pub(crate) enum Slot {
     Includes,
     /// Shared: the C and C++ prototypes of a name. Of a symbol: it has no body.
     Prototype,
+    /// The macros that a build must define to have it.
+    Needs,
     /// It is a C++ method that can be called on a constant.
     Const,
     /// Shared: the crates of a name.
     Crate,
-    /// Shared: the `macro_rules!` macros of a name.
+    /// Shared: the `macro_rules!` macros of a name, or those of C.
     Macro,
     /// Shared: the items of `impl` blocks, by the names of the type and the item.
     ImplItem,

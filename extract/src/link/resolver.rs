@@ -117,6 +117,11 @@ pub(crate) trait Rules: Sync {
         false
     }
 
+    /// Whether the usual build most likely leaves `item` out. That counts only beside a rival.
+    fn is_unlikely(&self, _resolver: &mut Resolver<'_>, _item: &Item) -> bool {
+        false
+    }
+
     /// How much the file being linked prefers what the file at `path` adds to a namespace.
     fn nearness(&self, resolver: &mut Resolver<'_>, path: &Name) -> usize {
         crate::paths::closeness(resolver.path, path)

@@ -40,11 +40,13 @@ pub(super) fn meaning_of(
         called_objects = call_methods(resolver, &values);
     }
     values.retain(is_definition);
-    let dormant = take_other_builds(resolver, &mut values, from);
+    let mut dormant = take_other_builds(resolver, &mut values, from);
     let is_in_other_build = !dormant.is_empty() && resolver.is_dormant(&referrer(from));
     let is_doubtful = values.len() > 1
         || is_in_other_build
         || matches!(reference.usage, Usage::Guess | Usage::Implicit);
+
+    dormant.extend(take_unlikely(resolver, &mut values));
 
     let mut targets = Vec::new();
     for value in merge(suiting(resolver, facts, reference, values), called_objects) {
@@ -171,4 +173,21 @@ fn take_other_builds(resolver: &mut Resolver<'_>, values: &mut Values, from: &No
 
 fn referrer(from: &NodeId) -> Item {
     Item::new(from.path.clone(), from.symbol.clone(), SymbolKind::Function)
+}
+
+/// Takes out of `values` those that the usual build most likely lacks, unless it lacks them all.
+fn take_unlikely(resolver: &mut Resolver<'_>, values: &mut Values) -> Values {
+    if values.len() < 2 {
+        return Vec::new();
+    }
+    let rules = resolver.rules;
+    let (unlikely, likely): (Values, Values) = values
+        .iter()
+        .cloned()
+        .partition(|value| rules.is_unlikely(resolver, &value.item));
+    if likely.is_empty() {
+        return Vec::new();
+    }
+    *values = likely;
+    unlikely
 }

@@ -2,7 +2,8 @@
 
 use graph::EdgeKind::{Calls, Overrides};
 
-use super::{check, check_calls};
+use super::{Project, check, check_calls};
+use crate::Linker;
 
 #[test]
 fn a_type_of_another_source_file_does_not_hide_the_included_one() {
@@ -174,4 +175,56 @@ void use() { bits<int>(); }",
         "a.cpp#bits~2 overrides a.cpp#bits?
          a.cpp#use calls a.cpp#bits",
     );
+}
+
+#[test]
+fn a_va_list_is_given_only_where_one_is_wanted() {
+    check_calls(
+        r#"//- a.cpp
+void warn(const char *format, va_list rest) {}
+void warn(const char *format, ...) { va_list rest; warn(format, rest); }
+void use() { warn("%s", outside()); }"#,
+        "a.cpp#use calls a.cpp#warn~2
+         a.cpp#warn~2 calls a.cpp#warn",
+    );
+}
+
+#[test]
+fn an_iterator_leads_to_the_items_of_its_container() {
+    check_calls(
+        "//- a.h
+struct Node { explicit Node(int n); void Touch() {} };
+//- a.cpp
+using namespace std;
+void all(vector<Node *>::iterator at) { (*at)->Touch(); }",
+        "a.cpp#all calls a.h#Node.Touch?",
+    );
+}
+
+#[test]
+fn a_twin_belongs_to_another_build_if_no_file_defines_its_macro() {
+    let twins = "//- a.c
+#ifdef FAST
+void sort(void) {}
+#else
+void sort(void) {}
+#endif
+void use(void) { sort(); }
+";
+    assert_eq!(other_builds(twins), ["a.c#sort"]);
+    assert!(other_builds(&format!("{twins}//- config.h\n#define FAST\n")).is_empty());
+}
+
+/// The targets of the first file's edges that belong to another build.
+fn other_builds(fixture: &str) -> Vec<String> {
+    let project = Project::new(fixture);
+    let table = project.table();
+    let (path, file) = &project.0[0];
+    let linked = Linker::new(&table).link_in_full(path, &file.source.as_ref().unwrap().facts);
+    linked
+        .details
+        .other_builds
+        .iter()
+        .map(ToString::to_string)
+        .collect()
 }

@@ -62,6 +62,8 @@ pub const NAMESPACED: &[Family] = &[
             "struct $T { void (*$m)(void); }; struct $T table = { $f, .$m = $f };",
             "#ifdef _WIN32\nvoid $f(void) { $T made(1); }\n#endif",
             "void $T::$m() { held->$m(); $f(); }",
+            "#ifdef A\nvoid $f(void) {}\n#else\nvoid $f(void) {}\n#endif",
+            "#define A",
             "int puts(char *text) { $f(); }",
             "API void $f(const $T &given, int n = 0) NOEXCEPT { given.$m(); puts(0); $f(given); }",
             "namespace n { struct $T { void $m() {} void $m() const {} }; void $f($T given) {} }",

@@ -135,6 +135,7 @@ impl Walker {
         };
         self.with_linkage_of(node, |this| {
             let function = this.function(node, name, key, node.field("body"));
+            this.declare_needs(&function.id);
             this.note_defaults(node.field("declarator"), name);
             if is_const_method(node) {
                 let out = &mut this.state.out;

@@ -23,15 +23,11 @@ pub(super) fn is_source(path: &str) -> bool {
 
 /// Whether the header `text` has what C doesn't.
 pub(super) fn looks_like_cpp(text: &str) -> bool {
-    if !["::", "class", "namespace", "template"]
-        .iter()
-        .any(|sign| text.contains(sign))
-    {
-        return false;
-    }
     let is_of_cpp = |tokens: &[Token<'_>]| match (tokens[1].text, tokens[2].text) {
         ("class" | "namespace", _) if tokens[2].is_name() => true,
-        ("namespace", "{") | ("template", "<") => true,
+        ("namespace", "{") | ("template", "<") | ("public" | "private", ":") => true,
+        ("virtual" | "explicit" | "public", _) if tokens[2].is_word() => true,
+        (_, "&") => tokens[0].text == "const" && tokens[1].is_word(),
         // An attribute of C may have a scope too.
         (_, "::") => tokens[1].is_name() && tokens[0].text != "[",
         _ => false,

@@ -27,8 +27,8 @@ impl Walker {
         let Some(name) = node.field("name") else {
             return;
         };
+        self.note_macro(name.text(), is_constant && value.is_some());
         if is_constant {
-            self.note_macro(name.text(), value.is_some());
             // A macro with no value is a flag, such as an include guard.
             if value.is_none() {
                 return;
@@ -45,6 +45,7 @@ impl Walker {
         let defined = self
             .state
             .define(name, SymbolKind::Macro, node, signature_end(node, value));
+        self.declare_needs(&defined.id);
         // `#define old_name new_name` may be called like a function, or stand for a type.
         let is_alias = value.is_some_and(|value| {
             value

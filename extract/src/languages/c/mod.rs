@@ -42,6 +42,7 @@ static RULES: NamespaceRules = NamespaceRules {
     has_other_builds: true,
     marks_all_other_builds: true,
     amend_members: visibility::amend_members,
+    is_unlikely: builds::is_unlikely,
     nearness: visibility::nearness,
     overload_rules: Some(&overloads::Conversions),
     ..NamespaceRules::new(&PRELUDE)
@@ -86,6 +87,8 @@ struct Walker {
     macros: FxHashMap<Name, Option<bool>>,
     /// Whether it is up to the project if what is being walked is built.
     is_optional: bool,
+    /// The project's macros that a build must define to have what is being walked.
+    needed_macros: Vec<Name>,
     /// How many of the pieces that the grammar was not shown have been read.
     read_pieces: usize,
     /// How many blocks of statements are around what is being walked.
@@ -114,6 +117,7 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         includes: Vec::new(),
         macros: FxHashMap::default(),
         is_optional: false,
+        needed_macros: Vec::new(),
         read_pieces: 0,
         blocks: 0,
     };
@@ -204,6 +208,9 @@ impl Walk for Walker {
 
     fn type_named(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
+            "type_identifier" if node.text() == overloads::VA_LIST => {
+                self.state.out.standard(overloads::VA_LIST, Vec::new())
+            }
             "type_identifier" | "namespace_identifier" | "identifier" => {
                 let named = self.state.out.name(node.text(), Space::Type);
                 self.state.note_use(named, Space::Type, node)

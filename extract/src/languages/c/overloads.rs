@@ -2,6 +2,7 @@
 
 use graph::SymbolKind;
 
+use super::builds::is_unlikely;
 use super::visibility::inclusion;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::{CONSTRUCTOR, SELF, Space};
@@ -22,6 +23,9 @@ const CONSTRUCTED: u32 = 16;
 const UNKNOWN: u32 = 12;
 /// It takes a conversion that we can't see.
 const UNLIKELY: u32 = 4;
+
+/// The type that holds the arguments of `...`. Nothing else suits it.
+pub(super) const VA_LIST: &str = "va_list";
 
 /// The one spelling of the primitive type `written`, as `long` is of `signed long int`.
 pub(super) fn primitive_name(written: &str) -> String {
@@ -124,6 +128,10 @@ fn can_construct(resolver: &mut Resolver<'_>, wanted: &Value, given: &Value) -> 
 
 /// How well `given` suits a parameter of the type `wanted`. `None` if it can't be passed.
 fn fit(resolver: &mut Resolver<'_>, wanted: &[Value], given: &[Value]) -> Option<u32> {
+    let is_va_list = |values: &[Value]| values.iter().any(|it| it.item.is_standard(VA_LIST));
+    if is_va_list(wanted) && !is_va_list(given) {
+        return Some(UNLIKELY - 1);
+    }
     let Some(given) = given.first() else {
         return Some(UNKNOWN);
     };
@@ -265,11 +273,7 @@ impl OverloadRules for Conversions {
 }
 
 /// Those of `functions` that the arguments `given` suit best. None, if what is unknown would decide.
-fn best_fitting(
-    resolver: &mut Resolver<'_>,
-    functions: &[Value],
-    given: &[Values],
-) -> Values {
+fn best_fitting(resolver: &mut Resolver<'_>, functions: &[Value], given: &[Values]) -> Values {
     let mut best: Vec<_> = functions
         .iter()
         .filter_map(|function| candidate(resolver, function, given))
@@ -281,13 +285,14 @@ fn best_fitting(
     let top = best.iter().map(|candidate| candidate.rank).max();
     best.retain(|candidate| Some(candidate.rank) == top);
     let are_all_twins = best.windows(2).all(|pair| are_twins(&pair[0], &pair[1]));
-    let best: Values = best.into_iter().map(|it| it.function).collect();
+    let mut best: Values = best.into_iter().map(|it| it.function).collect();
     // Each build has its own best, whose parameters may be of its own types.
     if resolver.sees_all_builds || best.len() < 2 {
         return best;
     }
     if !are_all_twins {
-        return Vec::new();
+        best.retain(|function| !is_unlikely(resolver, &function.item));
+        return if best.len() == 1 { best } else { Vec::new() };
     }
     nearest(resolver, best)
 }

@@ -57,13 +57,18 @@ pub(super) fn is_for_another_platform(path: &str) -> bool {
     let earlier_words = words.filter(|word| !matches!(*word, "win" | "windows"));
     let folders = paths::folder_of(path).split('/');
     let mut all = folders.chain(last_word).chain(earlier_words);
-    all.any(|word| OTHER_PLATFORMS.contains(&word))
+    // No build has a file such as `lexer.in.cc`, from which another is generated.
+    stem.ends_with(".in") || all.any(|word| OTHER_PLATFORMS.contains(&word))
 }
 
 /// `None` if that is up to the project.
 pub(super) fn is_defined(name: &str) -> Option<bool> {
     // A build's configuration defines `HAVE_…` for what it finds, and Linux has most things.
-    if DEFINED.contains(&name) || name.starts_with("HAVE_") {
+    let is_found = name.starts_with("HAVE_");
+    let names_linux = ["_LINUX", "_POSIX", "_UNIX"]
+        .iter()
+        .any(|end| name.ends_with(end));
+    if DEFINED.contains(&name) || is_found || names_linux && !name.contains("NO_") {
         return Some(true);
     }
     UNDEFINED.contains(&name).then_some(false)

@@ -100,6 +100,11 @@ pub(super) fn amend_members(
     }
     let namespace = holder.item.path.rsplit(['.', ':']).next();
     match namespace.unwrap_or_default() {
+        "" if found.is_empty() && space == Space::Method => {
+            let own_file = Item::file(resolver.path.clone());
+            let own = resolver.declared(&own_file, Slot::Member, name, space);
+            own.unwrap_or_default()
+        }
         "" => without_replacements(resolver, name, found),
         // A definition such as `void a::run() {}` is written outside its namespace.
         namespace => {

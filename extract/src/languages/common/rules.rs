@@ -5,7 +5,9 @@ use graph::Name;
 use crate::caps::Cap;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::Space;
-use crate::link::{Item, NO_FILE, OverloadRules, Prelude, RequiredMembers, Resolver, Rules, Value, Values};
+use crate::link::{
+    Item, NO_FILE, OverloadRules, Prelude, RequiredMembers, Resolver, Rules, Value, Values,
+};
 use crate::paths;
 
 /// With a number after it, this member gives the field at that position.
@@ -45,6 +47,8 @@ pub(in crate::languages) struct NamespaceRules {
     pub amend_members: AmendMembers,
     /// See [`Rules::marks_all_other_builds`].
     pub marks_all_other_builds: bool,
+    /// See [`Rules::is_unlikely`].
+    pub is_unlikely: fn(&mut Resolver<'_>, &Item) -> bool,
     /// See [`Rules::nearness`].
     pub nearness: fn(&mut Resolver<'_>, &Name) -> usize,
     pub overload_rules: Option<&'static (dyn OverloadRules + Sync)>,
@@ -66,6 +70,7 @@ impl NamespaceRules {
             special_member: |_, _, _| None,
             amend_members: |_, _, _, _, found| found,
             marks_all_other_builds: false,
+            is_unlikely: |_, _| false,
             nearness: |resolver, path| paths::closeness(resolver.path, path),
             overload_rules: None,
         }
@@ -164,6 +169,10 @@ impl Rules for NamespaceRules {
 
     fn marks_all_other_builds(&self) -> bool {
         self.marks_all_other_builds
+    }
+
+    fn is_unlikely(&self, resolver: &mut Resolver<'_>, item: &Item) -> bool {
+        (self.is_unlikely)(resolver, item)
     }
 
     fn nearness(&self, resolver: &mut Resolver<'_>, path: &Name) -> usize {

@@ -112,13 +112,13 @@ impl Repair<'_> {
     /// `int n UNUSED;`.
     fn is_annotation(&self, at: usize, end: usize) -> bool {
         let name = self.token(at);
-        if !name.looks_like_macro() {
-            return false;
-        }
         let before = self.code.before(at);
         let next = self.token(end);
+        if !name.looks_like_macro() {
+            return end == at + 1 && PRIMITIVE_TYPES.contains(&next.text);
+        }
         let follows_type = before.is_name() || PRIMITIVE_TYPES.contains(&before.text);
-        if name.text.starts_with("__") && end == at + 1 {
+        if end == at + 1 && (name.text.starts_with("__") || next.text == "*") {
             let precedes_name = next.is_name() || next.text == "*";
             if follows_type && precedes_name || before.text == "*" && next.is_name() {
                 return !self.is_hidden(before);
@@ -135,9 +135,14 @@ impl Repair<'_> {
     }
 
     /// Leaves only the last name of each type that is an argument in the parenthesis at `list`, as
-    /// in `va_arg(list, const char *)`.
+    /// in `va_arg(list, const char *)`. An operator that is an argument becomes a number.
     pub(super) fn type_arguments(&mut self, list: usize) {
         for argument in self.code.items(list) {
+            let is_sign = |at| "+-*/%&|^<>=!".contains(self.token(at).text);
+            if argument.len() <= 2 && !argument.is_empty() && argument.clone().all(is_sign) {
+                self.replace(argument, b'0');
+                continue;
+            }
             let mut name = argument.start;
             while TYPE_PREFIXES.contains(&self.token(name).text) && self.token(name + 1).is_word() {
                 name += 1;
