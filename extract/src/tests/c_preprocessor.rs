@@ -39,6 +39,7 @@ BOOL WINAPI window(HANDLE h) { return 0; }
 PUBLIC(char *) wrapped_type(void) { return 0; }
 UNUSED(static int wrapped(int x)) { return x; }
 int old OF((int));
+int cast(void *f) { return ((size (*)(int))f)(apply(+, 1, 2)); }
 struct packed { int n; } PACKED one;
 //- b.cpp
 LIB_BEGIN_NAMESPACE
@@ -51,7 +52,7 @@ public slots:
 INLINE Window::~Window() {}
 template <typename T, ENABLE_IF(sizeof(T) > 1)> CONSTEXPR T twice(T n = {}) { return n; }
 LIB_END_NAMESPACE",
-        "plain cold window wrapped_type wrapped packed packed.n one \
+        "plain cold window wrapped_type wrapped cast packed packed.n one \
          Window Window.Window Window.-Window twice",
     );
 }

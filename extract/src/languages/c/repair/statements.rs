@@ -34,7 +34,10 @@ impl Repair<'_> {
             self.hide(at..at + 1);
         }
         let may_be_declared = before.is_name() || PRIMITIVE_TYPES.contains(&before.text);
-        if end > at + 1 && (token.looks_like_macro() || !may_be_declared && before.text != "*") {
+        // Macros in lower case are rare in C++, and types such as `Result(int)` are not.
+        let is_usual = !self.is_cpp || token.text == "va_arg";
+        let is_called = !may_be_declared && before.text != "*";
+        if end > at + 1 && (token.looks_like_macro() || is_usual && is_called) {
             self.type_arguments(at + 1);
         }
         if self.is_cpp && (matches!(before.text, ";" | "{" | "}" | "const") || before.is_directive)
@@ -137,9 +140,12 @@ impl Repair<'_> {
     /// Leaves only the last name of each type that is an argument in the parenthesis at `list`, as
     /// in `va_arg(list, const char *)`. An operator that is an argument becomes a number.
     pub(super) fn type_arguments(&mut self, list: usize) {
-        for argument in self.code.items(list) {
+        let arguments = self.code.items(list);
+        // A lone `*` is a part of the type of a function pointer.
+        let has_several = arguments.len() > 1;
+        for argument in arguments {
             let is_sign = |at| "+-*/%&|^<>=!".contains(self.token(at).text);
-            if argument.len() <= 2 && !argument.is_empty() && argument.clone().all(is_sign) {
+            if has_several && matches!(argument.len(), 1 | 2) && argument.clone().all(is_sign) {
                 self.replace(argument, b'0');
                 continue;
             }
