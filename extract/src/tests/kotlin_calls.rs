@@ -276,6 +276,7 @@ class Door(inner: Gate) : Gate by inner {
     open = true
     val other = 1
     set = set or bit
+    val later = suspend { grid[1, 2,] + $$"a" }
   }
   fun last() {}
 }

@@ -157,7 +157,11 @@ impl<'a> Respeller<'a> {
             b"(" | b"[" => self.open(index, false),
             b")" | b"]" | b"}" => self.close(index),
             b"<" if !self.group.is_in_class_head => self.type_arguments(index),
+            // The grammar allows no trailing comma in these lists.
+            b"," if matches!(self.token(index + 1), b"]" | b">") => self.write(index, b" "),
             b"," => self.group.delegation = None,
+            // Dollars before a string say how many start a template in it.
+            b"$" => self.write(index, b" "),
             b"by" if self.group.is_in_class_head => self.group.delegation = Some(index),
             b"class" | b"interface" | b"object" if !self.is_after_colons(index) => {
                 self.group.is_in_class_head = true;
@@ -206,7 +210,7 @@ impl<'a> Respeller<'a> {
             // A getter has no parameter, and `suspend (A) -> B` is a type.
             b"(" if token == b"get" => self.token(index + 2) != b")",
             b"(" => token != b"set" && token != b"suspend" && self.gap(index + 1).is_empty(),
-            b"{" if token == b"get" => is_on_same_line,
+            b"{" if token == b"get" || token == b"suspend" => is_on_same_line,
             b"@" => false,
             _ if is_word(next) && is_on_same_line => {
                 is_modifier && matches!(next, b"as" | b"in" | b"is" | b"else")
