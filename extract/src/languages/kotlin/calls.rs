@@ -43,11 +43,12 @@ fn has_respelled_types(node: Node<'_>) -> bool {
 impl Walker {
     pub(super) fn invocation(&mut self, node: Node<'_>) -> ExprId {
         // The grammar reads `f(x) { … }` as a call of `f(x)`.
-        let inner = node
-            .first_child()
-            .filter(|inner| inner.kind() == "call_expression" && !inner.has("annotated_lambda"))
-            .filter(|_| !node.has("value_arguments"))
-            .unwrap_or(node);
+        let lacks_lambda =
+            |call: Node<'_>| call.kind() == "call_expression" && !call.has("annotated_lambda");
+        let inner = match node.first_child() {
+            Some(inner) if lacks_lambda(inner) && !node.has("value_arguments") => inner,
+            _ => node,
+        };
         let Some(mut callee) = inner.first_child() else {
             return ExprId::UNKNOWN;
         };
