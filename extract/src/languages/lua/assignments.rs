@@ -1,11 +1,10 @@
 //! Declarations and assignments, which are how Lua defines everything.
 
-use graph::{Name, SymbolKind};
+use graph::SymbolKind;
 
-use super::calls::{is_required, protected_require};
-use super::metatables::{made_class, metatable_call};
+use super::idioms::{is_required, made_class, metatable_call, protected_require};
 use super::rules::added_member_key;
-use super::tables::{Holder, TableId};
+use super::tables::{Holder, Place, TableId};
 use super::{Walker, member_parts};
 use crate::builder::{Binding, Defined, text};
 use crate::declaration::Slot;
@@ -41,34 +40,6 @@ const STANDARD_GLOBALS: [&str; 24] = [
     "type",
     "unpack",
 ];
-
-/// Where a value is put.
-pub(super) enum Place {
-    NewLocal,
-    /// A local that is declared already, in this scope.
-    Local(usize),
-    Global,
-    /// A field of one of the file's tables, which is spelled `label`.
-    Field {
-        holder: Holder,
-        label: Name,
-    },
-    /// A field of any other value.
-    ForeignField {
-        table: ExprId,
-        label: Name,
-    },
-}
-
-impl Place {
-    /// How the table is spelled, if this is a field.
-    pub fn label(&self) -> &str {
-        match self {
-            Self::Field { label, .. } | Self::ForeignField { label, .. } => label,
-            _ => "",
-        }
-    }
-}
 
 /// Whether `node` only names something that exists already.
 fn is_alias(node: Node<'_>) -> bool {

@@ -1,32 +1,11 @@
 //! Calls of functions, of methods and of tables.
 
-use super::metatables::metatable_call;
-use super::{Walker, member_parts, string_content};
+use super::idioms::{metatable_call, protected_require, required_name};
+use super::{Walker, member_parts};
 use crate::facts::{CALL, ExprId, Space};
 use crate::languages::Visit;
 use crate::languages::common::{VisitValues, listed};
 use crate::syntax::Node;
-
-/// The module that `node` names, if it is a `require` of a literal.
-pub(super) fn required_name(node: Node<'_>) -> Option<&str> {
-    if node.kind() != "function_call" || node.field_text("name") != "require" {
-        return None;
-    }
-    listed(node, "arguments").next().and_then(string_content)
-}
-
-pub(super) fn is_required(node: Node<'_>) -> bool {
-    required_name(node).is_some()
-}
-
-/// The module that `node` names, if it is `pcall(require, "name")`.
-pub(super) fn protected_require(node: Node<'_>) -> Option<&str> {
-    let mut arguments = listed(node, "arguments");
-    if node.field_text("name") != "pcall" || arguments.next()?.text() != "require" {
-        return None;
-    }
-    arguments.next().and_then(string_content)
-}
 
 impl Walker {
     pub(super) fn call(&mut self, node: Node<'_>) -> ExprId {

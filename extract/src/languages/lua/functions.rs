@@ -2,9 +2,8 @@
 
 use graph::{EdgeKind, SymbolKind};
 
-use super::assignments::Place;
-use super::metatables::metatable_call;
-use super::tables::Holder;
+use super::idioms::metatable_call;
+use super::tables::{Holder, Place};
 use super::{Walker, doc_of};
 use crate::builder::{Defined, Definition};
 use crate::declaration::Slot;

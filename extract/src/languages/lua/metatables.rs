@@ -2,70 +2,16 @@
 
 use graph::EdgeKind;
 
-use super::assignments::Place;
-use super::calls::required_name;
-use super::tables::{Holder, TableId, key_of};
+use super::idioms::{field_value, made_class, metatable_call, required_name};
+use super::tables::{Holder, Place, TableId};
 use super::{Walker, member_parts};
 use crate::declaration::Slot;
 use crate::facts::{CALL, ExprId, Space, Spaces};
 use crate::languages::Visit;
-use crate::languages::common::listed;
 use crate::syntax::Node;
 
 /// The methods that class libraries run when a class is called, in order of preference.
 const INITIALISERS: [&str; 4] = ["init", "_init", "initialize", "new"];
-
-/// A call that makes a class.
-pub(super) struct MadeClass<'t> {
-    base: Option<Node<'t>>,
-}
-
-/// The table and the metatable of `node`, if it is a call of `setmetatable`.
-pub(super) fn metatable_call(node: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
-    if node.kind() != "function_call" || node.field_text("name") != "setmetatable" {
-        return None;
-    }
-    let mut arguments = listed(node, "arguments");
-    arguments.next().zip(arguments.next())
-}
-
-/// Recognises `Base:extend()`, `Base:subclass()`, `class(Base)` and `class("Name", Base)`.
-pub(super) fn made_class(node: Node<'_>) -> Option<MadeClass<'_>> {
-    if node.kind() != "function_call" {
-        return None;
-    }
-    let callee = node.field("name")?;
-    let is_path =
-        |argument: &Node<'_>| matches!(argument.kind(), "identifier" | "dot_index_expression");
-    let base = match member_parts(callee) {
-        Some((base, method)) if callee.kind() == "method_index_expression" => {
-            // A list has an `extend` too, and is given another list.
-            let takes_list = listed(node, "arguments").any(|argument| is_path(&argument));
-            if takes_list || !matches!(method.text(), "extend" | "subclass") {
-                return None;
-            }
-            Some(base)
-        }
-        parts => {
-            let last = parts.map_or(callee, |(_, last)| last);
-            if !matches!(last.text(), "class" | "Class") {
-                return None;
-            }
-            listed(node, "arguments").find(is_path)
-        }
-    };
-    Some(MadeClass { base })
-}
-
-/// The value of the field `name`, if `node` is a constructor that has one.
-fn field_value<'t>(node: Node<'t>, name: &str) -> Option<Node<'t>> {
-    if node.kind() != "table_constructor" {
-        return None;
-    }
-    let mut fields = node.children();
-    let field = fields.find(|field| key_of(*field).is_some_and(|key| key.text() == name))?;
-    field.field("value")
-}
 
 impl Walker {
     /// Walks `value`, the constructor or the call that makes `table`. That is spelled `label`.

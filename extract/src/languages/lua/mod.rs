@@ -3,6 +3,7 @@
 mod assignments;
 mod calls;
 mod functions;
+mod idioms;
 mod metatables;
 mod modules;
 mod rules;

@@ -3,7 +3,7 @@
 use graph::{Name, SymbolKind};
 use rustc_hash::FxHashMap;
 
-use super::assignments::Place;
+use super::idioms::key_of;
 use super::{Walker, member_parts};
 use crate::builder::{Defined, text};
 use crate::declaration::{Key, Slot};
@@ -48,6 +48,34 @@ impl From<TableId> for Holder {
     }
 }
 
+/// Where a value is put.
+pub(super) enum Place {
+    NewLocal,
+    /// A local that is declared already, in this scope.
+    Local(usize),
+    Global,
+    /// A field of one of the file's tables, which is spelled `label`.
+    Field {
+        holder: Holder,
+        label: Name,
+    },
+    /// A field of any other value.
+    ForeignField {
+        table: ExprId,
+        label: Name,
+    },
+}
+
+impl Place {
+    /// How the table is spelled, if this is a field.
+    pub fn label(&self) -> &str {
+        match self {
+            Self::Field { label, .. } | Self::ForeignField { label, .. } => label,
+            _ => "",
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Tables {
     all: Vec<Table>,
@@ -77,16 +105,6 @@ impl Tables {
 
     pub fn name_field(&mut self, table: TableId, name: &str, held: TableId) {
         self.fields.insert((table, text::name(name)), held);
-    }
-}
-
-/// The name of a constructor's `field`, if it is written out.
-pub(super) fn key_of(field: Node<'_>) -> Option<Node<'_>> {
-    let key = field.field("name")?;
-    if field.has("[") {
-        key.field("content")
-    } else {
-        Some(key)
     }
 }
 

@@ -1,8 +1,7 @@
 //! Methods that an `extension` or an implicit class adds to another type.
 
-use super::Walker;
-use super::members::is_implicit_list;
 use super::rules::{ANY, extension_key};
+use super::{Walker, is_implicit_list};
 use crate::builder::text;
 use crate::facts::ExprId;
 use crate::languages::Visit;

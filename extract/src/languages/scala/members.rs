@@ -3,8 +3,7 @@
 use graph::{EdgeKind, SymbolKind};
 
 use super::companions::Companions;
-use super::templates::body_of;
-use super::{Walker, has_modifier, is_name, spelled};
+use super::{Walker, body_of, has_modifier, is_implicit_list, is_name, spelled};
 use crate::builder::{Binding, Defined};
 use crate::caps::lossless::MOST_COMPARED_ARGUMENTS;
 use crate::declaration::Slot;
@@ -16,11 +15,6 @@ use crate::syntax::Node;
 /// Starts the second name of a member without a body. Only such a one is overridden without the
 /// word `override`.
 const ABSTRACT: &str = "<abstract>";
-
-/// Whether the compiler fills in the parameters of `list`.
-pub(super) fn is_implicit_list(list: Node<'_>) -> bool {
-    list.has("implicit") || list.has("using")
-}
 
 fn is_parameter_list(part: &Node<'_>) -> bool {
     matches!(

@@ -78,6 +78,16 @@ fn has_modifier(node: Node<'_>, word: &str) -> bool {
     modifiers.is_some_and(|all| all.tokens().any(|modifier| modifier.text() == word))
 }
 
+fn body_of(node: Node<'_>) -> Option<Node<'_>> {
+    let kinds = ["template_body", "with_template_body", "enum_body"];
+    node.children().find(|part| kinds.contains(&part.kind()))
+}
+
+/// Whether the compiler fills in the parameters of `list`.
+fn is_implicit_list(list: Node<'_>) -> bool {
+    list.has("implicit") || list.has("using")
+}
+
 /// The line of the last token of `node`. An indented block itself reaches up to the next statement.
 fn last_line(mut node: Node<'_>) -> u32 {
     // The closing quotes of a string are no token.

@@ -3,8 +3,7 @@
 use graph::{EdgeKind, SymbolKind};
 
 use super::companions::{Companions, PRIMARY_CONSTRUCTOR, is_case_class, is_concrete_class};
-use super::members::is_implicit_list;
-use super::{Walker, has_modifier, is_name, spelled};
+use super::{Walker, body_of, has_modifier, is_implicit_list, is_name, spelled};
 use crate::builder::{Defined, text};
 use crate::declaration::Slot;
 use crate::facts::{CONSTRUCTOR, ExprId, Space, Spaces};
@@ -16,11 +15,6 @@ use crate::syntax::Node;
 struct Parent<'t> {
     written: Node<'t>,
     arguments: Vec<Node<'t>>,
-}
-
-pub(super) fn body_of(node: Node<'_>) -> Option<Node<'_>> {
-    let kinds = ["template_body", "with_template_body", "enum_body"];
-    node.children().find(|part| kinds.contains(&part.kind()))
 }
 
 /// Adds what `part` of an `extends` clause, a `new` or a `given` says to `parents`.
