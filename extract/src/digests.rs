@@ -7,9 +7,10 @@ use std::ops::Range;
 use graph::{Name, Symbol};
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::blanked::Blanked;
 use crate::builder::Symbols;
 use crate::reach::script_language;
-use crate::syntax::{Blanked, Node, Tree};
+use crate::syntax::{Node, Tree};
 
 /// Comments that a compiler or an interpreter obeys.
 const DIRECTIVES: [&str; 5] = [

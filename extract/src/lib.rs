@@ -6,6 +6,7 @@
 //! files to link again. Nothing here does I/O.
 
 mod accessors;
+mod blanked;
 mod builder;
 mod caps;
 mod declaration;

@@ -6,11 +6,12 @@ use rustc_hash::FxHashSet;
 use super::macros::tokens_at;
 use super::tokens::Code;
 use super::{DESTRUCTOR, Walker};
+use crate::blanked::Blanked;
 use crate::builder::{Container, Defined, Definition, text};
 use crate::facts::{CONSTRUCTOR, Space};
 use crate::languages::Visit;
 use crate::languages::common::{Class, Home, Walk};
-use crate::syntax::{Blanked, Node};
+use crate::syntax::Node;
 
 /// The macros whose first argument is a class that the test is a method of.
 const WITH_FIXTURE: [&str; 6] = [
