@@ -228,3 +228,22 @@ fn other_builds(fixture: &str) -> Vec<String> {
         .map(ToString::to_string)
         .collect()
 }
+
+#[test]
+fn each_of_two_included_back_ends_gets_the_call() {
+    check_calls(
+        "//- epoll.c
+static void wait_for(void) {}
+//- select.c
+static void wait_for(void) {}
+//- loop.c
+#ifdef EPOLL
+#include \"epoll.c\"
+#else
+#include \"select.c\"
+#endif
+void run(void) { wait_for(); }",
+        "loop.c#run calls epoll.c#wait_for?
+         loop.c#run calls select.c#wait_for?",
+    );
+}

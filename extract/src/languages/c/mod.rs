@@ -132,8 +132,7 @@ fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         walker.visit_all(root.children());
         walker.read_hidden(root, usize::MAX);
     }
-    let includes = Statement::Names(walker.includes);
-    walker.state.out.state_of("", Slot::Includes, includes);
+    walker.finish_includes();
     walker.state.out
 }
 

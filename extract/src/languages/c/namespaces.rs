@@ -17,11 +17,23 @@ impl Walker {
     pub(super) fn include(&mut self, path: &str, line: u32) {
         let path = text::name(path.trim_start_matches(NO_FILE));
         self.state.include(&path, line);
-        if is_source(&path) {
-            let file = self.state.out.expr(Expr::Import(path.clone()));
-            self.state.out.scopes.add_glob(file);
-        }
         self.includes.push(path);
+    }
+
+    /// Declares all that the file includes, and brings the functions of its source files in sight.
+    pub(super) fn finish_includes(&mut self) {
+        let includes = std::mem::take(&mut self.includes);
+        let out = &mut self.state.out;
+        let sources = includes.iter().filter(|path| is_source(path));
+        let sources: Vec<_> = sources
+            .map(|path| out.expr(Expr::Import(path.clone())))
+            .collect();
+        if !sources.is_empty() {
+            // None hides another, since each may be for a build of its own.
+            let any = out.expr(Expr::Either(sources));
+            out.scopes.add_glob(any);
+        }
+        out.state_of("", Slot::Includes, Statement::Names(includes));
     }
 
     /// Lets a file that includes this one call its `function`, though that is `static`.
