@@ -151,6 +151,12 @@ PHP_FUNCTION(count) {}"#,
 }
 
 #[test]
+fn the_name_of_a_test_has_its_suite() {
+    let project = Project::new("//- a.cc\nTEST_F(Fix, Works) {}");
+    assert_eq!(&*project.symbols()[0].name, "Fix.Works");
+}
+
+#[test]
 fn a_test_is_a_method_of_its_fixture() {
     check_calls(
         "//- a.cc

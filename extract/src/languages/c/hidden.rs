@@ -7,7 +7,7 @@ use super::macros::tokens_at;
 use super::tokens::Code;
 use super::{DESTRUCTOR, Walker};
 use crate::blanked::Blanked;
-use crate::builder::{Container, Defined, Definition, text};
+use crate::builder::{Defined, Definition, text};
 use crate::facts::{CONSTRUCTOR, Space};
 use crate::languages::Visit;
 use crate::languages::common::{Class, Home, Walk};
@@ -175,9 +175,11 @@ impl Walker {
         let (group, name) = head.names();
         // A dot would part the name in an id.
         let name = name.trim_matches('"').replace('.', " ");
-        let container = Container {
-            name: text::name(group),
-            label: text::name(group),
+        // A test is known by its whole name, and so is no namesake of the function that it tests.
+        let name = if group.is_empty() {
+            name
+        } else {
+            format!("{group}.{name}")
         };
         self.state.out.define(Definition {
             name: if name.is_empty() { first.text } else { &name },
@@ -188,7 +190,7 @@ impl Walker {
             bytes: Some(head.piece.start + first.start..body.range().end),
             head: head.piece.text[first.start..].to_owned(),
             doc: text::comment_doc(&body.comments_above()),
-            container: Some(&container),
+            container: None,
             is_overload: false,
         })
     }
