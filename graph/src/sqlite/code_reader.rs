@@ -13,7 +13,7 @@ use super::code_rows::{
     posting_of_target, posting_of_unresolved,
 };
 use super::database::{Snapshot, time_from_nanos};
-use super::detail_rows::DetailRows;
+use super::detail_rows::{DetailHead, DetailRows};
 use super::edge_index::EdgeIndex;
 use super::link_rows::{LinkRows, NodeRef};
 use super::names::{name_at, paths_for};
@@ -115,6 +115,13 @@ impl SqliteCodeGraph {
         into.edges.extend(rows.edges(path, keep_edge));
         into.unresolved.extend(rows.unresolved(keep_call));
         Ok(())
+    }
+
+    fn detail_head(&self, path: &str) -> Result<DetailHead> {
+        match file_blob(self.connection(), LINK_DETAILS, path)? {
+            Some(blob) => blob.unpack(),
+            None => Ok(DetailHead::default()),
+        }
     }
 
     fn all_links(&self, path: &Name) -> Result<Links> {
@@ -342,30 +349,19 @@ impl CodeGraph for SqliteCodeGraph {
     }
 
     fn other_builds(&self, path: &str) -> Result<Vec<NodeId>> {
-        match file_blob(self.connection(), LINK_DETAILS, path)? {
-            // They come first in the record, so the uses need not be decoded.
-            Some(blob) => blob.unpack(),
-            None => Ok(Vec::new()),
-        }
+        Ok(self.detail_head(path)?.other_builds)
     }
 
     fn routes(&self) -> Result<Vec<Route>> {
         let mut found = Vec::new();
         for path in posted_paths(self.connection(), [posting_of_routes()])? {
-            if let Some(blob) = file_blob(self.connection(), LINK_DETAILS, &path)? {
-                let (_other_builds, routes): (Vec<NodeId>, Vec<Route>) = blob.unpack()?;
-                found.extend(routes);
-            }
+            found.extend(self.detail_head(&path)?.routes);
         }
         Ok(found)
     }
 
     fn inherited_uses(&self, path: &str) -> Result<Vec<InheritedUse>> {
-        let Some(blob) = file_blob(self.connection(), LINK_DETAILS, path)? else {
-            return Ok(Vec::new());
-        };
-        let (_other_builds, uses): (Vec<NodeId>, _) = blob.unpack()?;
-        Ok(uses)
+        Ok(self.detail_head(path)?.inherited_uses)
     }
 
     fn count_users(&self, target: &NodeId) -> Result<usize> {

@@ -5,12 +5,17 @@ use serde::{Deserialize, Serialize};
 use crate::routes::Route;
 use crate::{InheritedUse, LinkDetails, Name, NodeId, Origin, UnresolvedUse};
 
+/// The start of [`DetailRows`]. It can be read alone, which spares decoding the many uses.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct DetailHead {
+    pub other_builds: Vec<NodeId>,
+    pub inherited_uses: Vec<InheritedUse>,
+    pub routes: Vec<Route>,
+}
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct DetailRows<'a> {
-    /// These two come first, so that they can be read without the uses.
-    other_builds: Vec<NodeId>,
-    inherited_uses: Vec<InheritedUse>,
-    routes: Vec<Route>,
+    head: DetailHead,
     /// The id of each symbol that has unresolved uses, with those.
     #[serde(borrow)]
     uses: Vec<(&'a str, Vec<UseRow<'a>>)>,
@@ -36,12 +41,12 @@ impl<'a> DetailRows<'a> {
         for group in details.unresolved_uses.chunk_by(|a, b| a.from == b.from) {
             uses.push((&*group[0].from.symbol, group.iter().map(row).collect()));
         }
-        Self {
+        let head = DetailHead {
             other_builds: details.other_builds.clone(),
-            routes: details.routes.clone(),
             inherited_uses: details.inherited_uses.clone(),
-            uses,
-        }
+            routes: details.routes.clone(),
+        };
+        Self { head, uses }
     }
 
     /// Adds the uses of `name` to `found`. They are those of the file at `path`.
