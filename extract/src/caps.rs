@@ -63,6 +63,8 @@ pub enum Cap {
     ImportedFiles,
     /// Routers can be mounted in a circle, and many times over.
     Mounts,
+    /// Each request that has the segment is compared with them all.
+    Routes,
     /// Each constant can double the one before it.
     ConfigStrings,
     /// Following them recurses.
@@ -99,6 +101,7 @@ impl Cap {
         Self::ModuleDepth,
         Self::ImportedFiles,
         Self::Mounts,
+        Self::Routes,
         Self::ConfigStrings,
         Self::QuestionDepth,
         Self::Steps,
@@ -131,6 +134,7 @@ impl Cap {
             Self::Derefs => (6, "`Deref` impls in a chain"),
             Self::ModuleDepth => (64, "levels of nested Rust modules"),
             Self::ImportedFiles => (200, "files of an imported namespace"),
+            Self::Routes => (1000, "routes whose last literal segment is the same"),
             Self::Mounts => (64, "mounts that lead to one router"),
             Self::ConfigStrings => (1_000_000, "bytes of strings that a bundler's config builds"),
             Self::QuestionDepth => (100, "declarations that one use leads through"),

@@ -66,7 +66,7 @@ pub struct Extraction {
 pub struct SourceFacts {
     /// The language, in lower case.
     pub language: &'static str,
-    /// Its definitions in source order, and then its routes.
+    /// Its definitions, in source order.
     pub symbols: Vec<Symbol>,
     /// Its references, to be linked.
     pub facts: Facts,

@@ -185,3 +185,9 @@ fn a_name_that_could_not_be_parsed_is_warned_of_among_any_number_of_broken_files
     repo.write("last.c", "int f(void) { return 1 2; }\n");
     assert_eq!(warnings(), "[]");
 }
+
+#[test]
+fn no_answer_quotes_a_hidden_project_file() {
+    let repo = Repo::new("//- .npmrc\n_authToken=swordfish\n//- a.js\nfunction swordfish() {}\n");
+    assert_eq!(repo.ask("callers swordfish")["data"]["unread_count"], 0);
+}

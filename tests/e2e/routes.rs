@@ -157,3 +157,12 @@ fn a_computed_prefix_and_a_url_in_a_template_are_gaps() {
         ["test_create"]
     );
 }
+
+#[test]
+fn the_code_in_a_route_is_found_as_the_route() {
+    let repo = Repo::new(
+        "//- app.js\nconst app = express();\napp.get('/a', () => {\n  return zebra;\n});\n\
+         function later() {}\n",
+    );
+    assert_eq!(repo.names("search zebra")[0], "GET /a");
+}

@@ -137,4 +137,29 @@ impl Builder {
             }
         }
     }
+
+    /// Puts the symbols back into source order, after some were added at the end. No [`Owner`]
+    /// from before is valid afterwards.
+    pub fn sort_symbols(&mut self) {
+        let symbols = std::mem::take(&mut self.symbols.all);
+        let places = std::mem::take(&mut self.symbols.places);
+        let mut numbered: Vec<_> = (1_usize..).zip(symbols.into_iter().zip(places)).collect();
+        numbered.sort_by_key(|(_, (symbol, _))| symbol.start_line);
+        // The file keeps the number 0.
+        let mut new_numbers = vec![0; numbered.len() + 1];
+        for (new_number, (old_number, _)) in (1..).zip(&numbered) {
+            new_numbers[*old_number] = new_number;
+        }
+        for (_, (symbol, mut place)) in numbered {
+            place.parent = Owner(new_numbers[place.parent.0 as usize]);
+            self.symbols.all.push(symbol);
+            self.symbols.places.push(place);
+        }
+        for reference in &mut self.references {
+            reference.owner = new_numbers[reference.owner as usize];
+        }
+        for (owner, _) in &mut self.hints {
+            *owner = new_numbers[*owner as usize];
+        }
+    }
 }

@@ -23,6 +23,9 @@ impl<'t> Reader<'t, '_> {
         for mount in std::mem::take(&mut self.mounts) {
             self.declare_mount(mount);
         }
+        if self.routes.is_empty() {
+            return;
+        }
         let mut transfers = Vec::new();
         let mut uses = Vec::new();
         for route in std::mem::take(&mut self.routes) {
@@ -43,14 +46,13 @@ impl<'t> Reader<'t, '_> {
                 transfers.push(transfer);
             }
         }
-        if !transfers.is_empty() {
-            self.out.transfer_references(transfers);
-        }
+        self.out.transfer_references(transfers);
         for (owner, kind, target, line) in uses {
             for space in [Space::Value, Space::Method] {
                 self.out.refer_again(owner, kind, target, space, line);
             }
         }
+        self.out.sort_symbols();
     }
 
     /// What the own router at `position` is declared under, and the expression for that.

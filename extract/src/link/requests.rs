@@ -115,6 +115,9 @@ impl Resolver<'_> {
         let mut ranked = Vec::new();
         for filing in filings {
             let candidates = self.lookup(Key::shared(Slot::Route, "", &filing));
+            if self.exceeds(Cap::Routes, candidates.len()) {
+                continue;
+            }
             for (path, declaration) in candidates.iter() {
                 if let Some(route) = route_in(declaration)
                     && methods_fit(&route.method, method)
@@ -137,6 +140,9 @@ impl Resolver<'_> {
         let qualifier =
             filing_name(name[..name.len() - last_part.len()].trim_end_matches([':', '.']));
         let candidates = self.lookup(Key::shared(Slot::RouteName, family, last_part));
+        if self.exceeds(Cap::Routes, candidates.len()) {
+            return Vec::new();
+        }
         let mut ranked = Vec::new();
         for (path, declaration) in candidates.iter() {
             let Statement::Names(names) = &declaration.0 else {

@@ -141,7 +141,7 @@ impl Report for List<RouteEntry> {
         }
         out.list_end_or(
             self,
-            "No route was found. docs/routes.md lists the frameworks that are read.",
+            "No route was found. The manual's page on routes lists the frameworks that are read.",
         );
     }
 }
