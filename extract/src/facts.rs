@@ -238,8 +238,12 @@ pub(crate) enum Expr {
     First(Vec<ExprId>),
     /// A string that may be a part of a URL. It means no definition.
     Text(Vec<Piece>),
-    /// The routes that a request with this method goes to. The operand is its URL, a text.
-    Request(Name, ExprId),
+    /// The routes that a request goes to. `base` is its client's base URL. It and `url` are texts.
+    Request {
+        method: Name,
+        base: ExprId,
+        url: ExprId,
+    },
     /// The routes that have this name, from which a framework makes their URLs.
     RouteNamed(Name),
 }
@@ -278,7 +282,11 @@ impl Expr {
                 };
                 Self::Text(pieces.iter().map(map_piece).collect())
             }
-            Self::Request(method, url) => Self::Request(method.clone(), known(url)?),
+            Self::Request { method, base, url } => Self::Request {
+                method: method.clone(),
+                base: known(base)?,
+                url: known(url)?,
+            },
             Self::Member(base, name) => Self::Member(known(base)?, name.clone()),
             Self::Path(base, name) => Self::Path(known(base)?, name.clone()),
             Self::Glob(base, name) => Self::Glob(known(base)?, name.clone()),

@@ -60,6 +60,7 @@ pub fn normal_path(written: &str) -> String {
     while let Some(first) = rest.chars().next() {
         let parameter = match first {
             '{' => braced_parameter(rest),
+            '$' => setting(rest),
             '<' => angled_parameter(rest),
             ':' if path.ends_with(['/', '.', '-']) => colon_parameter(rest),
             '*' if path.ends_with('/') => Some(star_parameter(rest)),
@@ -117,6 +118,14 @@ fn braced_parameter(text: &str) -> Option<(String, usize)> {
         format!("{{{name}}}")
     };
     Some((parameter, length))
+}
+
+/// Spring's `${name}`, which a setting fills in, and its length.
+fn setting(text: &str) -> Option<(String, usize)> {
+    let group = text
+        .strip_prefix('$')
+        .filter(|rest| rest.starts_with('{'))?;
+    Some((UNKNOWN_PART.to_owned(), 1 + group_length(group, '{', '}')?))
 }
 
 /// `<id>`, `<int:id>` or `<path:rest>`, and its length.
@@ -237,8 +246,11 @@ fn segment_fits(expected: &str, given: &str) -> bool {
 }
 
 /// Whether a `url` that fits no route may still be meant for `route`: its unknown parts can be
-/// anything, and either may have a prefix that the other lacks.
+/// anything, the two may have other prefixes, and a last slash may stand for all below it.
 pub fn may_fit(route: &str, url: &str) -> bool {
+    if route.len() > 1 && route.ends_with('/') && url.starts_with(route) {
+        return true;
+    }
     let route = path_segments(route);
     let url = path_segments(url);
     if url.iter().all(|segment| !is_literal(segment)) {
@@ -247,7 +259,7 @@ pub fn may_fit(route: &str, url: &str) -> bool {
     let mut has_shared_literal = false;
     for (expected, given) in route.iter().rev().zip(url.iter().rev()) {
         if is_literal(given) && !segment_fits(expected, given) {
-            return false;
+            break;
         }
         has_shared_literal |= is_literal(given) && is_literal(expected);
     }
@@ -266,6 +278,7 @@ mod tests {
             (r"/:from-:to/:id(\d+)/:page?", "/{from}-{to}/{id}/{page?}"),
             ("/{id:[0-9]{2}}/{rest...}", "/{id}/{*rest}"),
             ("/a/{$}", "/a/"),
+            ("${api.prefix}/a", "/{?}/a"),
             ("/static/**", "/static/{*}"),
             ("/{?}/v1/jobs:cancel/{", "/{?}/v1/jobs:cancel/{"),
         ] {
@@ -279,6 +292,8 @@ mod tests {
         assert!(fit("/users/{id}", "/users/{?}").is_some());
         assert!(fit("/users/me", "/users/{?}").is_none());
         assert!(may_fit("/users/me", "/users/{?}"));
+        assert!(may_fit("/api/cats", "/api/v1/cats"));
+        assert!(may_fit("/view/", "/view/front"));
         assert!(!may_fit("/items/me", "/users/{?}"));
     }
 

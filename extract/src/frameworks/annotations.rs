@@ -179,7 +179,7 @@ impl<'t> Reader<'t, '_> {
                         method,
                         Usage::Request,
                         verb,
-                        &prefix.join(&path),
+                        [&prefix, &path],
                         annotation.name,
                     );
                     continue;

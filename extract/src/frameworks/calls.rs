@@ -65,6 +65,11 @@ impl<'t> Reader<'t, '_> {
             Action::MakesRouter => self.make_router(call),
             Action::GlobalPrefix(name) => self.set_global_prefix(call, name)?,
             Action::Include => self.include(call)?,
+            Action::Require => {
+                let group = self.present_group(call, framework);
+                self.mount_file(call, &group);
+                Value::Unknown
+            }
             Action::Handler(method) => with_handler(call, method)?,
             _ if let Some(Value::Routes(routes)) = call.receiver_value() => {
                 self.amend_routes(call, action, routes.clone())
@@ -88,6 +93,9 @@ impl<'t> Reader<'t, '_> {
     /// Reads the decorator `call` of the function `decorated`, if it makes a route.
     pub(super) fn read_decorator(&mut self, call: &Invocation<'t>, decorated: Owner) -> Option<()> {
         let (framework, action) = self.action_of(call)?;
+        if action == Action::ViewAction {
+            return self.view_action(call, decorated);
+        }
         if !matches!(action, Action::Verb(_) | Action::Route) {
             return None;
         }
@@ -182,6 +190,8 @@ impl<'t> Reader<'t, '_> {
             Action::MakesRouter
             | Action::GlobalPrefix(_)
             | Action::Include
+            | Action::Require
+            | Action::ViewAction
             | Action::Handler(_) => return None,
         }
         Some((router.clone().into(), Some(router)))
@@ -217,7 +227,7 @@ impl<'t> Reader<'t, '_> {
         }
         // Calls on these mostly set something, and give them back.
         match call.receiver.map(|receiver| receiver.value) {
-            Some(value @ (Value::Router(_) | Value::Handlers(_) | Value::Client(Some(_)))) => value,
+            Some(value @ (Value::Router(_) | Value::Handlers(_) | Value::Building(_))) => value,
             _ => Value::Unknown,
         }
     }

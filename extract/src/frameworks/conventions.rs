@@ -6,8 +6,11 @@ use graph::Name;
 use graph::routes::ANY_METHOD;
 
 use super::tables::{Action, Framework, Receiver, Resource};
-use super::values::{Argument, Included, Invocation, Outcome, Router, Text, Value, with_groups};
+use super::values::{
+    Argument, Base, Included, Invocation, Outcome, Router, Text, Value, with_groups,
+};
 use super::{Handler, Progress, Reader};
+use crate::builder::Owner;
 use crate::facts::{ExprId, Space};
 
 /// The English singular of `plural`, by the commonest rules.
@@ -229,7 +232,15 @@ impl<'t> Reader<'t, '_> {
         let mut class = None;
         if framework.receiver != Receiver::Bare {
             names.truncate(1);
-            class = Some(self.expr_of(call.positional().nth(1)?.node));
+            let named = self.expr_of(call.positional().nth(1)?.node);
+            class = Some(named);
+            if framework.receiver == Receiver::Named {
+                self.mount(
+                    &router,
+                    &Text::literal(names.first()?),
+                    Included::expr(named),
+                );
+            }
         }
         let mut nested = None;
         for name in names {
@@ -279,19 +290,17 @@ impl<'t> Reader<'t, '_> {
 
         let only = literals(call.option(&["only"]));
         let except = literals(call.option(&["except"])).unwrap_or_default();
-        let route_name = call
-            .literal_option(&["basename"])
-            .unwrap_or(name.to_owned());
+        let basename = call.literal_option(&["basename"]).unwrap_or(one.clone());
         for (action, method, rest) in resource.routes {
             let is_named = |names: &Vec<String>| names.iter().any(|name| name == action);
             if !only.as_ref().is_none_or(is_named) || is_named(&except) {
                 continue;
             }
             let mut handler = Handler::default();
-            let mut separator = '.';
+            let mut route_name = format!("{name}.{action}");
             if *method == ANY_METHOD {
                 self.add_view(&mut handler, class);
-                separator = '-';
+                route_name = format!("{basename}-{action}");
             } else {
                 handler.candidates.push(self.out.member(class, action));
             }
@@ -299,7 +308,7 @@ impl<'t> Reader<'t, '_> {
             let path = collection.join(&Text::literal(&rest.replace('*', &parameter)));
             self.add_route(call, router, method, path, handler);
             if let Some(route) = self.routes.get_mut(position) {
-                route.name = format!("{route_name}{separator}{action}").into();
+                route.name = route_name.into();
             }
         }
 
@@ -311,6 +320,42 @@ impl<'t> Reader<'t, '_> {
         inner.controller = Some(class);
         inner.resource = Some((collection, member));
         inner
+    }
+
+    /// `@action(detail=True)` on the method `decorated`. Its class is mounted where it is registered.
+    pub(super) fn view_action(&mut self, call: &Invocation<'t>, decorated: Owner) -> Option<()> {
+        let method = self.out.symbols.get(decorated)?.name.to_string();
+        let class = self
+            .out
+            .symbols
+            .places
+            .get(decorated.0 as usize - 1)?
+            .parent;
+        let is_detail = call
+            .option(&["detail"])
+            .or(call.positional().next())?
+            .node
+            .text()
+            == "True";
+        let own_path = call.literal_option(&["url_path"]).unwrap_or(method.clone());
+        let member = if is_detail { "{pk}/" } else { "" };
+        let path = Text::literal(&format!("{member}{}/", path_of_regex(&own_path)));
+        let name = call
+            .literal_option(&["url_name"])
+            .unwrap_or(method.replace('_', "-"));
+        let router = Router::on(Base::Other(vec![self.symbol_expr(class)]));
+        let handler = Handler::of(self.symbol_expr(decorated));
+        let first = self.routes.len();
+        for verb in call
+            .option(&["methods"])
+            .map_or(vec!["GET"], Argument::methods)
+        {
+            self.add_route(call, &router, verb, path.clone(), handler.clone());
+        }
+        for route in &mut self.routes[first..] {
+            route.name = format!("-{name}").into();
+        }
+        Some(())
     }
 
     /// Reads `->only(…)` and `->except(…)` on the `routes` of a resource.

@@ -81,6 +81,7 @@ impl<'t> Reader<'t, '_> {
     }
 
     pub(super) fn add_view(&mut self, handler: &mut Handler<'t>, class: ExprId) {
+        handler.is_view = true;
         handler.candidates.push(class);
         for method in METHODS_OF_VIEWS {
             handler.called.push(self.out.member(class, method));

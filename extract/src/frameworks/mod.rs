@@ -41,6 +41,8 @@ struct Reader<'t, 'b> {
     controllers: Option<&'static Controllers>,
     clients: &'static Clients,
     is_test: bool,
+    /// Whether the file uses a library that mocks servers.
+    has_mocks: bool,
     /// It is made when the first name is looked up.
     walked: OnceCell<Walked>,
     /// The file's scope comes first.
@@ -129,6 +131,8 @@ struct Handler<'t> {
     called: Vec<ExprId>,
     /// The functions that are written in the route itself.
     closures: Vec<Node<'t>>,
+    /// Whether it is a class, which has a method for each HTTP method that it takes.
+    is_view: bool,
     /// Its name, if a string has that. The walker has then noted no use of it.
     name_in_string: Option<Name>,
 }
@@ -184,6 +188,7 @@ pub(crate) fn read(language: &str, family: &'static str, root: Node<'_>, out: &m
         controllers,
         clients,
         is_test: is_test_path(&path),
+        has_mocks: is_marked(clients.mock_markers),
         walked: OnceCell::new(),
         scopes: vec![Scope::default()],
         group: None,

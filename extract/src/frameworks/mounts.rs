@@ -3,7 +3,7 @@
 use graph::Name;
 
 use super::shapes::Shape;
-use super::tables::{Action, Framework, PREFIX_KEYS};
+use super::tables::{Action, CHILD_KEYS, Framework, PREFIX_KEYS};
 use super::values::{Argument, Base, Included, Invocation, Router, Text, Value};
 use super::{FoundMount, OwnRouter, Reader};
 use crate::facts::{Expr, ExprId};
@@ -88,6 +88,17 @@ impl<'t> Reader<'t, '_> {
             router.controller = Some(self.controller_in(router, controller));
         }
         router.name_prefix += &call.literal_option(&["as"]).unwrap_or_default();
+        self.mount_file(call, router);
+        // The routes of the group may be added by a function that is only named here.
+        if let Some(function) = call.positional().nth(1)
+            && let Some(included) = self.included(function)
+        {
+            self.mount(router, &Text::default(), included);
+        }
+    }
+
+    /// Mounts the file of routes that the last argument of `call` names, if it does.
+    pub(super) fn mount_file(&mut self, call: &Invocation<'t>, router: &Router<'t>) {
         if let Some(file) = call.positional().next_back().and_then(routes_file_in) {
             let module = self.out.expr(Expr::Import(file.into()));
             self.mount(router, &Text::default(), Included::expr(module));
@@ -102,6 +113,7 @@ impl<'t> Reader<'t, '_> {
         action: Action,
     ) {
         let mut given: Vec<_> = call.positional().collect();
+        given.extend(call.option(&CHILD_KEYS));
         let mut prefix = call.option(&PREFIX_KEYS);
         if given.len() > 1 && self.may_be_a_prefix(given[0]) {
             prefix = Some(given.remove(0));

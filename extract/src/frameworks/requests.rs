@@ -3,7 +3,7 @@
 use graph::routes::{ANY_METHOD, METHODS, UNKNOWN_PART};
 
 use super::Reader;
-use super::tables::{VERB_SUFFIXES, is_client_name};
+use super::tables::{BASE_KEYS, VERB_SUFFIXES, is_client_name, is_wrapper_name};
 use super::values::{Argument, Invocation, Text, Value};
 use crate::builder::Owner;
 use crate::facts::{Expr, Usage};
@@ -46,15 +46,17 @@ impl<'t> Reader<'t, '_> {
         let verb = verb_in(name);
         // A generated client describes each request in an object.
         if let Some(url) = call.option(&["url"]).filter(|url| url.is_text())
-            && let Some(method) = verb.or(call.option(&["method"]).and_then(Argument::method))
+            && (verb.is_some() || is_wrapper_name(name) || call.option(&["method"]).is_some())
         {
+            let method = verb.unwrap_or_else(|| method_beside_url(call));
             self.request(call, Caller::Likely, method, url);
             return Some(Value::Unknown);
         }
         let mut makers = self.clients.makers.iter();
         let has_text = call.positional().any(Argument::is_text);
         if !has_text && makers.any(|maker| self.is_call_of(call, maker)) {
-            return Some(Value::Client(None));
+            let base = call.option(&BASE_KEYS).map(Argument::text);
+            return Some(Value::Client(base.unwrap_or_default()));
         }
         let is_function = self.is_request_function(call);
         let mut given = call.positional();
@@ -63,14 +65,16 @@ impl<'t> Reader<'t, '_> {
             given.nth(*position)?.method().unwrap_or(ANY_METHOD)
         } else if let Some(verb) = verb {
             verb
+        } else if self.clients.getters.contains(&name) {
+            "GET"
         } else if is_function || self.clients.methods.contains(&name) {
             method_beside_url(call)
         } else {
-            return None;
+            return self.wrapper_call(call);
         };
         let Some(url) = call.option(&["url"]).or(given.next()) else {
             // `client.get().uri("/a")` names the method first.
-            return Some(Value::Client(Some(method)));
+            return Some(Value::Building(method));
         };
         let caller = if is_function {
             Caller::Client
@@ -79,6 +83,30 @@ impl<'t> Reader<'t, '_> {
         };
         self.request(call, caller, method, url);
         Some(Value::Unknown)
+    }
+
+    /// Reads `call` if it seems to be of a project's own function that makes requests.
+    fn wrapper_call(&mut self, call: &Invocation<'t>) -> Option<Value<'t>> {
+        if !is_wrapper_name(call.name.text()) {
+            return None;
+        }
+        let mut given = call.positional();
+        let first = given.next()?;
+        match first.method() {
+            Some(method) => self.request(call, Caller::Other, method, given.next()?),
+            None => self.request(call, Caller::Other, method_beside_url(call), first),
+        }
+        None
+    }
+
+    /// Whether `call` sets up a mock of a server, which is written much as a request is.
+    fn is_mock(&self, call: &Invocation<'t>) -> bool {
+        let receiver = call
+            .receiver
+            .as_ref()
+            .map_or("", |receiver| receiver.node.text());
+        let has_handler = call.positional().any(Argument::is_closure);
+        receiver.starts_with("nock(") || (self.has_mocks && has_handler)
     }
 
     /// Whether `call` is of `fetch` or its like, and not of a method that has the same name.
@@ -90,8 +118,9 @@ impl<'t> Reader<'t, '_> {
 
     fn caller_of(&self, call: &Invocation<'t>) -> Caller {
         match call.receiver_value() {
-            Some(Value::Client(None)) => return Caller::Client,
-            Some(Value::Client(Some(_))) => return Caller::Likely,
+            Some(Value::Client(_)) => return Caller::Client,
+            Some(Value::Building(_)) if call.name.text() == "uri" => return Caller::Client,
+            Some(Value::Building(_)) => return Caller::Likely,
             _ => {}
         }
         let name = self.receiver_name(call);
@@ -131,7 +160,8 @@ impl<'t> Reader<'t, '_> {
         let is_for_own_routes = self.scopes.iter().any(|scope| scope.has_own_routes);
         // A test of a controller in Rails names the action, with a symbol.
         let is_symbol = url.node.text().starts_with(':');
-        if is_for_own_routes || is_symbol || !matches!(url.value, Value::Text(_) | Value::Unknown) {
+        let may_be_a_url = matches!(url.value, Value::Text(_) | Value::Unknown | Value::Closure);
+        if is_for_own_routes || is_symbol || !may_be_a_url || self.is_mock(call) {
             return;
         }
         let text = url.text();
@@ -143,7 +173,22 @@ impl<'t> Reader<'t, '_> {
             Caller::Other if is_surely_a_url(&shown) => Usage::Unlisted,
             _ => return,
         };
-        self.add_request(self.owner_of(call.name), usage, method, &text, call.name);
+        let base = match &call.receiver {
+            Some(Argument {
+                value: Value::Client(base),
+                ..
+            }) => base.clone(),
+            // A client from another file has declared its base URL as its text.
+            Some(receiver) => receiver.text(),
+            None => Text::default(),
+        };
+        self.add_request(
+            self.owner_of(call.name),
+            usage,
+            method,
+            [&base, &text],
+            call.name,
+        );
     }
 
     /// Notes that `owner` makes a request at `place`.
@@ -152,11 +197,15 @@ impl<'t> Reader<'t, '_> {
         owner: Owner,
         usage: Usage,
         method: &str,
-        url: &Text<'t>,
+        [base, url]: [&Text<'t>; 2],
         place: Node<'t>,
     ) {
-        let text = self.text_expr(url);
-        let request = self.out.expr(Expr::Request(method.into(), text));
+        let request = Expr::Request {
+            method: method.into(),
+            base: self.text_expr(base),
+            url: self.text_expr(url),
+        };
+        let request = self.out.expr(request);
         let name = format!("{method} {}", url.shown());
         self.out
             .call_from(owner, usage, request, &name, place.line());
@@ -175,7 +224,7 @@ impl<'t> Reader<'t, '_> {
 
 /// The method of a request whose first argument is its URL, as in `fetch(url, options)`.
 fn method_beside_url(call: &Invocation<'_>) -> &'static str {
-    if let Some(Value::Client(Some(pending))) = call.receiver_value() {
+    if let Some(Value::Building(pending)) = call.receiver_value() {
         return pending;
     }
     if let Some(option) = call.option(&["method"]) {

@@ -138,7 +138,9 @@ impl<'t> Reader<'t, '_> {
             for (methods, handler) in &handlers {
                 let mut methods = methods.clone();
                 methods.extend(method_in_path);
-                if methods.is_empty() {
+                if methods.is_empty() && handler.is_view {
+                    methods.push(ANY_METHOD);
+                } else if methods.is_empty() {
                     methods.push(framework.default_method);
                 }
                 for method in methods {

@@ -22,8 +22,10 @@ pub(super) enum Value<'t> {
     Handlers(Vec<(&'static str, Node<'t>)>),
     /// A router or module that is about to be mounted, and the prefix that it asks for.
     Included(Included, Text<'t>),
-    /// An HTTP client, and the method of the request that it is building.
-    Client(Option<&'static str>),
+    /// An HTTP client, with its base URL.
+    Client(Text<'t>),
+    /// A request that has its method, and is yet to get its URL.
+    Building(&'static str),
     /// The URL that a framework has made from a route's name.
     NamedUrl,
 }

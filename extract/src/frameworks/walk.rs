@@ -11,8 +11,17 @@ use crate::declaration::Slot;
 use crate::facts::Space;
 use crate::syntax::Node;
 
-/// Functions that fill in the placeholders of a string.
-const FORMATTERS: [&str; 5] = ["format", "formatted", "Format", "Sprintf", "sprintf"];
+/// Functions that fill in the placeholders of a string, or only make a URL of it.
+const FORMATTERS: [&str; 8] = [
+    "format",
+    "formatted",
+    "Format",
+    "Sprintf",
+    "sprintf",
+    "URI.create",
+    "Uri",
+    "URL",
+];
 
 /// `text` with an unknown part for each `%s` and the like. One in braces is that already.
 fn with_placeholders<'t>(text: &Text<'t>) -> Text<'t> {
@@ -41,10 +50,14 @@ impl<'t> Reader<'t, '_> {
     pub(super) fn value_of(&mut self, node: Node<'t>) -> Value<'t> {
         match (self.shape_of)(node) {
             Shape::Name(name) => return self.bound_value(name.text()),
-            Shape::Member { base, .. } if is_receiver(base.text()) => {
+            Shape::Member { base, name } if is_receiver(base.text()) => {
                 let mut scopes = self.scopes.iter().rev();
-                let assigned = scopes.find_map(|scope| scope.names.get(node.text()));
-                return assigned.cloned().unwrap_or_default();
+                let assigned = scopes
+                    .clone()
+                    .find_map(|scope| scope.names.get(node.text()));
+                let class = scopes.find(|scope| !scope.is_function);
+                let field = class.and_then(|class| class.names.get(name.text()));
+                return assigned.or(field).cloned().unwrap_or_default();
             }
             Shape::Member { base, .. } => {
                 // `router.urls` stands for its router.
@@ -157,7 +170,7 @@ impl<'t> Reader<'t, '_> {
             value = Value::Text(text);
         }
         match &value {
-            Value::Text(text) if !adds => self.declare_constant(name, text),
+            Value::Text(text) | Value::Client(text) if !adds => self.declare_constant(name, text),
             Value::Router(router) => self.name_router(name, router),
             Value::Text(_) | Value::Client(_) | Value::NamedUrl => {}
             // A list could double with each assignment, and none is needed by its name.
@@ -204,7 +217,7 @@ impl<'t> Reader<'t, '_> {
         value
     }
 
-    /// Lets other files use the constant `name` in their URLs, if it may be a part of one.
+    /// Lets other files use `name`, a constant or a client, in their URLs, if it may be a part of one.
     fn declare_constant(&mut self, name: Node<'t>, text: &Text<'t>) {
         let shown = text.shown();
         let is_path = shown.contains('/') || name.text().contains("PREFIX");
@@ -343,7 +356,10 @@ impl<'t> Reader<'t, '_> {
             return value;
         }
         self.read_closures(closures, None);
-        if FORMATTERS.contains(&call.name.text()) {
+        if FORMATTERS
+            .iter()
+            .any(|formatter| self.is_call_of(&call, formatter))
+        {
             let template = call.receiver.iter().chain(call.arguments.first());
             if let Some(template) = template.into_iter().find(|given| given.is_text()) {
                 return Value::Text(with_placeholders(&template.text()));

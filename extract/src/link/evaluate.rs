@@ -168,9 +168,10 @@ impl<'a> Resolver<'a> {
                 self.evaluate(frame, *kept, space)
             }
             Expr::Text(_) => Vec::new(),
-            Expr::Request(method, url) => {
+            Expr::Request { method, base, url } => {
+                let base = self.text_of(frame, *base, 0);
                 let url = self.text_of(frame, *url, 0);
-                self.requested_routes(method, &url)
+                self.requested_routes(method, &base, &url)
             }
             Expr::RouteNamed(name) => self.named_routes(name),
             Expr::Either(options) => {

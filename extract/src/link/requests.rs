@@ -54,11 +54,18 @@ fn path_of(url: &str) -> Option<String> {
     {
         if !after_base.is_empty() {
             segments[0] = after_base;
-        } else if segments.len() > 1 {
+        } else if path.matches('/').count() > 1 {
             segments.remove(0);
         }
     }
     Some(format!("/{}", segments.join("/")))
+}
+
+fn with_base(base: &str, url: &str) -> String {
+    if base.is_empty() || base == UNKNOWN_PART || url.contains("://") {
+        return url.to_owned();
+    }
+    format!("{base}/{url}")
 }
 
 fn without_query(path: &str) -> &str {
@@ -77,6 +84,7 @@ fn is_in_sight(from: &str, to: &str) -> bool {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     is_specific: bool,
+    has_literals: bool,
     is_whole: bool,
     is_same_file: bool,
     closeness: usize,
@@ -88,6 +96,7 @@ impl Rank {
     fn of(fit: Fit, method: &str, from: &str, to: &str) -> Self {
         Self {
             is_specific: !fit.is_catch_all,
+            has_literals: fit.literals > 0,
             is_whole: fit.is_whole,
             is_same_file: from == to,
             closeness: paths::closeness(from, to),
@@ -98,12 +107,27 @@ impl Rank {
 }
 
 impl Resolver<'_> {
-    /// The routes that a request with `method` for `url` goes to.
-    pub(super) fn requested_routes(&mut self, method: &str, url: &str) -> Values {
-        let Some(url) = path_of(url) else {
+    /// The routes that a request with `method` for `url` goes to, from a client with this `base`.
+    pub(super) fn requested_routes(&mut self, method: &str, base: &str, url: &str) -> Values {
+        let Some(path) = path_of(&with_base(base, url)) else {
             return Vec::new();
         };
-        let segments = path_segments(&url);
+        let mut readings = vec![path.clone()];
+        // Rails takes the format from an extension.
+        readings.extend(path.strip_suffix(".json").map(str::to_owned));
+        // A proxy may take the base off again.
+        readings.extend(path_of(url).filter(|alone| *alone != path));
+        for reading in readings {
+            let routes = self.routes_at(method, &reading);
+            if !routes.is_empty() {
+                return routes;
+            }
+        }
+        Vec::new()
+    }
+
+    fn routes_at(&mut self, method: &str, url: &str) -> Values {
+        let segments = path_segments(url);
         let mut filings = BTreeSet::new();
         for literal in segments.iter().filter(|segment| is_literal(segment)) {
             filings.insert(literal.to_ascii_lowercase());
@@ -124,7 +148,7 @@ impl Resolver<'_> {
                     && is_in_sight(self.path, path)
                 {
                     let full_paths = self.full_paths(path, route);
-                    let fits = full_paths.iter().filter_map(|full| fit(full, &url));
+                    let fits = full_paths.iter().filter_map(|full| fit(full, url));
                     let ranks = fits.map(|fit| Rank::of(fit, &route.method, self.path, path));
                     ranked.extend(ranks.max().map(|rank| (rank, route_item(path, &route.id))));
                 }
@@ -135,6 +159,17 @@ impl Resolver<'_> {
 
     /// The routes that are called `name`, which may start with a namespace or a blueprint.
     pub(super) fn named_routes(&mut self, name: &str) -> Values {
+        // An action of a view set knows only the end of its name, from a hyphen on.
+        let ends = name
+            .match_indices('-')
+            .map(|(position, _)| &name[position..]);
+        let mut routes = std::iter::once(name)
+            .chain(ends)
+            .map(|name| self.routes_called(name));
+        routes.find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    fn routes_called(&mut self, name: &str) -> Values {
         let family = self.rules.prelude().path;
         let last_part = filing_name(name);
         let qualifier =
@@ -176,10 +211,11 @@ impl Resolver<'_> {
 
     /// What is known of the `request` that is tied to no route. `None` if it is for another's server.
     pub(super) fn origin_of_request(&mut self, facts: &Facts, request: ExprId) -> Option<Origin> {
-        let Some(Expr::Request(method, url)) = facts.expr(request) else {
+        let Some(Expr::Request { method, base, url }) = facts.expr(request) else {
             return None;
         };
-        let path = path_of(&self.own_text(facts, *url))?;
+        let base = self.own_text(facts, *base);
+        let path = path_of(&with_base(&base, &self.own_text(facts, *url)))?;
         Some(Origin::Url(format!("{method} {path}").into()))
     }
 }

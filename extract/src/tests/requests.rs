@@ -97,6 +97,40 @@ function noRequest(key) { cache.get(key); redisClient.get(key); settings.get('us
 }
 
 #[test]
+fn the_base_url_of_a_client_counts_in_other_files_too() {
+    check_requests(
+        r#"//- web/clients.js
+export const users = axios.create({ baseURL: '/api/users' });
+export const other = axios.create({ baseURL: 'https://api.other.org' });
+//- web/page.js
+import { other, users } from './clients';
+function all() { users.get('/'); }
+function foreign(id) { other.get(`/users/${id}`); }
+"#,
+        "all > GET /users/",
+    );
+}
+
+#[test]
+fn hooks_and_wrappers_make_requests_and_mocks_do_not() {
+    check_requests(
+        r#"//- web/page.js
+function hook() { useSWR('/api/users/me', fetcher); }
+function wrapper(id) { apiFetch(`/api/users/${id}`, { method: 'DELETE' }); }
+function described() { request({ url: '/users/me' }); }
+function old() { xhr.open('POST', '/api/users.json'); }
+//- web/mocks.js
+import { http } from 'msw';
+function mock() { http.get('/api/users/me', () => 1); nock('http://localhost').get('/api/users/me'); }
+"#,
+        "hook > GET /users/me
+        wrapper > DELETE /users/{id}
+        described > GET /users/me
+        old > POST /users/",
+    );
+}
+
+#[test]
 fn a_component_makes_requests_from_its_script() {
     check_requests(
         r#"//- web/Me.vue

@@ -62,7 +62,7 @@ from app.items import router as items
 from app.config import settings
 api = APIRouter()
 api.include_router(users.router)
-api.include_router(items, prefix="/items")
+api.include_router(router=items, prefix="/items")
 def make():
     app = FastAPI()
     app.include_router(api, prefix=settings.API)
@@ -118,7 +118,7 @@ def create_app():
         "GET /auth/login login
         POST /auth/login login
         GET /news/{id} post
-        GET /news/feed Feed
+        ANY /news/feed Feed
         GET /hello create_app.hello",
     );
 }
@@ -131,7 +131,9 @@ fn django_patterns_include_modules_lists_and_routers() {
 def index(request): pass
 class Detail:
     def get(self, request): pass
-class Votes: pass
+class Votes:
+    @action(detail=True, methods=["post"])
+    def take_back(self, request): pass
 //- polls/urls.py
 from django.urls import include, path, re_path
 from rest_framework.routers import DefaultRouter
@@ -153,6 +155,7 @@ urlpatterns = [path("polls/", include("polls.urls")), path("admin/", admin.site.
         ANY /polls/{pk}/detail/ Detail
         ANY /polls/api/votes/ Votes
         ANY /polls/api/votes/{pk}/ Votes
+        POST /polls/api/votes/{pk}/take_back/ Votes.take_back
         ANY /polls/old/{year}/ index",
     );
 }
@@ -180,6 +183,13 @@ export default function items() {
 export const create = async () => {};
 //- health.js
 module.exports = function health(app) { app.all('/health', function check() {}); };
+//- things.ts
+export class Things {
+  path = '/things';
+  router = Router();
+  constructor() { this.router.get(`${this.path}/:id`, this.find); }
+  find() {}
+}
 //- app.js
 import items from './items';
 const app = express();
@@ -195,6 +205,7 @@ cache.get('/users', options);
         PUT /api/users/{id} save
         POST /api/items create
         POST /api/items/new create
+        GET /things/{id} Things.find
         ANY /health health.check",
     );
 }
@@ -360,7 +371,7 @@ module Admin
     def destroy; end
   end
 end
-class Shop::CartsController
+class Shop::V1::CartsController
   def show; end
 end
 //- config/routes.rb
@@ -371,7 +382,7 @@ Rails.application.routes.draw do
     resources :comments, only: :create
   end
   resource :profile, only: [:show]
-  get "cart", to: "shop/carts#show"
+  get "cart", to: "shop/v1/carts#show"
   namespace :admin do
     resources :user_notes, path: "notes", only: [:destroy]
   end
@@ -386,7 +397,7 @@ end
         GET /photos/{id} PhotosController.show
         GET /photos/{id}/preview PhotosController.preview
         POST /photos/{photo_id}/comments CommentsController.create
-        GET /cart Shop.CartsController.show
+        GET /cart V1.CartsController.show
         GET /profile ProfilesController.show
         DELETE /admin/notes/{id} Admin.UserNotesController.destroy
         GET /old/gallery PhotosController.index
@@ -421,6 +432,7 @@ Route::controller(\App\Http\Controllers\Songs::class)->group(function () {
 <?php
 Route::group(['prefix' => 'old'], function () { Route::get('/', 'Songs@index'); });
 Route::prefix('admin')->group(base_path('routes/admin.php'));
+Route::prefix('v2')->group(function () { require __DIR__.'/admin.php'; });
 Route::any('/about', fn () => view('about'));
 "#,
         "GET /api/ping Ping.__invoke
@@ -429,6 +441,7 @@ Route::any('/about', fn () => view('about'));
         PUT /api/v1/play/{song?} Songs.play
         POST /api/v1/play/{song?} Songs.play
         GET /admin/all Songs.index
+        GET /v2/all Songs.index
         GET /old Songs.index
         ANY /about -",
     );
@@ -506,7 +519,9 @@ func main() {
     r := chi.NewRouter()
     r.Route("/articles", func(r chi.Router) { r.With(page).Get("/{id:[0-9]+}", list) })
     r.Mount("/admin", admin())
+    r.Route("/files", files)
 }
+func files(r chi.Router) { r.Get("/all", list) }
 //- gorilla/main.go
 package main
 import "github.com/gorilla/mux"
@@ -524,6 +539,7 @@ func main() {
         POST /v1/ping -
         GET /articles/{id} list
         GET /admin list
+        GET /files/all list
         PUT /books/{title} save
         POST /books/{title} save
         GET /shelf save",

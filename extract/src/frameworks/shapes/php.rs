@@ -1,6 +1,6 @@
 //! PHP.
 
-use super::{Call, Definition, Item, Shape, assignment, items, member_in, sum, text};
+use super::{Call, Definition, Item, Shape, assignment, items, member_in, plain_items, sum, text};
 use crate::syntax::Node;
 
 pub(super) fn shape(node: Node<'_>) -> Shape<'_> {
@@ -27,6 +27,11 @@ fn known_shape(node: Node<'_>) -> Option<Shape<'_>> {
                 arguments: items(node.field("arguments"), item),
             })
         }
+        "require_expression" | "require_once_expression" => Shape::Call(Call {
+            receiver: None,
+            name: node.tokens().next()?,
+            arguments: plain_items(Some(node)),
+        }),
         "string" | "encapsed_string" => text(node),
         "binary_expression" => sum(node, ".")?,
         "array_creation_expression" => Shape::Items(items(Some(node), item)),

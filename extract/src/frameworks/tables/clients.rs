@@ -13,6 +13,10 @@ pub(in crate::frameworks) struct Clients {
     pub functions: &'static [&'static str],
     /// The same for a client's methods.
     pub methods: &'static [&'static str],
+    /// Functions whose request is always a `GET`.
+    pub getters: &'static [&'static str],
+    /// A file with one of these mocks a server with calls that look like requests.
+    pub mock_markers: &'static [&'static str],
     /// Functions that take the method and then the URL, each with the position of the method.
     pub with_method: &'static [(&'static str, usize)],
     /// Functions that make a URL from the name of a route.
@@ -30,6 +34,8 @@ const USUAL: Clients = Clients {
     makers: &[],
     functions: &[],
     methods: &[],
+    getters: &[],
+    mock_markers: &[],
     with_method: &[],
     reversers: &[],
     url_endings: &[],
@@ -83,6 +89,9 @@ pub(in crate::frameworks) static CLIENTS: [Clients; 8] = [
             "fetch", "$fetch", "useFetch", "ofetch", "axios", "ky", "got",
         ],
         methods: &["request"],
+        getters: &["useSWR", "useSWRImmutable", "EventSource"],
+        mock_markers: &["'msw", "\"msw"],
+        with_method: &[("open", 0)],
         ..USUAL
     },
     Clients {
@@ -96,6 +105,7 @@ pub(in crate::frameworks) static CLIENTS: [Clients; 8] = [
         languages: &["java", "kotlin"],
         markers: &["\"/", "RestTemplate", "MockMvc", "PREFIX"],
         libraries: &["MockMvcRequestBuilders", "mockMvc", "restTemplate"],
+        makers: &["HttpRequest.newBuilder"],
         methods: &["exchange", "uri"],
         tests_are_clients: true,
         ..USUAL
@@ -168,4 +178,13 @@ pub(in crate::frameworks) fn is_client_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let endings = ["client", "http", "api", "axios", "template", "request"];
     endings.iter().any(|ending| name.ends_with(ending))
+}
+
+/// Whether a function of this name is likely to make a request for the URL that it is given.
+pub(in crate::frameworks) fn is_wrapper_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let words = ["fetch", "request", "api", "http"];
+    words
+        .iter()
+        .any(|word| name.starts_with(word) || name.ends_with(word))
 }

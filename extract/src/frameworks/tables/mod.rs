@@ -3,7 +3,7 @@
 mod clients;
 mod servers;
 
-pub(super) use clients::{CLIENTS, Clients, VERB_SUFFIXES, is_client_name};
+pub(super) use clients::{CLIENTS, Clients, VERB_SUFFIXES, is_client_name, is_wrapper_name};
 pub(super) use servers::{CONTROLLERS, FRAMEWORKS};
 
 use super::values::Text;
@@ -12,6 +12,8 @@ use super::values::Text;
 pub(super) const PATH_KEYS: [&str; 4] = ["path", "rule", "route", "pattern"];
 pub(super) const PREFIX_KEYS: [&str; 2] = ["prefix", "url_prefix"];
 pub(super) const HANDLER_KEYS: [&str; 5] = ["view_func", "view", "handler", "uses", "endpoint"];
+pub(super) const CHILD_KEYS: [&str; 3] = ["router", "blueprint", "app"];
+pub(super) const BASE_KEYS: [&str; 4] = ["baseURL", "baseUrl", "base_url", "prefixUrl"];
 pub(super) const METHOD_KEYS: [&str; 3] = ["methods", "method", "via"];
 
 /// The methods that a framework calls on a class which is given as a handler.
@@ -125,6 +127,10 @@ pub(super) enum Action {
     Member,
     /// `collection do … end`
     Collection,
+    /// `require 'admin.php'`, whose routes join the group around it.
+    Require,
+    /// `@action(detail=True)`, on a method of a view set.
+    ViewAction,
     /// `root "pages#home"`
     Root,
 }

@@ -96,12 +96,13 @@ static DJANGO: Framework = Framework {
 
 static DJANGO_REST: Framework = Framework {
     language: "python",
-    markers: &["DefaultRouter", "SimpleRouter"],
+    markers: &["DefaultRouter", "SimpleRouter", "@action("],
     receiver: Receiver::Named,
     keeps_last_slash: true,
     calls: &[
         ("DefaultRouter", MakesRouter),
         ("SimpleRouter", MakesRouter),
+        ("action", Action::ViewAction),
         ("register", Action::Resource(&VIEW_SET)),
     ],
     ..USUAL
@@ -279,6 +280,8 @@ static LARAVEL: Framework = Framework {
         ("view", Verb("GET")),
         ("match", Route),
         ("prefix", Group),
+        ("require", Action::Require),
+        ("require_once", Action::Require),
         ("group", Group),
         ("name", Name),
         ("as", Name),

@@ -245,18 +245,17 @@ impl Walker {
 
     /// Makes `class` reachable by its `path`, `A::B`, even if no file defines `A`. Rails then does.
     fn imply_module(&mut self, path: Node<'_>, class: ExprId) {
-        let Some(module) = path
-            .field("scope")
-            .filter(|scope| scope.kind() == "constant")
-        else {
+        let Some((modules, name)) = path.text().rsplit_once("::") else {
             return;
         };
-        let implied = self.state.namespace_named(module.text());
-        self.state
-            .publish(module.text(), Spaces::VALUE_AND_TYPE, implied);
-        self.state.set_namespace(module.text());
-        self.state
-            .publish(path.field_text("name"), Spaces::VALUE_AND_TYPE, class);
+        for module in modules.split("::").filter(|module| !module.is_empty()) {
+            let dotted = format!("{}.{module}", self.state.namespace);
+            let dotted = dotted.trim_start_matches('.');
+            let implied = self.state.namespace_named(dotted);
+            self.state.publish(module, Spaces::VALUE_AND_TYPE, implied);
+            self.state.set_namespace(dotted);
+        }
+        self.state.publish(name, Spaces::VALUE_AND_TYPE, class);
         self.state.set_namespace("");
     }
 
