@@ -67,6 +67,8 @@ pub enum Cap {
     Routes,
     /// Each constant can double the one before it.
     ConfigStrings,
+    /// Each import tries them all.
+    SearchFolders,
     /// Following them recurses.
     QuestionDepth,
     /// It is a count and not a time, so that every run stops alike.
@@ -103,6 +105,7 @@ impl Cap {
         Self::Mounts,
         Self::Routes,
         Self::ConfigStrings,
+        Self::SearchFolders,
         Self::QuestionDepth,
         Self::Steps,
     ];
@@ -137,6 +140,7 @@ impl Cap {
             Self::Routes => (1000, "routes whose last literal segment is the same"),
             Self::Mounts => (64, "mounts that lead to one router"),
             Self::ConfigStrings => (1_000_000, "bytes of strings that a bundler's config builds"),
+            Self::SearchFolders => (64, "folders that a Python file may add to `sys.path`"),
             Self::QuestionDepth => (100, "declarations that one use leads through"),
             Self::Steps => (20_000, "steps to resolve one use"),
         }
@@ -225,6 +229,8 @@ pub(crate) mod lossless {
     pub const LONGEST_URL_PIECE: usize = 400;
     pub const MOST_URL_PIECES: usize = 48;
     pub const DEEPEST_URL_CONSTANT: usize = 4;
+    /// Linux opens no longer path, so no module is loaded from one.
+    pub const LONGEST_PATH: usize = 4096;
     /// Under a longer `cfg` predicate, or under further gates, a Rust item counts as built.
     pub const LONGEST_PREDICATE: usize = 1000;
     pub const MOST_GATES: usize = 8;

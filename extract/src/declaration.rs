@@ -85,6 +85,10 @@ pub(crate) enum Slot {
     PythonPortion,
     /// Shared: what the project files in a folder say about Python.
     PythonProject,
+    /// The imports of a Python file that may lead through a package around it.
+    PythonOwnPackage,
+    /// The folders that a Python file has added to `sys.path` when it imports a name.
+    PythonSearchPath,
     /// Shared: the aliases that the configs of bundlers and the like give to the files of a folder.
     PathAliases,
     /// Whether a file loads a specifier with `require` or with `import()`.

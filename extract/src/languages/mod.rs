@@ -134,6 +134,9 @@ fn language_of(path: &str) -> Option<&'static Language> {
     if path.ends_with(".component.html") {
         return Some(&ecmascript::ANGULAR);
     }
+    if matches!(paths::file_name(path), "Rakefile" | "Gemfile") {
+        return Some(&ruby::RUBY);
+    }
     language_with(paths::extension(path))
 }
 

@@ -5,7 +5,7 @@ use graph::{Name, Origin, Symbol, SymbolKind, UnresolvedUse};
 
 use super::Reader;
 
-/// Files of one family can use each other's definitions by name.
+/// Files of one family are linked to each other, and share their build tools.
 pub(crate) fn language_family(path: &str) -> Option<&'static str> {
     extract::language_name(path).map(family_of_language)
 }
@@ -19,14 +19,23 @@ fn family_of_language(language: &str) -> &str {
     }
 }
 
+/// Files of one such family can use each other's definitions by name, even if no edge shows it.
+fn family_of_names(language: &str) -> &str {
+    match family_of_language(language) {
+        "scala" => "java",
+        family => family,
+    }
+}
+
 impl Reader<'_> {
-    /// The family of the source file at `path`. The graph knows that of a script with no extension.
+    /// The family whose names the source file at `path` can use. The graph knows that of a script
+    /// with no extension.
     pub(crate) fn family_of(&self, path: &Name) -> Option<Name> {
-        if let Some(family) = language_family(path) {
-            return Some(family.into());
+        if let Some(language) = extract::language_name(path) {
+            return Some(family_of_names(language).into());
         }
         let files = self.view.nearest().files(std::slice::from_ref(path)).ok()?;
-        Some(family_of_language(&files.first()?.language).into())
+        Some(family_of_names(&files.first()?.language).into())
     }
 }
 

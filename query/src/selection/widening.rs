@@ -1,7 +1,7 @@
 //! Which tests a file may affect if the graph can't say.
 
 use graph::naming::{is_test_folder, is_test_path};
-use graph::paths::{file_name, folder_of, folders_above};
+use graph::paths::{extension, file_name, folder_of, folders_above};
 
 use crate::code::language_family;
 
@@ -61,7 +61,7 @@ const MANIFESTS: [(&str, &[&str]); 12] = [
         "dart",
         &["pubspec.", "dart_test.yaml", "flutter_test_config.dart"],
     ),
-    ("ruby", &["Gemfile", ".rspec"]),
+    ("ruby", &["Gemfile", "Rakefile", ".rspec"]),
     ("scala", &["build.sbt", "build.mill"]),
     ("lua", &[".busted"]),
     ("php", &["composer.", "phpunit.xml"]),
@@ -76,6 +76,10 @@ pub(crate) struct Widening {
 }
 
 fn manifest_family(path: &str) -> Option<&'static str> {
+    // Bundler, Rack and Rails load these, and no code names them.
+    if matches!(extension(path), "gemspec" | "ru" | "jbuilder") {
+        return Some("ruby");
+    }
     let name = file_name(path);
     let is_listed = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
     let row = MANIFESTS.iter().find(|(_, starts)| is_listed(starts));

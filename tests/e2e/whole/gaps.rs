@@ -20,6 +20,24 @@ fn an_answer_that_lacks_nothing_has_no_gap() {
 }
 
 #[test]
+fn a_call_between_scala_and_java_is_a_gap() {
+    let repo = Repo::new(
+        "//- V.java
+package p;
+public class V { public void seal() {} void go(G g) { g.close(); } }
+//- G.scala
+package p
+class G(v: V) { def close(): Unit = v.seal() }
+",
+    );
+    for (callee, caller) in [("seal", "G.scala#G.close"), ("close", "V.java#V.go")] {
+        let answer = repo.ask(&format!("callers {callee}"));
+        assert_eq!(gap_kinds(&answer), ["unresolved"]);
+        assert_eq!(column(&answer["data"]["unresolved"], "caller"), [caller]);
+    }
+}
+
+#[test]
 fn an_unresolved_use_is_a_gap_whether_it_is_called_or_not() {
     let repo = Repo::new(
         "//- a.py

@@ -10,8 +10,10 @@ mod functions;
 mod modules;
 mod narrowing;
 mod operators;
+mod own_package;
 mod project;
 mod rules;
+mod search_path;
 mod setup_script;
 mod standard_library;
 mod strings;
@@ -123,12 +125,26 @@ fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         out.state(Key::of_file(path, Slot::Export), Statement::Names(names));
     }
     modules::declare_place(&mut out, path);
-    if paths::file_name(path) == "setup.py"
-        && let Some(root) = root
-    {
-        setup_script::declare(&mut out, path, root);
+    if let Some(root) = root {
+        own_package::declare(&mut out, path, root);
+        search_path::declare(&mut out, path, root);
+        if paths::file_name(path) == "setup.py" {
+            setup_script::declare(&mut out, path, root);
+        }
     }
     out
+}
+
+/// The modules that `statement` names, if it is an import.
+fn imported_modules(statement: Node<'_>) -> Vec<&str> {
+    match statement.kind() {
+        "import_from_statement" => vec![statement.field_text("module_name")],
+        "import_statement" => statement
+            .fields("name")
+            .map(|item| item.field("name").unwrap_or(item).text())
+            .collect(),
+        _ => Vec::new(),
+    }
 }
 
 /// The inside of a plain string literal.

@@ -2,9 +2,11 @@
 //!
 //! The names of modules have `/` for their dots here.
 
+use graph::Name;
 use graph::naming::is_test_path;
 
-use super::standard_library;
+use super::search_path::AddedFolders;
+use super::{own_package, standard_library};
 use crate::Declared;
 use crate::builder::Builder;
 use crate::declaration::{Key, Slot, Statement};
@@ -58,7 +60,12 @@ fn places_for(resolver: &mut Resolver<'_>, from: &str, name: &str, top: &str) ->
     let outermost_package = above
         .iter()
         .rposition(|folder| !folder.is_empty() && package_at(resolver, folder).is_some());
-    let mut places = Vec::new();
+    let mut added = AddedFolders::of(resolver, from, top);
+    if !added.later.is_empty() && is_installed(resolver, from, top) {
+        added.later.clear();
+    }
+    let place_in = |folder: Name| paths::child(&folder, name);
+    let mut places: Vec<_> = added.first.into_iter().map(place_in).collect();
     for (depth, folder) in above.into_iter().enumerate() {
         let declared = resolver.lookup(project_key(folder));
         let is_in_package = outermost_package.is_some_and(|outermost| depth <= outermost);
@@ -73,6 +80,8 @@ fn places_for(resolver: &mut Resolver<'_>, from: &str, name: &str, top: &str) ->
         }
         if !is_in_package {
             places.push(paths::child(&paths::child(folder, "src"), name));
+            // That the folders further up are on the path is only a guess.
+            places.extend(added.later.drain(..).map(place_in));
         }
     }
     places
@@ -81,10 +90,15 @@ fn places_for(resolver: &mut Resolver<'_>, from: &str, name: &str, top: &str) ->
 /// Whether an import of `top` may start at `folder`, which is above `from` and has no project file.
 /// It may be a folder that Python is run in, or a namespace package.
 fn may_start_imports(resolver: &mut Resolver<'_>, from: &str, folder: &str, top: &str) -> bool {
-    // A script finds the modules beside it before all others.
-    let is_beside = folder == paths::folder_of(from);
-    if is_src(folder) || (is_beside && !is_below_src(folder)) {
+    if is_src(folder) {
         return true;
+    }
+    let is_beside = folder == paths::folder_of(from);
+    let is_itself = paths::without_extension(from) == paths::child(folder, top);
+    let is_package = is_itself || is_evident_package(resolver, from, folder);
+    // A script finds the modules beside it before those of the standard library.
+    if is_beside && !is_package && !is_below_src(folder) {
+        return !is_dependency(resolver, from, top);
     }
     if standard_library::has_module(top) {
         // This holds in the standard library's own source.
@@ -100,7 +114,42 @@ fn may_start_imports(resolver: &mut Resolver<'_>, from: &str, folder: &str, top:
         || SCRIPTS
             .iter()
             .any(|script| resolver.file(&paths::child(folder, script)).is_some());
-    is_run_here && !is_dependency(resolver, from, top)
+    is_run_here && !is_package && !is_dependency(resolver, from, top)
+}
+
+/// Whether the imports of the file at `from` show that `folder`, which is above it, is a package or
+/// lies in one.
+fn is_evident_package(resolver: &mut Resolver<'_>, from: &str, folder: &str) -> bool {
+    let declared = resolver.lookup(own_package::key(from));
+    let Some(Statement::Names(imports)) = declared.first().map(|(_, list)| &list.0) else {
+        return false;
+    };
+    let mut packages = imports
+        .iter()
+        .filter_map(|import| package_around(resolver, from, import));
+    packages.any(|package| inside(package, folder).is_some())
+}
+
+/// The folder above `from` that `import` leads through. That is a module, or only some dots.
+fn package_around<'a>(resolver: &mut Resolver<'_>, from: &'a str, import: &str) -> Option<&'a str> {
+    let mut above = paths::folders_above(from).filter(|folder| !folder.is_empty());
+    if import.starts_with('.') {
+        return above.nth(import.len() - 1);
+    }
+    // A folder is often only named like a package, as `examples/flask` is.
+    let (top, submodule) = import.split_once('/')?;
+    let folder = above.find(|folder| paths::file_name(folder) == top)?;
+    module_or_namespace(resolver, &paths::child(folder, submodule))?;
+    let holds_namesake = [folder, &paths::child(folder, "src")]
+        .iter()
+        .any(|root| module_or_namespace(resolver, &paths::child(root, top)).is_some());
+    let is_other = holds_namesake || is_installed(resolver, from, top);
+    (!is_other && !is_project_root(resolver, folder)).then_some(folder)
+}
+
+/// Whether `top` is known to come with Python or with a dependency.
+fn is_installed(resolver: &mut Resolver<'_>, from: &str, top: &str) -> bool {
+    standard_library::has_module(top) || is_dependency(resolver, from, top)
 }
 
 /// A module of a top-level package elsewhere in the repository, as in a monorepo.

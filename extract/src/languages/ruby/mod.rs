@@ -25,7 +25,7 @@ static RULES: NamespaceRules = NamespaceRules {
 
 pub(super) static RUBY: Language = Language {
     name: "ruby",
-    extensions: &["rb", "rake"],
+    extensions: &["rb", "rake", "ru", "jbuilder", "gemspec"],
     grammar: &GRAMMAR,
     walk,
     rules: &RULES,
