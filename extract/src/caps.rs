@@ -136,7 +136,7 @@ impl Cap {
             Self::TypeArgumentDepth => (6, "levels of nested type arguments"),
             Self::Derefs => (6, "`Deref` impls in a chain"),
             Self::ModuleDepth => (64, "levels of nested Rust modules"),
-            Self::ImportedFiles => (200, "files of an imported namespace"),
+            Self::ImportedFiles => (200, "files of an imported namespace or pattern"),
             Self::Routes => (1000, "routes whose last literal segment is the same"),
             Self::Mounts => (64, "mounts that lead to one router"),
             Self::ConfigStrings => (1_000_000, "bytes of strings that a bundler's config builds"),
@@ -225,6 +225,8 @@ pub(crate) mod lossless {
     /// A Go type that is nested deeper, or an alias that leads on further, matches any type.
     pub const DEEPEST_GO_TYPE: usize = 32;
     pub const DEEPEST_GO_ALIAS: usize = 16;
+    /// A pattern of files whose braces give more is taken to fit its whole folder.
+    pub const MOST_SPELLINGS: usize = 64;
     /// What a URL has beyond these is unknown, which gives a gap.
     pub const LONGEST_URL_PIECE: usize = 400;
     pub const MOST_URL_PIECES: usize = 48;

@@ -144,6 +144,10 @@ pub(crate) enum Slot {
     GlobByName,
     /// How a Kotlin function or property may be used.
     KotlinSignature,
+    /// Shared: React Native's files for single platforms, by the path that imports them.
+    PlatformFile,
+    /// Shared: the ECMAScript files and components in a folder, at any depth.
+    ScriptsBelow,
 }
 
 /// The address of a declaration.

@@ -93,7 +93,7 @@ impl<'a> Resolver<'a> {
             }
             Expr::Import(specifier) => self
                 .ask(Question::Import(path.clone(), specifier.clone()), |this| {
-                    Vec::from_iter(rules.import(this, path, specifier).map(Value::from))
+                    rules.modules(this, path, specifier)
                 }),
             Expr::Member(base, name) => {
                 let bases = self.operand(frame, *base, Space::Value);

@@ -169,6 +169,7 @@ impl FileLinker<'_> {
             self.details.unresolved_uses.push(capped);
         }
         if imported.paths.is_empty()
+            && imported.inferred.is_empty()
             && let Some(Expr::Import(specifier)) = self.facts.expr(reference.target)
             && self
                 .resolver
@@ -181,8 +182,17 @@ impl FileLinker<'_> {
                 UnresolvedUse::new(from, reference.line, name.clone(), Origin::Module(name));
             self.details.unresolved_uses.push(missing);
         }
-        let target = |path| plain_target(Item::file(path), EdgeKind::Imports, Confidence::Exact);
-        imported.paths.into_iter().map(target).collect()
+        let target =
+            |path, confidence| plain_target(Item::file(path), EdgeKind::Imports, confidence);
+        let exact = imported
+            .paths
+            .into_iter()
+            .map(|path| target(path, Confidence::Exact));
+        let inferred = imported
+            .inferred
+            .into_iter()
+            .map(|path| target(path, Confidence::Inferred));
+        exact.chain(inferred).collect()
     }
 
     fn hinted(&mut self, hint: &Hint) -> Vec<Item> {

@@ -2,7 +2,7 @@
 
 use graph::Name;
 
-use super::Resolver;
+use super::{Resolver, Values};
 use crate::caps::Cap;
 use crate::declaration::{Key, Slot};
 use crate::facts::{Expr, ExprId, Facts, Space};
@@ -11,6 +11,8 @@ use crate::paths;
 #[derive(Default)]
 pub(super) struct Imported {
     pub paths: Vec<Name>,
+    /// The files that it may take besides those.
+    pub inferred: Vec<Name>,
     /// The files that the limit left out.
     pub left_out: Vec<Name>,
 }
@@ -28,10 +30,27 @@ pub(super) fn imported_files(
     if resolver.rules.imports_names() {
         return files_of_names(resolver, facts, target);
     }
-    Imported {
-        paths: files_of_modules(resolver, facts, target),
-        left_out: Vec::new(),
+    let rules = resolver.rules;
+    if let Some(Expr::Import(specifier)) = facts.expr(target)
+        && let Some(files) = rules.files_fitting(resolver, specifier)
+    {
+        let (kept, left_out) = resolver.hits.split(Cap::ImportedFiles, &files);
+        return Imported {
+            paths: Vec::new(),
+            inferred: kept.to_vec(),
+            left_out: left_out.to_vec(),
+        };
     }
+    let is_specifier = matches!(facts.expr(target), Some(Expr::Import(_)));
+    let mut imported = Imported::default();
+    for module in longest_modules(resolver, facts, target) {
+        if is_specifier && module.is_inferred {
+            imported.inferred.push(module.item.path);
+        } else {
+            imported.paths.push(module.item.path);
+        }
+    }
+    imported
 }
 
 /// The files that define what `target` names, or that add to the namespace that it names.
@@ -53,18 +72,19 @@ fn files_of_names(resolver: &mut Resolver<'_>, facts: &Facts, target: ExprId) ->
     imported
 }
 
-/// The files of the longest part of the path `target` that names a module.
-fn files_of_modules(resolver: &mut Resolver<'_>, facts: &Facts, mut target: ExprId) -> Vec<Name> {
+/// What the longest part of the path `target` that names a module means.
+fn longest_modules(resolver: &mut Resolver<'_>, facts: &Facts, mut target: ExprId) -> Values {
     loop {
-        let paths: Vec<_> = resolver
+        let modules: Values = resolver
             .evaluate_own(facts, target, Space::Type)
             .into_iter()
             .filter(|value| value.item.is_module() && !value.item.is_folder())
-            .map(|module| module.item.path)
             .collect();
         match facts.expr(target) {
-            Some(Expr::Member(base, _) | Expr::Path(base, _)) if paths.is_empty() => target = *base,
-            _ => return paths,
+            Some(Expr::Member(base, _) | Expr::Path(base, _)) if modules.is_empty() => {
+                target = *base
+            }
+            _ => return modules,
         }
     }
 }

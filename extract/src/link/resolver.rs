@@ -158,6 +158,16 @@ pub(crate) trait Rules: Sync {
     /// The module that `specifier` names in the file at `from`.
     fn import(&self, resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item>;
 
+    /// That module, and any that a build may take in its place.
+    fn modules(&self, resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Values {
+        Vec::from_iter(self.import(resolver, from, specifier).map(Value::from))
+    }
+
+    /// The files that `specifier` takes in the file being linked, if it is a pattern.
+    fn files_fitting(&self, _resolver: &mut Resolver<'_>, _specifier: &str) -> Option<Vec<Name>> {
+        None
+    }
+
     /// What `module.name` means.
     fn module_member(
         &self,

@@ -3,6 +3,7 @@
 use graph::EdgeKind;
 
 use super::{Project, check, check_calls, check_symbols};
+use crate::Linker;
 
 #[test]
 fn what_a_hook_returns_is_called_by_those_that_take_it() {
@@ -201,4 +202,37 @@ exports.a = exports.b = function () {};",
         3-3 function a.a | exports.a = exports.b = function ()
         3-3 function a.b | exports.b = function ()",
     );
+}
+
+#[test]
+fn a_local_that_holds_a_member_of_a_result_calls_it() {
+    check_calls(
+        "//- m.ts
+function useX() { function save() {} return { save }; }
+function A() { const s = useX().save; s(); }
+function B() { const x = useX(); const s = x.save; s(); }",
+        "m.ts#A calls m.ts#useX
+        m.ts#A calls m.ts#useX.save?
+        m.ts#B calls m.ts#useX
+        m.ts#B calls m.ts#useX.save?",
+    );
+}
+
+#[test]
+fn vuex_calls_the_action_or_mutation_that_a_string_names() {
+    let project = Project::new(
+        "//- m.js
+function mounted() { this.$store.dispatch('loadUser'); }
+function buy({ commit }, db) { commit('cart/add', 1); db.commit('message'); }
+const dispatch = createEventDispatcher();
+dispatch('close');",
+    );
+    let table = project.table();
+    let (path, file) = &project.0[0];
+    let linked = Linker::new(&table).link(path, &file.source.as_ref().unwrap().facts);
+    let calls = linked.links.unresolved.iter();
+    let mut names: Vec<_> = calls.map(|call| &*call.name).collect();
+    names.retain(|name| !matches!(*name, "dispatch" | "commit" | "createEventDispatcher"));
+    names.sort_unstable();
+    assert_eq!(names, ["add", "loadUser"]);
 }

@@ -2,10 +2,12 @@
 //! the edges of its kinds, so it also says which must not exist. `?` marks an inferred edge.
 
 mod annotations;
+mod bundlers;
 mod c_names;
 mod c_preprocessor;
 mod c_uses;
 mod components;
+mod compounds;
 mod csharp_inference;
 mod csharp_overloads;
 mod csharp_scopes;

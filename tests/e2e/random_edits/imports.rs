@@ -41,6 +41,33 @@ export default { resolve: { alias: { '@': '/src' } } }"#,
     },
     Family {
         paths: &[
+            "a.js",
+            "m.js",
+            "m.ios.js",
+            "m.web.js",
+            "m/index.native.js",
+            "p/q/b.js",
+        ],
+        modules: &["./m", "./m.ios", "./p"],
+        imports: &[
+            "import { $f } from '$M';",
+            "export * from '$M';",
+            "import.meta.glob('$M/**/*.js');",
+            "require.context('$M');",
+            "new Worker(new URL('$M.js', import.meta.url));",
+        ],
+        definitions: &[
+            "export function $f() { $f(); }",
+            "export function Menu() {} Menu.Row = $f;",
+            "import { Menu } from '$M'; Menu.Row();",
+        ],
+        configurations: &[
+            "//- package.json\n{}",
+            "//- p/package.json\n{\"main\": \"q/b.js\"}",
+        ],
+    },
+    Family {
+        paths: &[
             "x/src/n/a.py",
             "x/src/n/b/__init__.py",
             "y/n/b/__init__.py",

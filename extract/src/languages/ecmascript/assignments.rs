@@ -80,6 +80,8 @@ impl Walker {
             self.rebind(target, value);
         } else if ends_in_function(source) {
             self.add_alias(object, name, value);
+        } else if let Some(holder) = target.field("object") {
+            self.add_part(holder, name, value);
         }
         if let Some(alias) = alias {
             self.forward(&alias, value, node.line());

@@ -149,6 +149,7 @@ impl Walker {
 
     /// `new Class(…)`
     fn construction(&mut self, node: Node<'_>) -> ExprId {
+        self.note_worker(node);
         let named = match node.field("constructor") {
             Some(class) => self.callee(class),
             None => ExprId::UNKNOWN,
@@ -267,6 +268,8 @@ impl Walker {
             self.callee(function)
         };
         self.note_defined_property(node);
+        self.note_pattern_import(node);
+        self.note_dispatch(node, function, callee);
         let callee = self.with_type_arguments(callee, node);
         self.call_result(node, function, callee)
     }

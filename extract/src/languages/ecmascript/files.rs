@@ -1,5 +1,6 @@
 //! From a path without an extension, or with a built file's, to the file that it stands for.
 
+use super::platforms;
 use crate::link::{Item, Resolver};
 use crate::paths;
 
@@ -12,8 +13,12 @@ pub(super) fn module_at(resolver: &mut Resolver<'_>, from: &str, place: &str) ->
     file_at(resolver, from, place).or_else(|| index_in(resolver, from, place))
 }
 
+/// The index of `folder`. Failing that, one of the platform files that go by the same path.
 pub(super) fn index_in(resolver: &mut Resolver<'_>, from: &str, folder: &str) -> Option<Item> {
-    file_at(resolver, from, &paths::child(folder, "index"))
+    file_at(resolver, from, &paths::child(folder, "index")).or_else(|| {
+        let twins = platforms::files_at(resolver, from, folder);
+        twins.into_iter().next().map(Item::file)
+    })
 }
 
 pub(super) fn file_at(resolver: &mut Resolver<'_>, from: &str, place: &str) -> Option<Item> {

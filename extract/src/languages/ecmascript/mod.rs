@@ -4,8 +4,10 @@ mod aliases;
 mod angular;
 mod assignments;
 mod barrels;
+mod bundled;
 mod classes;
 mod components;
+mod compounds;
 mod conditions;
 mod context;
 mod decorators;
@@ -23,6 +25,7 @@ mod objects;
 mod options;
 mod packages;
 mod patterns;
+mod platforms;
 mod project;
 mod registry;
 mod rules;
@@ -244,6 +247,8 @@ impl Walker {
 
 fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let mut walker = Walker::new(path);
+    bundled::declare(&mut walker.out, path);
+    platforms::declare(&mut walker.out, path);
     if let Some(root) = root {
         aliases::declare(&mut walker.out, path, root);
         walker.note_module_kind(root);
@@ -255,6 +260,7 @@ fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
 
 fn walk_component(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let mut walker = Walker::new(path);
+    bundled::declare(&mut walker.out, path);
     if let Some(root) = root {
         walker.component_file(root);
     }

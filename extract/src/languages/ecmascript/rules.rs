@@ -1,6 +1,8 @@
 //! How TypeScript and JavaScript find exports and members.
 
-use super::{DECLARED, WHOLE_MODULE, specifiers};
+use graph::Name;
+
+use super::{DECLARED, WHOLE_MODULE, bundled, platforms, specifiers};
 use crate::declaration::Slot;
 use crate::facts::Space;
 use crate::link::{Form, Item, Prelude, Resolver, Rules, Value, Values};
@@ -28,6 +30,18 @@ impl Rules for EcmaScriptRules {
 
     fn import(&self, resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item> {
         specifiers::resolve(resolver, from, specifier)
+    }
+
+    fn modules(&self, resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Values {
+        match self.import(resolver, from, specifier) {
+            Some(module) => platforms::with_twins(resolver, from, specifier, module),
+            None => Vec::new(),
+        }
+    }
+
+    fn files_fitting(&self, resolver: &mut Resolver<'_>, specifier: &str) -> Option<Vec<Name>> {
+        let from = resolver.path;
+        bundled::files_fitting(resolver, from, specifier)
     }
 
     fn module_member(

@@ -21,6 +21,9 @@ impl Walker {
         function: Node<'_>,
         callee: ExprId,
     ) -> ExprId {
+        if let Some(compound) = self.compound(call) {
+            return compound;
+        }
         let helper = self.helper_of(function);
         let inner_function = function.field("function");
         let inner_helper = inner_function.and_then(|inner| self.helper_of(inner));
@@ -162,16 +165,19 @@ impl Walker {
 
     /// Whether what `pattern` takes from `value` is what a hook or a factory has returned.
     pub(super) fn is_handed_over(&self, pattern: Node<'_>, mut value: Node<'_>) -> bool {
-        while let "await_expression" | "non_null_expression" = unwrapped(value).kind()
+        let mut takes_member = pattern.kind() == "object_pattern";
+        while let kind @ ("await_expression" | "non_null_expression" | "member_expression") =
+            unwrapped(value).kind()
             && let Some(inner) = unwrapped(value).first_child()
         {
+            takes_member |= kind == "member_expression";
             value = inner;
         }
         let value = unwrapped(value);
         match (pattern.kind(), value.kind()) {
             ("array_pattern", "call_expression") => is_hook(value.field_text("function")),
             (_, "call_expression") => true,
-            ("object_pattern", "identifier") => self.handed_over.contains(value.text()),
+            (_, "identifier") => takes_member && self.handed_over.contains(value.text()),
             _ => false,
         }
     }
