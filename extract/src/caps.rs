@@ -65,6 +65,8 @@ pub enum Cap {
     Mounts,
     /// Each request that has the segment is compared with them all.
     Routes,
+    /// Each call of the name tries them all.
+    Extensions,
     /// Each constant can double the one before it.
     ConfigStrings,
     /// Each import tries them all.
@@ -104,6 +106,7 @@ impl Cap {
         Self::ImportedFiles,
         Self::Mounts,
         Self::Routes,
+        Self::Extensions,
         Self::ConfigStrings,
         Self::SearchFolders,
         Self::QuestionDepth,
@@ -138,6 +141,7 @@ impl Cap {
             Self::ModuleDepth => (64, "levels of nested Rust modules"),
             Self::ImportedFiles => (200, "files of an imported namespace or pattern"),
             Self::Routes => (1000, "routes whose last literal segment is the same"),
+            Self::Extensions => (500, "C# extension methods of one name in a namespace"),
             Self::Mounts => (64, "mounts that lead to one router"),
             Self::ConfigStrings => (1_000_000, "bytes of strings that a bundler's config builds"),
             Self::SearchFolders => (64, "folders that a Python file may add to `sys.path`"),

@@ -8,8 +8,11 @@ use serde_json::json;
 use crate::next::ROADMAP;
 use crate::plan_layouts::{BACKLOG, BEADS, TASKMASTER};
 use crate::plans::BILLING;
+use crate::random_edits::embedded::EMBEDDED;
+use crate::random_edits::imports::IMPORTS;
 use crate::random_edits::namespaced::NAMESPACED;
 use crate::random_edits::project::{FAMILIES, PLANS};
+use crate::random_edits::routes::ROUTES;
 use crate::random_edits::seeds;
 use crate::support::{Repo, SHOP, envelope};
 
@@ -81,7 +84,8 @@ fn samples(random: &mut Rng) -> Vec<(&'static str, String)> {
     for (path, text) in plans.chain(FLOW_FIXTURES) {
         samples.push((path, text.to_owned()));
     }
-    for family in FAMILIES.iter().chain(NAMESPACED).chain([&PLANS]) {
+    let families = [FAMILIES, NAMESPACED, EMBEDDED, IMPORTS, ROUTES, &[PLANS]];
+    for family in families.into_iter().flatten() {
         for path in family.paths {
             let mut text = family.fill(family.imports, random) + "\n";
             for _ in 0..5 {

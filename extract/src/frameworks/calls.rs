@@ -93,7 +93,7 @@ impl<'t> Reader<'t, '_> {
     /// Reads the decorator `call` of the function `decorated`, if it makes a route.
     pub(super) fn read_decorator(&mut self, call: &Invocation<'t>, decorated: Owner) -> Option<()> {
         let (framework, action) = self.action_of(call)?;
-        if action == Action::ViewAction {
+        if action == Action::Extra {
             return self.view_action(call, decorated);
         }
         if !matches!(action, Action::Verb(_) | Action::Route) {
@@ -191,7 +191,7 @@ impl<'t> Reader<'t, '_> {
             | Action::GlobalPrefix(_)
             | Action::Include
             | Action::Require
-            | Action::ViewAction
+            | Action::Extra
             | Action::Handler(_) => return None,
         }
         Some((router.clone().into(), Some(router)))

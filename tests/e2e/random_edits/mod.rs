@@ -2,11 +2,11 @@
 //!
 //! `RANDOM_EDIT_SEEDS=200 cargo test random_edit` tries more sequences.
 
-mod embedded;
-mod imports;
+pub mod embedded;
+pub mod imports;
 pub mod namespaced;
 pub mod project;
-mod routes;
+pub mod routes;
 
 use std::collections::BTreeSet;
 

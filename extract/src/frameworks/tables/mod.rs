@@ -130,7 +130,7 @@ pub(super) enum Action {
     /// `require 'admin.php'`, whose routes join the group around it.
     Require,
     /// `@action(detail=True)`, on a method of a view set.
-    ViewAction,
+    Extra,
     /// `root "pages#home"`
     Root,
 }

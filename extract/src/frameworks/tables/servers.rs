@@ -102,7 +102,7 @@ static DJANGO_REST: Framework = Framework {
     calls: &[
         ("DefaultRouter", MakesRouter),
         ("SimpleRouter", MakesRouter),
-        ("action", Action::ViewAction),
+        ("action", Action::Extra),
         ("register", Action::Resource(&VIEW_SET)),
     ],
     ..USUAL

@@ -1,6 +1,7 @@
 //! What a name means in a namespace of a file: first what the namespace has, then what its `using`s
 //! bring, and then the same for each namespace around it.
 
+use crate::caps::Cap;
 use crate::declaration::{Key, Slot, Statement};
 use crate::facts::Space;
 use crate::languages::common::namespace_path;
@@ -92,6 +93,11 @@ impl Scope<'_> {
         let mut found = Vec::new();
         for (distance, holders) in (NEAREST_EXTENSION..u8::MAX).zip(groups) {
             for holder in holders {
+                let item = &holder.item;
+                let declared = resolver.lookup(Key::new(&item.path, &item.id, Slot::Member, &key));
+                if resolver.exceeds(Cap::Extensions, declared.len()) {
+                    continue;
+                }
                 // There may be more than one expression can mean, until the receiver rules some out.
                 let each = resolver.each_declared(&holder.item, Slot::Member, &key, Space::Method);
                 found.extend(
