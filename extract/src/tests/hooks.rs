@@ -219,7 +219,7 @@ function B() { const x = useX(); const s = x.save; s(); }",
 }
 
 #[test]
-fn vuex_calls_the_action_or_mutation_that_a_string_names() {
+fn a_vuex_call_that_no_store_answers_is_unresolved() {
     let project = Project::new(
         "//- m.js
 function mounted() { this.$store.dispatch('loadUser'); }

@@ -41,6 +41,7 @@ mod script_uses;
 mod sites;
 mod swift;
 mod typed_languages;
+mod unimported;
 mod whole_ecmascript;
 mod whole_rust;
 

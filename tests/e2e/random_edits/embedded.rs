@@ -12,7 +12,14 @@ pub const EMBEDDED: &[Family] = &[
             "B.svelte",
             "C.astro",
         ],
-        modules: &["./A.vue", "./B.svelte", "./C.astro", "./store", "../store"],
+        modules: &[
+            "./A.vue",
+            "./B.svelte",
+            "./C.astro",
+            "./store",
+            "../store",
+            "store",
+        ],
         imports: &[
             "<script setup>import $T from '$M';</script>",
             "<script setup>import { $f } from '$M';</script>",
@@ -28,6 +35,11 @@ pub const EMBEDDED: &[Family] = &[
         configurations: &[
             "//- store.js\nexport const $f = defineStore('a', { actions: { $m() {} } });",
             "//- store.js\nexport function $f() { const $m = useCallback(() => {}); return { m, n }; }",
+            "//- store.js\nexport default createStore({ actions: { $m() { this.dispatch('$m'); } } });",
+            "//- store.js\nconst C = createContext(); <C.Provider value={{ $m() {} }} />; export const $f = () => useContext(C);",
+            "//- nuxt.config.js\nexport default {};",
+            "//- utils/u.js\nexport function $f() {}",
+            "//- deno.json\n{\"imports\": {\"store\": \"$M\"}}",
             "//- store.js\nimport C from '$M'; app.component('$T', C); export default lazy(() => import('$M'));",
         ],
     },

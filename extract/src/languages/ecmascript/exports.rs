@@ -65,6 +65,11 @@ impl Walker {
         });
         let start = self.out.mark();
         let held = self.value_as(ExprId::UNKNOWN, value, Storage::Stored);
+        if name.is_none()
+            && let Some(group) = self.group_of_file()
+        {
+            self.register_group(&group, value, held);
+        }
         self.out.describe(&constant.id, Slot::Holds, "", held);
         self.out
             .give_initialiser(start, std::slice::from_ref(&constant));

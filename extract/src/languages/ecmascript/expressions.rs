@@ -1,12 +1,12 @@
 //! The walk over statements and expressions.
 
-use graph::EdgeKind;
+use graph::{EdgeKind, Name};
 
 use super::context::is_choice;
 use super::helpers::without_selector_wrapper;
 use super::members::member_name;
 use super::strings::is_test_title;
-use super::{BASE_CLASS, ITERATOR, Walker, plain_name};
+use super::{BASE_CLASS, ITERATOR, Storage, Walker, plain_name};
 use crate::builder::ScopeKind;
 use crate::facts::{Expr, ExprId, Space};
 use crate::languages::Visit;
@@ -277,22 +277,24 @@ impl Walker {
     /// `<Component …>` calls the component. A name in lower case is an HTML tag.
     fn element(&mut self, node: Node<'_>) {
         let mut properties = ExprId::UNKNOWN;
+        let mut context = None;
         for part in node.children() {
             let is_html_tag =
                 part.kind() == "identifier" && part.text().starts_with(char::is_lowercase);
             if part.kind() == "jsx_attribute" {
-                self.attribute(part, properties);
+                self.attribute(part, properties, context.as_ref());
             } else if part.role() != "name" {
                 self.visit(part);
             } else if !is_html_tag {
                 let component = self.callee(part);
                 properties = self.out.taken(component, 0);
+                context = self.provided_context(part);
             }
         }
     }
 
-    /// An attribute sets one of the `properties` that its component takes.
-    fn attribute(&mut self, node: Node<'_>, properties: ExprId) {
+    /// An attribute sets one of the `properties` that its component takes, which may provide a `context`.
+    fn attribute(&mut self, node: Node<'_>, properties: ExprId, context: Option<&Name>) {
         let Some(name) = node.first_child() else {
             return;
         };
@@ -304,6 +306,13 @@ impl Walker {
             Some(inner) if written.kind() == "jsx_expression" => inner,
             _ => written,
         };
+        if let Some(context) = context
+            && name.text() == "value"
+        {
+            let value = self.value_as(property, source, Storage::Stored);
+            self.provide(context, value);
+            return;
+        }
         let value = self.passed_as(property, source);
         self.store(property, value, source);
     }

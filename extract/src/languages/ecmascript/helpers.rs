@@ -21,6 +21,8 @@ pub(super) enum Helper {
     Lazy,
     /// An instance of its first argument.
     Injector,
+    /// What the providers of its first argument, a context, are given.
+    ContextReader,
     /// A cell that holds its first argument.
     Cell,
     /// A cell that holds what its first argument returns.
@@ -82,6 +84,8 @@ const HELPERS: &[(Helper, Option<&str>, &[&str])] = &[
         None,
         &["lazy", "dynamic", "loadable", "defineAsyncComponent"],
     ),
+    (Helper::ContextReader, None, &["useContext"]),
+    (Helper::ContextReader, Some("react"), &["use"]),
     (Helper::Injector, None, &["inject"]),
     (
         Helper::Cell,

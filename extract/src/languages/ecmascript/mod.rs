@@ -21,12 +21,14 @@ mod helpers;
 mod installing;
 mod members;
 mod modules;
+mod nuxt;
 mod objects;
 mod options;
 mod packages;
 mod patterns;
 mod platforms;
 mod project;
+mod providers;
 mod registry;
 mod rules;
 mod shapes;
@@ -39,6 +41,7 @@ mod type_imports;
 mod types;
 mod variables;
 mod versions;
+mod vuex;
 mod wildcards;
 mod wrappers;
 
@@ -213,6 +216,8 @@ struct Walker {
     view: Option<templates::View>,
     /// Whether the script that is being walked runs for each instance of that component.
     is_in_setup: bool,
+    /// The key of the object literal that is being walked, which may name a Vuex module.
+    module_key: Option<Name>,
     inline_templates: Vec<angular::InlineTemplate>,
 }
 
@@ -240,6 +245,7 @@ impl Walker {
             handed_over: FxHashSet::default(),
             view: None,
             is_in_setup: false,
+            module_key: None,
             inline_templates: Vec::new(),
         }
     }

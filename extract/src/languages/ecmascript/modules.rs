@@ -211,6 +211,12 @@ impl Walker {
     }
 
     fn add_export(&mut self, name: &str, spaces: Spaces, value: ExprId) {
+        if self.namespace.is_empty() {
+            self.offer_auto_import(name, value);
+        }
+        if let Some(group) = self.group_of_file() {
+            self.register_in_group(&group, name, value);
+        }
         // `export *` never hands a default export on.
         if name != "default" {
             self.out

@@ -3,7 +3,7 @@
 use graph::EdgeKind;
 
 use super::functions::Naming;
-use super::{Storage, This, Walker, is_function, plain_name, unwrapped};
+use super::{Storage, This, Walker, is_function, plain_name, unwrapped, vuex};
 use crate::builder::Owner;
 use crate::declaration::Slot;
 use crate::facts::{Expr, ExprId, SETTER, Space};
@@ -101,6 +101,12 @@ impl Walker {
             }
             return method;
         }
+        if let Some((name, value)) = name.zip(member.field("value"))
+            && unwrapped(value).kind() == "object"
+            && literal.storage != Storage::Exported
+        {
+            return self.nested_object(name.text(), value, expected, literal.storage);
+        }
         match (member.field("value"), literal.storage) {
             (Some(value), Storage::Exported) if name.is_some() && value.kind() != "class" => {
                 self.exported_value(value, name, member)
@@ -111,6 +117,29 @@ impl Walker {
             (Some(value), storage) => self.value_as(expected, value, storage),
             (None, _) => self.visit(member),
         }
+    }
+
+    /// The value of the literal `value`, which stands under `key` in one with `outer` storage.
+    fn nested_object(
+        &mut self,
+        key: &str,
+        value: Node<'_>,
+        expected: ExprId,
+        outer: Storage,
+    ) -> ExprId {
+        if vuex::is_group(key) {
+            let group = self.value_as(expected, value, Storage::Stored);
+            self.register_group(key, value, group);
+            return group;
+        }
+        let storage = match outer {
+            Storage::Temporary => Storage::Temporary,
+            _ => Storage::Stored,
+        };
+        let outer_key = self.module_key.replace(key.into());
+        let object = self.value_as(expected, value, storage);
+        self.module_key = outer_key;
+        object
     }
 
     /// Gives the object `id` each member of `source` that it lacks.

@@ -208,7 +208,7 @@ fn this_of(instance: &Instance) -> This {
     }
 }
 
-fn name_of(member: Node<'_>) -> Option<Node<'_>> {
+pub(super) fn name_of(member: Node<'_>) -> Option<Node<'_>> {
     if member.kind() == "shorthand_property_identifier" {
         return Some(member);
     }

@@ -1,4 +1,4 @@
-//! What markup finds by a name alone, with no import: components, selectors and pipes.
+//! What is found by a name alone, with no import: components, selectors, pipes and actions.
 
 use super::Walker;
 use crate::builder::text;
@@ -9,6 +9,18 @@ use crate::paths;
 
 /// Starts each registered name. No export has it.
 pub(super) const PREFIX: &str = "<@";
+
+/// Starts the name of what Nuxt may import by itself.
+pub(super) const AUTO_IMPORT: &str = "<@auto>";
+
+pub(super) fn auto_import(name: &str) -> String {
+    format!("{AUTO_IMPORT}{name}")
+}
+
+/// The name of a function among Vuex's `actions` or `mutations`, which is its `group`.
+pub(super) fn store_function(group: &str, name: &str) -> String {
+    format!("{PREFIX}{group}>{name}")
+}
 
 /// The name of a Vue component.
 pub(super) fn tag(name: &str) -> String {

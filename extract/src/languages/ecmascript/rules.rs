@@ -51,6 +51,9 @@ impl Rules for EcmaScriptRules {
         name: &str,
         space: Space,
     ) -> Values {
+        if name.starts_with(super::registry::AUTO_IMPORT) {
+            return super::nuxt::auto_imported(resolver, module, name, space);
+        }
         if name.starts_with(super::registry::PREFIX) {
             return super::registry::nearest(resolver, module, name, space);
         }

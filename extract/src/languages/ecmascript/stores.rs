@@ -1,11 +1,10 @@
-//! The stores of zustand, Pinia, Vuex and Redux Toolkit, and components that a function defines.
+//! The stores of zustand, Pinia and Redux Toolkit, and components that a function defines.
 
 use super::functions::Factory;
 use super::options::Instance;
-use super::strings::string_content;
 use super::{Storage, Walker, unwrapped};
 use crate::declaration::Slot;
-use crate::facts::{Expr, ExprId, FUNCTION, Space};
+use crate::facts::{Expr, ExprId, FUNCTION};
 use crate::languages::Visit;
 use crate::languages::common::listed;
 use crate::syntax::Node;
@@ -102,31 +101,4 @@ impl Walker {
         let result = self.out.result(callee, Vec::new());
         self.out.first([slice.value, result])
     }
-
-    /// Vuex's `dispatch("cart/add")` and `commit("cart/add")` call an `add`. Which one depends on
-    /// how the store is put together, so the call stays unresolved.
-    pub(super) fn note_dispatch(&mut self, call: Node<'_>, function: Node<'_>, callee: ExprId) {
-        let method = function.field("property").unwrap_or(function);
-        if !matches!(method.text(), "dispatch" | "commit") {
-            return;
-        }
-        let is_of_store = match function.field("object") {
-            Some(receiver) => may_be_store(receiver),
-            // An action gets both as parameters. Svelte's `dispatch` is a constant of the script.
-            None => self.out.names_a_local(callee),
-        };
-        let first = listed(call, "arguments").next();
-        if is_of_store && let Some(written) = first.and_then(string_content) {
-            let name = written.text().rsplit('/').next().unwrap_or_default();
-            self.out
-                .call(ExprId::UNKNOWN, name, Space::Value, written.line());
-        }
-    }
-}
-
-/// Whether `receiver` is named as a store is, or as the context that an action gets.
-fn may_be_store(receiver: Node<'_>) -> bool {
-    let receiver = receiver.field("function").unwrap_or(receiver);
-    let name = receiver.field("property").unwrap_or(receiver).text();
-    name.ends_with("store") || name.ends_with("Store") || matches!(name, "context" | "ctx" | "this")
 }

@@ -68,13 +68,23 @@ impl Walker {
             return self.out.name(store, Space::Value);
         }
         let Some(markup_scope) = view.markup_scope else {
-            return self.out.name(name, Space::Value);
+            return self.bound_or_auto_imported(name);
         };
         let is_visible = |home| view.sees_scripts || home >= markup_scope;
         if view.instance == ExprId::UNKNOWN || self.home_of(name).is_some_and(is_visible) {
-            return self.out.name(name, Space::Value);
+            return self.bound_or_auto_imported(name);
         }
         self.out.member(view.instance, name)
+    }
+
+    /// What `name` is bound to. In a Vue component, Nuxt may supply one that nothing binds.
+    fn bound_or_auto_imported(&mut self, name: &str) -> ExprId {
+        let bound = self.out.name(name, Space::Value);
+        if paths::extension(&self.out.path) != "vue" || self.home_of(name).is_some() {
+            return bound;
+        }
+        let supplied = self.registered(&registry::auto_import(name));
+        self.out.first([bound, supplied])
     }
 
     /// The scope that has bound `name` so far. Scripts are walked before markup.
@@ -176,7 +186,7 @@ impl Walker {
     }
 }
 
-fn camel_case(name: &str) -> String {
+pub(super) fn camel_case(name: &str) -> String {
     let mut characters = name.chars();
     let first = characters.next().into_iter().flat_map(char::to_lowercase);
     first.chain(characters).collect()

@@ -182,6 +182,9 @@ impl Walker {
             // The declared type hides the value, so a call would not find it.
             self.store(symbol.expr, given, value);
         }
+        if let Some(value) = value {
+            self.register_group(pattern.text(), value, given);
+        }
         let held = self.out.first([declared, given]);
 
         let source = if is_import {

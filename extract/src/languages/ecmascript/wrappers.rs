@@ -79,6 +79,7 @@ impl Walker {
                 let instance = self.out.instance(first);
                 self.out.first([instance, declared])
             }
+            Helper::ContextReader => self.context_value(first),
             Helper::Cell => self.cell(first, call),
             Helper::ComputedCell => {
                 let content = self.out.result(first, Vec::new());

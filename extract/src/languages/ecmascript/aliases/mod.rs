@@ -1,5 +1,6 @@
 //! The aliases of bundlers and test runners, as far as they can be read without running a config.
 
+mod deno;
 mod script;
 mod settings;
 mod strings;
@@ -24,13 +25,16 @@ const CONFIG_FOLDERS: [&str; 5] = ["build", "config", "configs", "webpack", ".co
 /// Whether the file at `path` is a tool's config in JSON.
 pub(in crate::languages) fn holds_aliases(path: &str) -> bool {
     let is_json = paths::extension(path) == "json" || paths::file_name(path) == ".babelrc";
-    is_json && Tool::of_file(path).is_some()
+    deno::is_config(path) || (is_json && Tool::of_file(path).is_some())
 }
 
 /// The aliases in a tool's config in JSON, or in a `package.json`. `None` if `text` is not JSON.
 pub(in crate::languages) fn read_aliases(path: &str, text: &str) -> Option<Vec<Aliases>> {
     let json = parse(text)?;
     let folder = paths::folder_of(path);
+    if deno::is_config(path) {
+        return Some(deno::aliases(folder, &json));
+    }
     let read = |tool, json| Config::new(tool, folder, settings::in_json(json)).aliases();
     Some(match Tool::of_file(path) {
         Some(tool) => read(tool, &json),
