@@ -24,6 +24,7 @@ mod imports;
 mod inference;
 mod java_uses;
 mod jvm;
+mod jvm_inference;
 mod kotlin_calls;
 mod kotlin_uses;
 mod limits;

@@ -212,6 +212,8 @@ pub const NAMESPACED: &[Family] = &[
         definitions: &[
             "class $T extends $T { $T getHeld() { AKt.$f().getHeld().$m(); $T.INSTANCE.$m(); } }",
             "@lombok.Data @lombok.Builder class $T { $T held; void $m() { $T.builder().held(null).build().getHeld().$m(); } }",
+            "class $T { void $m($T x) { lombok.val y = x.getHeld(); y.$m(); } }",
+            "class $T { val held by inject<$T>(); fun $m() = held.$m() }",
             "fun $f(x: $T = $T()) = x.held",
             "class $T(var held: $T) : $T() { override fun $m() { held.held.$m() } }",
             "object $T { fun $m() = $f().$m() }",

@@ -234,9 +234,18 @@ impl Walker {
         }
     }
 
-    /// A value of the type that `node` declares, unless that is `var`.
+    /// Whether the variable `node` takes the type of its value, as `var` and Lombok's `val` do.
+    fn infers_type(&self, node: Node<'_>) -> bool {
+        match node.field_text("type") {
+            "var" | "lombok.var" | "lombok.val" => true,
+            "val" => self.lombok_fields.is_some(),
+            _ => false,
+        }
+    }
+
+    /// A value of the type that `node` declares, unless that is inferred.
     fn declared_value(&mut self, node: Node<'_>) -> ExprId {
-        if node.field_text("type") == "var" {
+        if self.infers_type(node) {
             return ExprId::UNKNOWN;
         }
         self.value_of_type(node.field("type"))
@@ -351,7 +360,7 @@ impl Walker {
             self.state.expected = declared;
             let given = self.visit_field(declarator, "value");
             self.state.expected = ExprId::UNKNOWN;
-            let value = if node.field_text("type") == "var" {
+            let value = if self.infers_type(node) {
                 given
             } else {
                 declared

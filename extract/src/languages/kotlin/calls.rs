@@ -36,7 +36,7 @@ struct Call<'t> {
 }
 
 /// Whether `node` is the `f<A>` of a call, which was respelled with square brackets.
-fn has_respelled_types(node: Node<'_>) -> bool {
+pub(super) fn has_respelled_types(node: Node<'_>) -> bool {
     node.kind() == "index_expression" && node.text().ends_with('>')
 }
 

@@ -4,6 +4,7 @@ mod annotations;
 mod branches;
 mod calls;
 mod classes;
+mod delegates;
 mod expressions;
 mod for_java;
 mod functions;

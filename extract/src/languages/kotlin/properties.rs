@@ -9,9 +9,7 @@ use crate::builder::{Defined, text};
 use crate::declaration::Slot;
 use crate::facts::{CONSTRUCTOR, ExprId, Spaces};
 use crate::languages::Visit;
-use crate::languages::common::{
-    Home, Parameter, VisitValues, Walk, generated_id, listed_in, signature_end,
-};
+use crate::languages::common::{Home, Parameter, Walk, generated_id, listed_in, signature_end};
 use crate::syntax::Node;
 
 fn is_accessor(part: &Node<'_>) -> bool {
@@ -128,13 +126,6 @@ impl Walker {
         });
         self.constructor_parameters = parameters;
         given
-    }
-
-    /// `by delegate`
-    fn delegate(&mut self, node: Node<'_>) -> ExprId {
-        let delegate = self.last_value(node);
-        self.operator(delegate, "setValue", &[ExprId::UNKNOWN; 3], node.line());
-        self.operator(delegate, "getValue", &[ExprId::UNKNOWN; 2], node.line())
     }
 
     fn describe_property(&mut self, property: &Property<'_>, defined: &Defined) {

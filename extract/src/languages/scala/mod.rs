@@ -289,7 +289,11 @@ impl Walker {
         let holder = self.visit(holder);
         let out = &mut self.state.out;
         let member = out.member(holder, spelled(name));
-        out.refer_by_name(member, spelled(name), Space::Value, name.line());
+        // The linker takes a missing member of an outside type for a field, and doesn't list it.
+        // Here it may be a call of Java's, so it falls back to a member of an unknown value.
+        let of_unknown = out.member(member, spelled(name));
+        let used = out.first([member, of_unknown]);
+        out.refer_by_name(used, spelled(name), Space::Value, name.line());
         member
     }
 
