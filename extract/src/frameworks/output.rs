@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use graph::routes::normal_path;
 use graph::{EdgeKind, Name, SymbolKind};
+use rustc_hash::FxHashMap;
 
 use super::values::{Base, Included};
 use super::{FoundMount, FoundRoute, Reader};
@@ -28,6 +29,7 @@ impl<'t> Reader<'t, '_> {
         }
         let mut transfers = Vec::new();
         let mut uses = Vec::new();
+        let mut routes_by_closure = FxHashMap::default();
         for route in std::mem::take(&mut self.routes) {
             let (owner, symbol) = self.declare_route(&route);
             let line = route.span.0.line();
@@ -40,7 +42,14 @@ impl<'t> Reader<'t, '_> {
                 self.out
                     .call_from(owner, Usage::Written, *handler, name, line);
             }
-            if let Some(transfer) = self.transfer_of(&route, owner) {
+            let Some(closure) = route.handler.closures.first() else {
+                continue;
+            };
+            // One call may make several routes, and only the first can own their closure.
+            let first = *routes_by_closure.entry(closure.range()).or_insert(symbol);
+            if first != symbol {
+                uses.push((owner, EdgeKind::Calls, first, line));
+            } else if let Some(transfer) = self.transfer_of(&route, owner) {
                 // Whatever runs the code around a closure may come to run the closure.
                 uses.push((transfer.1, EdgeKind::References, symbol, line));
                 transfers.push(transfer);

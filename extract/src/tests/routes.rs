@@ -227,6 +227,18 @@ start();",
 }
 
 #[test]
+fn routes_that_share_a_closure_all_lead_to_its_calls() {
+    check_calls(
+        "//- app.js
+function load() {}
+const app = express();
+app.get(['/a', '/b'], () => load());",
+        "app.js#GET /a calls app.js#load
+        app.js#GET /b calls app.js#GET /a",
+    );
+}
+
+#[test]
 fn nest_controllers_get_the_global_prefix_of_their_own_application() {
     check_routes(
         r#"//- one/src/main.ts
