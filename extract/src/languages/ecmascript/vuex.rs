@@ -67,8 +67,11 @@ impl Walker {
             // An action gets both as parameters. Svelte's `dispatch` is a constant of the script.
             None => self.out.names_a_local(callee),
         };
+        if !is_of_store {
+            return;
+        }
         let first = listed(call, "arguments").next();
-        let Some(written) = first.and_then(string_content).filter(|_| is_of_store) else {
+        let Some(written) = first.and_then(string_content) else {
             return;
         };
         let mut parts = written.text().rsplit('/');
