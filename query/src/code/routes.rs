@@ -91,8 +91,8 @@ impl Reader<'_> {
         if ids.is_empty() {
             return Ok(Vec::new());
         }
-        let all_routes = self.routes()?;
-        let routes = all_routes.iter().filter(|route| ids.contains(&route.id));
+        let mut routes = self.routes()?.to_vec();
+        routes.retain(|route| ids.contains(&route.id));
         let mut requests = self.unresolved_named(&UNTIED_REQUEST.into())?.to_vec();
         requests.retain(|request| {
             let Origin::Url(written) = &request.origin else {
@@ -101,7 +101,7 @@ impl Reader<'_> {
             let Some((method, url)) = split_route(written) else {
                 return false;
             };
-            let mut routes = routes.clone();
+            let mut routes = routes.iter();
             routes.any(|route| methods_fit(&route.method, method) && may_fit(&route.path, url))
         });
         Ok(requests)
