@@ -1,5 +1,5 @@
 //! Computes `documents::FINGERPRINT`.
 
 fn main() -> std::io::Result<()> {
-    fingerprint::emit(env!("CARGO_PKG_NAME"))
+    fingerprint::emit("documents")
 }

@@ -1,5 +1,5 @@
 //! Computes `extract::FINGERPRINT`.
 
 fn main() -> std::io::Result<()> {
-    fingerprint::emit(env!("CARGO_PKG_NAME"))
+    fingerprint::emit("extract")
 }
