@@ -1,5 +1,5 @@
-//! Computes `documents::FINGERPRINT`.
+//! Computes this crate's part of `documents::FINGERPRINT`.
 
 fn main() -> std::io::Result<()> {
-    fingerprint::emit("documents")
+    fingerprint::emit("src")
 }

@@ -1,5 +1,5 @@
-//! Computes `extract::FINGERPRINT`.
+//! Computes this crate's part of `extract::FINGERPRINT`.
 
 fn main() -> std::io::Result<()> {
-    fingerprint::emit("extract")
+    fingerprint::emit("src")
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Fuzz the extractors, the linker, flow analysis, and the readers of Markdown and plans.
 
-The tests' fixtures are the seeds, and findings go to fuzz/artifacts.
+The tests' fixtures are the seeds, and findings go to .fuzz/artifacts.
 It needs `cargo install cargo-fuzz`.
 """
 
@@ -34,12 +34,12 @@ def main() -> None:
     parser.add_argument("--minutes", type=int, default=10)
     minutes = parser.parse_args().minutes
 
-    corpus = ROOT / "fuzz/corpus/files"
+    corpus = ROOT / ".fuzz/corpus/files"
     corpus.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(seeds()):
         (corpus / f"seed-{number}").write_text(seed)
     # No sanitizer, so a stable compiler will do: the code under test has nothing unsafe.
-    run = ["cargo", "fuzz", "run", "--sanitizer=none", "files", "--"]
+    run = ["cargo", "fuzz", "run", "--fuzz-dir=.fuzz", "--sanitizer=none", "files", "--"]
     limits = [f"-max_total_time={60 * minutes}", "-max_len=4096", "-timeout=10"]
     fuzzer = subprocess.run(run + limits, cwd=ROOT, check=False)
     raise SystemExit(fuzzer.returncode)

@@ -42,7 +42,8 @@ pub(crate) use tags::Tag;
 pub use whole_items::{ItemExtent, ItemSource, SectionItems, Subsection, WholeItem};
 
 /// A digest of the code and libraries that decide what is stored of documents, plans and passages.
-pub const FINGERPRINT: &str = env!("FINGERPRINT");
+pub const FINGERPRINT: &str =
+    fingerprint::Fingerprint::of(&[env!("FINGERPRINT"), graph::FINGERPRINT]).as_str();
 
 pub(crate) const PLAN_JSON: &str = "plan.json";
 

@@ -47,7 +47,13 @@ pub use flow::Analysis;
 pub use graph::paths;
 
 /// A digest of the code and grammars that decide what the stored graphs of code and of flow hold.
-pub const FINGERPRINT: &str = env!("FINGERPRINT");
+pub const FINGERPRINT: &str = fingerprint::Fingerprint::of(&[
+    env!("FINGERPRINT"),
+    documents::FINGERPRINT,
+    flow::FINGERPRINT,
+    graph::FINGERPRINT,
+])
+.as_str();
 
 /// All that one file says.
 #[derive(Debug)]

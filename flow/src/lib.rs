@@ -21,6 +21,10 @@ pub use form::{
 };
 pub use lowered::Lowered;
 
+/// A digest of the code and libraries that decide what an analysis gives.
+pub const FINGERPRINT: &str =
+    fingerprint::Fingerprint::of(&[env!("FINGERPRINT"), graph::FINGERPRINT]).as_str();
+
 /// A file's flow, and what it took.
 #[derive(Debug)]
 pub struct Analysis {

@@ -34,3 +34,6 @@ pub use plan_model::{
 pub use uses::{InheritedUse, LinkDetails, Origin, UnresolvedUse};
 pub use vector::Vector;
 pub use words::TextUnit;
+
+/// A digest of the code and libraries that decide how a graph is stored.
+pub const FINGERPRINT: &str = env!("FINGERPRINT");

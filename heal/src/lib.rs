@@ -8,6 +8,7 @@
 mod classes;
 mod entry;
 mod error;
+mod fingerprints;
 mod healed;
 mod mirror;
 mod progress;
@@ -26,6 +27,7 @@ pub use classes::{
     content, embedding_model, embedding_prefixes, endpoint_of, run_worker,
 };
 pub use error::HealError;
+pub use fingerprints::{CODE_FINGERPRINT, PLAN_FINGERPRINT};
 pub use healed::Healed;
 pub use mirror::ServerTrouble;
 pub use progress::{Phase, Progress};

@@ -18,3 +18,6 @@ pub use freshness::{Action, Freshness, StaleReason, State, Timestamp, Work, keep
 #[allow(deprecated, reason = "released programs use this path")]
 pub use released::{Decision, Observation, decide};
 pub use tree::*;
+
+/// A digest of the code and libraries that decide how files are listed and decoded.
+pub const FINGERPRINT: &str = env!("FINGERPRINT");

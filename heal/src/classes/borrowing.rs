@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use graph::sqlite::{Cache, Provenance, Snapshot};
 use staleness::{Class, WorkTree};
 
+use crate::fingerprints::CODE_FINGERPRINT;
 use crate::state::{FOLDER_NAME, is_ours};
 use crate::stores::open_at;
 use crate::workspace::Workspace;
@@ -38,7 +39,7 @@ pub(super) fn code_store(workspace: &Workspace) -> Option<Box<Snapshot>> {
     let store = open_at(&path, Class::Code).ok()??;
     let is_usable = is_ours(&path.metadata().ok()?)
         && store.provenance().ok()? == Provenance::Here
-        && store.revision().extractor == extract::FINGERPRINT
+        && store.revision().extractor == CODE_FINGERPRINT
         && store.check_integrity().is_ok();
     tracing::debug!(is_usable, "the main checkout has a code store");
     is_usable.then_some(store)

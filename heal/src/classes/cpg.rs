@@ -14,6 +14,7 @@ use staleness::{Class, Digest, Work, parallel};
 use super::derived::{Backlog, Basis, DerivedStore, Heads, Stamps, content_stamps};
 use crate::entry::{Check, Comparison, Found, Job, Monitor, Refreshed, Target};
 use crate::error::HealError;
+use crate::fingerprints::CODE_FINGERPRINT;
 use crate::progress::Phase;
 use crate::workspace::Workspace;
 
@@ -38,7 +39,7 @@ fn inputs(code: &SqliteCodeGraph) -> graph::Result<Stamps> {
 }
 
 fn draft_key(path: &str, stamp: &FileStamp) -> CacheKey {
-    Digest::of(&[extract::FINGERPRINT.as_bytes(), stamp, path.as_bytes()].concat()).0
+    Digest::of(&[CODE_FINGERPRINT.as_bytes(), stamp, path.as_bytes()].concat()).0
 }
 
 /// One file to analyse.
@@ -102,7 +103,7 @@ impl<'a> CpgTarget<'a> {
         let store = DerivedStore {
             workspace,
             class: Class::Cpg,
-            fingerprint: extract::FINGERPRINT.to_owned(),
+            fingerprint: CODE_FINGERPRINT.to_owned(),
             heads_in_use,
         };
         Self { store }

@@ -18,6 +18,7 @@ use super::borrowing;
 use super::derived::{Backlog, Basis, DerivedStore, Heads, Stamps, content_stamps};
 use crate::entry::{Check, Comparison, Found, Job, Refreshed, Target};
 use crate::error::HealError;
+use crate::fingerprints::{CODE_FINGERPRINT, PLAN_FINGERPRINT};
 use crate::progress::{Phase, Progress};
 use crate::workspace::Workspace;
 
@@ -102,7 +103,7 @@ impl<'a> EmbeddingTarget<'a> {
                 workspace,
                 class: Class::Embedding,
                 // One crate finds the symbols, and the other makes their texts.
-                fingerprint: [extract::FINGERPRINT, documents::FINGERPRINT].concat(),
+                fingerprint: [CODE_FINGERPRINT, PLAN_FINGERPRINT].concat(),
                 heads_in_use,
             },
             model: embedding_model(workspace.settings()),

@@ -16,6 +16,7 @@ use staleness::{Class, Work, parallel};
 
 use crate::entry::{Check, Comparison, Found, Job, Monitor, Outdated, Part, Refreshed, Target};
 use crate::error::HealError;
+use crate::fingerprints::PLAN_FINGERPRINT;
 use crate::progress::Phase;
 use crate::state::StateFolder;
 use crate::stores::{basis_of, written_basis};
@@ -79,7 +80,7 @@ fn stamp_of(time: SystemTime) -> i64 {
 }
 
 fn is_from_this_version(stored: &Revision) -> bool {
-    stored.extractor == documents::FINGERPRINT
+    stored.extractor == PLAN_FINGERPRINT
 }
 
 impl<'a> LexicalTarget<'a> {
@@ -235,7 +236,7 @@ impl Target for LexicalTarget<'_> {
             self.add(&writer, round, job.monitor)?;
         }
         writer.0.commit(&Revision {
-            extractor: documents::FINGERPRINT.to_owned(),
+            extractor: PLAN_FINGERPRINT.to_owned(),
             basis: written_basis(&self.basis())?,
             ..Revision::bare(String::new(), SystemTime::now())
         })?;

@@ -18,6 +18,7 @@ use super::location::Location;
 use super::plan_links::{Edits, Linking, Symbols};
 use crate::entry::{Check, Comparison, Found, Job, Outdated, Refreshed, Target};
 use crate::error::HealError;
+use crate::fingerprints::PLAN_FINGERPRINT;
 use crate::stores::{basis_of, departure_from, written_basis};
 use crate::workspace::Workspace;
 
@@ -122,7 +123,7 @@ impl<'a> PlanTarget<'a> {
     pub fn new(workspace: &'a Workspace, code: &'a SqliteCodeGraph) -> Self {
         let folders = workspace.settings().plan_dirs.join("\n");
         Self {
-            store: FileStore::new(workspace, Class::Plan, documents::FINGERPRINT, folders),
+            store: FileStore::new(workspace, Class::Plan, PLAN_FINGERPRINT, folders),
             code,
         }
     }

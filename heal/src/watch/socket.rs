@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use staleness::{Class, WatchReport};
 
+use crate::fingerprints::{CODE_FINGERPRINT, PLAN_FINGERPRINT};
 use crate::workspace::Workspace;
 
 /// The name of the socket, and of its lock, in the state folder.
@@ -53,7 +54,7 @@ impl Request {
 }
 
 fn version() -> String {
-    [extract::FINGERPRINT, documents::FINGERPRINT].concat()
+    [CODE_FINGERPRINT, PLAN_FINGERPRINT].concat()
 }
 
 pub(crate) fn path(workspace: &Workspace) -> PathBuf {

@@ -7,7 +7,8 @@ use crate::edit::{Change, Edit};
 use crate::error::Problem;
 use crate::lines::{self, BREAK_CHARACTERS};
 
-const INSTRUCTIONS: &str = include_str!("../../../integrations/instructions.md");
+// The file is a link into `integrations/`, because a package holds only its own folder.
+const INSTRUCTIONS: &str = include_str!("block.md");
 /// The checksum of the text between the markers follows this.
 const BEGIN: &str = "<!-- intel-query:begin";
 const END: &str = "<!-- intel-query:end -->";

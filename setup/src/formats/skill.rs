@@ -4,7 +4,8 @@ use super::checksum::checksum;
 use crate::edit::{Change, Edit};
 use crate::lines;
 
-const SKILL: &str = include_str!("../../../integrations/intel-query/SKILL.md");
+// The file is a link into `integrations/`, because a package holds only its own folder.
+const SKILL: &str = include_str!("skill.md");
 /// The last line starts with this, and has the checksum of all before it.
 const STAMP: &str = "<!-- Written by intel-query setup:";
 

@@ -48,7 +48,7 @@ pub(crate) fn crate_roots(root: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Lists every Rust file in order, except those in hidden folders and in `target`.
+/// Lists every Rust file in order, except those in hidden folders, `target` and `node_modules`.
 pub(crate) fn rust_files(root: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     let mut folders = vec![PathBuf::new()];
@@ -56,7 +56,7 @@ pub(crate) fn rust_files(root: &Path) -> Result<Vec<PathBuf>> {
         for entry in fs::read_dir(root.join(&folder))? {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().into_owned();
-            if name.starts_with('.') || name == "target" {
+            if name.starts_with('.') || name == "target" || name == "node_modules" {
                 continue;
             }
             if entry.file_type()?.is_dir() {

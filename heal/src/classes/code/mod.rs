@@ -19,6 +19,7 @@ use super::ingest::ingest;
 use super::location::Location;
 use crate::entry::{Check, Comparison, Found, Job, Refreshed, Target};
 use crate::error::HealError;
+use crate::fingerprints::CODE_FINGERPRINT;
 use crate::workspace::Workspace;
 
 pub(super) struct CodeTarget<'a> {
@@ -28,7 +29,7 @@ pub(super) struct CodeTarget<'a> {
 impl<'a> CodeTarget<'a> {
     pub fn new(workspace: &'a Workspace) -> Self {
         Self {
-            store: FileStore::new(workspace, Class::Code, extract::FINGERPRINT, String::new()),
+            store: FileStore::new(workspace, Class::Code, CODE_FINGERPRINT, String::new()),
         }
     }
 

@@ -65,8 +65,8 @@ pub(super) struct Kept {
 impl Kept {
     /// Nothing learned yet, for files of at most `size_limit` bytes.
     pub fn empty(size_limit: u64) -> Self {
-        let code = extract::FINGERPRINT;
-        let pages = documents::FINGERPRINT;
+        let code = heal::CODE_FINGERPRINT;
+        let pages = heal::PLAN_FINGERPRINT;
         Self {
             version: format!("{FORMAT_VERSION} {code} {pages} {size_limit}"),
             ..Self::default()
