@@ -218,3 +218,17 @@ fn a_closed_pipe_is_success_and_completions_name_the_commands() {
         assert_contains(repo.text(&format!("completions {shell}")), "file-symbols");
     }
 }
+
+#[test]
+fn man_writes_a_page_for_each_command_or_says_why_it_cannot() {
+    let repo = Repo::new(SHOP);
+    let listed = repo.sh("\"$BINARY\" man '../man é/man1' && ls '../man é/man1'");
+    assert_contains(&listed, "intel-query.1\n");
+    assert!(!listed.contains("internal"), "{listed}");
+    let page = repo.sh("cat '../man é/man1/intel-query-callers.1'");
+    assert_contains(page, "depth");
+
+    let refusal = repo.sh("\"$BINARY\" man lib.py --human 2>&1 || echo $?");
+    assert_contains(&refusal, "can't write man pages to lib.py");
+    assert!(refusal.ends_with("\n1\n"), "{refusal}");
+}

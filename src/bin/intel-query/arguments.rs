@@ -40,6 +40,11 @@ pub enum OwnVerb {
         /// The shell
         shell: clap_complete::Shell,
     },
+    /// Write a man page for each command into a folder
+    Man {
+        /// The folder, which is made if it is missing
+        folder: PathBuf,
+    },
     #[command(name = WORKER_COMMAND, hide = true)]
     Worker,
 }

@@ -9,6 +9,7 @@ mod resident;
 
 use std::ffi::OsString;
 use std::io;
+use std::path::Path;
 use std::process::ExitCode;
 
 use query::{Class, Command, ExportError, OutputForm, Service, Unavailable};
@@ -46,6 +47,7 @@ fn run(task: Task, global: Global, output: &mut Output) -> Result<ExitCode, Unav
             clap_complete::generate(shell, &mut arguments::parser(), "intel-query", &mut script);
             Ok(output::print(&script, ExitCode::SUCCESS))
         }
+        Task::Own(OwnVerb::Man { folder }) => write_man_pages(&folder),
         Task::Own(OwnVerb::Resident(verb)) => {
             // The standard output of `mcp` is for its protocol alone.
             if matches!(verb, ResidentVerb::Mcp { .. }) {
@@ -102,6 +104,16 @@ fn export(class: Class, global: &Global, output: &mut Output) -> Result<ExitCode
         Err(ExportError::Output(error)) => Ok(output::after_failed_write(&error)),
         Err(ExportError::Unavailable(unavailable)) => Err(unavailable),
     }
+}
+
+fn write_man_pages(folder: &Path) -> Result<ExitCode, Unavailable> {
+    std::fs::create_dir_all(folder)
+        .and_then(|()| clap_mangen::generate_to(arguments::parser(), folder))
+        .map_err(|error| {
+            let reason = format!("can't write man pages to {}: {error}", folder.display());
+            Unavailable::new(reason, "name a folder that you may write to")
+        })?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn open(global: &Global, needs_a_root: bool, output: &mut Output) -> Result<Service, Unavailable> {
