@@ -25,6 +25,7 @@ from benchmarks.growth import measure_growth
 from benchmarks.impact import measure_impact
 from benchmarks.names import measure_names
 from benchmarks.peer import measure_codegraph
+from benchmarks.python import measure_python
 from benchmarks.scale import measure_scale
 from benchmarks.search import measure_embedding, measure_search, measure_vectors
 from benchmarks.serving import measure_http, measure_mcp
@@ -64,6 +65,7 @@ def main() -> None:
             "cpg",
             "mcp",
             "http",
+            "python",
             "scale",
             "growth",
             "names",
@@ -111,6 +113,8 @@ def main() -> None:
             measure_mcp(bench, options.symbol, options.edit, options.rounds)
         if "http" in suites:
             measure_http(bench)
+        if "python" in suites:
+            measure_python(bench, options.symbol, options.edit, options.rounds)
         if "embedding" in suites:
             measure_embedding(bench, options.peer_python)
         if "scale" in suites:

@@ -35,6 +35,7 @@ pub struct Service {
     workspace: Workspace,
     sources: Option<Arc<Sources>>,
     is_resident: bool,
+    waits_for_first_build: bool,
 }
 
 impl Service {
@@ -44,6 +45,7 @@ impl Service {
             workspace,
             sources: None,
             is_resident: false,
+            waits_for_first_build: false,
         }
     }
 
@@ -67,6 +69,13 @@ impl Service {
             }
         };
         (self, Keeper::start(current, builds))
+    }
+
+    /// Lets a resident process's queries wait for a first build, as those of the command line do.
+    /// It suits a client that has no deadline, and whose end would cut the build off.
+    pub fn waiting_for_first_build(mut self) -> Self {
+        self.waits_for_first_build = true;
+        self
     }
 
     /// The settings that it was started with.
@@ -107,6 +116,7 @@ impl Service {
             workspace: self.workspace.for_other(settings),
             sources: Some(Arc::new(Sources { flags, environment })),
             is_resident: self.is_resident,
+            waits_for_first_build: self.waits_for_first_build,
         })
     }
 
@@ -152,12 +162,13 @@ impl Service {
         let mut settings = Settings::load(&flags, &sources.environment)?;
         settings.has_checkout = self.settings().has_checkout;
         // A client has a deadline of its own, so even a first build must not hold it up.
-        settings.bounds_first_build |= self.is_resident;
+        settings.bounds_first_build |= self.is_resident && !self.waits_for_first_build;
         let environment = sources.environment.clone();
         Ok(Self {
             workspace: self.workspace.for_other(settings),
             sources: Some(Arc::new(Sources { flags, environment })),
             is_resident: self.is_resident,
+            waits_for_first_build: self.waits_for_first_build,
         })
     }
 

@@ -107,13 +107,19 @@ impl CommandEntry {
     /// The request of a client that sent these arguments as JSON. A server is shared, so the page
     /// and the timeout are bounded.
     pub fn request(&self, given: &Map<String, Value>) -> Result<Request, Unavailable> {
+        let mut request = self.unbounded_request(given)?;
+        request.page.limit = request.page.limit.map(|limit| limit.min(LONGEST_PAGE));
+        request.timeout = request.timeout.map(|timeout| timeout.min(LONGEST_TIMEOUT));
+        Ok(request)
+    }
+
+    /// The same for a client that has the process to itself, with any page and timeout.
+    pub fn unbounded_request(&self, given: &Map<String, Value>) -> Result<Request, Unavailable> {
         let parse = || -> Result<Request, String> {
             let arguments = self.parameters().conform(given)?;
             let command = (self.from_json)(&arguments).map_err(|error| error.to_string())?;
             let options = RequestOptions::deserialize(&arguments);
-            let mut options = options.map_err(|error| error.to_string())?;
-            options.limit = options.limit.map(|limit| limit.min(LONGEST_PAGE));
-            options.timeout = options.timeout.map(|timeout| timeout.min(LONGEST_TIMEOUT));
+            let options = options.map_err(|error| error.to_string())?;
             Ok(options.request(command))
         };
         parse().map_err(|reason| {

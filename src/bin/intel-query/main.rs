@@ -4,8 +4,10 @@ mod arguments;
 mod input;
 mod open;
 mod output;
+mod pipe;
 mod progress;
 mod resident;
+mod section_package;
 
 use std::ffi::OsString;
 use std::io;

@@ -1,4 +1,4 @@
-//! The commands that stay: `mcp`, `serve`, `watch` and `tui`.
+//! The commands that stay: `mcp`, `serve`, `watch`, `tui`, and the one behind the Python module.
 
 use std::io::{self, IsTerminal};
 use std::net::{SocketAddr, ToSocketAddrs};
@@ -12,6 +12,7 @@ use settings::{Environment, Flags};
 
 use crate::open::open_service;
 use crate::output::complain;
+use crate::pipe;
 
 #[derive(Subcommand)]
 pub enum ResidentVerb {
@@ -31,6 +32,8 @@ pub enum ResidentVerb {
     Watch,
     /// Search, inspect and ask in the terminal
     Tui,
+    #[command(name = "internal-pipe", hide = true)]
+    Pipe,
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
@@ -108,6 +111,7 @@ impl ResidentVerb {
                     let (service, _keeper) = open(None)?.resident(Arc::new(()), true);
                     tui::run(service).map_err(failed)?;
                 }
+                Self::Pipe => pipe::serve(|| open(None)).await,
             }
             Ok(())
         });
