@@ -298,6 +298,11 @@ impl Timeline {
         &self.scan.commits[commit.0]
     }
 
+    /// The commit with the hash `sha`, if the scan has it.
+    pub fn commit_with_hash(&self, sha: &str) -> Option<CommitId> {
+        self.scan.find(sha)
+    }
+
     /// A test for whether a commit is the one with the hash `sha`, or one of its ancestors.
     pub fn ancestors_of(&self, sha: &str) -> impl Fn(CommitId) -> bool + use<> {
         let commit = self.scan.find(sha);

@@ -153,6 +153,23 @@ fn items_are_compared_with_their_code() {
 }
 
 #[test]
+fn a_renaming_counts_since_a_base_though_the_symbol_had_moved_before() {
+    let repo = guide();
+    repo.sh("git mv src lib");
+    let base = commit(&repo);
+    let since_base = format!("--since {base}");
+    assert_eq!(results(&repo, &since_base).len(), 0);
+
+    repo.sh("sed -i s/tax/duty/ lib/t.py");
+    assert_eq!(results(&repo, &since_base)[0]["now"], "lib/t.py#duty");
+    let renaming = commit(&repo);
+    let found = results(&repo, &since_base);
+    assert_eq!(found[0]["target"], "lib/t.py#tax");
+    assert_eq!(found[0]["commit"], renaming);
+    assert_eq!(results(&repo, "--since HEAD").len(), 0);
+}
+
+#[test]
 fn a_line_written_on_one_branch_meets_a_deletion_on_another() {
     let repo = guide();
     repo.sh("git rm -q guide.md; git commit -qm none; git checkout -qb side");

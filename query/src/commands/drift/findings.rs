@@ -129,6 +129,12 @@ fn judge_pages(plans: &PlanReader<'_>, past: &mut Past<'_>, base: Option<&str>) 
     let symbols = symbols_meant(plans, pages.values().flatten())?;
     let items = Items::read(plans)?;
     let is_before_base = base.map(|base| past.timeline.ancestors_of(base));
+    let is_old = |verdict: &Verdict| {
+        is_before_base
+            .as_ref()
+            .is_some_and(|test| test(verdict.commit))
+    };
+    let base = base.and_then(|base| past.timeline.commit_with_hash(base));
 
     let mut findings = Vec::new();
     for (page, mentions) in &pages {
@@ -142,15 +148,20 @@ fn judge_pages(plans: &PlanReader<'_>, past: &mut Past<'_>, base: Option<&str>) 
         claims.retain(|claim| claim.stage == Some(Stage::Complete) || is_current(claim.mention));
         date_claims(past, page, &mut claims);
         for claim in &claims {
-            let verdict = match &claim.mention.target {
+            let mut verdict = match &claim.mention.target {
                 Some(target) => past.judge_resolved(claim, target, symbols.get(target)),
                 None => past.judge_unresolved(claim),
             };
+            // The name may have outlasted an old move, and have been lost only after the base.
+            if let Some(base) = base
+                && claim.mention.target.is_none()
+                && verdict.as_ref().is_some_and(is_old)
+            {
+                verdict = past.judge_unresolved_since(claim, base);
+            }
             if let Some(mut verdict) = verdict
                 && !relevance.is_generated(&verdict.was.path)
-                && !is_before_base
-                    .as_ref()
-                    .is_some_and(|test| test(verdict.commit))
+                && !is_old(&verdict)
             {
                 if claims::is_beside_a_plan(plans, page, claim.mention.line) {
                     verdict.certainty = Certainty::Possible;

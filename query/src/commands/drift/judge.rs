@@ -79,6 +79,22 @@ impl Past<'_> {
     /// The verdict on a mention that means nothing today.
     pub fn judge_unresolved(&mut self, claim: &Claim<'_>) -> Option<Verdict> {
         let (written, nodes) = self.last_meaning(claim)?;
+        self.judge_loss(claim, written, nodes)
+    }
+
+    /// The same, by what the mention meant at `base` and not when it was written.
+    pub fn judge_unresolved_since(&mut self, claim: &Claim<'_>, base: CommitId) -> Option<Verdict> {
+        let nodes = self.meaning(&claim.mention.path, &claim.spelling, base)?;
+        self.judge_loss(claim, base, nodes)
+    }
+
+    /// The verdict on a mention that meant `nodes` at the commit `written`.
+    fn judge_loss(
+        &mut self,
+        claim: &Claim<'_>,
+        written: CommitId,
+        nodes: Vec<NodeId>,
+    ) -> Option<Verdict> {
         let mut removals = Vec::new();
         // One that is still there has no removal. Its file is only ignored or left out.
         for node in nodes {
