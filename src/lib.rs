@@ -27,8 +27,8 @@ mod repository;
 pub use heal::{HealedPackage, PackageError, Sidecar};
 pub use package::heal_section_package;
 pub use query::{
-    Answer, Class, Data, Envelope, Freshness, Gap, GapKind, Page, Question, Request, StaleReason,
-    State, TextOptions, Unavailable, commands,
+    Answer, Class, Data, Envelope, Freshness, Gap, GapKind, Page, PublishedCommit, Question,
+    Request, StaleReason, State, TextOptions, Unavailable, commands,
 };
 pub use repository::{OpenOptions, Repository};
 

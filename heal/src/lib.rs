@@ -12,6 +12,7 @@ mod fingerprints;
 mod healed;
 mod mirror;
 mod progress;
+mod publish;
 mod receipt;
 mod released;
 mod resident;
@@ -31,7 +32,8 @@ pub use fingerprints::{CODE_FINGERPRINT, PLAN_FINGERPRINT};
 pub use healed::Healed;
 pub use mirror::ServerTrouble;
 pub use progress::{Phase, Progress};
-pub use receipt::{Answered, Gap, GapKind, Gathering, Receipt};
+pub use publish::{PublishError, PublishOptions, PublishOutcome, PublishReport};
+pub use receipt::{Answered, Gap, GapKind, Gathering, PublishedCommit, Receipt};
 #[allow(deprecated, reason = "released programs use this path")]
 pub use released::heal_section_package;
 pub use resident::Keeper;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use staleness::{Class, Freshness, keep_worst};
+use staleness::{Class, Freshness, Timestamp, keep_worst};
 
 /// Why an answer may lack something, though it is fresh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -56,11 +56,38 @@ impl Gap {
     }
 }
 
+/// The commit of a repository that is published on the server.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PublishedCommit {
+    /// Its hash.
+    pub commit: String,
+    /// When it was committed.
+    pub committed_at: Timestamp,
+    /// How long ago that was.
+    pub age_seconds: u64,
+    /// When it was last published.
+    pub published_at: Timestamp,
+}
+
+impl PublishedCommit {
+    pub(crate) fn of(publication: neo4j::Publication) -> Self {
+        let age = publication.committed_at.elapsed().unwrap_or_default();
+        Self {
+            commit: publication.commit,
+            committed_at: Timestamp(publication.committed_at),
+            age_seconds: age.as_secs(),
+            published_at: Timestamp(publication.published_at),
+        }
+    }
+}
+
 /// How fresh and how whole a read was.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Receipt {
     pub(crate) freshness: BTreeMap<Class, Freshness>,
     pub(crate) repositories: BTreeMap<String, BTreeMap<Class, Freshness>>,
+    pub(crate) published: BTreeMap<String, PublishedCommit>,
     pub(crate) warnings: Vec<String>,
     pub(crate) gaps: Vec<Gap>,
 }
@@ -70,6 +97,7 @@ impl Receipt {
         Self {
             freshness: BTreeMap::new(),
             repositories: BTreeMap::new(),
+            published: BTreeMap::new(),
             warnings: Vec::new(),
             gaps: Vec::new(),
         }
@@ -95,6 +123,11 @@ impl Receipt {
     /// Across repositories: the detail for each.
     pub fn repositories(&self) -> &BTreeMap<String, BTreeMap<Class, Freshness>> {
         &self.repositories
+    }
+
+    /// The commit of each published repository that was read, by name.
+    pub fn published(&self) -> &BTreeMap<String, PublishedCommit> {
+        &self.published
     }
 
     /// What else the reader should know.
@@ -157,6 +190,9 @@ impl Gathering {
         let Answered { value, receipt } = answered;
         for (class, freshness) in &receipt.freshness {
             self.record(name, *class, freshness);
+        }
+        for commit in receipt.published.into_values() {
+            self.0.published.insert(name.to_owned(), commit);
         }
         for warning in receipt.warnings {
             self.warn(format!("{name}: {warning}"));

@@ -1,6 +1,6 @@
 //! The one way to read. Retrying after damage and confirming a server's reads happen here alone.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -13,7 +13,8 @@ use crate::classes::{CodeView, HealedPackage, Healer, Package, PlanView, Registr
 use crate::error::HealError;
 use crate::healed::Healed;
 use crate::mirror::ServerTrouble;
-use crate::receipt::{Answered, Gap, Receipt};
+use crate::publish::{PublishError, PublishOptions, PublishReport, publish};
+use crate::receipt::{Answered, Gap, PublishedCommit, Receipt};
 use crate::workspace::Workspace;
 
 const RETRIES: usize = 2;
@@ -77,7 +78,8 @@ impl From<Demand> for ReadOptions {
 pub struct Session<'a> {
     healer: &'a Healer<'a>,
     registry: Registry<'a>,
-    /// What was healed outside the registry: packages, and the classes of a refresh.
+    replica: OnceCell<Healed<CodeView>>,
+    /// What was healed outside the registry: packages, a replica, and the classes of a refresh.
     others: RefCell<Vec<(Class, Healed<()>)>>,
     left_out: RefCell<BTreeSet<Class>>,
     warnings: RefCell<Vec<String>>,
@@ -89,6 +91,7 @@ impl<'a> Session<'a> {
         Self {
             healer,
             registry: Registry::new(healer),
+            replica: OnceCell::new(),
             others: RefCell::default(),
             left_out: RefCell::default(),
             warnings: RefCell::default(),
@@ -104,6 +107,19 @@ impl<'a> Session<'a> {
     /// The `code` class.
     pub fn code(&self) -> &Healed<CodeView> {
         self.registry.code()
+    }
+
+    /// The `code` class with a local store: in a checkout the same as `code`, else a replica of the server's.
+    pub fn local_code(&self) -> &Healed<CodeView> {
+        if self.workspace().settings().has_checkout {
+            return self.code();
+        }
+        self.replica.get_or_init(|| {
+            let healed = self.healer.replica();
+            let report = (Class::Code, healed.without_view());
+            self.others.borrow_mut().push(report);
+            healed
+        })
     }
 
     /// The `plan` class.
@@ -186,6 +202,20 @@ impl<'a> Session<'a> {
         freshness
     }
 
+    /// Sends a commit's graph to the server, unless that has a newer one. No timeout bounds it.
+    pub fn publish(&self, options: PublishOptions<'_>) -> Result<PublishReport, PublishError> {
+        let (report, warnings) = publish(self.healer, options)?;
+        self.warnings.borrow_mut().extend(warnings);
+        Ok(report)
+    }
+
+    /// Has the answer name the commit that is published of this repository, even if it is from a
+    /// checkout's own files. Call it after asking for a class.
+    pub fn tell_of_publication(&self) {
+        let mut contact = self.healer.contact.borrow_mut();
+        contact.told = contact.last_seen.clone();
+    }
+
     /// Has `class` inspected and not refreshed, whatever the session's demand. Call it before
     /// asking for the class.
     pub fn only_look_at(&self, class: Class) {
@@ -214,7 +244,8 @@ impl<'a> Session<'a> {
     }
 
     /// The Neo4j server, for a read that only it can answer. Classes that are asked for after this
-    /// wait for it to catch up, unless the timeout was given as a flag.
+    /// wait for it to catch up, unless the timeout was given as a flag. If the repository is
+    /// published, they are that commit's and not the checkout's.
     pub fn server(&self) -> Result<Rc<neo4j::Server>, ServerTrouble> {
         self.healer.contact.borrow_mut().is_required = true;
         self.healer.connection().server()
@@ -272,6 +303,12 @@ impl<'a> Session<'a> {
             receipt.warn(format!(
                 "{reason}. This answer is from the local store; {hint}"
             ));
+        }
+        let told = self.healer.contact.borrow_mut().told.take();
+        if let Some(publication) = told {
+            let name = self.healer.entry.workspace.settings().name.clone();
+            let commit = PublishedCommit::of(publication);
+            receipt.published.insert(name, commit);
         }
         receipt.gaps = self.gaps.take();
     }

@@ -6,8 +6,15 @@ const FULL_HISTORY: &str =
 /// The start of the message for a git that did not run at all.
 pub(crate) const NOT_STARTED: &str = "it could not be started";
 
+/// The start of the message for a file whose blob a partial clone left out.
+pub(crate) const LACKS_CONTENT: &str = "this clone lacks the content of";
+
 /// What a failure says, and the cure for it. git is run so that it speaks English.
-const CURES: [(&[&str], &str); 4] = [
+const CURES: [(&[&str], &str); 5] = [
+    (
+        &[LACKS_CONTENT],
+        "check that commit out in full, or clone without `--filter`",
+    ),
     (
         &[NOT_STARTED],
         "make sure that git is installed, and on the PATH",

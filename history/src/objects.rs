@@ -1,6 +1,6 @@
 //! Reads many old versions of files from one git process.
 
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
 use crate::Repository;
@@ -63,6 +63,28 @@ impl<'a> Objects<'a> {
         let blob = read_reply(&mut batch.output)?;
         self.reader = Some(batch);
         Ok(blob)
+    }
+
+    /// Copies the blob `id` to `out`, however large it is. Returns whether the clone has it.
+    pub fn copy(&mut self, id: &str, out: &mut impl Write) -> io::Result<bool> {
+        let mut batch = match self.reader.take() {
+            Some(batch) => batch,
+            None => Batch::start(self.repository)?,
+        };
+        let input = batch.process.stdin.as_mut();
+        writeln!(input.ok_or(io::ErrorKind::BrokenPipe)?, "{id}")?;
+        let mut header = String::new();
+        batch.output.read_line(&mut header)?;
+        // git says that the blob is missing, or ends because it may not fetch it.
+        let Some((_, size)) = header.trim_end().split_once(" blob ") else {
+            return Ok(false);
+        };
+        let size = size.parse().map_err(io::Error::other)?;
+        io::copy(&mut batch.output.by_ref().take(size), out)?;
+        // A newline follows the content, so this fails if that was cut short.
+        batch.output.read_exact(&mut [0])?;
+        self.reader = Some(batch);
+        Ok(true)
     }
 }
 

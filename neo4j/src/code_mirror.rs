@@ -11,8 +11,10 @@ use graph::{CodeGraph, File, FileGraph, Name};
 use serde_json::{Map, Value, json};
 
 use crate::Mirror;
+use crate::repo::code_summary;
 use crate::schema::{CODE_TYPES, FOREIGN_KINDS, VERSION, label_of, nanos, type_of};
 use crate::server::Result;
+use crate::texts::text_digest;
 
 /// Files sent at once, which bounds the memory on both sides.
 const FILES_PER_ROUND: usize = 250;
@@ -101,7 +103,21 @@ impl Mirror<'_> {
             "MATCH (n:File {uid: row.uid})",
             &self.file_rows(gone.iter()),
         )?;
-        self.update("File", digests)
+        self.update("File", digests)?;
+        self.send_project_files(local)?;
+
+        self.summary.replace(code_summary(local)?);
+        let mut sent = self.sent.borrow_mut();
+        sent.files += digests.len();
+        sent.removed_files += gone.len();
+        Ok(())
+    }
+
+    /// What decides the nodes of the file at `path`, in a form that is equal on every machine.
+    fn content_digest(local: &SqliteCodeGraph, path: &str) -> Result<String> {
+        let text = text_digest(&local.source(path)?.unwrap_or_default());
+        let extractor = &local.0.revision().extractor;
+        Ok(format!("{VERSION}.{extractor}.{text}"))
     }
 
     fn compare_files(&self, local: &SqliteCodeGraph) -> Result<Difference> {
@@ -112,7 +128,11 @@ impl Mirror<'_> {
 
         let mut difference = Difference::default();
         for (path, [nodes, edges]) in local.digests()? {
-            let nodes_digest = format!("{VERSION}.{nodes:x}");
+            let nodes_digest = if self.is_publishing {
+                Self::content_digest(local, &path)?
+            } else {
+                format!("{VERSION}.{nodes:x}")
+            };
             let edges_digest = format!("{VERSION}.{edges:x}");
             let stored = on_server.remove(&path);
             let is_on_server = stored.is_some();
@@ -260,6 +280,7 @@ impl Mirror<'_> {
 fn file_node(mut properties: Map<String, Value>, file: &File, source: String) -> Value {
     properties.insert("line_count".to_owned(), json!(file.line_count));
     properties.insert("indexed_at".to_owned(), json!(nanos(file.indexed_at)));
+    properties.insert("source_digest".to_owned(), text_digest(&source).into());
     properties.insert("source".to_owned(), source.into());
     properties.into()
 }

@@ -5,19 +5,20 @@
 //! checks the token, so a writer that has been superseded can add nothing.
 
 use std::cell::{Cell, RefCell};
+use std::hash::{BuildHasher, RandomState};
 use std::time::SystemTime;
 
 use serde_json::{Map, Value, json};
 
 use crate::schema::{self, VERSION};
 use crate::server::{Result, Server, ServerError};
-use crate::{RepoState, Stamp};
+use crate::{PUBLISHED, RepoState, Stamp};
 
 const ROWS_PER_BATCH: usize = 5000;
 const MOST_WAITING_ROWS: usize = 1000;
 const ATTEMPTS: usize = 4;
 /// Setting a property takes the node's lock, which orders our batches against a take-over.
-const LOCK: &str = "SET r.lock = true REMOVE r.lock WITH r";
+pub(crate) const LOCK: &str = "SET r.lock = true REMOVE r.lock WITH r";
 
 /// What becomes of a transaction in which a statement reached its limit of `$size` things.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,20 +27,58 @@ enum IfUnfinished {
     RollBack,
 }
 
+/// How much a write has sent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sent {
+    /// Source files and project files.
+    pub files: usize,
+    /// Those that it removed.
+    pub removed_files: usize,
+    /// Plans, sections and pages.
+    pub plan_parts: usize,
+}
+
 /// A write under way.
 pub struct Mirror<'a> {
     pub(crate) server: &'a Server,
     pub(crate) repo: &'a str,
     class: &'static str,
-    token: String,
+    pub(crate) token: String,
+    /// A publisher compares content alone, because its stores are new each time.
+    pub(crate) is_publishing: bool,
+    is_displaced: Cell<bool>,
+    pub(crate) sent: RefCell<Sent>,
+    /// What goes on the `Repo` node with the code's stamp, once the code has been sent.
+    pub(crate) summary: RefCell<Map<String, Value>>,
     batch_size: Cell<usize>,
     /// Small statements that have not been sent yet, each with its rows.
     waiting: RefCell<Vec<(String, Vec<Value>)>>,
 }
 
 impl<'a> Mirror<'a> {
+    /// A write that has not claimed the `Repo` node yet.
+    pub(crate) fn new(server: &'a Server, repo: &'a str, class: &'static str) -> Self {
+        let now = schema::nanos(SystemTime::now());
+        // Processes in containers have the same ids, and their clocks can be coarse.
+        let random = RandomState::new().hash_one(now);
+        Self {
+            server,
+            repo,
+            class,
+            token: format!("{random:x}-{now}"),
+            is_publishing: false,
+            is_displaced: Cell::new(false),
+            sent: RefCell::default(),
+            summary: RefCell::default(),
+            batch_size: Cell::new(ROWS_PER_BATCH),
+            waiting: RefCell::default(),
+        }
+    }
+
     /// Begins writing `class` of `repo` as `owner`. `found` is the state in which it was last seen.
-    /// Fails if another checkout owns the name, unless that is to be taken over.
+    /// Fails if another checkout owns the name, unless that is to be taken over. A published name
+    /// can't be.
     pub fn begin(
         server: &'a Server,
         repo: &'a str,
@@ -48,14 +87,9 @@ impl<'a> Mirror<'a> {
         owner: &str,
         takes_over: bool,
     ) -> Result<Self> {
-        if !found.has_our_schema() {
-            schema::ensure(server)?;
-        }
-        let token = format!(
-            "{}-{}",
-            std::process::id(),
-            schema::nanos(SystemTime::now())
-        );
+        server.prepare(found)?;
+        let mirror = Self::new(server, repo, class);
+        let token = &mirror.token;
         let marks = json!({
             "owner": owner,
             "schema": VERSION,
@@ -63,23 +97,24 @@ impl<'a> Mirror<'a> {
             format!("{class}_writer"): token,
         });
         let claim = format!(
-            "MERGE (r:Repo {{name: $repo}}) {LOCK} WHERE $takes_over OR coalesce(r.owner, $marks.owner) = $marks.owner SET r += $marks RETURN 1"
+            "MERGE (r:Repo {{name: $repo}}) {LOCK}
+             WHERE coalesce(r.owner, $marks.owner) = $marks.owner OR ($takes_over AND r.owner <> $published)
+             SET r += $marks RETURN 1"
         );
-        let parameters = json!({"repo": repo, "marks": marks, "takes_over": takes_over});
+        let parameters =
+            json!({"repo": repo, "marks": marks, "takes_over": takes_over, "published": PUBLISHED});
         let is_claimed = server.write(&claim, parameters)? > 0;
         if !is_claimed {
             let state = server.repo(repo)?;
             let other_owner = state.owner().unwrap_or("another place");
             return Err(ServerError::Owned(other_owner.to_owned()));
         }
-        Ok(Self {
-            server,
-            repo,
-            class,
-            token,
-            batch_size: Cell::new(ROWS_PER_BATCH),
-            waiting: RefCell::default(),
-        })
+        Ok(mirror)
+    }
+
+    /// Whether a batch has failed because another writer had begun.
+    pub fn is_displaced(&self) -> bool {
+        self.is_displaced.get()
     }
 
     pub(crate) fn uid(&self, id: impl std::fmt::Display) -> String {
@@ -104,23 +139,25 @@ impl<'a> Mirror<'a> {
     /// whether each got through all that it found.
     fn transact(&self, work: &[(&str, &[Value])], if_unfinished: IfUnfinished) -> Result<bool> {
         let size = self.batch_size.get();
-        let guard =
-            format!("MATCH (r:Repo {{name: $repo}}) {LOCK} WHERE r.last_writer = $token RETURN 1");
+        // The count of batches shows a waiting publisher that this one is alive.
+        let guard = format!(
+            "MATCH (r:Repo {{name: $repo}}) {LOCK} WHERE r.last_writer = $token
+             SET r.batches = coalesce(r.batches, 0) + 1 RETURN 1"
+        );
         let mut statements = vec![(guard, json!({"repo": self.repo, "token": self.token}))];
         for (statement, rows) in work {
             let parameters = json!({"repo": self.repo, "rows": rows, "size": size});
             statements.push((format!("UNWIND $rows AS row {statement}"), parameters));
         }
-        let is_superseded = Cell::new(false);
         let counts = self.server.write_all(statements, |position, count| {
             let is_the_guard = position == 0;
             if is_the_guard {
-                is_superseded.set(count == 0);
+                self.is_displaced.set(count == 0);
                 return count > 0;
             }
             count < size || if_unfinished == IfUnfinished::Commit
         })?;
-        if is_superseded.get() {
+        if self.is_displaced() {
             return Err(ServerError::Other(
                 "another writer took over, or the server was wiped, halfway".to_owned(),
             ));
@@ -151,7 +188,7 @@ impl<'a> Mirror<'a> {
     }
 
     /// Sends the waiting statements: in one transaction if they fit, and otherwise one by one.
-    fn flush(&self) -> Result<()> {
+    pub(crate) fn flush(&self) -> Result<()> {
         let waiting = self.waiting.take();
         if waiting.is_empty() {
             return Ok(());
@@ -212,7 +249,7 @@ impl<'a> Mirror<'a> {
     pub fn distrust(&self) -> Result<()> {
         // The plan class has edges into the code class, and goes with it.
         let labels: &[&str] = match self.class {
-            "code" => &["File", "Plan", "PlanSection", "Doc"],
+            "code" => &["File", "ProjectFile", "Plan", "PlanSection", "Doc"],
             _ => &["Plan", "PlanSection", "Doc"],
         };
         for label in labels {
@@ -258,11 +295,25 @@ impl<'a> Mirror<'a> {
 
     /// Ends the write: the server now holds the state that `stamp` describes.
     pub fn commit(self, stamp: &Stamp) -> Result<()> {
-        let mut marks = stamp.properties(self.class);
-        if self.class == "code" {
-            // The plan class has edges into this one, so it must be compared again.
-            marks.insert("plan_fingerprint".to_owned(), Value::Null);
+        if self.class != "code" {
+            return self.end(stamp.properties(self.class));
         }
+        let mut marks = self.code_marks(stamp);
+        // The plan class has edges into this one, so it must be compared again.
+        marks.insert("plan_fingerprint".to_owned(), Value::Null);
+        self.end(marks)
+    }
+
+    /// The properties of the `Repo` node that say which code it holds.
+    pub(crate) fn code_marks(&self, stamp: &Stamp) -> Map<String, Value> {
+        let mut marks = stamp.properties("code");
+        marks.extend(self.summary.take());
+        marks.insert("code_summary_of".to_owned(), json!(stamp.fingerprint));
+        marks
+    }
+
+    /// Sends what is waiting, and then sets `marks` on the `Repo` node.
+    pub(crate) fn end(&self, marks: Map<String, Value>) -> Result<()> {
         self.for_each("MATCH (r:Repo {name: $repo}) SET r += row", &[marks.into()])?;
         self.flush()
     }

@@ -43,6 +43,7 @@ impl Mirror<'_> {
             differences.push(difference);
         }
 
+        self.sent.borrow_mut().plan_parts += parts.len();
         self.replace_parts(parts, &outdated)?;
 
         for Difference { label, gone, .. } in &differences {
@@ -71,7 +72,11 @@ impl Mirror<'_> {
             if owner.label != label {
                 return true;
             }
-            let digest = part.digest();
+            let digest = if self.is_publishing {
+                part.content_digest()
+            } else {
+                part.digest()
+            };
             if let Some(stored_digest) = on_server.remove(&owner.id) {
                 if stored_digest.as_ref() == Some(&digest) {
                     return false;

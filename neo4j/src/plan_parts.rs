@@ -50,9 +50,24 @@ pub(crate) struct Part {
 
 impl Part {
     pub fn digest(&self) -> String {
-        let hash = xxh3_64(json!(self).to_string().as_bytes());
-        format!("{VERSION}.{hash:x}")
+        digest_of(&json!(self))
     }
+
+    /// The same without the time at which a page was indexed, so that it is equal on every machine.
+    pub fn content_digest(&self) -> String {
+        let mut content = json!(self);
+        for node in content["nodes"].as_array_mut().into_iter().flatten() {
+            if let Some(properties) = node[1].as_object_mut() {
+                properties.shift_remove("indexed_at");
+            }
+        }
+        digest_of(&content)
+    }
+}
+
+fn digest_of(part: &Value) -> String {
+    let hash = xxh3_64(part.to_string().as_bytes());
+    format!("{VERSION}.{hash:x}")
 }
 
 /// The parts of `local`, which was linked against `code`.

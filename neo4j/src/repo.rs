@@ -2,7 +2,8 @@
 
 use std::time::SystemTime;
 
-use graph::sqlite::Revision;
+use graph::sqlite::{Revision, SqliteCodeGraph};
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -58,14 +59,50 @@ impl Stamp {
     }
 }
 
+/// The owner of a published repository. That of a checkout has a colon in it.
+pub const PUBLISHED: &str = "published";
+
 /// One repository's node, as it was when it was read. Any write to a class changes it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 pub struct RepoState(Map<String, Value>);
 
 impl RepoState {
     /// Whether the server has the repository at all.
     pub fn exists(&self) -> bool {
         !self.0.is_empty()
+    }
+
+    pub(crate) fn property(&self, name: &str) -> Option<&Value> {
+        self.0.get(name)
+    }
+
+    pub(crate) fn text(&self, name: &str) -> Option<&str> {
+        self.property(name)?.as_str()
+    }
+
+    /// What was written with the code's stamp under `name`. An older version that writes the code
+    /// leaves the summary behind, which then no longer counts.
+    fn summary(&self, name: &str) -> Option<&Value> {
+        if self.property("code_summary_of")? != self.property("code_fingerprint")? {
+            return None;
+        }
+        self.property(name)
+    }
+
+    /// The fingerprint of the extractor that sent the code. `None` if that was a version which sends
+    /// neither project files nor the digests of texts.
+    pub fn code_sender(&self) -> Option<&str> {
+        self.summary("code_sender")?.as_str()
+    }
+
+    /// The project files that links rest on, and that were not sent because they are hidden.
+    pub fn withheld_files(&self) -> Vec<&str> {
+        let paths = self.summary("code_withheld").and_then(Value::as_array);
+        paths
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+            .collect()
     }
 
     /// The host and path of the checkout that writes it.
@@ -101,7 +138,28 @@ impl RepoState {
     }
 }
 
+/// What the `Repo` node says of a code graph besides its stamp. It is written with that stamp, by a
+/// checkout and by a publisher alike, and read through `RepoState::summary`.
+pub(crate) fn code_summary(local: &SqliteCodeGraph) -> Result<Map<String, Value>> {
+    let mut summary = Map::new();
+    for (name, value) in [
+        ("code_sender", json!(local.0.revision().extractor)),
+        ("code_withheld", json!(local.withheld_project_files()?)),
+    ] {
+        summary.insert(name.to_owned(), value);
+    }
+    Ok(summary)
+}
+
 impl Server {
+    /// Makes the constraints and indexes, unless `found` shows that this version has written here.
+    pub(crate) fn prepare(&self, found: &RepoState) -> Result<()> {
+        if found.has_our_schema() && found.code_sender().is_some() {
+            return Ok(());
+        }
+        schema::ensure(self)
+    }
+
     /// The state of the repository `name`.
     pub fn repo(&self, name: &str) -> Result<RepoState> {
         let mut found = self.read(

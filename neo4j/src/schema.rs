@@ -14,8 +14,9 @@ pub(crate) const VERSION: u32 = 1;
 /// The most bytes of text that a key of Neo4j's indexes holds.
 const LONGEST_KEY: usize = 8164;
 
-const LABELS: [&str; 8] = [
+const LABELS: [&str; 9] = [
     "File",
+    "ProjectFile",
     "Symbol",
     "Plan",
     "PlanSection",
@@ -24,8 +25,9 @@ const LABELS: [&str; 8] = [
     "Doc",
     "Asset",
 ];
-const NODE_INDEXES: [(&str, &[&str]); 10] = [
+const NODE_INDEXES: [(&str, &[&str]); 11] = [
     ("File", &["repo"]),
+    ("ProjectFile", &["repo"]),
     ("Symbol", &["repo", "name"]),
     ("UnresolvedCalls", &["repo", "name"]),
     ("Plan", &["repo"]),

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use heal::{Answered, ReadOptions, Session, Workspace};
-use settings::Settings;
+use settings::{Environment, Settings};
 
 use crate::code::Reader;
 use crate::failure::Result;
@@ -20,6 +20,8 @@ pub struct Scope<'a> {
     pub(crate) workspace: &'a Workspace,
     /// The user's settings file, if there is a place for one.
     pub(crate) user_file: Option<&'a Path>,
+    /// What the settings were loaded with, if that is known.
+    pub(crate) environment: Option<&'a Environment>,
     /// When the request began. All repositories share its timeout.
     pub(crate) started: Instant,
 }
@@ -39,6 +41,7 @@ impl Scope<'_> {
                     session,
                     page,
                     user_file: self.user_file,
+                    environment: self.environment,
                 })
             });
             Ok(answered?)
@@ -51,6 +54,7 @@ pub struct Context<'a> {
     pub(crate) session: &'a Session<'a>,
     pub(crate) page: Page,
     pub(crate) user_file: Option<&'a Path>,
+    pub(crate) environment: Option<&'a Environment>,
 }
 
 impl<'a> Context<'a> {

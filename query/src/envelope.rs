@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use heal::{Answered, Gap};
+use heal::{Answered, Gap, PublishedCommit};
 use schemars::JsonSchema;
 use serde::Serialize;
 use staleness::{Class, Freshness};
 
 use crate::data::{Across, Data};
 use crate::page::Page;
-use crate::text::{BOLD, Writer, terse_caveats, write_gaps};
+use crate::text::{BOLD, Writer, commit_in_words, terse_caveats, write_gaps, write_published};
 use crate::unavailable::Unavailable;
 
 /// The version of the envelope and its results. Adding a field doesn't change it.
@@ -41,6 +41,9 @@ pub struct Answer<D = Data> {
     /// Across repositories: the detail for each. `freshness` then has the worst of them.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub repos: BTreeMap<String, BTreeMap<Class, Freshness>>,
+    /// The commit of each published repository that was read on the server, by name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub published: BTreeMap<String, PublishedCommit>,
     /// What else the reader should know.
     pub warnings: Vec<String>,
     /// What the answer may lack, though it is fresh. Empty if we know of nothing.
@@ -69,6 +72,7 @@ impl<D> From<Answered<D>> for Answer<D> {
             stale: receipt.is_stale(),
             freshness: receipt.freshness().clone(),
             repos: receipt.repositories().clone(),
+            published: receipt.published().clone(),
             warnings: receipt.warnings().to_vec(),
             gaps: receipt.gaps().to_vec(),
             _made_from: FromReceipt,
@@ -105,7 +109,10 @@ impl Answer {
     /// gaps or warnings, the first line says so. `page` is the one that was asked for.
     pub fn to_terse_text(&self, page: Page, most_bytes: usize) -> String {
         let mut out = Writer::new(false, "", page);
-        let caveats = terse_caveats(&self.freshness, &self.gaps, &self.warnings);
+        let mut caveats = terse_caveats(&self.freshness, &self.gaps, &self.warnings);
+        for (name, commit) in &self.published {
+            caveats.push(commit_in_words(name, commit));
+        }
         if !caveats.is_empty() {
             out.line(&caveats.join(" | "));
         }
@@ -138,6 +145,7 @@ impl Answer {
         } else if let Some(report) = self.data.report() {
             report.write(&mut out, &self.freshness);
         }
+        write_published(&mut out, &self.published);
         write_gaps(&mut out, &self.gaps);
         out
     }

@@ -90,7 +90,7 @@ pub use extract::languages;
 pub use graph::flow::{Branch, StatementKind};
 pub use graph::{Confidence, Counts, EdgeClass, EdgeKind, Stage, SymbolKind, TextUnit};
 pub use heal::{
-    Action, Freshness, Gap, GapKind, Keeper, Package, PackageChange, Phase, Progress, State,
-    Timestamp, WorkerCommand, Workspace, content, run_worker,
+    Action, Freshness, Gap, GapKind, Keeper, Package, PackageChange, Phase, Progress,
+    PublishedCommit, State, Timestamp, WorkerCommand, Workspace, content, run_worker,
 };
 pub use staleness::{Class, SkipReason, StaleReason, decode_text};

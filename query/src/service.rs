@@ -177,6 +177,7 @@ impl Service {
         Scope {
             workspace: &self.workspace,
             user_file: environment.and_then(|environment| environment.user_file.as_deref()),
+            environment,
             started: Instant::now(),
         }
     }

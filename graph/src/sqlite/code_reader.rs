@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::Blob;
 use super::blob::decode;
 use super::code_rows::{
-    LINK_DETAILS, LINKS, Posting, SOURCES, SYMBOLS, posting_of_overrider, posting_of_routes,
+    LINK_DETAILS, LINKS, Posting, SYMBOLS, posting_of_overrider, posting_of_routes,
     posting_of_target, posting_of_unresolved,
 };
 use super::database::{Snapshot, time_from_nanos};
@@ -200,8 +200,7 @@ impl CodeGraph for SqliteCodeGraph {
     }
 
     fn source(&self, path: &str) -> Result<Option<String>> {
-        let blob = file_blob(self.connection(), SOURCES, path)?;
-        blob.map(|blob| blob.unpack()).transpose()
+        self.source_text(path)
     }
 
     fn symbol_names(&self, keep: &mut dyn FnMut(&str) -> bool) -> Result<Vec<Name>> {

@@ -129,6 +129,10 @@ impl CodeWriter {
             )?;
         self.replace_names(row, file.names, &file.name_groups)?;
         self.replace_declarations(row, file.declarations)?;
+        if self.has_earlier_files && file.rows.is_empty() {
+            // It may have been a project file, whose text was kept.
+            self.execute("DELETE FROM sources WHERE file = ?", params![row])?;
+        }
         for (table, blob) in &file.rows {
             self.put_row(table, row, blob)?;
         }

@@ -20,6 +20,7 @@ mod edge_index;
 mod flow_index;
 mod idle;
 mod index_rows;
+mod kept_texts;
 mod lexical;
 mod link_rows;
 mod name_index;

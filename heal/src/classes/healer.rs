@@ -4,7 +4,7 @@ use graph::sqlite::{FlowIndex, LexicalIndex, SqliteCodeGraph, SqlitePlanGraph, V
 use graph::{Plan, PlanIndex, Section};
 use staleness::{Class, Demand, State};
 
-use super::code::{CodeTarget, CodeView};
+use super::code::{CodeTarget, CodeView, ReplicaTarget};
 use super::cpg::CpgTarget;
 use super::derived::Heads;
 use super::embedding::EmbeddingTarget;
@@ -13,7 +13,10 @@ use super::package::{HealedPackage, PackageTarget, ReadCache};
 use super::plan::{PlanTarget, PlanView};
 use crate::entry::{Entry, Lock, Part, Target, WorkerJob};
 use crate::healed::Healed;
-use crate::mirror::{Connection, MirrorTarget, SharedContact, heal_mirror, read_remote};
+use crate::mirror::{
+    Connection, MirrorTarget, SharedContact, current_original, heal_mirror, read_remote,
+    read_replica,
+};
 use crate::workspace::Workspace;
 
 /// Heals classes for one request, within one deadline. It heals at each call, and keeps no record.
@@ -64,7 +67,7 @@ impl<'a> Healer<'a> {
     /// Heals the `code` class.
     pub fn code(&self) -> Healed<CodeView> {
         let entry = &self.entry;
-        if !self.has_checkout() {
+        if !self.has_checkout() || self.contact.borrow().requires_publication() {
             return read_remote(
                 &self.connection(),
                 entry.demand,
@@ -86,6 +89,14 @@ impl<'a> Healer<'a> {
             });
         }
         healed
+    }
+
+    /// Heals the local replica of the code of a repository that is only on the server.
+    pub(crate) fn replica(&self) -> Healed<CodeView> {
+        read_replica(&self.connection(), self.entry.demand, |original| {
+            let target = ReplicaTarget::new(self.connection(), original);
+            self.entry.heal(&target, None)
+        })
     }
 
     /// Heals the `plan` class against `code`, which was healed first.
@@ -205,6 +216,11 @@ impl<'a> Healer<'a> {
                 let target = MirrorTarget::new(self.connection(), class);
                 entry.heal(&target, lock).freshness
             }
+            (Part::Replica, _) => {
+                let original = current_original(&self.connection());
+                let target = ReplicaTarget::new(self.connection(), original);
+                entry.heal(&target, lock).freshness
+            }
             (Part::Lexical, _) => {
                 let code = look_at_code();
                 let code = local_code(&code)?;
@@ -226,7 +242,7 @@ impl<'a> Healer<'a> {
                 let target = CpgTarget::new(workspace, Heads::default());
                 entry.heal(&target, lock).freshness
             }
-            (Part::Store, Class::Package) => return None,
+            (Part::Store, Class::Package) | (Part::Publication, _) => return None,
         };
         Some(freshness.state)
     }

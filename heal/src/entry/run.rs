@@ -23,6 +23,7 @@ pub(super) struct Run<'a, T: Target> {
     entry: &'a Entry<'a>,
     target: &'a T,
     check: Check,
+    file_stem: String,
     notes: Notes,
     stale_since: Option<SystemTime>,
     warnings: Vec<String>,
@@ -40,6 +41,8 @@ struct Handover<'a> {
 
 impl<'a, T: Target> Run<'a, T> {
     pub fn new(entry: &'a Entry<'a>, target: &'a T) -> Self {
+        let settings = entry.workspace.settings();
+        let file_stem = target.part().file_stem(target.class(), settings);
         Self {
             entry,
             target,
@@ -47,7 +50,8 @@ impl<'a, T: Target> Run<'a, T> {
                 suspects_damage: entry.suspects_damage,
                 needs_manifest: entry.demand == Demand::Look,
             },
-            notes: Notes::new(&entry.workspace.state, target.name()),
+            notes: Notes::new(&entry.workspace.state, &file_stem),
+            file_stem,
             stale_since: None,
             warnings: Vec::new(),
         }
@@ -162,7 +166,7 @@ impl<'a, T: Target> Run<'a, T> {
     fn ttl(&self) -> Duration {
         match self.target.part() {
             Part::Store => self.entry.workspace.settings().ttl(self.target.class()),
-            Part::Mirror | Part::Lexical => Duration::ZERO,
+            Part::Mirror | Part::Lexical | Part::Publication | Part::Replica => Duration::ZERO,
         }
     }
 
@@ -224,7 +228,7 @@ impl<'a, T: Target> Run<'a, T> {
     fn try_lock(&self) -> Result<Option<Lock>, HealError> {
         let state = &self.entry.workspace.state;
         state.create()?;
-        let path = state.file(self.target.name(), "lock");
+        let path = state.file(&self.file_stem, "lock");
         Lock::try_take(&path).map_err(HealError::state(&path))
     }
 

@@ -5,13 +5,14 @@ use std::time::{Duration, Instant, SystemTime};
 
 use graph::sqlite::{Opened, Provenance, Revision, Schema, Snapshot};
 use serde::{Deserialize, Serialize};
-use staleness::{Change, Class, Work};
+use settings::Settings;
+use staleness::{Change, Class, Digest, Work};
 
 use crate::error::HealError;
 use crate::progress::Progress;
 use crate::state::StateFolder;
 
-/// Which part of a class a target is. All but the store follow that store: they have no TTL, and a
+/// Which part of a class a target is. All but the store follow something else: they have no TTL, and a
 /// lock of their own, so that a long build of one holds up no other heal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Part {
@@ -20,6 +21,10 @@ pub(crate) enum Part {
     Mirror,
     /// The full-text index.
     Lexical,
+    /// A commit's graph on the server, which follows git and no store.
+    Publication,
+    /// The local store of a repository that is only on the server, which follows that.
+    Replica,
 }
 
 impl Part {
@@ -28,7 +33,24 @@ impl Part {
             Self::Store => class.name(),
             Self::Mirror => "neo4j",
             Self::Lexical => "lexical",
+            Self::Publication => "publish",
+            Self::Replica => "replica",
         }
+    }
+
+    /// How the names of its lock, notes and log in the state folder start.
+    pub fn file_stem(self, class: Class, settings: &Settings) -> String {
+        let name = self.name(class);
+        if self != Self::Replica {
+            return name.to_owned();
+        }
+        // There is one for each server and repository, whose name may be any text.
+        let server = &settings.neo4j;
+        let uri = server.uri.as_ref().map(|uri| uri.reveal());
+        // The digest must not give a password away.
+        let host = uri.and_then(|uri| uri.rsplit('@').next());
+        let source = format!("{:?}", (host, &server.database, &settings.name));
+        format!("{name}-{}", Digest::of(source.as_bytes()))
     }
 }
 
@@ -207,7 +229,7 @@ pub(crate) trait Target {
         Part::Store
     }
 
-    /// The name of its lock and notes in the state folder.
+    /// Its name in logs and messages.
     fn name(&self) -> &'static str {
         self.part().name(self.class())
     }

@@ -8,6 +8,7 @@ use std::fs::{self, File};
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::OpenOptionsExt;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::thread;
@@ -42,6 +43,11 @@ impl WorkerJob {
         self.part.name(self.class)
     }
 
+    fn file(&self, workspace: &Workspace, extension: &str) -> PathBuf {
+        let stem = self.part.file_stem(self.class, workspace.settings());
+        workspace.state.file(stem, extension)
+    }
+
     /// On Linux this holds for the calling thread, and those that it starts.
     fn lower_priority(&self) {
         if self.class.latency() == Latency::High
@@ -67,7 +73,7 @@ impl WorkerJob {
         tracing::info!(pid = std::process::id(), "{}: a worker begins", job.name());
         let mut workspace = Workspace::new(settings);
         workspace.state = state;
-        let lock_path = workspace.state.file(job.name(), "lock");
+        let lock_path = job.file(&workspace, "lock");
         let inherited = io::stdin().as_fd().try_clone_to_owned();
         let lock = inherited.and_then(|file| Lock::adopt(file.into(), &lock_path));
         run_job(&job, &workspace, lock.ok().flatten())
@@ -146,7 +152,7 @@ fn spawn(
 
 /// The file `<name>.log` in the state folder. It holds the last worker's log alone, so it can't grow.
 fn new_log(workspace: &Workspace, job: &WorkerJob) -> Stdio {
-    let path = workspace.state.file(job.name(), "log");
+    let path = job.file(workspace, "log");
     // A new file is made, because a clone could bring a link here that leads anywhere. If the old
     // one can't be removed, that fails too, and says why.
     let _ = fs::remove_file(&path);

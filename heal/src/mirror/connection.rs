@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use neo4j::{Address, RepoState, Server, ServerError, Stamp};
+use neo4j::{Address, Publication, RepoState, Server, ServerError, Stamp};
 use settings::Settings;
 use staleness::{Class, Demand};
 
@@ -15,7 +15,7 @@ use crate::workspace::Workspace;
 /// A query that spent its time waiting for a lock still needs to confirm what it read.
 const CLOSING_CHECK: Duration = Duration::from_millis(500);
 /// Commands that ignore the timeout have this long to connect, so that they don't hang on a silent server.
-const LEAST_CONNECTING: Duration = Duration::from_secs(2);
+pub(super) const LEAST_CONNECTING: Duration = Duration::from_secs(2);
 
 /// Why the server is not answering this request.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,6 +43,26 @@ pub(crate) struct Contact {
     pub is_required: bool,
     /// Whether to claim a name that another checkout owns.
     pub takes_over: bool,
+    /// Whether the name was published when the server was last read. No checkout writes it then.
+    is_published: bool,
+    /// What the server last showed to be published.
+    pub last_seen: Option<Publication>,
+    /// The publication that the answer tells of.
+    pub told: Option<Publication>,
+    /// The state of the server that a replica in use stands for.
+    replicated: Option<Stamp>,
+}
+
+impl Contact {
+    /// Whether the read needs the server's graph, which is a commit's and not this checkout's.
+    pub fn requires_publication(&self) -> bool {
+        self.is_required && self.is_published
+    }
+
+    fn observe(&mut self, state: &RepoState) {
+        self.is_published = state.is_published();
+        self.last_seen = state.publication();
+    }
 }
 
 pub(crate) type SharedContact = Rc<RefCell<Contact>>;
@@ -79,6 +99,15 @@ impl<'a> Connection<'a> {
         self.contact.borrow().takes_over
     }
 
+    pub fn is_published(&self) -> bool {
+        self.contact.borrow().is_published
+    }
+
+    /// Has the answer name `publication`, and say how old it is.
+    pub fn tell_of(&self, publication: Option<Publication>) {
+        self.contact.borrow_mut().told = publication;
+    }
+
     /// The server, bounded by this request's deadline, unless there has been trouble.
     pub fn server(&self) -> Result<Rc<Server>, ServerTrouble> {
         if let Some(trouble) = &self.contact.borrow().trouble {
@@ -112,8 +141,10 @@ impl<'a> Connection<'a> {
         server.set_deadline(Some(self.deadline.at()));
         let state = server.repo(&settings.name);
         outage.note(state.as_ref().err(), started.elapsed());
+        let state = state?;
         let mut contact = self.contact.borrow_mut();
-        contact.first_state = Some(state?);
+        contact.observe(&state);
+        contact.first_state = Some(state);
         contact.server = Some(Rc::clone(&server));
         Ok(server)
     }
@@ -123,14 +154,29 @@ impl<'a> Connection<'a> {
         self.note_trouble(&ServerError::Other(cause.to_owned()))
     }
 
-    /// Gives the server up for this request, and returns the first trouble that it had.
-    pub fn note_trouble(&self, error: &ServerError) -> ServerTrouble {
-        tracing::debug!(%error, "the server is given up");
+    /// `error` in words, with the server's address.
+    pub fn describe(&self, error: &ServerError) -> String {
         let settings = self.workspace.settings();
         let place = match address(settings) {
             Some(address) => format!(" at {}", address.shown()),
             None => String::new(),
         };
+        format!("Neo4j{place} can't serve `{}`: {error}", settings.name)
+    }
+
+    /// Ends a request that wants to take a published name over.
+    pub fn refuse_take_over(&self) {
+        let name = &self.workspace.settings().name;
+        self.contact.borrow_mut().trouble = Some(ServerTrouble {
+            reason: format!("`{name}` is published, so no checkout can take it over"),
+            hint: "run `intel-query publish`, or give this checkout another `name`",
+            is_conflict: true,
+        });
+    }
+
+    /// Gives the server up for this request, and returns the first trouble that it had.
+    pub fn note_trouble(&self, error: &ServerError) -> ServerTrouble {
+        tracing::debug!(%error, "the server is given up");
         let hint = match error {
             ServerError::Owned(_) => {
                 "give this checkout another `name`, or run `intel-query refresh --take-over`"
@@ -139,7 +185,7 @@ impl<'a> Connection<'a> {
             _ => "check the server and NEO4J_URI; it catches up at the next query",
         };
         let trouble = ServerTrouble {
-            reason: format!("Neo4j{place} can't serve `{}`: {error}", settings.name),
+            reason: self.describe(error),
             hint,
             is_conflict: matches!(error, ServerError::Owned(_)),
         };
@@ -154,7 +200,14 @@ impl<'a> Connection<'a> {
             return Ok(first);
         }
         let state = server.repo(&self.workspace.settings().name);
-        state.map_err(|error| self.note_trouble(&error))
+        let state = state.map_err(|error| self.note_trouble(&error))?;
+        self.contact.borrow_mut().observe(&state);
+        Ok(state)
+    }
+
+    /// Records that a replica in use equals the server's code in the state `stamp`.
+    pub fn note_replica(&self, stamp: Stamp) {
+        self.contact.borrow_mut().replicated = Some(stamp);
     }
 
     /// Records that a view reads `class` on the server in the state `stamp`.
@@ -165,10 +218,13 @@ impl<'a> Connection<'a> {
     /// Whether the server still holds the states that were read from it, which are then forgotten.
     /// Its reads are not isolated, so an answer counts only if this is true afterwards.
     pub fn take_confirmation(&self) -> bool {
-        let in_use = std::mem::take(&mut self.contact.borrow_mut().in_use);
+        let mut in_use = std::mem::take(&mut self.contact.borrow_mut().in_use);
+        let replicated = self.contact.borrow_mut().replicated.take();
         if in_use.is_empty() {
             return true;
         }
+        // A replica is whole by itself, but must match what was read from the server beside it.
+        in_use.extend(replicated.map(|stamp| (Class::Code, stamp)));
         self.deadline.allow_at_least(CLOSING_CHECK);
         let Ok(now) = self.repo_state() else {
             return false;

@@ -2,10 +2,12 @@
 //!
 //! Local stores heal as always. The server mirrors them, and answers only while it holds exactly
 //! their state. Whatever goes wrong there, a checkout is answered locally, with the cause noted.
+//! A checkout of a published repository is answered locally too, and nothing is wrong with that.
 
 mod connection;
 mod outage;
 mod remote;
+mod replicating;
 mod target;
 
 use graph::sqlite::Revision;
@@ -16,7 +18,8 @@ use staleness::{Action, Class, Demand, State};
 pub use connection::ServerTrouble;
 pub(crate) use connection::{Connection, SharedContact};
 pub(crate) use remote::read_remote;
-pub(crate) use target::MirrorTarget;
+pub(crate) use replicating::{Original, Texts, current_original, fetch_texts, read_replica};
+pub(crate) use target::{MirrorTarget, reporter};
 
 use crate::entry::Entry;
 
@@ -42,12 +45,19 @@ pub(crate) fn heal_mirror(
     }
     let connection = Connection::new(entry, contact);
     connection.server().ok()?;
+    if yields_to_publisher(&connection) {
+        return None;
+    }
 
     let sending = entry.demanding(if waits { Demand::Fresh } else { entry.demand });
     let target = MirrorTarget::new(Connection::new(&sending, contact), class);
     let healed = sending.heal(&target, None);
     if waits {
         entry.deadline.restart();
+    }
+    // A first publish may have begun meanwhile.
+    if yields_to_publisher(&connection) {
+        return None;
     }
     if healed.freshness.state != State::Fresh {
         let cause = healed.freshness.error.as_deref();
@@ -61,4 +71,12 @@ pub(crate) fn heal_mirror(
     }
     connection.expect_state(class, stamp);
     Some(ServerGraph::new(connection.server().ok()?, &settings.name))
+}
+
+/// Whether the name is published, so that this checkout leaves the server alone.
+fn yields_to_publisher(connection: &Connection<'_>) -> bool {
+    if connection.is_published() && connection.takes_over() {
+        connection.refuse_take_over();
+    }
+    connection.is_published()
 }

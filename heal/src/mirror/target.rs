@@ -29,6 +29,18 @@ impl From<ServerTrouble> for HealError {
     }
 }
 
+/// Tells `monitor` how many files there are to send, and how many have been.
+pub(crate) fn reporter(monitor: Monitor<'_>) -> impl Fn(usize, usize) {
+    let reported = Cell::new(0);
+    move |total: usize, done: usize| {
+        if reported.get() == 0 {
+            monitor.progress.begin(Phase::Sending, total);
+        }
+        let before = reported.replace(done);
+        monitor.progress.advance_by(done.saturating_sub(before));
+    }
+}
+
 impl<'a> MirrorTarget<'a> {
     pub fn new(connection: Connection<'a>, class: Class) -> Self {
         Self { connection, class }
@@ -50,6 +62,14 @@ impl<'a> MirrorTarget<'a> {
         }
     }
 
+    fn is_displaced_by_publisher(&self, error: &ServerError) -> bool {
+        if !matches!(error, ServerError::Owned(_) | ServerError::Other(_)) {
+            return false;
+        }
+        let state = self.connection.repo_state();
+        state.is_ok_and(|state| state.is_published())
+    }
+
     /// The plan class has edges into the code class, so that is always sent first.
     fn send(
         &self,
@@ -58,16 +78,8 @@ impl<'a> MirrorTarget<'a> {
         plans: Option<&SqlitePlanGraph>,
         monitor: Monitor<'_>,
     ) -> Result<(), ServerError> {
-        let reported = Cell::new(0);
-        let report = |total: usize, done: usize| {
-            if reported.get() == 0 {
-                monitor.progress.begin(Phase::Sending, total);
-            }
-            let before = reported.replace(done);
-            monitor.progress.advance_by(done.saturating_sub(before));
-        };
         self.write(server, Class::Code, code.0.revision(), |mirror| {
-            mirror.send_code(code, &report)
+            mirror.send_code(code, &reporter(monitor))
         })?;
         if let Some(plans) = plans {
             self.write(server, Class::Plan, plans.0.revision(), |mirror| {
@@ -125,6 +137,9 @@ impl Target for MirrorTarget<'_> {
     /// An empty server counts as stale and not as missing: the local store can serve meanwhile.
     fn open(&self, _: Check) -> Result<Found<RepoState>, HealError> {
         let state = self.connection.repo_state()?;
+        if state.is_published() {
+            return Err(HealError::Other("the repository is published".to_owned()));
+        }
         if let Some(owner) = state.owner()
             && owner != self.owner()
             && !self.connection.takes_over()
@@ -172,7 +187,9 @@ impl Target for MirrorTarget<'_> {
             Ok(()) => Ok(Refreshed::default()),
             Err(ServerError::Silent) if is_bounded => Err(HealError::OutOfTime),
             Err(error) => {
-                self.connection.note_trouble(&error);
+                if !self.is_displaced_by_publisher(&error) {
+                    self.connection.note_trouble(&error);
+                }
                 Err(HealError::Other(error.to_string()))
             }
         }

@@ -43,6 +43,7 @@ pub mod touching;
 
 // These are about the graph itself.
 pub mod cypher;
+pub mod publish;
 pub mod refresh;
 pub mod repos;
 pub mod status;

@@ -111,6 +111,7 @@ impl CommandDefinition for StatusCommand {
         for class in Class::ALL {
             freshness.insert(class, session.heal(class).clone());
         }
+        session.tell_of_publication();
         let mut status = Status {
             name: settings.name.clone(),
             root: settings.root.display().to_string(),

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use heal::Gap;
+use heal::{Gap, PublishedCommit};
 use staleness::{Action, Class, Freshness, State};
 
-use super::wording::explanation;
+use super::wording::{counted, explanation};
 use super::writer::{BOLD, DIM, PLAIN, Writer};
 
 /// One line on why an answer is stale and what to do, if it is.
@@ -19,8 +19,8 @@ pub(crate) fn write_caveat(out: &mut Writer<'_>, classes: &BTreeMap<Class, Fresh
     } else if first_in(State::Unverified).is_some() {
         out.blank_line();
         out.note(
-            "Unverified: there is no checkout here. A [stale] result is old; \
-             only `refresh --force` in its checkout clears that.",
+            "Unverified: this is the server's graph, compared with no checkout. A [stale] result is \
+             old; `publish`, or `refresh --force` in the checkout that owns it, clears that.",
         );
     }
 }
@@ -76,6 +76,35 @@ fn state_in_words(class: Class, freshness: &Freshness) -> String {
         },
     };
     words.to_owned()
+}
+
+/// One line for each published repository.
+pub(crate) fn write_published(out: &mut Writer<'_>, published: &BTreeMap<String, PublishedCommit>) {
+    if !published.is_empty() {
+        out.blank_line();
+    }
+    for (name, commit) in published {
+        out.note(&commit_in_words(name, commit));
+    }
+}
+
+/// Which commit of the repository `name` the server has, and how old it is.
+pub(crate) fn commit_in_words(name: &str, published: &PublishedCommit) -> String {
+    let hash = &published.commit;
+    let short = hash.get(..12).unwrap_or(hash);
+    let since_publish = published.published_at.0.elapsed().unwrap_or_default();
+    format!(
+        "{name} on the server: commit {short}, {} old, published {} ago",
+        span_in_words(published.age_seconds),
+        span_in_words(since_publish.as_secs())
+    )
+}
+
+fn span_in_words(seconds: u64) -> String {
+    let units = [(24 * 3600, "day"), (3600, "hour"), (60, "minute")];
+    let fitting = units.into_iter().find(|(length, _)| seconds >= 2 * length);
+    let (length, unit) = fitting.unwrap_or((1, "second"));
+    counted((seconds / length) as usize, unit)
 }
 
 /// One line for each gap.

@@ -3,7 +3,11 @@
 mod cypher;
 mod degrading;
 mod healing;
+mod publishers;
+mod publishing;
 mod relay;
+mod replicas;
+mod team;
 
 use std::io::Write;
 use std::net::TcpStream;

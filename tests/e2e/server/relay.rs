@@ -1,42 +1,88 @@
-//! A loopback relay in front of the server, which can hang up, fall silent or cut a conversation.
+//! A loopback relay in front of the server, which can hang up, fall silent, or cut or hold up a
+//! conversation.
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread;
+use std::time::Duration;
 
-#[derive(Clone, Copy)]
+/// How Bolt's message that runs a statement starts.
+const RUN: &[u8] = &[0xB3, 0x10];
+
+#[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
     Passing,
     HangingUp,
     Silent,
     /// Hangs up after this many messages from the client.
     CuttingAfter(usize),
+    /// Holds back what follows this many messages from the client, until the mode changes.
+    HoldingAfter(usize),
+    /// The same for the first message with this text.
+    HoldingAt(&'static str),
+}
+
+struct Shared {
+    mode: Mutex<Mode>,
+    connections: AtomicUsize,
+    statements: AtomicUsize,
+    is_holding: AtomicBool,
+}
+
+impl Shared {
+    fn mode(&self) -> Mode {
+        *self.mode.lock().unwrap()
+    }
+
+    /// Whether to pass on the client's `message`, before which its connection had `count` others.
+    fn admits(&self, message: &[u8], count: usize) -> bool {
+        // A message starts with its length, in two bytes.
+        if message.get(2..4) == Some(RUN) {
+            self.statements.fetch_add(1, Ordering::SeqCst);
+        }
+        let mode = self.mode();
+        let holds = match mode {
+            Mode::HoldingAfter(messages) => count >= messages,
+            Mode::HoldingAt(text) => String::from_utf8_lossy(message).contains(text),
+            _ => false,
+        };
+        if !holds {
+            return true;
+        }
+        self.is_holding.store(true, Ordering::SeqCst);
+        while self.mode() == mode {
+            thread::sleep(Duration::from_millis(5));
+        }
+        self.mode() == Mode::Passing
+    }
 }
 
 pub struct Relay {
     pub uri: String,
-    mode: Arc<Mutex<Mode>>,
-    connections: Arc<AtomicUsize>,
+    shared: Arc<Shared>,
 }
 
 impl Relay {
     pub fn to(server: &'static str) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let shared = Arc::new(Shared {
+            mode: Mutex::new(Mode::Passing),
+            connections: AtomicUsize::new(0),
+            statements: AtomicUsize::new(0),
+            is_holding: AtomicBool::new(false),
+        });
         let relay = Self {
             uri: format!("bolt://{}", listener.local_addr().unwrap()),
-            mode: Arc::new(Mutex::new(Mode::Passing)),
-            connections: Arc::default(),
+            shared: Arc::clone(&shared),
         };
-        let mode = Arc::clone(&relay.mode);
-        let connections = Arc::clone(&relay.connections);
         thread::spawn(move || {
             let mut held = Vec::new();
             for client in listener.incoming().flatten() {
-                connections.fetch_add(1, Ordering::SeqCst);
-                let messages = match *mode.lock().unwrap() {
-                    Mode::Passing => usize::MAX,
+                shared.connections.fetch_add(1, Ordering::SeqCst);
+                let messages = match shared.mode() {
+                    Mode::Passing | Mode::HoldingAfter(_) | Mode::HoldingAt(_) => usize::MAX,
                     Mode::CuttingAfter(messages) => messages,
                     Mode::HangingUp => continue,
                     Mode::Silent => {
@@ -45,33 +91,51 @@ impl Relay {
                     }
                 };
                 let upstream = TcpStream::connect(server).unwrap();
+                let shared = Arc::clone(&shared);
                 pump(
                     client.try_clone().unwrap(),
                     upstream.try_clone().unwrap(),
                     messages,
+                    move |message, count| shared.admits(message, count),
                 );
-                pump(upstream, client, usize::MAX);
+                pump(upstream, client, usize::MAX, |_, _| true);
             }
         });
         relay
     }
 
     pub fn set(&self, mode: Mode) {
-        *self.mode.lock().unwrap() = mode;
+        *self.shared.mode.lock().unwrap() = mode;
     }
 
     pub fn connections(&self) -> usize {
-        self.connections.load(Ordering::SeqCst)
+        self.shared.connections.load(Ordering::SeqCst)
+    }
+
+    /// How many statements the clients have run.
+    pub fn statements(&self) -> usize {
+        self.shared.statements.load(Ordering::SeqCst)
+    }
+
+    /// Whether it has held a message back.
+    pub fn is_holding(&self) -> bool {
+        self.shared.is_holding.load(Ordering::SeqCst)
     }
 }
 
-fn pump(mut from: TcpStream, mut to: TcpStream, messages: usize) {
+fn pump(
+    mut from: TcpStream,
+    mut to: TcpStream,
+    messages: usize,
+    admits: impl Fn(&[u8], usize) -> bool + Send + 'static,
+) {
     to.set_nodelay(true).unwrap();
     thread::spawn(move || {
         let mut buffer = vec![0; 1 << 16];
-        for _ in 0..messages {
+        for count in 0..messages {
             let length = from.read(&mut buffer).unwrap_or(0);
-            if length == 0 || to.write_all(&buffer[..length]).is_err() {
+            let message = &buffer[..length];
+            if length == 0 || !admits(message, count) || to.write_all(message).is_err() {
                 break;
             }
         }

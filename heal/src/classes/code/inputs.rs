@@ -7,6 +7,7 @@ use extract::{Extractor, FileKind};
 use graph::sqlite::PackedFile;
 use staleness::{Role, Selector};
 
+use super::credentials::without_credentials;
 use crate::classes::file_store::Bounds;
 
 pub(super) struct CodeSelector(pub Bounds);
@@ -49,6 +50,15 @@ pub(super) fn pack(
     path: &str,
     text: &str,
 ) -> graph::Result<Option<PackedFile>> {
+    // A project file is read as a server would get it, so that a replica equals this store.
+    let public_text;
+    let mut text = text;
+    if extract::classify(path) == Some(FileKind::Project)
+        && extract::is_input(path, text.as_bytes())
+    {
+        public_text = without_credentials(text);
+        text = &public_text;
+    }
     let mut extraction = None;
     if extract::is_input(path, text.as_bytes()) {
         extraction = extractor.extract(path, text);
@@ -62,9 +72,10 @@ pub(super) fn pack(
             let text = kept_text(path, text);
             packed.with_source(source.language, &text, &source.symbols, &source.facts)?
         }
+        // The text and the words of a hidden file, such as an `.npmrc`, may be secrets.
+        None if graph::paths::file_name(path).starts_with('.') => packed,
         // An entry point in a `package.json` names code as any other setting may.
-        None if may_name_code(path) => packed.with_words(words_of(text)),
-        // The words of a hidden file, such as an `.npmrc`, may be secrets.
-        None => packed,
+        None if may_name_code(path) => packed.with_project_text(text)?.with_words(words_of(text)),
+        None => packed.with_project_text(text)?,
     }))
 }

@@ -1,7 +1,9 @@
 //! The `code` class.
 
+mod credentials;
 mod inputs;
 mod linking;
+mod replica;
 mod variant;
 mod view;
 
@@ -11,6 +13,7 @@ use graph::sqlite::{CodeWriter, Revision, Snapshot, SqliteCodeGraph};
 use staleness::{Class, Work};
 
 use inputs::{CodeSelector, pack};
+pub(super) use replica::ReplicaTarget;
 pub use variant::CodeVariant;
 pub use view::CodeView;
 
