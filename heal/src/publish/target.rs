@@ -17,6 +17,7 @@ use super::order::{Order, inheriting};
 use super::outcome::{PublishError, PublishOutcome, PublishReport};
 use crate::entry::{Check, Comparison, Found, Job, Monitor, Outdated, Part, Refreshed, Target};
 use crate::error::HealError;
+use crate::fingerprints::{CODE_FINGERPRINT, PLAN_FINGERPRINT};
 use crate::mirror::{Connection, reporter};
 use crate::progress::Phase;
 
@@ -48,7 +49,7 @@ pub(super) struct PublishTarget<'a> {
 
 /// The same commit is sent again by a version that builds another graph from it.
 fn builder() -> String {
-    format!("{} {}", extract::FINGERPRINT, documents::FINGERPRINT)
+    format!("{CODE_FINGERPRINT} {PLAN_FINGERPRINT}")
 }
 
 impl<'a> PublishTarget<'a> {

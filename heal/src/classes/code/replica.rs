@@ -18,6 +18,7 @@ use crate::classes::file_store::successor_of;
 use crate::classes::location::Location;
 use crate::entry::{Check, Comparison, Found, Job, Monitor, Outdated, Part, Refreshed, Target};
 use crate::error::HealError;
+use crate::fingerprints::CODE_FINGERPRINT;
 use crate::mirror::{Connection, Original, Texts, fetch_texts};
 use crate::progress::Phase;
 use crate::stores::open_at;
@@ -112,7 +113,7 @@ impl Target for ReplicaTarget<'_> {
     fn compare(&self, stored: &Self::Stored, _: Check) -> Result<Comparison<()>, HealError> {
         let wanted = self.wanted()?;
         let stored = stored.revision();
-        if stored.extractor != extract::FINGERPRINT {
+        if stored.extractor != CODE_FINGERPRINT {
             let outdated = Some(Outdated::OTHER_VERSION);
             return Ok(Comparison::of_follower(outdated, Duration::MAX));
         }
@@ -129,7 +130,7 @@ impl Target for ReplicaTarget<'_> {
 
     fn refresh(&self, job: Job<'_, ()>) -> Result<Refreshed, HealError> {
         self.wanted()?;
-        let is_ours = |previous: &Revision| previous.extractor == extract::FINGERPRINT;
+        let is_ours = |previous: &Revision| previous.extractor == CODE_FINGERPRINT;
         let keeps_store = job.comparison.is_some() && job.previous.is_some_and(is_ours);
         let mut held = HashMap::new();
         if keeps_store {
@@ -147,7 +148,7 @@ impl Target for ReplicaTarget<'_> {
         let linked_files = link_affected(&mut writer, job.monitor)?;
         writer.finish()?.commit(&Revision {
             serial: successor_of(job.previous).serial,
-            extractor: extract::FINGERPRINT.to_owned(),
+            extractor: CODE_FINGERPRINT.to_owned(),
             ..texts.revision
         })?;
         if job.monitor.deadline.is_none() {
