@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use graph::sqlite::{FlowIndex, LexicalIndex, VectorIndex};
 use graph::{Plan, PlanIndex, Section, StoreError};
+use settings::Backend;
 use staleness::{Class, Demand, Freshness, keep_worst};
 
 use crate::classes::{CodeView, HealedPackage, Healer, Package, PlanView, Registry};
@@ -210,8 +211,12 @@ impl<'a> Session<'a> {
     }
 
     /// Has the answer name the commit that is published of this repository, even if it is from a
-    /// checkout's own files. Call it after asking for a class.
+    /// checkout's own files.
     pub fn tell_of_publication(&self) {
+        let uses_server = self.workspace().settings().backend == Backend::Neo4j;
+        if !uses_server || self.healer.connection().server().is_err() {
+            return;
+        }
         let mut contact = self.healer.contact.borrow_mut();
         contact.told = contact.last_seen.clone();
     }

@@ -124,7 +124,12 @@ fn an_owner_becomes_a_clone_that_answers_from_its_files_and_overwrites_nothing()
     owner.write("refund.py", REFUND);
     owner.ask("refresh");
     let sent = head(&owner);
-    publish(&server.shallow_clone(&owner, &sent), "");
+    let unbuilt = server.shallow_clone(&owner, &sent);
+    publish(&unbuilt, "");
+    assert_eq!(
+        unbuilt.ask("status")["published"][name_of(&owner)]["commit"],
+        sent
+    );
     let expected = server.content_of_checkout(&owner, &sent);
 
     let own = owner.ask("callers tax");
