@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::distribution::Distribution;
 use crate::facts::{Spaces, Term};
 use crate::project::ProjectFact;
 use crate::routing::Routing;
@@ -148,6 +149,10 @@ pub(crate) enum Slot {
     PlatformFile,
     /// Shared: the ECMAScript files and components in a folder, at any depth.
     ScriptsBelow,
+    /// Shared: what each manifest publishes and requires. Only queries look it up.
+    Distributions,
+    /// Shared: the package of each Java or Kotlin file. Only queries look it up.
+    JvmPackages,
 }
 
 /// The address of a declaration.
@@ -176,6 +181,14 @@ impl<'a> Key<'a> {
 
     pub fn shared(slot: Slot, owner: &'a str, name: &'a str) -> Self {
         Self::new("", owner, slot, name)
+    }
+
+    pub fn of_distributions() -> Self {
+        Self::shared(Slot::Distributions, "", "")
+    }
+
+    pub fn of_jvm_packages() -> Self {
+        Self::shared(Slot::JvmPackages, "", "")
     }
 
     pub fn hash(self) -> u64 {
@@ -237,6 +250,8 @@ pub(crate) enum Statement {
     Signature(Box<Signature>),
     /// How a Kotlin function or property may be used.
     KotlinSignature(KotlinSignature),
+    /// What a manifest publishes and requires.
+    Distribution(Box<Distribution>),
 }
 
 /// How a C# method can be called, apart from the types of its parameters.

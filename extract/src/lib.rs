@@ -11,17 +11,21 @@ mod builder;
 mod caps;
 mod declaration;
 mod digests;
+mod distribution;
 mod facts;
 mod frameworks;
 mod languages;
 mod link;
 mod linker;
 mod lowering;
+mod manifests;
+mod npm_ranges;
 mod project;
 mod reach;
 mod routing;
 mod syntax;
 pub mod text_files;
+mod ties;
 
 use graph::flow::FileFlow;
 use graph::{FileGraph, Symbol};
@@ -29,14 +33,21 @@ use graph::{FileGraph, Symbol};
 pub use caps::Cap;
 pub use declaration::{Declaration, Declared, key_of_unparsed};
 pub use digests::{Digests, SymbolDigest, TopStatement};
+pub use distribution::{Offer, Required, names_serving};
 pub use facts::Facts;
 pub use languages::{
     FileKind, MARKDOWN, classify, grammar_of, has_flow, is_input, language_name, languages,
     unread_language,
 };
-pub use link::{Declarations, Duty, Failure, Linked, Promise, Site, name_of_capped_import};
+pub use link::{
+    Declarations, Duty, Failure, Linked, Neighbours, Promise, Site, name_of_capped_import,
+};
 pub use linker::{FullyLinked, Linker};
-pub use reach::{has_implicit_receiver, is_constructor_name, runs_on_load, script_language};
+pub use manifests::{Manifests, Requirement};
+pub use reach::{
+    has_implicit_receiver, is_constructor_name, rules_of_crossing, runs_on_load, script_language,
+};
+pub use ties::FileTies;
 
 // These are defined in other crates, and are kept here for the programs that use these paths.
 pub use documents::{

@@ -7,6 +7,7 @@ use crate::facts::Facts;
 use crate::languages::{rules_for, rules_named};
 use crate::link::{self, Cache, Declarations, Linked, LinkedFile, Promise, Rules, Site};
 use crate::reach;
+use crate::ties::FileTies;
 
 /// Declarations kept decoded between files. Past this many the cache starts over: a larger one
 /// misses the processor's cache more often than it saves a lookup.
@@ -46,17 +47,9 @@ impl<'a> Linker<'a> {
 
     /// The same, with what is found besides edges.
     pub fn link_in_full(&mut self, path: &Name, facts: &Facts) -> FullyLinked {
-        let Some(rules) = self.prepare(facts) else {
+        let Some(file) = self.link_file(path, facts) else {
             return FullyLinked::default();
         };
-        let file = link::link_file(
-            self.declarations,
-            &mut self.cache,
-            rules,
-            rules_for,
-            path,
-            facts,
-        );
         let reach = reach::rules_of(&facts.language, path, facts, &file);
         let LinkedFile {
             links,
@@ -69,6 +62,27 @@ impl<'a> Linker<'a> {
             details,
             reach,
         }
+    }
+
+    /// The edges that lead from the source file at `path` into the repositories that its
+    /// [`Declarations::neighbours`] give.
+    pub fn ties(&mut self, path: &Name, facts: &Facts) -> FileTies {
+        match self.link_file(path, facts) {
+            Some(file) => FileTies::of(facts, file),
+            None => FileTies::default(),
+        }
+    }
+
+    fn link_file(&mut self, path: &Name, facts: &Facts) -> Option<LinkedFile> {
+        let rules = self.prepare(facts)?;
+        Some(link::link_file(
+            self.declarations,
+            &mut self.cache,
+            rules,
+            rules_for,
+            path,
+            facts,
+        ))
     }
 
     /// Each place in the source file at `path` that names something, with what it means.

@@ -14,6 +14,7 @@ pub mod plan_export;
 mod plan_graph;
 mod plan_model;
 pub mod reach;
+pub mod repository_paths;
 pub mod routes;
 pub mod sqlite;
 pub mod terms;

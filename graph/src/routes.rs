@@ -10,6 +10,8 @@ pub const ANY_METHOD: &str = "ANY";
 pub const UNKNOWN_PART: &str = "{?}";
 /// The name under which a request that is tied to no route is an unresolved use.
 pub const UNTIED_REQUEST: &str = "HTTP request";
+/// The same for one to a host that is not the developer's own. Only other repositories care.
+pub const OUTBOUND_REQUEST: &str = "outbound HTTP request";
 
 /// The methods that a route can have.
 pub const METHODS: [&str; 9] = [

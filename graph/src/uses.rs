@@ -21,6 +21,8 @@ pub enum Origin {
     Limit,
     /// It is a request that fits no route. This is its method and what is known of its path.
     Url(Name),
+    /// The same, where it goes to a host that is not the developer's own.
+    OutboundUrl(Name),
 }
 
 /// A use of a name that is tied to no definition, and may mean one in the repository.
@@ -98,4 +100,6 @@ pub struct LinkDetails {
     pub inherited_uses: Vec<InheritedUse>,
     /// The routes that it defines, with their full paths, sorted.
     pub routes: Vec<Route>,
+    /// The packages from outside the repository that its links could rest on, sorted.
+    pub wanted: Vec<Name>,
 }

@@ -24,8 +24,9 @@ mod watch;
 mod workspace;
 
 pub use classes::{
-    CodeVariant, CodeView, HealedPackage, Healer, Package, PackageChange, PlanView, Sidecar,
-    content, embedding_model, embedding_prefixes, endpoint_of, run_worker,
+    Boundary, BoundarySummary, CodeVariant, CodeView, HealedPackage, Healer, Package,
+    PackageChange, PlanView, Sidecar, StoredDeclarations, content, embedding_model,
+    embedding_prefixes, endpoint_of, run_worker,
 };
 pub use error::HealError;
 pub use fingerprints::{CODE_FINGERPRINT, PLAN_FINGERPRINT};

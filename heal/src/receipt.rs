@@ -218,6 +218,11 @@ impl Gathering {
         self.0.warn(warning);
     }
 
+    /// Adds a gap that is about no one repository.
+    pub fn note_gap(&mut self, gap: Gap) {
+        self.0.gaps.push(gap);
+    }
+
     /// `value`, as resting on all that was taken in.
     pub fn finish<T>(self, value: T) -> Answered<T> {
         Answered {

@@ -15,7 +15,7 @@ use crate::error::HealError;
 use crate::healed::Healed;
 use crate::mirror::ServerTrouble;
 use crate::publish::{PublishError, PublishOptions, PublishReport, publish};
-use crate::receipt::{Answered, Gap, PublishedCommit, Receipt};
+use crate::receipt::{Answered, Gap, Gathering, PublishedCommit, Receipt};
 use crate::workspace::Workspace;
 
 const RETRIES: usize = 2;
@@ -393,36 +393,11 @@ impl Workspace {
         options: impl Into<ReadOptions>,
         mut read: impl FnMut(&Session<'_>) -> Result<T, E>,
     ) -> Result<Answered<T>, E> {
-        let options = options.into();
-        let mut healer = Healer::new(self, options.demand);
-        if let Some(started) = options.started {
-            healer.entry.deadline.count_from(started);
-        }
-        healer.entry.suspects_damage = options.checks_stores;
-        healer.contact.borrow_mut().takes_over = options.takes_over;
-        let mut receipt = Receipt::blank();
-        receipt.warnings.clone_from(&self.settings().file_warnings);
-        let mut retries_left = if options.is_repeatable { RETRIES } else { 0 };
-        loop {
-            let session = Session::new(&healer);
-            let result = read(&session);
-            session.record_heal_warnings(&mut receipt);
-            let setback = result.as_ref().err().map(ReadError::setback);
-            match Disturbance::take(&healer, setback) {
-                Some(disturbance) if retries_left > 0 => {
-                    tracing::debug!(?disturbance, "the read is tried again");
-                    retries_left -= 1;
-                    drop(session);
-                    disturbance.avoid(&mut healer);
-                }
-                Some(Disturbance::ServerMoved) => return Err(server_moved(options).into()),
-                _ => {
-                    let value = result?;
-                    session.complete(&mut receipt);
-                    return Ok(Answered { value, receipt });
-                }
-            }
-        }
+        let mut receipt = [Receipt::blank()];
+        let read_one = |sessions: &[Session<'_>]| read(&sessions[0]);
+        let value = read_all(&[self], options.into(), &mut receipt, read_one)?;
+        let [receipt] = receipt;
+        Ok(Answered { value, receipt })
     }
 
     /// The names of the repositories that the Neo4j server has. No class is read for this.
@@ -431,6 +406,77 @@ impl Workspace {
         let connection = healer.connection();
         let names = connection.server()?.repo_names();
         names.map_err(|error| connection.give_up(&error.to_string()))
+    }
+}
+
+impl Gathering {
+    /// Runs `read` with a session of each of the named `repositories`, and takes in their receipts.
+    /// It is tried again as [`Workspace::read`] tries, whichever of them is disturbed.
+    pub fn read_together<T, E: ReadError>(
+        &mut self,
+        repositories: &[(String, Workspace)],
+        options: impl Into<ReadOptions>,
+        read: impl FnMut(&[Session<'_>]) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let workspaces: Vec<_> = repositories.iter().map(|(_, one)| one).collect();
+        let mut receipts = vec![Receipt::blank(); workspaces.len()];
+        let value = read_all(&workspaces, options.into(), &mut receipts, read)?;
+        for ((name, _), receipt) in repositories.iter().zip(receipts) {
+            self.include(name, Answered { value: (), receipt });
+        }
+        Ok(value)
+    }
+}
+
+/// Runs `read` with a session of each of `workspaces`, and fills in their `receipts`.
+fn read_all<T, E: ReadError>(
+    workspaces: &[&Workspace],
+    options: ReadOptions,
+    receipts: &mut [Receipt],
+    mut read: impl FnMut(&[Session<'_>]) -> Result<T, E>,
+) -> Result<T, E> {
+    let mut healers = Vec::new();
+    for (workspace, receipt) in workspaces.iter().zip(&mut *receipts) {
+        let mut healer = Healer::new(workspace, options.demand);
+        if let Some(started) = options.started {
+            healer.entry.deadline.count_from(started);
+        }
+        healer.entry.suspects_damage = options.checks_stores;
+        healer.contact.borrow_mut().takes_over = options.takes_over;
+        healers.push(healer);
+        let warnings = &workspace.settings().file_warnings;
+        receipt.warnings.clone_from(warnings);
+    }
+    let mut retries_left = if options.is_repeatable { RETRIES } else { 0 };
+    loop {
+        let sessions: Vec<_> = healers.iter().map(Session::new).collect();
+        let result = read(&sessions);
+        let mut disturbances = Vec::new();
+        for (session, receipt) in sessions.iter().zip(&mut *receipts) {
+            session.record_heal_warnings(receipt);
+            let setback = result.as_ref().err().map(ReadError::setback);
+            disturbances.push(Disturbance::take(session.healer, setback));
+        }
+        if retries_left > 0 && disturbances.iter().any(Option::is_some) {
+            retries_left -= 1;
+            drop(sessions);
+            for (healer, disturbance) in healers.iter_mut().zip(disturbances) {
+                if let Some(disturbance) = disturbance {
+                    tracing::debug!(?disturbance, "the read is tried again");
+                    disturbance.avoid(healer);
+                }
+            }
+            continue;
+        }
+        let has_moved = |one: &Option<_>| matches!(one, Some(Disturbance::ServerMoved));
+        if disturbances.iter().any(has_moved) {
+            return Err(server_moved(options).into());
+        }
+        let value = result?;
+        for (session, receipt) in sessions.into_iter().zip(receipts) {
+            session.complete(receipt);
+        }
+        return Ok(value);
     }
 }
 

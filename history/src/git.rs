@@ -111,7 +111,7 @@ impl Repository {
     }
 
     /// The commit that `revision` names, if there is one.
-    pub(crate) fn commit_named(&self, revision: &str) -> Result<Option<String>, HistoryError> {
+    pub fn commit_named(&self, revision: &str) -> Result<Option<String>, HistoryError> {
         let commit = format!("{revision}^{{commit}}");
         let arguments = [
             "rev-parse",
@@ -126,6 +126,17 @@ impl Repository {
         // A command that needs no revision tells a bad name from a git that doesn't work here.
         self.run(&["rev-parse", "--git-dir"])?;
         Ok(None)
+    }
+
+    /// The tags of the commit that is checked out.
+    pub fn tags_at_head(&self) -> Result<Vec<String>, HistoryError> {
+        let listing = self.run(&[
+            "for-each-ref",
+            "--points-at=HEAD",
+            "--format=%(refname:short)",
+            "refs/tags",
+        ])?;
+        Ok(listing.lines().map(str::to_owned).collect())
     }
 
     /// The commit at which this branch left `revision`. `None` for `HEAD` before the first commit.

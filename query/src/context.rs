@@ -1,13 +1,15 @@
 //! What a command's work is given.
 
+use std::cell::OnceCell;
 use std::path::Path;
 use std::time::Instant;
 
+use graph::Name;
 use heal::{Answered, ReadOptions, Session, Workspace};
 use settings::{Environment, Settings};
 
 use crate::code::Reader;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::flow::FlowReader;
 use crate::page::Page;
 use crate::plans::PlanReader;
@@ -55,6 +57,28 @@ pub struct Context<'a> {
     pub(crate) page: Page,
     pub(crate) user_file: Option<&'a Path>,
     pub(crate) environment: Option<&'a Environment>,
+}
+
+/// One of the repositories that are read together.
+pub struct Asked<'a> {
+    pub(crate) name: Name,
+    pub(crate) context: Context<'a>,
+    /// Why it is left out, if it is.
+    pub(crate) failure: OnceCell<Unavailable>,
+}
+
+impl Asked<'_> {
+    /// What was `read` in it. If it can't answer, it is left out and the others still do.
+    pub(crate) fn or_leave_out<T>(&self, read: Result<T>) -> Result<Option<T>> {
+        match read {
+            Ok(value) => Ok(Some(value)),
+            Err(Failure::Unavailable(why)) if !why.is_usage_error => {
+                self.failure.get_or_init(|| why);
+                Ok(None)
+            }
+            Err(failure) => Err(failure),
+        }
+    }
 }
 
 impl<'a> Context<'a> {

@@ -7,11 +7,11 @@ use heal::{Answered, Demand, ReadOptions};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-use crate::context::{Context, Scope};
+use crate::context::{Asked, Context, Scope};
 use crate::failure::Result;
 use crate::limits::Checked;
 use crate::page::{Page, Pager};
-use crate::report::{AnyReport, Output};
+use crate::report::{AnyReport, Join, Output, Report};
 use crate::repositories::Repositories;
 use crate::unavailable::Unavailable;
 
@@ -133,16 +133,21 @@ pub trait CommandDefinition:
         } else {
             page
         };
-        let mut pager = Pager::new(page);
-        let mut each = Vec::new();
-        for (name, output) in self.ask_each(repositories, asked)? {
-            let mut report = output.into_report();
-            if Self::Output::IS_JOINED {
-                report.cut(&mut pager);
-            }
-            each.push((name, report));
+        Ok(Combined::each(self.ask_each(repositories, asked)?, page))
+    }
+
+    /// Has `answer` give each repository's share of `page` from all of them at once, so that it can
+    /// follow the edges between them. Its lists must be those that run on from one to the next.
+    fn ask_together(
+        &self,
+        repositories: &mut Repositories<'_>,
+        page: Page,
+        answer: impl Fn(&[Asked<'_>]) -> Result<Combined>,
+    ) -> Result<Combined> {
+        if !repositories.can_be_joined() {
+            return self.ask_in_turn(repositories, page);
         }
-        Ok(Combined::Each(each))
+        Ok(repositories.read_together(self.read_options(), page.with_all_before(), answer)?)
     }
 
     /// Asks each repository for the same `page`.
@@ -163,6 +168,42 @@ pub trait CommandDefinition:
 }
 
 impl Combined {
+    /// Each repository's share of `page`, from `outputs` whose lists start at their first entries.
+    pub(crate) fn each<O: Output>(outputs: Vec<(String, O)>, page: Page) -> Self {
+        let mut pager = Pager::new(page);
+        let mut each = Vec::new();
+        for (name, output) in outputs {
+            let mut report = output.into_report();
+            if O::IS_JOINED {
+                report.cut(&mut pager);
+            }
+            each.push((name, report));
+        }
+        Self::Each(each)
+    }
+
+    /// The same as one report, which `finish` may complete.
+    pub(crate) fn merged<R: Report + Join>(
+        reports: Vec<(String, R)>,
+        page: Page,
+        finish: impl FnOnce(&mut R),
+    ) -> Self {
+        let mut pager = Pager::new(page);
+        let mut all: Option<R> = None;
+        for (name, mut report) in reports {
+            Join::cut(&mut report, &mut pager);
+            report.tag(&name);
+            match &mut all {
+                Some(all) => all.append(report),
+                None => all = Some(report),
+            }
+        }
+        if let Some(all) = &mut all {
+            finish(all);
+        }
+        Self::one(all)
+    }
+
     /// The one `output` for all, unless no repository answered.
     pub(crate) fn one(output: Option<impl Output>) -> Self {
         match output {

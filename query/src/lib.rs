@@ -14,6 +14,7 @@ mod envelope;
 mod export;
 mod failure;
 mod flow;
+mod joined;
 mod json_arguments;
 mod limits;
 mod list;

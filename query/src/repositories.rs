@@ -1,14 +1,20 @@
 //! The repositories that one request asks. Each heals on its own, and their receipts are joined.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-use heal::{Answered, Gathering, Workspace};
+use heal::{Answered, Gap, GapKind, Gathering, ReadOptions, Session, Workspace};
 use settings::{Backend, Environment, Flags, Settings};
 
-use crate::context::Scope;
+use crate::context::{Asked, Context, Scope};
+use crate::page::Page;
+use crate::stopping;
 use crate::unavailable::Unavailable;
 
 type Result<T> = std::result::Result<T, Unavailable>;
+
+/// Each holds files or a connection open, and many systems let a process have only 1,024.
+const MOST_JOINED: usize = 100;
 
 /// What the settings of other repositories are loaded with.
 #[derive(Clone, Debug, Default)]
@@ -150,13 +156,77 @@ impl<'a> Repositories<'a> {
     ) -> Result<Option<T>> {
         match self.read(name, read) {
             Ok(value) => Ok(Some(value)),
-            Err(why) if why.is_usage_error => Err(why),
-            Err(why) => {
-                self.gathering.leave_out(name, &why.reason, &why.hint);
-                self.failures.push(why);
-                Ok(None)
+            Err(why) => self.leave_out(name, why).map(|()| None),
+        }
+    }
+
+    /// Whether edges between them can be followed. That takes two, and all of them open at once.
+    pub(crate) fn can_be_joined(&mut self) -> bool {
+        let count = self.names.len();
+        if count > MOST_JOINED {
+            let hint = format!(
+                "edges between repositories are followed among at most {MOST_JOINED}; name fewer"
+            );
+            let gap = Gap::new(GapKind::Limit, count, hint);
+            self.gathering.note_gap(gap);
+        }
+        (2..=MOST_JOINED).contains(&count)
+    }
+
+    /// Has `read` read in all of them at once, and keeps the receipts.
+    pub(crate) fn read_together<T>(
+        &mut self,
+        mut options: ReadOptions,
+        page: Page,
+        read: impl Fn(&[Asked<'_>]) -> crate::failure::Result<T>,
+    ) -> Result<T> {
+        let mut opened = Vec::new();
+        for name in self.names() {
+            match self.workspace_named(&name) {
+                Ok(workspace) => opened.push((name, workspace)),
+                Err(why) => self.leave_out(&name, why)?,
             }
         }
+        options.started = Some(self.home.started);
+        let user_file = self.home.user_file;
+        let read_sessions = |sessions: &[Session<'_>]| -> crate::failure::Result<_> {
+            let mut asked = Vec::new();
+            for ((name, _), session) in opened.iter().zip(sessions) {
+                asked.push(Asked {
+                    name: name.into(),
+                    context: Context {
+                        session,
+                        page,
+                        user_file,
+                    },
+                    failure: OnceCell::new(),
+                });
+            }
+            let value = read(&asked)?;
+            let failures = asked.into_iter().map(|one| one.failure.into_inner());
+            Ok((value, Vec::from_iter(failures)))
+        };
+        let limit = self.settings().work_timeout;
+        let gathering = &mut self.gathering;
+        let (value, failures) = stopping::within(limit, || {
+            Ok(gathering.read_together(&opened, options, read_sessions)?)
+        })?;
+        for ((name, _), failure) in opened.iter().zip(failures) {
+            if let Some(why) = failure {
+                self.leave_out(name, why)?;
+            }
+        }
+        Ok(value)
+    }
+
+    /// Records that the repository `name` gave no answer. A fault of the request ends all.
+    fn leave_out(&mut self, name: &str, why: Unavailable) -> Result<()> {
+        if why.is_usage_error {
+            return Err(why);
+        }
+        self.gathering.leave_out(name, &why.reason, &why.hint);
+        self.failures.push(why);
+        Ok(())
     }
 
     /// `value` with the joined receipt, unless every repository was left out.

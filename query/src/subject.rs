@@ -7,8 +7,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::code::Reader;
-use crate::diff::{Changes, Diff};
+use crate::context::Asked;
+use crate::diff::{Changes, Diff, changes_in_each};
 use crate::failure::Result;
+use crate::joined::{Joined, Member};
 use crate::limits::{self, Checked, MOST_NAMES};
 use crate::unavailable::Unavailable;
 
@@ -69,17 +71,66 @@ impl Subject {
         code: &Reader<'_>,
         work: impl FnOnce(&Reader<'_>, Meant) -> Result<T>,
     ) -> Result<T> {
+        let Some(diff) = self.diff_in(code)? else {
+            return work(code, self.with_named(code, Changes::default())?);
+        };
+        let code = diff.reader(code);
+        let changes = diff.changes(&code, None)?;
+        work(&code, self.with_named(&code, changes)?)
+    }
+
+    /// The same in all the repositories that are `asked`, with what the change is in each. One that
+    /// is only on the server has no diff of its own, and is still touched by those of the others.
+    pub(crate) fn with_all_changes<T>(
+        &self,
+        asked: &[Asked<'_>],
+        work: impl FnOnce(&Joined<'_>, Vec<Meant>) -> Result<T>,
+    ) -> Result<T> {
+        let has_checkout = |one: &Asked<'_>| one.context.settings().has_checkout;
+        if self.has_diff() && !asked.iter().any(has_checkout) {
+            let hint = "clone one, and list it with `intel-query repos add`";
+            return Err(Unavailable::new("a diff needs a checkout", hint).into());
+        }
+        let mut opened = Vec::new();
+        for one in asked.iter().filter(|one| one.failure.get().is_none()) {
+            let Some(code) = one.or_leave_out(one.context.code())? else {
+                continue;
+            };
+            if self.has_diff() && !has_checkout(one) {
+                opened.push((one, code, None));
+            } else if let Some(diff) = one.or_leave_out(self.diff_in(&code))? {
+                opened.push((one, code, diff));
+            }
+        }
+        let mut members = Vec::new();
+        for (one, code, diff) in &opened {
+            let after = match diff {
+                Some(diff) => diff.reader(code),
+                None => code.on(code.view),
+            };
+            members.push(Member::new(one, after));
+        }
+        let joined = Joined::new(members);
+        let diffs = opened.iter().map(|(_, _, diff)| diff.as_ref());
+        let changes = changes_in_each(&joined, diffs)?;
+        let mut meant = Vec::new();
+        for (member, changes) in joined.members.iter().zip(changes) {
+            meant.push(self.with_named(&member.code, changes)?);
+        }
+        work(&joined, meant)
+    }
+
+    /// The diff that it names in the repository of `code`, if it names one.
+    fn diff_in(&self, code: &Reader<'_>) -> Result<Option<Diff>> {
         if self.has_diff() {
-            let diff = Diff::new(code, self.diff.as_deref().unwrap_or("HEAD"), self.staged)?;
-            let code = diff.reader(code);
-            let changes = diff.changes(&code)?;
-            return work(&code, self.with_named(&code, changes)?);
+            let revision = self.diff.as_deref().unwrap_or("HEAD");
+            return Diff::new(code, revision, self.staged).map(Some);
         }
         if self.symbol.is_empty() {
             let hint = "give some symbols, or --diff";
             return Err(Unavailable::usage("no change was named", hint).into());
         }
-        work(code, self.with_named(code, Changes::default())?)
+        Ok(None)
     }
 
     /// `changes`, and the symbols that are named.

@@ -5,6 +5,7 @@
     reason = "helpers of tests fail as tests do"
 )]
 
+mod across;
 mod ask;
 mod clones;
 mod commands;

@@ -1,7 +1,8 @@
 //! Which files say how imports resolve, and what they declare.
 
-use super::{csharp, dart, ecmascript, go, python, rust};
+use super::{csharp, dart, ecmascript, go, java, python, rust};
 use crate::declaration::{self, Key, Slot, Statement};
+use crate::distribution::Distribution;
 use crate::project::ProjectFact;
 use crate::{Extraction, paths};
 
@@ -16,6 +17,7 @@ fn reader_for(path: &str) -> Option<Reader> {
         "Cargo.toml" => cargo,
         "go.mod" | "go.work" => go_module,
         "pyproject.toml" | "setup.cfg" | "pytest.ini" | "tox.ini" => python_project,
+        "pom.xml" => |_, text| Some(vec![published(java::read_pom(text)?)]),
         "pubspec.yaml" => dart_package,
         "package.json" => npm_package,
         "pnpm-workspace.yaml" | "lerna.json" | ".npmrc" => npm_workspace,
@@ -59,16 +61,30 @@ fn named(slot: Slot, name: &str) -> (u64, Statement) {
     (Key::shared(slot, name, "").hash(), Statement::Present)
 }
 
+/// What other repositories learn of the file.
+fn published(distribution: Distribution) -> (u64, Statement) {
+    let statement = Statement::Distribution(Box::new(distribution));
+    (Key::of_distributions().hash(), statement)
+}
+
 fn cargo(path: &str, text: &str) -> Option<Statements> {
-    let manifest = rust::read_manifest(path, text)?;
+    let (manifest, distribution) = rust::read_manifest(path, text)?;
     let name = named(Slot::Crate, &manifest.lib_name);
-    Some(vec![name, content(path, ProjectFact::Cargo(manifest))])
+    Some(vec![
+        name,
+        content(path, ProjectFact::Cargo(manifest)),
+        published(distribution),
+    ])
 }
 
 fn go_module(path: &str, text: &str) -> Option<Statements> {
-    let module = go::read_module(path, text)?;
+    let (module, distribution) = go::read_module(path, text)?;
     let name = named(Slot::GoModule, &module.path);
-    Some(vec![name, content(path, ProjectFact::Go(module))])
+    Some(vec![
+        name,
+        content(path, ProjectFact::Go(module)),
+        published(distribution),
+    ])
 }
 
 fn dart_package(_: &str, text: &str) -> Option<Statements> {
@@ -76,16 +92,20 @@ fn dart_package(_: &str, text: &str) -> Option<Statements> {
 }
 
 fn python_project(path: &str, text: &str) -> Option<Statements> {
-    let project = python::read_project(path, text)?;
+    let (project, distribution) = python::read_project(path, text)?;
     let key = Key::shared(Slot::PythonProject, paths::folder_of(path), "");
-    Some(vec![stated(key, ProjectFact::Python(project))])
+    Some(vec![
+        stated(key, ProjectFact::Python(project)),
+        published(distribution),
+    ])
 }
 
 fn npm_package(path: &str, text: &str) -> Option<Statements> {
-    let package = ecmascript::read_package(path, text)?;
+    let (package, distribution) = ecmascript::read_package(path, text)?;
     let mut statements = aliases(path, text)?;
     statements.push(named(Slot::NpmPackage, &package.name));
     statements.push(content(path, ProjectFact::Npm(package)));
+    statements.push(published(distribution));
     Some(statements)
 }
 

@@ -1,5 +1,6 @@
 //! Works out what expressions mean, the same way for every language.
 
+use graph::repository_paths::split;
 use graph::routes::UNKNOWN_PART;
 use graph::{Name, SymbolKind};
 
@@ -53,6 +54,10 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn evaluate_term(&mut self, path: &Name, term: &Term, space: Space) -> Values {
+        if let Some((repository, inner)) = split(path) {
+            let inner = Name::from(inner);
+            return self.values_in(repository, |this| this.evaluate_term(&inner, term, space));
+        }
         self.evaluate(Frame::of_term(path, term), term.root(), space)
     }
 
@@ -398,7 +403,14 @@ impl<'a> Resolver<'a> {
         let rules = self.rules;
         let mut all = Vec::new();
         for base in bases {
-            let found = if base.item.is_module() {
+            let provided = self.where_defined(&base, |this, base| {
+                this.members(vec![base.clone()], name, space)
+            });
+            let found = if let Some(provided) = provided
+                && (base.item.is_module() || !provided.is_empty())
+            {
+                provided
+            } else if base.item.is_module() {
                 let question = Question::ModuleMember(base.item.clone(), name.into(), space);
                 self.ask(question, |this| {
                     let found = rules.module_member(this, &base.item, name, space);

@@ -1,6 +1,6 @@
 //! Links each reference of one file, and gathers the outcomes.
 
-use graph::routes::UNTIED_REQUEST;
+use graph::routes::{OUTBOUND_REQUEST, UNTIED_REQUEST};
 use graph::{
     Confidence, Edge, EdgeKind, LinkDetails, Links, Name, NodeId, Origin, SymbolKind,
     UnresolvedCall, UnresolvedUse,
@@ -301,6 +301,7 @@ impl FileLinker<'_> {
             let user = NodeId::new(self.path.clone(), self.facts.owner_id(reference.owner));
             let name = match origin {
                 Origin::Url(_) => UNTIED_REQUEST.into(),
+                Origin::OutboundUrl(_) => OUTBOUND_REQUEST.into(),
                 _ => reference.name.clone(),
             };
             let mut used = UnresolvedUse::new(user, reference.line, name, origin.clone());
@@ -349,6 +350,8 @@ impl FileLinker<'_> {
         }
         details.unresolved_uses.sort_unstable();
         details.unresolved_uses.dedup();
+        details.wanted.extend(self.resolver.wanted.iter().cloned());
+        details.wanted.sort_unstable();
         details.other_builds.sort_unstable();
         details.other_builds.dedup();
         if !details.other_builds.is_empty() {

@@ -54,7 +54,7 @@ impl Resolver<'_> {
                 && spaces.contains(space)
             {
                 let question = Question::Declaration(key.hash(), position, space);
-                if self.note_cycle(&question) {
+                if self.note_cycle(&self.in_visited_repository(question.clone())) {
                     break;
                 }
                 let values = self.ask(question, |this| this.evaluate_term(path, term, space));
@@ -120,6 +120,15 @@ impl Resolver<'_> {
         name: &str,
         space: Space,
     ) -> Option<Values> {
+        let mut is_declared = false;
+        let provided = self.where_defined(class, |this, class| {
+            let members = this.own_members(class, slot, name, space);
+            is_declared = members.is_some();
+            members.unwrap_or_default()
+        });
+        if is_declared {
+            return provided;
+        }
         let declared = self.declared(&class.item, slot, name, space);
         if !self.rules.has_detached_members() || !class.item.is_ours() {
             return declared;
@@ -143,7 +152,14 @@ impl Resolver<'_> {
 
     /// What is attached to `value` under the shared `key`, at the best rank, and that rank.
     pub fn attached(&mut self, key: Key<'_>, value: &Value, space: Space) -> Option<(u8, Values)> {
-        let mut best: Option<(u8, Values)> = None;
+        let mut provided_rank = None;
+        let provided = self.where_defined(value, |this, value| {
+            let (rank, values) = this.attached(key, value, space).unzip();
+            provided_rank = rank;
+            values.unwrap_or_default()
+        });
+        // Any repository can attach more to a type of another.
+        let mut best = provided_rank.zip(provided);
         for (position, (path, declaration)) in self.lookup(key).iter().enumerate() {
             let Statement::Attached { to, rank, term } = &declaration.0 else {
                 continue;

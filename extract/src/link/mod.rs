@@ -14,6 +14,7 @@ mod imports;
 mod inheritance;
 mod members;
 mod misfits;
+mod neighbours;
 mod origin;
 mod prelude;
 mod promises;
@@ -31,6 +32,7 @@ use graph::Links;
 pub(crate) use calls::NULL;
 pub(crate) use file::{LinkedFile, Outcome, link_file};
 pub use imports::name_of_capped_import;
+pub use neighbours::Neighbours;
 pub(crate) use prelude::{PRELUDE_MODULE, Prelude};
 pub(crate) use promises::promises_of;
 pub use promises::{Duty, Promise};
@@ -48,6 +50,11 @@ use crate::Declared;
 pub trait Declarations {
     /// Everything declared under `key`. A file's declarations keep their order.
     fn lookup(&self, key: u64) -> Vec<Declared>;
+
+    /// The other repositories into which imports may lead, if there are any.
+    fn neighbours(&self) -> Option<&dyn Neighbours> {
+        None
+    }
 }
 
 /// What linking one file gave.

@@ -209,14 +209,19 @@ impl Resolver<'_> {
         ranked.into_iter().map(value).collect()
     }
 
-    /// What is known of the `request` that is tied to no route. `None` if it is for another's server.
+    /// What is known of the `request` that is tied to no route.
     pub(super) fn origin_of_request(&mut self, facts: &Facts, request: ExprId) -> Option<Origin> {
         let Some(Expr::Request { method, base, url }) = facts.expr(request) else {
             return None;
         };
         let base = self.own_text(facts, *base);
-        let path = path_of(&with_base(&base, &self.own_text(facts, *url)))?;
-        Some(Origin::Url(format!("{method} {path}").into()))
+        let url = with_base(&base, &self.own_text(facts, *url));
+        if let Some(path) = path_of(&url) {
+            return Some(Origin::Url(format!("{method} {path}").into()));
+        }
+        let (_, after_scheme) = url.split_once("://")?;
+        let path = path_of(&after_scheme[after_scheme.find('/')?..])?;
+        Some(Origin::OutboundUrl(format!("{method} {path}").into()))
     }
 }
 

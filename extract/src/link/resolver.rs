@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
+use graph::repository_paths::split;
 use graph::{Name, NodeId};
 use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Declarations, Item, Prelude, Value, Values};
+use super::{Declarations, Item, Neighbours, Prelude, Value, Values};
 use crate::Declared;
 use crate::caps::{Cap, CapHits};
 use crate::declaration::{Key, Slot, Statement};
@@ -243,6 +245,8 @@ pub(crate) enum Question {
     Lineage(Item),
     /// The interfaces that a type satisfies without naming them.
     Satisfied(Item),
+    /// A question about the files of another repository.
+    In(Name, Box<Question>),
 }
 
 /// What has been worked out about routers while one file is linked.
@@ -287,8 +291,14 @@ pub(crate) struct Resolver<'a> {
     cache: &'a mut Cache,
     pub(super) rules: &'static dyn Rules,
     rules_by_path: RulesByPath,
-    /// The file being linked.
+    /// The file being linked, as the repository that is being visited sees it.
     pub path: &'a Name,
+    pub(super) linked_path: &'a Name,
+    pub(super) neighbours: Option<&'a dyn Neighbours>,
+    /// The other repository in which the work is being done, if any.
+    pub(super) visited: Option<Name>,
+    /// The packages that were looked for outside the repository.
+    pub(super) wanted: FxHashSet<Name>,
     lookups: FxHashSet<u64>,
     answers: FxHashMap<Question, (Values, Caveats)>,
     /// Those of the innermost open question, or else of the reference.
@@ -318,6 +328,10 @@ impl<'a> Resolver<'a> {
             rules,
             rules_by_path: |_| None,
             path,
+            linked_path: path,
+            neighbours: declarations.neighbours(),
+            visited: None,
+            wanted: FxHashSet::default(),
             lookups: FxHashSet::default(),
             answers: FxHashMap::default(),
             caveats: Caveats::default(),
@@ -395,32 +409,61 @@ impl<'a> Resolver<'a> {
 
     /// What is declared under `key`, by file path. Every read of another file passes through here.
     pub fn lookup(&mut self, key: Key<'_>) -> Rc<[Declared]> {
+        if let Some((repository, path)) = split(key.path) {
+            return self.lookup_in(repository, Key { path, ..key });
+        }
+        let declared = self.lookup_here(key);
+        if declared.is_empty()
+            && let Some(provided) = self.lookup_in_providers(key)
+        {
+            return provided;
+        }
+        declared
+    }
+
+    /// What the repository that is being visited, or else the file's own, declares under `key`.
+    pub(super) fn lookup_here(&mut self, key: Key<'_>) -> Rc<[Declared]> {
         let hash = key.hash();
         let prelude = self.rules.prelude();
         let is_standard = key.path == prelude.path;
-        // A file is linked again whenever it changes, so its own keys need no record.
-        if key.path != self.path && !is_standard {
+        let is_recorded = match self.neighbours {
+            // The store has the record of the file's own repository.
+            Some(_) => self.visited.is_some(),
+            // A file is linked again whenever it changes, so its own keys need no record.
+            None => key.path != self.path,
+        };
+        if is_recorded && !is_standard {
             self.lookups.insert(hash);
         }
-        let declared = self.cache.entry((hash, prelude.path)).or_insert_with(|| {
-            let mut declared = if is_standard {
-                Vec::new()
-            } else {
-                self.declarations.lookup(hash)
-            };
-            declared.sort_by(|left, right| left.0.cmp(&right.0));
-            let is_shared = key.path.is_empty() || key.path.starts_with(super::NO_FILE);
-            if is_standard || is_shared {
-                for declaration in prelude.lookup(hash) {
-                    declared.push((prelude.path.into(), declaration.clone()));
+        let cached_as = match &self.visited {
+            Some(repository) => xxh3_64_with_seed(repository.as_bytes(), hash),
+            None => hash,
+        };
+        let declared = self
+            .cache
+            .entry((cached_as, prelude.path))
+            .or_insert_with(|| {
+                let mut declared = match (self.neighbours, &self.visited) {
+                    _ if is_standard => Vec::new(),
+                    (Some(neighbours), Some(repository)) => neighbours.lookup_in(repository, hash),
+                    _ => self.declarations.lookup(hash),
+                };
+                declared.sort_by(|left, right| left.0.cmp(&right.0));
+                let is_shared = key.path.is_empty() || key.path.starts_with(super::NO_FILE);
+                if is_standard || is_shared {
+                    for declaration in prelude.lookup(hash) {
+                        declared.push((prelude.path.into(), declaration.clone()));
+                    }
                 }
-            }
-            declared.into()
-        });
+                declared.into()
+            });
         Rc::clone(declared)
     }
 
     pub fn is_dormant(&mut self, item: &Item) -> bool {
+        if let Some(is_dormant) = self.is_dormant_where_defined(item) {
+            return is_dormant;
+        }
         let rules = self.rules;
         rules.is_dormant(self, item)
     }
@@ -448,6 +491,7 @@ impl<'a> Resolver<'a> {
 
     /// Answers `question` once. One that depends on itself is unknown at the inner occurrence.
     pub fn ask(&mut self, question: Question, answer: impl FnOnce(&mut Self) -> Values) -> Values {
+        let question = self.in_visited_repository(question);
         if let Some((known, caveats)) = self.answers.get(&question) {
             self.caveats.add(*caveats);
             return known.clone();
@@ -474,6 +518,14 @@ impl<'a> Resolver<'a> {
         self.caveats.add(outer_caveats);
         self.outermost_cycle = self.outermost_cycle.min(outer_cycle);
         values
+    }
+
+    /// Two repositories may have files at the same path, so a question must say which it is about.
+    pub(super) fn in_visited_repository(&self, question: Question) -> Question {
+        match &self.visited {
+            Some(repository) => Question::In(repository.clone(), Box::new(question)),
+            None => question,
+        }
     }
 
     /// Notes it if `question` is being answered already, and returns whether it is.

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use graph::repository_paths::split;
 use graph::{Name, NodeId, SymbolKind};
 
 use crate::caps::{Cap, has_room_for_meaning};
@@ -55,7 +56,7 @@ impl Item {
         self.path == TYPE_PARAMETERS
     }
 
-    /// Whether the repository defines it.
+    /// Whether the repository defines it, or one that it is linked among.
     pub fn is_ours(&self) -> bool {
         !self.path.starts_with(NO_FILE)
     }
@@ -70,7 +71,8 @@ impl Item {
 
     /// Whether it is a package or namespace, which any file can add to.
     pub fn is_namespace(&self) -> bool {
-        self.is_folder() && !self.is_ours()
+        let plain_path = || split(&self.path).map_or(&*self.path, |(_, inner)| inner);
+        self.is_folder() && plain_path().starts_with(NO_FILE)
     }
 
     pub fn is_folder(&self) -> bool {

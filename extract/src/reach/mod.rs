@@ -3,6 +3,7 @@
 //! The edges give the certain rules. The others err on the safe side where edges can't be had, and
 //! each has the [`graph::reach::Reason`] that a user is shown.
 
+mod crossings;
 mod definitions;
 mod dialect;
 mod outline;
@@ -13,6 +14,7 @@ mod uses;
 use graph::Name;
 use graph::reach::Reach;
 
+pub use crossings::rules_of_crossing;
 pub use dialect::{has_implicit_receiver, is_constructor_name, runs_on_load, script_language};
 
 use crate::facts::Facts;

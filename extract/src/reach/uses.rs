@@ -161,7 +161,7 @@ fn add_use(
     let dialect = outline.dialect;
     let mut add = |then| rules.add(when, then, Reason::Namesake);
     match &outcome.origin {
-        None => {}
+        None | Some(Origin::OutboundUrl(_)) => {}
         Some(Origin::Name) => {
             add(fact::global_named(name));
             if dialect.has_implicit_receiver {

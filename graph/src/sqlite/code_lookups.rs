@@ -4,12 +4,14 @@
 use std::collections::BTreeSet;
 
 use rusqlite::params;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::code_reader::{file_blob, posted_paths, posted_sources};
 use super::code_rows::{
-    FACTS, LINK_DETAILS, REACH, posting_of_lookup, posting_of_unresolved, posting_of_word,
+    FACTS, LINK_DETAILS, REACH, posting_of_lookup, posting_of_routes, posting_of_unresolved,
+    posting_of_word,
 };
-use super::names::name_at;
+use super::names::{name_at, paths_for};
 use super::{Blob, SqliteCodeGraph, Transaction};
 use crate::{Name, Result};
 
@@ -42,6 +44,13 @@ impl SqliteCodeGraph {
         Ok(count as usize)
     }
 
+    /// Whether some file defines a route, or perhaps does.
+    pub fn has_routes(&self) -> Result<bool> {
+        let select = "SELECT 1 FROM postings WHERE key = ?";
+        let mut statement = self.connection().prepare_cached(select)?;
+        Ok(statement.exists([posting_of_routes()])?)
+    }
+
     /// The packed [`crate::reach::Reach`] of each source file whose path is to `keep`, by path.
     pub fn packed_reach(&self, keep: impl Fn(&str) -> bool) -> Result<Vec<(Name, Blob)>> {
         let select = format!("SELECT path, value FROM {REACH} JOIN files ON id = file");
@@ -60,9 +69,39 @@ impl SqliteCodeGraph {
 
     /// The records of the file at `path` that no export shows, packed. They are equal in two
     /// stores of the same files.
-    pub fn link_records(&self, path: &str) -> Result<[Option<Blob>; 2]> {
+    pub fn link_records(&self, path: &str) -> Result<[Option<Blob>; 3]> {
         let details = file_blob(self.connection(), LINK_DETAILS, path)?;
-        Ok([details, file_blob(self.connection(), REACH, path)?])
+        let reach = file_blob(self.connection(), REACH, path)?;
+        let select = "SELECT name FROM wanted JOIN files ON id = file WHERE path = ?";
+        let wanted = paths_for(self.connection(), select, [path])?;
+        Ok([details, reach, Some(Blob::pack(&wanted)?)])
+    }
+
+    /// The packages from outside the repository that some file's links could rest on, sorted.
+    pub fn wanted_packages(&self) -> Result<Vec<Name>> {
+        let select = "SELECT DISTINCT name FROM wanted ORDER BY name";
+        let mut statement = self.connection().prepare_cached(select)?;
+        let rows = statement.query_map([], |row| name_at(row, 0))?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// The files whose links could rest on one of `packages`.
+    pub fn files_wanting(&self, packages: &[Name]) -> Result<BTreeSet<Name>> {
+        let select = "SELECT path FROM wanted JOIN files ON id = file WHERE name = ?";
+        paths_for(self.connection(), select, packages.iter().map(Name::as_str))
+    }
+
+    /// A hash of all declarations. Edits that only change bodies or move lines keep it.
+    pub fn declarations_digest(&self) -> Result<u64> {
+        let select = "SELECT path, declared FROM files WHERE declared != 0";
+        let mut statement = self.connection().prepare_cached(select)?;
+        let mut rows = statement.query([])?;
+        let mut sum = 0_u64;
+        while let Some(row) = rows.next()? {
+            let declared = row.get::<_, i64>(1)?.cast_unsigned();
+            sum = sum.wrapping_add(xxh3_64_with_seed(name_at(row, 0)?.as_bytes(), declared));
+        }
+        Ok(sum)
     }
 
     /// The source files that were skipped, sorted by path. Each has its size, unless it may not be read.

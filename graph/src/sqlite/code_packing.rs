@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Blob;
 use super::code_rows::{
@@ -24,6 +25,8 @@ pub struct PackedFile {
     pub(super) line_count: usize,
     /// A hash of the symbols' ids and kinds.
     pub(super) outline: u64,
+    /// A hash of the declarations.
+    pub(super) declared: u64,
     pub(super) names: BTreeSet<Name>,
     pub(super) name_groups: NameGroups,
     pub(super) declarations: Vec<(u64, Blob)>,
@@ -35,18 +38,23 @@ pub struct PackedFile {
 impl PackedFile {
     /// A file that only declares things for the linker, such as `Cargo.toml`.
     pub fn project_file(declarations: &[(u64, impl Serialize)], is_partial: bool) -> Result<Self> {
-        let packed = declarations
-            .iter()
-            .map(|(key, value)| Ok((*key, Blob::pack(value)?)));
+        let mut packed = Vec::with_capacity(declarations.len());
+        let mut declared = 0;
+        for (key, value) in declarations {
+            let value = Blob::pack(value)?;
+            declared = xxh3_64_with_seed(value.as_bytes(), declared ^ key);
+            packed.push((*key, value));
+        }
         Ok(Self {
             language: None,
             is_partial,
             symbol_count: 0,
             line_count: 0,
             outline: 0,
+            declared,
             names: BTreeSet::new(),
             name_groups: NameGroups::default(),
-            declarations: packed.collect::<Result<_>>()?,
+            declarations: packed,
             rows: Vec::new(),
             words: Vec::new(),
         })
@@ -100,6 +108,7 @@ pub struct PackedLinks {
     pub(super) edge_count: usize,
     pub(super) unresolved_count: usize,
     pub(super) postings: Vec<Posting>,
+    pub(super) wanted: Vec<Name>,
     pub(super) rows: Vec<(&'static str, Blob)>,
 }
 
@@ -124,6 +133,7 @@ impl PackedLinks {
             edge_count: links.edges.len(),
             unresolved_count: links.unresolved.len(),
             postings,
+            wanted: Vec::new(),
             rows: Vec::new(),
         })
     }
@@ -138,6 +148,7 @@ impl PackedLinks {
         }
         self.postings.sort_unstable();
         self.postings.dedup();
+        self.wanted.clone_from(&details.wanted);
         self.rows = vec![
             (LINK_DETAILS, Blob::pack(&DetailRows::new(details))?),
             (REACH, Blob::pack(reach)?),

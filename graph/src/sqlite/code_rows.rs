@@ -7,7 +7,7 @@ use crate::NodeId;
 
 /// The schema of `code.db`.
 pub static CODE_SCHEMA: Schema = Schema {
-    version: 5,
+    version: 6,
     page_size: 4096,
     // `language` is null for a project file such as `Cargo.toml`, which only declares things, and
     // for a text file of which only the words are kept.
@@ -15,7 +15,8 @@ pub static CODE_SCHEMA: Schema = Schema {
         CREATE TABLE files (
             id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, language TEXT, line_count INTEGER,
             indexed_at INTEGER NOT NULL, is_partial INTEGER NOT NULL, symbols INTEGER NOT NULL,
-            outline INTEGER NOT NULL, links_hash INTEGER NOT NULL DEFAULT 0,
+            outline INTEGER NOT NULL, declared INTEGER NOT NULL,
+            links_hash INTEGER NOT NULL DEFAULT 0,
             edges INTEGER NOT NULL DEFAULT 0, unresolved_calls INTEGER NOT NULL DEFAULT 0
         );
         CREATE INDEX partial_files ON files (path) WHERE is_partial;
@@ -25,6 +26,8 @@ pub static CODE_SCHEMA: Schema = Schema {
         CREATE TABLE links (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
         CREATE TABLE link_details (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
         CREATE TABLE reach (file INTEGER PRIMARY KEY, value BLOB NOT NULL);
+        CREATE TABLE wanted (file INTEGER, name TEXT, PRIMARY KEY (file, name)) WITHOUT ROWID;
+        CREATE INDEX wanted_names ON wanted (name);
         CREATE TABLE skipped (
             folder TEXT, path TEXT, size INTEGER, PRIMARY KEY (folder, path)
         ) WITHOUT ROWID;
@@ -60,6 +63,8 @@ pub(crate) const FACTS: &str = "facts";
 pub(crate) const LINKS: &str = "links";
 pub(crate) const LINK_DETAILS: &str = "link_details";
 pub(crate) const REACH: &str = "reach";
+/// The packages from outside the repository that the file's links could rest on.
+pub(crate) const WANTED: &str = "wanted";
 /// Each key that the file declares, with a hash of the value: its summary, for comparing.
 pub(crate) const DECLARED_KEYS: &str = "declared_keys";
 /// The file's rows in `postings`, so that they can be removed without a second index.

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use super::code_reader::{declarations, file_blob, posted_sources};
 use super::code_rows::{
     DECLARED_KEYS, FACTS, FileRow, LINK_DETAILS, LINKS, POSTED_KEYS, Posting, REACH, SOURCES,
-    SYMBOLS, posting_of_lookup,
+    SYMBOLS, WANTED, posting_of_lookup,
 };
 use super::database::nanos_of;
 use super::declaration_table::DeclarationRows;
@@ -109,10 +109,10 @@ impl CodeWriter {
     pub fn put_file(&mut self, path: &str, file: PackedFile, indexed_at: SystemTime) -> Result<()> {
         let row = self.transaction.connection
             .prepare_cached(
-                "INSERT INTO files (path, language, indexed_at, is_partial, symbols, line_count, outline)
-                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (path) DO UPDATE
+                "INSERT INTO files (path, language, indexed_at, is_partial, symbols, line_count, outline, declared)
+                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (path) DO UPDATE
                  SET language = ?2, indexed_at = ?3, is_partial = ?4, symbols = ?5, line_count = ?6,
-                     outline = ?7
+                     outline = ?7, declared = ?8
                  RETURNING id",
             )?
             .query_row(
@@ -123,7 +123,8 @@ impl CodeWriter {
                     file.is_partial,
                     file.symbol_count as i64,
                     file.line_count as i64,
-                    file.outline as i64
+                    file.outline as i64,
+                    file.declared as i64
                 ],
                 |row| row.get(0),
             )?;
@@ -140,6 +141,7 @@ impl CodeWriter {
             self.to_link.insert(path.into());
         } else {
             self.replace_postings(row, &file.words)?;
+            self.replace_wanted(row, &[])?;
         }
         Ok(())
     }
@@ -161,6 +163,7 @@ impl CodeWriter {
             REACH,
             DECLARED_KEYS,
             POSTED_KEYS,
+            WANTED,
         ] {
             self.execute(&format!("DELETE FROM {table} WHERE file = ?"), params![row])?;
         }
@@ -267,6 +270,7 @@ impl CodeWriter {
         for (table, blob) in &links.rows {
             self.put_row(table, row, blob)?;
         }
+        self.replace_wanted(row, &links.wanted)?;
         if let Some(backlog) = &mut self.backlog {
             backlog.write(&self.transaction, 1)?;
         }
@@ -340,6 +344,16 @@ impl CodeWriter {
             self.execute(delete, params![key as i64, row])?;
         }
         self.put_row(DECLARED_KEYS, row, &Blob::pack(&summary)?)
+    }
+
+    fn replace_wanted(&self, row: FileRow, names: &[Name]) -> Result<()> {
+        if self.has_earlier_files {
+            self.execute("DELETE FROM wanted WHERE file = ?", params![row])?;
+        }
+        for name in names {
+            self.execute("INSERT INTO wanted VALUES (?, ?)", params![row, &**name])?;
+        }
+        Ok(())
     }
 
     fn note_change(&mut self, key: u64) {

@@ -4,9 +4,10 @@ use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
-use graph::{CodeGraph, Edge, EdgeKind, Name, NodeId};
+use graph::{Edge, EdgeKind, Name, NodeId};
 
 use super::heirs::Heirs;
+use super::walkable::Walkable;
 
 /// How languages name the inherited method itself, which rules out every override.
 const SUPER_CALLS: [&str; 4] = ["super.", "super(", "base.", "parent::"];
@@ -50,7 +51,7 @@ pub(super) struct ReadFiles(HashMap<Name, (String, Vec<usize>)>);
 /// The edges of `kinds` that may lead to `nodes` when the program runs. Those that start at a node
 /// which `is_listed` may be left out.
 pub(super) fn links_to_callers(
-    graph: &dyn CodeGraph,
+    graph: &dyn Walkable,
     nodes: &[NodeId],
     kinds: &[EdgeKind],
     is_listed: impl Fn(&NodeId) -> bool,
@@ -113,7 +114,7 @@ pub(super) fn links_to_callers(
 }
 
 /// The calls of the classes that have or inherit `constructors`, as calls of the constructors.
-fn calls_of_classes(graph: &dyn CodeGraph, constructors: &[NodeId]) -> graph::Result<Vec<Link>> {
+fn calls_of_classes(graph: &dyn Walkable, constructors: &[NodeId]) -> graph::Result<Vec<Link>> {
     let mut pending = Vec::new();
     for constructor in constructors {
         if let Some((class, _)) = constructor.symbol.rsplit_once('.') {
@@ -161,7 +162,7 @@ fn calls_of_classes(graph: &dyn CodeGraph, constructors: &[NodeId]) -> graph::Re
 
 /// Every method that one of `methods` overrides, however far up, with those that do.
 fn overriders_by_base(
-    graph: &dyn CodeGraph,
+    graph: &dyn Walkable,
     mut methods: Vec<NodeId>,
 ) -> graph::Result<BTreeMap<NodeId, BTreeSet<NodeId>>> {
     methods.retain(|node| !node.is_file());
@@ -188,7 +189,7 @@ fn overriders_by_base(
 }
 
 fn is_super_call<'s>(
-    graph: &dyn CodeGraph,
+    graph: &dyn Walkable,
     edge: &Edge,
     ReadFiles(sources): &'s mut ReadFiles,
 ) -> graph::Result<bool> {

@@ -18,23 +18,31 @@ pub(crate) fn call_diagram(
         return None;
     }
     let hits = targets.iter().chain(calls.iter().map(|call| &call.hit));
-    let named = hits.map(|hit| (&hit.id, &hit.qualified_name));
-    // A step on the way may be deleted, filtered out or on another page.
-    let passed = calls.iter().flat_map(|call| &call.via).map(|id| (id, id));
     let mut positions = HashMap::new();
     let mut labels = Vec::new();
-    for (id, label) in named.chain(passed) {
-        if !positions.contains_key(id) {
-            positions.insert(id, labels.len());
-            labels.push(label.clone());
-        }
+    for hit in hits {
+        positions
+            .entry(in_repository(hit, &hit.id))
+            .or_insert_with(|| {
+                labels.push(in_repository(hit, &hit.qualified_name));
+                labels.len() - 1
+            });
     }
     let mut edges = Vec::new();
     for call in calls {
         let label = if call.dispatch { "dispatch" } else { "" };
+        let far = *positions.get(&in_repository(&call.hit, &call.hit.id))?;
         for via in &call.via {
-            let far = *positions.get(&call.hit.id)?;
-            let near = *positions.get(via)?;
+            // The id of a step in another repository already names that.
+            let mut id = via.clone();
+            if !positions.contains_key(via) {
+                id = in_repository(&call.hit, via);
+            }
+            // A step on the way may be deleted, filtered out or on another page.
+            let near = *positions.entry(id).or_insert_with(|| {
+                labels.push(via.clone());
+                labels.len() - 1
+            });
             if are_callers {
                 edges.push((far, near, label));
             } else {
@@ -43,4 +51,12 @@ pub(crate) fn call_diagram(
         }
     }
     Some(drawn(format.into(), labels.into_iter(), edges.into_iter()))
+}
+
+/// `text` after the repository of `hit`, if the answer is about several.
+fn in_repository(hit: &Hit, text: &str) -> String {
+    match &hit.mark.repo {
+        Some(repository) => format!("{repository}:{text}"),
+        None => text.to_owned(),
+    }
 }

@@ -26,11 +26,25 @@ impl Reader<'_> {
         if let Some(known) = self.unresolved.borrow().get(name) {
             return Ok(Rc::clone(known));
         }
-        let uses: Rc<[_]> = self.view.nearest().unresolved_uses_named(name)?.into();
+        let mut uses = self.view.nearest().unresolved_uses_named(name)?;
+        let settled = self.settled.borrow();
+        uses.retain(|used| {
+            let in_file = settled.get(&used.from.path);
+            in_file.is_none_or(|uses| !uses.contains(&(used.line, name.clone())))
+        });
+        let uses: Rc<[_]> = uses.into();
         self.unresolved
             .borrow_mut()
             .insert(name.clone(), Rc::clone(&uses));
         Ok(uses)
+    }
+
+    /// Records that the `uses` in the file at `path`, each a line and a name, lead into another
+    /// repository, and so are unresolved no longer.
+    pub fn settle_uses(&self, path: &Name, uses: impl IntoIterator<Item = (u32, Name)>) {
+        let mut settled = self.settled.borrow_mut();
+        settled.entry(path.clone()).or_default().extend(uses);
+        self.unresolved.borrow_mut().clear();
     }
 
     /// The unresolved uses that may mean one of `symbols`, or if there are none, all those of `name`.
@@ -66,11 +80,14 @@ impl Reader<'_> {
         admit: impl Fn(&str) -> bool,
     ) -> Result<Unseen> {
         unresolved.retain(|used| admit(&used.from.path));
+        unresolved.sort();
+        unresolved.dedup();
         let capped = unresolved
             .iter()
             .filter(|used| used.origin == Origin::Limit)
             .count();
-        let is_request = |used: &&UnresolvedUse| matches!(used.origin, Origin::Url(_));
+        let is_request =
+            |used: &&UnresolvedUse| matches!(used.origin, Origin::Url(_) | Origin::OutboundUrl(_));
         let requests = unresolved.iter().filter(is_request).count();
         let hint = format!(
             "{} could not be tied to a route, and may be for one here; see `unresolved`",

@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use graph::{CodeGraph, Edge, EdgeKind, InheritedUse, Name, NodeId, Symbol, SymbolKind};
+use graph::{Edge, EdgeKind, InheritedUse, Name, NodeId, Symbol, SymbolKind};
 use rustc_hash::FxHashSet;
+
+use super::walkable::Walkable;
 
 /// What one walk has learned of classes and their heirs.
 pub(super) struct Heirs<'a> {
-    graph: &'a dyn CodeGraph,
+    graph: &'a dyn Walkable,
     uses_by_file: HashMap<Name, Vec<InheritedUse>>,
     /// Each class with all that inherit from it.
     families: HashMap<NodeId, Rc<FxHashSet<NodeId>>>,
@@ -16,7 +18,7 @@ pub(super) struct Heirs<'a> {
 }
 
 impl<'a> Heirs<'a> {
-    pub fn new(graph: &'a dyn CodeGraph) -> Self {
+    pub fn new(graph: &'a dyn Walkable) -> Self {
         Self {
             graph,
             uses_by_file: HashMap::new(),

@@ -9,13 +9,15 @@ mod likeness;
 mod naming;
 mod relations;
 mod routes;
+mod searched;
 mod suggestions;
 mod traversal;
 mod unread;
 mod unresolved;
+mod walkable;
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 use std::rc::Rc;
 
@@ -28,10 +30,12 @@ pub(crate) use dispatch::is_constructor;
 pub(crate) use drawing::call_diagram;
 pub(crate) use gaps::Unseen;
 pub(crate) use likeness::{lower_case, most_alike};
-pub(crate) use naming::{relative_path, sort_by_place, split_line};
-pub(crate) use relations::PathGlobs;
+pub(crate) use naming::{Targets, relative_path, sort_by_place, split_line};
+pub(crate) use relations::{CallsReached, PathGlobs};
+pub(crate) use searched::{Searched, last_name};
 pub(crate) use traversal::{Direction, Reached, Walk};
-pub(crate) use unresolved::{is_likely, language_family};
+pub(crate) use unresolved::language_family;
+pub(crate) use walkable::{Single, Walkable};
 
 use crate::failure::{Result, view_of};
 use crate::page::Page;
@@ -46,6 +50,8 @@ pub(crate) struct Reader<'a> {
     pub page: Page,
     /// The unresolved uses of each name that has been asked about.
     unresolved: RefCell<HashMap<Name, Rc<[UnresolvedUse]>>>,
+    /// By file, the line and name of each such use that has been tied to another repository.
+    settled: RefCell<HashMap<Name, BTreeSet<(u32, Name)>>>,
     routes: OnceCell<Rc<[Route]>>,
 }
 
@@ -61,6 +67,7 @@ impl<'a> Reader<'a> {
             graph: view.graph(),
             page,
             unresolved: RefCell::default(),
+            settled: RefCell::default(),
             routes: OnceCell::new(),
         })
     }
@@ -93,6 +100,7 @@ impl<'a> Reader<'a> {
             graph: view.graph(),
             page: self.page,
             unresolved: RefCell::default(),
+            settled: RefCell::default(),
             routes: OnceCell::new(),
         }
     }

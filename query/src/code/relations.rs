@@ -7,6 +7,7 @@ use super::Reader;
 use super::drawing::call_diagram;
 use super::gaps::Unseen;
 use super::naming::Targets;
+use super::searched::Searched;
 use super::traversal::{Direction, Reached, Walk};
 use crate::failure::Result;
 use crate::options::CallWalk;
@@ -80,36 +81,63 @@ impl PathGlobs {
     }
 }
 
+/// What a walk along calls has reached.
+pub(crate) struct CallsReached {
+    pub calls: Vec<Reached>,
+    /// Where a start is passed on rather than called, if the walk is to its callers.
+    pub other_uses: Vec<Reached>,
+    pub are_callers: bool,
+}
+
+impl CallsReached {
+    /// Walks from `start` as far as `walk` says.
+    pub fn find(
+        searched: &dyn Searched,
+        walk: &CallWalk,
+        direction: Direction<'_>,
+        start: Vec<NodeId>,
+    ) -> Result<Self> {
+        let skips_tests = walk.view.no_tests;
+        let are_callers = !matches!(direction, Direction::Calling);
+        let along_calls = Walk::new(direction, walk.depth.unwrap_or(1), skips_tests);
+        let calls = searched.walk(&along_calls, start.clone())?;
+        let mut other_uses = Vec::new();
+        if are_callers {
+            let direction = Direction::Callers(&[EdgeKind::References]);
+            other_uses = searched.walk(&Walk::new(direction, 1, skips_tests), start)?;
+        }
+        Ok(Self {
+            calls,
+            other_uses,
+            are_callers,
+        })
+    }
+}
+
 impl Reader<'_> {
-    /// The calls that `walk` reaches from `targets`, and the gaps that `unseen` finds for them.
+    /// The answer about what `walk` has `reached` from `targets`, with the gaps that are `unseen`.
     pub fn calls(
         &self,
         walk: &CallWalk,
         targets: &Targets,
-        direction: Direction<'_>,
-        unseen: impl FnOnce(&[Reached]) -> Result<Unseen>,
+        reached: CallsReached,
+        unseen: Unseen,
     ) -> Result<Calls> {
+        let CallsReached {
+            mut calls,
+            other_uses: mut others,
+            are_callers,
+        } = reached;
         let globs = PathGlobs::new(&walk.path)?;
         let start = targets.ids();
-        let suggestions = self.suggestions_unless(&start, &walk.symbol)?;
-        let (targets, target_count) = self.target_hits(start.clone())?;
-        let depth = walk.depth.unwrap_or(1);
-        let skips_tests = walk.view.no_tests;
-        let nearest = self.view.nearest();
-        let calls = Walk::new(direction, depth, skips_tests).with_details_of(nearest);
-        let mut reached = calls.from(self.graph, start.clone())?;
-        let unseen = unseen(&reached)?;
-        reached.retain(|reached| globs.admit(&reached.node.path));
-        let list = self.call_list(reached)?;
-
-        let are_callers = !matches!(direction, Direction::Calling);
-        let mut others = Vec::new();
-        if are_callers {
-            let direction = Direction::Callers(&[EdgeKind::References]);
-            let uses = Walk::new(direction, 1, skips_tests).with_details_of(nearest);
-            others = uses.from(self.graph, start)?;
-            others.retain(|reached| globs.admit(&reached.node.path));
+        let mut suggestions = None;
+        if calls.is_empty() && others.is_empty() {
+            suggestions = self.suggestions_unless(&start, &walk.symbol)?;
         }
+        let (targets, target_count) = self.target_hits(start)?;
+        calls.retain(|reached| globs.admit(&reached.node.path));
+        others.retain(|reached| globs.admit(&reached.node.path));
+        let list = self.call_list(calls)?;
         let others = self.describe(others, Found::into_use)?;
         Ok(Calls {
             diagram: call_diagram(walk.view.format, &targets, &list.results, are_callers),
@@ -163,10 +191,21 @@ impl Reader<'_> {
         paths: &[String],
         unseen: Unseen,
     ) -> Result<Uses> {
-        let globs = PathGlobs::new(paths)?;
-        let (targets, target_count) = self.target_hits(start.clone())?;
         let walk = Walk::new(Direction::Inward(kinds), depth, false);
-        let mut reached = walk.from(self.graph, start)?;
+        let reached = self.walk(&walk, start.clone())?;
+        self.uses_reached(start, reached, paths, unseen)
+    }
+
+    /// The answer about the uses of `start` that a walk has `reached`.
+    pub fn uses_reached(
+        &self,
+        start: Vec<NodeId>,
+        mut reached: Vec<Reached>,
+        paths: &[String],
+        unseen: Unseen,
+    ) -> Result<Uses> {
+        let globs = PathGlobs::new(paths)?;
+        let (targets, target_count) = self.target_hits(start)?;
         reached.retain(|reached| globs.admit(&reached.node.path));
         Ok(Uses {
             matches: Matches {

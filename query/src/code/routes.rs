@@ -93,9 +93,18 @@ impl Reader<'_> {
         }
         let mut routes = self.routes()?.to_vec();
         routes.retain(|route| ids.contains(&route.id));
-        let mut requests = self.unresolved_named(&UNTIED_REQUEST.into())?.to_vec();
+        self.requests_that_may_fit(UNTIED_REQUEST, &routes)
+    }
+
+    /// The requests that are unresolved under `name`, and may be meant for one of `routes`.
+    pub fn requests_that_may_fit(
+        &self,
+        name: &str,
+        routes: &[Route],
+    ) -> Result<Vec<UnresolvedUse>> {
+        let mut requests = self.unresolved_named(&name.into())?.to_vec();
         requests.retain(|request| {
-            let Origin::Url(written) = &request.origin else {
+            let (Origin::Url(written) | Origin::OutboundUrl(written)) = &request.origin else {
                 return false;
             };
             let Some((method, url)) = split_route(written) else {

@@ -1,13 +1,16 @@
 //! Follows edges outward from some nodes, nearest first.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use graph::naming::is_test;
-use graph::{CodeGraph, Confidence, Edge, EdgeKind, Name, NodeId};
+use graph::repository_paths::{node_shown_in, shown_in, text_shown_in};
+use graph::{Confidence, Edge, EdgeKind, Name, NodeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dispatch::{Link, ReadFiles, links_to_callers};
 use super::heirs::Heirs;
+use super::walkable::Walkable;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Direction<'a> {
@@ -104,6 +107,30 @@ impl Reached {
     pub fn is_dispatched(&self) -> bool {
         self.links.iter().all(|link| link.through.is_some())
     }
+
+    /// Writes the qualified paths in `all` as an answer about `repository` does.
+    pub fn show_in(repository: &str, all: &mut [Self]) {
+        let shown = |node: &NodeId| node_shown_in(repository, node);
+        // Many links share one list, which is kept here so that its address is not used again.
+        let mut lists = FxHashMap::<_, (Rc<[NodeId]>, Rc<[NodeId]>)>::default();
+        for found in all {
+            found.node = shown(&found.node);
+            if let Some(why) = &mut found.why {
+                *why = text_shown_in(repository, why);
+            }
+            for link in &mut found.links {
+                link.edge.from = shown(&link.edge.from);
+                link.edge.path = shown_in(repository, &link.edge.path);
+                link.edge.to = shown(&link.edge.to);
+                link.through = link.through.as_ref().map(shown);
+                if let Some(list) = &mut link.overriders {
+                    let rewrite = || (Rc::clone(list), list.iter().map(shown).collect());
+                    let (_, rewritten) = lists.entry(list.as_ptr()).or_insert_with(rewrite);
+                    *list = Rc::clone(rewritten);
+                }
+            }
+        }
+    }
 }
 
 pub(crate) struct Walk<'a> {
@@ -117,8 +144,6 @@ pub(crate) struct Walk<'a> {
     pub extra_edges: &'a [(usize, Edge)],
     /// Nodes that an earlier walk has listed. They are neither listed nor passed through.
     pub known: &'a [Reached],
-    /// The same graph in the local store, which has details that a server lacks.
-    nearest: Option<&'a dyn CodeGraph>,
 }
 
 impl<'a> Walk<'a> {
@@ -130,27 +155,25 @@ impl<'a> Walk<'a> {
             goals: &[],
             extra_edges: &[],
             known: &[],
-            nearest: None,
-        }
-    }
-
-    /// This walk, with its details read from `nearest`.
-    pub fn with_details_of(self, nearest: &'a dyn CodeGraph) -> Self {
-        Self {
-            nearest: Some(nearest),
-            ..self
         }
     }
 
     /// Each node within reach of `start`, once, ordered by distance and then by the place of its
     /// edges. A start node is listed only if an edge leads back to it.
-    pub fn from(&self, graph: &dyn CodeGraph, start: Vec<NodeId>) -> graph::Result<Vec<Reached>> {
+    ///
+    /// `nearest` is the same graph in the local store, which has details that a server lacks.
+    pub fn from(
+        &self,
+        graph: &dyn Walkable,
+        nearest: &dyn Walkable,
+        start: Vec<NodeId>,
+    ) -> graph::Result<Vec<Reached>> {
         let starts: FxHashSet<_> = start.iter().cloned().collect();
         let known: FxHashSet<_> = self.known.iter().map(|known| &known.node).collect();
         let last_extra = self.extra_edges.iter().map(|(depth, _)| *depth).max();
         let mut positions = FxHashMap::<NodeId, usize>::default();
         let mut files = ReadFiles::default();
-        let mut heirs = Heirs::new(self.nearest.unwrap_or(graph));
+        let mut heirs = Heirs::new(nearest);
         let mut frontier = start;
         let mut all = Vec::<Reached>::new();
         for depth in 1..=self.depth {
@@ -208,7 +231,7 @@ impl<'a> Walk<'a> {
 
     fn links(
         &self,
-        graph: &dyn CodeGraph,
+        graph: &dyn Walkable,
         frontier: &[NodeId],
         is_listed: impl Fn(&NodeId) -> bool,
         files: &mut ReadFiles,
@@ -222,7 +245,7 @@ impl<'a> Walk<'a> {
                 return links_to_callers(graph, frontier, kinds, is_listed, files, heirs);
             }
             Direction::Inward(kinds) => graph.edges_into(frontier, kinds)?,
-            Direction::Calling => graph.calls_from(frontier)?.edges,
+            Direction::Calling => graph.edges_from(frontier, EdgeKind::Calls)?,
         };
         Ok(edges.into_iter().map(Link::direct).collect())
     }

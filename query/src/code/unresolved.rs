@@ -70,7 +70,7 @@ pub(super) fn may_mean(code: &Reader<'_>, used: &UnresolvedUse, symbol: &Symbol)
 }
 
 /// Whether `used` is likely enough to mean `symbol` that its user is listed as `possible`.
-pub(crate) fn is_likely(code: &Reader<'_>, used: &UnresolvedUse, symbol: &Symbol) -> bool {
+pub(super) fn is_likely(code: &Reader<'_>, used: &UnresolvedUse, symbol: &Symbol) -> bool {
     let is_far_fetched = match used.origin {
         Origin::Member => !is_member(symbol),
         Origin::Outside => !symbol.id.path.ends_with(".go"),

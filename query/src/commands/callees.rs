@@ -8,7 +8,7 @@ use heal::GapKind;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::code::{Direction, PathGlobs, Reached, Reader, Unseen};
+use crate::code::{CallsReached, Direction, PathGlobs, Reader, Unseen};
 use crate::context::Context;
 use crate::definition::{CommandDefinition, Offered};
 use crate::failure::Result;
@@ -50,16 +50,15 @@ impl CommandDefinition for CalleesCommand {
         let code = context.code()?;
         let targets = code.targets(&self.walk.symbol)?;
         let globs = PathGlobs::new(&self.walk.path)?;
-        let unseen = |_: &[Reached]| {
-            let mut calls = code.graph.calls_from(&targets.ids())?.unresolved;
-            calls.retain(|call| globs.admit(&call.from.path));
-            note_namesakes(&code, &calls)?;
-            Ok(Unseen {
-                unresolved: code.unresolved_sites(calls.into_iter().map(Into::into).collect())?,
-                unread: code.page.cut(Vec::new()),
-            })
+        let reached = CallsReached::find(&code, &self.walk, Direction::Calling, targets.ids())?;
+        let mut calls = code.graph.calls_from(&targets.ids())?.unresolved;
+        calls.retain(|call| globs.admit(&call.from.path));
+        note_namesakes(&code, &calls)?;
+        let unseen = Unseen {
+            unresolved: code.unresolved_sites(calls.into_iter().map(Into::into).collect())?,
+            unread: code.page.cut(Vec::new()),
         };
-        code.calls(&self.walk, &targets, Direction::Calling, unseen)
+        code.calls(&self.walk, &targets, reached, unseen)
     }
 }
 

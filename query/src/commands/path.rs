@@ -3,22 +3,28 @@
 use std::collections::HashMap;
 
 use clap::Args;
-use graph::{EdgeKind, NodeId};
+use graph::repository_paths::node_shown_in;
+use graph::{EdgeKind, NodeId, Symbol};
 use heal::GapKind;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::code::{Direction, Reached, Reader, Walk, call_diagram};
+use crate::code::{Direction, Reached, Reader, Searched, Targets, Walk, Walkable, call_diagram};
 use crate::context::Context;
-use crate::definition::{CommandDefinition, Offered};
+use crate::definition::{Combined, CommandDefinition, Offered};
 use crate::failure::Result;
+use crate::joined::{Joined, Member};
 use crate::limits::{self, Checked};
-use crate::options::View;
-use crate::page::{Matches, Pager};
+use crate::options::{Drawing, View};
+use crate::page::{List, Matches, Page, Pager};
 use crate::report::{Join, MergeRule, Report, Tag};
+use crate::repositories::Repositories;
 use crate::results::relations::Call;
 use crate::results::symbols::Hit;
 use crate::text::{Writer, counted};
+
+/// How many of the end's callers are searched for gaps. More would give one for nearly any pair.
+const MOST_EXAMINED: usize = 50;
 
 /// Show the shortest chain of calls from one symbol to another
 #[derive(Clone, Debug, Default, PartialEq, Eq, Args, Deserialize, JsonSchema)]
@@ -79,12 +85,7 @@ impl CommandDefinition for PathCommand {
         }
         let mut reached = Vec::new();
         if suggestions.is_none() {
-            // The walk goes backwards, because only a method knows which interfaces lead to it.
-            let direction = Direction::Callers(&[EdgeKind::Calls]);
-            let mut walk = Walk::new(direction, usize::MAX, self.view.no_tests)
-                .with_details_of(code.view.nearest());
-            walk.goals = &sources;
-            reached = walk.from(code.graph, goals.clone())?;
+            reached = self.walk_back(&code, &sources, goals.clone())?;
         }
         if suggestions.is_none() && !reached.iter().any(|found| sources.contains(&found.node)) {
             note_broken_chains(&code, goals, &reached)?;
@@ -98,32 +99,165 @@ impl CommandDefinition for PathCommand {
             end,
         })
     }
+
+    fn across(&self, repositories: &mut Repositories<'_>, page: Page) -> Result<Combined> {
+        self.ask_together(repositories, page, |asked| {
+            let joined = Joined::open(asked)?;
+            let Some(parts) = self.crossing_chain(&joined)? else {
+                let mut each = Vec::new();
+                for member in &joined.members {
+                    each.push((member.name.to_string(), self.run(member.context)?));
+                }
+                return Ok(Combined::each(each, page));
+            };
+            if self.view.format == Drawing::Text && parts.len() > 1 {
+                return Ok(Combined::each(parts, page));
+            }
+            Ok(Combined::merged(parts, page, |all: &mut Chain| {
+                let steps = &all.matches.list.results;
+                all.diagram = call_diagram(self.view.format, all.end.as_slice(), steps, true);
+            }))
+        })
+    }
+}
+
+impl PathCommand {
+    /// The walk goes backwards, because only a method knows which interfaces lead to it.
+    fn walk_back(
+        &self,
+        searched: &dyn Searched,
+        sources: &[NodeId],
+        goals: Vec<NodeId>,
+    ) -> Result<Vec<Reached>> {
+        let direction = Direction::Callers(&[EdgeKind::Calls]);
+        let mut walk = Walk::new(direction, usize::MAX, self.view.no_tests);
+        walk.goals = sources;
+        Ok(searched.walk(&walk, goals)?)
+    }
+
+    /// The shortest chain, in one part for each stretch that lies in one repository. `None` if
+    /// each repository can answer alone, as when that chain never leaves one.
+    fn crossing_chain(&self, joined: &Joined<'_>) -> Result<Option<Vec<(String, Chain)>>> {
+        let (sources, _) = joined.all_targets(&joined.each(|code| code.targets(&self.from))?);
+        let own_goals = joined.each(|code| code.targets(&self.to))?;
+        let (goals, _) = joined.all_targets(&own_goals);
+        if sources.is_empty() || goals.is_empty() {
+            return Ok(None);
+        }
+        let reached = self.walk_back(joined, &sources, goals)?;
+        if !reached.iter().any(|found| sources.contains(&found.node)) {
+            note_broken_crossings(joined, &own_goals, reached)?;
+            let name = joined.members[0].name.to_string();
+            return Ok(Some(vec![(
+                name,
+                Chain::of_steps(Page::default().cut(Vec::new())),
+            )]));
+        }
+
+        let (steps, end) = trace(reached, &sources);
+        let Some(end) = end else {
+            return Ok(None);
+        };
+        let mut stretches = Vec::<(usize, Vec<Reached>)>::new();
+        let steps = steps
+            .into_iter()
+            .map(|step| (step.node.clone(), Some(step)));
+        for (node, step) in steps.chain([(end.clone(), None)]) {
+            let Some((position, _)) = joined.locate(&node.path) else {
+                continue;
+            };
+            match stretches.last_mut() {
+                Some((last, stretch)) if *last == position => stretch.extend(step),
+                _ => stretches.push((position, Vec::from_iter(step))),
+            }
+        }
+        if stretches.len() == 1 {
+            return Ok(None);
+        }
+        let last = stretches.len() - 1;
+        let mut parts = Vec::new();
+        for (number, (position, mut stretch)) in stretches.into_iter().enumerate() {
+            let Member { name, code, .. } = &joined.members[position];
+            Reached::show_in(name, &mut stretch);
+            let mut part = Chain::of_steps(code.call_list(stretch)?);
+            if number == last {
+                part.end = code.hits(&[node_shown_in(name, &end)])?.pop();
+            }
+            parts.push((name.to_string(), part));
+        }
+        Ok(Some(parts))
+    }
+}
+
+impl Chain {
+    fn of_steps(list: List<Call>) -> Self {
+        Self {
+            matches: Matches {
+                list,
+                suggestions: None,
+            },
+            end: None,
+            diagram: None,
+        }
+    }
+}
+
+/// Notes in each repository the uses by which a chain may still lead to the `goals` of any.
+fn note_broken_crossings(
+    joined: &Joined<'_>,
+    goals: &[Targets],
+    reached: Vec<Reached>,
+) -> Result<()> {
+    let (mut nodes, _) = joined.all_targets(goals);
+    nodes.extend(reached.iter().map(|found| found.node.clone()));
+    nodes.truncate(MOST_EXAMINED);
+    let functions = functions_among(joined, &nodes)?;
+    let ids: Vec<_> = functions.iter().map(|one| one.id.clone()).collect();
+    let passed_on = joined.edges_into(&ids, &[EdgeKind::References])?;
+    for (position, member) in joined.members.iter().enumerate() {
+        let is_own = |path: &str| joined.locate(path).is_some_and(|(at, _)| at == position);
+        let mut unresolved = member.code.unresolved_uses(&functions, None)?;
+        let elsewhere = joined.elsewhere(position, &[], &functions)?;
+        elsewhere.add_to(Vec::new(), &mut unresolved);
+        unresolved.sort();
+        unresolved.dedup();
+        let passed_on = passed_on.iter().filter(|edge| is_own(&edge.path));
+        note_other_uses(&member.code, passed_on.count() + unresolved.len());
+    }
+    Ok(())
+}
+
+fn functions_among(searched: &dyn Searched, nodes: &[NodeId]) -> Result<Vec<Symbol>> {
+    let mut functions = searched.definitions(nodes)?;
+    functions.retain(|symbol| symbol.kind.is_function());
+    Ok(functions)
 }
 
 /// Notes the uses that are no resolved calls, and by which a chain may still lead to `goals`.
 fn note_broken_chains(code: &Reader<'_>, goals: Vec<NodeId>, reached: &[Reached]) -> Result<()> {
-    /// Looking further would find a gap for nearly any pair.
-    const MOST_EXAMINED: usize = 50;
     let callers = reached.iter().map(|found| found.node.clone());
     let nodes: Vec<_> = goals
         .into_iter()
         .chain(callers)
         .take(MOST_EXAMINED)
         .collect();
-    let mut functions = code.view.nearest().symbols(&nodes)?;
-    functions.retain(|symbol| symbol.kind.is_function());
+    let functions = functions_among(code, &nodes)?;
     let ids: Vec<_> = functions
         .iter()
         .map(|function| function.id.clone())
         .collect();
     let passed_on = code.graph.edges_into(&ids, &[EdgeKind::References])?;
     let count = passed_on.len() + code.unresolved_uses(&functions, None)?.len();
+    note_other_uses(code, count);
+    Ok(())
+}
+
+fn note_other_uses(code: &Reader<'_>, count: usize) {
     let hint = format!(
         "a chain may lead through {} of the end or its callers that is no resolved call; `impact` follows those",
         counted(count, "use")
     );
     code.note_gap(GapKind::Unresolved, count, hint);
-    Ok(())
 }
 
 /// The steps from the nearest of `sources` to where the walk began, and the node there.
@@ -164,6 +298,8 @@ impl Report for Chain {
         match (&self.end, &self.matches.suggestions) {
             (Some(end), _) => end.write(out).end(),
             (None, Some(names)) => out.no_match(names),
+            // The chain goes on in the next repository.
+            (None, None) if self.matches.list.total > 0 => {}
             (None, None) => out.line("No chain of resolved calls leads there."),
         }
     }

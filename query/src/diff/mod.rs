@@ -7,19 +7,23 @@ mod files;
 mod pairing;
 mod promises;
 mod statements;
+mod users;
 mod uses;
 
 use std::collections::BTreeSet;
 
+use graph::repository_paths::{node_shown_in, shown_in, split};
 use graph::{Confidence, Edge, EdgeKind, Name, NodeId, Symbol, SymbolKind};
 use heal::CodeVariant;
 use history::{Repository, Span, Stored, Version};
 
 pub(crate) use pairing::SymbolChange;
+use users::Provider;
 pub(crate) use uses::BrokenSite;
 
 use crate::code::{Reader, is_constructor};
 use crate::failure::Result;
+use crate::joined::Joined;
 use crate::limits::not_blank;
 use crate::results::changes::ChangeKind;
 use crate::results::gaps::Unread;
@@ -44,6 +48,12 @@ pub(crate) struct Changes {
 }
 
 impl Changes {
+    /// Whether any code behaves differently, or may.
+    pub fn touch_code(&self) -> bool {
+        let has_uses = !self.redirected.is_empty() || !self.reloaded.is_empty();
+        !self.changed.is_empty() || has_uses || self.removed().next().is_some()
+    }
+
     /// The symbols that are gone under their old id.
     pub fn removed(&self) -> impl Iterator<Item = &Symbol> {
         use ChangeKind::{Deleted, Moved, Renamed};
@@ -88,11 +98,12 @@ impl Diff {
             .map_or(code.view, |variant| &variant.view))
     }
 
-    /// Compares the two graphs. `code` is this diff's [`Self::reader`].
-    pub fn changes(&self, code: &Reader<'_>) -> Result<Changes> {
+    /// Compares the two graphs. `code` is this diff's [`Self::reader`]. As a `provider`, it is
+    /// compared for the uses in other repositories too, whose paths are then qualified.
+    pub fn changes(&self, code: &Reader<'_>, provider: Option<Provider<'_>>) -> Result<Changes> {
         let (files, unread) = files::read(code, &self.repository, &self.span)?;
         let pairing = pairing::pair(&files);
-        let differences = uses::compare(code, &files, &pairing)?;
+        let differences = uses::compare(code, &files, &pairing, provider)?;
         let mut changes = Changes {
             files: self.span.paths.iter().map(Name::from).collect(),
             unread,
@@ -121,6 +132,63 @@ impl Diff {
         let mut seen = BTreeSet::new();
         changes.changed.retain(|node| seen.insert(node.clone()));
         Ok(changes)
+    }
+}
+
+/// What the `diffs`, one for each of the `joined` repositories, do to each of them.
+pub(crate) fn changes_in_each<'d>(
+    joined: &Joined<'_>,
+    diffs: impl Iterator<Item = Option<&'d Diff>>,
+) -> Result<Vec<Changes>> {
+    let mut each = Vec::new();
+    for (position, diff) in diffs.enumerate() {
+        let code = &joined.members[position].code;
+        each.push(match diff {
+            Some(diff) => diff.changes(code, Some(Provider { joined, position }))?,
+            None => Changes::default(),
+        });
+    }
+    for position in 0..each.len() {
+        hand_over_uses(joined, position, &mut each);
+    }
+    Ok(each)
+}
+
+/// Moves the uses that the diff at `position` affects in other repositories to their own changes.
+fn hand_over_uses(joined: &Joined<'_>, position: usize, each: &mut [Changes]) {
+    let provider = &joined.members[position];
+    let is_foreign = |node: &NodeId| split(&node.path).is_some();
+    let user_of = |node: &NodeId| {
+        let (user, _) = joined.locate(&node.path)?;
+        Some((user, joined.members[user].name))
+    };
+    let own = &mut each[position];
+    let redirected = Vec::from_iter(own.redirected.extract_if(.., |edge| is_foreign(&edge.from)));
+    let reloaded = Vec::from_iter(own.reloaded.extract_if(.., |file| is_foreign(file)));
+    let broken = Vec::from_iter(own.broken.extract_if(.., |one| is_foreign(&one.site.from)));
+    for edge in redirected {
+        if let Some((user, name)) = user_of(&edge.from) {
+            each[user].redirected.push(Edge {
+                from: node_shown_in(name, &edge.from),
+                path: shown_in(name, &edge.path),
+                to: provider.node(&edge.to),
+                ..edge
+            });
+        }
+    }
+    for file in reloaded {
+        if let Some((user, name)) = user_of(&file) {
+            each[user].reloaded.push(node_shown_in(name, &file));
+        }
+    }
+    for mut one in broken {
+        if let Some((user, name)) = user_of(&one.site.from) {
+            let shown = |node: &NodeId| node_shown_in(name, &provider.node(node));
+            one.site.from = shown(&one.site.from);
+            one.meant = shown(&one.meant);
+            one.now = one.now.as_ref().map(shown);
+            each[user].broken.push(one);
+        }
     }
 }
 

@@ -1,17 +1,18 @@
 //! Links the files that a diff can affect against the declarations before and after it.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 use extract::{Declaration, Declarations, Declared, Facts, Failure, Linker, Site};
 use graph::sqlite::SqliteCodeGraph;
-use graph::{Confidence, Edge, EdgeKind, Name, NodeId, StoreError};
+use graph::{Confidence, Edge, EdgeKind, Name, NodeId};
+use heal::StoredDeclarations;
 use rustc_hash::FxHashMap;
 
 use super::files::{ChangedFile, FileVersion};
 use super::pairing::Pairing;
 use super::promises::Losses;
-use crate::code::{Reader, language_family};
+use super::users::Provider;
+use crate::code::{Reader, language_family, last_name};
 use crate::failure::Result;
 
 /// A use that worked before the diff and no longer does.
@@ -35,11 +36,9 @@ pub(super) struct Differences {
 
 /// The stored declarations, with those of some files replaced.
 struct Overlay<'a> {
-    store: &'a SqliteCodeGraph,
+    stored: StoredDeclarations<'a>,
     replaced: BTreeSet<&'a Name>,
     replacements: HashMap<u64, Vec<Declared>>,
-    /// The linker takes a failed look-up for a miss, so the failure waits here.
-    failure: OnceCell<StoreError>,
 }
 
 impl<'a> Overlay<'a> {
@@ -55,31 +54,19 @@ impl<'a> Overlay<'a> {
             }
         }
         Self {
-            store,
+            stored: StoredDeclarations::new(store),
             replaced: files.iter().map(|file| &file.path).collect(),
             replacements,
-            failure: OnceCell::new(),
         }
-    }
-
-    fn try_lookup(&self, key: u64) -> graph::Result<Vec<Declared>> {
-        let mut found = self.replacements.get(&key).cloned().unwrap_or_default();
-        for (path, blob) in self.store.declarations(key)? {
-            if !self.replaced.contains(&path) {
-                let declarations: Vec<Declaration> = blob.unpack()?;
-                found.extend(declarations.into_iter().map(|one| (path.clone(), one)));
-            }
-        }
-        Ok(found)
     }
 }
 
 impl Declarations for Overlay<'_> {
     fn lookup(&self, key: u64) -> Vec<Declared> {
-        self.try_lookup(key).unwrap_or_else(|error| {
-            self.failure.get_or_init(|| error);
-            Vec::new()
-        })
+        let mut found = self.replacements.get(&key).cloned().unwrap_or_default();
+        let stored = self.stored.lookup(key).into_iter();
+        found.extend(stored.filter(|(path, _)| !self.replaced.contains(path)));
+        found
     }
 }
 
@@ -104,13 +91,14 @@ pub(super) fn compare(
     code: &Reader<'_>,
     files: &[ChangedFile],
     pairing: &Pairing,
+    provider: Option<Provider<'_>>,
 ) -> Result<Differences> {
     let mut differences = Differences::default();
     let Some(store) = code.view.local() else {
         return Ok(differences);
     };
     let base = Overlay::new(store, files);
-    let tip = Overlay::new(store, &[]);
+    let tip = StoredDeclarations::new(store);
     let mut old_linker = Linker::new(&base);
     let mut new_linker = Linker::new(&tip);
 
@@ -133,13 +121,13 @@ pub(super) fn compare(
     }
     differences.add_edited(old_sites, new_sites, pairing);
 
-    for path in store.files_looking_up(files.iter().flat_map(changed_keys))? {
+    let keys: Vec<_> = files.iter().flat_map(changed_keys).collect();
+    for path in store.files_looking_up(keys.iter().copied())? {
         if base.replaced.contains(&path) {
             continue;
         }
         crate::stopping::check()?;
-        let lacks_facts = || StoreError::Damaged(format!("{path} has no facts"));
-        let facts: Facts = store.facts(&path)?.ok_or_else(lacks_facts)?.unpack()?;
+        let facts = crate::joined::facts_of(store, &path)?;
         let before = old_linker.sites(&path, &facts);
         for (old, new) in before.iter().zip(new_linker.sites(&path, &facts)) {
             differences.add(old, new, pairing);
@@ -151,10 +139,12 @@ pub(super) fn compare(
         let now = pairing.new_id(&meant).cloned();
         differences.broken.push(BrokenSite { site, meant, now });
     }
-    drop((old_linker, new_linker));
-    if let Some(error) = base.failure.into_inner().or(tip.failure.into_inner()) {
-        return Err(error.into());
+    if let Some(provider) = provider {
+        provider.compare_users(&keys, &base, |old, new| differences.add(old, new, pairing))?;
     }
+    drop((old_linker, new_linker));
+    base.stored.finish()?;
+    tip.finish()?;
     let place = |broken: &BrokenSite| {
         (
             broken.site.from.path.clone(),
@@ -296,10 +286,4 @@ fn fails_through_import(path: &str) -> bool {
             language_family(path),
             Some("python" | "javascript" | "rust")
         )
-}
-
-/// The last name in `id`, without the number of an overload.
-fn last_name(id: &NodeId) -> &str {
-    let last = id.symbol.rsplit('.').next().unwrap_or_default();
-    last.split('~').next().unwrap_or_default()
 }

@@ -3,16 +3,20 @@
 use std::collections::HashMap;
 
 use graph::reach::Reason;
-use graph::{CodeGraph, Name, NodeId};
+use graph::repository_paths::text_shown_in;
+use graph::{CodeGraph, Name, NodeId, Symbol};
 
 use super::network::{Lists, NONE, Place, Rule};
 use super::solution::Reached;
 use super::{Cause, Chosen, Selection};
+use crate::joined::Joined;
 
 /// Names the nodes of a selection. Each file's symbols are read once, when they are first needed.
 pub(crate) struct Describer<'a> {
     selection: &'a Selection,
     graph: &'a dyn CodeGraph,
+    /// The repositories that the way to a change may lead through, if several are asked.
+    joined: Option<&'a Joined<'a>>,
     ids: HashMap<u32, Vec<Name>>,
     /// The rules that each fact sets off, and what each batch of test files reaches. Only a
     /// doubtful test needs these.
@@ -21,10 +25,15 @@ pub(crate) struct Describer<'a> {
 }
 
 impl Selection {
-    pub fn describer<'a>(&'a self, graph: &'a dyn CodeGraph) -> Describer<'a> {
+    pub fn describer<'a>(
+        &'a self,
+        graph: &'a dyn CodeGraph,
+        joined: Option<&'a Joined<'a>>,
+    ) -> Describer<'a> {
         Describer {
             selection: self,
             graph,
+            joined,
             ids: HashMap::new(),
             by_trigger: None,
             reached: HashMap::new(),
@@ -47,7 +56,7 @@ impl Describer<'_> {
             return Ok(NodeId::file(path.clone()));
         };
         if !self.ids.contains_key(&place.file) {
-            let symbols = self.graph.symbols_in(std::slice::from_ref(path))?;
+            let symbols = self.symbols_in(path)?;
             let ids = symbols.into_iter().map(|symbol| symbol.id.symbol);
             self.ids.insert(place.file, ids.collect());
         }
@@ -55,8 +64,23 @@ impl Describer<'_> {
         Ok(NodeId::new(path.clone(), id.cloned().unwrap_or_default()))
     }
 
+    fn symbols_in(&self, path: &Name) -> graph::Result<Vec<Symbol>> {
+        if let Some(joined) = self.joined
+            && let Some((position, inner)) = joined.locate(path)
+        {
+            let graph = joined.members[position].code.view.nearest();
+            return graph.symbols_in(&[inner.into()]);
+        }
+        self.graph.symbols_in(std::slice::from_ref(path))
+    }
+
     /// Why `test` is chosen, unless it is certain.
     pub fn why(&mut self, test: &Chosen) -> graph::Result<Option<String>> {
+        // Only the paths of other repositories are qualified here.
+        Ok(self.reason(test)?.map(|why| text_shown_in("", &why)))
+    }
+
+    fn reason(&mut self, test: &Chosen) -> graph::Result<Option<String>> {
         let selection = self.selection;
         let found = match test.cause {
             Cause::Widening(at) => return Ok(Some(selection.widenings[at].why.clone())),

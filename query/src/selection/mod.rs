@@ -5,6 +5,7 @@
 
 mod describing;
 mod network;
+mod providers;
 mod solution;
 mod widening;
 
@@ -12,11 +13,14 @@ use std::collections::{BTreeSet, HashMap};
 
 use graph::naming::{is_test, is_test_path};
 use graph::reach::Fact;
-use graph::sqlite::{Blob, SqliteCodeGraph};
+use graph::repository_paths::split;
+use graph::sqlite::SqliteCodeGraph;
 use graph::{Name, NodeId};
 use heal::GapKind;
 
-use network::{Network, Place};
+use network::{Network, Place, Rules};
+pub(crate) use providers::Providers;
+use providers::{Crossings, use_of};
 use solution::{Found, Solution};
 use widening::{Widening, is_loaded_by_tools};
 
@@ -27,7 +31,10 @@ use crate::text::counted;
 
 /// What a selection starts from. It has no tie to a store, so another thread can work on it.
 pub(crate) struct Question {
-    rules: Vec<(Name, Blob)>,
+    rules: Rules,
+    /// The rules of the other repositories that the tests may run, by their names.
+    provided: Vec<(Name, Rules)>,
+    crossings: Crossings,
     /// The nodes that behave differently.
     certain: Vec<NodeId>,
     /// The nodes that may, each with the reason.
@@ -60,24 +67,48 @@ pub(crate) struct Selection {
     pub cases: Vec<Chosen>,
 }
 
+/// The nodes that behave differently after `changes`, and those that may, each with the reason.
+/// `named` gives a node the name that it has for the tests.
+fn goals_of(
+    changes: &Changes,
+    named: impl Fn(&NodeId) -> NodeId,
+) -> (Vec<NodeId>, Vec<(NodeId, String)>) {
+    let users = changes.redirected.iter().map(|edge| &edge.from);
+    let certain = changes.changed.iter().chain(users).map(&named).collect();
+    let mut possible = Vec::new();
+    for file in changes.reloaded.iter().map(&named) {
+        let why = format!("it loads `{file}`, whose imports have changed");
+        possible.push((file, why));
+    }
+    for symbol in changes.removed() {
+        // A member can be used without an edge, by anything that has a value of its type.
+        if let Some((holder, _)) = symbol.id.symbol.rsplit_once('.') {
+            let why = format!("it uses `{holder}`, which no longer has `{}`", symbol.name);
+            possible.push((named(&NodeId::new(symbol.id.path.clone(), holder)), why));
+        }
+    }
+    (certain, possible)
+}
+
 impl Question {
     /// Asks which tests `changes` can affect, and notes the files that make that a guess.
     pub fn new(code: &Reader<'_>, store: &SqliteCodeGraph, changes: &Changes) -> Result<Self> {
-        let mut certain = changes.changed.clone();
-        certain.extend(changes.redirected.iter().map(|edge| edge.from.clone()));
-        let mut possible = Vec::new();
-        for file in &changes.reloaded {
-            possible.push((
-                file.clone(),
-                format!("it loads `{file}`, whose imports have changed"),
-            ));
-        }
-        for symbol in changes.removed() {
-            // A member can be used without an edge, by anything that has a value of its type.
-            if let Some((holder, _)) = symbol.id.symbol.rsplit_once('.') {
-                let why = format!("it uses `{holder}`, which no longer has `{}`", symbol.name);
-                possible.push((NodeId::new(symbol.id.path.clone(), holder), why));
-            }
+        Self::among(code, store, changes, Providers::default())
+    }
+
+    /// The same, where the changes of its `providers` can affect the tests too.
+    pub fn among(
+        code: &Reader<'_>,
+        store: &SqliteCodeGraph,
+        changes: &Changes,
+        providers: Providers<'_>,
+    ) -> Result<Self> {
+        let (mut certain, mut possible) = goals_of(changes, NodeId::clone);
+        for provider in &providers.all {
+            let (more_certain, more_possible) =
+                goals_of(provider.changes, |node| provider.member.node(node));
+            certain.extend(more_certain);
+            possible.extend(more_possible);
         }
         let mut widenings = Vec::new();
         for file in &changes.unread {
@@ -92,15 +123,24 @@ impl Question {
         code.note_gap(GapKind::Unread, count, hint);
 
         let nodes = certain.iter().chain(possible.iter().map(|(node, _)| node));
-        let families: BTreeSet<_> = nodes.map(|node| language_family(&node.path)).collect();
+        let paths = nodes.map(|node| &node.path).chain(providers.ends);
+        let families: BTreeSet<_> = paths.map(|path| language_family(path)).collect();
         // A script with no extension has no family by its name, and any test may start it.
         let all_matter = !widenings.is_empty() || families.contains(&None);
         let matters = |path: &str| {
             let family = language_family(path);
             all_matter || family.is_none() || families.contains(&family)
         };
+        let mut provided = Vec::new();
+        for provider in providers.all {
+            let can_be_run = |path: &str| matters(path) && !is_test_path(path);
+            let rules = provider.store.packed_reach(can_be_run)?;
+            provided.push((provider.member.name.clone(), rules));
+        }
         Ok(Self {
             rules: store.packed_reach(matters)?,
+            provided,
+            crossings: providers.crossings,
             certain,
             possible,
             widenings,
@@ -108,8 +148,8 @@ impl Question {
     }
 
     pub fn answer(self) -> graph::Result<Selection> {
-        let network = Network::join(self.rules)?;
-        let position = |node: &NodeId| network.position(Fact::used(node));
+        let network = Network::join(self.rules, self.provided, &self.crossings)?;
+        let position = |node: &NodeId| network.position(use_of(node));
         let certain: Vec<_> = self.certain.iter().filter_map(position).collect();
         let mut doubts = HashMap::new();
         for (node, why) in &self.possible {
@@ -126,7 +166,9 @@ impl Question {
             widenings: self.widenings,
             cases: Vec::new(),
         };
-        selection.widen_for_tools(&self.certain);
+        let mut own = self.certain;
+        own.retain(|node| split(&node.path).is_none());
+        selection.widen_for_tools(&own);
         selection.choose();
         Ok(selection)
     }

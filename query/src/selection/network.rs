@@ -2,8 +2,14 @@
 
 use graph::Name;
 use graph::reach::{Fact, Reach, Reason};
+use graph::repository_paths::qualified;
 use graph::sqlite::Blob;
 use rustc_hash::FxHashMap;
+
+use super::providers::{Crossings, fact_in};
+
+/// The packed rules of a repository's files, by path.
+pub(super) type Rules = Vec<(Name, Blob)>;
 
 /// Stands for no fact, or no file.
 pub(super) const NONE: u32 = u32::MAX;
@@ -70,7 +76,7 @@ impl<T: Copy + Default> Lists<T> {
 
 #[derive(Default)]
 pub(super) struct Network {
-    /// These are sorted.
+    /// These are sorted. Those of other repositories follow, and are qualified.
     pub paths: Vec<Name>,
     pub rules: Vec<Rule>,
     /// Those of one file stand together.
@@ -81,7 +87,12 @@ pub(super) struct Network {
 }
 
 impl Network {
-    pub fn join(files: Vec<(Name, Blob)>) -> graph::Result<Self> {
+    /// The rules of one repository's `files`, with those of the repositories that it may run.
+    pub fn join(
+        files: Rules,
+        provided: Vec<(Name, Rules)>,
+        crossings: &Crossings,
+    ) -> graph::Result<Self> {
         // Growing these in steps would touch twice the memory.
         let bytes: usize = files.iter().map(|(_, blob)| blob.as_bytes().len()).sum();
         let mut network = Self::default();
@@ -89,15 +100,66 @@ impl Network {
         network.places.reserve(bytes / FEWEST_BYTES_PER_RULE);
         network.positions.reserve(bytes / USUAL_BYTES_PER_FACT);
         for (path, blob) in files {
-            let reach: Reach = blob.unpack()?;
-            if network.add_file(&reach).is_none() {
-                let problem = format!("a rule of {path} is about no fact");
-                return Err(graph::StoreError::Damaged(problem));
+            network.add_checked(path, &blob.unpack()?)?;
+        }
+        let mut own_names = FxHashMap::<Name, Vec<Fact>>::default();
+        for (name, files) in provided {
+            let facts = own_names.entry(name.clone()).or_default();
+            for (path, blob) in files {
+                let mut reach: Reach = blob.unpack()?;
+                facts.extend(&reach.facts);
+                for fact in &mut reach.facts {
+                    *fact = fact_in(Some(&name), *fact);
+                }
+                reach.tests.clear();
+                network.add_checked(qualified(&name, &path), &reach)?;
             }
-            network.paths.push(path);
+            facts.sort_unstable();
+            facts.dedup();
         }
         network.drop_idle_fallbacks();
+        for (when, then, reason) in &crossings.rules {
+            network.add_crossing(*when, *then, *reason);
+        }
+        for (user, provider) in &crossings.pairs {
+            let facts = own_names.get(provider).map_or(&[][..], Vec::as_slice);
+            network.hand_on_names(user.as_deref(), provider, facts);
+        }
         Ok(network)
+    }
+
+    /// Lets a name that `user` leaves unresolved, or spells, mean something in `provider`. `facts`
+    /// are all of that one's, as it names them itself.
+    fn hand_on_names(&mut self, user: Option<&str>, provider: &str, facts: &[Fact]) {
+        for fact in facts {
+            let when = fact_in(user, *fact);
+            let is_of_no_node = |at: u32| self.places[at as usize].file == NONE;
+            if self.position(when).is_some_and(is_of_no_node) {
+                self.add_crossing(when, fact_in(Some(provider), *fact), Reason::Namesake);
+            }
+        }
+    }
+
+    fn add_crossing(&mut self, when: Fact, then: Fact, reason: Reason) {
+        if let Some(when) = self.position(when)
+            && let Some(then) = self.position(then)
+        {
+            self.rules.push(Rule {
+                when,
+                and: NONE,
+                then,
+                reason,
+            });
+        }
+    }
+
+    fn add_checked(&mut self, path: Name, reach: &Reach) -> graph::Result<()> {
+        if self.add_file(reach).is_none() {
+            let problem = format!("a rule of {path} is about no fact");
+            return Err(graph::StoreError::Damaged(problem));
+        }
+        self.paths.push(path);
+        Ok(())
     }
 
     fn add_file(&mut self, reach: &Reach) -> Option<()> {

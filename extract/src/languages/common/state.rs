@@ -139,6 +139,10 @@ impl WalkerState {
         let path = namespace_path(self.family, &self.namespace);
         self.out
             .state(Key::of_file(&path, Slot::Export), Statement::Present);
+        if self.family == "jvm" && !self.namespace.is_empty() {
+            let package = Statement::Names(vec![self.namespace.as_str().into()]);
+            self.out.state(Key::of_jvm_packages(), package);
+        }
     }
 
     /// What the full name `dotted` means: a definition in a namespace, or a member of one.

@@ -40,7 +40,6 @@ mod tsconfig;
 mod type_imports;
 mod types;
 mod variables;
-mod versions;
 mod vuex;
 mod wildcards;
 mod wrappers;

@@ -1,10 +1,10 @@
 //! Which folder of the repository a package's name stands for, as npm, Yarn and pnpm install it.
 
-use super::versions::satisfies;
 use crate::declaration::{Key, Slot};
 use crate::languages::nearest;
 use crate::languages::places::{fits_glob, inside, nearest_namesake};
 use crate::link::Resolver;
+use crate::npm_ranges::satisfies;
 use crate::paths;
 use crate::project::{Package, ProjectFact, Source, Workspace};
 
@@ -82,9 +82,26 @@ pub(super) fn folder_of(resolver: &mut Resolver<'_>, from: &str, name: &str) -> 
         }
         Some(Source::Peer) => member(resolver, from, name).map(|(_, folder)| folder),
         Some(Source::Outside) => None,
-        None if BUILT_IN_MODULES.split(' ').any(|module| module == name) => None,
+        None if is_built_in(name) => None,
         None => member_or_namesake(resolver, from, name),
     }
+}
+
+/// The name in the registry of what the file at `from` calls `name`. `None` if it comes with Node.
+pub(super) fn published_name(
+    resolver: &mut Resolver<'_>,
+    from: &str,
+    name: &str,
+) -> Option<String> {
+    match source_of(resolver, from, name) {
+        Some(Source::Alias { name, .. }) => Some(name),
+        None if is_built_in(name) || name.contains(':') => None,
+        _ => Some(name.to_owned()),
+    }
+}
+
+fn is_built_in(name: &str) -> bool {
+    BUILT_IN_MODULES.split(' ').any(|module| module == name)
 }
 
 fn from_workspace<T>(

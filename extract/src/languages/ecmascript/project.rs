@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::versions::is_range;
+use crate::distribution::{Distribution, Ecosystem, Required};
+use crate::npm_ranges::is_range;
 use crate::paths;
 use crate::project::{Export, Package, PathMap, Source, TsConfig, Workspace};
 
@@ -48,7 +49,10 @@ pub(super) fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)>
 }
 
 /// `None` if `text` is not JSON.
-pub(in crate::languages) fn read_package(path: &str, text: &str) -> Option<Package> {
+pub(in crate::languages) fn read_package(
+    path: &str,
+    text: &str,
+) -> Option<(Package, Distribution)> {
     let json = parse(text)?;
     let folder = paths::folder_of(path);
     let string_at = |key: &str| json[key].as_str().unwrap_or_default().to_owned();
@@ -74,7 +78,7 @@ pub(in crate::languages) fn read_package(path: &str, text: &str) -> Option<Packa
     let is_old_pnpm = ["pnpm@6.", "pnpm@7.", "pnpm@8."]
         .iter()
         .any(|old| string_at("packageManager").starts_with(old));
-    Some(Package {
+    let package = Package {
         name: string_at("name"),
         version: string_at("version"),
         is_module: json["type"] == "module",
@@ -90,7 +94,38 @@ pub(in crate::languages) fn read_package(path: &str, text: &str) -> Option<Packa
                 .flat_map(|table| sources(folder, table))
                 .collect(),
         },
-    })
+    };
+    Some((package, distribution(&json)))
+}
+
+fn distribution(package: &Value) -> Distribution {
+    const LISTS: [&str; 4] = [
+        "dependencies",
+        "devDependencies",
+        "optionalDependencies",
+        "peerDependencies",
+    ];
+    let name = package["name"].as_str().unwrap_or_default();
+    let mut distribution = Distribution::new(Ecosystem::Npm, name);
+    distribution.version = package["version"].as_str().unwrap_or_default().to_owned();
+    for (name, written) in LISTS.iter().flat_map(|list| entries(&package[list])) {
+        let written = written.as_str().unwrap_or_default();
+        match (source("", name, written), written.split_once('#')) {
+            (Source::Range(range), _) => distribution.require(name, Required::Versions(range)),
+            (Source::Alias { name, range }, _) => {
+                distribution.require(&name, Required::Versions(range));
+            }
+            (_, Some((_, revision))) => {
+                let required = match revision.strip_prefix("semver:") {
+                    Some(range) => Required::Versions(range.to_owned()),
+                    None => Required::Revision(revision.to_owned()),
+                };
+                distribution.require(name, required);
+            }
+            _ => {}
+        }
+    }
+    distribution
 }
 
 fn subpaths(package: &Value) -> PathMap<Export> {

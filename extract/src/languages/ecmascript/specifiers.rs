@@ -8,6 +8,7 @@ use super::tsconfig::Project;
 use super::{ES_MODULE, aliases};
 use crate::builder::Builder;
 use crate::declaration::{Key, Slot, Statement};
+use crate::distribution::Ecosystem;
 use crate::languages::nearest;
 use crate::link::{Item, Resolver};
 use crate::paths;
@@ -188,8 +189,15 @@ impl Import<'_> {
 
     fn package(&self, resolver: &mut Resolver<'_>, specifier: &str) -> Option<Item> {
         let (name, subpath) = packages::split(specifier);
-        let folder = packages::folder_of(resolver, self.from, name)?;
-        in_package(resolver, self.from, &folder, &subpath, self.conditions)
+        if let Some(folder) = packages::folder_of(resolver, self.from, name) {
+            return in_package(resolver, self.from, &folder, &subpath, self.conditions);
+        }
+        let name = packages::published_name(resolver, self.from, name)?;
+        resolver.provided(Ecosystem::Npm, &name, |provider, offer| {
+            // Of the importing file, only its extension means anything in another repository.
+            let from = paths::child(&offer.place, paths::file_name(self.from));
+            in_package(provider, &from, &offer.place, &subpath, self.conditions)
+        })
     }
 
     /// A specifier such as `#util`, by the `imports` of the package around the file.

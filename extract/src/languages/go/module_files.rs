@@ -1,16 +1,20 @@
 //! `go.mod` and `go.work`, which share one syntax.
 
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
+use crate::distribution::{Distribution, Ecosystem, Required};
 use crate::paths;
 use crate::project::GoModule;
 
 /// `None` for a `go.mod` that names no module.
-pub(in crate::languages) fn read_module(path: &str, text: &str) -> Option<GoModule> {
+pub(in crate::languages) fn read_module(
+    path: &str,
+    text: &str,
+) -> Option<(GoModule, Distribution)> {
     let folder = paths::folder_of(path);
     let directives = directives(text);
     let mut module = GoModule::default();
-    let mut versions = FxHashMap::default();
+    let mut versions = BTreeMap::new();
     for directive in &directives {
         match directive[..] {
             ["module", name] => name.clone_into(&mut module.path),
@@ -43,7 +47,14 @@ pub(in crate::languages) fn read_module(path: &str, text: &str) -> Option<GoModu
         module.replaced.insert(name.to_owned(), place);
     }
     let is_valid = !module.path.is_empty() || paths::file_name(path) == "go.work";
-    is_valid.then_some(module)
+    let mut distribution = Distribution::new(Ecosystem::Go, &module.path);
+    for (name, version) in versions {
+        // The version of a replaced module is only a placeholder.
+        if !module.replaced.contains_key(name) {
+            distribution.require(name, Required::Revision(version.to_owned()));
+        }
+    }
+    is_valid.then_some((module, distribution))
 }
 
 /// The words of each directive. One in a block gets the block's keyword in front.

@@ -1,6 +1,7 @@
 //! From an import path to a folder, as the `go` command goes.
 
 use crate::declaration::{Key, Slot};
+use crate::distribution::Ecosystem;
 use crate::languages::common::namespace_path;
 use crate::languages::places::{inside, nearest_namesake};
 use crate::link::{Item, Resolver};
@@ -13,9 +14,37 @@ pub(super) const BY_NAME: &str = "package:";
 /// The package that `specifier` means in the file at `from`.
 pub(super) fn imported(resolver: &mut Resolver<'_>, from: &str, specifier: &str) -> Option<Item> {
     match specifier.strip_prefix(BY_NAME) {
-        Some(name) => package_named(resolver, from, name),
-        None => package(resolver, from, specifier),
+        Some(name) => package_named(resolver, from, name)
+            .or_else(|| provided_package_named(resolver, from, name)),
+        None => package(resolver, from, specifier).or_else(|| provided(resolver, specifier, None)),
     }
+}
+
+/// The package of another repository that is imported as `path`, if it calls itself `name`.
+fn provided(resolver: &mut Resolver<'_>, path: &str, name: Option<&str>) -> Option<Item> {
+    let wanted = Ecosystem::Go.import_name(path);
+    resolver.provided(Ecosystem::Go, path, |provider, offer| {
+        let rest = inside(&offer.name, &wanted)?;
+        let package = package_in(provider, &offer.place, rest)?;
+        let is_meant = name.is_none_or(|name| is_called(provider, &package, name));
+        is_meant.then_some(package)
+    })
+}
+
+fn provided_package_named(resolver: &mut Resolver<'_>, from: &str, name: &str) -> Option<Item> {
+    // The imports themselves have recorded what the file wants.
+    if !resolver.has_neighbours() {
+        return None;
+    }
+    let imports = resolver.names(&Item::file(from), Slot::UnnamedImports);
+    let mut paths = imports.iter();
+    paths.find_map(|path| provided(resolver, path, Some(name)))
+}
+
+fn is_called(resolver: &mut Resolver<'_>, package: &Item, name: &str) -> bool {
+    let files = resolver.lookup(Key::shared(Slot::GoPackage, name, ""));
+    let mut folders = files.iter().map(|(file, _)| paths::folder_of(file));
+    folders.any(|folder| package.path == *namespace_path("go", folder))
 }
 
 fn package_named(resolver: &mut Resolver<'_>, from: &str, name: &str) -> Option<Item> {
@@ -30,8 +59,7 @@ fn package_named(resolver: &mut Resolver<'_>, from: &str, name: &str) -> Option<
         let Some(package) = package(resolver, from, &path) else {
             continue;
         };
-        let mut folders = files.iter().map(|(file, _)| paths::folder_of(file));
-        if folders.any(|folder| package.path == *namespace_path("go", folder)) {
+        if is_called(resolver, &package, name) {
             return Some(package);
         }
     }

@@ -4,9 +4,12 @@ mod annotations;
 mod expressions;
 mod flow;
 mod lombok;
+mod pom;
 mod records;
 
 use graph::{EdgeKind, SymbolKind};
+
+pub(super) use pom::read_pom;
 
 use super::common::{
     Home, NamespaceRules, Openness, Parameter, Walk, WalkerState, listed, listed_in,

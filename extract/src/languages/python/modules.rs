@@ -10,6 +10,7 @@ use super::{own_package, standard_library};
 use crate::Declared;
 use crate::builder::Builder;
 use crate::declaration::{Key, Slot, Statement};
+use crate::distribution::Ecosystem;
 use crate::languages::places::{inside, nearest_namesake};
 use crate::link::{Item, Resolver};
 use crate::paths;
@@ -49,9 +50,22 @@ pub(super) fn absolute(resolver: &mut Resolver<'_>, from: &str, name: &str) -> O
     if elsewhere.as_ref().is_some_and(|found| !found.is_folder()) {
         return elsewhere;
     }
+    // An installed package hides a mere folder of its name.
+    let installed = provided(resolver, name);
+    if installed.as_ref().is_some_and(|found| !found.is_folder()) {
+        return installed;
+    }
     let mut places = places.iter();
     let namespace = places.find_map(|place| namespace_at(resolver, place));
-    namespace.or(elsewhere)
+    namespace.or(elsewhere).or(installed)
+}
+
+/// The module `name` of another repository.
+fn provided(resolver: &mut Resolver<'_>, name: &str) -> Option<Item> {
+    let (top, rest) = name.split_once('/').unwrap_or((name, ""));
+    resolver.provided(Ecosystem::Python, top, |provider, offer| {
+        module_or_namespace(provider, &paths::follow(&offer.place, rest)?)
+    })
 }
 
 /// Where the module `name` may lie for the file at `from`, likeliest first.
@@ -195,7 +209,7 @@ pub(super) fn in_another_portion(
 ) -> Option<Item> {
     let root = paths::folders_above(folder).find(|above| is_project_root(resolver, above))?;
     let submodule = paths::child(inside(root, folder)?, name);
-    in_portions(resolver, folder, &submodule)
+    in_portions(resolver, folder, &submodule).or_else(|| provided(resolver, &submodule))
 }
 
 /// The module `name` of a namespace package, to which any project can add a portion.

@@ -2,6 +2,7 @@
 
 use toml::{Table, Value};
 
+use crate::distribution::{Distribution, Ecosystem, Required};
 use crate::paths;
 use crate::project::PythonProject;
 
@@ -18,14 +19,17 @@ const ROOT_SETTINGS: [&str; 8] = [
 ];
 
 /// `None` if a `pyproject.toml` is not TOML.
-pub(in crate::languages) fn read_project(path: &str, text: &str) -> Option<PythonProject> {
+pub(in crate::languages) fn read_project(
+    path: &str,
+    text: &str,
+) -> Option<(PythonProject, Distribution)> {
     let mut layout = Layout::of_file(path);
     if paths::extension(path) == "toml" {
         layout.read_toml(&Value::Table(text.parse::<Table>().ok()?));
     } else {
         layout.read_ini(text);
     }
-    Some(layout.project)
+    Some(layout.finish())
 }
 
 /// The name that a requirement such as `My-Lib[fast]>=2` starts with, as an import would spell it.
@@ -35,10 +39,26 @@ pub(super) fn distribution_name(requirement: &str) -> String {
     name.to_lowercase().replace(['-', '.'], "_")
 }
 
+/// What a requirement such as `lib[fast] (>=2); python_version < "3.12"` asks of its package.
+fn required_by(requirement: &str) -> Option<Required> {
+    let requirement = requirement.split(';').next()?;
+    if let Some((_, url)) = requirement.split_once('@') {
+        // The revision follows the path, and a user's name stands before the host.
+        let (before, revision) = url.split('#').next()?.rsplit_once('@')?;
+        let (_, after_scheme) = before.split_once("://")?;
+        let is_revision = after_scheme.contains('/');
+        return is_revision.then(|| Required::Revision(revision.trim().to_owned()));
+    }
+    let range = &requirement[requirement.find(['<', '>', '=', '!', '~'])?..];
+    let range = range.trim_end().trim_end_matches(')');
+    Some(Required::Versions(range.to_owned()))
+}
+
 /// Collects what one project file says.
 pub(super) struct Layout<'a> {
     folder: &'a str,
     pub project: PythonProject,
+    pub distribution: Distribution,
 }
 
 impl<'a> Layout<'a> {
@@ -46,7 +66,13 @@ impl<'a> Layout<'a> {
         Self {
             folder: paths::folder_of(path),
             project: PythonProject::default(),
+            distribution: Distribution::new(Ecosystem::Python, ""),
         }
+    }
+
+    pub fn finish(mut self) -> (PythonProject, Distribution) {
+        self.distribution.name.clone_from(&self.project.name);
+        (self.project, self.distribution)
     }
 
     /// Notes that the dotted `package` lies at `place`. If it is empty, all packages lie in there.
@@ -59,12 +85,20 @@ impl<'a> Layout<'a> {
 
     pub fn add_dependency(&mut self, requirement: &str) {
         let name = distribution_name(requirement);
+        if let Some(required) = required_by(requirement) {
+            self.distribution.require(&name, required);
+        }
         self.project.dependencies.insert(name);
     }
 
     fn read_toml(&mut self, root: &Value) {
         let name = at(root, "project.name").or(at(root, "tool.poetry.name"));
         self.project.name = distribution_name(name.and_then(Value::as_str).unwrap_or_default());
+        let version = at(root, "project.version").or(at(root, "tool.poetry.version"));
+        self.distribution.version = version
+            .and_then(Value::as_str)
+            .unwrap_or_default()
+            .to_owned();
         for setting in ROOT_SETTINGS {
             for place in strings(at(root, setting)) {
                 self.add_package("", place);
@@ -110,8 +144,13 @@ impl<'a> Layout<'a> {
                 self.add_dependency(requirement);
             }
         }
-        for (name, _) in entries(at(root, "tool.poetry.dependencies")) {
+        for (name, details) in entries(at(root, "tool.poetry.dependencies")) {
             self.add_dependency(name);
+            if let Some(range) = details.get("version").unwrap_or(details).as_str() {
+                let required = Required::Versions(range.to_owned());
+                self.distribution
+                    .require(&distribution_name(name), required);
+            }
         }
     }
 
@@ -140,6 +179,10 @@ impl<'a> Layout<'a> {
         match (section, key) {
             _ if line.is_empty() => {}
             ("metadata", "name") => self.project.name = distribution_name(line),
+            // Other values, such as `attr: lib.VERSION`, only say where to look.
+            ("metadata", "version") if !line.contains(':') => {
+                self.distribution.version = line.to_owned();
+            }
             ("options", "install_requires") => self.add_dependency(line),
             ("options", "package_dir") => {
                 for (package, place) in line.split(',').filter_map(|pair| pair.split_once('=')) {

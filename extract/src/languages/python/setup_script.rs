@@ -21,6 +21,9 @@ pub(super) fn declare(out: &mut Builder, path: &str, root: Node<'_>) {
         };
         match argument.field_text("name") {
             "name" => layout.project.name = distribution_name(literal(value).unwrap_or_default()),
+            "version" => {
+                layout.distribution.version = literal(value).unwrap_or_default().to_owned();
+            }
             "install_requires" => {
                 for requirement in value.children().filter_map(literal) {
                     layout.add_dependency(requirement);
@@ -39,8 +42,11 @@ pub(super) fn declare(out: &mut Builder, path: &str, root: Node<'_>) {
         }
     }
     let key = Key::shared(Slot::PythonProject, paths::folder_of(path), "");
-    let fact = ProjectFact::Python(layout.project);
+    let (project, distribution) = layout.finish();
+    let fact = ProjectFact::Python(project);
     out.state(key, Statement::Project(Box::new(fact)));
+    let published = Statement::Distribution(Box::new(distribution));
+    out.state(Key::of_distributions(), published);
 }
 
 fn is_setup_call(node: Node<'_>) -> bool {

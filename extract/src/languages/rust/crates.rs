@@ -1,19 +1,32 @@
-//! How Rust finds the manifest of a file, and the crates of this repository that it depends on.
+//! How Rust finds the manifest of a file, and the crates that it depends on.
 
 use crate::declaration::{Key, Slot};
+use crate::distribution::Ecosystem;
 use crate::link::{Item, Resolver};
 use crate::paths;
 use crate::project::{Dependency, Manifest, ProjectFact};
 
-/// The root of the crate in this repository that the file at `from` calls `name`.
+/// The root of the crate that the file at `from` calls `name`.
 pub(super) fn library_root(resolver: &mut Resolver<'_>, from: &str, name: &str) -> Option<Item> {
     let own = manifest_above(resolver, from)?;
-    let listed = from_manifest(resolver, &own, |own| own.dependencies.get(name).cloned());
-    let manifest = match listed {
-        Some(dependency) => manifest_of_dependency(resolver, &own, name, dependency)?,
-        None => by_library_name(resolver, &own, name)?,
+    let mut package = name.to_owned();
+    let manifest = match listed_dependency(resolver, &own, name) {
+        Some(dependency) => {
+            package.clone_from(&dependency.package);
+            manifest_of_dependency(resolver, &own, dependency)
+        }
+        None => by_library_name(resolver, &own, name),
     };
-    let library = from_manifest(resolver, &manifest, |manifest| manifest.lib_root.clone())?;
+    match manifest {
+        Some(manifest) => library_of(resolver, &manifest),
+        None => resolver.provided(Ecosystem::Cargo, &package, |provider, offer| {
+            library_of(provider, &offer.place)
+        }),
+    }
+}
+
+fn library_of(resolver: &mut Resolver<'_>, manifest: &str) -> Option<Item> {
+    let library = from_manifest(resolver, manifest, |manifest| manifest.lib_root.clone())?;
     resolver.file(&library)
 }
 
@@ -37,18 +50,24 @@ pub(super) fn is_2015(resolver: &mut Resolver<'_>, file: &str) -> bool {
         .unwrap_or(false)
 }
 
-/// The manifest of what `own` lists under `key`. `None` if that comes from outside the repository.
+/// What `own` lists under `key`, or takes from its workspace.
+fn listed_dependency(resolver: &mut Resolver<'_>, own: &str, key: &str) -> Option<Dependency> {
+    let listed = from_manifest(resolver, own, |own| own.dependencies.get(key).cloned())?;
+    if !listed.is_inherited {
+        return Some(listed);
+    }
+    let inherited = from_workspace(resolver, own, |root| {
+        root.workspace.as_ref()?.dependencies.get(key).cloned()
+    });
+    inherited.or(Some(listed))
+}
+
+/// The manifest of a `dependency` of `own`. `None` if that comes from outside the repository.
 fn manifest_of_dependency(
     resolver: &mut Resolver<'_>,
     own: &str,
-    key: &str,
-    mut dependency: Dependency,
+    dependency: Dependency,
 ) -> Option<String> {
-    if dependency.is_inherited {
-        dependency = from_workspace(resolver, own, |root| {
-            root.workspace.as_ref()?.dependencies.get(key).cloned()
-        })?;
-    }
     if dependency.manifest.is_some() {
         return dependency.manifest;
     }
@@ -74,7 +93,10 @@ fn by_library_name(resolver: &mut Resolver<'_>, own: &str, name: &str) -> Option
         .into_iter()
         // A renamed dependency goes only by its new name.
         .filter(|(key, dependency)| *key == dependency.package)
-        .filter_map(|(key, dependency)| manifest_of_dependency(resolver, own, &key, dependency))
+        .filter_map(|(key, _)| {
+            let dependency = listed_dependency(resolver, own, &key)?;
+            manifest_of_dependency(resolver, own, dependency)
+        })
         .find(|manifest| is_namesake(manifest))
 }
 

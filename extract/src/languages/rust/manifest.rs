@@ -2,6 +2,7 @@
 
 use toml::{Table, Value};
 
+use crate::distribution::{Distribution, Ecosystem, Required};
 use crate::paths;
 use crate::project::{CargoWorkspace, Dependencies, Dependency, Manifest};
 
@@ -15,14 +16,17 @@ const DEPENDENCY_TABLES: [&str; 5] = [
 ];
 
 /// `None` if `text` is not TOML.
-pub(in crate::languages) fn read_manifest(path: &str, text: &str) -> Option<Manifest> {
+pub(in crate::languages) fn read_manifest(
+    path: &str,
+    text: &str,
+) -> Option<(Manifest, Distribution)> {
     let root = Value::Table(text.parse::<Table>().ok()?);
     let folder = paths::folder_of(path);
     let string_at = |table: &str, key: &str| root.get(table)?.get(key)?.as_str();
     let lib_name = string_at("lib", "name").or(string_at("package", "name"));
     let sections = [&root].into_iter().chain(values_in(&root, "target"));
     let patch_tables = values_in(&root, "patch").chain(root.get("replace"));
-    Some(Manifest {
+    let manifest = Manifest {
         lib_name: crate_name(lib_name.unwrap_or_default()),
         lib_root: paths::follow(folder, string_at("lib", "path").unwrap_or("src/lib.rs")),
         is_2015: is_2015(&root),
@@ -43,7 +47,41 @@ pub(in crate::languages) fn read_manifest(path: &str, text: &str) -> Option<Mani
             .flatten()
             .map(|(key, details)| dependency(folder, key, details))
             .collect(),
-    })
+    };
+    Some((manifest, distribution(&root)))
+}
+
+fn distribution(root: &Value) -> Distribution {
+    const SHARED_VERSION: &str = "workspace.version";
+    let name = package_setting(root, "name").and_then(Value::as_str);
+    let name = crate_name(name.unwrap_or_default());
+    let mut distribution = Distribution::new(Ecosystem::Cargo, &name);
+    distribution.version = match package_setting(root, "version") {
+        Some(Value::String(version)) => version.clone(),
+        Some(_) => format!("${{{SHARED_VERSION}}}"),
+        None => String::new(),
+    };
+    let workspace = root.get("workspace");
+    if let Some(Value::String(shared)) = workspace.and_then(|it| package_setting(it, "version")) {
+        let variables = &mut distribution.variables;
+        variables.insert(SHARED_VERSION.to_owned(), shared.clone());
+    }
+    let sections = [root].into_iter().chain(workspace);
+    let sections = sections.chain(values_in(root, "target"));
+    for (key, details) in sections.flat_map(listed_dependencies) {
+        let string_at = |key| details.get(key).and_then(Value::as_str);
+        let package = crate_name(string_at("package").unwrap_or(key));
+        if let Some(revision) = string_at("rev").or(string_at("tag")) {
+            distribution.require(&package, Required::Revision(revision.to_owned()));
+        } else if let Some(range) = details.as_str().or(string_at("version")) {
+            distribution.require(&package, Required::Versions(range.to_owned()));
+        }
+    }
+    distribution
+}
+
+fn package_setting<'a>(section: &'a Value, key: &str) -> Option<&'a Value> {
+    section.get("package")?.get(key)
 }
 
 fn values_in<'a>(root: &'a Value, table: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
@@ -82,11 +120,15 @@ fn usual_features(table: &Table) -> Vec<String> {
     }
 }
 
-fn dependencies(folder: &str, section: &Value) -> Dependencies {
-    DEPENDENCY_TABLES
-        .iter()
+fn listed_dependencies(section: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    let tables = DEPENDENCY_TABLES.iter();
+    tables
         .filter_map(|name| section.get(name)?.as_table())
         .flatten()
+}
+
+fn dependencies(folder: &str, section: &Value) -> Dependencies {
+    listed_dependencies(section)
         .map(|(key, details)| (crate_name(key), dependency(folder, key, details)))
         .collect()
 }

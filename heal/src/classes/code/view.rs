@@ -8,6 +8,7 @@ use graph::sqlite::SqliteCodeGraph;
 use neo4j::ServerGraph;
 use staleness::Manifest;
 
+use super::boundary::BoundarySummary;
 use crate::classes::file_store::{Survey, manifest_last_seen};
 use crate::classes::location::Location;
 
@@ -51,6 +52,11 @@ impl CodeView {
     /// The local store, which also has what is not sent to a server.
     pub fn local(&self) -> Option<&SqliteCodeGraph> {
         self.location.local()
+    }
+
+    /// For a repository with no checkout: what the server says of its boundary, if anything.
+    pub fn boundary_on_server(&self) -> graph::Result<Option<BoundarySummary>> {
+        Ok(None)
     }
 
     /// The files that hold code and are too large or look binary, each with its size. A file or

@@ -11,14 +11,16 @@ pub use runners::TestCommand;
 
 use crate::code::Reader;
 use crate::context::Context;
-use crate::definition::{CommandDefinition, Offered};
+use crate::definition::{Combined, CommandDefinition, Offered};
 use crate::failure::Result;
+use crate::joined::Joined;
 use crate::limits::Checked;
-use crate::page::{List, Matches, Pager};
+use crate::page::{List, Matches, Page, Pager};
 use crate::report::{Join, MergeRule, Report, Tag, entry};
+use crate::repositories::Repositories;
 use crate::results::gaps::{Unread, write_terse_unseen, write_unread};
 use crate::results::symbols::Hit;
-use crate::selection::Question;
+use crate::selection::{Providers, Question};
 use crate::subject::{Meant, Subject};
 use crate::text::{BOLD, DIM, Writer, counted};
 use crate::unavailable::Unavailable;
@@ -112,19 +114,50 @@ impl CommandDefinition for AffectedTestsCommand {
     }
 
     fn run(&self, context: &Context<'_>) -> Result<AffectedTests> {
-        let select = |code: &Reader<'_>, meant| self.select(code, meant);
+        let select =
+            |code: &Reader<'_>, meant| self.select(code, &meant, Providers::default(), None);
         self.subject.with_changes(&context.code()?, select)
+    }
+
+    fn across(&self, repositories: &mut Repositories<'_>, page: Page) -> Result<Combined> {
+        self.ask_together(repositories, page, |asked| {
+            let select = |joined: &Joined<'_>, meant| self.in_each(joined, meant);
+            let each = self.subject.with_all_changes(asked, select)?;
+            Ok(Combined::each(each, page))
+        })
     }
 }
 
 impl AffectedTestsCommand {
-    fn select(&self, code: &Reader<'_>, meant: Meant) -> Result<AffectedTests> {
+    /// The tests in each of the `joined` repositories, for what is `meant` in them all.
+    fn in_each(
+        &self,
+        joined: &Joined<'_>,
+        meant: Vec<Meant>,
+    ) -> Result<Vec<(String, AffectedTests)>> {
+        let changes: Vec<_> = meant.iter().map(|one| &one.changes).collect();
+        let mut each = Vec::new();
+        for (position, member) in joined.members.iter().enumerate() {
+            let providers = Providers::of(joined, position, &changes)?;
+            let tests = self.select(&member.code, &meant[position], providers, Some(joined))?;
+            each.push((member.name.to_string(), tests));
+        }
+        Ok(each)
+    }
+
+    fn select(
+        &self,
+        code: &Reader<'_>,
+        meant: &Meant,
+        providers: Providers<'_>,
+        joined: Option<&Joined<'_>>,
+    ) -> Result<AffectedTests> {
         let no_store = || Unavailable::new("this needs a checkout", "clone the repository");
         let store = code.view.local().ok_or_else(no_store)?;
-        let selection = Question::new(code, store, &meant.changes)?.answer()?;
+        let selection = Question::among(code, store, &meant.changes, providers)?.answer()?;
         code.note_missing_files()?;
 
-        let mut describer = selection.describer(store);
+        let mut describer = selection.describer(store, joined);
         let chosen = selection.files();
         let paths: Vec<_> = chosen
             .iter()
@@ -136,6 +169,11 @@ impl AffectedTestsCommand {
             hit.doubt(describer.why(&case)?);
             results.push(TestFile { hit, case_count });
         }
+        // A name that matches nothing here may match in a repository that this one uses.
+        let mut suggestions = None;
+        if results.is_empty() {
+            suggestions.clone_from(&meant.suggestions);
+        }
         let list = List {
             total: results.len(),
             truncated: false,
@@ -143,14 +181,11 @@ impl AffectedTestsCommand {
         };
         let (commands, without_command) = runners::commands_for(code, paths)?;
         Ok(AffectedTests {
-            matches: Matches {
-                list,
-                suggestions: meant.suggestions,
-            },
+            matches: Matches { list, suggestions },
             test_file_count: selection.test_file_count(),
             commands,
             without_command,
-            unread: meant.changes.unread,
+            unread: meant.changes.unread.clone(),
             format: self.format,
         })
     }

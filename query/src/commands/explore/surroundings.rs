@@ -7,7 +7,7 @@ use graph::naming::is_test;
 use graph::{Edge, EdgeKind, NodeId};
 
 use super::lists::Listing;
-use crate::code::{Direction, Reached, Reader, Walk};
+use crate::code::{Direction, Reached, Reader, Single, Walk};
 use crate::failure::Result;
 use crate::plans::{PlanReader, Topics, pages_about};
 use crate::search::{Ranked, Search};
@@ -158,7 +158,11 @@ impl Users<'_> {
             return Ok(None);
         }
         let walk = Walk::new(Direction::Callers(&[EdgeKind::Calls]), 1, false);
-        Ok(Some(walk.from(graph, vec![node.clone()])?))
+        Ok(Some(walk.from(
+            &Single(graph),
+            &Single(graph),
+            vec![node.clone()],
+        )?))
     }
 
     /// Notes the gaps among the users of `node`, and adds the tests that have its name.

@@ -6,7 +6,7 @@ use graph::{Confidence, Edge, EdgeKind, NodeId, Symbol};
 use heal::GapKind;
 use rustc_hash::FxHashSet;
 
-use crate::code::{Direction, Reached, Reader, Walk, is_likely};
+use crate::code::{Direction, Reached, Reader, Searched, Walk, last_name};
 use crate::diff::Changes;
 use crate::failure::Result;
 use crate::text::counted;
@@ -26,6 +26,8 @@ const MOST_COUNTED: usize = 500;
 const MOST_FILES_FOR_A_NAME: usize = 10;
 
 pub(super) struct Search<'a> {
+    pub searched: &'a dyn Searched,
+    /// The repository whose answer gets the gaps.
     pub code: &'a Reader<'a>,
     pub depth: usize,
     pub skips_tests: bool,
@@ -85,11 +87,10 @@ impl Search<'_> {
             Direction::Callers(&DEPENDENCIES),
             self.depth,
             self.skips_tests,
-        )
-        .with_details_of(self.code.view.nearest());
+        );
         walk.extra_edges = extra_edges;
         walk.known = known;
-        Ok(walk.from(self.code.graph, start)?)
+        Ok(self.searched.walk(&walk, start)?)
     }
 
     fn guess_for_dependents(&self, dependents: &[Reached], guesses: &mut Guesses) -> Result<()> {
@@ -100,15 +101,13 @@ impl Search<'_> {
         // Most names have no unresolved use at all, and their symbols need not be read.
         let mut nodes = Vec::new();
         for node in depths.keys().filter(|node| !node.is_file()) {
-            let store = self.code.view.local();
-            let count = store.map(|store| store.count_files_with_unresolved(last_name(node)));
-            match count.transpose()? {
+            match self.searched.count_files_with_unresolved(node)? {
                 Some(0) => {}
                 Some(count) if count > MOST_FILES_FOR_A_NAME => guesses.common += 1,
                 _ => nodes.push(node.clone()),
             }
         }
-        for symbol in self.code.view.nearest().symbols(&nodes)? {
+        for symbol in self.searched.definitions(&nodes)? {
             let depth = depths.get(&symbol.id).copied().unwrap_or_default();
             self.guess(&symbol, depth, guesses)?;
         }
@@ -117,10 +116,7 @@ impl Search<'_> {
 
     /// Adds the unresolved uses that are likely to mean `symbol`, which lies at `depth`.
     fn guess(&self, symbol: &Symbol, depth: usize, guesses: &mut Guesses) -> Result<()> {
-        for used in self.code.unresolved_named(&symbol.name)?.iter() {
-            if !is_likely(self.code, used, symbol) {
-                continue;
-            }
+        for used in self.searched.likely_uses(symbol)? {
             guesses.reasons.entry(used.from.clone()).or_insert_with(|| {
                 format!(
                     "`{}` has an unresolved name that may mean `{}`",
@@ -149,16 +145,16 @@ impl Search<'_> {
     fn note_unfollowed(&self, unexamined: &[Reached], common: usize) -> Result<()> {
         let mut count = common;
         // Nothing calls a test or a file by its name.
-        let names = unexamined.iter().map(|found| last_name(&found.node));
-        let mut names = names.filter(|name| {
+        let nodes = unexamined.iter().map(|found| &found.node);
+        let mut nodes = nodes.filter(|node| {
+            let name = last_name(node);
             !name.is_empty() && !name.starts_with("test") && !name.starts_with("Test")
         });
-        if let Some(store) = self.code.view.local() {
-            for name in names.by_ref().take(MOST_COUNTED) {
-                count += store.count_files_with_unresolved(name)?.min(1);
-            }
+        for node in nodes.by_ref().take(MOST_COUNTED) {
+            let files = self.searched.count_files_with_unresolved(node)?;
+            count += files.unwrap_or(1).min(1);
         }
-        count += names.count();
+        count += nodes.count();
         let hint = format!(
             "unresolved uses of up to {} are not followed into `results`, as they are far off or their names are common; `tests` does follow them",
             counted(count, "dependent")
@@ -166,12 +162,6 @@ impl Search<'_> {
         self.code.note_gap(GapKind::Limit, count, hint);
         Ok(())
     }
-}
-
-/// The name of the symbol `node`, going by its id. A file has none.
-fn last_name(node: &NodeId) -> &str {
-    let last = node.symbol.rsplit('.').next().unwrap_or_default();
-    last.split('~').next().unwrap_or_default()
 }
 
 /// Gives each of `possible` the reason of the guess that it rests on.

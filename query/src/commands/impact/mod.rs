@@ -9,26 +9,31 @@ use std::thread;
 
 use clap::{Args, ValueEnum};
 use graph::naming::is_test;
+use graph::routes::split_route;
+use graph::sqlite::SqliteCodeGraph;
 use graph::{CodeGraph, NodeId, Symbol};
 use heal::GapKind;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use staleness::Class;
 
 use dependents::Search;
 pub use report::{Deleted, Impact};
 
-use crate::code::{PathGlobs, Reached, Reader, Unseen, call_diagram};
+use crate::code::{PathGlobs, Reached, Reader, Searched, Unseen, call_diagram};
 use crate::context::Context;
-use crate::definition::{CommandDefinition, Offered};
+use crate::definition::{Combined, CommandDefinition, Offered};
 use crate::diff::Changes;
-use crate::failure::Result;
+use crate::failure::{Result, view_of};
+use crate::joined::{Elsewhere, Joined};
 use crate::limits::{self, Checked};
 use crate::options::Drawing;
-use crate::page::{List, Matches};
+use crate::page::{List, Matches, Page};
 use crate::plans::{PlanReader, Topics, pages_about};
+use crate::repositories::Repositories;
 use crate::results::changes::ChangeKind;
 use crate::results::symbols::Hit;
-use crate::selection::{Question, Selection};
+use crate::selection::{Providers, Question, Selection};
 use crate::subject::{Meant, Subject};
 use crate::values;
 
@@ -139,27 +144,136 @@ impl CommandDefinition for ImpactCommand {
             self.subject.with_changes(&context.code()?, answer)
         })
     }
+
+    fn across(&self, repositories: &mut Repositories<'_>, page: Page) -> Result<Combined> {
+        self.ask_together(repositories, page, |asked| {
+            for one in asked {
+                one.or_leave_out(view_of(Class::Plan, one.context.session.plan()))?;
+            }
+            let answer = |joined: &Joined<'_>, meant| self.in_each(joined, meant);
+            let each = self.subject.with_all_changes(asked, answer)?;
+            let drawing = self.format.drawing();
+            if drawing == Drawing::Text {
+                return Ok(Combined::each(each, page));
+            }
+            Ok(Combined::merged(each, page, |all: &mut Impact| {
+                all.diagram = call_diagram(drawing, &all.targets, &all.matches.list.results, true);
+            }))
+        })
+    }
+}
+
+/// What a change has been found to touch in one repository.
+struct Touched<'a> {
+    /// The changed and removed symbols whose names are searched.
+    targets: Vec<Symbol>,
+    reached: Vec<Reached>,
+    selection: Option<Selection>,
+    elsewhere: Elsewhere<'a>,
+    /// All the repositories that are asked, if they are several.
+    joined: Option<&'a Joined<'a>>,
 }
 
 impl ImpactCommand {
     fn impact(&self, code: &Reader<'_>, plans: &PlanReader<'_>, meant: Meant) -> Result<Impact> {
-        let Meant {
-            changes,
-            suggestions,
-        } = meant;
+        let targets = searched_targets(code, &meant.changes)?;
+        let (reached, selection) = self.search(code, &meant.changes, &targets)?;
+        let touched = Touched {
+            targets,
+            reached,
+            selection,
+            elsewhere: Elsewhere::default(),
+            joined: None,
+        };
+        self.describe(code, plans, &meant, touched)
+    }
+
+    /// The impact in each of the `joined` repositories, of what is `meant` in them all.
+    fn in_each(&self, joined: &Joined<'_>, meant: Vec<Meant>) -> Result<Vec<(String, Impact)>> {
+        let changes: Vec<_> = meant.iter().map(|one| &one.changes).collect();
+        let mut all = Changes::default();
+        let mut all_targets = Vec::new();
+        let mut own_targets = Vec::new();
+        for (member, own) in joined.members.iter().zip(&changes) {
+            all.changed.extend(member.nodes(&own.changed));
+            let redirected = own.redirected.iter().map(|edge| member.edge(edge));
+            all.redirected.extend(redirected);
+            let targets = searched_targets(&member.code, own)?;
+            all_targets.extend(targets.iter().map(|one| member.symbol(one.clone())));
+            own_targets.push(targets);
+        }
+        let mut reached = Vec::new();
+        if let Some(first) = changes.iter().position(|own| own.touch_code()) {
+            let search = self.search_in(joined, &joined.members[first].code);
+            reached = search.dependents(&all, &all_targets)?;
+        }
+        let mut routes: Vec<_> = reached.iter().map(|found| found.node.clone()).collect();
+        routes.retain(|node| split_route(&node.symbol).is_some());
+        let routes = joined.definitions(&routes)?;
+
+        let shares = joined.share_out(reached).into_iter().zip(own_targets);
+        let mut each = Vec::new();
+        for (position, (reached, targets)) in shares.enumerate() {
+            let member = &joined.members[position];
+            let code = &member.code;
+            let mut selection = None;
+            if let Some(store) = store_to_select_in(code)? {
+                let providers = Providers::of(joined, position, &changes)?;
+                let question = Question::among(code, store, changes[position], providers)?;
+                selection = Some(question.answer()?);
+            }
+            let touched = Touched {
+                targets,
+                reached,
+                selection,
+                elsewhere: joined.elsewhere(position, &all_targets, &routes)?,
+                joined: Some(joined),
+            };
+            let describe =
+                |plans: &PlanReader<'_>| self.describe(code, plans, &meant[position], touched);
+            each.push((
+                member.name.to_string(),
+                member.context.with_plans(describe)?,
+            ));
+        }
+        Ok(each)
+    }
+
+    fn describe(
+        &self,
+        code: &Reader<'_>,
+        plans: &PlanReader<'_>,
+        meant: &Meant,
+        touched: Touched<'_>,
+    ) -> Result<Impact> {
+        let changes = &meant.changes;
+        let Touched {
+            targets,
+            mut reached,
+            selection,
+            elsewhere,
+            joined,
+        } = touched;
         let globs = PathGlobs::new(&self.path)?;
-        let targets = searched_targets(code, &changes)?;
-        let (mut reached, selection) = self.search(code, &changes, &targets)?;
+        // A name that matches nothing here may match in a repository that this one uses.
+        let mut suggestions = None;
+        if reached.is_empty()
+            && selection
+                .as_ref()
+                .is_none_or(|chosen| chosen.cases.is_empty())
+        {
+            suggestions.clone_from(&meant.suggestions);
+        }
         reached.retain(|found| globs.admit(&found.node.path));
-        let tests = self.tests(code, &changes, &reached, selection.as_ref(), &globs)?;
-        let untested = untested(code, &changes, selection.as_ref())?;
-        let (docs, sections) = pages_about(plans, &topics_of(&changes, &reached))?;
-        let unseen = unseen(code, &changes, &targets, &reached, &globs)?;
+        let tests = self.tests(code, changes, &reached, selection.as_ref(), joined)?;
+        let untested = untested(code, changes, selection.as_ref())?;
+        let (docs, sections) = pages_about(plans, &topics_of(changes, &reached))?;
+        let unseen = unseen(code, changes, &targets, &reached, elsewhere, &globs)?;
         let list = code.call_list(reached)?;
         let (targets, target_count) = code.target_hits(changes.changed.clone())?;
         let deleted = code.page.cut(changes.removed().map(Deleted::new).collect());
-        let changed = report::change_list(code, &changes);
-        let broken = report::broken_list(code, &changes)?;
+        let changed = report::change_list(code, changes);
+        let broken = report::broken_list(code, changes)?;
         let mut impact = Impact {
             diagram: call_diagram(self.format.drawing(), &targets, &list.results, true),
             markdown: None,
@@ -191,6 +305,15 @@ impl ImpactCommand {
         Ok(impact)
     }
 
+    fn search_in<'a>(&self, searched: &'a dyn Searched, code: &'a Reader<'a>) -> Search<'a> {
+        Search {
+            searched,
+            code,
+            depth: self.depth.unwrap_or(usize::MAX),
+            skips_tests: self.no_tests,
+        }
+    }
+
     /// Finds the dependents, and on another core the tests, where they can be chosen by reach.
     fn search(
         &self,
@@ -198,15 +321,9 @@ impl ImpactCommand {
         changes: &Changes,
         targets: &[Symbol],
     ) -> Result<(Vec<Reached>, Option<Selection>)> {
-        let search = Search {
-            code,
-            depth: self.depth.unwrap_or(usize::MAX),
-            skips_tests: self.no_tests,
-        };
+        let search = self.search_in(code, code);
         let mut question = None;
-        if let Some(store) = code.view.local()
-            && store.counts()?.edges <= MOST_EDGES_FOR_SELECTION
-        {
+        if let Some(store) = store_to_select_in(code)? {
             question = Some(Question::new(code, store, changes)?);
         }
         let (reached, selection) = thread::scope(|scope| {
@@ -226,7 +343,7 @@ impl ImpactCommand {
         changes: &Changes,
         reached: &[Reached],
         selection: Option<&Selection>,
-        globs: &PathGlobs,
+        joined: Option<&Joined<'_>>,
     ) -> Result<List<Hit>> {
         if self.no_tests {
             return Ok(code.page.cut(Vec::new()));
@@ -241,7 +358,8 @@ impl ImpactCommand {
             let tests = affected.filter(|node| is_test(node)).cloned().collect();
             return code.page.cut(tests).convert(|tests| code.hits(&tests));
         };
-        let mut describer = selection.describer(code.view.nearest());
+        let globs = PathGlobs::new(&self.path)?;
+        let mut describer = selection.describer(code.view.nearest(), joined);
         let mut cases = selection.cases.clone();
         cases.retain(|case| globs.admit(&describer.path(case)));
         code.page.cut(cases).convert(|cases| {
@@ -252,6 +370,14 @@ impl ImpactCommand {
             }
             Ok(hits)
         })
+    }
+}
+
+/// The store in which tests are chosen by the rules of reach, if there is one that is small enough.
+fn store_to_select_in<'a>(code: &Reader<'a>) -> Result<Option<&'a SqliteCodeGraph>> {
+    match code.view.local() {
+        Some(store) if store.counts()?.edges <= MOST_EDGES_FOR_SELECTION => Ok(Some(store)),
+        _ => Ok(None),
     }
 }
 
@@ -276,14 +402,14 @@ fn unseen(
     changes: &Changes,
     targets: &[Symbol],
     reached: &[Reached],
+    elsewhere: Elsewhere<'_>,
     globs: &PathGlobs,
 ) -> Result<Unseen> {
-    let names: BTreeSet<&str> = targets.iter().map(|symbol| &*symbol.name).collect();
+    let names = targets.iter().map(|symbol| &*symbol.name).collect();
     let mut unresolved = code.unresolved_uses(targets, None)?;
+    let names = elsewhere.add_to(names, &mut unresolved);
     // A change reaches a page through a route, so a request that is tied to none may hide one.
     unresolved.extend(code.untied_requests(reached.iter().map(|found| &found.node))?);
-    unresolved.sort();
-    unresolved.dedup();
     // What a diff has broken is unresolved too, and is reported as broken.
     let known: BTreeSet<_> = changes
         .redirected
@@ -291,7 +417,7 @@ fn unseen(
         .map(|edge| (&edge.path, edge.line))
         .collect();
     unresolved.retain(|used| !known.contains(&(&used.from.path, used.line)));
-    let mut unseen = code.unseen(&Vec::from_iter(names), unresolved, |path| globs.admit(path))?;
+    let mut unseen = code.unseen(&names, unresolved, |path| globs.admit(path))?;
     let changed = code.page.cut(changes.unread.clone());
     unseen.unread.results.splice(..0, changed.results);
     unseen.unread.total += changed.total;

@@ -16,7 +16,7 @@ use crate::results::gaps::{
 use crate::results::plans::{Mentioner, Touch};
 use crate::results::relations::Call;
 use crate::results::symbols::Hit;
-use crate::text::{BOLD, DIM, PLAIN, Writer};
+use crate::text::{BOLD, DIM, PLAIN, Writer, code_span};
 
 /// A symbol that a diff removes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -304,6 +304,10 @@ impl Tag for Impact {
         self.tests.tag(repo);
         self.docs.tag(repo);
         self.plans.tag(repo);
+        if let Some(summary) = &mut self.markdown {
+            let title = format!("## Impact in {}", code_span(repo));
+            *summary = summary.replacen("## Impact", &title, 1);
+        }
     }
 }
 

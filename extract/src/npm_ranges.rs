@@ -3,7 +3,7 @@
 const OPERATORS: [char; 5] = ['^', '~', '<', '>', '='];
 
 /// Whether `text` is a range, and not a tag, a name or an address.
-pub(super) fn is_range(text: &str) -> bool {
+pub(crate) fn is_range(text: &str) -> bool {
     let version = text.trim_start_matches(OPERATORS).trim_start();
     let is_number = version
         .trim_start_matches('v')
@@ -12,7 +12,7 @@ pub(super) fn is_range(text: &str) -> bool {
 }
 
 /// Whether `version` is in `range`. A package without a version fits only a range of all.
-pub(super) fn satisfies(version: &str, range: &str) -> bool {
+pub(crate) fn satisfies(version: &str, range: &str) -> bool {
     let version = numbers(version);
     range.split("||").any(|alternative| {
         if let Some((lowest, highest)) = alternative.split_once(" - ") {

@@ -1,0 +1,109 @@
+//! One of the repositories that are read together.
+
+use std::cell::{Cell, OnceCell};
+
+use graph::repository_paths::{qualified, qualified_node};
+use graph::sqlite::SqliteCodeGraph;
+use graph::{Edge, Name, NodeId, Symbol};
+use heal::{Boundary, BoundarySummary, GapKind};
+
+use crate::code::Reader;
+use crate::context::{Asked, Context};
+
+/// A repository, and what has been learned of it. Each part is read when it is first needed.
+pub(crate) struct Member<'a> {
+    pub name: &'a Name,
+    pub context: &'a Context<'a>,
+    pub code: Reader<'a>,
+    has_noted_no_store: Cell<bool>,
+    boundary: OnceCell<Boundary>,
+    summary_on_server: OnceCell<Option<BoundarySummary>>,
+}
+
+/// What `cell` holds, or else what `fill` gives.
+pub(super) fn filled<T>(
+    cell: &OnceCell<T>,
+    fill: impl FnOnce() -> graph::Result<T>,
+) -> graph::Result<&T> {
+    if let Some(known) = cell.get() {
+        return Ok(known);
+    }
+    let value = fill()?;
+    Ok(cell.get_or_init(|| value))
+}
+
+impl<'a> Member<'a> {
+    pub fn new(asked: &'a Asked<'a>, code: Reader<'a>) -> Self {
+        Self {
+            name: &asked.name,
+            context: &asked.context,
+            code,
+            has_noted_no_store: Cell::new(false),
+            boundary: OnceCell::new(),
+            summary_on_server: OnceCell::new(),
+        }
+    }
+
+    /// Its local store. Without a checkout that is a replica, which may have to be built first.
+    pub fn store(&self) -> Option<&'a SqliteCodeGraph> {
+        if let Some(own) = self.code.view.local() {
+            return Some(own);
+        }
+        let replica = self.context.session.local_code();
+        let store = replica.view.as_ref().and_then(|view| view.local());
+        if store.is_none() && !self.has_noted_no_store.replace(true) {
+            let cause = replica.freshness.error.as_deref();
+            let hint = format!(
+                "edges between it and other repositories are missing, because its source could not \
+                 be read from the server: {}; ask again",
+                cause.unwrap_or("that has not finished")
+            );
+            self.code.note_gap(GapKind::Unread, 1, hint);
+        }
+        store
+    }
+
+    pub(super) fn boundary(&self) -> graph::Result<&Boundary> {
+        filled(&self.boundary, || match self.store() {
+            Some(store) => Boundary::of(store),
+            None => Ok(Boundary::default()),
+        })
+    }
+
+    pub(super) fn summary(&self) -> graph::Result<&BoundarySummary> {
+        let on_server = filled(&self.summary_on_server, || {
+            self.code.view.boundary_on_server()
+        })?;
+        match on_server {
+            Some(summary) => Ok(summary),
+            None => Ok(&self.boundary()?.summary),
+        }
+    }
+
+    /// One of its nodes, with a qualified path.
+    pub fn node(&self, node: &NodeId) -> NodeId {
+        qualified_node(self.name, node)
+    }
+
+    pub fn nodes<'n>(&self, nodes: impl IntoIterator<Item = &'n NodeId>) -> Vec<NodeId> {
+        nodes.into_iter().map(|node| self.node(node)).collect()
+    }
+
+    /// One of its edges, with qualified paths.
+    pub fn edge(&self, edge: &Edge) -> Edge {
+        Edge {
+            from: self.node(&edge.from),
+            path: qualified(self.name, &edge.path),
+            to: self.node(&edge.to),
+            ..*edge
+        }
+    }
+
+    /// One of its symbols, with a qualified path.
+    pub fn symbol(&self, symbol: Symbol) -> Symbol {
+        Symbol {
+            id: self.node(&symbol.id),
+            ..symbol
+        }
+    }
+}

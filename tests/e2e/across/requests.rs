@@ -1,0 +1,78 @@
+//! Requests for the routes of another repository.
+
+use super::{Team, ids};
+use crate::support::{answer, column};
+
+pub const API: &str = r#"
+//- api.py
+from fastapi import APIRouter, FastAPI
+app = FastAPI()
+router = APIRouter()
+def load_user(): pass
+@router.get("/users/{id}")
+def read_user(id): load_user()
+@router.get("/users/me")
+def read_me(): pass
+@app.get("/")
+def home(): pass
+app.include_router(router, prefix="/api")
+"#;
+
+pub const WEB: &str = r#"
+//- src/users.ts
+export function profile(id: string) { return fetch(`/api/users/${id}`); }
+export function own() { return fetch('/api/users/me'); }
+export function start() { return fetch('/'); }
+export function hosted() { return fetch('https://api.acme.org/api/users/7'); }
+//- src/users.test.ts
+import { profile } from './users';
+test('profile', () => { profile('1'); });
+"#;
+
+#[test]
+fn a_request_leads_to_the_route_that_fits_best() {
+    let team = Team::new(&[("api", API), ("web", WEB)]);
+    let callers = |route| answer(&team.desk.run_with(&team.about_all("callers"), route));
+    let of_user = callers("GET /api/users/{id}");
+    assert_eq!(
+        ids(&of_user["data"]["results"]),
+        ["web:src/users.ts#profile"]
+    );
+    let of_me = callers("GET /api/users/me");
+    assert_eq!(ids(&of_me["data"]["results"]), ["web:src/users.ts#own"]);
+    assert_eq!(callers("GET /")["data"]["total"], 0);
+
+    // Nothing says that the host is that repository's.
+    let unresolved = &of_user["data"]["unresolved"];
+    assert_eq!(column(unresolved, "caller"), ["src/users.ts#hosted"]);
+    assert_eq!(of_user["gaps"][0]["kind"], "unresolved");
+}
+
+#[test]
+fn a_change_behind_a_route_reaches_the_client_and_its_tests() {
+    let team = Team::new(&[("api", API), ("web", WEB)]);
+    let chain = team.results("path profile load_user");
+    assert_eq!(chain.len(), 3, "{chain:?}");
+    let impact = team.results("impact load_user");
+    assert!(
+        impact.contains(&"web:src/users.ts#profile".to_owned()),
+        "{impact:?}"
+    );
+    assert_eq!(
+        team.results("affected-tests load_user"),
+        ["web:src/users.test.ts"]
+    );
+    assert!(team.results("affected-tests read_me").is_empty());
+}
+
+#[test]
+fn the_requests_for_a_route_that_a_diff_removes_are_a_gap() {
+    let team = Team::new(&[("api", API), ("web", WEB)]);
+    team.repo("api").write("api.py", "def load_user(): pass\n");
+    let answer = team.ask("impact --diff");
+    let callers = column(&answer["data"]["unresolved"], "caller");
+    assert!(
+        callers.contains(&"src/users.ts#profile".to_owned()),
+        "{answer}"
+    );
+}
