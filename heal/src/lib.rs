@@ -5,6 +5,7 @@
 //! [`staleness::decision::decide`] say what to do, and does that under the class's lock. Each class
 //! only supplies how to open, compare and refresh itself.
 
+mod boundary;
 mod classes;
 mod entry;
 mod error;
@@ -23,10 +24,10 @@ mod stores;
 mod watch;
 mod workspace;
 
+pub use boundary::{Boundary, BoundarySummary, StoredDeclarations};
 pub use classes::{
-    Boundary, BoundarySummary, CodeVariant, CodeView, HealedPackage, Healer, Package,
-    PackageChange, PlanView, Sidecar, StoredDeclarations, content, embedding_model,
-    embedding_prefixes, endpoint_of, run_worker,
+    CodeVariant, CodeView, HealedPackage, Healer, Package, PackageChange, PlanView, Sidecar,
+    content, embedding_model, embedding_prefixes, endpoint_of, run_worker,
 };
 pub use error::HealError;
 pub use fingerprints::{CODE_FINGERPRINT, PLAN_FINGERPRINT};

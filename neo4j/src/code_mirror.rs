@@ -106,7 +106,7 @@ impl Mirror<'_> {
         self.update("File", digests)?;
         self.send_project_files(local)?;
 
-        self.summary.replace(code_summary(local)?);
+        self.summary.borrow_mut().extend(code_summary(local)?);
         let mut sent = self.sent.borrow_mut();
         sent.files += digests.len();
         sent.removed_files += gone.len();

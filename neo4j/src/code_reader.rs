@@ -106,6 +106,12 @@ impl ServerGraph {
         }
     }
 
+    /// What [`crate::Mirror::set_boundary`] was given for this graph, if anything.
+    pub fn boundary(&self) -> Result<Option<String>> {
+        let state = self.server.repo(&self.repo)?;
+        Ok(state.boundary().map(str::to_owned))
+    }
+
     pub(crate) fn read<T: DeserializeOwned>(
         &self,
         cypher: &str,

@@ -117,6 +117,13 @@ impl<'a> Mirror<'a> {
         self.is_displaced.get()
     }
 
+    /// Has `summary`, of what the code offers to other repositories and wants from them, written
+    /// with the code's stamp.
+    pub fn set_boundary(&self, summary: String) {
+        let mut marks = self.summary.borrow_mut();
+        marks.insert("code_boundary".to_owned(), summary.into());
+    }
+
     pub(crate) fn uid(&self, id: impl std::fmt::Display) -> String {
         schema::uid(self.repo, id)
     }

@@ -95,6 +95,10 @@ impl RepoState {
         self.summary("code_sender")?.as_str()
     }
 
+    pub(crate) fn boundary(&self) -> Option<&str> {
+        self.summary("code_boundary")?.as_str()
+    }
+
     /// The project files that links rest on, and that were not sent because they are hidden.
     pub fn withheld_files(&self) -> Vec<&str> {
         let paths = self.summary("code_withheld").and_then(Value::as_array);

@@ -15,7 +15,7 @@ mod plan;
 mod plan_links;
 mod registry;
 
-pub use code::{Boundary, BoundarySummary, CodeVariant, CodeView, StoredDeclarations};
+pub use code::{CodeVariant, CodeView};
 pub use embedding::{embedding_model, embedding_prefixes, endpoint_of};
 pub use healer::{Healer, run_worker};
 pub use package::{HealedPackage, Package, PackageChange, Sidecar, content};

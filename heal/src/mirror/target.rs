@@ -9,6 +9,7 @@ use neo4j::{Mirror, RepoState, Server, ServerError, Stamp};
 use staleness::Class;
 
 use super::connection::{Connection, ServerTrouble};
+use crate::boundary::send_boundary;
 use crate::entry::{
     Check, Comparison, Found, Job, Monitor, Outdated, Part, Refreshed, Target, notes,
 };
@@ -79,6 +80,7 @@ impl<'a> MirrorTarget<'a> {
         monitor: Monitor<'_>,
     ) -> Result<(), ServerError> {
         self.write(server, Class::Code, code.0.revision(), |mirror| {
+            send_boundary(mirror, code)?;
             mirror.send_code(code, &reporter(monitor))
         })?;
         if let Some(plans) = plans {

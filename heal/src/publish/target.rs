@@ -15,6 +15,7 @@ use super::PublishOptions;
 use super::building::{Built, build};
 use super::order::{Order, inheriting};
 use super::outcome::{PublishError, PublishOutcome, PublishReport};
+use crate::boundary::send_boundary;
 use crate::entry::{Check, Comparison, Found, Job, Monitor, Outdated, Part, Refreshed, Target};
 use crate::error::HealError;
 use crate::fingerprints::{CODE_FINGERPRINT, PLAN_FINGERPRINT};
@@ -223,6 +224,7 @@ impl<'a> PublishTarget<'a> {
             if self.options.is_forced || standing.whole.is_none() {
                 mirror.distrust()?;
             }
+            send_boundary(&mirror, &built.code)?;
             let graphs = (&built.code, &built.plans);
             mirror.publish(&publication, generation, graphs, &reporter(monitor))
         };

@@ -22,7 +22,8 @@ use std::path::Path;
 use std::rc::Rc;
 
 use graph::routes::Route;
-use graph::{CodeGraph, Name, UnresolvedUse};
+use graph::sqlite::SqliteCodeGraph;
+use graph::{CodeGraph, Name, StoreError, UnresolvedUse};
 use heal::{CodeView, Gap, GapKind, Healed, Session, Workspace};
 use staleness::{Class, Manifest};
 
@@ -85,6 +86,17 @@ impl<'a> Reader<'a> {
 
     pub fn workspace(&self) -> &'a Workspace {
         self.session.workspace()
+    }
+
+    /// The local store of the graph. Without a checkout that is a replica, which may have to be
+    /// built first.
+    pub fn store(&self) -> Result<&'a SqliteCodeGraph> {
+        if let Some(own) = self.view.local() {
+            return Ok(own);
+        }
+        let replica = view_of(Class::Code, self.session.local_code())?;
+        let no_store = || StoreError::Failed("a replica has no store".to_owned());
+        Ok(replica.local().ok_or_else(no_store)?)
     }
 
     /// The same reader, on the graph of another version of the files.

@@ -9,6 +9,7 @@ use heal::{Boundary, BoundarySummary, GapKind};
 
 use crate::code::Reader;
 use crate::context::{Asked, Context};
+use crate::unavailable::Unavailable;
 
 /// A repository, and what has been learned of it. Each part is read when it is first needed.
 pub(crate) struct Member<'a> {
@@ -44,23 +45,20 @@ impl<'a> Member<'a> {
         }
     }
 
-    /// Its local store. Without a checkout that is a replica, which may have to be built first.
+    /// See [`Reader::store`]. If there is none, the answer does without and has a gap.
     pub fn store(&self) -> Option<&'a SqliteCodeGraph> {
-        if let Some(own) = self.code.view.local() {
-            return Some(own);
-        }
-        let replica = self.context.session.local_code();
-        let store = replica.view.as_ref().and_then(|view| view.local());
-        if store.is_none() && !self.has_noted_no_store.replace(true) {
-            let cause = replica.freshness.error.as_deref();
+        let failure = match self.code.store() {
+            Ok(store) => return Some(store),
+            Err(failure) => Unavailable::from(failure),
+        };
+        if !self.has_noted_no_store.replace(true) {
+            let Unavailable { reason, hint, .. } = failure;
             let hint = format!(
-                "edges between it and other repositories are missing, because its source could not \
-                 be read from the server: {}; ask again",
-                cause.unwrap_or("that has not finished")
+                "its tests, and edges between it and other repositories, may be missing: {reason}; {hint}"
             );
             self.code.note_gap(GapKind::Unread, 1, hint);
         }
-        store
+        None
     }
 
     pub(super) fn boundary(&self) -> graph::Result<&Boundary> {

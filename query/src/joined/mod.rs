@@ -16,6 +16,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use extract::FileTies;
+use graph::naming::is_test_path;
 use graph::repository_paths::split;
 use graph::routes::{OUTBOUND_REQUEST, Route, UNTIED_REQUEST, split_route};
 use graph::{Edge, Name, NodeId, Symbol, UnresolvedUse};
@@ -294,6 +295,9 @@ impl<'a> Joined<'a> {
                 others.push(symbol.clone());
                 continue;
             };
+            if is_test_path(&symbol.id.path) {
+                continue;
+            }
             let count = routes.len();
             let known = self.routes(owner)?.iter();
             routes.extend(known.filter(|route| route.id == symbol.id).cloned());

@@ -52,6 +52,10 @@ pub(super) fn use_of(node: &NodeId) -> Fact {
 }
 
 impl<'a> Providers<'a> {
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
     /// Those of the repository at `user`. `changes` has those of each member.
     pub fn of(joined: &'a Joined<'a>, user: usize, changes: &[&'a Changes]) -> Result<Self> {
         let mut providers = Self::default();

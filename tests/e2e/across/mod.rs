@@ -132,6 +132,32 @@ def test_tax():
     greet()
 ";
 
+pub const API: &str = r#"
+//- api.py
+from fastapi import APIRouter, FastAPI
+app = FastAPI()
+router = APIRouter()
+def load_user(): pass
+@router.get("/users/{id}")
+def read_user(id): load_user()
+@router.get("/users/me")
+def read_me(): pass
+@app.get("/")
+def home(): pass
+app.include_router(router, prefix="/api")
+"#;
+
+pub const WEB: &str = r#"
+//- src/users.ts
+export function profile(id: string) { return fetch(`/api/users/${id}`); }
+export function own() { return fetch('/api/users/me'); }
+export function start() { return fetch('/'); }
+export function hosted() { return fetch('https://api.acme.org/api/users/7'); }
+//- src/users.test.ts
+import { profile } from './users';
+test('profile', () => { profile('1'); });
+"#;
+
 fn shop() -> Team {
     Team::new(&[("lib", LIB), ("app", APP)])
 }

@@ -1,33 +1,7 @@
 //! Requests for the routes of another repository.
 
-use super::{Team, ids};
+use super::{API, Team, WEB, ids};
 use crate::support::{answer, column};
-
-pub const API: &str = r#"
-//- api.py
-from fastapi import APIRouter, FastAPI
-app = FastAPI()
-router = APIRouter()
-def load_user(): pass
-@router.get("/users/{id}")
-def read_user(id): load_user()
-@router.get("/users/me")
-def read_me(): pass
-@app.get("/")
-def home(): pass
-app.include_router(router, prefix="/api")
-"#;
-
-pub const WEB: &str = r#"
-//- src/users.ts
-export function profile(id: string) { return fetch(`/api/users/${id}`); }
-export function own() { return fetch('/api/users/me'); }
-export function start() { return fetch('/'); }
-export function hosted() { return fetch('https://api.acme.org/api/users/7'); }
-//- src/users.test.ts
-import { profile } from './users';
-test('profile', () => { profile('1'); });
-"#;
 
 #[test]
 fn a_request_leads_to_the_route_that_fits_best() {
@@ -62,7 +36,13 @@ fn a_change_behind_a_route_reaches_the_client_and_its_tests() {
         team.results("affected-tests load_user"),
         ["web:src/users.test.ts"]
     );
-    assert!(team.results("affected-tests read_me").is_empty());
+    let is_certain = |symbol| {
+        let answer = team.ask(&format!("affected-tests {symbol}"));
+        let results = answer["data"]["results"].as_array().unwrap();
+        results.iter().any(|file| file.get("possible").is_none())
+    };
+    assert!(is_certain("load_user"));
+    assert!(!is_certain("read_me"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The `neo4j` back end, against the real server that `scripts/neo4j.sh start` runs.
 
+mod across;
 mod cypher;
 mod degrading;
 mod healing;

@@ -1,6 +1,5 @@
 //! The `code` class.
 
-mod boundary;
 mod credentials;
 mod inputs;
 mod linking;
@@ -13,7 +12,6 @@ use std::time::SystemTime;
 use graph::sqlite::{CodeWriter, Revision, Snapshot, SqliteCodeGraph};
 use staleness::{Class, Work};
 
-pub use boundary::{Boundary, BoundarySummary, StoredDeclarations};
 use inputs::{CodeSelector, pack};
 pub(super) use replica::ReplicaTarget;
 pub use variant::CodeVariant;

@@ -8,7 +8,7 @@ use graph::sqlite::SqliteCodeGraph;
 use neo4j::ServerGraph;
 use staleness::Manifest;
 
-use super::boundary::BoundarySummary;
+use crate::boundary::BoundarySummary;
 use crate::classes::file_store::{Survey, manifest_last_seen};
 use crate::classes::location::Location;
 
@@ -56,7 +56,12 @@ impl CodeView {
 
     /// For a repository with no checkout: what the server says of its boundary, if anything.
     pub fn boundary_on_server(&self) -> graph::Result<Option<BoundarySummary>> {
-        Ok(None)
+        let Location::Remote(server) = &self.location else {
+            return Ok(None);
+        };
+        // One that a later version wrote in another form is as good as none.
+        let summary = server.boundary()?;
+        Ok(summary.and_then(|text| serde_json::from_str(&text).ok()))
     }
 
     /// The files that hold code and are too large or look binary, each with its size. A file or

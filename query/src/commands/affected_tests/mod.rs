@@ -23,7 +23,6 @@ use crate::results::symbols::Hit;
 use crate::selection::{Providers, Question};
 use crate::subject::{Meant, Subject};
 use crate::text::{BOLD, DIM, Writer, counted};
-use crate::unavailable::Unavailable;
 
 /// How the tests are written: for people, as one path a line, or as one shell command a line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Deserialize, JsonSchema)]
@@ -106,7 +105,7 @@ impl CommandDefinition for AffectedTestsCommand {
     }
 
     fn needs_checkout(&self) -> bool {
-        true
+        self.subject.has_diff()
     }
 
     fn prefers_text(&self) -> bool {
@@ -139,10 +138,33 @@ impl AffectedTestsCommand {
         let mut each = Vec::new();
         for (position, member) in joined.members.iter().enumerate() {
             let providers = Providers::of(joined, position, &changes)?;
-            let tests = self.select(&member.code, &meant[position], providers, Some(joined))?;
+            let own = &meant[position];
+            // A repository that is only on the server gets no replica just to say that it has no tests.
+            let is_touched = changes[position].touch_code() || !providers.is_empty();
+            let has_store =
+                member.code.view.local().is_some() || (is_touched && member.store().is_some());
+            let tests = if has_store {
+                self.select(&member.code, own, providers, Some(joined))?
+            } else {
+                self.no_tests(own)
+            };
             each.push((member.name.to_string(), tests));
         }
         Ok(each)
+    }
+
+    fn no_tests(&self, meant: &Meant) -> AffectedTests {
+        AffectedTests {
+            matches: Matches {
+                list: Page::default().cut(Vec::new()),
+                suggestions: meant.suggestions.clone(),
+            },
+            test_file_count: 0,
+            commands: Vec::new(),
+            unread: Vec::new(),
+            without_command: Vec::new(),
+            format: self.format,
+        }
     }
 
     fn select(
@@ -152,8 +174,7 @@ impl AffectedTestsCommand {
         providers: Providers<'_>,
         joined: Option<&Joined<'_>>,
     ) -> Result<AffectedTests> {
-        let no_store = || Unavailable::new("this needs a checkout", "clone the repository");
-        let store = code.view.local().ok_or_else(no_store)?;
+        let store = code.store()?;
         let selection = Question::among(code, store, &meant.changes, providers)?.answer()?;
         code.note_missing_files()?;
 

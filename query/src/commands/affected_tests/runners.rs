@@ -389,6 +389,14 @@ pub(super) fn commands_for(
     code: &Reader<'_>,
     paths: Vec<Name>,
 ) -> Result<(Vec<TestCommand>, Vec<Name>)> {
+    if !code.workspace().settings().has_checkout {
+        if !paths.is_empty() {
+            code.warn(
+                "no command is given for its tests, because that needs a checkout".to_owned(),
+            );
+        }
+        return Ok((Vec::new(), paths));
+    }
     let mut runs = BTreeMap::<Run, BTreeSet<String>>::new();
     let mut left_out = Vec::new();
     for path in &paths {

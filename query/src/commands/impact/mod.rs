@@ -217,8 +217,13 @@ impl ImpactCommand {
             let member = &joined.members[position];
             let code = &member.code;
             let mut selection = None;
-            if let Some(store) = store_to_select_in(code)? {
-                let providers = Providers::of(joined, position, &changes)?;
+            let providers = Providers::of(joined, position, &changes)?;
+            // With providers, a repository that is only on the server already has its replica.
+            let mut store = code.view.local();
+            if !providers.is_empty() {
+                store = member.store();
+            }
+            if let Some(store) = if_small_enough(store)? {
                 let question = Question::among(code, store, changes[position], providers)?;
                 selection = Some(question.answer()?);
             }
@@ -323,7 +328,7 @@ impl ImpactCommand {
     ) -> Result<(Vec<Reached>, Option<Selection>)> {
         let search = self.search_in(code, code);
         let mut question = None;
-        if let Some(store) = store_to_select_in(code)? {
+        if let Some(store) = if_small_enough(code.view.local())? {
             question = Some(Question::new(code, store, changes)?);
         }
         let (reached, selection) = thread::scope(|scope| {
@@ -373,9 +378,9 @@ impl ImpactCommand {
     }
 }
 
-/// The store in which tests are chosen by the rules of reach, if there is one that is small enough.
-fn store_to_select_in<'a>(code: &Reader<'a>) -> Result<Option<&'a SqliteCodeGraph>> {
-    match code.view.local() {
+/// `store`, if tests can be chosen by its rules of reach in little time.
+fn if_small_enough(store: Option<&SqliteCodeGraph>) -> Result<Option<&SqliteCodeGraph>> {
+    match store {
         Some(store) if store.counts()?.edges <= MOST_EDGES_FOR_SELECTION => Ok(Some(store)),
         _ => Ok(None),
     }

@@ -6,7 +6,9 @@ use extract::{Declaration, Declarations, Declared, Manifests, Offer};
 use graph::routes::{OUTBOUND_REQUEST, UNTIED_REQUEST};
 use graph::sqlite::SqliteCodeGraph;
 use graph::{CodeGraph, Name, StoreError};
+use neo4j::Mirror;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 /// The declarations in a store, for the linker.
 pub struct StoredDeclarations<'a> {
@@ -101,4 +103,10 @@ impl Boundary {
             summary,
         })
     }
+}
+
+/// Has `mirror` write the summary of the boundary of `code` with its stamp.
+pub(crate) fn send_boundary(mirror: &Mirror<'_>, code: &SqliteCodeGraph) -> graph::Result<()> {
+    mirror.set_boundary(json!(Boundary::of(code)?.summary).to_string());
+    Ok(())
 }
