@@ -6,6 +6,7 @@ use graph::{Name, SymbolKind};
 
 use super::{Form, Item, PRELUDE_MODULE, Question, Resolver, Value, Values, merge};
 use crate::Facts;
+use crate::caps::Cap;
 use crate::caps::lossless::{DEEPEST_URL_CONSTANT, LONGEST_URL_PIECE};
 use crate::declaration::{Declaration, Key, Slot, Statement};
 use crate::facts::{Expr, ExprId, Piece, Space, Term};
@@ -58,7 +59,14 @@ impl<'a> Resolver<'a> {
             let inner = Name::from(inner);
             return self.values_in(repository, |this| this.evaluate_term(&inner, term, space));
         }
-        self.evaluate(Frame::of_term(path, term), term.root(), space)
+        // A term can lead back to itself with no question in between, as that of an `impl` can.
+        if self.exceeds(Cap::QuestionDepth, self.open_terms + 1) {
+            return Vec::new();
+        }
+        self.open_terms += 1;
+        let values = self.evaluate(Frame::of_term(path, term), term.root(), space);
+        self.open_terms -= 1;
+        values
     }
 
     fn evaluate(&mut self, frame: Frame<'_>, id: ExprId, space: Space) -> Values {

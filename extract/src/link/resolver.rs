@@ -306,6 +306,8 @@ pub(crate) struct Resolver<'a> {
     /// Whether the declarations of every build count.
     pub sees_all_builds: bool,
     open: Vec<Question>,
+    /// How many declared terms are being evaluated, one inside the other.
+    pub(super) open_terms: usize,
     /// The outermost open question that an inner one has run into. Answers given below it lack
     /// what it will turn out to be, and are not remembered.
     outermost_cycle: usize,
@@ -337,6 +339,7 @@ impl<'a> Resolver<'a> {
             caveats: Caveats::default(),
             sees_all_builds: false,
             open: Vec::new(),
+            open_terms: 0,
             outermost_cycle: usize::MAX,
             steps: 0,
             hits: CapHits::default(),

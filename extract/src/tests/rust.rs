@@ -241,3 +241,18 @@ fn object() { json!({ "a": { "b": size() } }); }"#,
          src/lib.rs#object calls src/lib.rs#size",
     );
 }
+
+#[test]
+fn a_glob_of_an_enum_brings_only_its_variants() {
+    check_calls(
+        "//- src/lib.rs
+use self::Kind::*;
+enum Kind { Own(u8) }
+impl AsRef<str> for Kind {}
+impl PartialEq<str> for Kind {}
+impl Kind { fn size() {} }
+fn make() { Own(1); size(); Kind::missing(); Kind::size(); }",
+        "src/lib.rs#make calls src/lib.rs#Kind.Own
+         src/lib.rs#make calls src/lib.rs#Kind.size",
+    );
+}

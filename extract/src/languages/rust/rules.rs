@@ -175,9 +175,12 @@ impl Rules for RustRules {
             return name.starts_with(char::is_uppercase);
         }
         let mut has = |slot, name| declares(resolver, module, slot, name);
-        let is_public = !module.is_module()
-            || has(Slot::Export, name)
-            || (has(Slot::Export, "*") && !has(Slot::Member, name));
+        // An enum brings only its variants, and not what its `impl` blocks and traits give it.
+        if !module.is_module() {
+            return has(Slot::Member, name);
+        }
+        let is_public =
+            has(Slot::Export, name) || (has(Slot::Export, "*") && !has(Slot::Member, name));
         // Private items are visible in their module and below it.
         is_public || is_within(resolver, importer, module)
     }
