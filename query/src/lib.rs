@@ -33,6 +33,7 @@ mod stopping;
 mod subject;
 mod text;
 mod unavailable;
+mod uses;
 mod values;
 
 pub use data::{Across, Data, OtherData};

@@ -188,7 +188,7 @@ impl<'a> Repositories<'a> {
             }
         }
         options.started = Some(self.home.started);
-        let user_file = self.home.user_file;
+        let home = self.home;
         let read_sessions = |sessions: &[Session<'_>]| -> crate::failure::Result<_> {
             let mut asked = Vec::new();
             for ((name, _), session) in opened.iter().zip(sessions) {
@@ -197,7 +197,8 @@ impl<'a> Repositories<'a> {
                     context: Context {
                         session,
                         page,
-                        user_file,
+                        user_file: home.user_file,
+                        environment: home.environment,
                     },
                     failure: OnceCell::new(),
                 });

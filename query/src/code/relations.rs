@@ -158,46 +158,8 @@ impl Reader<'_> {
         self.describe(reached, Found::into_call)
     }
 
-    /// What leads to `symbol` along at most `depth` edges of `kinds`, in the files that `paths` admit.
-    pub fn uses_of_symbol(
-        &self,
-        symbol: &str,
-        kinds: &[EdgeKind],
-        depth: usize,
-        paths: &[String],
-    ) -> Result<Uses> {
-        let targets = self.targets(symbol)?;
-        let start = targets.ids();
-        let suggestions = self.suggestions_unless(&start, symbol)?;
-        let mut unresolved = self.unresolved_uses(&targets.symbols, targets.name.as_ref())?;
-        if !kinds.contains(&EdgeKind::Calls) {
-            // Only the mention of a type can hide a type below it.
-            let has_types = targets.symbols.iter().any(|symbol| symbol.kind.is_type());
-            unresolved.retain(|used| has_types && !used.is_call);
-        }
-        let globs = PathGlobs::new(paths)?;
-        let unseen = self.unseen(&targets.names(), unresolved, |path| globs.admit(path))?;
-        let mut uses = self.uses(start, kinds, depth, paths, unseen)?;
-        uses.matches.suggestions = suggestions;
-        Ok(uses)
-    }
-
-    /// The same for the nodes `start`.
-    pub fn uses(
-        &self,
-        start: Vec<NodeId>,
-        kinds: &[EdgeKind],
-        depth: usize,
-        paths: &[String],
-        unseen: Unseen,
-    ) -> Result<Uses> {
-        let walk = Walk::new(Direction::Inward(kinds), depth, false);
-        let reached = self.walk(&walk, start.clone())?;
-        self.uses_reached(start, reached, paths, unseen)
-    }
-
     /// The answer about the uses of `start` that a walk has `reached`.
-    pub fn uses_reached(
+    pub fn uses(
         &self,
         start: Vec<NodeId>,
         mut reached: Vec<Reached>,

@@ -6,10 +6,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::context::Context;
-use crate::definition::{CommandDefinition, Offered};
+use crate::definition::{Combined, CommandDefinition, Offered};
 use crate::failure::Result;
+use crate::joined::Joined;
 use crate::limits::{self, Checked};
+use crate::page::Page;
+use crate::repositories::Repositories;
 use crate::results::relations::Uses;
+use crate::uses::UsesOf;
 use crate::values;
 
 /// List what implements, extends or overrides a symbol
@@ -36,6 +40,15 @@ impl ImplementationsCommand {
             ..Self::default()
         }
     }
+
+    fn uses(&self) -> UsesOf<'_> {
+        UsesOf {
+            symbol: &self.symbol,
+            kinds: &[Extends, Implements, Overrides],
+            depth: self.depth.unwrap_or(usize::MAX),
+            paths: &self.path,
+        }
+    }
 }
 
 impl CommandDefinition for ImplementationsCommand {
@@ -52,9 +65,13 @@ impl CommandDefinition for ImplementationsCommand {
     }
 
     fn run(&self, context: &Context<'_>) -> Result<Uses> {
-        let kinds = [Extends, Implements, Overrides];
-        let depth = self.depth.unwrap_or(usize::MAX);
-        let code = context.code()?;
-        code.uses_of_symbol(&self.symbol, &kinds, depth, &self.path)
+        self.uses().in_one(&context.code()?)
+    }
+
+    fn across(&self, repositories: &mut Repositories<'_>, page: Page) -> Result<Combined> {
+        self.ask_together(repositories, page, |asked| {
+            let each = self.uses().in_each(&Joined::open(asked)?)?;
+            Ok(Combined::each(each, page))
+        })
     }
 }

@@ -6,11 +6,14 @@ use graph::{EdgeKind, Name, NodeId, Origin};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::code::{Reader, Unseen};
+use crate::code::{Direction, Reached, Reader, Searched, Unseen, Walk};
 use crate::context::Context;
-use crate::definition::{CommandDefinition, Offered};
+use crate::definition::{Combined, CommandDefinition, Offered};
 use crate::failure::Result;
+use crate::joined::Joined;
 use crate::limits::{self, Checked, not_blank};
+use crate::page::Page;
+use crate::repositories::Repositories;
 use crate::results::relations::Uses;
 
 /// List the files that import a file
@@ -40,19 +43,67 @@ impl CommandDefinition for ImportersCommand {
 
     fn run(&self, context: &Context<'_>) -> Result<Uses> {
         let code = context.code()?;
-        let files = code.files_named(not_blank("path", &self.path)?)?;
-        let unseen = unseen_imports(&code, &files)?;
-        let start = files.into_iter().map(NodeId::file).collect();
-        let mut uses = code.uses(start, &[EdgeKind::Imports], 1, &[], unseen)?;
-        if uses.target_count == 0 {
+        let files = self.files_in(&code)?;
+        let start: Vec<_> = files.iter().cloned().map(NodeId::file).collect();
+        let reached = code.walk(&along_imports(), start)?;
+        self.describe(&code, &files, &files, reached)
+    }
+
+    fn across(&self, repositories: &mut Repositories<'_>, page: Page) -> Result<Combined> {
+        self.ask_together(repositories, page, |asked| {
+            Ok(Combined::each(self.in_each(&Joined::open(asked)?)?, page))
+        })
+    }
+}
+
+impl ImportersCommand {
+    fn files_in(&self, code: &Reader<'_>) -> Result<Vec<Name>> {
+        code.files_named(not_blank("path", &self.path)?)
+    }
+
+    fn in_each(&self, joined: &Joined<'_>) -> Result<Vec<(String, Uses)>> {
+        let files = joined.each(|code| self.files_in(code))?;
+        let mut start = Vec::new();
+        for (member, own) in joined.members.iter().zip(&files) {
+            start.extend(
+                own.iter()
+                    .map(|path| member.node(&NodeId::file(path.clone()))),
+            );
+        }
+        let shares = joined.share_out(joined.walk(&along_imports(), start)?);
+        let named = files.concat();
+        let mut each = Vec::new();
+        for ((member, own), share) in joined.members.iter().zip(&files).zip(shares) {
+            let uses = self.describe(&member.code, own, &named, share)?;
+            each.push((member.name.to_string(), uses));
+        }
+        Ok(each)
+    }
+
+    /// The answer of one repository, given its own `files` and those that are `named` in any.
+    fn describe(
+        &self,
+        code: &Reader<'_>,
+        files: &[Name],
+        named: &[Name],
+        reached: Vec<Reached>,
+    ) -> Result<Uses> {
+        let unseen = unseen_imports(code, named, &reached)?;
+        let start = files.iter().cloned().map(NodeId::file).collect();
+        let mut uses = code.uses(start, reached, &[], unseen)?;
+        if uses.target_count + uses.matches.list.total == 0 {
             uses.matches.suggestions = Some(code.suggest_paths(&self.path)?);
         }
         Ok(uses)
     }
 }
 
+fn along_imports() -> Walk<'static> {
+    Walk::new(Direction::Inward(&[EdgeKind::Imports]), 1, false)
+}
+
 /// The imports that may mean one of `files`, and the unread files that have its name.
-fn unseen_imports(code: &Reader<'_>, files: &[Name]) -> Result<Unseen> {
+fn unseen_imports(code: &Reader<'_>, files: &[Name], reached: &[Reached]) -> Result<Unseen> {
     let graph = code.view.nearest();
     let mut names = Vec::new();
     let mut unresolved = Vec::new();
@@ -71,5 +122,11 @@ fn unseen_imports(code: &Reader<'_>, files: &[Name]) -> Result<Unseen> {
         unresolved.extend(imports);
         unresolved.extend(graph.unresolved_uses_named(&extract::name_of_capped_import(path))?);
     }
+    // An import that leads into another repository is unresolved in its own.
+    unresolved.retain(|import| {
+        let is_found =
+            |found: &Reached| found.node == import.from && found.lines().contains(&import.line);
+        import.origin == Origin::Limit || !reached.iter().any(is_found)
+    });
     code.unseen(&names, unresolved, |_| true)
 }

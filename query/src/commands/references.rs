@@ -1,21 +1,19 @@
 //! `references`.
 
 use clap::Args;
-use graph::EdgeKind::{self, Calls, Extends, Implements, References};
+use graph::EdgeKind::{Calls, Extends, Implements, References};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::code::{Direction, PathGlobs, Searched, Walk};
 use crate::context::Context;
 use crate::definition::{Combined, CommandDefinition, Offered};
 use crate::failure::Result;
-use crate::joined::{Joined, Member};
+use crate::joined::Joined;
 use crate::limits::{self, Checked};
 use crate::page::Page;
 use crate::repositories::Repositories;
 use crate::results::relations::Uses;
-
-const KINDS: [EdgeKind; 4] = [References, Calls, Extends, Implements];
+use crate::uses::UsesOf;
 
 /// List the uses of a type or value
 #[derive(Clone, Debug, Default, PartialEq, Eq, Args, Deserialize, JsonSchema)]
@@ -41,6 +39,15 @@ impl ReferencesCommand {
             ..Self::default()
         }
     }
+
+    fn uses(&self) -> UsesOf<'_> {
+        UsesOf {
+            symbol: &self.symbol,
+            kinds: &[References, Calls, Extends, Implements],
+            depth: self.depth.unwrap_or(1),
+            paths: &self.path,
+        }
+    }
 }
 
 impl CommandDefinition for ReferencesCommand {
@@ -57,40 +64,13 @@ impl CommandDefinition for ReferencesCommand {
     }
 
     fn run(&self, context: &Context<'_>) -> Result<Uses> {
-        let depth = self.depth.unwrap_or(1);
-        let code = context.code()?;
-        code.uses_of_symbol(&self.symbol, &KINDS, depth, &self.path)
+        self.uses().in_one(&context.code()?)
     }
 
     fn across(&self, repositories: &mut Repositories<'_>, page: Page) -> Result<Combined> {
         self.ask_together(repositories, page, |asked| {
-            Ok(Combined::each(self.in_each(&Joined::open(asked)?)?, page))
+            let each = self.uses().in_each(&Joined::open(asked)?)?;
+            Ok(Combined::each(each, page))
         })
-    }
-}
-
-impl ReferencesCommand {
-    fn in_each(&self, joined: &Joined<'_>) -> Result<Vec<(String, Uses)>> {
-        let globs = PathGlobs::new(&self.path)?;
-        let targets = joined.each(|code| code.targets(&self.symbol))?;
-        let (start, named) = joined.all_targets(&targets);
-        let walk = Walk::new(Direction::Inward(&KINDS), self.depth.unwrap_or(1), false);
-        let shares = joined.share_out(joined.walk(&walk, start)?);
-        let mut each = Vec::new();
-        for (position, (share, own)) in shares.into_iter().zip(&targets).enumerate() {
-            let Member { name, code, .. } = &joined.members[position];
-            let mut unresolved = code.unresolved_uses(&own.symbols, own.name.as_ref())?;
-            let elsewhere = joined.elsewhere(position, &named, &[])?;
-            let names = elsewhere.add_to(own.names(), &mut unresolved);
-            let unseen = code.unseen(&names, unresolved, |path| globs.admit(path))?;
-            let mut suggestions = None;
-            if share.is_empty() {
-                suggestions = code.suggestions_unless(&own.ids(), &self.symbol)?;
-            }
-            let mut uses = code.uses_reached(own.ids(), share, &self.path, unseen)?;
-            uses.matches.suggestions = suggestions;
-            each.push((name.to_string(), uses));
-        }
-        Ok(each)
     }
 }

@@ -41,6 +41,13 @@ fn types_bases_and_overrides_cross_too() {
         team.results("references Wallet").join(" "),
         "app:shop/bills.py#Purse",
     );
+    assert_eq!(
+        team.results("implementations Wallet"),
+        ["app:shop/bills.py#Purse"]
+    );
+    let importers = team.valid("importers money/rates.py");
+    assert!(ids(&importers["data"]["results"]).contains(&"app:shop/bills.py".to_owned()));
+    assert_eq!(importers["gaps"], json!([]));
     let dispatched = &team.valid("callers Purse.notify")["data"]["results"];
     assert_eq!(ids(dispatched), ["lib:src/money/rates.py#Wallet.pay"]);
     assert_eq!(
