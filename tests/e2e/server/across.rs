@@ -76,8 +76,12 @@ fn an_uncommitted_edit_says_what_it_breaks_in_a_repository_on_the_server() {
     lib.write("src/money/__init__.py", "from .rates import Wallet\n");
     let data = &ask(&lib, &[&lib, &app], "impact --diff")["data"];
     assert_eq!(
-        column(&data["broken"], "path"),
-        ["shop/bills.py", "shop/compat.py"]
+        column(&data["broken"], "text"),
+        [
+            "from .compat import duty",
+            "return duty(1)",
+            "from money import levy as duty"
+        ]
     );
     assert_eq!(data["broken"][0]["repo"], name_of(&app));
 }

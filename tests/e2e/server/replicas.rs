@@ -71,11 +71,7 @@ fn read(workspace: &Workspace) -> Read {
         let mut content = Vec::new();
         for part in store.file_graphs(&all_paths(view.graph())?)? {
             content.push(format!("{:?}", store.link_records(&part.file.path)?));
-            content.extend(
-                lines(part, &[])
-                    .into_iter()
-                    .map(|line| json!(line).to_string()),
-            );
+            content.extend(lines(part, &[]).map(|line| json!(line).to_string()));
         }
         Ok(Some(content))
     });
