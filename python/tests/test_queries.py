@@ -14,7 +14,8 @@ from support import append, callers_of_tax, command_line, make_repository, names
 import intel_query
 from intel_query import Client, Unavailable
 
-NO_QUERIES = {"setup", "publish", "export", "completions", "help", "mcp", "serve", "watch", "tui"}
+RESIDENT = {"mcp", "serve", "watch", "tui"}
+NO_QUERIES = RESIDENT | {"setup", "publish", "export", "completions", "man", "help"}
 
 
 def test_an_answer_is_that_of_the_command_line(client: Client, shop: Path) -> None:

@@ -257,7 +257,7 @@ def test_a_huge_change_stays_within_githubs_limits(shop: Repository) -> None:
 
 
 def test_the_binary_is_the_given_one_else_that_on_path(
-    renaming: PullRequest, monkeypatch: pytest.MonkeyPatch
+    renaming: PullRequest, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     binary = os.environ["INTEL_QUERY_BIN"]
     monkeypatch.setenv("INTEL_QUERY_BIN", "false")
@@ -266,7 +266,8 @@ def test_the_binary_is_the_given_one_else_that_on_path(
     assert missing.status == 0
     assert "absent/intel-query is no program" in missing.summary
     monkeypatch.delenv("INTEL_QUERY_BIN")
-    monkeypatch.setenv("PATH", os.path.dirname(binary), prepend=os.pathsep)
+    (tmp_path / "intel-query").symlink_to(binary)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     assert renaming.check().counts() == ONE_OF_EACH
 
 
