@@ -43,6 +43,8 @@ class Answer:
     """What the answer may lack. It is empty if we know of nothing."""
     repos: dict[str, dict[str, dict[str, Any]]]
     """With `repo`: the freshness of each repository. `freshness` then has the worst of them."""
+    published: dict[str, dict[str, Any]]
+    """For each repository that was read as it was published: its commit, and the age of that."""
     schema_version: int
     """The version of the format."""
 
@@ -60,6 +62,7 @@ def parse_envelope(line: bytes) -> Answer:
             warnings=envelope["warnings"],
             gaps=envelope["gaps"],
             repos=envelope.get("repos", {}),
+            published=envelope.get("published", {}),
             schema_version=envelope["schema_version"],
         )
     except (ValueError, KeyError, TypeError) as error:

@@ -95,9 +95,9 @@ impl Reader<'_> {
         );
         self.note_gap(GapKind::Unresolved, requests, hint);
         let unknown = unresolved.len() - capped - requests;
-        let subject = match names {
-            [name] => format!("`{name}`"),
-            _ => "these names".to_owned(),
+        let (subject, stands) = match names {
+            [name] => (format!("`{name}`"), "stands"),
+            _ => ("these names".to_owned(), "stand"),
         };
         let hint = format!(
             "{} of {subject} could not be tied to a definition; see `unresolved`",
@@ -112,7 +112,7 @@ impl Reader<'_> {
 
         let unread = self.unread_files(names, admit)?;
         let hint = format!(
-            "{subject} also stands in {} that could not be read as code; see `unread`",
+            "{subject} also {stands} in {} that could not be read as code; see `unread`",
             counted(unread.total, "file")
         );
         self.note_gap(GapKind::Unread, unread.total, hint);
