@@ -153,6 +153,8 @@ pub(crate) enum Slot {
     Distributions,
     /// Shared: the package of each Java or Kotlin file. Only queries look it up.
     JvmPackages,
+    /// Shared: the files that have a label. Only queries look it up.
+    Label,
 }
 
 /// The address of a declaration.

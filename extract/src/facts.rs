@@ -1,6 +1,6 @@
 //! What a file refers to, in one small form that every language is lowered to.
 
-use graph::{EdgeKind, Name, SymbolKind};
+use graph::{EdgeKind, ImportKind, Name, SymbolKind};
 use serde::{Deserialize, Serialize};
 
 use crate::caps::Cap;
@@ -414,6 +414,8 @@ pub(crate) struct Reference {
     pub is_member: bool,
     /// Whether it is known to be a call without arguments.
     pub has_no_arguments: bool,
+    /// When it takes effect, if it is an import.
+    pub import_kind: ImportKind,
 }
 
 /// Something about a symbol that makes no edge, and still says what may run.

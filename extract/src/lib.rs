@@ -14,6 +14,7 @@ mod digests;
 mod distribution;
 mod facts;
 mod frameworks;
+mod labels;
 mod languages;
 mod link;
 mod linker;
@@ -35,6 +36,7 @@ pub use declaration::{Declaration, Declared, key_of_unparsed};
 pub use digests::{Digests, SymbolDigest, TopStatement};
 pub use distribution::{Offer, Required, names_serving};
 pub use facts::Facts;
+pub use labels::Label;
 pub use languages::{
     FileKind, MARKDOWN, classify, grammar_of, has_flow, is_input, language_name, languages,
     unread_language,

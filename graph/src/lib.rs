@@ -32,7 +32,7 @@ pub use plan_model::{
     Bug, Dependency, DependencyKind, Document, DocumentEdge, DocumentLinks, EdgeClass, Layout,
     Mention, Plan, Problem, Section, Stage, WorkItem,
 };
-pub use uses::{InheritedUse, LinkDetails, Origin, UnresolvedUse};
+pub use uses::{ImportKind, InheritedUse, LinkDetails, Origin, SpecialImport, UnresolvedUse};
 pub use vector::Vector;
 pub use words::TextUnit;
 

@@ -87,6 +87,39 @@ impl InheritedUse {
     }
 }
 
+/// When an import takes effect. The kinds that bind two files more tightly come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ImportKind {
+    /// When its file is loaded.
+    Eager,
+    /// Later, if at all: it is inside a function, or is a dynamic `import()`.
+    Deferred,
+    /// Never, because only a type checker reads it.
+    Types,
+    /// It only says where a module lies, as Rust's `mod name;` does.
+    Structural,
+}
+
+/// An import edge that is not [`ImportKind::Eager`].
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SpecialImport {
+    /// Its line.
+    pub line: u32,
+    /// The imported file.
+    pub path: Name,
+    /// When it takes effect.
+    pub kind: ImportKind,
+}
+
+impl SpecialImport {
+    /// An import of the file at `path`.
+    pub fn new(line: u32, path: Name, kind: ImportKind) -> Self {
+        Self { line, path, kind }
+    }
+}
+
 /// What linking one file found besides its [`crate::Links`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -100,6 +133,8 @@ pub struct LinkDetails {
     pub inherited_uses: Vec<InheritedUse>,
     /// The routes that it defines, with their full paths, sorted.
     pub routes: Vec<Route>,
+    /// Its imports that don't take effect when it is loaded, sorted.
+    pub special_imports: Vec<SpecialImport>,
     /// The packages from outside the repository that its links could rest on, sorted.
     pub wanted: Vec<Name>,
 }

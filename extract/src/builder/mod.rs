@@ -3,6 +3,7 @@
 mod cuts;
 mod finish;
 mod hints;
+mod imports;
 mod narrowings;
 mod routes;
 mod scopes;
@@ -11,7 +12,7 @@ pub(crate) mod text;
 mod types;
 mod uses;
 
-use graph::{EdgeKind, Name, SymbolKind};
+use graph::{EdgeKind, ImportKind, Name, SymbolKind};
 use rustc_hash::FxHashMap;
 
 pub(crate) use narrowings::Narrowings;
@@ -189,8 +190,13 @@ impl Builder {
     }
 
     fn reference(&self, kind: EdgeKind, target: ExprId, space: Space, line: u32) -> Reference {
+        let import_kind = match kind {
+            EdgeKind::Imports => self.import_kind_here(),
+            _ => ImportKind::Eager,
+        };
         Reference {
             kind,
+            import_kind,
             usage: Usage::Written,
             is_member: false,
             has_no_arguments: false,

@@ -37,7 +37,7 @@ pub(crate) enum Binding {
 #[derive(Clone, Debug)]
 pub(super) struct Use {
     pub name: Name,
-    space: Space,
+    pub space: Space,
     scope: usize,
     moment: u32,
 }
@@ -173,6 +173,12 @@ impl Scopes {
             let first = bindings.and_then(|all| all.first());
             first.is_some_and(|bound| bound.binding == Binding::Replacing)
         })
+    }
+
+    /// Whether a function is around here. A file's own scope is none, whatever its kind.
+    pub fn is_in_function(&self) -> bool {
+        let mut around = self.chain(self.current).map(|scope| &self.scopes[scope]);
+        around.any(|scope| scope.kind == ScopeKind::Function && scope.parent.is_some())
     }
 
     pub fn is_bound_here(&self, name: &str) -> bool {

@@ -10,7 +10,7 @@ use crate::facts::{ExprId, Reference, SETTER, Space, Spaces, Usage};
 /// A point in the walk. It stands for the references that the current owner makes from then on.
 #[derive(Clone, Copy)]
 pub(crate) struct Mark {
-    first_reference: usize,
+    pub(super) first_reference: usize,
     owner: Owner,
 }
 

@@ -31,7 +31,7 @@ use crate::facts::ExprId;
 use crate::link::Rules;
 use crate::reach::script_language;
 use crate::syntax::{LazyGrammar, Node, Parser};
-use crate::{Extraction, frameworks, paths};
+use crate::{Extraction, frameworks, labels, paths};
 
 /// One grammar, and how to read files written in it.
 struct Language {
@@ -209,6 +209,7 @@ pub(crate) fn extract(
     tree.is_file = true;
     let mut builder = (language.walk)(parser, path, tree.root());
     builder.note_faults_of(&tree);
+    labels::declare(&mut builder, text, tree.root());
     if let Some(translation) = &translation {
         translation.note_unread(&mut builder);
     }

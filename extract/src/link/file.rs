@@ -7,6 +7,7 @@ use graph::{
 };
 use rustc_hash::FxHashSet;
 
+use super::import_kinds::special_imports;
 use super::imports::{imported_files, name_of_capped_import};
 use super::receivers::Receivers;
 use super::targets::{Target, meaning_of};
@@ -342,6 +343,8 @@ impl FileLinker<'_> {
         links.unresolved.dedup();
         let mut details = self.details;
         details.inherited_uses = self.receivers.into_inherited_uses();
+        let targets = outcomes.iter().map(|outcome| &*outcome.targets);
+        details.special_imports = special_imports(self.facts, targets);
         let caps_hit = self.facts.caps_hit.iter().copied();
         for cap in caps_hit.chain(self.resolver.hits.to_vec()) {
             let file = NodeId::file(self.path.clone());

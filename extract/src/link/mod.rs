@@ -10,6 +10,7 @@ mod dispatch;
 mod evaluate;
 mod file;
 mod generics;
+mod import_kinds;
 mod imports;
 mod inheritance;
 mod members;

@@ -20,6 +20,7 @@ mod file_languages;
 mod go_interfaces;
 mod go_uses;
 mod hooks;
+mod import_kinds;
 mod imports;
 mod inference;
 mod java_uses;

@@ -21,7 +21,7 @@ use super::reopened_links::IndexedLinks;
 use crate::routes::Route;
 use crate::{
     CodeGraph, Counts, Edge, EdgeKind, File, FileGraph, InheritedUse, Links, Name, NodeId, Result,
-    Symbol, UnresolvedCall, UnresolvedUse,
+    SpecialImport, Symbol, UnresolvedCall, UnresolvedUse,
 };
 
 /// A read about this many nodes is a step of a walk that will open most files several times.
@@ -81,6 +81,11 @@ impl SqliteCodeGraph {
     pub fn files_declaring(&self, key: u64) -> Result<BTreeSet<Name>> {
         let select = "SELECT path FROM declarations JOIN files ON id = file WHERE key = ?";
         paths_for(self.connection(), select, [key as i64])
+    }
+
+    /// The imports in the file at `path` that don't take effect when it is loaded, sorted.
+    pub fn special_imports(&self, path: &str) -> Result<Vec<SpecialImport>> {
+        Ok(self.detail_head(path)?.special_imports)
     }
 
     pub(super) fn connection(&self) -> &Connection {

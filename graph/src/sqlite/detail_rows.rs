@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::routes::Route;
-use crate::{InheritedUse, LinkDetails, Name, NodeId, Origin, UnresolvedUse};
+use crate::{InheritedUse, LinkDetails, Name, NodeId, Origin, SpecialImport, UnresolvedUse};
 
 /// The start of [`DetailRows`]. It can be read alone, which spares decoding the many uses.
 #[derive(Default, Serialize, Deserialize)]
@@ -11,6 +11,7 @@ pub(super) struct DetailHead {
     pub other_builds: Vec<NodeId>,
     pub inherited_uses: Vec<InheritedUse>,
     pub routes: Vec<Route>,
+    pub special_imports: Vec<SpecialImport>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,6 +46,7 @@ impl<'a> DetailRows<'a> {
             other_builds: details.other_builds.clone(),
             inherited_uses: details.inherited_uses.clone(),
             routes: details.routes.clone(),
+            special_imports: details.special_imports.clone(),
         };
         Self { head, uses }
     }

@@ -29,6 +29,7 @@ mod plan_reader;
 mod plan_writer;
 mod reopened_links;
 mod seal;
+mod stored_edges;
 mod transaction;
 mod vector_index;
 
@@ -49,6 +50,7 @@ pub use lexical::{
 pub use plan_reader::{PLAN_SCHEMA, SqlitePlanGraph};
 pub use plan_writer::{PackedDocument, PlanWriter};
 pub use seal::Provenance;
+pub use stored_edges::{StoredEdge, StoredEdges};
 pub use transaction::Transaction;
 pub use vector_index::{Embedded, Nearest, Neighbour, ScanFilter, VectorIndex};
 

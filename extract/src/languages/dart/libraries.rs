@@ -1,6 +1,6 @@
 //! Libraries: their parts, their imports and exports, and the files that URIs name.
 
-use graph::{Name, SymbolKind};
+use graph::{ImportKind, Name, SymbolKind};
 use rustc_hash::FxHashSet;
 
 use super::FAMILY;
@@ -75,6 +75,7 @@ pub(super) fn directive(state: &mut WalkerState, node: Node<'_>) {
         let prefix = Statement::Names(vec![text::name(prefix.text())]);
         state.out.state_of("", Slot::Prefixes, prefix);
     }
+    let start = state.out.mark();
     for written in node.descendants().filter(|part| part.kind() == "uri") {
         let uri = unquoted(written);
         if !uri.starts_with("dart:") {
@@ -89,12 +90,17 @@ pub(super) fn directive(state: &mut WalkerState, node: Node<'_>) {
             .out
             .state_of(node.field_text("alias"), slot, directive);
     }
+    if node.descendants().any(|part| part.kind() == "deferred") {
+        state.out.classify_imports(start, ImportKind::Deferred);
+    }
 }
 
 /// Notes `part 'file.dart';`. The part finds its library by this, however its `part of` is written.
 pub(super) fn part(state: &mut WalkerState, node: Node<'_>) {
     let uri = node.field("uri").map_or("", unquoted);
+    let start = state.out.mark();
     state.include(uri, node.line());
+    state.out.classify_imports(start, ImportKind::Structural);
     let Some(path) = paths::follow(paths::folder_of(&state.out.path), uri) else {
         return;
     };

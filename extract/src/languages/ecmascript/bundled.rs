@@ -1,6 +1,6 @@
 //! Files that a bundler takes in with no `import`: workers, and all that fit a pattern.
 
-use graph::{EdgeKind, Name};
+use graph::{EdgeKind, ImportKind, Name};
 
 use super::packages::package_around;
 use super::strings::string_content;
@@ -25,6 +25,7 @@ impl Walker {
     /// Notes the script that `new Worker(new URL("./w.ts", import.meta.url))` runs.
     pub(super) fn note_worker(&mut self, construction: Node<'_>) {
         let class = construction.field_text("constructor");
+        let start = self.out.mark();
         if let Some(specifier) = script_at_url(construction) {
             // Only what is done with the URL says whether the script is run.
             self.import_fitting(&[specifier], construction.line());
@@ -34,6 +35,7 @@ impl Walker {
         {
             self.module_named(&specifier, url.line());
         }
+        self.out.classify_imports(start, ImportKind::Deferred);
     }
 
     /// Notes the files that `import.meta.glob(…)` or `require.context(…)` takes.
@@ -43,8 +45,12 @@ impl Walker {
             "require.context" => Vec::from_iter(context_pattern(call)),
             _ => return,
         };
+        let start = self.out.mark();
         if !patterns.is_empty() {
             self.import_fitting(&patterns, call.line());
+        }
+        if call.field_text("function") == "import.meta.glob" && !call.text().contains("eager") {
+            self.out.classify_imports(start, ImportKind::Deferred);
         }
     }
 

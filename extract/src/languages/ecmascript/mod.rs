@@ -44,7 +44,7 @@ mod vuex;
 mod wildcards;
 mod wrappers;
 
-use graph::Name;
+use graph::{ImportKind, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) use aliases::{holds_aliases, read_aliases};
@@ -54,6 +54,7 @@ use super::{Language, dotted_module_name};
 use crate::builder::{Builder, Defined, Narrowings, Owner, ScopeKind, text};
 use crate::facts::ExprId;
 use crate::languages::Visit;
+use crate::paths;
 use crate::syntax::{Grammar, LazyGrammar, Node, Parser};
 
 static TYPESCRIPT_GRAMMAR: LazyGrammar = LazyGrammar::new(|| {
@@ -207,6 +208,8 @@ struct Walker {
     narrowed: Narrowings,
     /// The imports by their local names.
     imports: FxHashMap<Name, helpers::Import>,
+    /// The module of each `import` statement, with the names that it binds.
+    imported_names: Vec<(ExprId, Vec<Name>)>,
     /// The anonymous functions whose results a framework keeps, by where they start.
     factories: FxHashMap<usize, functions::Factory>,
     /// The names of the locals that hold what a call has returned.
@@ -240,6 +243,7 @@ impl Walker {
             returns: Returns::new(ExprId::UNKNOWN),
             narrowed: Narrowings::default(),
             imports: FxHashMap::default(),
+            imported_names: Vec::new(),
             factories: FxHashMap::default(),
             handed_over: FxHashSet::default(),
             view: None,
@@ -254,12 +258,21 @@ fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let mut walker = Walker::new(path);
     bundled::declare(&mut walker.out, path);
     platforms::declare(&mut walker.out, path);
+    let start = walker.out.mark();
     if let Some(root) = root {
         aliases::declare(&mut walker.out, path, root);
         walker.note_module_kind(root);
         walker.visit_all(root.children());
     }
     walker.walk_inline_templates(parser);
+    if [".d.ts", ".d.mts", ".d.cts"]
+        .iter()
+        .any(|ending| path.ends_with(ending))
+    {
+        walker.out.classify_imports(start, ImportKind::Types);
+    } else if matches!(paths::extension(path), "ts" | "tsx" | "mts" | "cts") {
+        walker.out.classify_erased_imports(&walker.imported_names);
+    }
     walker.out
 }
 

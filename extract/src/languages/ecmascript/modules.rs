@@ -1,6 +1,6 @@
 //! `import`, `export` and namespaces.
 
-use graph::{EdgeKind, Name, SymbolKind};
+use graph::{EdgeKind, ImportKind, Name, SymbolKind};
 
 use super::expressions::required_specifier;
 use super::helpers::Import;
@@ -67,8 +67,12 @@ impl Walker {
     /// expression. Whoever is handed it may use its main export.
     pub(super) fn loaded_module(&mut self, specifier: Node<'_>, loader: Node<'_>) -> ExprId {
         note_loader(&mut self.out, specifier, loader.text());
+        let start = self.out.mark();
         let module = self.imported_module(specifier);
         let is_import = loader.text() == "import";
+        if is_import {
+            self.out.classify_imports(start, ImportKind::Deferred);
+        }
         let main = if is_import { "default" } else { WHOLE_MODULE };
         let main = self.out.member(module, main);
         self.out
@@ -87,7 +91,24 @@ impl Walker {
 
     fn source_of(&mut self, statement: Node<'_>) -> Option<ExprId> {
         let specifier = plain_name(statement.field("source")?)?;
-        Some(self.imported_module(specifier))
+        let start = self.out.mark();
+        let module = self.imported_module(specifier);
+        // A statement is hoisted, also out of the function that a component's script becomes.
+        let kind = if takes_only_types(statement) {
+            ImportKind::Types
+        } else {
+            ImportKind::Eager
+        };
+        self.out.classify_imports(start, kind);
+        Some(module)
+    }
+
+    /// The module that `specifier` names in a type, noted as imported.
+    pub(super) fn module_in_type(&mut self, specifier: &str, line: u32) -> ExprId {
+        let start = self.out.mark();
+        let module = self.module_named(specifier, line);
+        self.out.classify_imports(start, ImportKind::Types);
+        module
     }
 
     pub(super) fn import(&mut self, node: Node<'_>) {
@@ -102,6 +123,7 @@ impl Walker {
             return;
         }
         let module = self.source_of(node).unwrap_or(ExprId::UNKNOWN);
+        let mut names = Vec::new();
         for part in listed_in(node, "import_clause") {
             match part.kind() {
                 "identifier" => {
@@ -109,21 +131,25 @@ impl Walker {
                     self.out.import_name(default, part.text(), part.line());
                     self.bind(part.text(), Spaces::ALL, default);
                     self.remember_import(node, part.text(), part.text());
+                    names.push(part.text().into());
                 }
                 "namespace_import" => {
                     let name = part.first_child().map_or("", Node::text);
                     self.bind(name, Spaces::ALL, module);
                     self.remember_import(node, name, name);
+                    names.push(name.into());
                 }
                 _ => {
                     for (original, local) in part.children().filter_map(specifier_names) {
                         let imported = self.imported_name(module, original);
                         self.bind(local, Spaces::ALL, imported);
                         self.remember_import(node, original.text(), local);
+                        names.push(local.into());
                     }
                 }
             }
         }
+        self.imported_names.push((module, names));
     }
 
     /// Keeps where `local` comes from, by which the functions of frameworks are known.
@@ -248,4 +274,18 @@ fn specifier_names(specifier: Node<'_>) -> Option<(Node<'_>, &str)> {
     let name_in = |field| specifier.field(field).and_then(plain_name);
     let original = name_in("name")?;
     Some((original, name_in("alias").unwrap_or(original).text()))
+}
+
+/// Whether an `import` or `export … from` says `type` of all that it takes.
+fn takes_only_types(statement: Node<'_>) -> bool {
+    let is_of_types = |node: Node<'_>| node.has("type") || node.has("typeof");
+    if is_of_types(statement) {
+        return true;
+    }
+    // A default import stands before the list.
+    let list = match statement.child_of_kind("import_clause") {
+        Some(clause) => clause.first_child(),
+        None => statement.child_of_kind("export_clause"),
+    };
+    list.is_some_and(|list| list.first_child().is_some() && list.children().all(is_of_types))
 }

@@ -1,6 +1,6 @@
 //! TypeScript's types.
 
-use graph::SymbolKind;
+use graph::{ImportKind, SymbolKind};
 
 use super::Walker;
 use super::expressions::required_specifier;
@@ -61,7 +61,7 @@ impl Walker {
     pub(super) fn type_named(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             "type_identifier" if let Some(specifier) = specifier_in(node.text()) => {
-                self.module_named(specifier, node.line());
+                self.module_in_type(specifier, node.line());
             }
             "type_identifier" | "nested_type_identifier" => {
                 let named = self.type_path(node);
@@ -89,7 +89,11 @@ impl Walker {
                     .collect();
                 return self.out.expr(Expr::Either(options));
             }
-            "type_query" | "computed_property_name" => self.visit_all(node.children()),
+            "type_query" | "computed_property_name" => {
+                let start = self.out.mark();
+                self.visit_all(node.children());
+                self.out.classify_imports(start, ImportKind::Types);
+            }
             "lookup_type" => {
                 let holder = self.value_of_type(node.first_child());
                 if let Some(key) = node.children().nth(1) {
@@ -106,7 +110,7 @@ impl Walker {
                 return named;
             }
             "call_expression" if let Some(specifier) = required_specifier(node) => {
-                return self.imported_module(specifier);
+                return self.module_in_type(specifier.text(), specifier.line());
             }
             "type_parameters" => {}
             _ => {
@@ -192,7 +196,7 @@ impl Walker {
             ("nested_type_identifier", Some(name))
                 if let Some(specifier) = specifier_in(node.field_text("module")) =>
             {
-                let module = self.module_named(specifier, node.line());
+                let module = self.module_in_type(specifier, node.line());
                 self.out.expr(Expr::Path(module, text::name(name.text())))
             }
             ("nested_type_identifier", Some(name)) => {

@@ -18,7 +18,7 @@ mod setup_script;
 mod standard_library;
 mod strings;
 
-use graph::Name;
+use graph::{ImportKind, Name};
 use rustc_hash::FxHashMap;
 
 pub(super) use project::read_project;
@@ -117,9 +117,13 @@ fn walk(parser: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
         narrowed: Narrowings::default(),
         returned: Vec::new(),
     };
+    let start = walker.out.mark();
     walker.visit_all(root.into_iter().flat_map(Node::children));
 
     let mut out = walker.out;
+    if paths::extension(path) == "pyi" {
+        out.classify_imports(start, ImportKind::Types);
+    }
     out.declare_scope("");
     if let Some(names) = walker.exported_names {
         out.state(Key::of_file(path, Slot::Export), Statement::Names(names));

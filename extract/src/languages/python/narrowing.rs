@@ -1,4 +1,6 @@
-//! What a test says about the type of a name.
+//! What a test says about the type of a name, and about the imports under it.
+
+use graph::ImportKind;
 
 use super::Walker;
 use crate::facts::{ExprId, Space};
@@ -42,7 +44,11 @@ impl Walker<'_> {
         let outer = self.narrowed.len();
         self.visit_field(node, "condition");
         self.narrow(node.field("condition"));
+        let start = self.out.mark();
         self.visit_field(node, "consequence");
+        if let Some(kind) = kind_of_imports_under(node.field_text("condition")) {
+            self.out.classify_imports(start, kind);
+        }
         self.narrowed.truncate(outer);
         self.visit_all(
             node.children()
@@ -54,4 +60,14 @@ impl Walker<'_> {
     pub(super) fn widen(&mut self, target: Node<'_>) {
         self.narrowed.forget(target.text());
     }
+}
+
+/// The kind of the imports under `condition`, if that is false while the module is imported.
+fn kind_of_imports_under(condition: &str) -> Option<ImportKind> {
+    let last_name = condition.rsplit('.').next().unwrap_or_default();
+    if matches!(last_name, "TYPE_CHECKING" | "MYPY" | "False") && !condition.contains(' ') {
+        return Some(ImportKind::Types);
+    }
+    let is_main_guard = condition.contains("__main__") && condition.contains("==");
+    is_main_guard.then_some(ImportKind::Deferred)
 }

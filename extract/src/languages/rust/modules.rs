@@ -1,6 +1,6 @@
 //! `mod`, `use` and `extern crate`.
 
-use graph::{EdgeKind, Name, SymbolKind};
+use graph::{EdgeKind, ImportKind, Name, SymbolKind};
 
 use super::items::Item;
 use super::{GATED_GLOBS, ROOT_OF_2015, Walker, identifier};
@@ -146,8 +146,10 @@ impl Walker<'_> {
             self.note_gate(&format!("mod {file}"));
         }
         self.bind_item(node, name, Spaces::TYPE, module);
+        let start = self.out.mark();
         self.out
             .refer(EdgeKind::Imports, module, Space::Type, node.line());
+        self.out.classify_imports(start, ImportKind::Structural);
     }
 
     pub(super) fn extern_crate(&mut self, node: Node<'_>) {

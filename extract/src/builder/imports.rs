@@ -1,0 +1,70 @@
+//! Notes when an import takes effect, which decides whether it can close a circle.
+
+use graph::{EdgeKind, ImportKind, Name, SymbolKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Builder, Draft, Mark};
+use crate::facts::{ExprId, Hint, Space};
+
+/// How a file uses an imported name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Need {
+    Nothing,
+    Type,
+    Value,
+}
+
+impl Builder {
+    /// The kind of an import at this point, unless its walker knows better.
+    pub(super) fn import_kind_here(&self) -> ImportKind {
+        let owner = self.symbols.owner_kind();
+        if owner.is_some_and(SymbolKind::is_function) || self.scopes.is_in_function() {
+            ImportKind::Deferred
+        } else {
+            ImportKind::Eager
+        }
+    }
+
+    /// Says that the imports which were noted since `start` are of this `kind`.
+    pub fn classify_imports(&mut self, start: Mark, kind: ImportKind) {
+        for reference in &mut self.references[start.first_reference..] {
+            if reference.kind == EdgeKind::Imports {
+                reference.import_kind = kind;
+            }
+        }
+    }
+
+    /// Finds those of the `imports`, each a module and the names that it binds, which TypeScript
+    /// erases because the file uses their names as types alone.
+    pub fn classify_erased_imports(&mut self, imports: &[(ExprId, Vec<Name>)]) {
+        // With decorators, the compiler may keep the types of parameters as values.
+        let is_decorator = |(_, hint): &(u32, Hint)| matches!(hint, Hint::Annotation(_));
+        if imports.is_empty() || self.hints.iter().any(is_decorator) {
+            return;
+        }
+        let names = imports.iter().flat_map(|(_, names)| names);
+        let mut needs: FxHashMap<_, _> = names.map(|name| (name, Need::Nothing)).collect();
+        for draft in &self.drafts {
+            if let Draft::Name(used) = draft
+                && let Some(need) = needs.get_mut(&used.name)
+            {
+                let here = match used.space {
+                    Space::Type => Need::Type,
+                    _ => Need::Value,
+                };
+                *need = here.max(*need);
+            }
+        }
+        let mut erased = FxHashSet::default();
+        for (module, names) in imports {
+            if names.iter().filter_map(|name| needs.get(name)).max() == Some(&Need::Type) {
+                erased.insert(*module);
+            }
+        }
+        for reference in &mut self.references {
+            if reference.kind == EdgeKind::Imports && erased.contains(&reference.target) {
+                reference.import_kind = ImportKind::Types;
+            }
+        }
+    }
+}
