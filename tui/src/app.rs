@@ -56,6 +56,15 @@ pub(crate) struct Part {
     is_due: bool,
 }
 
+/// A step into a caller or callee.
+pub(crate) struct Step {
+    /// What is inspected from then on.
+    pub into: Row,
+    /// The tab that it was taken from, and the position of the row there.
+    tab: usize,
+    selected: usize,
+}
+
 /// The state of the screen.
 #[derive(Default)]
 pub struct App {
@@ -64,6 +73,10 @@ pub struct App {
     pub(crate) question: String,
     pub(crate) tab: usize,
     asked: Option<String>,
+    /// The steps that lead from the selected hit to what is inspected.
+    pub(crate) trail: Vec<Step>,
+    /// After a step back, the row to select once that job's rows are there.
+    resumed: Option<(Job, usize)>,
     /// The parts are in the order of [`Pane`], and the status bar comes last.
     pub(crate) parts: [Part; 4],
     /// A message that is shown in place of any warning, until the next key.
@@ -81,6 +94,44 @@ impl App {
         part.content.rows.get(part.selected)
     }
 
+    /// What the tabs are about: the end of the trail, or else the selected hit.
+    pub(crate) fn inspected(&self) -> Option<&Row> {
+        match self.trail.last() {
+            Some(step) => Some(&step.into),
+            None => self.row(Pane::Search),
+        }
+    }
+
+    fn inspection(&self) -> Option<Job> {
+        let row = self.inspected()?;
+        Some(Job::Inspect(Box::new(row.clone()), self.tab))
+    }
+
+    /// The definition of the selected caller or callee, unless those rows are being replaced.
+    pub(crate) fn next_step(&self) -> Option<&Row> {
+        if self.is_waiting(Pane::Inspect) {
+            return None;
+        }
+        self.row(Pane::Inspect)?.definition.as_deref()
+    }
+
+    fn step_in(&mut self) {
+        if let Some(into) = self.next_step().cloned() {
+            self.trail.push(Step {
+                into,
+                tab: self.tab,
+                selected: self.part(Pane::Inspect).selected,
+            });
+        }
+    }
+
+    fn step_back(&mut self) {
+        if let Some(step) = self.trail.pop() {
+            self.tab = step.tab;
+            self.resumed = self.inspection().map(|job| (job, step.selected));
+        }
+    }
+
     /// The job whose result each part should show now, in the order of `parts`.
     fn wanted(&self) -> [Option<Job>; 4] {
         let search = if self.text.trim().is_empty() {
@@ -88,10 +139,8 @@ impl App {
         } else {
             Some(Job::Search(self.text.clone()))
         };
-        let hit = self.row(Pane::Search);
-        let inspect = hit.map(|hit| Job::Inspect(Box::new(hit.clone()), self.tab));
         let ask = self.asked.clone().map(Job::Ask);
-        [search, inspect, ask, Some(Job::Status)]
+        [search, self.inspection(), ask, Some(Job::Status)]
     }
 
     pub(crate) fn is_waiting(&self, pane: Pane) -> bool {
@@ -125,14 +174,14 @@ impl App {
         };
         let part = &mut self.parts[position];
         let is_again = part.shown.as_ref() == Some(job);
-        let selected = if is_again {
-            part.selected.min(content.rows.len().saturating_sub(1))
-        } else {
-            0
+        let selected = match self.resumed.take_if(|(resumed, _)| resumed == job) {
+            Some((_, selected)) => selected,
+            None if is_again => part.selected,
+            None => 0,
         };
         *part = Part {
+            selected: selected.min(content.rows.len().saturating_sub(1)),
             content,
-            selected,
             shown: Some(job.clone()),
             is_running: false,
             is_due: false,
@@ -151,6 +200,7 @@ impl App {
         self.notice = None;
         let pane = self.pane;
         let is_control = key.modifiers.contains(KeyModifiers::CONTROL);
+        let search_before = (self.text.clone(), self.part(Pane::Search).selected);
         let input = if pane == Pane::Ask {
             &mut self.question
         } else {
@@ -160,11 +210,13 @@ impl App {
             KeyCode::Esc => return Some(Effect::Quit),
             KeyCode::Char('c') if is_control => return Some(Effect::Quit),
             KeyCode::Char('q') if pane == Pane::Inspect => return Some(Effect::Quit),
+            KeyCode::Char(' ') if pane == Pane::Inspect => self.step_in(),
+            KeyCode::Backspace if pane == Pane::Inspect => self.step_back(),
             KeyCode::Char('u') if is_control => input.clear(),
             KeyCode::Char(character) if !is_control && pane != Pane::Inspect => {
                 input.push(character)
             }
-            KeyCode::Backspace if pane != Pane::Inspect => {
+            KeyCode::Backspace => {
                 input.pop();
             }
             KeyCode::Tab => self.pane = pane.next(),
@@ -184,6 +236,10 @@ impl App {
             }
             KeyCode::Enter => return self.row(pane).map(|row| Effect::Edit(row.place.clone())),
             _ => {}
+        }
+        // A trail starts at one hit, and means nothing for another.
+        if search_before != (self.text.clone(), self.part(Pane::Search).selected) {
+            self.trail.clear();
         }
         None
     }

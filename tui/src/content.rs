@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use query::{
-    Answer, Class, Command, Data, Envelope, Freshness, Mark, Page, Request, SearchOptions, Service,
-    State, Traversal, Unavailable,
+    Answer, Class, Command, Data, Envelope, Freshness, Hit, Mark, Page, Request, SearchOptions,
+    Service, State, Traversal, Unavailable,
 };
 
 const MOST_ROWS: usize = 200;
@@ -48,6 +48,8 @@ pub struct Row {
     /// The id, if this is a hit that is a symbol.
     symbol: Option<String>,
     end_line: u32,
+    /// The definition to step into, if this is a caller or a callee.
+    pub(crate) definition: Option<Box<Row>>,
 }
 
 impl Row {
@@ -61,7 +63,17 @@ impl Row {
             is_stale: mark.stale,
             symbol: None,
             end_line: line,
+            definition: None,
         }
+    }
+
+    /// The row of a caller or callee, which opens at `line`.
+    fn of_call(hit: &Hit, line: u32) -> Self {
+        let mut definition = Self::new(&hit.mark, hit.line, hit.name.clone());
+        definition.symbol = Some(hit.id.clone());
+        let mut row = Self::new(&hit.mark, line, hit.qualified_name.clone());
+        row.definition = Some(Box::new(definition));
+        row
     }
 }
 
@@ -96,6 +108,7 @@ fn numbered(hit: &Row, text: &str, first: u32) -> Vec<Row> {
         is_stale: false,
         symbol: None,
         end_line: line,
+        definition: None,
     };
     (first..).zip(text.lines()).map(row).collect()
 }
@@ -197,11 +210,7 @@ impl Job {
                         Some(line) if *tab == CALLERS_TAB => *line,
                         _ => call.hit.line,
                     };
-                    rows.push(Row::new(
-                        &call.hit.mark,
-                        line,
-                        call.hit.qualified_name.clone(),
-                    ));
+                    rows.push(Row::of_call(&call.hit, line));
                 }
             }
             (Data::Touching(found), _) => {

@@ -15,6 +15,8 @@ const WARNING: Style = Style::new().yellow().bold();
 const HELP: &str = "Tab pane  ↑↓ select  ←→ tab  Enter edit  Esc quit";
 /// The list of citations is no higher than this, so that the answer keeps its room.
 const MOST_CITATION_ROWS: usize = 10;
+/// The corners of the pane, and its own title while it waits.
+const INSPECT_TITLE_WIDTH: usize = 14;
 
 fn badge(is_stale: bool) -> Span<'static> {
     Span::styled(if is_stale { "[STALE] " } else { "" }, WARNING)
@@ -56,9 +58,42 @@ impl App {
         } else {
             Style::new().dim()
         };
-        let block = Block::bordered().title(title).border_style(border);
+        let mut block = Block::bordered().title(title).border_style(border);
+        if pane == Pane::Inspect {
+            block = block.title_bottom(self.step_help());
+            if !self.trail.is_empty() {
+                block = block.title(self.trail_title(area.width));
+            }
+        }
         frame.render_widget(&block, area);
         block.inner(area)
+    }
+
+    /// The way from the selected hit to what is inspected. Its start gives way if `width` is short.
+    fn trail_title(&self, width: u16) -> Line<'_> {
+        let steps = self.trail.iter().map(|step| &step.into);
+        let rows = self.row(Pane::Search).into_iter().chain(steps);
+        let names: Vec<_> = rows.map(|row| printable(&row.text)).collect();
+        let room = usize::from(width).saturating_sub(INSPECT_TITLE_WIDTH);
+        let mut title = Line::from(format!(" {} ", names.join(" › ")));
+        for first in 1..names.len() {
+            if title.width() > room {
+                title = Line::from(format!(" … › {} ", names[first..].join(" › ")));
+            }
+        }
+        title
+    }
+
+    /// The keys that would take a step now.
+    fn step_help(&self) -> String {
+        let mut help = String::new();
+        if self.pane == Pane::Inspect && self.next_step().is_some() {
+            help += " Space step in ";
+        }
+        if self.pane == Pane::Inspect && !self.trail.is_empty() {
+            help += " Backspace back ";
+        }
+        help
     }
 
     /// Draws a pane that begins with a line to type in, and returns the room below that.
@@ -79,7 +114,7 @@ impl App {
     /// What `pane` says when it has no rows.
     fn placeholder(&self, pane: Pane) -> &str {
         let prose = self.part(pane).content.prose.as_str();
-        let lacks_a_hit = pane == Pane::Inspect && self.row(Pane::Search).is_none();
+        let lacks_a_hit = pane == Pane::Inspect && self.inspected().is_none();
         if pane == Pane::Search && self.text.is_empty() {
             "Type a name or some words."
         } else if self.is_waiting(pane) || lacks_a_hit {
@@ -123,7 +158,7 @@ impl App {
     fn draw_inspect(&self, frame: &mut Frame<'_>, area: Rect) {
         let inside = self.draw_frame(frame, area, Pane::Inspect);
         let [header, tabs, rows] = Layout::vertical([Length(1), Length(2), Fill(1)]).areas(inside);
-        if let Some(hit) = self.row(Pane::Search) {
+        if let Some(hit) = self.inspected() {
             let is_stale = hit.is_stale || self.part(Pane::Inspect).content.is_stale;
             frame.render_widget(titled(hit, is_stale).bold(), header);
         }

@@ -9,7 +9,7 @@ use ratatui::crossterm::event::KeyCode;
 use ratatui::style::Color;
 use tui::{App, Effect, Place};
 
-use crate::support::{Repo, SHOP, eventually};
+use crate::support::{REFUND, Repo, SHOP, assert_contains, eventually};
 
 struct Screen {
     app: App,
@@ -104,6 +104,48 @@ fn the_panes_show_answers_and_badge_what_is_stale() {
         std::fs::write(path, &shown).unwrap();
     }
     assert!(shown == std::fs::read_to_string(path).unwrap(), "{shown}");
+}
+
+#[test]
+fn space_steps_into_a_caller_or_callee_and_backspace_returns_to_the_same_row() {
+    let repo = Repo::new(SHOP);
+    repo.write(
+        "refund.py",
+        format!("{REFUND}def undo():\n    refund()\nundo()\n"),
+    );
+    let settings = settings::Settings::defaults(repo.root.clone());
+    let mut screen = Screen {
+        app: App::default(),
+        service: Service::new(Workspace::new(settings)),
+    };
+    let step = KeyCode::Char(' ');
+    let mut after = |keys: &[KeyCode]| {
+        screen.press(keys.iter().copied());
+        screen.draw(100, 12).to_string()
+    };
+    after(&typed("tax amount"));
+    assert_contains(after(&[KeyCode::Right, KeyCode::Tab]), "Space step in");
+    // The second step comes before the rows of the first, and must not take the old ones.
+    let at_refund = after(&[KeyCode::Down, step, step]);
+    assert_contains(&at_refund, " tax › refund ─");
+    assert_contains(&at_refund, "refund.undo  refund.py:5");
+    assert_contains(after(&[step]), " tax › refund › undo ");
+    // The caller is now the file's top level.
+    assert_contains(after(&[step, KeyCode::Left]), "6 undo()");
+
+    assert_contains(after(&[KeyCode::Backspace]), "refund.py  refund.py:6");
+    assert_contains(after(&[KeyCode::Right]), "refund.refund  refund.py:2");
+    assert_contains(after(&[step]), "undo › refund ");
+    assert!(!after(&[KeyCode::Backspace; 4]).contains('›'));
+    let place = Place {
+        path: "refund.py".to_owned(),
+        line: 3,
+    };
+    assert_eq!(screen.press([KeyCode::Enter]), Some(Effect::Edit(place)));
+
+    screen.press([step]);
+    screen.press([KeyCode::BackTab, KeyCode::Down]);
+    assert!(!screen.draw(100, 12).to_string().contains('›'));
 }
 
 #[test]
