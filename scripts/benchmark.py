@@ -24,6 +24,7 @@ from benchmarks.flow import measure_flow
 from benchmarks.growth import measure_growth
 from benchmarks.impact import measure_impact
 from benchmarks.names import measure_names
+from benchmarks.overview import measure_overview
 from benchmarks.peer import measure_codegraph
 from benchmarks.python import measure_python
 from benchmarks.scale import measure_scale
@@ -59,6 +60,7 @@ def main() -> None:
             "hub",
             "interface",
             "impact",
+            "overview",
             "search",
             "vectors",
             "embedding",
@@ -105,6 +107,8 @@ def main() -> None:
             measure_interface(bench, options.interface, options.rounds)
         if "names" in suites:
             measure_names(bench, options.symbol, options.rounds)
+        if "overview" in suites:
+            measure_overview(bench, options.rounds)
         if "impact" in suites:
             measure_impact(bench, options.method, options.edit, options.rounds)
         if "cpg" in suites:

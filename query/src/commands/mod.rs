@@ -3,6 +3,10 @@
 //! This is the list: the command line, MCP, HTTP and the schemas are all made from it. The module
 //! `file_symbols` defines the type `FileSymbolsCommand`, and so on.
 
+// These need no name to start from.
+pub mod cycles;
+pub mod overview;
+
 // These follow edges.
 pub mod affected_tests;
 pub mod callees;

@@ -66,6 +66,12 @@ impl<'a> Writer<'a> {
         self.text.push('\n');
     }
 
+    /// Ends a line whose last columns may be empty.
+    pub(crate) fn end_trimmed(&mut self) {
+        self.text.truncate(self.text.trim_end_matches(' ').len());
+        self.end();
+    }
+
     pub(crate) fn line(&mut self, text: &str) {
         self.put(PLAIN, text).end();
     }
@@ -137,6 +143,18 @@ impl<'a> Writer<'a> {
         }
         let names = suggestions.join(", ");
         self.line(&format!("Nothing has that name. Similar: {names}"));
+    }
+
+    /// Says that a path leads to no code, and suggests the `similar` ones that do.
+    pub(crate) fn no_source_at(&mut self, similar: &[String]) {
+        self.put(
+            PLAIN,
+            "That path names no one file or folder of source code.",
+        );
+        if !similar.is_empty() {
+            self.put(PLAIN, &format!(" Similar: {}", similar.join(", ")));
+        }
+        self.end();
     }
 
     /// Ends `list`, or writes `if_empty` in its place.

@@ -196,6 +196,8 @@ fn loosely_typed_arguments_are_taken_and_unlisted_queries_still_run() {
         ("path", true),
         ("importers", true),
         ("next", true),
+        ("overview", true),
+        ("cycles", false),
         ("plans", false),
     ] {
         assert_eq!(tools.contains(&name.to_owned()), is_listed, "{name}");
