@@ -1,7 +1,9 @@
 //! `repos` and `--repo`.
 
 use crate::interface::assert_valid;
-use crate::support::{REFUND, Repo, SHOP, answer, assert_contains, code, column, refusal};
+use crate::support::{REFUND, Repo, SHOP, assert_contains, code, column};
+#[cfg(target_os = "linux")]
+use crate::support::{answer, refusal};
 
 /// A repository named `repo`, and one with two callers that it has listed as `other`.
 fn two() -> (Repo, Repo) {

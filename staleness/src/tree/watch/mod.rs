@@ -25,6 +25,10 @@ use inotify::Events;
 const RECORDS_PER_FOLDER: usize = 4;
 
 /// What happened, by the number of a watched folder.
+#[cfg_attr(
+    not(target_os = "linux"),
+    expect(dead_code, reason = "only inotify makes events")
+)]
 pub(crate) enum Event {
     /// A file in it changed.
     Inside(i32),
