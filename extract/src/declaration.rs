@@ -155,6 +155,16 @@ pub(crate) enum Slot {
     JvmPackages,
     /// Shared: the files that have a label. Only queries look it up.
     Label,
+    /// Shared: the namespaces to which a file adds for other repositories, by the names of their
+    /// offers. Only queries look it up.
+    Portions,
+}
+
+impl Slot {
+    /// Whether what a repository's providers share under it holds for its own types too.
+    pub fn spans_repositories(self) -> bool {
+        matches!(self, Self::ImplItem | Self::ImplTrait | Self::Requirement)
+    }
 }
 
 /// The address of a declaration.
@@ -189,8 +199,8 @@ impl<'a> Key<'a> {
         Self::shared(Slot::Distributions, "", "")
     }
 
-    pub fn of_jvm_packages() -> Self {
-        Self::shared(Slot::JvmPackages, "", "")
+    pub fn of_portions() -> Self {
+        Self::shared(Slot::Portions, "", "")
     }
 
     pub fn hash(self) -> u64 {

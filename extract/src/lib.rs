@@ -45,7 +45,7 @@ pub use link::{
     Declarations, Duty, Failure, Linked, Neighbours, Promise, Site, name_of_capped_import,
 };
 pub use linker::{FullyLinked, Linker};
-pub use manifests::{Manifests, Requirement};
+pub use manifests::{Manifests, Requirement, is_manifest};
 pub use reach::{
     has_implicit_receiver, is_constructor_name, rules_of_crossing, runs_on_load, script_language,
 };

@@ -19,6 +19,8 @@ pub struct FileTies {
     pub inherited_uses: Vec<InheritedUse>,
     /// Every key that was looked up in another repository, sorted.
     pub lookups: Vec<u64>,
+    /// Each package whose import leads to no source, with the repository that provides it.
+    pub sourceless: Vec<(Name, Name)>,
 }
 
 fn is_foreign(path: &str) -> bool {
@@ -66,6 +68,7 @@ impl FileTies {
             uses,
             inherited_uses,
             lookups: linked.lookups,
+            sourceless: linked.sourceless,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use extract::{Declaration, Declarations, Declared, Manifests, Offer};
 use graph::routes::{OUTBOUND_REQUEST, UNTIED_REQUEST};
 use graph::sqlite::SqliteCodeGraph;
-use graph::{CodeGraph, Name, StoreError};
+use graph::{Name, StoreError};
 use neo4j::Mirror;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -82,11 +82,7 @@ impl Boundary {
     pub fn of(store: &SqliteCodeGraph) -> graph::Result<Self> {
         let declarations = StoredDeclarations::new(store);
         let manifests = Manifests::read(&declarations);
-        let mut sources = Vec::new();
-        if manifests.need_paths() {
-            sources.extend(store.all_files()?.into_iter().map(|file| file.path));
-        }
-        let offers = manifests.offers(&declarations, &sources);
+        let offers = manifests.offers(&declarations, &store.paths_in("python")?);
         declarations.finish()?;
 
         let untied = store.count_files_with_unresolved(UNTIED_REQUEST)?;
@@ -102,6 +98,15 @@ impl Boundary {
             offers,
             summary,
         })
+    }
+
+    /// Adds the offers of an `earlier` state that it no longer has, so that a diff finds their users.
+    pub fn add_lost_offers(&mut self, earlier: Vec<Offer>) {
+        self.offers.extend(earlier);
+        self.offers
+            .sort_by(|left, right| left.name.cmp(&right.name));
+        self.offers.dedup_by(|later, kept| later.name == kept.name);
+        self.summary.offered = self.offers.iter().map(|offer| offer.name.clone()).collect();
     }
 }
 

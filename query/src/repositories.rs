@@ -251,7 +251,13 @@ impl<'a> Repositories<'a> {
                 } = self.sources.cloned().unwrap_or_default();
                 flags.root = Some(root.clone());
                 environment.variables.remove("INTEL_QUERY_NAME");
-                let mut settings = Settings::load(&flags, &environment)?;
+                let mut settings = Settings::load(&flags, &environment).map_err(|error| {
+                    let mut why = Unavailable::from(error);
+                    if !root.exists() {
+                        why.hint = format!("put it back, or run `intel-query repos remove {name}`");
+                    }
+                    why
+                })?;
                 // One folder for all would make them overwrite each other.
                 settings.state_dir = settings
                     .state_dir

@@ -75,7 +75,7 @@ impl Subject {
             return work(code, self.with_named(code, Changes::default())?);
         };
         let code = diff.reader(code);
-        let changes = diff.changes(&code, None)?;
+        let changes = diff.changes(&code)?;
         work(&code, self.with_named(&code, changes)?)
     }
 

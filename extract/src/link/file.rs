@@ -33,6 +33,8 @@ pub(crate) struct LinkedFile {
     pub links: Links,
     pub details: LinkDetails,
     pub lookups: Vec<u64>,
+    /// See [`crate::FileTies::sourceless`].
+    pub sourceless: Vec<(Name, Name)>,
 }
 
 struct FileLinker<'a> {
@@ -371,6 +373,7 @@ impl FileLinker<'_> {
             hinted,
             links,
             details,
+            sourceless: self.resolver.sourceless.iter().cloned().collect(),
             lookups: self.resolver.into_lookups(),
         }
     }

@@ -152,14 +152,7 @@ impl Resolver<'_> {
 
     /// What is attached to `value` under the shared `key`, at the best rank, and that rank.
     pub fn attached(&mut self, key: Key<'_>, value: &Value, space: Space) -> Option<(u8, Values)> {
-        let mut provided_rank = None;
-        let provided = self.where_defined(value, |this, value| {
-            let (rank, values) = this.attached(key, value, space).unzip();
-            provided_rank = rank;
-            values.unwrap_or_default()
-        });
-        // Any repository can attach more to a type of another.
-        let mut best = provided_rank.zip(provided);
+        let mut best: Option<(u8, Values)> = None;
         for (position, (path, declaration)) in self.lookup(key).iter().enumerate() {
             let Statement::Attached { to, rank, term } = &declaration.0 else {
                 continue;

@@ -7,6 +7,7 @@
 use std::rc::Rc;
 
 use graph::Name;
+use graph::naming::is_test_path;
 use graph::repository_paths::{qualified, split};
 
 use super::{Item, NO_FILE, Resolver, Value, Values};
@@ -32,6 +33,9 @@ pub trait Neighbours {
 
     /// The repositories besides `user` that can serve an import of `wanted`, best first.
     fn providers(&self, user: &str, wanted: &str) -> Vec<(Name, Offer)>;
+
+    /// All the repositories into which the imports of `user` may lead, at any distance.
+    fn all_providers(&self, user: &str) -> Vec<Name>;
 }
 
 /// Renames what one repository has named, for another.
@@ -90,7 +94,7 @@ impl Resolver<'_> {
     }
 
     /// Does `work` in `repository`.
-    fn within<T>(&mut self, repository: &str, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn within<T>(&mut self, repository: &str, work: impl FnOnce(&mut Self) -> T) -> T {
         let visited = self.visited.take();
         let path = self.path;
         if self.repository() == repository {
@@ -103,6 +107,15 @@ impl Resolver<'_> {
         self.visited = visited;
         self.path = path;
         result
+    }
+
+    /// What the file or namespace that `repository` calls `path` is called here.
+    pub fn path_from(&self, repository: &str, path: &Name) -> Name {
+        let back = Renaming {
+            from: repository,
+            to: &self.repository(),
+        };
+        back.path(path)
     }
 
     /// The values that `work` finds in `repository`, by the names that they have here.
@@ -144,17 +157,38 @@ impl Resolver<'_> {
     /// What `repository` itself declares under `key`, with qualified paths.
     pub(super) fn lookup_in(&mut self, repository: &str, key: Key<'_>) -> Rc<[Declared]> {
         let declared = self.within(repository, |this| this.lookup_here(key));
-        let back = Renaming {
-            from: repository,
-            to: &self.repository(),
-        };
         let rename = |(path, declaration): &Declared| {
             if path.starts_with(NO_FILE) {
                 return (path.clone(), declaration.clone());
             }
-            (back.path(path), declaration.clone())
+            (self.path_from(repository, path), declaration.clone())
         };
         declared.iter().map(rename).collect()
+    }
+
+    /// What this repository and its providers share under `key`. Their tests count only for themselves.
+    pub(super) fn lookup_with_providers(&mut self, key: Key<'_>) -> Rc<[Declared]> {
+        let own = self.lookup_here(key);
+        let Some(neighbours) = self.neighbours else {
+            return own;
+        };
+        let mut provided = Vec::new();
+        for repository in neighbours.all_providers(&self.repository()) {
+            let declared = self.lookup_in(&repository, key);
+            let published = declared.iter().filter(|(path, _)| !is_test_path(path));
+            provided.extend(published.cloned());
+        }
+        if provided.is_empty() {
+            return own;
+        }
+        own.iter().cloned().chain(provided).collect()
+    }
+
+    /// Records that a repository provides `package`, though no source of it was found there.
+    pub fn note_if_provided(&mut self, ecosystem: Ecosystem, package: &str) {
+        if let Some((repository, _)) = self.providers_of(ecosystem, package).into_iter().next() {
+            self.sourceless.insert((package.into(), repository));
+        }
     }
 
     /// What another repository adds under `key` to a Java package, which has nothing there in this.

@@ -1,5 +1,6 @@
 //! The state of linking one file: recorded lookups, remembered answers, and limits on work.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use graph::repository_paths::split;
@@ -299,6 +300,8 @@ pub(crate) struct Resolver<'a> {
     pub(super) visited: Option<Name>,
     /// The packages that were looked for outside the repository.
     pub(super) wanted: FxHashSet<Name>,
+    /// Each package that leads to no source, with the repository that provides it.
+    pub(super) sourceless: BTreeSet<(Name, Name)>,
     lookups: FxHashSet<u64>,
     answers: FxHashMap<Question, (Values, Caveats)>,
     /// Those of the innermost open question, or else of the reference.
@@ -334,6 +337,7 @@ impl<'a> Resolver<'a> {
             neighbours: declarations.neighbours(),
             visited: None,
             wanted: FxHashSet::default(),
+            sourceless: BTreeSet::new(),
             lookups: FxHashSet::default(),
             answers: FxHashMap::default(),
             caveats: Caveats::default(),
@@ -414,6 +418,9 @@ impl<'a> Resolver<'a> {
     pub fn lookup(&mut self, key: Key<'_>) -> Rc<[Declared]> {
         if let Some((repository, path)) = split(key.path) {
             return self.lookup_in(repository, Key { path, ..key });
+        }
+        if self.neighbours.is_some() && key.path.is_empty() && key.slot.spans_repositories() {
+            return self.lookup_with_providers(key);
         }
         let declared = self.lookup_here(key);
         if declared.is_empty()

@@ -6,7 +6,7 @@ mod versions;
 use std::collections::BTreeSet;
 
 use graph::Name;
-use graph::naming::is_test_path;
+use graph::naming::{is_test_folder, is_test_path};
 
 use crate::declaration::{Key, Slot, Statement};
 use crate::distribution::{Distribution, Ecosystem, Offer, Required};
@@ -53,10 +53,29 @@ impl Requirement {
     }
 }
 
-fn is_published(path: &str) -> bool {
+fn is_sample(path: &str) -> bool {
     // A Java package may well be called `example`, so only the folders above `src` count.
     let mut folders = path.split('/').take_while(|folder| *folder != "src");
-    !is_test_path(path) && !folders.any(|folder| UNPUBLISHED_FOLDERS.contains(&folder))
+    folders.any(|folder| UNPUBLISHED_FOLDERS.contains(&folder))
+}
+
+/// A package may be called `test`. One that lies below such a folder is a test's sample.
+fn is_published(manifest: &str) -> bool {
+    let mut above = paths::folder_of(paths::folder_of(manifest)).split('/');
+    !is_sample(manifest) && !above.any(is_test_folder)
+}
+
+/// Whether the file at `path` is a manifest that says what a repository publishes.
+pub fn is_manifest(path: &str) -> bool {
+    const NAMES: [&str; 6] = [
+        "Cargo.toml",
+        "go.mod",
+        "package.json",
+        "pom.xml",
+        "pyproject.toml",
+        "setup.cfg",
+    ];
+    NAMES.contains(&paths::file_name(path)) && is_published(path)
 }
 
 impl Manifests {
@@ -76,15 +95,15 @@ impl Manifests {
         self.0.iter().filter(|(path, _)| is_published(path))
     }
 
-    /// Whether [`Self::offers`] needs the paths of the source files.
-    pub fn need_paths(&self) -> bool {
-        let mut published = self.published();
-        published.any(|(_, distribution)| distribution.ecosystem == Ecosystem::Python)
-    }
-
-    /// What the repository offers, sorted by name. `sources` are the sorted paths of its source files.
+    /// What the repository offers, sorted by name. `sources` are the sorted paths of its Python files.
     pub fn offers(&self, declarations: &dyn Declarations, sources: &[Name]) -> Vec<Offer> {
-        let mut offers = jvm_offers(declarations);
+        let mut offers = portions(declarations);
+        let is_python = |(_, one): &(Name, Distribution)| one.ecosystem == Ecosystem::Python;
+        let mut python = self.published().filter(|manifest| is_python(manifest));
+        if !python.any(|(path, one)| python_offers::is_project(path, one)) {
+            // Such a repository is put on the path by hand, or is a submodule.
+            offers.extend(python_offers::of(declarations, "", "", sources));
+        }
         for (path, distribution) in self.published() {
             let mut offer = |name: &str, place: &str| {
                 if !name.is_empty() {
@@ -101,10 +120,16 @@ impl Manifests {
                     offer(&library_name(declarations, path), path);
                 }
                 Ecosystem::Go | Ecosystem::Npm => offer(&distribution.name, paths::folder_of(path)),
-                Ecosystem::Python => {
-                    offers.extend(python_offers::of(declarations, path, distribution, sources));
+                Ecosystem::Python if python_offers::is_project(path, distribution) => {
+                    let folder = paths::folder_of(path);
+                    offers.extend(python_offers::of(
+                        declarations,
+                        folder,
+                        &distribution.name,
+                        sources,
+                    ));
                 }
-                Ecosystem::Maven => {}
+                Ecosystem::Python | Ecosystem::Maven => {}
             }
         }
         // Of several projects with one name, the one nearest to the root is the published one.
@@ -136,12 +161,18 @@ impl Manifests {
                     manifest: path.clone(),
                     package: package.clone(),
                     required,
-                    version: provider.expanded(other_path, &other.version),
+                    version: provider.version_of(other_path, other),
                     ecosystem: own.ecosystem,
                 }));
             }
         }
         found
+    }
+
+    /// A release tool puts the real version in place of 0.0.0.
+    fn version_of(&self, path: &str, distribution: &Distribution) -> Option<String> {
+        let version = self.expanded(path, &distribution.version)?;
+        (!version.starts_with("0.0.0")).then_some(version)
     }
 
     /// `text` of the manifest at `path`, or what it stands for if it is a variable. `None` if that
@@ -176,22 +207,24 @@ fn library_name(declarations: &dyn Declarations, path: &str) -> String {
     String::new()
 }
 
-/// The Java packages of the files that are no tests. No manifest lists these.
-fn jvm_offers(declarations: &dyn Declarations) -> Vec<Offer> {
-    let mut packages = BTreeSet::new();
-    for (path, declaration) in declarations.lookup(Key::of_jvm_packages().hash()) {
-        if let Statement::Names(names) = declaration.0
-            && is_published(&path)
+/// The namespaces that the files which are no tests add to, such as Java's packages. No manifest
+/// lists these.
+fn portions(declarations: &dyn Declarations) -> Vec<Offer> {
+    let mut names = BTreeSet::new();
+    for (path, declaration) in declarations.lookup(Key::of_portions().hash()) {
+        if let Statement::Names(own) = declaration.0
+            && !is_test_path(&path)
+            && !is_sample(&path)
         {
-            packages.extend(names);
+            names.extend(own);
         }
     }
-    let offer = |package: Name| Offer {
-        name: Ecosystem::Maven.import_name(&package),
+    let offer = |name| Offer {
+        name,
         place: Name::default(),
         is_portion: true,
     };
-    packages.into_iter().map(offer).collect()
+    names.into_iter().map(offer).collect()
 }
 
 /// The commit or tag that `version` stands for, of the module whose `go.mod` is at `path`.

@@ -20,18 +20,18 @@ const UNINSTALLED_FOLDERS: [&str; 7] = [
     "tools",
 ];
 
-/// What the project with the `manifest` at this path offers. `sources` are sorted.
+/// A `setup.py` may compute its name. Any other file without one only holds settings.
+pub(super) fn is_project(manifest: &str, distribution: &Distribution) -> bool {
+    !distribution.name.is_empty() || paths::file_name(manifest) == "setup.py"
+}
+
+/// What the `project` of this name in `folder` offers. `sources` are sorted.
 pub(super) fn of(
     declarations: &dyn Declarations,
-    manifest: &str,
-    project: &Distribution,
+    folder: &str,
+    project: &str,
     sources: &[Name],
 ) -> Vec<Offer> {
-    // A `setup.py` may compute its name. Any other file without one only holds settings.
-    if project.name.is_empty() && paths::file_name(manifest) != "setup.py" {
-        return Vec::new();
-    }
-    let folder = paths::folder_of(manifest);
     let mut offers = Vec::new();
     let mut roots = vec![folder.to_owned(), paths::child(folder, "src")];
     let key = Key::shared(Slot::PythonProject, folder, "");
@@ -54,7 +54,7 @@ pub(super) fn of(
             let Some(inner) = path.strip_prefix(&start) else {
                 break;
             };
-            if let Some((top, is_portion)) = top_module(inner, &project.name, root == folder)
+            if let Some((top, is_portion)) = top_module(inner, project, root == folder)
                 && !is_test_path(path)
             {
                 offers.push(offer(top, &paths::child(&root, top), is_portion));

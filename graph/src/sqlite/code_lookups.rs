@@ -44,6 +44,13 @@ impl SqliteCodeGraph {
         Ok(count as usize)
     }
 
+    /// The paths of the source files in `language`, sorted.
+    pub fn paths_in(&self, language: &str) -> Result<Vec<Name>> {
+        let select = "SELECT path FROM files WHERE language = ?";
+        let paths = paths_for(self.connection(), select, [language])?;
+        Ok(paths.into_iter().collect())
+    }
+
     /// Whether some file defines a route, or perhaps does.
     pub fn has_routes(&self) -> Result<bool> {
         let select = "SELECT 1 FROM postings WHERE key = ?";

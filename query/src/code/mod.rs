@@ -49,6 +49,8 @@ pub(crate) struct Reader<'a> {
     pub view: &'a CodeView,
     pub graph: &'a dyn CodeGraph,
     pub page: Page,
+    /// The name that it is asked by, among several repositories.
+    pub repository: Option<&'a Name>,
     /// The unresolved uses of each name that has been asked about.
     unresolved: RefCell<HashMap<Name, Rc<[UnresolvedUse]>>>,
     /// By file, the line and name of each such use that has been tied to another repository.
@@ -67,6 +69,7 @@ impl<'a> Reader<'a> {
             view,
             graph: view.graph(),
             page,
+            repository: None,
             unresolved: RefCell::default(),
             settled: RefCell::default(),
             routes: OnceCell::new(),
@@ -111,6 +114,7 @@ impl<'a> Reader<'a> {
             view,
             graph: view.graph(),
             page: self.page,
+            repository: self.repository,
             unresolved: RefCell::default(),
             settled: RefCell::default(),
             routes: OnceCell::new(),

@@ -43,7 +43,7 @@ impl Targets {
 
 impl Reader<'_> {
     pub fn targets(&self, text: &str) -> Result<Targets> {
-        let text = not_blank("symbol", text)?;
+        let text = self.without_repository(not_blank("symbol", text)?);
         if let Some(mut symbols) = self.routes_named(text)? {
             sort_by_place(&mut symbols);
             return Ok(Targets {
@@ -69,6 +69,18 @@ impl Reader<'_> {
         }
         sort_by_place(&mut targets.symbols);
         Ok(targets)
+    }
+
+    /// `text` as a plain id, if it is the id that other repositories' results give one of this.
+    fn without_repository<'t>(&self, text: &'t str) -> &'t str {
+        match text.split_once(':') {
+            Some((name, id))
+                if self.repository.is_some_and(|own| own == name) && id.contains('#') =>
+            {
+                id
+            }
+            _ => text,
+        }
     }
 
     fn targets_at_line(&self, path: &str, line: u32) -> Result<Targets> {

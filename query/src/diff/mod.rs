@@ -17,6 +17,7 @@ use graph::{Confidence, Edge, EdgeKind, Name, NodeId, Symbol, SymbolKind};
 use heal::CodeVariant;
 use history::{Repository, Span, Stored, Version};
 
+use files::ChangedFile;
 pub(crate) use pairing::SymbolChange;
 use users::Provider;
 pub(crate) use uses::BrokenSite;
@@ -98,10 +99,22 @@ impl Diff {
             .map_or(code.view, |variant| &variant.view))
     }
 
-    /// Compares the two graphs. `code` is this diff's [`Self::reader`]. As a `provider`, it is
-    /// compared for the uses in other repositories too, whose paths are then qualified.
-    pub fn changes(&self, code: &Reader<'_>, provider: Option<Provider<'_>>) -> Result<Changes> {
-        let (files, unread) = files::read(code, &self.repository, &self.span)?;
+    /// Compares the two graphs. `code` is this diff's [`Self::reader`].
+    pub fn changes(&self, code: &Reader<'_>) -> Result<Changes> {
+        self.compare(code, self.read(code)?, None)
+    }
+
+    fn read(&self, code: &Reader<'_>) -> Result<(Vec<ChangedFile>, Vec<Unread>)> {
+        files::read(code, &self.repository, &self.span)
+    }
+
+    /// As a `provider`, the uses in other repositories are compared too. Their paths are qualified.
+    fn compare(
+        &self,
+        code: &Reader<'_>,
+        (files, unread): (Vec<ChangedFile>, Vec<Unread>),
+        provider: Option<Provider<'_>>,
+    ) -> Result<Changes> {
         let pairing = pairing::pair(&files);
         let differences = uses::compare(code, &files, &pairing, provider)?;
         let mut changes = Changes {
@@ -140,11 +153,23 @@ pub(crate) fn changes_in_each<'d>(
     joined: &Joined<'_>,
     diffs: impl Iterator<Item = Option<&'d Diff>>,
 ) -> Result<Vec<Changes>> {
+    let mut read = Vec::new();
+    for (member, diff) in joined.members.iter().zip(diffs) {
+        let Some(diff) = diff else {
+            read.push(None);
+            continue;
+        };
+        let (files, unread) = diff.read(&member.code)?;
+        member.offer_too(uses::earlier_offers(&member.code, &files)?)?;
+        read.push(Some((diff, (files, unread))));
+    }
     let mut each = Vec::new();
-    for (position, diff) in diffs.enumerate() {
+    for (position, own) in read.into_iter().enumerate() {
         let code = &joined.members[position].code;
-        each.push(match diff {
-            Some(diff) => diff.changes(code, Some(Provider { joined, position }))?,
+        each.push(match own {
+            Some((diff, files)) => {
+                diff.compare(code, files, Some(Provider { joined, position }))?
+            }
             None => Changes::default(),
         });
     }

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
-use extract::{Declaration, Declarations, Declared, Facts, Failure, Linker, Site};
+use extract::{
+    Declaration, Declarations, Declared, Facts, Failure, Linker, Manifests, Offer, Site,
+};
 use graph::sqlite::SqliteCodeGraph;
 use graph::{Confidence, Edge, EdgeKind, Name, NodeId};
 use heal::StoredDeclarations;
@@ -85,6 +87,19 @@ fn changed_keys(file: &ChangedFile) -> Vec<u64> {
     let keys = before.keys().chain(after.keys()).copied();
     keys.filter(|key| before.get(key) != after.get(key))
         .collect()
+}
+
+/// What the repository offered to others before `files` changed.
+pub(super) fn earlier_offers(code: &Reader<'_>, files: &[ChangedFile]) -> Result<Vec<Offer>> {
+    let store = code.store()?;
+    let mut sources = store.paths_in("python")?;
+    let existed = files.iter().filter(|file| file.before.is_some());
+    sources.extend(existed.map(|file| file.path.clone()));
+    sources.sort_unstable();
+    let base = Overlay::new(store, files);
+    let offers = Manifests::read(&base).offers(&base, &sources);
+    base.stored.finish()?;
+    Ok(offers)
 }
 
 pub(super) fn compare(

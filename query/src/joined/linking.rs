@@ -91,6 +91,16 @@ impl Neighbours for Among<'_> {
         }
     }
 
+    fn all_providers(&self, user: &str) -> Vec<Name> {
+        let providers = self
+            .position_of(user)
+            .map(|user| self.packages.providers_of(user));
+        let positions = providers.into_iter().flatten().flatten();
+        positions
+            .map(|position| self.members[*position].name.clone())
+            .collect()
+    }
+
     fn providers(&self, user: &str, wanted: &str) -> Vec<(Name, Offer)> {
         let Some(user) = self.position_of(user) else {
             return Vec::new();

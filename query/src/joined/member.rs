@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, OnceCell};
 
+use extract::Offer;
 use graph::repository_paths::{qualified, qualified_node};
 use graph::sqlite::SqliteCodeGraph;
 use graph::{Edge, Name, NodeId, Symbol};
@@ -34,7 +35,8 @@ pub(super) fn filled<T>(
 }
 
 impl<'a> Member<'a> {
-    pub fn new(asked: &'a Asked<'a>, code: Reader<'a>) -> Self {
+    pub fn new(asked: &'a Asked<'a>, mut code: Reader<'a>) -> Self {
+        code.repository = Some(&asked.name);
         Self {
             name: &asked.name,
             context: &asked.context,
@@ -66,6 +68,29 @@ impl<'a> Member<'a> {
             Some(store) => Boundary::of(store),
             None => Ok(Boundary::default()),
         })
+    }
+
+    /// Has what it offered before a diff count too. That must come before any other question.
+    pub fn offer_too(&self, earlier: Vec<Offer>) -> graph::Result<()> {
+        if let Some(store) = self.store() {
+            let mut boundary = Boundary::of(store)?;
+            boundary.add_lost_offers(earlier);
+            self.boundary.get_or_init(|| boundary);
+        }
+        Ok(())
+    }
+
+    /// Notes its manifests that can't be read, and so provide and require nothing.
+    pub(super) fn note_unread_manifests(&self) -> graph::Result<()> {
+        let mut unread = self.code.view.partial_files(usize::MAX)?;
+        unread.retain(|path| extract::is_manifest(path));
+        if let Some(first) = unread.first() {
+            let hint = format!(
+                "{first} can't be read, so edges across repositories that rest on it are missing; mend it"
+            );
+            self.code.note_gap(GapKind::Unread, unread.len(), hint);
+        }
+        Ok(())
     }
 
     pub(super) fn summary(&self) -> graph::Result<&BoundarySummary> {

@@ -20,6 +20,7 @@ use graph::naming::is_test_path;
 use graph::repository_paths::split;
 use graph::routes::{OUTBOUND_REQUEST, Route, UNTIED_REQUEST, split_route};
 use graph::{Edge, Name, NodeId, Symbol, UnresolvedUse};
+use heal::GapKind;
 
 pub(crate) use imports::facts_of;
 pub(crate) use member::Member;
@@ -27,6 +28,7 @@ pub(crate) use member::Member;
 use crate::code::{Reached, Reader, Targets};
 use crate::context::Asked;
 use crate::failure::Result;
+use crate::text::counted;
 use linking::Among;
 use member::filled;
 use packages::{Packages, reachable};
@@ -49,6 +51,10 @@ pub(crate) struct Elsewhere<'s> {
 }
 
 impl<'s> Elsewhere<'s> {
+    pub fn use_count(&self) -> usize {
+        self.unresolved.len()
+    }
+
     /// Adds its uses to the repository's own `unresolved` ones, and returns all the names to look for.
     pub fn add_to(
         self,
@@ -84,6 +90,22 @@ impl Ties {
         let first = self.0.partition_point(|edge| edge.to < *target);
         let count = self.0[first..].partition_point(|edge| edge.to == *target);
         &self.0[first..first + count]
+    }
+}
+
+/// Notes the packages that the `files` of `user` import, and whose source their provider hides.
+fn note_sourceless(user: &Member<'_>, files: &BTreeMap<Name, FileTies>) {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for sourceless in files.values().flat_map(|file| &file.sourceless) {
+        *counts.entry(sourceless).or_default() += 1;
+    }
+    for ((package, provider), count) in counts {
+        let hint = format!(
+            "in {}, an import of `{package}` leads to no source in `{provider}`, so uses through it \
+             are missing; name its source in the `source` field or in `exports`",
+            counted(count, "file")
+        );
+        user.code.note_gap(GapKind::Unresolved, count, hint);
     }
 }
 
@@ -185,6 +207,7 @@ impl<'a> Joined<'a> {
                     member.code.warn(difference);
                 }
             }
+            note_sourceless(member, &files);
             Ok(Imports { ties, files })
         })
     }

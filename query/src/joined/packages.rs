@@ -44,6 +44,7 @@ impl Packages {
             differences: RefCell::default(),
         };
         for (position, member) in members.iter().enumerate() {
+            member.note_unread_manifests()?;
             for name in &member.summary()?.offered {
                 let offering = packages.offering.entry(name.clone()).or_default();
                 offering.push(position);

@@ -1,6 +1,6 @@
 //! Says where one repository requires another version of a package than the one that is read.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use extract::{Required, Requirement};
 use history::Repository;
@@ -14,15 +14,21 @@ const SHORTEST_HASH: usize = 7;
 /// In words, each requirement of `user` that `provider` doesn't meet, or may not.
 pub(super) fn differences(user: &Member<'_>, provider: &Member<'_>) -> graph::Result<Vec<String>> {
     let published = &provider.boundary()?.manifests;
+    let mut requirements = user.boundary()?.manifests.requirements_on(published);
+    let subject = |one: &Requirement| (one.manifest.clone(), one.package.clone());
+    requirements.sort_by_cached_key(subject);
     // The manifests of a workspace mostly say the same, and one of them stands for all.
-    let mut distinct = BTreeMap::new();
-    for requirement in user.boundary()?.manifests.requirements_on(published) {
-        let key = (requirement.package.clone(), requirement.required.clone());
-        distinct.entry(key).or_insert(requirement);
-    }
+    let mut judged = BTreeSet::new();
     let mut found = Vec::new();
-    for requirement in distinct.into_values() {
-        let Some(state) = unfitting_state(&requirement, provider) else {
+    // One manifest may ask for several ranges, each for another platform or purpose.
+    for choices in requirements.chunk_by(|left, right| subject(left) == subject(right)) {
+        let requirement = &choices[0];
+        if !judged.insert((&requirement.package, &requirement.required)) {
+            continue;
+        }
+        let states = choices.iter().map(|one| unfitting_state(one, provider));
+        let states: Option<Vec<_>> = states.collect();
+        let Some([state, ..]) = states.as_deref() else {
             continue;
         };
         let wanted = match &requirement.required {
@@ -68,9 +74,16 @@ fn other_revision(
     if revision.len() >= SHORTEST_HASH && commit.starts_with(revision) {
         return None;
     }
+    let meant = repository.and_then(|repository| repository.commit_named(revision).ok()?);
+    if meant.as_deref() == Some(commit) {
+        return None;
+    }
+    let tags = repository.and_then(|repository| repository.tags_at_head().ok());
+    if let Some([tag, ..]) = tags.as_deref() {
+        return Some(format!("which is at {tag}"));
+    }
     let short = commit.get(..SHORT_HASH).unwrap_or(commit);
-    match repository.and_then(|repository| repository.commit_named(revision).ok()?) {
-        Some(meant) if meant == commit => None,
+    match meant {
         Some(_) => Some(format!("which is at another commit, {short}")),
         None => Some(format!(
             "which is at commit {short}, and not known to be that"

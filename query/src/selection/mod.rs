@@ -175,9 +175,9 @@ impl Question {
 }
 
 impl Selection {
-    /// Whether a test can reach `node`, which must be one of the changes.
+    /// Whether a test can reach `node`, which must be one of the changes. It may be a provider's.
     pub fn is_tested(&self, node: &NodeId) -> bool {
-        let fact = self.network.position(Fact::used(node));
+        let fact = self.network.position(use_of(node));
         is_test(node) || fact.is_some_and(|fact| self.solution.is_reached(fact))
     }
 

@@ -52,6 +52,11 @@ pub(super) fn use_of(node: &NodeId) -> Fact {
 }
 
 impl<'a> Providers<'a> {
+    /// Whether the tests may run code of the repository `name`.
+    pub fn include(&self, name: &Name) -> bool {
+        self.all.iter().any(|provider| provider.member.name == name)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.all.is_empty()
     }

@@ -211,10 +211,10 @@ fn an_edit_in_either_shows_in_the_next_answer() {
         team.results("callers rounded").join(" "),
         "app:shop/more.py#more",
     );
-    lib.sh("rm pyproject.toml");
+    lib.sh("mv src/money src/cash");
     assert_eq!(
         team.results("callers rounded"),
-        ["lib:src/money/rates.py#tax"]
+        ["lib:src/cash/rates.py#tax"]
     );
     assert_eq!(
         team.desk.fresh(&team.about_all("verify"), "equal"),
@@ -267,4 +267,64 @@ fn repositories_that_import_each_other_come_to_an_end() {
     let team = Team::new(&[("one", one), ("two", two)]);
     assert_eq!(team.results("impact ping"), ["two:two.py#pong"]);
     assert!(team.results("affected-tests ping").is_empty());
+}
+
+#[test]
+fn a_package_that_a_diff_moves_away_breaks_its_users() {
+    let team = shop();
+    team.repo("lib").sh("git mv src/money src/cash");
+    let broken = column(&team.ask("impact --diff")["data"]["broken"], "repo");
+    assert!(broken.contains(&"app".to_owned()), "{broken:?}");
+    let tests = team.results("affected-tests --diff");
+    assert!(
+        tests.contains(&"app:tests/test_bills.py".to_owned()),
+        "{tests:?}"
+    );
+}
+
+#[test]
+fn a_change_that_only_another_repository_tests_is_not_untested() {
+    let team = shop();
+    let lib = team.repo("lib");
+    lib.sh("git rm -q tests/test_rates.py; git commit -qm untested");
+    lib.sh(
+        "sed -i.old 's/return rounded/return 1 + rounded/' src/money/rates.py; rm src/money/*.old",
+    );
+    assert_eq!(lib.ask("impact --diff")["data"]["untested_count"], 1);
+    assert_eq!(team.ask("impact --diff")["data"]["untested_count"], 0);
+}
+
+#[test]
+fn the_id_of_another_repository_can_be_asked_about() {
+    let found = shop().results("callers lib:src/money/rates.py#tax --no-tests");
+    assert_eq!(found, ["app:shop/bills.py#bill"]);
+}
+
+#[test]
+fn what_keeps_an_import_from_crossing_is_a_gap() {
+    let hints = |lib, app, question| {
+        let answer = Team::new(&[("lib", lib), ("app", app)]).ask(question);
+        column(&answer["gaps"], "hint").join("\n")
+    };
+    let app = "//- a.test.ts\nimport { tax as duty } from 'money';\ntest('a', () => duty());\n";
+    let source = "//- src/main.ts\nexport function tax() {}\n";
+    let bundled =
+        format!("{source}//- package.json\n{{\"name\": \"money\", \"main\": \"x.cjs.js\"}}");
+    let malformed = format!("{source}//- package.json\n{{\"name\": ");
+    for question in ["callers tax", "affected-tests tax"] {
+        assert_contains(
+            hints(&bundled, app, question),
+            "an import of `money` leads to no source",
+        );
+        assert_contains(
+            hints(&malformed, app, question),
+            "package.json can't be read",
+        );
+    }
+    let lib = "//- rates.rb\ndef tax; end\n";
+    let app = "//- bill_spec.rb\ndef bill; tax(1); end\n";
+    assert_contains(
+        hints(lib, app, "affected-tests tax"),
+        "but no edge leads there",
+    );
 }

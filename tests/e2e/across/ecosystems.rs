@@ -26,7 +26,7 @@ name = "money-core"
 edition = "2021"
 //- core/src/lib.rs
 mod rates;
-pub use rates::{Pay, Wallet, tax as levy};
+pub use rates::{Coins, Pay, Wallet, tax as levy};
 #[macro_export]
 macro_rules! coins { () => {}; }
 //- core/src/rates.rs
@@ -36,6 +36,8 @@ impl Wallet {
     pub fn open() -> Result<Self, ()> { Ok(Wallet) }
     pub fn count(&self) {}
 }
+pub trait Coins { fn in_cents(&self); }
+impl Coins for String { fn in_cents(&self) {} }
 pub trait Pay {
     fn pay(&self);
     fn pay_twice(&self) { self.pay(); }
@@ -57,6 +59,7 @@ fn opened() -> Result<(), ()> { Wallet::open()?.count(); Ok(()) }
 fn shared(wallet: Arc<crate::Wallet>) { wallet.count(); }
 struct Card;
 impl Pay for Card { fn pay(&self) {} }
+fn extended(text: String) { use cash::Coins; text.in_cents(); }
 fn twice(card: Card) { card.pay_twice(); }
 "#;
     check(
@@ -67,6 +70,7 @@ fn twice(card: Card) { card.pay_twice(); }
             ("coins", "bill"),
             ("Wallet::count", "opened shared"),
             ("pay_twice", "twice"),
+            ("rates.rs:8", "extended"),
         ],
     );
 }
@@ -236,4 +240,57 @@ def others():
         ("help_out", ""),
     ];
     check(lib, app, &expected);
+}
+
+#[test]
+fn a_go_type_implements_the_interface_of_a_module_that_it_imports() {
+    let lib = "
+//- go.mod
+module example.com/money
+//- pay.go
+package money
+type Coin struct{}
+type Payer interface { Pay(coin *Coin) error }
+";
+    let app = r#"
+//- go.mod
+module example.com/app
+//- card.go
+package app
+import "example.com/money"
+type Coin struct{}
+type Card struct{}
+func (Card) Pay(coin *money.Coin) error { return nil }
+type Toy struct{}
+func (Toy) Pay(coin *Coin) error { return nil }
+"#;
+    let team = Team::new(&[("lib", lib), ("app", app)]);
+    assert_eq!(team.results("implementations Payer"), ["app:card.go#Card"]);
+}
+
+#[test]
+fn fixtures_and_packages_with_no_manifest_are_provided() {
+    let lib = "
+//- acme/__init__.py
+def tax(): pass
+//- acme/plugin.py
+import pytest
+@pytest.fixture
+def ledger(): pass
+//- tests/conftest.py
+import pytest
+@pytest.fixture
+def private(): pass
+";
+    let app = "
+//- test_a.py
+def test_ledger(ledger, private): pass
+//- test_b.py
+from acme import tax as duty
+def test_duty(): duty()
+";
+    let team = Team::new(&[("lib", lib), ("app", app)]);
+    assert_eq!(team.results("affected-tests ledger"), ["app:test_a.py"]);
+    assert!(team.results("references private").is_empty());
+    assert_eq!(team.results("callers tax"), ["app:test_b.py#test_duty"]);
 }

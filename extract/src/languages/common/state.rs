@@ -8,6 +8,7 @@ use super::rules::{NamespaceRules, namespace_path};
 use crate::builder::{Binding, Builder, Container, Defined, Definition, ScopeKind, text};
 use crate::caps::Cap;
 use crate::declaration::{Key, Slot, Statement};
+use crate::distribution::Ecosystem;
 use crate::facts::{Expr, ExprId, Space, Spaces};
 use crate::link::{NO_FILE, Rules};
 use crate::paths;
@@ -140,8 +141,9 @@ impl WalkerState {
         self.out
             .state(Key::of_file(&path, Slot::Export), Statement::Present);
         if self.family == "jvm" && !self.namespace.is_empty() {
-            let package = Statement::Names(vec![self.namespace.as_str().into()]);
-            self.out.state(Key::of_jvm_packages(), package);
+            let package = Ecosystem::Maven.import_name(&self.namespace);
+            self.out
+                .state(Key::of_portions(), Statement::Names(vec![package]));
         }
     }
 

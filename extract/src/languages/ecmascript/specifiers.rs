@@ -193,11 +193,16 @@ impl Import<'_> {
             return in_package(resolver, self.from, &folder, &subpath, self.conditions);
         }
         let name = packages::published_name(resolver, self.from, name)?;
-        resolver.provided(Ecosystem::Npm, &name, |provider, offer| {
+        let module = resolver.provided(Ecosystem::Npm, &name, |provider, offer| {
             // Of the importing file, only its extension means anything in another repository.
             let from = paths::child(&offer.place, paths::file_name(self.from));
             in_package(provider, &from, &offer.place, &subpath, self.conditions)
-        })
+        });
+        // A style sheet or a picture has no source to find.
+        if module.is_none() && matches!(paths::extension(&subpath), "" | "js" | "mjs" | "cjs") {
+            resolver.note_if_provided(Ecosystem::Npm, &name);
+        }
+        module
     }
 
     /// A specifier such as `#util`, by the `imports` of the package around the file.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use graph::Name;
+use graph::repository_paths::split;
 
 use super::packages;
 use crate::caps::lossless::DEEPEST_GO_ALIAS;
@@ -39,7 +40,11 @@ impl Spelling {
     /// What a named type is filed under. Which package an import means is not known in one file.
     pub(super) fn key(&self) -> Name {
         match self {
-            Self::Local { package, name } => format!("{package}.{name}").into(),
+            Self::Local { package, name } => {
+                // A repository files its interfaces by its own names for its packages.
+                let package = split(package).map_or(&**package, |(_, plain)| plain);
+                format!("{package}.{name}").into()
+            }
             Self::Predeclared(name) | Self::Imported { name, .. } => name.clone(),
             Self::Compound(..) | Self::Any => NO_TYPE.into(),
         }
@@ -96,7 +101,27 @@ fn declared_spelling(resolver: &mut Resolver<'_>, key: Key<'_>, depth: usize) ->
     let Statement::Spelled(spelling) = &declaration.0 else {
         return None;
     };
-    Some(resolved(resolver, path, spelling, depth))
+    let Some((repository, inner)) = split(path) else {
+        return Some(resolved(resolver, path, spelling, depth));
+    };
+    let there = resolver.within(repository, |this| resolved(this, inner, spelling, depth));
+    Some(brought_from(resolver, repository, there))
+}
+
+/// A `spelling` that was resolved in `repository`, with its packages as they are called here.
+fn brought_from(resolver: &Resolver<'_>, repository: &str, spelling: Spelling) -> Spelling {
+    match spelling {
+        Spelling::Local { package, name } => Spelling::Local {
+            package: resolver.path_from(repository, &package),
+            name,
+        },
+        Spelling::Compound(form, parts) => {
+            let parts = parts.into_iter();
+            let parts = parts.map(|part| brought_from(resolver, repository, part));
+            Spelling::Compound(form, parts.collect())
+        }
+        other => other,
+    }
 }
 
 /// `spelling` from the file at `path`, in the one form that its type has everywhere: the
@@ -123,7 +148,7 @@ fn resolved(
             let alias = Key::new(package, name, Slot::Spelling, "");
             declared_spelling(resolver, alias, depth + 1).unwrap_or_else(|| spelling.clone())
         }
-        Spelling::Imported { package, name } => match packages::package(resolver, path, package) {
+        Spelling::Imported { package, name } => match packages::imported(resolver, path, package) {
             Some(ours) => {
                 let local = Spelling::Local {
                     package: ours.path,

@@ -5,14 +5,18 @@ use graph::{EdgeKind, SymbolKind};
 
 use super::{Body, Walker, decorator_name, decorators, string_content};
 use crate::builder::Defined;
-use crate::declaration::{Key, Slot};
+use crate::declaration::{Key, Slot, Statement};
+use crate::distribution::Ecosystem;
 use crate::facts::{Expr, ExprId, Space, Spaces};
-use crate::link::{Item, Resolver, Values};
+use crate::link::{Item, Resolver, Value, Values};
 use crate::paths;
 use crate::syntax::Node;
 
 /// Stands in place of a class for a fixture that asks for its own name, and so means an outer one.
 const OUTER: &str = "<outer>";
+
+/// Stands for a package in the offer of a repository that has fixtures outside its tests.
+const PLUGINS: &str = "<pytest plugins>";
 
 /// The value of the keyword argument `name` of the call `decorator`.
 fn keyword<'t>(decorator: Node<'t>, name: &str) -> Option<Node<'t>> {
@@ -42,6 +46,9 @@ impl Walker<'_> {
         if class.is_empty() {
             let key = Key::new("", "", Slot::Fixture, name);
             self.out.declare_under(key, Spaces::ALL, function.expr);
+            let offer = Ecosystem::Python.import_name(PLUGINS);
+            self.out
+                .state(Key::of_portions(), Statement::Names(vec![offer]));
         }
         if keyword(decorator, "autouse").is_some_and(|value| value.text() != "False") {
             self.out.annotate(function.owner, "autouse");
@@ -116,5 +123,10 @@ pub(super) fn find(resolver: &mut Resolver<'_>, scope: &Item, name: &str) -> Val
             return found;
         }
     }
-    Vec::new()
+    let provided = resolver.provided(Ecosystem::Python, PLUGINS, |provider, _| {
+        let found = provider.declared(&Item::file(""), Slot::Fixture, name, Space::Value)?;
+        let mut fixtures = found.into_iter().map(|fixture| fixture.item);
+        fixtures.find(|fixture| !is_test_path(&fixture.path))
+    });
+    Vec::from_iter(provided.map(Value::from))
 }

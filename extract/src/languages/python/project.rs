@@ -144,6 +144,14 @@ impl<'a> Layout<'a> {
                 self.add_dependency(requirement);
             }
         }
+        let sources = ["tool.uv.sources", "tool.poetry.dependencies"].into_iter();
+        for (name, source) in sources.flat_map(|table| entries(at(root, table))) {
+            if let Some(Value::String(revision)) = source.get("rev").or(source.get("tag")) {
+                let required = Required::Revision(revision.clone());
+                self.distribution
+                    .require(&distribution_name(name), required);
+            }
+        }
         for (name, details) in entries(at(root, "tool.poetry.dependencies")) {
             self.add_dependency(name);
             if let Some(range) = details.get("version").unwrap_or(details).as_str() {

@@ -3,13 +3,14 @@
 mod runners;
 
 use clap::{Args, ValueEnum};
-use graph::{Name, NodeId};
+use graph::{Name, NodeId, Symbol};
+use heal::GapKind;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use runners::TestCommand;
 
-use crate::code::Reader;
+use crate::code::{Reader, Searched};
 use crate::context::Context;
 use crate::definition::{Combined, CommandDefinition, Offered};
 use crate::failure::Result;
@@ -135,9 +136,18 @@ impl AffectedTestsCommand {
         meant: Vec<Meant>,
     ) -> Result<Vec<(String, AffectedTests)>> {
         let changes: Vec<_> = meant.iter().map(|one| &one.changes).collect();
+        let mut changed = Vec::new();
+        for (member, own) in joined.members.iter().zip(&changes) {
+            let mut symbols = member.code.definitions(&own.changed)?;
+            symbols.extend(own.removed().cloned());
+            changed.push(Vec::from_iter(
+                symbols.into_iter().map(|one| member.symbol(one)),
+            ));
+        }
         let mut each = Vec::new();
         for (position, member) in joined.members.iter().enumerate() {
             let providers = Providers::of(joined, position, &changes)?;
+            note_untied_uses(joined, position, &providers, &changed)?;
             let own = &meant[position];
             // A repository that is only on the server gets no replica just to say that it has no tests.
             let is_touched = changes[position].touch_code() || !providers.is_empty();
@@ -175,6 +185,7 @@ impl AffectedTestsCommand {
         joined: Option<&Joined<'_>>,
     ) -> Result<AffectedTests> {
         let store = code.store()?;
+        let uses_a_change = !providers.is_empty();
         let selection = Question::among(code, store, &meant.changes, providers)?.answer()?;
         code.note_missing_files()?;
 
@@ -192,7 +203,7 @@ impl AffectedTestsCommand {
         }
         // A name that matches nothing here may match in a repository that this one uses.
         let mut suggestions = None;
-        if results.is_empty() {
+        if !uses_a_change {
             suggestions.clone_from(&meant.suggestions);
         }
         let list = List {
@@ -212,6 +223,31 @@ impl AffectedTestsCommand {
     }
 }
 
+/// Notes the uses in the repository at `position` that may mean what has `changed` in those that no
+/// edge leads into. The rules that choose its tests follow only the others.
+fn note_untied_uses(
+    joined: &Joined<'_>,
+    position: usize,
+    providers: &Providers<'_>,
+    changed: &[Vec<Symbol>],
+) -> Result<()> {
+    for (other, symbols) in joined.members.iter().zip(changed) {
+        if symbols.is_empty() || providers.include(other.name) {
+            continue;
+        }
+        let count = joined.elsewhere(position, symbols, &[])?.use_count();
+        let hint = format!(
+            "{} here may mean what has changed in `{}`, but no edge leads there, so tests may be \
+             missing; `impact` lists them as `unresolved`",
+            counted(count, "name"),
+            other.name
+        );
+        let code = &joined.members[position].code;
+        code.note_gap(GapKind::Unresolved, count, hint);
+    }
+    Ok(())
+}
+
 impl AffectedTests {
     fn write_for_people(&self, out: &mut Writer<'_>) {
         if let Some(names) = &self.matches.suggestions {
@@ -223,6 +259,7 @@ impl AffectedTests {
         }
         let all = counted(self.test_file_count, "test file");
         match self.matches.list.total {
+            0 if self.test_file_count == 0 => out.line("No test reaches this change."),
             0 => out.line(&format!("No test reaches this change, of {all}.")),
             total => out.note(&format!("{total} of {all}")),
         }

@@ -168,7 +168,9 @@ struct Touched<'a> {
     /// The changed and removed symbols whose names are searched.
     targets: Vec<Symbol>,
     reached: Vec<Reached>,
-    selection: Option<Selection>,
+    selection: Option<&'a Selection>,
+    /// Whether a test of another repository reaches one of its changes.
+    is_tested_elsewhere: &'a dyn Fn(&NodeId) -> bool,
     elsewhere: Elsewhere<'a>,
     /// All the repositories that are asked, if they are several.
     joined: Option<&'a Joined<'a>>,
@@ -181,7 +183,8 @@ impl ImpactCommand {
         let touched = Touched {
             targets,
             reached,
-            selection,
+            selection: selection.as_ref(),
+            is_tested_elsewhere: &|_| false,
             elsewhere: Elsewhere::default(),
             joined: None,
         };
@@ -211,26 +214,24 @@ impl ImpactCommand {
         routes.retain(|node| split_route(&node.symbol).is_some());
         let routes = joined.definitions(&routes)?;
 
+        let selections = selections_in_each(joined, &changes)?;
         let shares = joined.share_out(reached).into_iter().zip(own_targets);
         let mut each = Vec::new();
         for (position, (reached, targets)) in shares.enumerate() {
             let member = &joined.members[position];
             let code = &member.code;
-            let mut selection = None;
-            let providers = Providers::of(joined, position, &changes)?;
-            // With providers, a repository that is only on the server already has its replica.
-            let mut store = code.view.local();
-            if !providers.is_empty() {
-                store = member.store();
-            }
-            if let Some(store) = if_small_enough(store)? {
-                let question = Question::among(code, store, changes[position], providers)?;
-                selection = Some(question.answer()?);
-            }
+            let is_tested_elsewhere = |node: &NodeId| {
+                let node = member.node(node);
+                selections
+                    .iter()
+                    .flatten()
+                    .any(|other| other.is_tested(&node))
+            };
             let touched = Touched {
                 targets,
                 reached,
-                selection,
+                selection: selections[position].as_ref(),
+                is_tested_elsewhere: &is_tested_elsewhere,
                 elsewhere: joined.elsewhere(position, &all_targets, &routes)?,
                 joined: Some(joined),
             };
@@ -256,22 +257,19 @@ impl ImpactCommand {
             targets,
             mut reached,
             selection,
+            is_tested_elsewhere,
             elsewhere,
             joined,
         } = touched;
         let globs = PathGlobs::new(&self.path)?;
+        reached.retain(|found| globs.admit(&found.node.path));
         // A name that matches nothing here may match in a repository that this one uses.
         let mut suggestions = None;
-        if reached.is_empty()
-            && selection
-                .as_ref()
-                .is_none_or(|chosen| chosen.cases.is_empty())
-        {
+        if reached.is_empty() && selection.is_none_or(|chosen| chosen.cases.is_empty()) {
             suggestions.clone_from(&meant.suggestions);
         }
-        reached.retain(|found| globs.admit(&found.node.path));
-        let tests = self.tests(code, changes, &reached, selection.as_ref(), joined)?;
-        let untested = untested(code, changes, selection.as_ref())?;
+        let tests = self.tests(code, changes, &reached, selection, joined)?;
+        let untested = untested(code, changes, selection, is_tested_elsewhere)?;
         let (docs, sections) = pages_about(plans, &topics_of(changes, &reached))?;
         let unseen = unseen(code, changes, &targets, &reached, elsewhere, &globs)?;
         let list = code.call_list(reached)?;
@@ -378,6 +376,27 @@ impl ImpactCommand {
     }
 }
 
+/// The tests of each of the `joined` repositories, where they can be chosen by reach.
+fn selections_in_each(joined: &Joined<'_>, changes: &[&Changes]) -> Result<Vec<Option<Selection>>> {
+    let mut selections = Vec::new();
+    for (position, member) in joined.members.iter().enumerate() {
+        let code = &member.code;
+        let providers = Providers::of(joined, position, changes)?;
+        // With providers, a repository that is only on the server already has its replica.
+        let mut store = code.view.local();
+        if !providers.is_empty() {
+            store = member.store();
+        }
+        let mut selection = None;
+        if let Some(store) = if_small_enough(store)? {
+            let question = Question::among(code, store, changes[position], providers)?;
+            selection = Some(question.answer()?);
+        }
+        selections.push(selection);
+    }
+    Ok(selections)
+}
+
 /// `store`, if tests can be chosen by its rules of reach in little time.
 fn if_small_enough(store: Option<&SqliteCodeGraph>) -> Result<Option<&SqliteCodeGraph>> {
     match store {
@@ -434,6 +453,7 @@ fn untested(
     code: &Reader<'_>,
     changes: &Changes,
     selection: Option<&Selection>,
+    is_tested_elsewhere: &dyn Fn(&NodeId) -> bool,
 ) -> Result<List<Hit>> {
     let edited = changes
         .symbols
@@ -443,6 +463,7 @@ fn untested(
         .filter_map(|change| Some(change.after.as_ref()?.id.clone()))
         .collect();
     nodes.retain(|node| selection.is_some_and(|selection| !selection.is_tested(node)));
+    nodes.retain(|node| !is_tested_elsewhere(node));
     code.page.cut(nodes).convert(|nodes| code.hits(&nodes))
 }
 
