@@ -47,7 +47,8 @@ pub use link::{
 pub use linker::{FullyLinked, Linker};
 pub use manifests::{Manifests, Requirement, is_manifest};
 pub use reach::{
-    has_implicit_receiver, is_constructor_name, rules_of_crossing, runs_on_load, script_language,
+    frameworks_run, has_implicit_receiver, is_constructor_name, rules_of_crossing, runs_on_load,
+    script_language, value_made,
 };
 pub use ties::FileTies;
 

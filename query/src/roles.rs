@@ -2,7 +2,7 @@
 
 use extract::Label;
 use graph::naming::{is_test_file, is_test_folder, is_test_path};
-use graph::paths::{child, extension, file_name, folder_of};
+use graph::paths::{child, extension, file_name, folder_of, without_extension};
 use graph::{CodeGraph, EdgeKind, File, Name, NodeId};
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
@@ -23,6 +23,8 @@ const TEST_FOLDERS: [&str; 11] = [
     "__mocks__", "__fixtures__", "__snapshots__", "__test__", "testutil", "testutils", "test-utils",
     "test_utils", "testsuite", "testFixtures", "regress",
 ];
+/// The names of files that serve tests from among other code, in lower case.
+const TEST_HELPERS: [&str; 4] = ["testutil", "testutils", "testhelper", "testhelpers"];
 const GENERATED_FOLDERS: [&str; 2] = ["generated", "__generated__"];
 #[rustfmt::skip]
 const GENERATED_ENDINGS: [&str; 16] = [
@@ -154,6 +156,9 @@ impl Roles {
     /// Whether `file`, which is in no folder of tests, is one.
     fn is_test(&self, graph: &dyn CodeGraph, file: &File) -> Result<bool> {
         let name = file_name(&file.path);
+        if TEST_HELPERS.contains(&without_extension(name).to_lowercase().as_str()) {
+            return Ok(true);
+        }
         if !is_test_file(name) {
             return Ok(false);
         }

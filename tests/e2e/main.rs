@@ -45,6 +45,7 @@ mod stale_pages;
 mod stand_in;
 mod support;
 mod trust;
+mod unused;
 mod users;
 mod whole;
 mod wrapper;

@@ -283,7 +283,7 @@ fn add_global_rules(outline: &Outline<'_>, symbol: &Node<'_>, rules: &mut RuleSe
     }
 }
 
-fn is_registered(node: &Node<'_>) -> bool {
+pub(super) fn is_registered(node: &Node<'_>) -> bool {
     let mut annotations = node.annotations.iter();
     annotations.any(|name| !INERT_ANNOTATIONS.contains(name))
 }

@@ -7,6 +7,7 @@ mod crossings;
 mod definitions;
 mod dialect;
 mod outline;
+mod outside;
 mod rule_set;
 mod test_cases;
 mod uses;
@@ -16,6 +17,7 @@ use graph::reach::Reach;
 
 pub use crossings::rules_of_crossing;
 pub use dialect::{has_implicit_receiver, is_constructor_name, runs_on_load, script_language};
+pub use outside::{frameworks_run, value_made};
 
 use crate::facts::Facts;
 use crate::link::LinkedFile;
@@ -28,5 +30,6 @@ pub(crate) fn rules_of(language: &str, path: &Name, facts: &Facts, linked: &Link
     uses::add_rules(&outline, &mut rules);
     definitions::add_rules(&outline, &cases, &mut rules);
     test_cases::add_rules(&outline, &cases, &mut rules);
+    outside::add_rules(&outline, &mut rules);
     rules.finish()
 }

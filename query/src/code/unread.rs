@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use extract::text_files::{ANY_WORD, is_word_part, unparsed_format};
 use graph::Name;
+use graph::sqlite::SqliteCodeGraph;
 use heal::GapKind;
+use rustc_hash::FxHashSet;
 
 use super::Reader;
 use super::hits::line_text;
@@ -136,6 +138,46 @@ impl Reader<'_> {
             *cause != Cause::NotParsed || extract::language_name(path).is_none()
         });
 
+        self.search_unindexed(store, |path, cause, text| {
+            if words.iter().any(|word| find_word(text, word).is_some()) {
+                files.insert(path, cause);
+            }
+        })?;
+        Ok(files)
+    }
+
+    /// Those of `words` that stand in some file which is not parsed at all.
+    pub fn words_in_unread_files<'w>(&self, words: &[&'w str]) -> Result<FxHashSet<&'w str>> {
+        let mut found = FxHashSet::default();
+        let Some(store) = self.view.local().filter(|_| !words.is_empty()) else {
+            return Ok(found);
+        };
+        let mut missing = FxHashSet::default();
+        for &word in words {
+            let paths = store.text_files_with(word)?;
+            if paths
+                .iter()
+                .any(|path| extract::language_name(path).is_none())
+            {
+                found.insert(word);
+            } else {
+                missing.insert(word);
+            }
+        }
+        self.search_unindexed(store, |_, _, text| {
+            for word in text.split(|character| !is_word_part(character)) {
+                found.extend(missing.take(word));
+            }
+        })?;
+        Ok(found)
+    }
+
+    /// Hands `search` the text of each file whose words are not kept, as far as a limit allows.
+    fn search_unindexed(
+        &self,
+        store: &SqliteCodeGraph,
+        mut search: impl FnMut(Name, Cause, &str),
+    ) -> Result<()> {
         let size_limit = self.workspace().settings().max_file_size;
         let mut unindexed = Vec::new();
         for path in store.text_files_with(ANY_WORD)? {
@@ -161,15 +203,13 @@ impl Reader<'_> {
             };
             bytes_left = left;
             let text = self.text_on_disk(&path).unwrap_or_default();
-            if words.iter().any(|word| find_word(&text, word).is_some()) {
-                files.insert(path, cause);
-            }
+            search(path, cause, &text);
         }
         let hint = format!(
             "{} too large to search for this name; `status` lists skipped files, and `exclude` leaves them out",
             counted(unsearched, "file")
         );
         self.note_gap(GapKind::Limit, unsearched, hint);
-        Ok(files)
+        Ok(())
     }
 }

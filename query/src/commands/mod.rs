@@ -16,6 +16,7 @@ pub mod implementations;
 pub mod importers;
 pub mod path;
 pub mod references;
+pub mod unused;
 
 // These find definitions and passages.
 pub mod ask;

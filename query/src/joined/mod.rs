@@ -212,6 +212,11 @@ impl<'a> Joined<'a> {
         })
     }
 
+    /// The edges that lead from `user` into other repositories through its imports.
+    pub fn imports_of(&self, user: usize) -> graph::Result<&[Edge]> {
+        Ok(&self.imports(user)?.ties.0)
+    }
+
     /// The files of `user` whose links rest on one of `keys` in another repository.
     pub fn files_looking_up(&self, user: usize, keys: &[u64]) -> graph::Result<Vec<&Name>> {
         let mut found = Vec::new();

@@ -4,7 +4,7 @@
 //! [`graph::reach`]). A test is chosen if those lead from it to the change.
 
 mod describing;
-mod network;
+pub(crate) mod network;
 mod providers;
 mod solution;
 mod widening;

@@ -9,17 +9,17 @@ use rustc_hash::FxHashMap;
 use super::providers::{Crossings, fact_in};
 
 /// The packed rules of a repository's files, by path.
-pub(super) type Rules = Vec<(Name, Blob)>;
+pub(crate) type Rules = Vec<(Name, Blob)>;
 
 /// Stands for no fact, or no file.
-pub(super) const NONE: u32 = u32::MAX;
+pub(crate) const NONE: u32 = u32::MAX;
 
 const FEWEST_BYTES_PER_RULE: usize = 5;
 const USUAL_BYTES_PER_FACT: usize = 32;
 
 /// `when` leads to `then`, if `and` is [`NONE`] or holds too.
 #[derive(Clone, Copy)]
-pub(super) struct Rule {
+pub(crate) struct Rule {
     pub when: u32,
     pub and: u32,
     pub then: u32,
@@ -28,20 +28,20 @@ pub(super) struct Rule {
 
 /// A node of the graph: a position in [`Network::paths`], and 0 or a symbol's position from 1.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Place {
+pub(crate) struct Place {
     pub file: u32,
     pub node: u32,
 }
 
 /// A test, and the fact that it runs.
 #[derive(Clone, Copy)]
-pub(super) struct Case {
+pub(crate) struct Case {
     pub place: Place,
     pub fact: u32,
 }
 
 /// A list for each fact, all in one array.
-pub(super) struct Lists<T> {
+pub(crate) struct Lists<T> {
     starts: Vec<u32>,
     items: Vec<T>,
 }
@@ -75,7 +75,7 @@ impl<T: Copy + Default> Lists<T> {
 }
 
 #[derive(Default)]
-pub(super) struct Network {
+pub(crate) struct Network {
     /// These are sorted. Those of other repositories follow, and are qualified.
     pub paths: Vec<Name>,
     pub rules: Vec<Rule>,
@@ -87,12 +87,8 @@ pub(super) struct Network {
 }
 
 impl Network {
-    /// The rules of one repository's `files`, with those of the repositories that it may run.
-    pub fn join(
-        files: Rules,
-        provided: Vec<(Name, Rules)>,
-        crossings: &Crossings,
-    ) -> graph::Result<Self> {
+    /// All the rules of `files`, as they are stored.
+    pub fn of(files: Rules) -> graph::Result<Self> {
         // Growing these in steps would touch twice the memory.
         let bytes: usize = files.iter().map(|(_, blob)| blob.as_bytes().len()).sum();
         let mut network = Self::default();
@@ -102,6 +98,16 @@ impl Network {
         for (path, blob) in files {
             network.add_checked(path, &blob.unpack()?)?;
         }
+        Ok(network)
+    }
+
+    /// The rules of one repository's `files`, with those of the repositories that it may run.
+    pub(super) fn join(
+        files: Rules,
+        provided: Vec<(Name, Rules)>,
+        crossings: &Crossings,
+    ) -> graph::Result<Self> {
+        let mut network = Self::of(files)?;
         let mut own_names = FxHashMap::<Name, Vec<Fact>>::default();
         for (name, files) in provided {
             let facts = own_names.entry(name.clone()).or_default();

@@ -3,6 +3,7 @@
 mod commands;
 mod ecosystems;
 mod requests;
+mod unused;
 mod versions;
 
 use serde_json::Value;

@@ -94,3 +94,23 @@ fn a_request_is_tied_to_a_route_on_the_server_by_its_full_path() {
     let chain = ask(&web, &[&api, &web], "path profile load_user");
     assert_eq!(chain["data"]["total"], 3, "{chain}");
 }
+
+#[test]
+fn unused_counts_the_uses_of_a_published_repository_and_lists_nothing_in_it() {
+    let Some(server) = Neo4j::find() else { return };
+    let [lib, app] = [LIB, APP].map(|files| server.backing(Repo::new(files)));
+    publish(&app, "");
+    let reader = server.backing(Repo::new(""));
+    let alone = reader.run(&format!("--repo {} unused", name_of(&app)));
+    assert_contains(String::from_utf8_lossy(&alone.stdout), "needs a checkout");
+
+    reader.ask(&format!(
+        "repos add {} {}",
+        name_of(&lib),
+        lib.root.display()
+    ));
+    assert_eq!(lib.names("unused --public"), ["open_wallet"]);
+    let both = ask(&reader, &[&lib, &app], "unused --public");
+    assert_eq!(both["data"]["total"], 0, "{both}");
+    assert_contains(both["gaps"].to_string(), "nothing in it is listed");
+}
