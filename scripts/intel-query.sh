@@ -50,7 +50,7 @@ for word in "$@"; do
     esac
 done
 case $verb in
-    export | completions | help | mcp | serve | watch | tui) is_checked='' ;;
+    export | completions | help | mcp | serve | watch | tui | ui) is_checked='' ;;
     stale)
         case " $* " in
             *' --format text '* | *' --format=text '*) is_checked='' ;;

@@ -15,6 +15,7 @@ mod distribution;
 mod facts;
 mod frameworks;
 mod labels;
+mod highlighting;
 mod languages;
 mod link;
 mod linker;
@@ -28,6 +29,8 @@ mod syntax;
 pub mod text_files;
 mod ties;
 
+use std::ops::Range;
+
 use graph::flow::FileFlow;
 use graph::{FileGraph, Symbol};
 
@@ -37,6 +40,7 @@ pub use digests::{Digests, SymbolDigest, TopStatement};
 pub use distribution::{Offer, Required, names_serving};
 pub use facts::Facts;
 pub use labels::Label;
+pub use highlighting::Syntax;
 pub use languages::{
     FileKind, MARKDOWN, classify, grammar_of, has_flow, is_input, language_name, languages,
     unread_language,
@@ -109,6 +113,13 @@ impl Extractor {
         let mut digests = Digests::default();
         let extraction = languages::extract(&mut self.parser, path, text, Some(&mut digests))?;
         Some((extraction, digests))
+    }
+
+    /// The comments, literals, keywords and names of types in `text`, in order. There are none
+    /// for a file that holds code inside another format, such as a notebook.
+    pub fn highlight(&mut self, path: &str, text: &str) -> Vec<(Range<usize>, Syntax)> {
+        let tree = languages::parse_as_written(&mut self.parser, path, text);
+        tree.as_ref().map(highlighting::of_tree).unwrap_or_default()
     }
 
     /// Analyses the flow in `text`, which is the file that `graph` describes. A function whose text

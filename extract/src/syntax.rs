@@ -215,6 +215,11 @@ impl<'text> Tree<'text> {
         self.comments.iter().map(|range| self.slice(range.clone()))
     }
 
+    /// The bytes of each comment.
+    pub fn comment_ranges(&self) -> &[Range<usize>] {
+        &self.comments
+    }
+
     /// The names in a whole file that error recovery passed over, or on whose line it made up a
     /// token. All of them if the parse was given up.
     pub fn unparsed_names(&self) -> BTreeSet<&str> {

@@ -14,7 +14,7 @@ from support import append, callers_of_tax, command_line, make_repository, names
 import intel_query
 from intel_query import Client, Unavailable
 
-RESIDENT = {"mcp", "serve", "watch", "tui"}
+RESIDENT = {"mcp", "serve", "watch", "tui", "ui"}
 NO_QUERIES = RESIDENT | {"setup", "publish", "export", "completions", "man", "help"}
 
 

@@ -49,10 +49,9 @@ pub(crate) fn check(
             ),
         ));
     }
-    let authorization = text(header::AUTHORIZATION).unwrap_or_default();
     if let Some(token) = token
         && !is_public
-        && !bears_token(authorization, token)
+        && !bears_token(headers, token)
     {
         return Err((
             StatusCode::UNAUTHORIZED,
@@ -72,8 +71,10 @@ fn is_same_site(origin: &str, host: &str) -> bool {
     site.eq_ignore_ascii_case(host)
 }
 
-fn bears_token(authorization: &str, token: &str) -> bool {
-    let Some((scheme, given)) = authorization.split_once(' ') else {
+pub(crate) fn bears_token(headers: &HeaderMap, token: &str) -> bool {
+    let authorization = headers.get(header::AUTHORIZATION);
+    let authorization = authorization.and_then(|value| value.to_str().ok());
+    let Some((scheme, given)) = authorization.and_then(|text| text.split_once(' ')) else {
         return false;
     };
     let is_equal = given.trim().as_bytes().ct_eq(token.as_bytes());

@@ -14,18 +14,21 @@ use axum::routing::get;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::GracefulShutdown;
 use hyper_util::service::TowerToHyperService;
-use query::{CommandEntry, Envelope, Keeper, Service, Unavailable, json_line};
+use query::{
+    Action, CommandEntry, Envelope, Keeper, Phase, Progress, Service, Unavailable, json_line,
+};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::{Map, Value};
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
+use ui::{Activity, Pages};
 
 use crate::catalog::{Catalog, operation_named};
 use crate::mcp::{Handler, Source, Style};
 use crate::metrics::Metrics;
 use crate::signal::shutdown_signal;
-use crate::{guard, openapi};
+use crate::{guard, openapi, pages};
 
 const LARGEST_HEAD: usize = 64 << 10;
 const LARGEST_BODY: usize = 64 << 10;
@@ -42,7 +45,25 @@ struct Shared {
     catalog: Arc<dyn Catalog>,
     service: Service,
     metrics: Arc<Metrics>,
+    activity: Arc<Activity>,
     token: Option<String>,
+}
+
+/// The pages show how far a heal has come, and the metrics count those that are over.
+struct Observers(Arc<Activity>, Arc<Metrics>);
+
+impl Progress for Observers {
+    fn begin(&self, phase: Phase, steps: usize) {
+        self.0.begin(phase, steps);
+    }
+
+    fn advance_by(&self, steps: usize) {
+        self.0.advance_by(steps);
+    }
+
+    fn healed(&self, name: &str, action: Option<Action>, took: Duration) {
+        self.1.healed(name, action, took);
+    }
 }
 
 /// A server that has its address.
@@ -77,13 +98,16 @@ impl Server {
             )
         })?;
         let metrics = Arc::new(Metrics::default());
-        let (service, keeper) = service.resident(metrics.clone(), true);
+        let activity = Arc::new(Activity::default());
+        let observers = Observers(activity.clone(), metrics.clone());
+        let (service, keeper) = service.resident(Arc::new(observers), true);
         Ok(Self {
             listener,
             shared: Arc::new(Shared {
                 catalog,
                 service,
                 metrics,
+                activity,
                 token,
             }),
             _keeper: keeper,
@@ -153,7 +177,9 @@ fn mcp_service(
 }
 
 fn router(shared: Arc<Shared>) -> Router {
+    let pages = Pages::new(shared.service.clone(), shared.activity.clone());
     Router::new()
+        .merge(pages::router(pages, shared.token.clone()))
         .route("/v1/{command}", get(answer).post(answer))
         .route("/health", get(health))
         .route("/metrics", get(metrics))
@@ -226,14 +252,13 @@ fn largest_body(path: &str) -> usize {
 /// Checks who asks, and bounds the request in size and time.
 async fn guarded(State(shared): State<Arc<Shared>>, request: Request, next: Next) -> Response {
     let (head, body) = request.into_parts();
-    if let Err((status, why)) = guard::check(
-        &head.headers,
-        shared.token.as_deref(),
-        head.uri.path() == "/health",
-    ) {
+    let path = head.uri.path();
+    let needs_no_header = path == "/health" || pages::has(path);
+    let token = shared.token.as_deref();
+    if let Err((status, why)) = guard::check(&head.headers, token, needs_no_header) {
         return refusal(status, why);
     }
-    let largest = largest_body(head.uri.path());
+    let largest = largest_body(path);
     let body = match tokio::time::timeout(BODY_TIMEOUT, axum::body::to_bytes(body, largest)).await {
         Ok(Ok(bytes)) => Body::from(bytes),
         Ok(Err(_)) => {

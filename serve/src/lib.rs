@@ -7,6 +7,7 @@ mod http;
 mod mcp;
 mod metrics;
 mod openapi;
+mod pages;
 mod reply;
 mod roots;
 mod signal;

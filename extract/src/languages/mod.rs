@@ -226,6 +226,19 @@ pub(crate) fn extract(
     Some(builder.finish(language.name))
 }
 
+/// The tree of a source file, unless it must be translated to be parsed.
+pub(crate) fn parse_as_written<'text>(
+    parser: &mut Parser,
+    path: &str,
+    text: &'text str,
+) -> Option<crate::syntax::Tree<'text>> {
+    let language = language_of(path).or_else(|| language_by_content(path, text))?;
+    if embedded::translate(path, text).is_some() {
+        return None;
+    }
+    Some(parser.parse(language.grammar_for(path, text), text, 1))
+}
+
 /// The tree-sitter grammar that the source file at `path` is parsed with.
 pub fn grammar_of(path: &str, text: &str) -> Option<&'static tree_sitter::Language> {
     language_of(path).map(|language| &language.grammar_for(path, text).language)

@@ -138,7 +138,7 @@ impl Reader<'_> {
         calls.retain(|reached| globs.admit(&reached.node.path));
         others.retain(|reached| globs.admit(&reached.node.path));
         let list = self.call_list(calls)?;
-        let others = self.describe(others, Found::into_use)?;
+        let others = self.use_list(others)?;
         Ok(Calls {
             diagram: call_diagram(walk.view.format, &targets, &list.results, are_callers),
             matches: Matches { list, suggestions },
@@ -158,6 +158,11 @@ impl Reader<'_> {
         self.describe(reached, Found::into_call)
     }
 
+    /// One page of `reached`, as uses.
+    pub fn use_list(&self, reached: Vec<Reached>) -> Result<List<Use>> {
+        self.describe(reached, Found::into_use)
+    }
+
     /// The answer about the uses of `start` that a walk has `reached`.
     pub fn uses(
         &self,
@@ -171,7 +176,7 @@ impl Reader<'_> {
         reached.retain(|reached| globs.admit(&reached.node.path));
         Ok(Uses {
             matches: Matches {
-                list: self.describe(reached, Found::into_use)?,
+                list: self.use_list(reached)?,
                 suggestions: None,
             },
             targets,

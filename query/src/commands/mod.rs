@@ -14,6 +14,7 @@ pub mod callers;
 pub mod impact;
 pub mod implementations;
 pub mod importers;
+pub mod neighbours;
 pub mod path;
 pub mod references;
 pub mod unused;
@@ -26,6 +27,7 @@ pub mod routes;
 pub mod search;
 pub mod show;
 pub mod similar;
+pub mod source;
 pub mod symbols;
 
 // These are about control and data flow.

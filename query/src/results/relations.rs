@@ -234,7 +234,7 @@ impl Use {
         write_terse_user(out, &self.hit, &[], lines, &self.use_text);
     }
 
-    fn write(&self, out: &mut Writer<'_>) {
+    pub(crate) fn write(&self, out: &mut Writer<'_>) {
         let relations = self.relations.iter().map(|kind| kind.name().to_owned());
         write_remarks(
             self.hit.write(out),

@@ -1,6 +1,7 @@
 //! The command line. It parses and prints; the `query` service does the rest.
 
 mod arguments;
+mod browser;
 mod input;
 mod open;
 mod output;

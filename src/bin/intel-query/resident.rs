@@ -1,4 +1,4 @@
-//! The commands that stay: `mcp`, `serve`, `watch`, `tui`, and the one behind the Python module.
+//! The commands that stay: `mcp`, `serve`, `ui`, `watch`, `tui`, and the Python module's.
 
 use std::io::{self, IsTerminal};
 use std::net::{SocketAddr, ToSocketAddrs};
@@ -12,7 +12,7 @@ use settings::{Environment, Flags};
 
 use crate::open::open_service;
 use crate::output::complain;
-use crate::pipe;
+use crate::{browser, pipe};
 
 #[derive(Subcommand)]
 pub enum ResidentVerb {
@@ -22,11 +22,20 @@ pub enum ResidentVerb {
         #[arg(long)]
         compact: bool,
     },
-    /// Serve every query over HTTP, and MCP over streamable HTTP
+    /// Serve every query over HTTP, MCP over streamable HTTP, and the pages under /ui
     Serve {
         /// The address; any but loopback needs INTEL_QUERY_SERVE_TOKEN
         #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7878", value_parser = address)]
         listen: SocketAddr,
+    },
+    /// Open the repository's map, symbols, changes, plans and docs in the browser
+    Ui {
+        /// The address; by default 127.0.0.1:7879, or any free port if that is taken
+        #[arg(long, value_name = "ADDR", value_parser = address)]
+        listen: Option<SocketAddr>,
+        /// Only print the address
+        #[arg(long)]
+        no_open: bool,
     },
     /// Keep the graph caught up, and spare other commands their check
     Watch,
@@ -94,6 +103,15 @@ impl ResidentVerb {
                         "listening",
                         &format!("http://{}", server.address().map_err(failed)?),
                     );
+                    server.run().await;
+                }
+                Self::Ui { listen, no_open } => {
+                    let server = browser::bind(listen, open(None)?).await?;
+                    let url = browser::url_of(server.address().map_err(failed)?);
+                    complain("pages", &url);
+                    if !no_open {
+                        browser::open(url);
+                    }
                     server.run().await;
                 }
                 Self::Watch => {

@@ -35,7 +35,7 @@ entry!(TestCommand, repo);
 
 impl TestCommand {
     /// The command as a POSIX shell would take it in the root.
-    pub(super) fn shell_line(&self) -> String {
+    pub fn shell_line(&self) -> String {
         let words: Vec<_> = self.argv.iter().map(|word| quoted(word)).collect();
         let command = words.join(" ");
         if self.cwd == "." {

@@ -1,0 +1,173 @@
+//! The overview as a drawing, down through folders to a file.
+
+use std::cmp::Reverse;
+
+use maud::{Markup, html};
+use query::commands::overview::{Dependency, Overview, OverviewCommand, Part, Role};
+
+use crate::address::{self, Address};
+use crate::asking::{Asker, Result, page};
+use crate::drawings::Node;
+use crate::drawings::layers::{self, Arrow, DETAIL_LENGTH, LABEL_LENGTH};
+use crate::frame::View;
+use crate::parts::layout::{card, folders_above, heading, list_card, nothing};
+use crate::parts::rows;
+use crate::parts::text::{amount, number, prose, shortened, text};
+
+/// A folder with more parts has its largest drawn, and all of them listed.
+const MOST_DRAWN: usize = 36;
+const MOST_LISTED: usize = 500;
+/// How many arrows leave a box while nothing is pointed at.
+const ARROWS_PER_PART: usize = 2;
+
+pub(super) async fn map(asker: &Asker<'_>, address: &Address) -> Result<View> {
+    let path = address.get("path");
+    let question = OverviewCommand::new((!path.is_empty()).then(|| path.to_owned()));
+    let overview: Overview = asker.ask(question, page(0, MOST_LISTED)).await?;
+    let name = match path.rsplit('/').next() {
+        Some(folder) if !folder.is_empty() => folder,
+        _ => &asker.service.settings().name,
+    };
+    let (own, aside): (Vec<_>, Vec<_>) = overview.parts.iter().partition(|part| part.role == Role::Own);
+    let files = overview.parts.iter().map(|part| part.files).sum();
+    let lines = overview.parts.iter().map(|part| part.lines).sum();
+    let lead = html! {
+        @if let Some(summary) = &overview.summary { (prose(summary)) " " }
+        span.faint { (amount(files, "file")) ", " (amount(lines, "line")) }
+    };
+    let content = html! {
+        @if !path.is_empty() { (folders_above(path)) }
+        (heading(name, &lead))
+        @if overview.parts.is_empty() {
+            (nothing("There is no code here yet", &html! {
+                "Add a source file, and it appears by itself. If there is one, "
+                code { "intel-query status" } " says why it is not read."
+            }))
+        } @else {
+            (drawing(&own, &overview.dependencies))
+            div.columns {
+                div {
+                    (parts_table("Parts", &own))
+                    (parts_table("Set apart", &aside))
+                    @if overview.part_count > overview.parts.len() {
+                        p.more { (number(overview.parts.len())) " of " (amount(overview.part_count, "part")) " shown" }
+                    }
+                }
+                div { (ways_in(&overview)) }
+            }
+        }
+    };
+    Ok(View::new(format!("Map of {name}"), content))
+}
+
+fn link_to(part: &Part) -> String {
+    if part.is_file {
+        address::symbol(&part.path)
+    } else {
+        address::map(&part.path)
+    }
+}
+
+fn size_of(part: &Part) -> String {
+    if part.is_file {
+        return amount(part.lines, "line");
+    }
+    format!("{} · {}", amount(part.files, "file"), amount(part.lines, "line"))
+}
+
+fn drawing(parts: &[&Part], dependencies: &[Dependency]) -> Markup {
+    let mut drawn = parts.to_vec();
+    drawn.sort_by_key(|part| Reverse(part.lines));
+    drawn.truncate(MOST_DRAWN);
+    let Some(largest) = drawn.first().map(|part| part.lines.max(1)) else {
+        return html! {};
+    };
+    let node = |part: &&Part| {
+        let node = Node {
+            label: shortened(&part.name, LABEL_LENGTH),
+            detail: shortened(&size_of(part), DETAIL_LENGTH),
+            tooltip: format!("{} {}", part.path, part.summary.as_deref().unwrap_or_default()),
+            link: link_to(part),
+            tone: if part.is_file { "" } else { "folder" },
+            share: Some(part.lines as f64 / largest as f64),
+        };
+        (node, part.layer.unwrap_or(0))
+    };
+    let nodes: Vec<_> = drawn.iter().map(node).collect();
+    let arrows = arrows_between(&drawn, dependencies);
+    html! {
+        figure.card {
+            (layers::draw("The parts, in layers", &nodes, &arrows))
+            figcaption {
+                @if drawn.len() < parts.len() {
+                    "These are the " (drawn.len()) " largest of " (amount(parts.len(), "part")) ". "
+                }
+                @if arrows.is_empty() {
+                    "None of these parts depends on another."
+                } @else {
+                    "Each part depends on those below it. Point at one to see all its arrows; "
+                    "a dashed one runs against the layers."
+                }
+            }
+        }
+    }
+}
+
+/// Only each part's strongest arrows to the nearest layers are shown at rest. All would be a tangle.
+fn arrows_between(parts: &[&Part], dependencies: &[Dependency]) -> Vec<Arrow> {
+    let position = |path: &str| parts.iter().position(|part| part.path == path);
+    let mut between = Vec::new();
+    for dependency in dependencies {
+        if let Some((from, to)) = position(&dependency.from).zip(position(&dependency.to)) {
+            between.push((from, to, dependency));
+        }
+    }
+    let heaviest = between.iter().map(|(_, _, one)| one.count).max();
+    between.sort_by_key(|(_, to, one)| (Reverse(parts[*to].layer), Reverse(one.count)));
+    let mut leaving = vec![0; parts.len()];
+    let mut arrows = Vec::new();
+    for (from, to, dependency) in between {
+        let is_shown = !dependency.is_upward && leaving[from] < ARROWS_PER_PART;
+        leaving[from] += usize::from(is_shown);
+        arrows.push(Arrow {
+            from,
+            to,
+            weight: (dependency.count as f64 / heaviest.unwrap_or(1).max(1) as f64).sqrt(),
+            is_shown,
+            is_upward: dependency.is_upward,
+        });
+    }
+    arrows
+}
+
+fn parts_table(title: &str, parts: &[&Part]) -> Markup {
+    let row = |part: &Part| {
+        html! {
+            div.row {
+                a.name href=(link_to(part)) { (text(&part.name)) }
+                @match part.role {
+                    Role::Test => span.tag { "tests" },
+                    Role::Vendored => span.tag { "vendored" },
+                    Role::Generated => span.tag { "generated" },
+                    _ => {},
+                }
+                span.place { (text(&part.language)) " · " (size_of(part)) }
+            }
+            @if let Some(summary) = &part.summary { p.why { (prose(summary)) } }
+        }
+    };
+    let list = html! { ul.rows { @for part in parts { li { (row(part)) } } } };
+    html! { @if !parts.is_empty() { (card(title, Some(parts.len()), &list)) } }
+}
+
+fn ways_in(overview: &Overview) -> Markup {
+    let hubs = &overview.hubs;
+    html! {
+        (list_card("Entry points", &overview.entry_points, overview.entry_point_count, |entry| {
+            rows::tagged_symbol(&entry.hit, &html! { span.tag.faint { (text(&entry.why)) } })
+        }))
+        (list_card("Most used", hubs, hubs.len(), |hub| {
+            rows::tagged_symbol(&hub.hit, &html! { span.tag.faint { (amount(hub.users, "user")) } })
+        }))
+    }
+}
