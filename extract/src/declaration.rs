@@ -151,8 +151,6 @@ pub(crate) enum Slot {
     ScriptsBelow,
     /// Shared: what each manifest publishes and requires. Only queries look it up.
     Distributions,
-    /// Shared: the package of each Java or Kotlin file. Only queries look it up.
-    JvmPackages,
     /// Shared: the files that have a label. Only queries look it up.
     Label,
     /// Shared: the namespaces to which a file adds for other repositories, by the names of their
