@@ -25,6 +25,7 @@ from benchmarks.growth import measure_growth
 from benchmarks.impact import measure_impact
 from benchmarks.names import measure_names
 from benchmarks.overview import measure_overview
+from benchmarks.pages import measure_pages
 from benchmarks.peer import measure_codegraph
 from benchmarks.python import measure_python
 from benchmarks.scale import measure_scale
@@ -61,6 +62,7 @@ def main() -> None:
             "interface",
             "impact",
             "overview",
+            "pages",
             "search",
             "vectors",
             "embedding",
@@ -109,6 +111,9 @@ def main() -> None:
             measure_names(bench, options.symbol, options.rounds)
         if "overview" in suites:
             measure_overview(bench, options.rounds)
+        if "pages" in suites:
+            symbols = [options.symbol, options.method, options.edit, options.hub]
+            measure_pages(bench, symbols, options.rounds)
         if "impact" in suites:
             measure_impact(bench, options.method, options.edit, options.rounds)
         if "cpg" in suites:

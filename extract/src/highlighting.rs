@@ -86,9 +86,8 @@ fn syntax_of(node: Node<'_>) -> Option<Syntax> {
         | "real" => Some(Syntax::Literal),
         number if number.ends_with("integer") || number.ends_with("float") => Some(Syntax::Literal),
         "self" | "this" | "super" | "crate" | "mutable_specifier" => Some(Syntax::Keyword),
-        "type_identifier" | "primitive_type" | "predefined_type" | "integral_type" | "void_type" => {
-            Some(Syntax::Type)
-        }
+        "type_identifier" | "primitive_type" | "predefined_type" | "integral_type"
+        | "void_type" => Some(Syntax::Type),
         _ => None,
     }
 }

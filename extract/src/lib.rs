@@ -14,8 +14,8 @@ mod digests;
 mod distribution;
 mod facts;
 mod frameworks;
-mod labels;
 mod highlighting;
+mod labels;
 mod languages;
 mod link;
 mod linker;
@@ -39,8 +39,8 @@ pub use declaration::{Declaration, Declared, key_of_unparsed};
 pub use digests::{Digests, SymbolDigest, TopStatement};
 pub use distribution::{Offer, Required, names_serving};
 pub use facts::Facts;
-pub use labels::Label;
 pub use highlighting::Syntax;
+pub use labels::Label;
 pub use languages::{
     FileKind, MARKDOWN, classify, grammar_of, has_flow, is_input, language_name, languages,
     unread_language,

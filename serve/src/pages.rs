@@ -26,7 +26,10 @@ pub(crate) fn router<S>(pages: Pages, token: Option<String>) -> Router<S> {
         .route("/", get(async || Redirect::to(ui::ROOT)))
         .route("/ui", get(page))
         .route("/ui/", get(page))
-        .route(ui::SIGN_IN, post(sign_in).get(async || Redirect::to(ui::ROOT)))
+        .route(
+            ui::SIGN_IN,
+            post(sign_in).get(async || Redirect::to(ui::ROOT)),
+        )
         .route("/ui/{*rest}", get(page))
         .with_state(Arc::new(Shared { pages, token }))
 }
@@ -76,14 +79,19 @@ async fn page(State(shared): State<Arc<Shared>>, uri: Uri, headers: HeaderMap) -
         return respond(ui::sign_in(&uri.to_string(), false));
     }
     let query = uri.query().unwrap_or_default();
-    respond(shared.pages.reply(uri.path(), query).await)
+    // A script's request accepts any type.
+    let accepted = headers.get(header::ACCEPT).map(HeaderValue::as_bytes);
+    let is_opening = accepted.is_some_and(|types| types.starts_with(b"text/html"));
+    respond(shared.pages.reply(uri.path(), query, is_opening).await)
 }
 
 async fn sign_in(State(shared): State<Arc<Shared>>, headers: HeaderMap, body: Bytes) -> Response {
     let field = |name: &str| {
         let mut fields = url::form_urlencoded::parse(&body);
         let found = fields.find(|(own, _)| own == name);
-        found.map(|(_, value)| value.into_owned()).unwrap_or_default()
+        found
+            .map(|(_, value)| value.into_owned())
+            .unwrap_or_default()
     };
     // Only our own pages may follow, so that no link can send the user on to another site.
     let mut next = field("next");
@@ -96,6 +104,9 @@ async fn sign_in(State(shared): State<Arc<Shared>>, headers: HeaderMap, body: By
     if !bool::from(field("token").trim().as_bytes().ct_eq(token.as_bytes())) {
         return respond(ui::sign_in(&next, true));
     }
-    let cookie = format!("{}; Path=/ui; HttpOnly; SameSite=Strict", cookie(&headers, token));
+    let cookie = format!(
+        "{}; Path=/ui; HttpOnly; SameSite=Strict",
+        cookie(&headers, token)
+    );
     ([(header::SET_COOKIE, cookie)], Redirect::to(&next)).into_response()
 }

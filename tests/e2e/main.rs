@@ -41,6 +41,7 @@ mod score_calls;
 mod search;
 mod server;
 mod setup;
+mod source;
 mod stale_pages;
 mod stand_in;
 mod support;

@@ -9,6 +9,7 @@ const LIVE_PARTS = ["page", "freshness", "tabs"];
 /** Only the latest request for a page may be shown. */
 let latest = new AbortController();
 let isDrawing = false;
+let drawnAddress = location.pathname + location.search;
 
 /** @param {boolean} isLost */
 function showLost(isLost) {
@@ -27,6 +28,10 @@ function replace(current, next) {
   const hadFocus = focused !== null && current.contains(focused);
   const kept = "details, pre, .drawing";
   const before = [...current.querySelectorAll(kept)].map((old) => ({ old, left: old.scrollLeft }));
+  for (const field of current.querySelectorAll("input")) {
+    const twin = [...next.querySelectorAll("input")].find(({ name }) => name === field.name);
+    if (twin) Object.assign(twin, { value: field.value, checked: field.checked });
+  }
   current.replaceWith(next);
   next.querySelectorAll(kept).forEach((element, position) => {
     const was = before[position];
@@ -44,9 +49,9 @@ function replace(current, next) {
  */
 function refocus(old, container) {
   const isSame = (/** @type {Element} */ other) =>
-    ["id", "href", "class"].every((name) => other.getAttribute(name) === old.getAttribute(name));
+    other.classList[0] === old.classList[0] &&
+    ["id", "href", "name"].every((name) => other.getAttribute(name) === old.getAttribute(name));
   const twin = [...container.getElementsByTagName(old.tagName)].find(isSame) ?? container;
-  if (old instanceof HTMLInputElement && twin instanceof HTMLInputElement) twin.value = old.value;
   if (twin instanceof HTMLElement || twin instanceof SVGElement) twin.focus({ preventScroll: true });
 }
 
@@ -56,6 +61,7 @@ async function redraw() {
   latest = new AbortController();
   const { signal } = latest;
   isDrawing = true;
+  drawnAddress = location.pathname + location.search;
   try {
     const response = await fetch(location.href, { signal });
     if (response.status === 401) return location.reload();
@@ -164,6 +170,8 @@ document.addEventListener("click", ({ target }) => {
   if (target instanceof HTMLElement && "copy" in target.dataset) copy(target);
 });
 addEventListener("hashchange", markLine);
-addEventListener("popstate", redraw);
+addEventListener("popstate", () => {
+  if (location.pathname + location.search !== drawnAddress) redraw();
+});
 markLine();
-setTimeout(follow, POLL_MILLISECONDS);
+follow();

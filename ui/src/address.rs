@@ -26,7 +26,9 @@ impl Address {
         let view = path.strip_prefix(ROOT).unwrap_or(path).trim_matches('/');
         Self {
             view: view.to_owned(),
-            parameters: form_urlencoded::parse(query.as_bytes()).into_owned().collect(),
+            parameters: form_urlencoded::parse(query.as_bytes())
+                .into_owned()
+                .collect(),
         }
     }
 
@@ -54,7 +56,10 @@ impl Address {
     pub fn url(&self) -> String {
         let mut query = form_urlencoded::Serializer::new(String::new());
         // A slash needs no escape in a query, and paths are easier to read with it.
-        let query = query.extend_pairs(&self.parameters).finish().replace("%2F", "/");
+        let query = query
+            .extend_pairs(&self.parameters)
+            .finish()
+            .replace("%2F", "/");
         let separator = if query.is_empty() { "" } else { "?" };
         format!("{ROOT}/{}{separator}{query}", self.view)
     }

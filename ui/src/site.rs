@@ -16,6 +16,8 @@ use crate::pages::{self, states};
 
 /// A page shows that a build is under way rather than wait longer for it.
 const PATIENCE: Duration = Duration::from_millis(700);
+/// A browser that opens a page is told that work is under way rather than wait longer for it.
+const LONGEST_BLANK: Duration = Duration::from_secs(2);
 const HTML: &str = "text/html; charset=utf-8";
 
 /// What is sent to the browser.
@@ -33,8 +35,14 @@ pub struct Reply {
 /// The style sheet, script or icon at `path`. They say nothing of a repository, so they need no token.
 pub fn asset(path: &str) -> Option<Reply> {
     let (content_type, body) = match path {
-        "/ui/style.css" => ("text/css; charset=utf-8", include_str!("../assets/style.css")),
-        "/ui/script.js" => ("text/javascript; charset=utf-8", include_str!("../assets/script.js")),
+        "/ui/style.css" => (
+            "text/css; charset=utf-8",
+            include_str!("../assets/style.css"),
+        ),
+        "/ui/script.js" => (
+            "text/javascript; charset=utf-8",
+            include_str!("../assets/script.js"),
+        ),
         "/ui/icon.svg" => ("image/svg+xml", include_str!("../assets/icon.svg")),
         _ => return None,
     };
@@ -76,7 +84,8 @@ impl Pages {
     }
 
     /// The reply for `path` with the query string `query`.
-    pub async fn reply(&self, path: &str, query: &str) -> Reply {
+    /// If the browser `is_opening` it, a slow page is left for the script to fetch.
+    pub async fn reply(&self, path: &str, query: &str, is_opening: bool) -> Reply {
         let address = Address::parse(path, query);
         // The stamp is taken first, so that an edit during the rest has the page drawn again.
         let readiness = self.readiness().await;
@@ -95,6 +104,10 @@ impl Pages {
         }
         let asker = Asker::new(&self.service);
         let drawn = match readiness {
+            Readiness::Ready(_) if is_opening => {
+                let drawn = tokio::time::timeout(LONGEST_BLANK, pages::draw(&asker, &address));
+                drawn.await.unwrap_or_else(|_| Ok(states::working()))
+            }
             Readiness::Ready(_) => pages::draw(&asker, &address).await,
             Readiness::Building => Ok(states::building(self.activity.step())),
             Readiness::Failed(why) => Err(Trouble::Unavailable(why)),
@@ -140,7 +153,11 @@ impl Pages {
             return false;
         };
         let classes = [Class::Code, Class::Plan];
-        let inline = || classes.iter().filter_map(|class| status.freshness.get(class));
+        let inline = || {
+            classes
+                .iter()
+                .filter_map(|class| status.freshness.get(class))
+        };
         inline().all(|class| class.error.is_none())
             && inline().any(|class| class.state == State::Missing)
     }

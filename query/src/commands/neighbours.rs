@@ -112,7 +112,9 @@ impl CommandDefinition for NeighboursCommand {
             }));
         }
         let users = code.walk(&Walk::new(Direction::Callers(&USES), 1, false), ids.clone())?;
-        let users = users.into_iter().filter(|found| self.admits(&found.node.path));
+        let users = users
+            .into_iter()
+            .filter(|found| self.admits(&found.node.path));
         let (tests, users): (Vec<_>, Vec<_>) = users.partition(|found| is_test(&found.node));
         let mut callees = callees_of(&code, &targets)?;
         callees.retain(|found| self.admits(&found.node.path));
@@ -154,7 +156,8 @@ fn callees_of(code: &Reader<'_>, targets: &Targets) -> Result<Vec<Reached>> {
     let paths: Vec<_> = callers.iter().map(|node| node.path.clone()).collect();
     let is_inside = |inner: &NodeId, outer: &NodeId| {
         let rest = inner.symbol.strip_prefix(&*outer.symbol);
-        inner.path == outer.path && (outer.is_file() || rest.is_some_and(|rest| rest.starts_with('.')))
+        inner.path == outer.path
+            && (outer.is_file() || rest.is_some_and(|rest| rest.starts_with('.')))
     };
     let mut members = code.view.nearest().symbols_in(&paths)?;
     members.retain(|symbol| callers.iter().any(|outer| is_inside(&symbol.id, outer)));
@@ -174,7 +177,9 @@ fn groups_of(reached: &[Reached]) -> Vec<Group> {
         counts.clear();
         for path in paths() {
             let end = path.match_indices('/').nth(depth);
-            *counts.entry(end.map_or(path, |(end, _)| &path[..end])).or_default() += 1;
+            *counts
+                .entry(end.map_or(path, |(end, _)| &path[..end]))
+                .or_default() += 1;
         }
         if counts.len() >= FEWEST_GROUPS {
             break;
@@ -189,7 +194,12 @@ fn groups_of(reached: &[Reached]) -> Vec<Group> {
     groups
 }
 
-fn write_list<T>(out: &mut Writer<'_>, title: &str, list: &List<T>, write: fn(&T, &mut Writer<'_>)) {
+fn write_list<T>(
+    out: &mut Writer<'_>,
+    title: &str,
+    list: &List<T>,
+    write: fn(&T, &mut Writer<'_>),
+) {
     if list.total == 0 {
         return;
     }
@@ -210,7 +220,9 @@ impl Report for Neighbours {
             all => write_targets(out, all, all.len()),
         }
         write_list(out, "Used by", &self.users, Use::write);
-        write_list(out, "Calls", &self.callees, |call, out| call.write(out, false));
+        write_list(out, "Calls", &self.callees, |call, out| {
+            call.write(out, false)
+        });
         write_list(out, "Tests", &self.tests, Use::write);
         write_list(out, "Docs", &self.docs, |page, out| page.write(out).end());
         write_list(out, "Plans", &self.plans, Mentioner::write);

@@ -35,7 +35,10 @@ pub fn url_of(mut address: SocketAddr) -> String {
 pub fn open(url: String) {
     std::thread::spawn(move || {
         if let Err(error) = webbrowser::open(&url) {
-            complain("warning", &format!("no browser could be opened ({error}); open {url} in one"));
+            complain(
+                "warning",
+                &format!("no browser could be opened ({error}); open {url} in one"),
+            );
         }
     });
 }

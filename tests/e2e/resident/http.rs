@@ -12,6 +12,7 @@ use crate::support::{REFUND, Repo, SHOP, assert_contains, eventually, refusal};
 
 struct Response {
     status: u16,
+    head: String,
     body: String,
 }
 
@@ -58,6 +59,7 @@ impl Served {
         let status = head.split(' ').nth(1).unwrap();
         Response {
             status: status.parse().unwrap(),
+            head: head.to_owned(),
             body: body.to_owned(),
         }
     }
@@ -147,8 +149,11 @@ fn bad_requests_get_an_envelope_and_the_right_status() {
         ),
         ("POST /mcp", "Origin: http://example.invalid\r\n", "", 403),
         ("GET /v1/status", "Origin: null\r\n", "", 403),
+        ("GET /ui", "Host: example.invalid\r\n", "", 403),
+        ("POST /ui/sign-in", "Origin: null\r\n", "", 403),
+        ("POST /ui/map", "", "", 405),
     ] {
-        let Response { status, body } = server.send(request, headers, body);
+        let Response { status, body, .. } = server.send(request, headers, body);
         assert_eq!(status, expected, "{request}: {body}");
         assert!(
             body.starts_with(r#"{"status":"unavailable""#),
@@ -181,6 +186,11 @@ fn any_other_address_needs_a_token() {
         ("POST /mcp", "Authorization: Bearer hus\r\n", 401),
         ("GET /metrics", "", 401),
         ("GET /health", "", 200),
+        ("GET /ui/map", "", 401),
+        ("GET /ui/stamp", "", 401),
+        ("GET /ui/../v1/status", "", 401),
+        ("GET /ui/style.css", "", 200),
+        ("GET /ui/map", "Authorization: Bearer hush\r\n", 200),
         (
             "GET /v1/status",
             "Host: example.invalid\r\nAuthorization: Bearer hush\r\n",
@@ -193,6 +203,19 @@ fn any_other_address_needs_a_token() {
             "{request} {headers}"
         );
     }
+}
+
+#[test]
+fn signing_in_opens_the_pages_alone_and_leads_only_to_them() {
+    let repo = Repo::indexed(SHOP).with("INTEL_QUERY_SERVE_TOKEN", "hush");
+    let server = Served::start(&repo, "127.0.0.1");
+    let form = "token=hush&next=//example.invalid/ui/";
+    let head = server.send("POST /ui/sign-in", "", form).head;
+    assert_contains(&head, "location: /ui\r\n");
+    let (_, cookie) = head.split_once("set-cookie: ").unwrap();
+    let cookie = format!("Cookie: a=b; {}\r\n", cookie.split(';').next().unwrap());
+    assert_eq!(server.send("GET /ui/map", &cookie, "").status, 200);
+    assert_eq!(server.send("GET /v1/status", &cookie, "").status, 401);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 pub(crate) mod layers;
 pub(crate) mod neighbourhood;
+mod routing;
 mod shapes;
 
 pub(crate) use shapes::Node;

@@ -46,7 +46,12 @@ pub(crate) fn draw(users: &[Node], subject: &Node, callees: &[Node]) -> Markup {
         @for (number, (one, place)) in placed.iter().enumerate() { (node(one, number, *place)) }
     };
     let width = columns.len() as f64 * (BOX_WIDTH + GAP_BETWEEN_COLUMNS) - GAP_BETWEEN_COLUMNS;
-    canvas("What uses it, and what it calls", width + 2.0 * MARGIN, height, &content)
+    canvas(
+        "What uses it, and what it calls",
+        width + 2.0 * MARGIN,
+        height,
+        &content,
+    )
 }
 
 fn path_of(from: Place, to: Place) -> String {

@@ -41,7 +41,12 @@ pub(super) fn rounded(length: f64) -> f64 {
 /// `node` at `place`. The script knows it by its `number`.
 pub(super) fn node(node: &Node, number: usize, place: Place) -> Markup {
     const INSET: f64 = 12.0;
-    let Place { x, y, width, height } = place;
+    let Place {
+        x,
+        y,
+        width,
+        height,
+    } = place;
     let left = rounded(x + INSET);
     html! {
         a.node.(node.tone) href=(node.link) data-node=(number) {
@@ -59,10 +64,17 @@ pub(super) fn node(node: &Node, number: usize, place: Place) -> Markup {
     }
 }
 
+pub(super) type Point = (f64, f64);
+
 /// A curve through its start, two control points and its end.
-pub(super) fn curve(points: [(f64, f64); 4]) -> String {
-    let [start, first, second, end] = points.map(|(x, y)| format!("{} {}", rounded(x), rounded(y)));
-    format!("M{start}C{first} {second} {end}")
+pub(super) fn curve([(x, y), rest @ ..]: [Point; 4]) -> String {
+    format!("M{} {}{}", rounded(x), rounded(y), curve_on(rest))
+}
+
+/// The same from where a path has come to.
+pub(super) fn curve_on(points: [Point; 3]) -> String {
+    let points = points.map(|(x, y)| format!("{} {}", rounded(x), rounded(y)));
+    format!("C{}", points.join(" "))
 }
 
 /// A drawing of this size. In a narrow window it scrolls, because smaller text could not be read.

@@ -52,11 +52,22 @@ pub(super) async fn changes(asker: &Asker<'_>, address: &Address) -> Result<View
 fn findings(address: &Address, impact: &Impact, tests: &AffectedTests) -> Markup {
     let dependents = &impact.matches.list;
     let test_count = tests.matches.list.total;
-    if impact.change_count + impact.broken_count + impact.unread_count + dependents.total + test_count == 0 {
+    if impact.change_count
+        + impact.broken_count
+        + impact.unread_count
+        + dependents.total
+        + test_count
+        == 0
+    {
         let advice = html! { "Edit a file, and this page follows. To see a whole branch, compare with its base." };
         return nothing("No code has changed", &advice);
     }
-    let longest = [impact.change_count, impact.broken_count, impact.untested_count, dependents.total];
+    let longest = [
+        impact.change_count,
+        impact.broken_count,
+        impact.untested_count,
+        dependents.total,
+    ];
     html! {
         (figures(&[
             ("Changed symbols", impact.change_count, "plain"),
@@ -120,7 +131,12 @@ fn commands(tests: &AffectedTests) -> Markup {
 
 fn test_files(tests: &AffectedTests, most: usize) -> Markup {
     let files = &tests.matches.list.results;
-    list_card("Test files", &files[..files.len().min(most)], files.len(), rows::test_file)
+    list_card(
+        "Test files",
+        &files[..files.len().min(most)],
+        files.len(),
+        rows::test_file,
+    )
 }
 
 /// The tests that a change to one symbol can affect.
@@ -135,6 +151,7 @@ pub(super) async fn tests(asker: &Asker<'_>, address: &Address) -> Result<View> 
         (tests.matches.list.total) " of " (amount(tests.test_file_count, "test file")) " can reach "
         a href=(address::symbol(id)) { (text(id)) } "."
     };
-    let content = html! { (heading("Tests", &lead)) (commands(&tests)) (test_files(&tests, usize::MAX)) };
+    let content =
+        html! { (heading("Tests", &lead)) (commands(&tests)) (test_files(&tests, usize::MAX)) };
     Ok(View::new(format!("Tests of {id}"), content))
 }

@@ -74,7 +74,11 @@ pub(super) async fn cycles(asker: &Asker<'_>, address: &Address) -> Result<View>
     let shown = page(address.number("offset"), CYCLES_PER_PAGE);
     let found: Cycles = asker.ask(question, shown).await?;
     let list = &found.matches.list;
-    let noun = if address.get("parts").is_empty() { "file" } else { "part" };
+    let noun = if address.get("parts").is_empty() {
+        "file"
+    } else {
+        "part"
+    };
     let choices = [
         ("parts", "Between parts"),
         ("types", "Count imports of types alone"),
@@ -98,7 +102,10 @@ pub(super) async fn cycles(asker: &Asker<'_>, address: &Address) -> Result<View>
 }
 
 fn cycle(cycle: &Cycle, noun: &str) -> Markup {
-    let mut title = format!("{} in a circle: imports to cut", amount(cycle.members.len(), noun));
+    let mut title = format!(
+        "{} in a circle: imports to cut",
+        amount(cycle.members.len(), noun)
+    );
     if !cycle.is_fewest {
         title += &format!(" (as few as {} may do)", cycle.at_least);
     }

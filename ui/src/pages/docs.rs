@@ -122,7 +122,10 @@ pub(super) async fn page(asker: &Asker<'_>, address: &Address) -> Result<View> {
     let wanted = path.to_owned();
     let read = tokio::task::spawn_blocking(move || service.indexed_page(&wanted)).await;
     let crashed = |error| Unavailable::new(format!("internal error: {error}"), "please report it");
-    let answer = read.map_err(crashed).flatten().map_err(Trouble::Unavailable)?;
+    let answer = read
+        .map_err(crashed)
+        .flatten()
+        .map_err(Trouble::Unavailable)?;
     asker.note(&answer);
     if answer.data.is_empty() {
         return Err(Trouble::NoMatch(Vec::new()));

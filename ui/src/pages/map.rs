@@ -6,9 +6,9 @@ use maud::{Markup, html};
 use query::commands::overview::{Dependency, Overview, OverviewCommand, Part, Role};
 
 use crate::address::{self, Address};
-use crate::asking::{Asker, Result, page};
+use crate::asking::{Asker, Result, Trouble, page};
 use crate::drawings::Node;
-use crate::drawings::layers::{self, Arrow, DETAIL_LENGTH, LABEL_LENGTH};
+use crate::drawings::layers::{Arrow, DETAIL_LENGTH, LABEL_LENGTH, Layered};
 use crate::frame::View;
 use crate::parts::layout::{card, folders_above, heading, list_card, nothing};
 use crate::parts::rows;
@@ -24,16 +24,18 @@ pub(super) async fn map(asker: &Asker<'_>, address: &Address) -> Result<View> {
     let path = address.get("path");
     let question = OverviewCommand::new((!path.is_empty()).then(|| path.to_owned()));
     let overview: Overview = asker.ask(question, page(0, MOST_LISTED)).await?;
+    if let Some(names) = overview.suggestions {
+        return Err(Trouble::NoMatch(names));
+    }
     let name = match path.rsplit('/').next() {
         Some(folder) if !folder.is_empty() => folder,
         _ => &asker.service.settings().name,
     };
-    let (own, aside): (Vec<_>, Vec<_>) = overview.parts.iter().partition(|part| part.role == Role::Own);
     let files = overview.parts.iter().map(|part| part.files).sum();
     let lines = overview.parts.iter().map(|part| part.lines).sum();
     let lead = html! {
         @if let Some(summary) = &overview.summary { (prose(summary)) " " }
-        span.faint { (amount(files, "file")) ", " (amount(lines, "line")) }
+        span.pill.size { (amount(files, "file")) " · " (amount(lines, "line")) }
     };
     let content = html! {
         @if !path.is_empty() { (folders_above(path)) }
@@ -44,20 +46,31 @@ pub(super) async fn map(asker: &Asker<'_>, address: &Address) -> Result<View> {
                 code { "intel-query status" } " says why it is not read."
             }))
         } @else {
-            (drawing(&own, &overview.dependencies))
-            div.columns {
-                div {
-                    (parts_table("Parts", &own))
-                    (parts_table("Set apart", &aside))
-                    @if overview.part_count > overview.parts.len() {
-                        p.more { (number(overview.parts.len())) " of " (amount(overview.part_count, "part")) " shown" }
-                    }
-                }
-                div { (ways_in(&overview)) }
-            }
+            (map_and_lists(&overview))
         }
     };
     Ok(View::new(format!("Map of {name}"), content))
+}
+
+fn map_and_lists(overview: &Overview) -> Markup {
+    let parts = overview.parts.iter();
+    let (own, aside): (Vec<_>, Vec<_>) = parts.partition(|part| part.role == Role::Own);
+    let (figure, is_narrow) = drawing(&own, &overview.dependencies);
+    let lists = html! {
+        (parts_table("Parts", &own))
+        (parts_table("Set apart", &aside))
+        @if overview.part_count > overview.parts.len() {
+            p.more { (number(overview.parts.len())) " of " (amount(overview.part_count, "part")) " shown" }
+        }
+    };
+    html! {
+        @if is_narrow {
+            div.columns { div { (figure) (ways_in(overview)) } div { (lists) } }
+        } @else {
+            (figure)
+            div.columns { div { (lists) } div { (ways_in(overview)) } }
+        }
+    }
 }
 
 fn link_to(part: &Part) -> String {
@@ -72,21 +85,30 @@ fn size_of(part: &Part) -> String {
     if part.is_file {
         return amount(part.lines, "line");
     }
-    format!("{} · {}", amount(part.files, "file"), amount(part.lines, "line"))
+    format!(
+        "{} · {}",
+        amount(part.files, "file"),
+        amount(part.lines, "line")
+    )
 }
 
-fn drawing(parts: &[&Part], dependencies: &[Dependency]) -> Markup {
+/// The figure, and whether a list fits beside it.
+fn drawing(parts: &[&Part], dependencies: &[Dependency]) -> (Markup, bool) {
     let mut drawn = parts.to_vec();
     drawn.sort_by_key(|part| Reverse(part.lines));
     drawn.truncate(MOST_DRAWN);
     let Some(largest) = drawn.first().map(|part| part.lines.max(1)) else {
-        return html! {};
+        return (html! {}, false);
     };
     let node = |part: &&Part| {
         let node = Node {
             label: shortened(&part.name, LABEL_LENGTH),
             detail: shortened(&size_of(part), DETAIL_LENGTH),
-            tooltip: format!("{} {}", part.path, part.summary.as_deref().unwrap_or_default()),
+            tooltip: format!(
+                "{} {}",
+                part.path,
+                part.summary.as_deref().unwrap_or_default()
+            ),
             link: link_to(part),
             tone: if part.is_file { "" } else { "folder" },
             share: Some(part.lines as f64 / largest as f64),
@@ -95,14 +117,16 @@ fn drawing(parts: &[&Part], dependencies: &[Dependency]) -> Markup {
     };
     let nodes: Vec<_> = drawn.iter().map(node).collect();
     let arrows = arrows_between(&drawn, dependencies);
-    html! {
+    let has_arrows = !arrows.is_empty();
+    let layered = Layered::new(nodes, arrows);
+    let figure = html! {
         figure.card {
-            (layers::draw("The parts, in layers", &nodes, &arrows))
+            (layered.draw("The parts, in layers"))
             figcaption {
                 @if drawn.len() < parts.len() {
                     "These are the " (drawn.len()) " largest of " (amount(parts.len(), "part")) ". "
                 }
-                @if arrows.is_empty() {
+                @if !has_arrows {
                     "None of these parts depends on another."
                 } @else {
                     "Each part depends on those below it. Point at one to see all its arrows; "
@@ -110,7 +134,8 @@ fn drawing(parts: &[&Part], dependencies: &[Dependency]) -> Markup {
                 }
             }
         }
-    }
+    };
+    (figure, layered.is_narrow())
 }
 
 /// Only each part's strongest arrows to the nearest layers are shown at rest. All would be a tangle.
@@ -136,6 +161,20 @@ fn arrows_between(parts: &[&Part], dependencies: &[Dependency]) -> Vec<Arrow> {
             is_shown,
             is_upward: dependency.is_upward,
         });
+    }
+    // A part with no arrow into it would seem to be unused.
+    for part in 0..parts.len() {
+        let is_arriving = |arrow: &Arrow| arrow.to == part && !arrow.is_upward;
+        if arrows
+            .iter()
+            .any(|arrow| is_arriving(arrow) && arrow.is_shown)
+        {
+            continue;
+        }
+        let arriving = arrows.iter_mut().filter(|arrow| is_arriving(arrow));
+        if let Some(shortest) = arriving.min_by_key(|arrow| parts[arrow.from].layer) {
+            shortest.is_shown = true;
+        }
     }
     arrows
 }
@@ -164,7 +203,7 @@ fn ways_in(overview: &Overview) -> Markup {
     let hubs = &overview.hubs;
     html! {
         (list_card("Entry points", &overview.entry_points, overview.entry_point_count, |entry| {
-            rows::tagged_symbol(&entry.hit, &html! { span.tag.faint { (text(&entry.why)) } })
+            rows::tagged_symbol(&entry.hit, &html! { span.tag.faint { (prose(&entry.why)) } })
         }))
         (list_card("Most used", hubs, hubs.len(), |hub| {
             rows::tagged_symbol(&hub.hit, &html! { span.tag.faint { (amount(hub.users, "user")) } })

@@ -11,11 +11,11 @@ use query::{List, Package, PlanStatus, PlanSummary, SectionPackage, SectionStatu
 use crate::address::{self, Address};
 use crate::asking::{Asker, Result, page};
 use crate::drawings::Node;
-use crate::drawings::layers::{self, Arrow, DETAIL_LENGTH, LABEL_LENGTH};
+use crate::drawings::layers::{Arrow, DETAIL_LENGTH, LABEL_LENGTH, Layered};
 use crate::frame::View;
 use crate::parts::layout::{card, heading, list_card, nothing, progress};
 use crate::parts::rows;
-use crate::parts::text::{amount, number, prose, shortened, text};
+use crate::parts::text::{amount, markdown, number, prose, shortened, text};
 
 const MOST_LISTED: usize = 1000;
 const MOST_READY: usize = 20;
@@ -24,15 +24,25 @@ const MOST_DRAWN: usize = 120;
 const PACKAGE_BUDGET: usize = 30_000;
 
 pub(super) async fn plans(asker: &Asker<'_>) -> Result<View> {
-    let plans: List<PlanSummary> = asker.ask(PlansCommand::default(), page(0, MOST_LISTED)).await?;
-    let title = heading("Plans", &html! { "How far each has come, and what can start now." });
+    let plans: List<PlanSummary> = asker
+        .ask(PlansCommand::default(), page(0, MOST_LISTED))
+        .await?;
+    let title = heading(
+        "Plans",
+        &html! { "How far each has come, and what can start now." },
+    );
     if plans.total == 0 {
         let advice = html! {
             "Put one in " code { "plans/" } ", or name their folders in " code { "intel.toml" } "."
         };
-        return Ok(View::new("Plans", html! { (title) (nothing("There are no plans", &advice)) }));
+        return Ok(View::new(
+            "Plans",
+            html! { (title) (nothing("There are no plans", &advice)) },
+        ));
     }
-    let next: Next = asker.ask(NextCommand::default(), page(0, MOST_READY)).await?;
+    let next: Next = asker
+        .ask(NextCommand::default(), page(0, MOST_READY))
+        .await?;
     let content = html! {
         (title)
         div.columns {
@@ -67,15 +77,24 @@ fn ready(next: &Next) -> Markup {
     };
     let content = html! {
         ul.rows { @for section in &next.ready.results { li { (row(section)) } } }
-        p.more { (number(next.waiting)) " waiting for others, " (number(next.on_hold)) " on hold" }
+        p.more {
+            @if next.ready.results.len() < next.ready.total {
+                "The best " (next.ready.results.len()) " are shown. "
+            }
+            (number(next.waiting)) " waiting for others, " (number(next.on_hold)) " on hold."
+        }
     };
     card("Ready to start", Some(next.ready.total), &content)
 }
 
 pub(super) async fn plan(asker: &Asker<'_>, address: &Address) -> Result<View> {
     let id = address.get("id");
-    let status: PlanStatus = asker.ask(PlanStatusCommand::new(id), page(0, MOST_LISTED)).await?;
-    let next: Next = asker.ask(NextCommand::new(id), page(0, MOST_LISTED)).await?;
+    let status: PlanStatus = asker
+        .ask(PlanStatusCommand::new(id), page(0, MOST_LISTED))
+        .await?;
+    let next: Next = asker
+        .ask(NextCommand::new(id), page(0, MOST_LISTED))
+        .await?;
     let plan = &status.summary;
     let lead = html! { (rows::stage_tag(plan.stage, &plan.status)) " " (rows::page_place(&plan.mark.path, 1)) };
     let content = html! {
@@ -124,7 +143,13 @@ fn drawing(sections: &[SectionStatus], next: &Next) -> Markup {
     let mut pairs = Vec::new();
     for (after, section) in sections.iter().enumerate() {
         let position = |id: &String| sections.iter().position(|other| other.part.id == *id);
-        pairs.extend(section.depends_on.iter().filter_map(position).map(|before| (before, after)));
+        pairs.extend(
+            section
+                .depends_on
+                .iter()
+                .filter_map(position)
+                .map(|before| (before, after)),
+        );
     }
     if pairs.is_empty() || sections.len() > MOST_DRAWN {
         return html! {};
@@ -132,7 +157,11 @@ fn drawing(sections: &[SectionStatus], next: &Next) -> Markup {
     let depths = depths(sections.len(), &pairs);
     let mut nodes = Vec::new();
     for (section, depth) in sections.iter().zip(&depths) {
-        let is_ready = next.ready.results.iter().any(|ready| ready.part.id == section.part.id);
+        let is_ready = next
+            .ready
+            .results
+            .iter()
+            .any(|ready| ready.part.id == section.part.id);
         nodes.push((section_node(section, is_ready), sections.len() - depth));
     }
     let arrow = |(from, to): (usize, usize)| Arrow {
@@ -145,7 +174,7 @@ fn drawing(sections: &[SectionStatus], next: &Next) -> Markup {
     let arrows: Vec<_> = pairs.into_iter().map(arrow).collect();
     html! {
         figure.card {
-            (layers::draw("The sections, in the order of their dependencies", &nodes, &arrows))
+            (Layered::new(nodes, arrows).draw("The sections, in the order of their dependencies"))
             figcaption { "Each section comes after those that lead to it. Point at one to see all its arrows." }
         }
     }
@@ -180,7 +209,8 @@ pub(super) async fn section(asker: &Asker<'_>, address: &Address) -> Result<View
     let found: SectionPackage = asker.ask(question, page(0, MOST_LISTED)).await?;
     let package = &found.package;
     let section = &package.section;
-    let lead = html! { span.tag { (text(&section.status)) } " " (rows::page_place(&section.path, 1)) };
+    let lead =
+        html! { span.tag { (text(&section.status)) } " " (rows::page_place(&section.path, 1)) };
     let content = html! {
         nav.crumbs aria-label="Plans" {
             a href="/ui/plans" { "Plans" }
@@ -188,7 +218,7 @@ pub(super) async fn section(asker: &Asker<'_>, address: &Address) -> Result<View
             a href=(address::plan(plan)) { (text(plan)) }
         }
         (heading(&section.title, &lead))
-        @if !package.goal.is_empty() { p.doc { (prose(&package.goal)) } }
+        @if !package.goal.is_empty() { p.doc { (markdown(&package.goal)) } }
         (package_parts(package))
     };
     Ok(View::new(section.title.clone(), content))
@@ -206,12 +236,12 @@ fn package_parts(package: &Package) -> Markup {
             div {
                 @if items.is_empty() { (nothing("No item is open", &html! { "Its page has what was done." })) }
                 (list_card("Open items", items, total("open_items", items.len()), |item| open_item(path, item)))
-                (list_card("Success criteria", criteria, criteria.len(), |criterion| prose(criterion)))
+                (list_card("Success criteria", criteria, criteria.len(), |criterion| markdown(criterion)))
                 (list_card("Code", &package.symbols, total("symbols", package.symbols.len()), mentioned))
             }
             div {
                 (list_card("Waits for", &package.blockers, package.blockers.len(), other_section))
-                (list_card("Files", &package.files, total("files", package.files.len()), |file| text(file)))
+                (list_card("Files", &package.files, total("files", package.files.len()), |file| mentioned_file(file)))
                 (list_card("Docs", &package.docs, total("docs", package.docs.len()), |doc| {
                     rows::page_place(&doc.path, doc.line)
                 }))
@@ -233,7 +263,7 @@ fn open_item(path: &str, item: &OpenItem) -> Markup {
     html! {
         div.item {
             span.box aria-hidden="true" {}
-            p { @for line in item.text.lines() { (prose(line)) " " } }
+            p { (markdown(&item.text)) }
             a.place href=(address::page_line(path, item.line)) { "line " (item.line) }
         }
     }
@@ -248,6 +278,11 @@ fn mentioned(symbol: &MentionedSymbol) -> Markup {
         }
         (rows::quote(&symbol.signature))
     }
+}
+
+/// Only source files have pages, so the name leads to a search.
+fn mentioned_file(path: &str) -> Markup {
+    html! { a.handler href=(address::search(path)) { (text(path)) } }
 }
 
 fn other_section(section: &SectionSummary) -> Markup {

@@ -31,6 +31,18 @@ pub(crate) fn building(step: Option<Step>) -> View {
     }
 }
 
+pub(crate) fn working() -> View {
+    const TITLE: &str = "Working on it";
+    let content = html! {
+        p { "A first search builds an index, and a first look at the docs reads their history. The page will appear by itself." }
+        div.progress { progress aria-label="Working" {} }
+    };
+    View {
+        is_passing: true,
+        ..View::new(TITLE, notice(TITLE, &content))
+    }
+}
+
 pub(crate) fn trouble(address: &Address, trouble: Trouble) -> View {
     let to_map = html! { a href=(address::ROOT) { "map" } };
     let (status, title, content) = match trouble {
@@ -54,7 +66,8 @@ pub(crate) fn trouble(address: &Address, trouble: Trouble) -> View {
             (404, "Not found", content)
         }
         Trouble::NoSuchView => {
-            let content = html! { p { "There is no page at this address. Go to the " (to_map) "." } };
+            let content =
+                html! { p { "There is no page at this address. Go to the " (to_map) "." } };
             (404, "Not found", content)
         }
     };

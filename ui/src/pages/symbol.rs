@@ -11,7 +11,7 @@ use crate::drawings::Node;
 use crate::drawings::neighbourhood::{self, DETAIL_LENGTH, LABEL_LENGTH, MOST_BOXES};
 use crate::frame::View;
 use crate::parts::layout::{card, folders_above, list_card, pager};
-use crate::parts::text::{amount, short_name, shortened, shortened_path, text};
+use crate::parts::text::{amount, prose, short_name, shortened, shortened_path, text};
 use crate::parts::{code, rows};
 
 const ROWS_PER_PAGE: usize = 15;
@@ -21,7 +21,10 @@ pub(super) async fn symbol(asker: &Asker<'_>, address: &Address) -> Result<View>
     let mut question = NeighboursCommand::new(id);
     question.within = Some(address.get("within").to_owned());
     let (source, around) = tokio::join!(
-        asker.ask::<Source>(SourceCommand::new(id), page(address.number("skip"), LINES_PER_PAGE)),
+        asker.ask::<Source>(
+            SourceCommand::new(id),
+            page(address.number("skip"), LINES_PER_PAGE)
+        ),
         asker.ask::<Neighbours>(question, page(address.number("offset"), ROWS_PER_PAGE)),
     );
     let source = source?;
@@ -29,7 +32,11 @@ pub(super) async fn symbol(asker: &Asker<'_>, address: &Address) -> Result<View>
     let target = &source.target;
     let name = short_name(&target.id, &target.mark.path);
     let longest = [around.users.total, around.callees.total, around.tests.total];
-    let longest = longest.into_iter().chain([around.docs.total, around.plans.total, around.unresolved.total]);
+    let longest = longest.into_iter().chain([
+        around.docs.total,
+        around.plans.total,
+        around.unresolved.total,
+    ]);
     let content = html! {
         (head(&source, name))
         (list_card("The name also matches", &source.others, source.others.len(), rows::symbol))
@@ -75,7 +82,7 @@ fn head(source: &Source, name: &str) -> Markup {
                 }
             }
             @if let Some(summary) = source.doc.split("\n\n").next().filter(|doc| !doc.is_empty()) {
-                p.doc { (text(&summary.replace('\n', " "))) }
+                p.doc { (prose(&summary.replace('\n', " "))) }
             }
         }
     }
@@ -135,7 +142,13 @@ fn node_of(hit: &Hit) -> Node {
 }
 
 /// A box for each of `hits` if they are all of a short list, and else one for each folder.
-fn side(address: &Address, hits: Vec<&Hit>, total: usize, groups: &[Group], noun: &str) -> Vec<Node> {
+fn side(
+    address: &Address,
+    hits: Vec<&Hit>,
+    total: usize,
+    groups: &[Group],
+    noun: &str,
+) -> Vec<Node> {
     let is_one_file = groups.len() == 1;
     if hits.len() == total && total <= MOST_BOXES {
         return hits.into_iter().map(node_of).collect();
@@ -147,7 +160,11 @@ fn side(address: &Address, hits: Vec<&Hit>, total: usize, groups: &[Group], noun
         nodes.extend(hits.into_iter().take(MOST_BOXES - 1).map(node_of));
         drawn = nodes.len();
     } else {
-        let kept = if groups.len() > MOST_BOXES { MOST_BOXES - 1 } else { MOST_BOXES };
+        let kept = if groups.len() > MOST_BOXES {
+            MOST_BOXES - 1
+        } else {
+            MOST_BOXES
+        };
         for group in groups.iter().take(kept) {
             drawn += group.count;
             nodes.push(Node {
@@ -175,9 +192,26 @@ fn side(address: &Address, hits: Vec<&Hit>, total: usize, groups: &[Group], noun
 
 fn drawing(address: &Address, target: &Hit, around: &Neighbours) -> Markup {
     let users = around.users.results.iter().map(|user| &user.hit).collect();
-    let users = side(address, users, around.users.total, &around.user_groups, "user");
-    let callees = around.callees.results.iter().map(|call| &call.hit).collect();
-    let callees = side(address, callees, around.callees.total, &around.callee_groups, "callee");
+    let users = side(
+        address,
+        users,
+        around.users.total,
+        &around.user_groups,
+        "user",
+    );
+    let callees = around
+        .callees
+        .results
+        .iter()
+        .map(|call| &call.hit)
+        .collect();
+    let callees = side(
+        address,
+        callees,
+        around.callees.total,
+        &around.callee_groups,
+        "callee",
+    );
     let subject = Node {
         label: shortened(&target.name, LABEL_LENGTH),
         tone: "subject",

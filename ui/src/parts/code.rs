@@ -45,11 +45,16 @@ fn block(class: &str, label: &str, lines: &Markup) -> Markup {
 /// Highlighted source, whose names are links.
 pub(crate) fn source(lines: &[SourceLine]) -> Markup {
     let spans = |one: &SourceLine| html! { @for part in &one.spans { (span(part)) } };
-    block("", "Source", &html! { @for one in lines { (line(one.line, &spans(one))) } })
+    block(
+        "",
+        "Source",
+        &html! { @for one in lines { (line(one.line, &spans(one))) } },
+    )
 }
 
 /// The text of a page, from the line `first` on. Long lines wrap.
 pub(crate) fn plain_text<'a>(first: u32, lines: impl Iterator<Item = &'a str>) -> Markup {
-    let numbered = html! { @for (number, one) in (first..).zip(lines) { (line(number, &text(one))) } };
+    let numbered =
+        html! { @for (number, one) in (first..).zip(lines) { (line(number, &text(one))) } };
     block("wrapped", "Text", &numbered)
 }

@@ -122,7 +122,11 @@ pub(crate) fn stage_tag(stage: Stage, status: &str) -> Markup {
         Stage::InProgress => "busy",
         Stage::NotStarted | Stage::Dropped => "",
     };
-    let status = if status.is_empty() { stage.name() } else { status };
+    let status = if status.is_empty() {
+        stage.name()
+    } else {
+        status
+    };
     html! { span.tag.(tone) { (text(status)) } }
 }
 

@@ -1,6 +1,7 @@
 //! Words and numbers, as the pages write them.
 
 use maud::{Markup, html};
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use query::printable;
 
 /// A repository's text. A character that could hide or reorder others is spelled out.
@@ -19,6 +20,29 @@ pub(crate) fn prose(sentence: &str) -> Markup {
             @if position % 2 == 1 { code { (text(part)) } } @else { (text(part)) }
         }
     }
+}
+
+/// A few lines of a plan, as one paragraph that keeps only their code and strong words.
+pub(crate) fn markdown(source: &str) -> Markup {
+    let mut is_strong = false;
+    let mut pieces = Vec::new();
+    for event in Parser::new(source) {
+        let piece = match event {
+            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => {
+                is_strong = !is_strong;
+                continue;
+            }
+            Event::Code(words) => html! { code { (text(&words)) } },
+            Event::Text(words) | Event::Html(words) | Event::InlineHtml(words) => {
+                text(&words.replace('\n', " "))
+            }
+            Event::SoftBreak | Event::HardBreak => text(" "),
+            Event::Start(Tag::Paragraph | Tag::Item | Tag::CodeBlock(_)) => text(" "),
+            _ => continue,
+        };
+        pieces.push(html! { @if is_strong { strong { (piece) } } @else { (piece) } });
+    }
+    html! { @for piece in pieces { (piece) } }
 }
 
 /// `12,345`
@@ -56,12 +80,18 @@ pub(crate) fn shortened_path(path: &str, most: usize) -> String {
     if length <= most {
         return path.into_owned();
     }
-    ['…'].into_iter().chain(path.chars().skip(length - most + 1)).collect()
+    ['…']
+        .into_iter()
+        .chain(path.chars().skip(length - most + 1))
+        .collect()
 }
 
 /// A symbol's name after those of the types that hold it, or a file's name, given its id.
 pub(crate) fn short_name<'a>(id: &'a str, path: &str) -> &'a str {
-    match id.strip_prefix(path).and_then(|rest| rest.strip_prefix('#')) {
+    match id
+        .strip_prefix(path)
+        .and_then(|rest| rest.strip_prefix('#'))
+    {
         Some(inner) => inner.split('~').next().unwrap_or(inner),
         None => id.rsplit('/').next().unwrap_or(id),
     }
@@ -76,6 +106,11 @@ mod tests {
         let markup = prose("<b> `<i>` \u{202e}").into_string();
         assert_eq!(markup, "&lt;b&gt; <code>&lt;i&gt;</code> \\u{202e}");
         assert_eq!(prose("one ` alone").into_string(), "one ` alone");
+        let markup = markdown("**A** <b> [c](javascript:d) `<i>`").into_string();
+        assert_eq!(
+            markup,
+            " <strong>A</strong> &lt;b&gt; c <code>&lt;i&gt;</code>"
+        );
     }
 
     #[test]

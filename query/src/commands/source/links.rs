@@ -67,10 +67,13 @@ impl<'a> Links<'a> {
         if is_first && let Some(defined) = self.definitions.get(&(line, name)) {
             return Some((defined, Some(SpanKind::Definition)));
         }
-        if let Some([(first, kind), others @ ..]) = self.uses.get(&(line, name)).map(Vec::as_slice) {
+        if let Some([(first, kind), others @ ..]) = self.uses.get(&(line, name)).map(Vec::as_slice)
+        {
             // Which of several a word means is not known, and a wrong link is worse than none.
             // A class and its constructor count as one.
-            let is_part = |other: &NodeId| other.path == first.path && other.symbol.starts_with(&*first.symbol);
+            let is_part = |other: &NodeId| {
+                other.path == first.path && other.symbol.starts_with(&*first.symbol)
+            };
             let is_one = others.iter().all(|(other, _)| is_part(other));
             let called = (*kind == EdgeKind::Calls).then_some(SpanKind::Call);
             return is_one.then_some((*first, called));

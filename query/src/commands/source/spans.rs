@@ -20,7 +20,12 @@ fn kind_of(syntax: Syntax) -> Option<SpanKind> {
 }
 
 /// The lines of `text` that have these `numbers`, which follow each other.
-pub(super) fn lines_of(path: &str, text: &str, numbers: &[u32], links: &Links<'_>) -> Vec<SourceLine> {
+pub(super) fn lines_of(
+    path: &str,
+    text: &str,
+    numbers: &[u32],
+    links: &Links<'_>,
+) -> Vec<SourceLine> {
     let Some((first, last)) = numbers.first().zip(numbers.last()) else {
         return Vec::new();
     };
@@ -59,7 +64,10 @@ impl<'a> LineWriter<'a> {
         let piece = |from: usize, to: usize| text.get(from..to).unwrap_or_default();
         let first = parts.partition_point(|(part, _)| part.end <= range.start);
         let mut written = range.start;
-        for (part, syntax) in parts[first..].iter().take_while(|(part, _)| part.start < range.end) {
+        for (part, syntax) in parts[first..]
+            .iter()
+            .take_while(|(part, _)| part.start < range.end)
+        {
             let start = part.start.max(range.start);
             self.add(piece(written, start), None);
             written = part.end.min(range.end);
@@ -82,7 +90,11 @@ impl<'a> LineWriter<'a> {
             match self.links.target(self.line.line, word, is_first) {
                 Some((target, use_kind)) => {
                     let is_defined = use_kind == Some(SpanKind::Definition);
-                    let kind = if is_defined { use_kind } else { kind.or(use_kind) };
+                    let kind = if is_defined {
+                        use_kind
+                    } else {
+                        kind.or(use_kind)
+                    };
                     self.push(word, kind, Some(target.to_string()));
                 }
                 None => self.push(word, kind, None),
