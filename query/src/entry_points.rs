@@ -4,7 +4,7 @@ mod manifests;
 
 use extract::Label;
 use graph::paths::{file_name, folder_of};
-use graph::{CodeGraph, NodeId, Symbol};
+use graph::{CodeGraph, NodeId, Symbol, SymbolKind};
 
 use crate::code::Reader;
 use crate::failure::Result;
@@ -89,8 +89,9 @@ fn main_function(symbol: Symbol) -> Option<Entry> {
         return None;
     }
     let path = &symbol.id.path;
+    let is_free = symbol.parent.is_empty() && symbol.kind != SymbolKind::Method;
     let is_started = match extract::language_name(path)? {
-        "rust" | "go" | "c" | "cpp" | "dart" => symbol.name == "main" && symbol.parent.is_empty(),
+        "rust" | "go" | "c" | "cpp" | "dart" => symbol.name == "main" && is_free,
         "java" | "kotlin" | "scala" | "swift" => symbol.name == "main",
         "csharp" => symbol.name == "Main",
         _ => false,

@@ -67,13 +67,13 @@ Call `app.bill` first.
     );
     let data = &assert_valid(&repo, "neighbours bill")["data"];
     let names = |list: &str| column(&data[list]["results"], "name");
-    assert_eq!(names("users"), ["till.py", "ring"]);
+    assert_eq!(names("users"), ["ring"]);
     assert_eq!(names("callees"), ["tax"]);
-    assert_eq!(names("tests"), ["test_app.py", "test_bill"]);
+    assert_eq!(names("tests"), ["test_bill"]);
     assert_eq!(data["docs"]["results"][0]["referrer"], "docs/guide.md");
     assert_eq!(
         data["user_groups"],
-        json!([{"path": "shop/till.py", "count": 2}])
+        json!([{"path": "shop/till.py", "count": 1}])
     );
     let within = repo.ask("neighbours bill --within sho");
     assert_eq!(within["data"]["users"]["total"], 0);

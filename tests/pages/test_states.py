@@ -95,7 +95,8 @@ def test_a_wrong_address_or_revision_names_the_cause(page, url, errors):
     page.goto(f"{url}/changes?base=nowhere")
     expect(page.locator(".nothing")).to_contain_text("nowhere")
     for view in ["symbol?id=taxx", "plan?id=taxx", "page?path=taxx", "map?path=taxx"]:
-        assert page.goto(f"{url}/{view}").status == 404, view
+        assert page.request.get(f"{url}/{view}").status == 404, view
+        page.goto(f"{url}/{view}")
         expect(page.locator("main")).to_contain_text("Nothing is called taxx")
     assert serious_findings(page) == []
     assert page.goto(f"{url}/nowhere").status == 404

@@ -173,5 +173,9 @@ addEventListener("hashchange", markLine);
 addEventListener("popstate", () => {
   if (location.pathname + location.search !== drawnAddress) redraw();
 });
+// In a narrow window, the middle of a drawing says more than its edge.
+for (const drawing of document.querySelectorAll(".drawing")) {
+  drawing.scrollLeft = (drawing.scrollWidth - drawing.clientWidth) / 2;
+}
 markLine();
 follow();

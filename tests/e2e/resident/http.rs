@@ -111,7 +111,7 @@ fn queries_give_the_command_lines_envelope_and_are_counted() {
     let mut queries = query::schemas()
         .into_iter()
         .flat_map(|(_, commands, _)| commands)
-        .filter(|command| !["refresh", "setup"].contains(command));
+        .filter(|command| !["publish", "refresh", "setup"].contains(command));
     assert_eq!(
         queries.find(|command| !paths[format!("/v1/{command}")].is_object()),
         None

@@ -1,6 +1,7 @@
 //! The overview as a drawing, down through folders to a file.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use maud::{Markup, html};
 use query::commands::overview::{Dependency, Overview, OverviewCommand, Part, Role};
@@ -17,8 +18,6 @@ use crate::parts::text::{amount, number, prose, shortened, text};
 /// A folder with more parts has its largest drawn, and all of them listed.
 const MOST_DRAWN: usize = 36;
 const MOST_LISTED: usize = 500;
-/// How many arrows leave a box while nothing is pointed at.
-const ARROWS_PER_PART: usize = 2;
 
 pub(super) async fn map(asker: &Asker<'_>, address: &Address) -> Result<View> {
     let path = address.get("path");
@@ -129,7 +128,7 @@ fn drawing(parts: &[&Part], dependencies: &[Dependency]) -> (Markup, bool) {
                 @if !has_arrows {
                     "None of these parts depends on another."
                 } @else {
-                    "Each part depends on those below it. Point at one to see all its arrows; "
+                    "Arrows that a chain of others implies are hidden. Point at a part to see all of its own; "
                     "a dashed one runs against the layers."
                 }
             }
@@ -138,43 +137,29 @@ fn drawing(parts: &[&Part], dependencies: &[Dependency]) -> (Markup, bool) {
     (figure, layered.is_narrow())
 }
 
-/// Only each part's strongest arrows to the nearest layers are shown at rest. All would be a tangle.
 fn arrows_between(parts: &[&Part], dependencies: &[Dependency]) -> Vec<Arrow> {
     let position = |path: &str| parts.iter().position(|part| part.path == path);
-    let mut between = Vec::new();
+    let heaviest = dependencies.iter().map(|one| one.count).max().unwrap_or(1);
+    let mut arrows = Vec::new();
     for dependency in dependencies {
         if let Some((from, to)) = position(&dependency.from).zip(position(&dependency.to)) {
-            between.push((from, to, dependency));
+            arrows.push(Arrow {
+                from,
+                to,
+                weight: (dependency.count as f64 / heaviest.max(1) as f64).sqrt(),
+                is_shown: false,
+                is_upward: dependency.is_upward,
+            });
         }
     }
-    let heaviest = between.iter().map(|(_, _, one)| one.count).max();
-    between.sort_by_key(|(_, to, one)| (Reverse(parts[*to].layer), Reverse(one.count)));
-    let mut leaving = vec![0; parts.len()];
-    let mut arrows = Vec::new();
-    for (from, to, dependency) in between {
-        let is_shown = !dependency.is_upward && leaving[from] < ARROWS_PER_PART;
-        leaving[from] += usize::from(is_shown);
-        arrows.push(Arrow {
-            from,
-            to,
-            weight: (dependency.count as f64 / heaviest.unwrap_or(1).max(1) as f64).sqrt(),
-            is_shown,
-            is_upward: dependency.is_upward,
-        });
-    }
-    // A part with no arrow into it would seem to be unused.
-    for part in 0..parts.len() {
-        let is_arriving = |arrow: &Arrow| arrow.to == part && !arrow.is_upward;
-        if arrows
-            .iter()
-            .any(|arrow| is_arriving(arrow) && arrow.is_shown)
-        {
-            continue;
-        }
-        let arriving = arrows.iter_mut().filter(|arrow| is_arriving(arrow));
-        if let Some(shortest) = arriving.min_by_key(|arrow| parts[arrow.from].layer) {
-            shortest.is_shown = true;
-        }
+    // The lowest parts come first, so that all they lead to is known when a higher one's turn comes.
+    arrows.sort_by_key(|arrow| (parts[arrow.from].layer, Reverse(parts[arrow.to].layer)));
+    let mut reached = vec![BTreeSet::new(); parts.len()];
+    for arrow in arrows.iter_mut().filter(|arrow| !arrow.is_upward) {
+        // All arrows at once would be a tangle, so one that a chain of others implies is hidden.
+        arrow.is_shown = reached[arrow.from].insert(arrow.to);
+        let further = reached[arrow.to].clone();
+        reached[arrow.from].extend(further);
     }
     arrows
 }

@@ -34,7 +34,7 @@ pub(crate) fn building(step: Option<Step>) -> View {
 pub(crate) fn working() -> View {
     const TITLE: &str = "Working on it";
     let content = html! {
-        p { "A first search builds an index, and a first look at the docs reads their history. The page will appear by itself." }
+        p { "The page will appear by itself. It takes longer after large changes, for a first search, and when the history is first read." }
         div.progress { progress aria-label="Working" {} }
     };
     View {

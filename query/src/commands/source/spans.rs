@@ -41,6 +41,7 @@ pub(super) fn lines_of(
                 },
                 links,
                 words: HashSet::new(),
+                names_in_code: HashSet::new(),
             };
             let end = start + line.trim_end_matches(['\n', '\r']).len();
             writer.write(text, start..end, &parts);
@@ -51,11 +52,17 @@ pub(super) fn lines_of(
     lines
 }
 
+fn is_in_word(one: char) -> bool {
+    one.is_alphanumeric() || one == '_' || one == '$'
+}
+
 struct LineWriter<'a> {
     line: SourceLine,
     links: &'a Links<'a>,
     /// The words of the line so far.
     words: HashSet<&'a str>,
+    /// The names of the whole line, outside strings and comments.
+    names_in_code: HashSet<&'a str>,
 }
 
 impl<'a> LineWriter<'a> {
@@ -63,29 +70,44 @@ impl<'a> LineWriter<'a> {
     fn write(&mut self, text: &'a str, range: Range<usize>, parts: &[(Range<usize>, Syntax)]) {
         let piece = |from: usize, to: usize| text.get(from..to).unwrap_or_default();
         let first = parts.partition_point(|(part, _)| part.end <= range.start);
+        let mut pieces = Vec::new();
         let mut written = range.start;
         for (part, syntax) in parts[first..]
             .iter()
             .take_while(|(part, _)| part.start < range.end)
         {
             let start = part.start.max(range.start);
-            self.add(piece(written, start), None);
+            pieces.push((piece(written, start), None));
             written = part.end.min(range.end);
-            self.add(piece(start, written), kind_of(*syntax));
+            pieces.push((piece(start, written), kind_of(*syntax)));
         }
-        self.add(piece(written, range.end), None);
+        pieces.push((piece(written, range.end), None));
+
+        for (text, kind) in &pieces {
+            if matches!(kind, None | Some(SpanKind::Type)) {
+                self.names_in_code
+                    .extend(text.split(|one| !is_in_word(one)));
+            }
+        }
+        for (text, kind) in pieces {
+            self.add(text, kind);
+        }
     }
 
     fn add(&mut self, text: &'a str, kind: Option<SpanKind>) {
         if matches!(kind, Some(SpanKind::Comment | SpanKind::Literal)) {
             return self.push(text, kind, None);
         }
-        let is_in_word = |one: char| one.is_alphanumeric() || one == '_' || one == '$';
         let mut rest = text;
         while let Some(first) = rest.chars().next() {
             let end = rest.find(|one| is_in_word(one) != is_in_word(first));
             let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
             rest = after;
+            // A string can name a module or a type, but the line's edge is more likely the code's.
+            if kind == Some(SpanKind::String) && self.names_in_code.contains(word) {
+                self.push(word, kind, None);
+                continue;
+            }
             let is_first = self.words.insert(word);
             match self.links.target(self.line.line, word, is_first) {
                 Some((target, use_kind)) => {
