@@ -2,10 +2,13 @@
 
 use crate::builder::Builder;
 use crate::declaration::{Key, Slot, Statement};
+use crate::paths;
 use crate::syntax::Node;
 
 /// A generator's banner stands within this many bytes, perhaps after a licence.
 const HEADER_LENGTH: usize = 1200;
+/// No one writes lines that are this long on average.
+const MINIFIED_LINE_LENGTH: usize = 1000;
 /// These are in lower case.
 const BANNERS: [&str; 13] = [
     "@generated",
@@ -36,10 +39,12 @@ const SCRIPT_GUARDS: [&str; 5] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Label {
-    /// A comment at its top says that a program wrote it.
+    /// A comment at its top says that a program wrote it, or it is minified.
     Generated,
     /// Its top level is meant to be run: it has a `#!` line, or tests whether it is the program.
     Script,
+    /// It is JavaScript with the banner that a library's build puts on what it publishes.
+    Library,
 }
 
 impl Label {
@@ -52,6 +57,7 @@ impl Label {
         let name = match self {
             Self::Generated => "generated",
             Self::Script => "script",
+            Self::Library => "library",
         };
         Key::shared(Slot::Label, name, "")
     }
@@ -59,7 +65,11 @@ impl Label {
 
 /// Declares the labels of the file with this `text` and syntax.
 pub(crate) fn declare(out: &mut Builder, text: &str, root: Option<Node<'_>>) {
-    if has_banner(text) {
+    let is_javascript = matches!(paths::extension(&out.path), "js" | "mjs" | "cjs");
+    if is_javascript && has_library_banner(text) {
+        out.state(Label::Library.as_key(), Statement::Present);
+    }
+    if has_banner(text) || (is_javascript && is_minified(text)) {
         out.state(Label::Generated.as_key(), Statement::Present);
     }
     // Rust's `#![…]` is an attribute.
@@ -88,6 +98,16 @@ fn has_banner(text: &str) -> bool {
         let has_banner = BANNERS.iter().any(|banner| line.contains(banner));
         has_banner || (forbids_edits && line.contains("generated"))
     })
+}
+
+fn has_library_banner(text: &str) -> bool {
+    let header = text[..text.floor_char_boundary(HEADER_LENGTH)].trim_start();
+    let comment = header.split("*/").next().unwrap_or_default();
+    header.starts_with("/*!") || (header.starts_with("/*") && comment.contains("@license"))
+}
+
+fn is_minified(text: &str) -> bool {
+    text.len() > text.lines().count().max(1) * MINIFIED_LINE_LENGTH
 }
 
 fn starts_program(statement: Node<'_>) -> bool {

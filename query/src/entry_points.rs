@@ -110,7 +110,10 @@ fn started_by_name(path: &str) -> Option<&'static str> {
     match file_name(path) {
         "__main__.py" => Some("run by `python -m`"),
         "manage.py" => Some("Django's command line"),
-        "main.swift" => Some("a program"),
+        "artisan" => Some("Laravel's command line"),
+        "config.ru" => Some("loaded by a web server"),
+        "main.swift" | "AppDelegate.swift" => Some("a program"),
+        "MainActivity.java" | "MainActivity.kt" => Some("an Android app's first screen"),
         // A framework's own modules have these names too, but lie deeper.
         "wsgi.py" | "asgi.py" if is_near_root(path) => Some("loaded by a web server"),
         "index.php" if matches!(file_name(folder_of(path)), "" | "public" | "web" | "www") => {

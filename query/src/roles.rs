@@ -71,6 +71,7 @@ impl Roles {
             files,
         };
         let generated = store.files_declaring(Label::Generated.key())?;
+        let libraries = store.files_declaring(Label::Library.key())?;
         let mut roles = Vec::with_capacity(all.files.len());
         let is_beside = |a: &File, b: &File| {
             a.language == b.language && folder_of(&a.path) == folder_of(&b.path)
@@ -80,6 +81,9 @@ impl Roles {
             for file in neighbours {
                 let role = match of_folder {
                     Role::Own if all.is_test(store, file)? => Role::Test,
+                    Role::Own if libraries.contains(&file.path) && is_served(&file.path) => {
+                        Role::Vendored
+                    }
                     Role::Own if generated.contains(&file.path) => Role::Generated,
                     Role::Own if is_named_as_generated(&file.path) => Role::Generated,
                     role => role,
@@ -203,7 +207,16 @@ fn holds_tests(folder: &str, language: &str) -> bool {
         || (folder == "spec" && has_specs(language))
 }
 
+/// Whether the file at `path` lies where a site keeps the scripts that it sends as they are.
+fn is_served(path: &str) -> bool {
+    let mut folders = folder_of(path).split('/');
+    folders.any(|folder| matches!(folder, "static" | "assets" | "public" | "wwwroot" | "libs"))
+}
+
 fn is_named_as_generated(path: &str) -> bool {
+    if matches!(file_name(path), "gradlew" | "mvnw") {
+        return true;
+    }
     GENERATED_ENDINGS
         .iter()
         .any(|ending| path.ends_with(ending))

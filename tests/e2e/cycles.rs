@@ -34,7 +34,7 @@ fn the_cut_is_the_one_import_that_all_circles_share_and_making_it_ends_them() {
         repo.text("--human cycles"),
         "4 files: a.py, b.py, c.py, d.py
   Cut 1 of 5 imports (the fewest that will do):
-    d.py:2  import a
+    d.py:2  import a  → a.py
         closes d.py → a.py → b.py → d.py
 
 "
@@ -69,7 +69,7 @@ fn types_and_deferred_imports_count_only_when_asked_and_heal() {
     repo.write("b.py", "def f(): pass\nimport a\n");
     repo.sh("echo 'X.name;' >>y.ts");
     assert_eq!(cycles(&repo, "").len(), 2);
-    assert_eq!(repo.ask("verify")["data"]["total"], 0);
+    assert_eq!(repo.ask("verify")["data"]["equal"], true);
 }
 
 #[test]

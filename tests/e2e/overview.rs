@@ -95,9 +95,9 @@ fn it_gives_parts_in_layers_with_summaries_entry_points_and_hubs() {
         rows(&data["dependencies"], &["from", "to", "count", "is_upward"]),
         [
             "src/store/web src/store/base 2 false",
+            "src/store/web src/store/billing 1 false",
             "src/store/base src/store/web 1 true",
             "src/store/billing src/store/base 1 false",
-            "src/store/web src/store/billing 1 false",
         ]
     );
     assert_eq!(
@@ -172,7 +172,7 @@ fn it_follows_edits_of_code_and_of_a_readme_however_that_is_saved() {
     assert_eq!(data["parts"][0]["summary"], "Serves the thé \u{1b}pages.");
     assert!(!repo.text("--human overview").contains('\u{1b}'));
     assert!(parts(&repo, "").contains(&"src/store/billing generated null".to_owned()));
-    assert_eq!(repo.ask("verify")["data"]["total"], 0);
+    assert_eq!(repo.ask("verify")["data"]["equal"], true);
 }
 
 #[test]
@@ -253,7 +253,7 @@ func main() {}
     );
     assert_eq!(
         rows(
-            &repo.ask("overview")["data"]["entry_points"],
+            &repo.ask("overview --limit 9")["data"]["entry_points"],
             &["id", "why"]
         ),
         [
@@ -264,6 +264,25 @@ func main() {}
             "web/tools/seed.js run by `npm run seed`",
         ]
     );
+}
+
+#[test]
+fn a_long_chain_gets_few_layers_and_keeps_its_order() {
+    let repo = Repo::new("//- m00.py\nx = 1\n//- static/vue.js\n/*! Vue.js v2 */\n");
+    for number in 1..20 {
+        repo.write(
+            &format!("m{number:02}.py"),
+            format!("import m{:02}\n", number - 1),
+        );
+    }
+    let data = repo.ask("overview")["data"].clone();
+    let names = column(&data["parts"], "name");
+    assert!(names[..20].is_sorted_by(|a, b| a > b), "{names:?}");
+    let mut layers = column(&data["parts"], "layer");
+    assert_eq!(layers[18..], ["1", "0", "null"]);
+    layers.dedup();
+    assert_eq!(layers, ["6", "5", "4", "3", "2", "1", "0", "null"]);
+    assert_eq!(data["parts"][20]["role"], "vendored");
 }
 
 #[test]

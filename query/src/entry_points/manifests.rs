@@ -137,10 +137,14 @@ impl Reading<'_> {
             let path = target.as_str().and_then(|target| self.script(target));
             self.add(EntryKind::Command, path, "", command(name));
         }
+        let start = manifest["scripts"]["start"].as_str().unwrap_or_default();
         for (name, line) in manifest["scripts"].as_object().into_iter().flatten() {
-            let kind = match name.as_str() {
-                "start" | "serve" => EntryKind::Command,
-                _ => EntryKind::Task,
+            let is_start = matches!(name.as_str(), "start" | "serve")
+                || start.split_whitespace().any(|word| word == name);
+            let kind = if is_start {
+                EntryKind::Command
+            } else {
+                EntryKind::Task
             };
             for word in line.as_str().unwrap_or_default().split_whitespace() {
                 let word = word.trim_matches(['"', '\'']);

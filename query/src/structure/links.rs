@@ -32,7 +32,7 @@ pub(crate) struct FileLinks {
     /// Its number.
     pub from: usize,
     pub links: Vec<Link>,
-    /// The symbols of other files that it uses in any way, each once, by file and id.
+    /// The symbols of other files that it names, each once, by file and id.
     pub symbols: Vec<(usize, Name)>,
 }
 
@@ -138,10 +138,11 @@ fn links_of(
         if edge.kind == EdgeKind::Imports {
             return link.import_lines.push(edge.line);
         }
-        if holds_tests && is_test_symbol(edge.from_symbol) {
+        if edge.confidence != Confidence::Exact || (holds_tests && is_test_symbol(edge.from_symbol))
+        {
             return;
         }
-        if edge.confidence == Confidence::Exact && !is_within_type(&edge) {
+        if !is_within_type(&edge) {
             link.uses += 1;
             link.first_use = Some(edge.line.min(link.first_use.unwrap_or(u32::MAX)));
         }

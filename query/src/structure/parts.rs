@@ -24,6 +24,8 @@ const MANIFESTS: [&str; 11] = [
     "Cargo.toml", "package.json", "pyproject.toml", "setup.py", "go.mod", "pom.xml", "build.gradle",
     "build.gradle.kts", "pubspec.yaml", "composer.json", "Package.swift",
 ];
+/// These hold data in the form of code. It can be most of the lines, and says nothing of a design.
+const DATA_FOLDERS: [&str; 5] = ["lang", "locale", "locales", "i18n", "translations"];
 /// No folder is opened for its name alone if that makes more sizeable parts than this.
 const MOST_PARTS: usize = 32;
 
@@ -86,6 +88,7 @@ pub(crate) fn divide<'a>(area: &'a Area<'_>) -> Vec<Piece<'a>> {
                 waiting.extend(inner);
                 waiting.sort_by_key(|node| node.weight);
             }
+            None if folder_of(node.path).len() > area.path.len() => kept.push(innermost(node)),
             None => kept.push(node),
         }
         // What is this small is never opened, and there can be thousands.
@@ -103,11 +106,11 @@ pub(crate) fn divide<'a>(area: &'a Area<'_>) -> Vec<Piece<'a>> {
 }
 
 fn members_of<'a>(area: &'a Area<'_>) -> Vec<Member<'a>> {
-    let weigh = |counts_examples: bool| {
+    let weigh = |counts_all: bool| {
         let member = |&number: &usize| {
             let file = &area.roles.files()[number];
             let counts = area.roles.at(number) == area.role
-                && (counts_examples || !is_example(area.relative(&file.path)));
+                && (counts_all || is_design(area.relative(&file.path)));
             Member {
                 file: number,
                 path: &file.path,
@@ -122,6 +125,12 @@ fn members_of<'a>(area: &'a Area<'_>) -> Vec<Member<'a>> {
         return weigh(true);
     }
     members
+}
+
+/// Whether the file at `path` is a part of the product's design, unlike an example or a translation.
+fn is_design(path: &str) -> bool {
+    let top_folder = path.split_once('/').map_or("", |(folder, _)| folder);
+    !is_example(path) && !DATA_FOLDERS.contains(&top_folder)
 }
 
 /// The files and folders that `members` make up directly in `folder`.
@@ -150,6 +159,18 @@ fn children<'a>(folder: &str, members: &[Member<'a>]) -> Vec<Node<'a>> {
         node.weight += member.weight;
     }
     nodes.into_values().collect()
+}
+
+/// The folder in which `node` first has more than one thing, if it only spells out a package's name.
+fn innermost(mut node: Node<'_>) -> Node<'_> {
+    let is_jvm = |member: &Member<'_>| matches!(extension(member.path), "java" | "kt" | "scala");
+    while !node.is_file && node.weight > 0 && node.members.iter().all(is_jvm) {
+        match <[_; 1]>::try_from(children(node.path, &node.members)) {
+            Ok([only]) if !only.is_file => node = only,
+            _ => break,
+        }
+    }
+    node
 }
 
 impl Divider<'_> {
@@ -213,14 +234,24 @@ fn piece_of<'a>(area: &Area<'_>, node: &Node<'a>) -> Piece<'a> {
     }
 }
 
-/// Names each piece after its folder and itself. If the main ones share a folder, that is left out.
+/// The folder that nearly all main pieces are in, if no other of them would have a plain name.
+fn shared_folder<'a>(area: &Area<'_>, pieces: &[Piece<'a>]) -> Option<&'a str> {
+    let main = || pieces.iter().filter(|piece| piece.role == area.role);
+    let folder = folder_of(main().max_by_key(|piece| piece.lines)?.path);
+    let others = || main().filter(|piece| folder_of(piece.path) != folder);
+    let total: usize = main().map(|piece| piece.lines).sum();
+    let elsewhere: usize = others().map(|piece| piece.lines).sum();
+    let are_nested = others().all(|piece| folder_of(piece.path).len() > area.path.len());
+    (are_nested && elsewhere * 20 <= total).then_some(folder)
+}
+
+/// Names each piece after its folder and itself. A folder that they share is left out.
 fn name_pieces(area: &Area<'_>, pieces: &mut [Piece<'_>]) {
-    let main = pieces.iter().filter(|piece| piece.role == area.role);
-    let folders: FxHashSet<_> = main.map(|piece| folder_of(piece.path)).collect();
+    let shared = shared_folder(area, pieces);
     let mut counts = FxHashMap::<String, usize>::default();
     for piece in pieces.iter_mut() {
         let folder = folder_of(piece.path);
-        let is_shared = folders.len() == 1 && folders.contains(folder);
+        let is_shared = shared == Some(folder);
         piece.name = file_name(piece.path).to_owned();
         if !is_shared && folder.len() > area.path.len() {
             piece.name = format!("{}/{}", file_name(folder), piece.name);

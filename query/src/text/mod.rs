@@ -8,6 +8,6 @@ mod writer;
 pub(crate) use freshness::{
     commit_in_words, terse_caveats, write_caveat, write_classes, write_gaps, write_published,
 };
-pub(crate) use wording::{code_span, prefix};
+pub(crate) use wording::{code_span, first_of, prefix};
 pub use wording::{counted, explanation, printable, why_skipped};
 pub(crate) use writer::{BOLD, DIM, PLAIN, Writer};

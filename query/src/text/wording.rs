@@ -73,6 +73,20 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The first of `items`, and as many more as fit into `room` characters: `a, b, +3`.
+pub(crate) fn first_of(items: &[String], room: usize) -> String {
+    let mut length = 0;
+    let fitting = items.iter().take_while(|item| {
+        length += item.chars().count() + 2;
+        length <= room
+    });
+    let count = fitting.count().max(1);
+    if count >= items.len() {
+        return items.join(", ");
+    }
+    format!("{}, +{}", items[..count].join(", "), items.len() - count)
+}
+
 /// Why a file was left out.
 pub fn why_skipped(reason: SkipReason) -> &'static str {
     match reason {

@@ -131,7 +131,7 @@ fn space_steps_into_a_caller_or_callee_and_backspace_returns_to_the_same_row() {
     assert_contains(&at_refund, "refund.undo  refund.py:5");
     assert_contains(after(&[step]), " tax › refund › undo ");
     // The caller is now the file's top level.
-    assert_contains(after(&[step, KeyCode::Left]), "6 undo()");
+    assert_contains(after(&[step, KeyCode::Left]), "1 from lib import tax");
 
     assert_contains(after(&[KeyCode::Backspace]), "refund.py  refund.py:6");
     assert_contains(after(&[KeyCode::Right]), "refund.refund  refund.py:2");

@@ -25,7 +25,7 @@ use crate::unavailable::Unavailable;
 use imports::{Grain, Import, Imports};
 
 /// How many steps each stage of the search for one cycle's cut may take.
-const EFFORT: usize = 1_500_000;
+const EFFORT: usize = 4_000_000;
 
 /// List circles of imports, each with the fewest imports to cut
 #[derive(Clone, Debug, Default, PartialEq, Eq, Args, Deserialize, JsonSchema)]

@@ -8,9 +8,10 @@ use serde::Serialize;
 use crate::page::{Matches, Pager};
 use crate::report::{Join, MergeRule, Report, Tag, entry};
 use crate::results::mark::Mark;
-use crate::text::{BOLD, DIM, PLAIN, Writer, counted};
+use crate::text::{BOLD, DIM, PLAIN, Writer, counted, first_of};
 
-const MOST_MEMBERS_SHOWN: usize = 12;
+/// In characters.
+const ROOM_FOR_MEMBERS: usize = 160;
 const MOST_CUTS_SHOWN: usize = 20;
 
 /// The circles of imports, the largest first.
@@ -171,16 +172,8 @@ impl Cycle {
         if !prefix.is_empty() {
             out.put(PLAIN, &format!(" in {prefix}"));
         }
-        let mut names: Vec<_> = self
-            .members
-            .iter()
-            .take(MOST_MEMBERS_SHOWN)
-            .map(short)
-            .collect();
-        if self.members.len() > names.len() {
-            names.push(format!("and {} more", self.members.len() - names.len()));
-        }
-        out.line(&format!(": {}", names.join(", ")));
+        let names: Vec<_> = self.members.iter().map(short).collect();
+        out.line(&format!(": {}", first_of(&names, ROOM_FOR_MEMBERS)));
 
         let mut claim = "the fewest that will do".to_owned();
         if !self.is_fewest {
@@ -195,6 +188,7 @@ impl Cycle {
         for (position, import) in shown.iter().enumerate() {
             out.put(PLAIN, "    ").place(&import.mark.path, import.line);
             out.put(PLAIN, &format!("  {}", import.text));
+            out.put(DIM, &format!("  → {}", short(&import.to)));
             match import.timing {
                 Timing::Eager => out.end(),
                 Timing::Deferred => out.note("  (deferred)"),
@@ -203,7 +197,7 @@ impl Cycle {
             let is_last_on_circle = shown
                 .get(position + 1)
                 .is_none_or(|next| next.circle != import.circle);
-            if is_last_on_circle && self.members.len() > 2 {
+            if is_last_on_circle && import.circle.len() > 2 {
                 let way = import.circle.iter().chain(import.circle.first()).map(short);
                 out.put(DIM, "        closes ")
                     .note(&Vec::from_iter(way).join(" → "));

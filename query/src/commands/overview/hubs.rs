@@ -35,7 +35,7 @@ impl<'a> Users<'a> {
         Self(all)
     }
 
-    /// The names of the most used definitions at the top level of `files`, which are sorted.
+    /// The names of the most used definitions in `files`, which are sorted.
     pub fn most_used_in(&self, files: &[usize]) -> Vec<String> {
         let mut names = Vec::new();
         let (Some(first), Some(last)) = (files.first(), files.last()) else {
@@ -45,7 +45,15 @@ impl<'a> Users<'a> {
             if file < first || file > last || files.binary_search(file).is_err() {
                 continue;
             }
-            let name = id.split(['.', '~']).next().unwrap_or_default();
+            // A member adds little to a type that is named already.
+            let id = id.split('~').next().unwrap_or_default();
+            let (owner, name) = id.rsplit_once('.').unwrap_or(("", id));
+            if names
+                .iter()
+                .any(|known| owner.split('.').any(|part| part == known))
+            {
+                continue;
+            }
             if !names.iter().any(|known| known == name) {
                 names.push(name.to_owned());
             }

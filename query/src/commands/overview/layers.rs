@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use graph::paths::{file_name, folder_of};
+use graph::paths::{extension, file_name, folder_of};
 use graph::{File, ImportKind};
 
 use super::report::Dependency;
@@ -19,10 +19,14 @@ use crate::structure::{
 
 /// Layers need a good cut, and no proof that it is the best.
 const EFFORT: usize = 200_000;
+/// A tangle gives nearly each part a height of its own, and so many layers would say nothing.
+const MOST_LAYERS: usize = 7;
 
 pub(super) struct Layers {
     /// Each piece's layer, unless it is set apart.
     pub of_pieces: Vec<Option<usize>>,
+    /// For each piece, the longest chain of dependencies below it. This orders a layer.
+    pub heights: Vec<usize>,
     /// The strongest come first.
     pub dependencies: Vec<Dependency>,
 }
@@ -34,38 +38,72 @@ impl Layers {
         pieces: &[Piece<'_>],
         links: &[FileLinks],
     ) -> Result<Self> {
-        let arrows = arrows_between(code, area, pieces, links)?;
-        let mut is_upward = vec![false; arrows.len()];
-        for tangle in tangles(pieces.len(), &arrows) {
-            let mut network = Network::new(tangle.iter().map(|position| arrows[*position]));
-            let cut = lightest_cut(&mut network, EFFORT);
-            for (position, is_cut) in tangle.into_iter().zip(cut.is_cut) {
-                is_upward[position] = is_cut;
-            }
-        }
-        let downward = arrows
-            .iter()
-            .zip(&is_upward)
-            .filter(|(_, is_upward)| !**is_upward);
-        let heights = heights(
-            pieces.len(),
-            &Vec::from_iter(downward.map(|(arrow, _)| *arrow)),
-        );
+        let mut counted = arrows_between(code, area, pieces, links)?;
+        counted.sort_by_key(|(arrow, count)| Reverse((*count, arrow.weight)));
+        let arrows: Vec<_> = counted.iter().map(|(arrow, _)| *arrow).collect();
+        let heights = heights(pieces.len(), &without_circles(pieces.len(), &arrows));
+        let layers = layers_of_heights(&heights, &arrows);
 
-        let mut dependencies = Vec::from_iter(arrows.iter().map(|arrow| Dependency {
+        let dependency = |(arrow, count): (Arrow, usize)| Dependency {
             from: pieces[arrow.from].path.to_owned(),
             to: pieces[arrow.to].path.to_owned(),
-            count: arrow.weight,
+            count,
             is_upward: heights[arrow.from] <= heights[arrow.to],
-        }));
-        dependencies.sort_by_key(|dependency| Reverse(dependency.count));
-        let layer =
-            |(piece, height): (&Piece<'_>, usize)| (piece.role == area.role).then_some(height);
+        };
+        let layer = |(piece, height): (&Piece<'_>, &usize)| {
+            (piece.role == area.role).then_some(layers[*height])
+        };
         Ok(Self {
-            of_pieces: pieces.iter().zip(heights).map(layer).collect(),
-            dependencies,
+            of_pieces: pieces.iter().zip(&heights).map(layer).collect(),
+            dependencies: counted.into_iter().map(dependency).collect(),
+            heights,
         })
     }
+}
+
+/// The `arrows` that are left when the lightest that close circles are gone.
+fn without_circles(node_count: usize, arrows: &[Arrow]) -> Vec<Arrow> {
+    let mut kept: Vec<_> = arrows.iter().copied().map(Some).collect();
+    for tangle in tangles(node_count, arrows) {
+        let mut network = Network::new(tangle.iter().map(|position| arrows[*position]));
+        let cut = lightest_cut(&mut network, EFFORT);
+        for (position, is_cut) in tangle.into_iter().zip(cut.is_cut) {
+            if is_cut {
+                kept[position] = None;
+            }
+        }
+    }
+    kept.into_iter().flatten().collect()
+}
+
+/// The layer of each height. While there are too many, the two neighbours whose order has the
+/// least evidence become one. The lowest stays alone, so that it depends on nothing.
+fn layers_of_heights(heights: &[usize], arrows: &[Arrow]) -> Vec<usize> {
+    let top = heights.iter().copied().max().unwrap_or(0);
+    let mut layers = Vec::from_iter(0..=top);
+    while layers[top] >= MOST_LAYERS {
+        let mut sizes = vec![0; layers[top] + 1];
+        for height in heights {
+            sizes[layers[*height]] += 1;
+        }
+        // For each layer, how much more the next one uses it than it uses that.
+        let mut evidence = vec![0; sizes.len()];
+        for arrow in arrows {
+            let from = layers[heights[arrow.from]];
+            let to = layers[heights[arrow.to]];
+            if from == to + 1 {
+                evidence[to] += arrow.weight.cast_signed();
+            } else if to == from + 1 {
+                evidence[from] -= arrow.weight.cast_signed();
+            }
+        }
+        let cost = |lower: &usize| evidence[*lower].max(1) * (sizes[*lower] + sizes[lower + 1]);
+        let lower = (1..layers[top]).min_by_key(cost).unwrap_or(1);
+        for layer in layers.iter_mut().filter(|layer| **layer > lower) {
+            *layer -= 1;
+        }
+    }
+    layers
 }
 
 /// For each node, the length of the longest way down from it. The `arrows` form no circle.
@@ -88,13 +126,13 @@ fn heights(node_count: usize, arrows: &[Arrow]) -> Vec<usize> {
     heights
 }
 
-/// An arrow weighs as many as the pairs of files of which one depends on the other.
+/// Each arrow, with the number of pairs of files behind it. A pair with many uses weighs more.
 fn arrows_between(
     code: &Reader<'_>,
     area: &Area<'_>,
     pieces: &[Piece<'_>],
     links: &[FileLinks],
-) -> Result<Vec<Arrow>> {
+) -> Result<Vec<(Arrow, usize)>> {
     let files = area.roles.files();
     let mut piece_of = vec![None; files.len()];
     for (position, piece) in pieces.iter().enumerate() {
@@ -104,7 +142,7 @@ fn arrows_between(
             }
         }
     }
-    let mut weights = BTreeMap::<_, usize>::new();
+    let mut weights = BTreeMap::<_, (usize, usize)>::new();
     for file in links {
         let Some(from) = piece_of[file.from] else {
             continue;
@@ -114,18 +152,23 @@ fn arrows_between(
                 && to != from
                 && is_dependency(code, &files[file.from], &files[link.to], link)?
             {
-                *weights.entry((from, to)).or_default() += 1;
+                let (weight, count) = weights.entry((from, to)).or_default();
+                *weight += 2 + (1 + link.uses).ilog2() as usize;
+                *count += 1;
             }
         }
     }
     let arrows = weights.into_iter();
     Ok(arrows
-        .map(|((from, to), weight)| Arrow { from, to, weight })
+        .map(|((from, to), (weight, count))| (Arrow { from, to, weight }, count))
         .collect())
 }
 
 fn is_dependency(code: &Reader<'_>, from: &File, to: &File, link: &Link) -> Result<bool> {
-    if link.uses > 0 {
+    // A header only promises what a source file defines.
+    let is_promise = matches!(extension(&from.path), "h" | "hh" | "hpp" | "hxx")
+        && matches!(extension(&to.path), "c" | "cc" | "cpp" | "cxx");
+    if link.uses > 0 && !is_promise {
         return Ok(true);
     }
     if link.import_lines.is_empty() {

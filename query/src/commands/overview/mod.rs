@@ -22,6 +22,7 @@ use crate::diagram::drawn;
 use crate::failure::Result;
 use crate::limits::{self, Checked};
 use crate::options::Drawing;
+use crate::page::{List, Page};
 use crate::roles::Roles;
 use crate::structure::{Area, Piece, divide, note_gaps, read_links};
 use hubs::Users;
@@ -29,7 +30,7 @@ use layers::Layers;
 use summary::Summaries;
 
 /// So many main parts fit on two screens beside the rest.
-const MAIN_PARTS: usize = 28;
+const MAIN_PARTS: usize = 24;
 const PARTS_SET_APART: usize = 8;
 const MOST_CONTENTS: usize = 6;
 
@@ -74,8 +75,7 @@ impl CommandDefinition for OverviewCommand {
         let main_files = area.main_files();
         note_gaps(&code, &area, &main_files)?;
 
-        let page = code.page.by_default(MAIN_PARTS + PARTS_SET_APART);
-        let pieces = page.cut(by_importance(&area, divide(&area)));
+        let pieces = page_of(&area, divide(&area), code.page);
         let mut is_main = vec![false; roles.files().len()];
         for file in &main_files {
             is_main[*file] = true;
@@ -88,17 +88,18 @@ impl CommandDefinition for OverviewCommand {
         let users = Users::count(&links);
 
         let summaries = Summaries::new(&code, &area);
-        let summary = summaries.of_area(&main_files)?;
-        let mut parts = Vec::new();
-        for (piece, layer) in pieces.results.iter().zip(&layers.of_pieces) {
-            let mut part = part_of(&area, piece, *layer);
+        let summary = summaries.of_area(&main_files, &pieces.results)?;
+        let mut ranked = Vec::new();
+        for (position, piece) in pieces.results.iter().enumerate() {
+            let mut part = part_of(&area, piece, layers.of_pieces[position]);
             if piece.role == area.role {
                 part.symbols = users.most_used_in(&piece.files);
                 part.summary = summaries.of_piece(piece)?;
             }
-            parts.push(part);
+            ranked.push(((part.layer, layers.heights[position], part.lines), part));
         }
-        parts.sort_by_key(|part| (Reverse(part.layer), Reverse(part.lines)));
+        ranked.sort_by_key(|(rank, _)| Reverse(*rank));
+        let parts: Vec<_> = ranked.into_iter().map(|(_, part)| part).collect();
         let entry_points = entrances::of(&code, &area)?;
         Ok(Overview {
             diagram: diagram_of(self.format, &parts, &layers.dependencies),
@@ -116,8 +117,8 @@ impl CommandDefinition for OverviewCommand {
     }
 }
 
-/// The order that pages are cut from. The first has the largest of both the main parts and the others.
-fn by_importance<'a>(area: &Area<'_>, mut pieces: Vec<Piece<'a>>) -> Vec<Piece<'a>> {
+/// One page of `pieces`. The first has the largest of both the main parts and the others.
+fn page_of<'a>(area: &Area<'_>, mut pieces: Vec<Piece<'a>>, page: Page) -> List<Piece<'a>> {
     // A folder says more of a repository's shape than a file of its size does.
     pieces.sort_by_key(|piece| Reverse(piece.lines * if piece.is_file { 1 } else { 4 }));
     let (mut main, mut apart): (Vec<_>, Vec<_>) = pieces
@@ -125,10 +126,9 @@ fn by_importance<'a>(area: &Area<'_>, mut pieces: Vec<Piece<'a>>) -> Vec<Piece<'
         .partition(|piece| piece.role == area.role);
     let more_main = main.split_off(main.len().min(MAIN_PARTS));
     let more_apart = apart.split_off(apart.len().min(PARTS_SET_APART));
-    [main, apart, more_main, more_apart]
-        .into_iter()
-        .flatten()
-        .collect()
+    let page = page.by_default((main.len() + apart.len()).max(1));
+    let all = [main, apart, more_main, more_apart].into_iter().flatten();
+    page.cut(all.collect())
 }
 
 fn part_of(area: &Area<'_>, piece: &Piece<'_>, layer: Option<usize>) -> Part {

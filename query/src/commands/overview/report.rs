@@ -10,13 +10,13 @@ use serde::Serialize;
 use crate::report::{MergeRule, Report};
 use crate::results::symbols::Hit;
 use crate::roles::Role;
-use crate::text::{BOLD, DIM, PLAIN, Writer, counted};
+use crate::text::{BOLD, DIM, PLAIN, Writer, counted, first_of};
 
 /// Lines are cut to about this many characters.
 const WIDTH: usize = 118;
-const WIDEST_NAME: usize = 30;
-const MOST_USED_PARTS: usize = 5;
-const MOST_UPWARD_PARTS: usize = 3;
+const WIDEST_NAME: usize = 40;
+const ROOM_FOR_USES: usize = 60;
+const ROOM_FOR_UPWARD_USES: usize = 36;
 const MOST_NAMES_SET_APART: usize = 4;
 
 /// A repository, a folder or a file at a glance.
@@ -75,7 +75,8 @@ pub struct Part {
     pub is_file: bool,
     /// A part is the repository's own if any of its lines are.
     pub role: Role,
-    /// It depends only on lower layers, but for what is upward. The lowest is 0. Null if it is set apart.
+    /// It depends on no higher layer, and in layer 0 on no other part, but for what is upward. Null
+    /// if it is set apart.
     pub layer: Option<usize>,
     /// How many source files of its role it has.
     pub files: usize,
@@ -178,25 +179,20 @@ impl Overview {
         let (tied, alone): (Vec<&Part>, Vec<&Part>) = layered.iter().copied().partition(is_tied);
         let widths = layered.iter().map(|part| shown_name(part).chars().count());
         let width = widths.max().unwrap_or(0).min(WIDEST_NAME);
-        let names: HashMap<_, _> = layered
-            .iter()
-            .map(|part| (&*part.path, &*part.name))
-            .collect();
+        let by_path: HashMap<_, _> = layered.iter().map(|part| (&*part.path, *part)).collect();
 
         let mut heading = "Parts".to_owned();
-        if let Some(first) = layered.first()
-            && let folder = folder_of(&first.path)
-            && folder != self.path
-            && layered.iter().all(|part| folder_of(&part.path) == folder)
+        if let Some(plain) = layered.iter().find(|part| !part.name.contains('/'))
+            && folder_of(&plain.path).len() > self.path.len()
         {
-            heading = format!("Parts of {folder}");
+            heading = format!("Parts of {}", folder_of(&plain.path));
         }
         out.blank_line();
         out.put(BOLD, &heading);
         if tied.is_empty() {
             out.end();
         } else {
-            out.note(", in layers. Each uses (→) those below it; ↑ goes against that.");
+            out.note(", in layers. Each uses (→) those below it, in so many pairs of files; ↑ goes against that.");
         }
         let mut layer = None;
         for part in &tied {
@@ -206,40 +202,76 @@ impl Overview {
                 number = layer.unwrap_or(0).to_string();
             }
             write_part(out, &number, part, width);
-            self.write_uses(out, part, &names);
+            self.write_uses(out, part, &by_path);
         }
-        if !tied.is_empty() && !alone.is_empty() {
-            out.note("    tied to none of these:");
+        self.write_untied(out, alone, !tied.is_empty(), width);
+        let shown: usize = layered.iter().map(|part| part.files).sum();
+        let hidden = self
+            .shares
+            .first()
+            .map_or(0, |main| main.files.saturating_sub(shown));
+        if hidden > 0 && self.parts.len() < self.part_count {
+            let files = counted(hidden, "file");
+            out.note(&format!(
+                "    Other parts have {files}; --limit {} shows all.",
+                self.part_count
+            ));
         }
-        for part in alone {
-            write_part(out, "", part, width);
-        }
-        out.page_end(self.parts.len(), self.part_count);
     }
 
-    fn write_uses(&self, out: &mut Writer<'_>, part: &Part, names: &HashMap<&str, &str>) {
+    /// Writes the `parts` that have no dependency. Beside layers, the tiny ones share a line.
+    fn write_untied(
+        &self,
+        out: &mut Writer<'_>,
+        parts: Vec<&Part>,
+        has_layers: bool,
+        width: usize,
+    ) {
+        let total = self.shares.first().map_or(0, |main| main.lines);
+        let is_tiny = |part: &&Part| has_layers && part.lines * 100 < total;
+        let (tiny, sizeable): (Vec<&Part>, Vec<&Part>) = parts.into_iter().partition(is_tiny);
+        if has_layers && !sizeable.is_empty() {
+            out.note("    Tied to none of these:");
+        }
+        for part in sizeable {
+            write_part(out, "", part, width);
+        }
+        if !tiny.is_empty() {
+            let names: Vec<_> = tiny.into_iter().map(shown_name).collect();
+            out.note(&format!(
+                "    Small, and tied to none: {}",
+                first_of(&names, WIDTH - 30)
+            ));
+        }
+    }
+
+    fn write_uses(&self, out: &mut Writer<'_>, part: &Part, by_path: &HashMap<&str, &Part>) {
         // A neighbour in the same folder needs no folder in its name.
         let prefix = part
             .name
             .rfind('/')
             .map_or("", |slash| &part.name[..=slash]);
         let mut pieces = Vec::new();
-        for (arrow, is_upward, most) in [
-            ("→", false, MOST_USED_PARTS),
-            ("↑", true, MOST_UPWARD_PARTS),
+        for (arrow, is_upward, room) in [
+            ("→", false, ROOM_FOR_USES),
+            ("↑", true, ROOM_FOR_UPWARD_USES),
         ] {
             let mut used = Vec::new();
             for dependency in &self.dependencies {
                 if dependency.from == part.path
                     && dependency.is_upward == is_upward
-                    && let Some(name) = names.get(&*dependency.to)
+                    && let Some(other) = by_path.get(&*dependency.to)
                 {
-                    let name = name.strip_prefix(prefix).unwrap_or(name);
-                    used.push(format!("{name} {}", dependency.count));
+                    let name = other.name.strip_prefix(prefix).unwrap_or(&other.name);
+                    if part.is_file && other.is_file {
+                        used.push(name.to_owned());
+                    } else {
+                        used.push(format!("{name} {}", dependency.count));
+                    }
                 }
             }
             if !used.is_empty() {
-                pieces.push(format!("{arrow} {}", first_of(&used, most)));
+                pieces.push(format!("{arrow} {}", first_of(&used, room)));
             }
         }
         if !pieces.is_empty() {
@@ -375,14 +407,6 @@ fn rounded(count: usize) -> String {
         9950..999_500 => format!("{:.0}k", count as f64 / 1e3),
         _ => format!("{:.1}M", count as f64 / 1e6),
     }
-}
-
-/// `a, b +3`
-fn first_of(items: &[String], most: usize) -> String {
-    if items.len() <= most {
-        return items.join(", ");
-    }
-    format!("{}, +{}", items[..most].join(", "), items.len() - most)
 }
 
 /// As many of `names` as fit into `room` characters, in brackets, since they are no summary.

@@ -18,6 +18,8 @@ const DIRECTIVES: [&str; 17] = [
 /// Comments with no empty line between them.
 struct Block<'t> {
     text: String,
+    /// Whether each line has a comment mark of its own.
+    is_of_lines: bool,
     /// The rest of the file, from the next line on.
     after: &'t str,
 }
@@ -38,6 +40,8 @@ pub(super) fn about_module(language: &str, text: &str) -> Vec<String> {
         let is_about_file = match language {
             "go" => next_line.starts_with("package "),
             "python" => true,
+            // A line comment above an import is about that.
+            _ if block.is_of_lines && marker == "//" => next_line.is_empty(),
             _ => next_line.is_empty() || PREAMBLE.iter().any(|start| next_line.starts_with(start)),
         };
         if is_about_file && !is_legal(&block.text) {
@@ -125,6 +129,7 @@ fn next_block<'t>(text: &'t str, marker: &str) -> Option<Block<'t>> {
     }
     Some(Block {
         text: words.join("\n"),
+        is_of_lines: text.trim_start().starts_with(marker),
         after,
     })
 }

@@ -6,7 +6,7 @@ mod prose;
 use std::fs;
 
 use graph::CodeGraph;
-use graph::paths::{child, extension, file_name, folders_above, without_extension};
+use graph::paths::{child, extension, file_name, folder_of, folders_above, without_extension};
 use heal::GapKind;
 use settings::PathFilter;
 use toml::{Table, Value};
@@ -54,12 +54,30 @@ impl<'a> Summaries<'a> {
     }
 
     /// The summary of the whole area, whose main files are `files`.
-    pub fn of_area(&self, files: &[usize]) -> Result<Option<String>> {
+    pub fn of_area(&self, files: &[usize], pieces: &[Piece<'_>]) -> Result<Option<String>> {
         match self.area.roles.number_of(&self.area.path) {
             Some(file) => self.of_file(file),
             None if self.area.suggestions.is_some() => Ok(None),
-            None => self.of_folder(&self.area.path, files),
+            None => match self.of_folder(&self.area.path, files)? {
+                Some(summary) => Ok(Some(summary)),
+                None => self.of_opened_folder(pieces),
+            },
         }
+    }
+
+    /// The summary of the folder that was opened because it holds nearly all the code, if one was.
+    fn of_opened_folder(&self, pieces: &[Piece<'_>]) -> Result<Option<String>> {
+        let main = || pieces.iter().filter(|piece| piece.role == self.area.role);
+        let Some(folder) = main().next().map(|piece| folder_of(piece.path)) else {
+            return Ok(None);
+        };
+        let inside = main().filter(|piece| folder_of(piece.path) == folder);
+        let lines: usize = inside.map(|piece| piece.lines).sum();
+        let total: usize = main().map(|piece| piece.lines).sum();
+        if folder.len() <= self.area.path.len() || lines * 10 < total * 9 {
+            return Ok(None);
+        }
+        self.of_folder(folder, &[])
     }
 
     pub fn of_piece(&self, piece: &Piece<'_>) -> Result<Option<String>> {
@@ -123,6 +141,7 @@ impl<'a> Summaries<'a> {
         });
         Ok(symbols
             .iter()
+            .filter(|symbol| !prose::is_legal(&symbol.doc))
             .find_map(|symbol| prose::of_plain_text(&symbol.doc)))
     }
 
@@ -134,7 +153,7 @@ impl<'a> Summaries<'a> {
         let comments = comments::about_module(&self.area.roles.files()[file].language, &text);
         Ok(comments.iter().find_map(|comment| {
             if path.ends_with(".rs") {
-                prose::of_markdown(comment)
+                prose::of_rustdoc(comment)
             } else {
                 prose::of_plain_text(comment)
             }

@@ -9,16 +9,17 @@ const LONGEST_SUMMARY: usize = 200;
 const MOST_PARAGRAPHS: usize = 12;
 /// These are in lower case, as are the next two lists.
 #[rustfmt::skip]
-const LEGAL_WORDS: [&str; 10] = [
+const LEGAL_WORDS: [&str; 11] = [
     "copyright", "spdx-", "licensed under", "licensed to", "license, version", "all rights reserved",
-    "free software", "(c) ", "permission is hereby", "this source code",
+    "free software", "(c) ", "permission is hereby", "this source code", "public license",
 ];
 /// A sentence that starts so is a notice or an instruction.
 #[rustfmt::skip]
-const ASIDES: [&str; 24] = [
-    "note:", "note ", "warning", "important", "todo", "fixme", "see ", "please ", "read ", "check out",
-    "visit ", "join ", "click ", "if you", "to ", "for more", "author", "license", "thanks",
-    "sponsor", "install", "usage", "this project was bootstrapped", "this project was generated",
+const ASIDES: [&str; 30] = [
+    "note:", "note ", "warning", "important", "todo", "fixme", "see ", "please ", "read the", "check out",
+    "visit ", "join ", "click ", "if you", "to ", "for more", "author:", "license", "thanks",
+    "sponsor", "install ", "usage", "we ", "you ", "do not ", "don't ", "since ",
+    "this project was bootstrapped", "this project was generated", "this template should",
 ];
 /// The introduction ends at a heading that starts so.
 #[rustfmt::skip]
@@ -103,6 +104,19 @@ pub(super) fn of_markdown(text: &str) -> Option<String> {
         }
     }
     None
+}
+
+/// The summary of a Rust module's doc comment, whose first line is one even if it is terse.
+pub(super) fn of_rustdoc(text: &str) -> Option<String> {
+    let first_line = text
+        .split("\n\n")
+        .next()
+        .filter(|line| !line.contains(['\n', '#', '[', '`']));
+    let summary = first_line
+        .and_then(of_description)
+        .or_else(|| of_markdown(text))?;
+    // Links to items are left as brackets.
+    Some(summary.replace(['[', ']'], ""))
 }
 
 fn ends_introduction(heading: &str) -> bool {
@@ -220,6 +234,9 @@ fn without_marks(text: &str) -> String {
 
 /// The first sentence of `paragraph`, if it has `fewest_words` and says what something is.
 fn first_sentence(paragraph: &str, fewest_words: usize) -> Option<String> {
+    let greeting = paragraph.trim_start().strip_prefix("Welcome to ");
+    let after_greeting = greeting.and_then(|rest| rest.split_once('!'));
+    let paragraph = after_greeting.map_or(paragraph, |(_, rest)| rest);
     let mut words = Vec::new();
     let is_emoji = |word: &&str| !word.is_ascii() && !word.contains(char::is_alphanumeric);
     for word in paragraph.split_whitespace().skip_while(is_emoji) {
