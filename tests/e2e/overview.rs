@@ -135,6 +135,9 @@ fn a_path_leads_down_to_a_file_and_a_wrong_one_gets_suggestions() {
     for path in ["src/store/billing", "./src/store/billing/", "billing"] {
         assert_eq!(parts(&repo, path), billing);
     }
+    repo.write("e2e/billing/run.py", "x = 1\n");
+    assert_eq!(parts(&repo, "billing"), billing);
+    repo.sh("rm -r e2e");
     assert_eq!(parts(&repo, "tests"), ["tests/test_bill.py test 0"]);
     let file = repo.ask("overview src/store/base/money.py")["data"].clone();
     assert_eq!(
@@ -283,6 +286,14 @@ fn a_long_chain_gets_few_layers_and_keeps_its_order() {
     layers.dedup();
     assert_eq!(layers, ["6", "5", "4", "3", "2", "1", "0", "null"]);
     assert_eq!(data["parts"][20]["role"], "vendored");
+}
+
+#[test]
+fn no_readme_is_read_through_a_link() {
+    let repo = Repo::new(SHOP);
+    repo.write("../elsewhere/README.md", "This is another project.\n");
+    repo.sh("ln -s ../elsewhere src; ln -s ../elsewhere/README.md README.md");
+    assert_eq!(repo.ask("overview")["data"]["summary"], Value::Null);
 }
 
 #[test]

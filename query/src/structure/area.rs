@@ -138,14 +138,17 @@ fn all_paths(roles: &Roles) -> BTreeSet<Name> {
     paths
 }
 
-/// Of the paths that end with `ending`, those nearest to the root.
+/// Of the paths that end with `ending`, those nearest to the root. Own code comes first.
 fn paths_ending_with(roles: &Roles, ending: &str) -> Vec<Name> {
     let ending = format!("/{ending}");
     let mut paths = Vec::from_iter(all_paths(roles));
     paths.retain(|path| path.ends_with(&ending));
-    let depth = |path: &Name| path.matches('/').count();
-    let least = paths.iter().map(depth).min();
-    paths.retain(|path| Some(depth(path)) == least);
+    let rank = |path: &Name| {
+        let is_apart = main_role(roles, &files_at(roles, path)) != Role::Own;
+        (is_apart, path.matches('/').count())
+    };
+    let best = paths.iter().map(rank).min();
+    paths.retain(|path| Some(rank(path)) == best);
     paths
 }
 

@@ -32,6 +32,7 @@ struct Candidate {
     kind: EntryKind,
     routes: Reverse<usize>,
     depth: usize,
+    lines: Reverse<u32>,
     entry: Entry,
 }
 
@@ -48,7 +49,12 @@ pub(super) fn of(code: &Reader<'_>, area: &Area<'_>) -> Result<List<EntryPoint>>
     }
     let mut candidates = Vec::new();
     for (path, entries) in by_file {
-        candidates.push(candidate(area.relative(&path), entries));
+        let file = area
+            .roles
+            .number_of(&path)
+            .map(|number| &area.roles.files()[number]);
+        let lines = file.map_or(0, |file| file.line_count);
+        candidates.push(candidate(area.relative(&path), lines, entries));
     }
     candidates.sort();
     let major = candidates.iter().filter(|one| !one.is_minor).count();
@@ -83,7 +89,7 @@ pub(super) fn of(code: &Reader<'_>, area: &Area<'_>) -> Result<List<EntryPoint>>
 }
 
 /// The first of the `entries` of the file at `path`, which also stands for its routes.
-fn candidate(path: &str, mut entries: Vec<Entry>) -> Candidate {
+fn candidate(path: &str, lines: u32, mut entries: Vec<Entry>) -> Candidate {
     let mut routes = entries.clone();
     routes.retain(|entry| entry.kind == EntryKind::Route);
     let mut entry = entries.swap_remove(0);
@@ -99,6 +105,7 @@ fn candidate(path: &str, mut entries: Vec<Entry>) -> Candidate {
         kind: entry.kind,
         routes: Reverse(routes.len()),
         depth: path.matches('/').count(),
+        lines: Reverse(lines),
         entry,
     }
 }

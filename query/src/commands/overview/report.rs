@@ -192,7 +192,9 @@ impl Overview {
         if tied.is_empty() {
             out.end();
         } else {
-            out.note(", in layers. Each uses (→) those below it, in so many pairs of files; ↑ goes against that.");
+            out.note(
+                ", in layers. → uses those below, in so many pairs of files; ↑ uses those above.",
+            );
         }
         let mut layer = None;
         for part in &tied {

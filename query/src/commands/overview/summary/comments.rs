@@ -10,9 +10,10 @@ const PREAMBLE: [&str; 12] = [
 ];
 /// A comment that starts so is for a tool.
 #[rustfmt::skip]
-const DIRECTIVES: [&str; 17] = [
+const DIRECTIVES: [&str; 20] = [
     "!", "-*-", "coding", "encoding", "vim:", "eslint", "@ts-", "@flow", "prettier", "go:", "+build",
-    "frozen_string_literal", "shellcheck", "pylint", "/ <reference", "typed:", "$OpenBSD",
+    "frozen_string_literal", "shellcheck", "pylint", "/ <reference", "typed:", "$OpenBSD", "global ",
+    "globals ", "jshint",
 ];
 
 /// Comments with no empty line between them.

@@ -88,7 +88,12 @@ impl<'a> Summaries<'a> {
     }
 
     fn of_folder(&self, path: &str, files: &[usize]) -> Result<Option<String>> {
-        let mut folders = vec![path.to_owned(), child(path, "src")];
+        let mut folders = vec![path.to_owned()];
+        let source_folder = child(path, "src");
+        // One that the graph doesn't know may be a link that leads out of the repository.
+        if !self.area.roles.below(&source_folder).is_empty() {
+            folders.push(source_folder);
+        }
         folders.extend(
             self.folder_of_all(files)
                 .filter(|inner| inner.len() > path.len()),

@@ -7,7 +7,7 @@ use crate::commands::overview::report::shortened;
 const LONGEST_SUMMARY: usize = 200;
 /// What comes after more paragraphs than these is no introduction.
 const MOST_PARAGRAPHS: usize = 12;
-/// These are in lower case, as are the next two lists.
+/// These are in lower case, as are the next lists.
 #[rustfmt::skip]
 const LEGAL_WORDS: [&str; 11] = [
     "copyright", "spdx-", "licensed under", "licensed to", "license, version", "all rights reserved",
@@ -27,6 +27,10 @@ const LATER_HEADINGS: [&str; 14] = [
     "install", "usage", "getting started", "quick", "build", "licen", "contribut", "example", "develop",
     "setup", "requirement", "prerequisite", "running", "testing",
 ];
+#[rustfmt::skip]
+const INTRODUCTIONS: [&str; 9] = [
+    "about", "overview", "intro", "what", "description", "summary", "vision", "purpose", "goal",
+];
 const ABBREVIATIONS: [&str; 5] = ["e.g", "i.e", "etc", "vs", "a.k.a"];
 
 /// Whether `text` is about rights.
@@ -44,13 +48,12 @@ struct Paragraph {
 }
 
 impl Paragraph {
-    /// Ends it, and gives its first sentence unless it is mostly links.
-    fn finish(&mut self) -> Option<String> {
-        let Self { text, linked } = std::mem::take(self);
-        if linked * 10 > text.trim().len() * 6 {
+    /// Its first sentence, unless it is mostly links or calls for attention.
+    fn sentence(&self) -> Option<String> {
+        if self.linked * 10 > self.text.trim().len() * 6 {
             return None;
         }
-        first_sentence(&text, 3)
+        first_sentence(&self.text, 3).filter(|sentence| !sentence.ends_with('!'))
     }
 }
 
@@ -60,6 +63,8 @@ pub(super) fn of_markdown(text: &str) -> Option<String> {
         Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS | Options::ENABLE_GFM;
     let mut paragraph = Paragraph::default();
     let mut paragraphs = 0;
+    let mut headings = 0;
+    let mut is_introduction = true;
     let mut is_in_link = false;
     // How many tags are open whose text is no prose.
     let mut skipped = 0;
@@ -86,17 +91,24 @@ pub(super) fn of_markdown(text: &str) -> Option<String> {
             }
             Event::SoftBreak | Event::HardBreak => paragraph.text.push(' '),
             Event::End(TagEnd::Heading(_)) => {
-                if ends_introduction(&std::mem::take(&mut paragraph).text) {
+                let heading = std::mem::take(&mut paragraph).text;
+                if ends_introduction(&heading) {
                     return None;
                 }
+                // The first heading is the title.
+                is_introduction = headings == 0 || introduces(&heading);
+                headings += 1;
             }
             Event::End(end @ (TagEnd::Paragraph | TagEnd::HtmlBlock)) => {
+                let mut blocks = vec![std::mem::take(&mut paragraph)];
                 if end == TagEnd::HtmlBlock {
-                    paragraph = without_html(&paragraph.text);
+                    blocks = html_paragraphs(&blocks[0].text);
                 }
-                paragraphs += usize::from(!paragraph.text.trim().is_empty());
-                let sentence = paragraph.finish();
-                if sentence.is_some() || paragraphs == MOST_PARAGRAPHS {
+                blocks.retain(|block| !block.text.trim().is_empty());
+                paragraphs += blocks.len();
+                let mut sentences = blocks.iter().filter_map(Paragraph::sentence);
+                let sentence = sentences.find(|sentence| is_introduction || defines(sentence));
+                if sentence.is_some() || paragraphs >= MOST_PARAGRAPHS {
                     return sentence;
                 }
             }
@@ -130,12 +142,28 @@ fn ends_introduction(heading: &str) -> bool {
             .any(|start| heading.starts_with(start))
 }
 
-/// The text of `html`, without its title.
-fn without_html(html: &str) -> Paragraph {
-    let mut paragraph = Paragraph::default();
+/// Whether the text under `heading` says what the project is.
+fn introduces(heading: &str) -> bool {
+    let heading = heading.to_lowercase();
+    INTRODUCTIONS.iter().any(|word| heading.contains(word))
+}
+
+/// Whether `sentence` says what something is, wherever it stands.
+fn defines(sentence: &str) -> bool {
+    let mut first_words = sentence.split(' ').take(4);
+    first_words.any(|word| word == "is")
+        && [" is a ", " is an ", " is the "]
+            .iter()
+            .any(|verb| sentence.contains(verb))
+}
+
+/// The blocks of text in `html`, without its title.
+fn html_paragraphs(html: &str) -> Vec<Paragraph> {
+    let mut paragraphs = Vec::new();
     if html.trim_start().starts_with("<!--") {
-        return paragraph;
+        return paragraphs;
     }
+    let mut paragraph = Paragraph::default();
     let mut is_in_link = false;
     let mut is_in_title = false;
     for piece in html.split('<').skip(1) {
@@ -145,7 +173,10 @@ fn without_html(html: &str) -> Paragraph {
             "/a" => is_in_link = false,
             "h1" | "summary" | "table" => is_in_title = true,
             "/h1" | "/summary" | "/table" => is_in_title = false,
-            "br" | "br/" | "p" => paragraph.text.push(' '),
+            "br" | "br/" => paragraph.text.push(' '),
+            "p" | "/p" | "div" | "/div" | "/h2" | "/h3" | "/h4" => {
+                paragraphs.push(std::mem::take(&mut paragraph));
+            }
             _ => {}
         }
         if !is_in_title {
@@ -155,7 +186,8 @@ fn without_html(html: &str) -> Paragraph {
             }
         }
     }
-    paragraph
+    paragraphs.push(paragraph);
+    paragraphs
 }
 
 /// The summary of a comment, or of a page in reStructuredText, AsciiDoc or no markup.
@@ -302,6 +334,15 @@ mod tests {
             ),
         ] {
             assert_eq!(of_markdown(&text).as_deref(), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn later_sections_count_only_if_they_say_what_it_is() {
+        let start = "# Shop\n\n<p>Get tea for free!</p>\n\n## Editors\n\nAny with a plugin.\n\n";
+        assert_eq!(of_markdown(start), None);
+        for rest in ["## About\n\nSells the tea.", "Shop is a till."] {
+            assert!(rest.ends_with(&of_markdown(&format!("{start}{rest}")).unwrap()));
         }
     }
 
