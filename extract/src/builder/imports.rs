@@ -34,6 +34,13 @@ impl Builder {
         }
     }
 
+    /// Says that all that was walked since `start` is a part of a type, as in `typeof value`.
+    pub fn note_within_type(&mut self, start: Mark) {
+        self.classify_imports(start, ImportKind::Types);
+        self.drafts_in_types
+            .push(start.first_draft..self.drafts.len());
+    }
+
     /// Finds those of the `imports`, each a module and the names that it binds, which TypeScript
     /// erases because the file uses their names as types alone.
     pub fn classify_erased_imports(&mut self, imports: &[(ExprId, Vec<Name>)]) {
@@ -44,14 +51,16 @@ impl Builder {
         }
         let names = imports.iter().flat_map(|(_, names)| names);
         let mut needs: FxHashMap<_, _> = names.map(|name| (name, Need::Nothing)).collect();
-        for draft in &self.drafts {
+        let mut is_in_type = vec![false; self.drafts.len()];
+        for range in &self.drafts_in_types {
+            is_in_type[range.clone()].fill(true);
+        }
+        for (draft, is_in_type) in self.drafts.iter().zip(is_in_type) {
             if let Draft::Name(used) = draft
                 && let Some(need) = needs.get_mut(&used.name)
             {
-                let here = match used.space {
-                    Space::Type => Need::Type,
-                    _ => Need::Value,
-                };
+                let is_type = is_in_type || used.space == Space::Type;
+                let here = if is_type { Need::Type } else { Need::Value };
                 *need = here.max(*need);
             }
         }

@@ -12,6 +12,8 @@ pub(crate) mod text;
 mod types;
 mod uses;
 
+use std::ops::Range;
+
 use graph::{EdgeKind, ImportKind, Name, SymbolKind};
 use rustc_hash::FxHashMap;
 
@@ -53,6 +55,8 @@ pub(crate) struct Builder {
     pub is_partial: bool,
     pub hits: CapHits,
     drafts: Vec<Draft>,
+    /// The drafts that were made within a type, though they may name values.
+    drafts_in_types: Vec<Range<usize>>,
     references: Vec<Reference>,
     statements: Vec<(u64, DraftStatement)>,
     hints: Vec<(u32, Hint)>,
@@ -70,6 +74,7 @@ impl Builder {
             is_partial: false,
             hits: CapHits::default(),
             drafts: Vec::new(),
+            drafts_in_types: Vec::new(),
             references: Vec::new(),
             statements: Vec::new(),
             hints: Vec::new(),

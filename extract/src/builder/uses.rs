@@ -11,6 +11,7 @@ use crate::facts::{ExprId, Reference, SETTER, Space, Spaces, Usage};
 #[derive(Clone, Copy)]
 pub(crate) struct Mark {
     pub(super) first_reference: usize,
+    pub(super) first_draft: usize,
     owner: Owner,
 }
 
@@ -149,6 +150,7 @@ impl Builder {
     pub fn mark(&self) -> Mark {
         Mark {
             first_reference: self.references.len(),
+            first_draft: self.drafts.len(),
             owner: self.symbols.owner(),
         }
     }

@@ -54,7 +54,7 @@ import * as all from './a';
 export type { I as L } from './a';
 export { A as M } from './a';
 import './a';
-let typed: A | all.I | import('./a').I;
+let typed: typeof A | all.I | import('./a').I;
 const late = import('./a');
 const early = require('./a');
 list.map(() => require('./a'));

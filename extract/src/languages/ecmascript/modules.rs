@@ -50,8 +50,7 @@ impl Walker {
     /// What a declaration such as `const x = require("…").x` imports.
     pub(super) fn imported_value(&mut self, node: Node<'_>) -> ExprId {
         if let Some(specifier) = required_specifier(node) {
-            note_loader(&mut self.out, specifier, node.field_text("function"));
-            let module = self.imported_module(specifier);
+            let module = self.module_loaded_by(specifier, node.field_text("function"));
             return self.required(module);
         }
         let inner = node
@@ -63,16 +62,22 @@ impl Walker {
         }
     }
 
+    /// The module that a call of `loader` names, noted as imported.
+    fn module_loaded_by(&mut self, specifier: Node<'_>, loader: &str) -> ExprId {
+        note_loader(&mut self.out, specifier, loader);
+        let start = self.out.mark();
+        let module = self.imported_module(specifier);
+        if loader == "import" {
+            self.out.classify_imports(start, ImportKind::Deferred);
+        }
+        module
+    }
+
     /// The module that `loader`, which is `require` or `import`, gives in the middle of an
     /// expression. Whoever is handed it may use its main export.
     pub(super) fn loaded_module(&mut self, specifier: Node<'_>, loader: Node<'_>) -> ExprId {
-        note_loader(&mut self.out, specifier, loader.text());
-        let start = self.out.mark();
-        let module = self.imported_module(specifier);
+        let module = self.module_loaded_by(specifier, loader.text());
         let is_import = loader.text() == "import";
-        if is_import {
-            self.out.classify_imports(start, ImportKind::Deferred);
-        }
         let main = if is_import { "default" } else { WHOLE_MODULE };
         let main = self.out.member(module, main);
         self.out

@@ -1,6 +1,6 @@
 //! TypeScript's types.
 
-use graph::{ImportKind, SymbolKind};
+use graph::SymbolKind;
 
 use super::Walker;
 use super::expressions::required_specifier;
@@ -92,7 +92,7 @@ impl Walker {
             "type_query" | "computed_property_name" => {
                 let start = self.out.mark();
                 self.visit_all(node.children());
-                self.out.classify_imports(start, ImportKind::Types);
+                self.out.note_within_type(start);
             }
             "lookup_type" => {
                 let holder = self.value_of_type(node.first_child());
@@ -200,9 +200,11 @@ impl Walker {
                 self.out.expr(Expr::Path(module, text::name(name.text())))
             }
             ("nested_type_identifier", Some(name)) => {
+                let start = self.out.mark();
                 let module = node
                     .field("module")
                     .map_or(ExprId::UNKNOWN, |module| self.named(module));
+                self.out.note_within_type(start);
                 self.out
                     .refer_in_annotation(module, Space::Value, node.line());
                 self.out.expr(Expr::Path(module, text::name(name.text())))
