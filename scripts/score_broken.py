@@ -99,7 +99,7 @@ class Verdicts:
 def copy_as_repository(project: Path, root: Path) -> None:
     if not project.is_dir():
         sys.exit(f"{project} is no folder")
-    shutil.copytree(project, root, ignore=shutil.ignore_patterns(".git", ".intel"))
+    shutil.copytree(project, root, symlinks=True, ignore=shutil.ignore_patterns(".git", ".intel"))
     git = ["git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com"]
     for arguments in (["init", "-q"], ["add", "-A"], ["commit", "-q", "-m", "Start"]):
         subprocess.run(git + arguments, cwd=root, check=True)

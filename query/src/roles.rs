@@ -196,7 +196,19 @@ fn holds_copies(folder: &str, language: &str) -> bool {
     if VENDOR_FOLDERS.contains(&name) {
         return !has_namespace_folders(language) || name.contains("party");
     }
+    if is_named_as_release(name) {
+        return true;
+    }
     matches!(language, "c" | "cpp") && C_VENDOR_FOLDERS.contains(&name)
+}
+
+/// Whether `folder` is named like an unpacked release, such as `jquery-3.7.1`.
+fn is_named_as_release(folder: &str) -> bool {
+    let Some((_, version)) = folder.rsplit_once('-') else {
+        return false;
+    };
+    let numbers: Vec<_> = version.split('.').collect();
+    numbers.len() >= 3 && numbers.iter().all(|number| number.parse::<u32>().is_ok())
 }
 
 fn holds_tests(folder: &str, language: &str) -> bool {

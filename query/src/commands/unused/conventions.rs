@@ -12,6 +12,18 @@ const BINDING_KEYWORDS: [&str; 13] = [
     "override", "partial", "virtual", "WINAPI",
 ];
 
+/// A JavaScript definition at top level that has none of these is an entry of an exported object.
+const SCRIPT_DECLARERS: [&str; 8] = [
+    "class",
+    "const",
+    "enum",
+    "function",
+    "interface",
+    "let",
+    "type",
+    "var",
+];
+
 /// The names at top level that runtimes and common tools look for. A `*` stands for any text.
 fn names_looked_for(language: &str) -> &'static [&'static str] {
     match language {
@@ -97,7 +109,9 @@ pub(super) fn is_visible(item: &Item, language: &str) -> bool {
         "javascript" | "typescript" if is_member => {
             !symbol.name.starts_with('#') && !has_keyword(symbol, &["private"])
         }
-        "javascript" | "typescript" => has_keyword(symbol, &["export", "exports"]),
+        "javascript" | "typescript" => {
+            has_keyword(symbol, &["export", "exports"]) || !has_keyword(symbol, &SCRIPT_DECLARERS)
+        }
         "java" => has_keyword(symbol, &["public", "protected"]),
         "c" | "cpp" => {
             let is_in_header = extension(&symbol.id.path).starts_with('h');
@@ -133,7 +147,12 @@ pub(super) fn can_go(inventory: &Inventory, item: &Item) -> bool {
         SymbolKind::Function | SymbolKind::Type => true,
         // A macro of C may be read by a system header, and a shell's variable by another program.
         SymbolKind::Macro => language == "rust",
-        SymbolKind::Constant | SymbolKind::Variable => language != "bash",
+        SymbolKind::Constant | SymbolKind::Variable => match language {
+            "bash" => false,
+            // An entry of an exported object is data, which a tool may read as its settings.
+            "javascript" | "typescript" => has_keyword(symbol, &SCRIPT_DECLARERS),
+            _ => true,
+        },
         kind => kind.is_type(),
     }
 }

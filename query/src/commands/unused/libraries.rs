@@ -219,7 +219,7 @@ impl Package<'_> {
         let is_built = self.says(&["[build-system]", "setup(", "[tool.poetry]"]);
         let is_private = self.says(&["package-mode=false", "package=false", "Private::"]);
         let is_site = self.paths.has(self.folder, &["manage.py"]);
-        let has_commands = self.says(&["scripts]", "console_scripts", "gui_scripts"]);
+        let has_commands = self.says(&["scripts]", "scripts=[", "console_scripts", "gui_scripts"]);
         let is_for_programmers = self.says(&["::Libraries", "Audience::Developers", "::Typed"]);
         is_built && !is_private && (is_for_programmers || !(is_site || has_commands))
     }

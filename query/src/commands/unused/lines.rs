@@ -102,6 +102,11 @@ pub(super) fn is_comment(line: &str, language: &str) -> bool {
     marks.iter().any(|mark| line.starts_with(mark)) && !is_read_by_tools && !has_code_after
 }
 
+/// Whether `line` is an example in a docstring, which Python's `doctest` may run.
+pub(super) fn is_doctest(line: &str) -> bool {
+    line.starts_with(">>> ")
+}
+
 /// Whether `line` opens a Rust `impl` block for the type `name`.
 pub(super) fn is_impl_of(line: &str, name: &str) -> bool {
     let Some(header) = line.trim_start_matches("unsafe ").strip_prefix("impl") else {

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conventions::word_of;
 use super::inventory::{Inventory, Item, SourceFile};
-use super::lines::{Lines, is_comment, is_prototype_of, is_whole_word};
+use super::lines::{Lines, is_comment, is_doctest, is_prototype_of, is_whole_word};
 use super::liveness::{Level, Liveness};
 use super::modules::{keep_exports, stem_of};
 use crate::failure::Result;
@@ -168,6 +168,8 @@ impl<'i> Search<'i> {
                     for at in &name.items {
                         add_leftover(leftovers, *at, file, line);
                     }
+                } else if is_doctest(file.lines.get(line)) {
+                    liveness.keep(None, name.fact, Level::NamedInTests);
                 } else {
                     self.mention(file, owners, name, liveness);
                 }

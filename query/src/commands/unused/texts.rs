@@ -27,7 +27,8 @@ pub(super) fn keep_definitions(
 ) {
     let lines = Lines::new(text);
     let mut lookups = self_lookups(&file.language).iter();
-    let looks_itself_up = lookups.any(|lookup| text.contains(lookup));
+    let looks_itself_up = lookups.any(|lookup| text.contains(lookup))
+        || file.language == "bash" && shares_its_shell(text);
     let mut counted_groups = Vec::new();
     if file.language == "go" {
         counted_groups = lines.counted_groups();
@@ -44,6 +45,13 @@ pub(super) fn keep_definitions(
             liveness.keep(None, item.fact, Level::Unresolved);
         }
     }
+}
+
+/// Whether a shell script is sourced, or sources another. Each may then call the other's functions.
+fn shares_its_shell(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim_start);
+    !text.starts_with("#!")
+        || lines.any(|line| line.starts_with(". ") || line.starts_with("source "))
 }
 
 fn value_must_stay(item: &Item, language: &str, lines: &Lines<'_>) -> bool {
