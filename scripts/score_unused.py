@@ -29,7 +29,7 @@ from score_calls import export, share
 
 CHECKS = {"rust": ["cargo", "check", "--quiet", "--all-targets"], "go": ["go", "vet", "./..."]}
 SUFFIX = "Planted"
-NOT_OWN_CODE = re.compile(r"test|spec|vendor|\.min\.", flags=re.IGNORECASE)
+NOT_OWN_CODE = re.compile(r"test|spec|regress|vendor|\.min\.", flags=re.IGNORECASE)
 IDLE_GO_IMPORT = re.compile(r"(\S+\.go):(\d+):\d+: .* imported (?:as \w+ )?and not used")
 
 
@@ -81,7 +81,11 @@ def plant(binary: Path, root: Path, count: int, seed: int) -> set[tuple[str, str
     planted = set()
     for number, symbol in enumerate(random.Random(seed).sample(originals, count)):
         name = f"{symbol['name']}{SUFFIX}{number}"
-        head, *body = files.lines(symbol["path"])[symbol["line"] - 1 : symbol["end_line"]]
+        lines = files.lines(symbol["path"])
+        head, *body = lines[symbol["line"] - 1 : symbol["end_line"]]
+        if symbol["path"].endswith(".c") and head.startswith(symbol["name"]):
+            # Its type stands on the line before.
+            head = f"{lines[symbol['line'] - 2]} {head}"
         head = re.sub(word(symbol["name"]) + r"(?!\))", name, head, count=1)
         copies[symbol["path"], symbol["end_line"]] += [head, *body]
         planted.add((symbol["path"], name))

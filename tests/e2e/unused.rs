@@ -295,3 +295,62 @@ fn rust_and_go_compile_without_the_results() {
         assert_eq!(figures, json!({"results": count, "compiles": true}));
     }
 }
+
+#[test]
+fn a_private_method_is_judged_whatever_its_class_extends() {
+    let fixture = "//- App.java
+import javax.swing.JFrame;
+public class App extends JFrame {
+    public static void main(String[] args) { new App(); }
+    private App() {}
+    public void paint() {}
+    private void old() {}
+    private void readObject(Object in) {}
+}
+";
+    check(fixture, &["old"]);
+}
+
+#[test]
+fn a_prototype_goes_with_its_function_and_a_macro_keeps_what_it_names() {
+    let fixture = "//- main.c
+#include \"jobs.h\"
+int main(void) { return RUN; }
+//- jobs.h
+int old(void);
+int by_macro(void);
+#define RUN by_macro()
+//- jobs.c
+int old(void) { return 0; }
+int by_macro(void) { return 1; }
+";
+    let leftovers = &check(fixture, &["old"])["data"]["results"][0]["leftovers"];
+    assert_eq!(*leftovers, json!([{"path": "jobs.h", "line": 1}]));
+}
+
+#[test]
+fn what_tools_load_or_extend_by_convention_is_left_out() {
+    let fixture = "//- db/migrate/1_add.rb
+class Add < ActiveRecord::Migration[8.0]
+  def change; end
+end
+//- app/helpers/hats_helper.rb
+module HatsHelper
+end
+//- lib/text.rb
+class String
+  def to_slug; end
+end
+class Forgotten
+end
+//- .prettierrc.js
+module.exports = {
+  useTabs: false,
+};
+//- service
+#!/bin/sh
+. /etc/rc.subr
+rc_start() { true; }
+";
+    check(fixture, &["Forgotten"]);
+}

@@ -1,7 +1,7 @@
 //! What a symbol's kind, name and head say of who may use it.
 
 use extract::text_files::is_word_part;
-use graph::paths::{extension, file_name};
+use graph::paths::{extension, file_name, without_extension};
 use graph::{Symbol, SymbolKind};
 
 use super::inventory::{Inventory, Item};
@@ -23,6 +23,12 @@ const SCRIPT_DECLARERS: [&str; 8] = [
     "type",
     "var",
 ];
+
+/// The classes that Ruby programs most often add to, and the parts of the paths where they do.
+const RUBY_CORE: [&str; 10] = [
+    "Array", "Date", "Float", "Hash", "Integer", "NilClass", "Object", "String", "Symbol", "Time",
+];
+const RUBY_PATCH_PLACES: [&str; 3] = ["core_ext", "initializers", "patch"];
 
 /// The names at top level that runtimes and common tools look for. A `*` stands for any text.
 fn names_looked_for(language: &str) -> &'static [&'static str] {
@@ -130,7 +136,14 @@ pub(super) fn can_go(inventory: &Inventory, item: &Item) -> bool {
         return false;
     }
     if let Some(holder) = item.holder {
-        return member_can_go(item, &inventory.items[holder], language);
+        let holder = &inventory.items[holder];
+        return !may_extend_outside(&holder.symbol, language)
+            && member_can_go(item, holder, language);
+    }
+    // Rails includes its helper modules by itself, and any module may be there only as a namespace.
+    let is_ruby_module = language == "ruby" && has_keyword(symbol, &["module"]);
+    if is_ruby_module || may_extend_outside(symbol, language) {
+        return false;
     }
     let parent = item.parent.map(|parent| &inventory.items[parent].symbol);
     if parent.is_some_and(|parent| parent.kind != SymbolKind::Module) {
@@ -162,6 +175,35 @@ fn is_bound(symbol: &Symbol, language: &str) -> bool {
     let is_marked = |mark: &&str| symbol.signature.contains(mark);
     has_keyword(symbol, &BINDING_KEYWORDS)
         || matches!(language, "c" | "cpp") && marks.iter().any(is_marked)
+}
+
+/// Whether `class` may build on an outside class in a way that makes no reference to a base: by
+/// an expression such as `Migration[8.0]`, or in Ruby by opening that class again.
+fn may_extend_outside(class: &Symbol, language: &str) -> bool {
+    if class.kind != SymbolKind::Class {
+        return false;
+    }
+    let after = |mark: &str| class.signature.split_once(mark).map(|(_, bases)| bases);
+    match language {
+        "python" => after("(").is_some_and(|bases| bases.contains('(')),
+        "javascript" | "typescript" => after(" extends ").is_some_and(|base| base.contains('(')),
+        "ruby" => match after("<") {
+            Some(base) => base.contains(['(', '[']),
+            None => {
+                let path = &class.id.path;
+                class.qualified_name.contains("::") && !is_in_own_file(class)
+                    || RUBY_CORE.contains(&&*class.name)
+                    || RUBY_PATCH_PLACES.iter().any(|place| path.contains(place))
+            }
+        },
+        _ => false,
+    }
+}
+
+/// Whether the file of `class` is named for it, as `line_item.rb` is for `LineItem`.
+fn is_in_own_file(class: &Symbol) -> bool {
+    let stem = without_extension(file_name(&class.id.path));
+    stem.replace('_', "").eq_ignore_ascii_case(&class.name)
 }
 
 /// Whether the file at `path` describes other code, or is read by a person as it runs.

@@ -4,7 +4,7 @@ use graph::SymbolKind;
 use graph::reach::{Fact, Reason};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::conventions::{can_go, is_visible};
+use super::conventions::{can_go, has_keyword, is_visible};
 use super::inventory::{Inventory, Item};
 use super::liveness::{Level, Liveness};
 use crate::selection::network::{NONE, Rule};
@@ -79,6 +79,13 @@ fn level_of(inventory: &Inventory, rule: &Rule) -> Option<Level> {
     let item = |fact| Some(&inventory.items[inventory.item_of(fact)?]);
     match rule.reason {
         Reason::Certain if may_be_impl_header(inventory, rule) => None,
+        // An outside base can call any method of its subclass but a private one.
+        Reason::Implicit
+            if item(rule.when).is_none()
+                && item(rule.then).is_some_and(|method| is_private_on_jvm(inventory, method)) =>
+        {
+            None
+        }
         Reason::Namesake | Reason::Spelled => Some(Level::Unresolved),
         Reason::Unreferenced => {
             let target = item(rule.then)?;
@@ -95,6 +102,17 @@ fn level_of(inventory: &Inventory, rule: &Rule) -> Option<Level> {
         Reason::Registered if item(rule.then).is_some_and(|item| item.is_test) => None,
         _ => Some(Level::Used),
     }
+}
+
+/// Elsewhere, frameworks such as Unity do call private methods by their names.
+fn is_private_on_jvm(inventory: &Inventory, item: &Item) -> bool {
+    let is_on_jvm = matches!(&*inventory.file_of(item).language, "java" | "kotlin");
+    let is_constructor = |holder: usize| {
+        [&*inventory.items[holder].symbol.name, "constructor"].contains(&&*item.symbol.name)
+    };
+    is_on_jvm
+        && item.holder.is_some_and(|holder| !is_constructor(holder))
+        && has_keyword(&item.symbol, &["private"])
 }
 
 /// Whether `rule` leads from a Rust module to a type. If it is no `impl`, its edge restores it.
