@@ -354,3 +354,22 @@ rc_start() { true; }
 ";
     check(fixture, &["Forgotten"]);
 }
+
+#[test]
+fn a_name_that_may_be_put_together_is_left_out() {
+    let fixture = "//- index.php
+<?php
+class Pages {
+    public function run($name) { call_user_func([$this, $name . 'Action']); }
+    public function showAction() {}
+    public function oldPage() {}
+}
+(new Pages())->run('show');
+//- main.c
+#define RUN(name) cmd_##name()
+static int cmd_list(void) { return 0; }
+static int old_list(void) { return 0; }
+int main(void) { return RUN(list); }
+";
+    check(fixture, &["oldPage", "old_list"]);
+}

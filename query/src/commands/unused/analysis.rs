@@ -10,7 +10,7 @@ use graph::{CodeGraph, Edge, EdgeKind, Name, NodeId, SymbolKind};
 use super::inventory::{Inventory, Item};
 use super::lines::{Lines, is_impl_of};
 use super::liveness::{Level, Liveness};
-use super::mentions::{Leftovers, Search, Searched};
+use super::mentions::{Form, Leftovers, Search, Searched};
 use super::{libraries, modules, roots, texts};
 use crate::code::Reader;
 use crate::failure::Result;
@@ -267,6 +267,7 @@ impl<'i> Analysis<'i> {
 
     fn search_unread_files(&mut self, code: &Reader<'_>, search: &Search<'_>) -> Result<()> {
         let mut names: Vec<_> = search.names.iter().collect();
+        names.retain(|name| matches!(name.form, Form::Symbol | Form::File));
         names.retain(|name| self.liveness.level(name.fact) > Level::Unread);
         let words: Vec<_> = names.iter().flat_map(|name| words_of(name.text)).collect();
         let found = code.words_in_unread_files(&words)?;

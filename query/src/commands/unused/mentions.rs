@@ -9,6 +9,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use graph::{Confidence, EdgeKind, FileGraph, Name, NodeId, Symbol, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::affixes::{is_appended, is_completed, prefix_of, suffix_of};
 use super::conventions::word_of;
 use super::inventory::{Inventory, Item, SourceFile};
 use super::lines::{Lines, is_comment, is_doctest, is_prototype_of, is_whole_word};
@@ -23,9 +24,21 @@ const MOST_NAMES_IN_A_TABLE: usize = 5000;
 /// For each symbol, the lines outside it that only declare it, and have to go with it.
 pub(super) type Leftovers = BTreeMap<usize, Vec<(Name, u32)>>;
 
+/// What a text is the name of.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Form {
+    Symbol,
+    File,
+    /// It is the start of some symbols' names.
+    Prefix,
+    /// It is their end.
+    Suffix,
+}
+
 /// A name that is searched for.
 pub(super) struct Sought<'i> {
     pub text: &'i str,
+    pub form: Form,
     /// The fact that something unexplained has this name.
     pub fact: u32,
     /// The symbols that have it. There are none if it is the name of a file.
@@ -68,17 +81,24 @@ impl<'i> Search<'i> {
                 && liveness.level(item.fact) > Level::Unresolved
                 && let Some(word) = word_of(&item.symbol)
             {
-                by_word.entry(word).or_default().push(at);
+                for key in forms_of(word, item, &inventory.file_of(item).language) {
+                    by_word.entry(key).or_default().push(at);
+                }
             }
         }
         let mut names = Vec::new();
-        for (text, items) in by_word {
+        for ((text, form), items) in by_word {
             let fact = liveness.add_fact();
             for item in items.iter().map(|at| &inventory.items[*at]) {
                 let needed = value_needed(inventory, item).unwrap_or(fact);
                 liveness.keep_if_both([fact, needed], item.fact, Level::Unresolved);
             }
-            names.push(Sought { text, fact, items });
+            names.push(Sought {
+                text,
+                form,
+                fact,
+                items,
+            });
         }
         for file in orphans {
             let mut items = inventory.items_in(file).iter();
@@ -87,6 +107,7 @@ impl<'i> Search<'i> {
                 keep_exports(inventory, liveness, file, (Some(fact), Level::Unresolved));
                 names.push(Sought {
                     text: stem_of(&file.path),
+                    form: Form::File,
                     fact,
                     items: Vec::new(),
                 });
@@ -118,12 +139,20 @@ impl<'i> Search<'i> {
         for found in self.automaton.find_overlapping_iter(text) {
             let position = found.pattern().as_usize();
             let name = &self.names[position];
-            // A test that imports a file uses only what it names.
-            let counts = !name.items.is_empty() || level < Level::Tests;
-            if counts
-                && is_whole_word(text, found.start(), found.len())
-                && liveness.level(name.fact) > level
-            {
+            if liveness.level(name.fact) <= level {
+                continue;
+            }
+            let before = &text[..found.start()];
+            let after = &text[found.end()..];
+            let counts = match name.form {
+                Form::Symbol => is_whole_word(text, found.start(), found.len()),
+                // A test is taken to use only the symbols that it names in full.
+                _ if level >= Level::Tests => false,
+                Form::File => is_whole_word(text, found.start(), found.len()),
+                Form::Prefix => is_completed(before, name.text, after),
+                Form::Suffix => is_appended(before, name.text, after),
+            };
+            if counts {
                 places.push((position, found.start()));
             }
         }
@@ -180,6 +209,7 @@ impl<'i> Search<'i> {
     fn is_prototype(&self, file: &Searched<'_>, line: u32, name: &Sought<'_>) -> bool {
         let is_function = |at: &usize| self.inventory.items[*at].symbol.kind.is_function();
         file.is_in_inventory
+            && name.form == Form::Symbol
             && matches!(&*file.graph.file.language, "c" | "cpp")
             && name.items.iter().all(is_function)
             && is_prototype_of(file.lines.get(line), name.text)
@@ -205,6 +235,18 @@ impl<'i> Search<'i> {
             }
         }
     }
+}
+
+/// The texts by which code may mean `item`, whose name is `word`.
+fn forms_of<'w>(word: &'w str, item: &Item, language: &str) -> Vec<(&'w str, Form)> {
+    let mut forms = vec![(word, Form::Symbol)];
+    let can_be_computed = extract::runs_on_load(language) || matches!(language, "c" | "cpp");
+    let kind = item.symbol.kind;
+    if can_be_computed && (kind.is_function() || kind == SymbolKind::Class) {
+        forms.extend(prefix_of(word).map(|prefix| (prefix, Form::Prefix)));
+        forms.extend(suffix_of(word).map(|suffix| (suffix, Form::Suffix)));
+    }
+    forms
 }
 
 fn add_leftover(leftovers: &mut Leftovers, item: usize, file: &Searched<'_>, line: u32) {
@@ -270,7 +312,12 @@ impl<'g> Accounts<'g> {
         let mut meanings = Vec::new();
         for edge in &graph.links.edges {
             let is_written = !matches!(edge.kind, EdgeKind::Overrides | EdgeKind::Imports);
-            if is_written && (trusts_types || edge.confidence == Confidence::Exact) {
+            // A module that Ruby mixes in as it runs may call the methods of any class.
+            let may_mean_more = language == "ruby" && edge.kind == EdgeKind::Calls;
+            if is_written
+                && !may_mean_more
+                && (trusts_types || edge.confidence == Confidence::Exact)
+            {
                 meanings.push((edge.line, &edge.to));
             }
         }

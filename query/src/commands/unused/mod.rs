@@ -3,6 +3,7 @@
 //! The rules of reach run forward from all that stays in any case. Edges, and then a search for the
 //! names of what is left, can only keep more. So each step errs towards silence.
 
+mod affixes;
 mod analysis;
 mod conventions;
 mod findings;

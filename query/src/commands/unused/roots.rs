@@ -4,13 +4,16 @@ use graph::SymbolKind;
 use graph::reach::{Fact, Reason};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::conventions::{can_go, has_keyword, is_visible};
+use super::conventions::{can_go, fits_any, has_keyword, is_visible};
 use super::inventory::{Inventory, Item};
 use super::liveness::{Level, Liveness};
 use crate::selection::network::{NONE, Rule};
 
 /// No program in these finds a type by reflection, or calls a method that it hasn't declared.
 const WITHOUT_REFLECTION: [&str; 4] = ["c", "cpp", "go", "rust"];
+
+/// An application offers such classes to plugins that live elsewhere.
+const PLUGIN_BASES: [&str; 3] = ["*Plugin", "*Extension", "*Addon"];
 
 /// Marks the symbols that could be deleted alone.
 pub(super) fn mark_what_can_go(inventory: &mut Inventory) {
@@ -183,7 +186,10 @@ fn keep_members_for_outside_callers(inventory: &Inventory, liveness: &mut Livene
     }
     for item in inventory.items.iter().filter(|item| item.can_go) {
         let language = &*inventory.file_of(item).language;
-        if item.holder.is_some_and(|class| !called.contains(&class))
+        let is_for_others = |class: usize| {
+            !called.contains(&class) || fits_any(&inventory.items[class].symbol.name, &PLUGIN_BASES)
+        };
+        if item.holder.is_some_and(is_for_others)
             && !WITHOUT_REFLECTION.contains(&language)
             && is_visible(item, language)
         {
