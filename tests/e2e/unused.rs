@@ -372,4 +372,11 @@ static int old_list(void) { return 0; }
 int main(void) { return RUN(list); }
 ";
     check(fixture, &["oldPage", "old_list"]);
+
+    let steps = (1..=8).map(|number| format!("function upgrade_{number}() {{}}\n"));
+    let steps: String = steps.collect();
+    check(
+        &format!("//- db.php\n<?php\n{steps}function old() {{}}\n"),
+        &["old"],
+    );
 }

@@ -1,6 +1,10 @@
 //! Names that a program puts together as it runs, such as `$name . 'Action'`.
 
 use extract::text_files::is_word_part;
+use rustc_hash::FxHashMap;
+
+use super::inventory::Inventory;
+use super::liveness::{Level, Liveness};
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 /// The operators that join strings.
@@ -8,10 +12,39 @@ const JOINERS: [char; 2] = ['+', '.'];
 /// A shorter start or end says nothing of which names are meant.
 const SHORTEST: usize = 3;
 
+/// So many functions that are named alike, and are nearly all unused, follow a convention.
+const SMALLEST_FAMILY: usize = 8;
+
+/// Keeps the functions of scripts that seem to be found by a pattern, such as `upgrade_1` and so on.
+pub(super) fn keep_families(inventory: &Inventory, liveness: &mut Liveness) {
+    let mut families = FxHashMap::<_, Vec<u32>>::default();
+    for item in &inventory.items {
+        let is_in_script = extract::runs_on_load(&inventory.file_of(item).language);
+        if item.can_go && item.symbol.kind.is_function() && is_in_script {
+            let name = &item.symbol.name;
+            for pattern in [(prefix_of(name), None), (None, suffix_of(name))] {
+                if pattern != (None, None) {
+                    families.entry(pattern).or_default().push(item.fact);
+                }
+            }
+        }
+    }
+    // All are judged before any is kept, so that their order doesn't matter.
+    families.retain(|_, facts| {
+        let is_open = |fact: &&u32| liveness.level(**fact) > Level::Unread;
+        let open = facts.iter().filter(is_open).count();
+        open >= SMALLEST_FAMILY && 4 * open >= 3 * facts.len()
+    });
+    for fact in families.into_values().flatten() {
+        liveness.keep(None, fact, Level::Unresolved);
+    }
+}
+
 /// Where the words of `name` meet. An underscore goes with the word that is taken.
 fn seams(name: &str) -> impl DoubleEndedIterator<Item = usize> {
     let is_seam = |(at, character): &(usize, char)| {
-        *character == '_' || character.is_uppercase() && name[..*at].ends_with(char::is_lowercase)
+        let starts_word = character.is_uppercase() || character.is_numeric();
+        *character == '_' || starts_word && name[..*at].ends_with(char::is_lowercase)
     };
     name.char_indices().filter(is_seam).map(|(at, _)| at)
 }
@@ -34,7 +67,8 @@ pub(super) fn is_completed(before: &str, prefix: &str, after: &str) -> bool {
     if after.trim_start_matches(' ').starts_with("##") {
         return !before.ends_with(is_word_part);
     }
-    if !before.ends_with(QUOTES) {
+    // The string may have a namespace or a module before it.
+    if !before.ends_with(QUOTES) && !before.ends_with(['\\', '.', ':']) {
         return false;
     }
     match after.strip_prefix(QUOTES) {
@@ -67,6 +101,7 @@ mod tests {
         let parts = |name| (prefix_of(name), suffix_of(name));
         assert_eq!(parts("showAllAction"), (Some("show"), Some("Action")));
         assert_eq!(parts("_date_of_birth"), (Some("_date_"), Some("_birth")));
+        assert_eq!(parts("mask5"), (Some("mask"), None));
         assert_eq!(parts("\u{e9}t\u{e9}"), (None, None));
     }
 }

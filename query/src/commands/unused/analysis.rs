@@ -11,7 +11,7 @@ use super::inventory::{Inventory, Item};
 use super::lines::{Lines, is_impl_of};
 use super::liveness::{Level, Liveness};
 use super::mentions::{Form, Leftovers, Search, Searched};
-use super::{libraries, modules, roots, texts};
+use super::{affixes, libraries, modules, roots, texts};
 use crate::code::Reader;
 use crate::failure::Result;
 use crate::roles::Role;
@@ -90,6 +90,7 @@ impl<'i> Analysis<'i> {
             analysis.search_other_repository(store, &search)?;
         }
         analysis.search_unread_files(code, &search)?;
+        affixes::keep_families(inventory, &mut analysis.liveness);
         for path in store.partial_files(usize::MAX)? {
             let file = inventory.file_at(&path);
             for item in file.map_or(&[][..], |file| inventory.items_in(file)) {
