@@ -356,14 +356,16 @@ rc_start() { true; }
 }
 
 #[test]
-fn a_name_that_may_be_put_together_is_left_out() {
+fn a_name_that_may_be_put_together_or_spelled_otherwise_is_left_out() {
     let fixture = "//- index.php
 <?php
 class Pages {
     public function run($name) { call_user_func([$this, $name . 'Action']); }
     public function showAction() {}
     public function oldPage() {}
+    public static function inAnyCase() {}
 }
+Pages::inanycase();
 (new Pages())->run('show');
 //- main.c
 #define RUN(name) cmd_##name()

@@ -39,6 +39,8 @@ pub(super) enum Form {
 pub(super) struct Sought<'i> {
     pub text: &'i str,
     pub form: Form,
+    /// PHP takes the names of functions and classes in any case.
+    ignores_case: bool,
     /// The fact that something unexplained has this name.
     pub fact: u32,
     /// The symbols that have it. There are none if it is the name of a file.
@@ -93,9 +95,12 @@ impl<'i> Search<'i> {
                 let needed = value_needed(inventory, item).unwrap_or(fact);
                 liveness.keep_if_both([fact, needed], item.fact, Level::Unresolved);
             }
+            let is_php = |at: &usize| inventory.file_of(&inventory.items[*at]).language == "php";
+            let ignores_case = form == Form::Symbol && items.iter().any(is_php);
             names.push(Sought {
                 text,
                 form,
+                ignores_case,
                 fact,
                 items,
             });
@@ -108,6 +113,7 @@ impl<'i> Search<'i> {
                 names.push(Sought {
                     text: stem_of(&file.path),
                     form: Form::File,
+                    ignores_case: false,
                     fact,
                     items: Vec::new(),
                 });
@@ -116,6 +122,7 @@ impl<'i> Search<'i> {
         names.retain(|name| !name.text.is_empty());
 
         let mut builder = AhoCorasick::builder();
+        builder.ascii_case_insensitive(names.iter().any(|name| name.ignores_case));
         if names.len() <= MOST_NAMES_IN_A_TABLE {
             builder.kind(Some(AhoCorasickKind::DFA));
         }
@@ -139,7 +146,8 @@ impl<'i> Search<'i> {
         for found in self.automaton.find_overlapping_iter(text) {
             let position = found.pattern().as_usize();
             let name = &self.names[position];
-            if liveness.level(name.fact) <= level {
+            let is_spelled_so = name.ignores_case || text[found.range()] == *name.text;
+            if !is_spelled_so || liveness.level(name.fact) <= level {
                 continue;
             }
             let before = &text[..found.start()];
