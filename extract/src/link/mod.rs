@@ -28,12 +28,11 @@ mod sites;
 mod targets;
 mod value;
 
-use graph::Links;
+use graph::{Links, Name};
 
 pub(crate) use calls::NULL;
 pub(crate) use file::{LinkedFile, Outcome, link_file};
 pub use imports::name_of_capped_import;
-pub use neighbours::Neighbours;
 pub(crate) use prelude::{PRELUDE_MODULE, Prelude};
 pub(crate) use promises::promises_of;
 pub use promises::{Duty, Promise};
@@ -46,6 +45,7 @@ pub use sites::{Failure, Site};
 pub(crate) use value::{Bindings, Form, Item, NO_FILE, Value, Values, merge};
 
 use crate::Declared;
+use crate::distribution::Offer;
 
 /// Where the linker looks up what files have declared.
 pub trait Declarations {
@@ -56,6 +56,21 @@ pub trait Declarations {
     fn neighbours(&self) -> Option<&dyn Neighbours> {
         None
     }
+}
+
+/// The repositories that a file is linked among.
+pub trait Neighbours {
+    /// The name of the file's own.
+    fn home(&self) -> &Name;
+
+    /// Everything that `repository` declares under `key`.
+    fn lookup_in(&self, repository: &str, key: u64) -> Vec<Declared>;
+
+    /// The repositories besides `user` that can serve an import of `wanted`, best first.
+    fn providers(&self, user: &str, wanted: &str) -> Vec<(Name, Offer)>;
+
+    /// All the repositories into which the imports of `user` may lead, at any distance.
+    fn all_providers(&self, user: &str) -> Vec<Name>;
 }
 
 /// What linking one file gave.

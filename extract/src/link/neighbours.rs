@@ -23,21 +23,6 @@ const STANDARD_JVM_PACKAGES: [&str; 2] = ["java.", "kotlin."];
 /// The file being linked, as another repository sees it. It is near none of that one's files.
 static ELSEWHERE: Name = Name::new_static("\u{1}");
 
-/// The repositories that a file is linked among.
-pub trait Neighbours {
-    /// The name of the file's own.
-    fn home(&self) -> &Name;
-
-    /// Everything that `repository` declares under `key`.
-    fn lookup_in(&self, repository: &str, key: u64) -> Vec<Declared>;
-
-    /// The repositories besides `user` that can serve an import of `wanted`, best first.
-    fn providers(&self, user: &str, wanted: &str) -> Vec<(Name, Offer)>;
-
-    /// All the repositories into which the imports of `user` may lead, at any distance.
-    fn all_providers(&self, user: &str) -> Vec<Name>;
-}
-
 /// Renames what one repository has named, for another.
 struct Renaming<'a> {
     from: &'a str,

@@ -149,9 +149,12 @@ impl Reader<'_> {
     /// Those of `words` that stand in some file which is not parsed at all.
     pub fn words_in_unread_files<'w>(&self, words: &[&'w str]) -> Result<FxHashSet<&'w str>> {
         let mut found = FxHashSet::default();
-        let Some(store) = self.view.local().filter(|_| !words.is_empty()) else {
+        let Some(store) = self.view.local() else {
             return Ok(found);
         };
+        if words.is_empty() {
+            return Ok(found);
+        }
         let mut missing = FxHashSet::default();
         for &word in words {
             let paths = store.text_files_with(word)?;

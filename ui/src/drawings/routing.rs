@@ -25,7 +25,8 @@ impl Row {
 /// The path from one box to another, where the boxes of `rows` stand `gap` apart.
 pub(super) fn path(from: Place, to: Place, rows: &[Row], gap: f64) -> String {
     if from.y == to.y {
-        let (start, end) = (from.middle(), to.middle());
+        let start = from.middle();
+        let end = to.middle();
         let foot = from.y + from.height;
         return curve([
             (start, foot),
@@ -41,7 +42,8 @@ pub(super) fn path(from: Place, to: Place, rows: &[Row], gap: f64) -> String {
     };
     let mut path = String::new();
     for pair in points.chunks_exact(2) {
-        let (start, end) = (pair[0], pair[1]);
+        let start = pair[0];
+        let end = pair[1];
         let halfway = f64::midpoint(start.1, end.1);
         let verb = if path.is_empty() { 'M' } else { 'L' };
         path += &format!("{verb}{} {}", rounded(start.0), rounded(start.1));

@@ -93,10 +93,12 @@ fn size_of(part: &Part) -> String {
 
 /// The figure, and whether a list fits beside it.
 fn drawing(parts: &[&Part], dependencies: &[Dependency]) -> (Markup, bool) {
-    let mut drawn = parts.to_vec();
-    drawn.sort_by_key(|part| Reverse(part.lines));
-    drawn.truncate(MOST_DRAWN);
-    let Some(largest) = drawn.first().map(|part| part.lines.max(1)) else {
+    let mut positions: Vec<_> = (0..parts.len()).collect();
+    positions.sort_by_key(|position| Reverse(parts[*position].lines));
+    positions.truncate(MOST_DRAWN);
+    positions.sort_unstable();
+    let drawn: Vec<_> = positions.iter().map(|position| parts[*position]).collect();
+    let Some(largest) = drawn.iter().map(|part| part.lines.max(1)).max() else {
         return (html! {}, false);
     };
     let node = |part: &&Part| {
@@ -137,6 +139,7 @@ fn drawing(parts: &[&Part], dependencies: &[Dependency]) -> (Markup, bool) {
     (figure, layered.is_narrow())
 }
 
+/// Each of `parts` comes before those that it depends on.
 fn arrows_between(parts: &[&Part], dependencies: &[Dependency]) -> Vec<Arrow> {
     let position = |path: &str| parts.iter().position(|part| part.path == path);
     let heaviest = dependencies.iter().map(|one| one.count).max().unwrap_or(1);
@@ -153,7 +156,7 @@ fn arrows_between(parts: &[&Part], dependencies: &[Dependency]) -> Vec<Arrow> {
         }
     }
     // The lowest parts come first, so that all they lead to is known when a higher one's turn comes.
-    arrows.sort_by_key(|arrow| (parts[arrow.from].layer, Reverse(parts[arrow.to].layer)));
+    arrows.sort_by_key(|arrow| (Reverse(arrow.from), arrow.to));
     let mut reached = vec![BTreeSet::new(); parts.len()];
     for arrow in arrows.iter_mut().filter(|arrow| !arrow.is_upward) {
         // All arrows at once would be a tangle, so one that a chain of others implies is hidden.
@@ -177,7 +180,12 @@ fn parts_table(title: &str, parts: &[&Part]) -> Markup {
                 }
                 span.place { (text(&part.language)) " · " (size_of(part)) }
             }
-            @if let Some(summary) = &part.summary { p.why { (prose(summary)) } }
+            @if let Some(summary) = &part.summary {
+                p.why { (prose(summary)) }
+            } @else {
+                @let names = if part.contents.len() > 1 { &part.contents } else { &part.symbols };
+                p.why { code { (text(&names.join(", "))) } }
+            }
         }
     };
     let list = html! { ul.rows { @for part in parts { li { (row(part)) } } } };
