@@ -138,7 +138,12 @@ def errors_in(root: Path, language: str) -> str:
     while True:
         try:
             done = subprocess.run(
-                CHECKS[language], cwd=root, env=variables, capture_output=True, text=True, check=False
+                CHECKS[language],
+                cwd=root,
+                env=variables,
+                capture_output=True,
+                text=True,
+                check=False,
             )
         except OSError as error:
             sys.exit(f"{CHECKS[language][0]} can't be run: {error}")

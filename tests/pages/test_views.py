@@ -111,7 +111,7 @@ def test_text_from_the_repository_stays_text(page, url, store):
     store.write(
         {
             f"{folder}/README.md": f"# A\n\nIt has `{tag}` in it.\n",
-            f"{folder}/a.py": f'from money.rates import tax\n\n\ndef a():\n    tax("{tag}\u202e")\n',
+            f"{folder}/a.py": f'from money.rates import tax\ndef a():\n    tax("{tag}\u202e")\n',
             "plans/odd.md": f"# `{tag}`\n\n## 1. `{tag}`\n\n- [ ] `{tag}`\n",
         }
     )
