@@ -35,6 +35,22 @@ fn only_the_names_in_code_are_links() {
 }
 
 #[test]
+fn a_parameter_is_not_taken_for_the_field_of_its_name() {
+    let repo = Repo::new(
+        "//- lib.rs
+struct Pot { tea: u8 }
+fn fill(pot: &mut Pot, tea: u8) {
+    pot.tea = tea;
+}
+",
+    );
+    assert_eq!(
+        linked(&repo, "fill")[1],
+        "    pot.[tea lib.rs#Pot.tea] = tea;"
+    );
+}
+
+#[test]
 fn a_file_is_paged_by_lines_and_lists_what_it_defines() {
     let repo = Repo::new(SHOP);
     let data = &repo.ask("source app.py --offset 1 --limit 1")["data"];

@@ -88,7 +88,7 @@ def test_an_empty_repository_says_what_to_do(page, serve, tmp_path):
         expect(page.locator("main")).to_contain_text(words)
     assert serious_findings(page) == []
     repository.write({"first.py": "x = 1\n"})
-    expect(page.locator("a.name")).to_have_text("first.py")
+    expect(page.locator("a.name").first).to_have_text("first.py")
 
 
 def test_a_wrong_address_or_revision_names_the_cause(page, url, errors):

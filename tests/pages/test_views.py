@@ -59,6 +59,13 @@ def test_a_symbol_has_all_that_is_around_it(page, url):
     expect(page.locator(".line.marked")).to_have_text("Call `rates.tax` first.")
 
 
+def test_a_name_of_two_symbols_shows_the_users_of_one(page, url, store):
+    store.write({"web/levy.py": "def tax():\n    pass\n\n\ndef levy():\n    tax()\n"})
+    page.goto(f"{url}/symbol?id=tax")
+    expect(card(page, "The name also matches")).to_contain_text("web/levy.py")
+    expect(card(page, "Used by")).not_to_contain_text("levy")
+
+
 def test_a_hub_is_drawn_by_folder(page, url, store):
     caller = "from money.rates import tax\n\n\ndef pay():\n    return tax(1)\n"
     store.write({f"shop{shop}/till{till}.py": caller for shop in range(20) for till in range(5)})

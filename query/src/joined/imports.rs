@@ -107,7 +107,7 @@ fn basis_of(members: &[Member<'_>], packages: &Packages, user: usize) -> graph::
     involved.extend(packages.providers_of(user)?);
     // The order in which repositories are named matters only where it decides who provides.
     involved.sort_by_key(|position| members[*position].name);
-    let mut basis = extract::FINGERPRINT.to_owned();
+    let mut basis = heal::CODE_FINGERPRINT.to_owned();
     for position in involved {
         let member = &members[position];
         let digest = member.store().map(SqliteCodeGraph::declarations_digest);

@@ -130,7 +130,7 @@ fn drawing(parts: &[&Part], dependencies: &[Dependency]) -> (Markup, bool) {
                 @if !has_arrows {
                     "None of these parts depends on another."
                 } @else {
-                    "Arrows that a chain of others implies are hidden. Point at a part to see all of its own; "
+                    "Only the main arrows are drawn. Point at a part to see all of its own; "
                     "a dashed one runs against the layers."
                 }
             }
@@ -158,7 +158,8 @@ fn arrows_between(parts: &[&Part], dependencies: &[Dependency]) -> Vec<Arrow> {
     // The lowest parts come first, so that all they lead to is known when a higher one's turn comes.
     arrows.sort_by_key(|arrow| (Reverse(arrow.from), arrow.to));
     let mut reached = vec![BTreeSet::new(); parts.len()];
-    for arrow in arrows.iter_mut().filter(|arrow| !arrow.is_upward) {
+    let leads_down = |arrow: &Arrow| parts[arrow.from].layer > parts[arrow.to].layer;
+    for arrow in arrows.iter_mut().filter(|arrow| leads_down(arrow)) {
         // All arrows at once would be a tangle, so one that a chain of others implies is hidden.
         arrow.is_shown = reached[arrow.from].insert(arrow.to);
         let further = reached[arrow.to].clone();

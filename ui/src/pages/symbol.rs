@@ -18,17 +18,13 @@ const ROWS_PER_PAGE: usize = 15;
 
 pub(super) async fn symbol(asker: &Asker<'_>, address: &Address) -> Result<View> {
     let id = address.get("id");
-    let mut question = NeighboursCommand::new(id);
+    let lines = page(address.number("skip"), LINES_PER_PAGE);
+    let source: Source = asker.ask(SourceCommand::new(id), lines).await?;
+    // A name may match several symbols, and the page is about one.
+    let mut question = NeighboursCommand::new(&source.target.id);
     question.within = Some(address.get("within").to_owned());
-    let (source, around) = tokio::join!(
-        asker.ask::<Source>(
-            SourceCommand::new(id),
-            page(address.number("skip"), LINES_PER_PAGE)
-        ),
-        asker.ask::<Neighbours>(question, page(address.number("offset"), ROWS_PER_PAGE)),
-    );
-    let source = source?;
-    let around = around?;
+    let shown = page(address.number("offset"), ROWS_PER_PAGE);
+    let around: Neighbours = asker.ask(question, shown).await?;
     let target = &source.target;
     let name = short_name(&target.id, &target.mark.path);
     let longest = [around.users.total, around.callees.total, around.tests.total];

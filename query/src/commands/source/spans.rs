@@ -42,6 +42,7 @@ pub(super) fn lines_of(
                 links,
                 words: HashSet::new(),
                 names_in_code: HashSet::new(),
+                members: HashSet::new(),
             };
             let end = start + line.trim_end_matches(['\n', '\r']).len();
             writer.write(text, start..end, &parts);
@@ -63,6 +64,8 @@ struct LineWriter<'a> {
     words: HashSet<&'a str>,
     /// The names of the whole line, outside strings and comments.
     names_in_code: HashSet<&'a str>,
+    /// Those of them that follow a dot.
+    members: HashSet<&'a str>,
 }
 
 impl<'a> LineWriter<'a> {
@@ -85,8 +88,11 @@ impl<'a> LineWriter<'a> {
 
         for (text, kind) in &pieces {
             if matches!(kind, None | Some(SpanKind::Type)) {
-                self.names_in_code
-                    .extend(text.split(|one| !is_in_word(one)));
+                let names = |code: &'a str| code.split(|one| !is_in_word(one));
+                self.names_in_code.extend(names(text));
+                let after_dots = text.split('.').skip(1);
+                self.members
+                    .extend(after_dots.filter_map(|rest| names(rest).next()));
             }
         }
         for (text, kind) in pieces {
@@ -110,6 +116,11 @@ impl<'a> LineWriter<'a> {
             }
             let is_first = self.words.insert(word);
             match self.links.target(self.line.line, word, is_first) {
+                Some((_, use_kind))
+                    if use_kind != Some(SpanKind::Definition) && self.seems_local(word, after) =>
+                {
+                    self.push(word, kind, None);
+                }
                 Some((target, use_kind)) => {
                     let is_defined = use_kind == Some(SpanKind::Definition);
                     let kind = if is_defined {
@@ -122,6 +133,13 @@ impl<'a> LineWriter<'a> {
                 None => self.push(word, kind, None),
             }
         }
+    }
+
+    /// Whether `word`, which comes next, is like the second `name` of `self.name = name`.
+    fn seems_local(&self, word: &str, after: &str) -> bool {
+        let before = self.line.spans.last();
+        let follows_dot = before.is_some_and(|span| span.text.ends_with('.'));
+        self.members.contains(word) && !follows_dot && !after.starts_with('(')
     }
 
     fn push(&mut self, text: &str, kind: Option<SpanKind>, target: Option<String>) {
