@@ -373,7 +373,10 @@ static int cmd_list(void) { return 0; }
 static int old_list(void) { return 0; }
 int main(void) { return RUN(list); }
 ";
-    check(fixture, &["oldPage", "old_list"]);
+    let answer = check(fixture, &["oldPage", "old_list"]);
+    let results = &answer["data"]["results"];
+    assert_eq!(results[0]["possible"], true);
+    assert_ne!(results[1]["possible"], true);
 
     let steps = (1..=8).map(|number| format!("function upgrade_{number}() {{}}\n"));
     let steps: String = steps.collect();

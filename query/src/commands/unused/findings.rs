@@ -94,6 +94,9 @@ impl Analysis<'_> {
             if self.liveness.level(items[at].fact) == Level::NamedInTests {
                 let why = "a test has a name that may mean it, or what uses it";
                 hit.doubt(Some(why.to_owned()));
+            } else if often_computes_names(&hit.mark.path) {
+                let why = "this language often calls by computed names; check before you delete it";
+                hit.doubt(Some(why.to_owned()));
             }
             let users = users.get(&at).into_iter().flatten();
             let mut places = BTreeSet::new();
@@ -116,6 +119,11 @@ impl Analysis<'_> {
         }
         Ok(results)
     }
+}
+
+/// Whether applications in the language of `path` have more ways to call than the rules can know.
+fn often_computes_names(path: &str) -> bool {
+    matches!(extract::language_name(path), Some("php" | "ruby"))
 }
 
 fn note_gaps(code: &Reader<'_>, unresolved: usize, unread: usize) -> Result<()> {
