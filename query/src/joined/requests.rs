@@ -29,15 +29,18 @@ pub(super) fn ties_of(user: &Member<'_>, routes: &[&Route]) -> graph::Result<Vec
     let Some(store) = user.store() else {
         return Ok(Vec::new());
     };
+    let is_server = user.summary()?.has_routes;
     let mut best_by_url = BTreeMap::new();
     let mut edges = Vec::new();
     for request in store.unresolved_uses_named(UNTIED_REQUEST)? {
         let Origin::Url(written) = request.origin else {
             continue;
         };
+        // A server's tests mostly ask the server itself, so it takes more to tie them elsewhere.
+        let must_be_whole = is_server && is_test_path(&request.from.path);
         let best = best_by_url
-            .entry(written)
-            .or_insert_with_key(|written| best_routes(written, routes));
+            .entry((written, must_be_whole))
+            .or_insert_with_key(|(written, _)| best_routes(written, routes, must_be_whole));
         for route in best {
             edges.push(Edge {
                 from: request.from.clone(),
@@ -55,7 +58,8 @@ pub(super) fn ties_of(user: &Member<'_>, routes: &[&Route]) -> graph::Result<Vec
 }
 
 /// Those of `routes` that a request such as `GET /users/{?}` fits best.
-fn best_routes<'r>(request: &str, routes: &[&'r Route]) -> Vec<&'r Route> {
+/// If it `must_be_whole`, no base URL is assumed before it.
+fn best_routes<'r>(request: &str, routes: &[&'r Route], must_be_whole: bool) -> Vec<&'r Route> {
     let Some((method, url)) = split_route(request) else {
         return Vec::new();
     };
@@ -65,6 +69,7 @@ fn best_routes<'r>(request: &str, routes: &[&'r Route]) -> Vec<&'r Route> {
         if methods_fit(&route.method, method)
             && let Some(fit) = fit(&route.path, url)
             && fit.literals > 0
+            && (fit.is_whole || !must_be_whole)
         {
             let names_its_method = route.method != ANY_METHOD;
             let rank = (

@@ -23,6 +23,33 @@ fn a_request_leads_to_the_route_that_fits_best() {
 }
 
 #[test]
+fn the_tests_of_another_server_are_tied_only_by_a_whole_path() {
+    let shop = "//- shop.py
+import requests
+from flask import Flask
+app = Flask(__name__)
+@app.get('/cart')
+def cart():
+    requests.get('/users/me')
+//- tests/test_shop.py
+import requests
+def test_own():
+    requests.get('/users/me')
+def test_other():
+    requests.get('/api/users/me')
+";
+    let team = Team::new(&[("api", API), ("shop", shop)]);
+    let command = team.about_all("callers");
+    let callers = answer(&team.desk.run_with(&command, "GET /api/users/me"));
+    assert_eq!(
+        ids(&callers["data"]["results"]),
+        ["shop:shop.py#cart", "shop:tests/test_shop.py#test_other"]
+    );
+    let unresolved = column(&callers["data"]["unresolved"], "caller");
+    assert_eq!(unresolved, ["tests/test_shop.py#test_own"]);
+}
+
+#[test]
 fn a_change_behind_a_route_reaches_the_client_and_its_tests() {
     let team = Team::new(&[("api", API), ("web", WEB)]);
     let chain = team.results("path profile load_user");
