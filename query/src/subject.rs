@@ -72,11 +72,11 @@ impl Subject {
         work: impl FnOnce(&Reader<'_>, Meant) -> Result<T>,
     ) -> Result<T> {
         let Some(diff) = self.diff_in(code)? else {
-            return work(code, self.with_named(code, Changes::default())?);
+            return work(code, self.with_named(code, Changes::default(), false)?);
         };
         let code = diff.reader(code);
         let changes = diff.changes(&code)?;
-        work(&code, self.with_named(&code, changes)?)
+        work(&code, self.with_named(&code, changes, false)?)
     }
 
     /// The same in all the repositories that are `asked`, with what the change is in each. One that
@@ -113,9 +113,10 @@ impl Subject {
         let joined = Joined::new(members);
         let diffs = opened.iter().map(|(_, _, diff)| diff.as_ref());
         let changes = changes_in_each(&joined, diffs)?;
+        let is_known = self.is_known_to_any(&joined)?;
         let mut meant = Vec::new();
         for (member, changes) in joined.members.iter().zip(changes) {
-            meant.push(self.with_named(&member.code, changes)?);
+            meant.push(self.with_named(&member.code, changes, is_known)?);
         }
         work(&joined, meant)
     }
@@ -133,8 +134,22 @@ impl Subject {
         Ok(None)
     }
 
-    /// `changes`, and the symbols that are named.
-    fn with_named(&self, code: &Reader<'_>, mut changes: Changes) -> Result<Meant> {
+    /// Whether the first name matches something in one of the `joined` repositories.
+    fn is_known_to_any(&self, joined: &Joined<'_>) -> Result<bool> {
+        let Some(name) = self.symbol.first() else {
+            return Ok(false);
+        };
+        for member in &joined.members {
+            if !member.code.targets(name)?.ids().is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// `changes`, and the symbols that are named. A name that `is_known` to some repository is not
+    /// mistyped, which spares the costly search for others like it.
+    fn with_named(&self, code: &Reader<'_>, mut changes: Changes, is_known: bool) -> Result<Meant> {
         let mut unknown = Vec::new();
         for name in &self.symbol {
             let targets = code.targets(name)?;
@@ -153,10 +168,15 @@ impl Subject {
         if changes.changed.is_empty()
             && let Some(name) = unknown.first()
         {
-            let suggestions = Some(code.suggest_symbols(name)?);
+            let suggestions = if is_known {
+                code.warn_of_unread_languages(code.view.nearest().counts()?.files)?;
+                Vec::new()
+            } else {
+                code.suggest_symbols(name)?
+            };
             return Ok(Meant {
                 changes,
-                suggestions,
+                suggestions: Some(suggestions),
             });
         }
         for name in unknown {

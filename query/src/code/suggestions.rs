@@ -88,7 +88,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn warn_of_unread_languages(&self, files_read: u64) -> Result<()> {
+    /// For a name that matches nothing: it may be defined in a language that is not read.
+    pub fn warn_of_unread_languages(&self, files_read: u64) -> Result<()> {
         let unread = unread_languages(&*self.view.manifest()?);
         let count: u64 = unread.values().map(|count| *count as u64).sum();
         let total = count + files_read;
