@@ -100,3 +100,27 @@ Call `app.bill` first.
         ["bill"]
     );
 }
+
+#[test]
+fn neighbours_has_the_gaps_of_callees_and_of_importers() {
+    let repo = Repo::new(
+        "//- lib.py
+def pay(thing):
+    thing.ring()
+class Till:
+    def ring(self): pass
+//- other.ex
+require lib
+",
+    );
+    let of_function = assert_valid(&repo, "neighbours pay");
+    assert_eq!(column(&of_function["gaps"], "kind"), ["unresolved"]);
+    let calls = &of_function["data"]["unresolved_calls"]["results"];
+    assert_eq!(column(calls, "line"), ["2"]);
+    let of_file = repo.ask("neighbours lib.py");
+    assert_eq!(column(&of_file["gaps"], "kind"), ["unread", "unresolved"]);
+    assert_eq!(
+        column(&of_file["data"]["unread"]["results"], "path"),
+        ["other.ex"]
+    );
+}

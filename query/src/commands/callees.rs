@@ -53,7 +53,7 @@ impl CommandDefinition for CalleesCommand {
         let reached = CallsReached::find(&code, &self.walk, Direction::Calling, targets.ids())?;
         let mut calls = code.graph.calls_from(&targets.ids())?.unresolved;
         calls.retain(|call| globs.admit(&call.from.path));
-        note_namesakes(&code, &calls)?;
+        note_namesakes(&code, &calls, "unresolved")?;
         let unseen = Unseen {
             unresolved: code.unresolved_sites(calls.into_iter().map(Into::into).collect())?,
             unread: code.page.cut(Vec::new()),
@@ -62,8 +62,13 @@ impl CommandDefinition for CalleesCommand {
     }
 }
 
-/// Notes a gap for those of `calls` that have the name of one of the repository's functions.
-fn note_namesakes(code: &Reader<'_>, calls: &[UnresolvedCall]) -> Result<()> {
+/// Notes a gap for those of `calls` that have the name of one of the repository's functions, and
+/// returns them. The answer must have them in its field `list`.
+pub(super) fn note_namesakes(
+    code: &Reader<'_>,
+    calls: &[UnresolvedCall],
+    list: &str,
+) -> Result<Vec<UnresolvedCall>> {
     let names: BTreeSet<_> = calls.iter().map(|call| call.name.clone()).collect();
     let namesakes = code.view.nearest().symbols_named(&Vec::from_iter(names))?;
     let functions = namesakes.iter().filter(|symbol| symbol.kind.is_function());
@@ -72,11 +77,12 @@ fn note_namesakes(code: &Reader<'_>, calls: &[UnresolvedCall]) -> Result<()> {
         .collect();
     let is_known =
         |call: &&UnresolvedCall| known.contains(&(&call.name, code.family_of(&call.from.path)));
-    let count = calls.iter().filter(is_known).count();
+    let doubtful: Vec<_> = calls.iter().filter(is_known).cloned().collect();
+    let count = doubtful.len();
     let hint = format!(
-        "{} with the name of a function here could not be tied to a definition; see `unresolved`",
+        "{} with the name of a function here could not be tied to a definition; see `{list}`",
         counted(count, "call")
     );
     code.note_gap(GapKind::Unresolved, count, hint);
-    Ok(())
+    Ok(doubtful)
 }

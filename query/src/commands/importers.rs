@@ -103,7 +103,11 @@ fn along_imports() -> Walk<'static> {
 }
 
 /// The imports that may mean one of `files`, and the unread files that have its name.
-fn unseen_imports(code: &Reader<'_>, files: &[Name], reached: &[Reached]) -> Result<Unseen> {
+pub(super) fn unseen_imports(
+    code: &Reader<'_>,
+    files: &[Name],
+    reached: &[Reached],
+) -> Result<Unseen> {
     let graph = code.view.nearest();
     let mut names = Vec::new();
     let mut unresolved = Vec::new();

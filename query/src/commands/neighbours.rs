@@ -8,6 +8,8 @@ use graph::{EdgeKind, NodeId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::callees::note_namesakes;
+use super::importers::unseen_imports;
 use crate::code::{Direction, Reached, Reader, Searched, Targets, Walk};
 use crate::context::Context;
 use crate::definition::{CommandDefinition, Offered};
@@ -87,6 +89,8 @@ pub struct Neighbours {
     pub plans: List<Mentioner>,
     /// The uses of its name that are tied to nothing.
     pub unresolved: List<UnresolvedSite>,
+    /// Its own calls that are tied to nothing, and have the name of a function of the repository.
+    pub unresolved_calls: List<UnresolvedSite>,
     /// The files that have the name in them, and that the graph doesn't describe.
     pub unread: List<Unread>,
 }
@@ -112,15 +116,25 @@ impl CommandDefinition for NeighboursCommand {
             }));
         }
         let users = code.walk(&Walk::new(Direction::Callers(&USES), 1, false), ids.clone())?;
+        let unseen = if targets.symbols.is_empty() {
+            unseen_imports(&code, &targets.files, &users)?
+        } else {
+            let unresolved = code.unresolved_uses(&targets.symbols, None)?;
+            code.unseen(&targets.names(), unresolved, |path| self.admits(path))?
+        };
         let users = users
             .into_iter()
             .filter(|found| self.admits(&found.node.path));
         let (tests, users): (Vec<_>, Vec<_>) = users.partition(|found| is_test(&found.node));
-        let mut callees = callees_of(&code, &targets)?;
-        callees.retain(|found| self.admits(&found.node.path));
 
-        let unresolved = code.unresolved_uses(&targets.symbols, None)?;
-        let unseen = code.unseen(&targets.names(), unresolved, |path| self.admits(path))?;
+        let members = members_of(&code, &targets)?;
+        let callers = [&ids[..], &members[..]].concat();
+        let untied = code.graph.calls_from(&callers)?.unresolved;
+        let doubtful = note_namesakes(&code, &untied, "unresolved_calls")?;
+        let doubtful = doubtful.into_iter().map(Into::into).collect();
+        let mut callees = code.walk(&Walk::new(Direction::Calling, 1, false), callers)?;
+        callees.retain(|found| !members.contains(&found.node) && self.admits(&found.node.path));
+
         let topics = Topics {
             symbols: targets.symbols.iter().map(|one| one.id.clone()).collect(),
             files: targets.files.iter().cloned().collect(),
@@ -137,6 +151,7 @@ impl CommandDefinition for NeighboursCommand {
             docs,
             plans,
             unresolved: unseen.unresolved,
+            unresolved_calls: code.unresolved_sites(doubtful)?,
             unread: unseen.unread,
         }))
     }
@@ -150,22 +165,18 @@ impl NeighboursCommand {
     }
 }
 
-/// What `targets` call, with all that is written in them.
-fn callees_of(code: &Reader<'_>, targets: &Targets) -> Result<Vec<Reached>> {
-    let mut callers = targets.ids();
-    let paths: Vec<_> = callers.iter().map(|node| node.path.clone()).collect();
+/// All that is written in `targets`.
+fn members_of(code: &Reader<'_>, targets: &Targets) -> Result<Vec<NodeId>> {
+    let holders = targets.ids();
+    let paths: Vec<_> = holders.iter().map(|node| node.path.clone()).collect();
     let is_inside = |inner: &NodeId, outer: &NodeId| {
         let rest = inner.symbol.strip_prefix(&*outer.symbol);
         inner.path == outer.path
             && (outer.is_file() || rest.is_some_and(|rest| rest.starts_with('.')))
     };
     let mut members = code.view.nearest().symbols_in(&paths)?;
-    members.retain(|symbol| callers.iter().any(|outer| is_inside(&symbol.id, outer)));
-    let members: Vec<_> = members.into_iter().map(|symbol| symbol.id).collect();
-    callers.extend_from_slice(&members);
-    let mut callees = code.walk(&Walk::new(Direction::Calling, 1, false), callers)?;
-    callees.retain(|found| !members.contains(&found.node));
-    Ok(callees)
+    members.retain(|symbol| holders.iter().any(|outer| is_inside(&symbol.id, outer)));
+    Ok(members.into_iter().map(|symbol| symbol.id).collect())
 }
 
 /// `reached` by the highest folders that tell enough of them apart.
@@ -227,6 +238,8 @@ impl Report for Neighbours {
         write_list(out, "Docs", &self.docs, |page, out| page.write(out).end());
         write_list(out, "Plans", &self.plans, Mentioner::write);
         write_unresolved(out, &self.unresolved.results, self.unresolved.total);
+        let calls = &self.unresolved_calls;
+        write_unresolved(out, &calls.results, calls.total);
         write_unread(out, &self.unread.results, self.unread.total);
     }
 }

@@ -32,6 +32,7 @@ pub(super) async fn symbol(asker: &Asker<'_>, address: &Address) -> Result<View>
         around.docs.total,
         around.plans.total,
         around.unresolved.total,
+        around.unresolved_calls.total,
     ]);
     let content = html! {
         (head(&source, name))
@@ -111,6 +112,7 @@ fn lists(target: &Hit, around: &Neighbours) -> Markup {
         (list("Docs", &around.docs, rows::doc))
         (list("Plans", &around.plans, rows::mentioner))
         (list("Unresolved uses of the name", &around.unresolved, rows::unresolved))
+        (list("Unresolved calls", &around.unresolved_calls, rows::unresolved))
         (list("Unread files with the name", &around.unread, rows::unread))
     }
 }
