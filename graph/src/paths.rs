@@ -32,6 +32,20 @@ pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Whether `path` is the file or folder `place`, or lies below it. The root is the empty place.
+pub fn lies_in(path: &str, place: &str) -> bool {
+    let rest = path.strip_prefix(place);
+    place.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// The name by which code imports the file at `path`. That of a package's main file is its folder's.
+pub fn imported_name(path: &str) -> &str {
+    match without_extension(file_name(path)) {
+        "index" | "__init__" | "mod" => file_name(folder_of(path)),
+        stem => stem,
+    }
+}
+
 /// How many leading parts the two have in common. A path is closest to itself.
 pub fn closeness(left: &str, right: &str) -> usize {
     left.split('/')

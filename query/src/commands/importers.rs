@@ -1,7 +1,7 @@
 //! `importers`.
 
 use clap::Args;
-use graph::paths::{file_name, folder_of, without_extension};
+use graph::paths::imported_name;
 use graph::{EdgeKind, Name, NodeId, Origin};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -112,10 +112,7 @@ pub(super) fn unseen_imports(
     let mut names = Vec::new();
     let mut unresolved = Vec::new();
     for path in files {
-        let name = match without_extension(file_name(path)) {
-            "index" | "__init__" | "mod" => file_name(folder_of(path)),
-            stem => stem,
-        };
+        let name = imported_name(path);
         names.push(name);
         let mut imports = graph.unresolved_uses_named(name)?;
         imports.retain(|import| {

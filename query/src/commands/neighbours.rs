@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use clap::Args;
 use graph::naming::is_test;
+use graph::paths::lies_in;
 use graph::{EdgeKind, NodeId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -160,8 +161,7 @@ impl CommandDefinition for NeighboursCommand {
 impl NeighboursCommand {
     fn admits(&self, path: &str) -> bool {
         let folder = self.within.as_deref().unwrap_or_default();
-        let rest = path.strip_prefix(folder.trim_end_matches('/'));
-        folder.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        lies_in(path, folder.trim_end_matches('/'))
     }
 }
 

@@ -59,8 +59,10 @@ impl<'a> Imports<'a> {
             let from = &all_files[file.from];
             let first = imports.all.len();
             for link in &file.links {
-                let (Some(from_node), Some(to_node)) = (node_of[file.from], node_of[link.to])
-                else {
+                let Some(from_node) = node_of[file.from] else {
+                    continue;
+                };
+                let Some(to_node) = node_of[link.to] else {
                     continue;
                 };
                 if from_node == to_node {

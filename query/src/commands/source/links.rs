@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use graph::paths::{file_name, folder_of, without_extension};
+use graph::paths::imported_name;
 use graph::{EdgeKind, FileGraph, NodeId};
 
 use super::lines::SpanKind;
@@ -18,14 +18,12 @@ pub(super) struct Links<'a> {
     import_lines: HashSet<u32>,
 }
 
-/// The name by which code knows `node`. That of a package's main file is its folder's.
+/// The name by which code knows `node`.
 fn written_name(node: &NodeId) -> &str {
-    if !node.is_file() {
-        return last_name(node);
-    }
-    match without_extension(file_name(&node.path)) {
-        "index" | "__init__" | "mod" => file_name(folder_of(&node.path)),
-        stem => stem,
+    if node.is_file() {
+        imported_name(&node.path)
+    } else {
+        last_name(node)
     }
 }
 

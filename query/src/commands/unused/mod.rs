@@ -19,6 +19,7 @@ mod texts;
 
 use clap::Args;
 use graph::NodeId;
+use graph::paths::lies_in;
 use heal::GapKind;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -127,11 +128,6 @@ impl UnusedCommand {
         let analysis = Analysis::run(code, &inventory, outside, !self.public)?;
         analysis.report(code, |path| lies_in(path, &place) && globs.admit(path))
     }
-}
-
-fn lies_in(path: &str, place: &str) -> bool {
-    let rest = path.strip_prefix(place);
-    place.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 /// For each of the `joined` repositories, what the others use of it.
