@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::relay::{Mode, Relay};
-use super::{Neo4j, name_of, rows, set};
+use super::{Neo4j, name_of, rows, set, until_answered};
 use crate::plans::billing;
 use crate::random_edits::edit_at_random;
 use crate::random_edits::project::{FAMILIES, PLANS};
@@ -105,7 +105,7 @@ fn a_heal_cut_off_at_any_point_gives_a_right_answer_and_is_resumed() {
         cuts += 1;
         let mut teammate = repo.program(&format!("status --timeout 1 --repo {}", name_of(&repo)));
         teammate.env("INTEL_QUERY_NAME", "teammate");
-        let seen = answer(&teammate.output().unwrap());
+        let seen = until_answered(teammate);
         seen_half_written |= code(&seen)["state"] == "stale";
         repo.write_all(SHOP);
         repo.assert_equals_rebuild("code");

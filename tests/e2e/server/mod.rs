@@ -17,7 +17,7 @@ use std::sync::OnceLock;
 
 use serde_json::{Value, json};
 
-use crate::support::{Repo, answer};
+use crate::support::{Repo, answer, envelope, eventually};
 
 pub struct Neo4j {
     /// `127.0.0.1:PORT`
@@ -102,6 +102,21 @@ pub fn name_of(repo: &Repo) -> String {
         .find(|(name, _)| name == "INTEL_QUERY_NAME")
         .unwrap();
     value.clone()
+}
+
+/// The answer of a `program` whose timeout is short. It is run again if a busy server missed that.
+#[track_caller]
+pub fn until_answered(mut program: Command) -> Value {
+    let mut output = program.output().unwrap();
+    eventually("the server answered in time", || {
+        let told = envelope(&output);
+        let was_late = told["status"] != "ok" && told.to_string().contains("did not answer");
+        if was_late {
+            output = program.output().unwrap();
+        }
+        !was_late
+    });
+    answer(&output)
 }
 
 /// The rows of a Cypher query.

@@ -6,16 +6,22 @@ use serde_json::Value;
 
 use super::relay::{Mode, Relay};
 use super::team::{CONTENT, commit, commit_at, head, publish, published_commit};
-use super::{Neo4j, name_of, rows};
+use super::{Neo4j, name_of, rows, until_answered};
 use crate::plans::billing;
-use crate::support::{
-    REFUND, Repo, SHOP, answer, assert_contains, envelope, eventually, many_callers,
-};
+use crate::support::{REFUND, Repo, SHOP, answer, assert_contains, eventually, many_callers};
 
 fn start_publishing(repo: &Repo, uri: &str) -> Child {
     let mut publisher = repo.program("publish");
     publisher.env("NEO4J_URI", uri).stdout(Stdio::piped());
     publisher.spawn().unwrap()
+}
+
+/// Waits until `relay` holds `publisher` up, or that ends. Says whether it was held up.
+fn is_held_up(relay: &Relay, publisher: &mut Child) -> bool {
+    eventually("the publisher was held up, or ended", || {
+        relay.is_holding() || publisher.try_wait().unwrap().is_some()
+    });
+    relay.is_holding()
 }
 
 fn outcome_of(publisher: Child) -> Value {
@@ -101,20 +107,23 @@ fn of_publishers_that_run_at_once_the_newest_commit_stays() {
 fn a_publisher_that_is_displaced_yields_to_a_newer_commit_and_not_to_an_older() {
     let Some(server) = Neo4j::find() else { return };
     let origin = server.backing(Repo::new(SHOP));
+    commit_at(&origin, "2023-12-01 12:00");
     publish(&origin, "");
-    for is_first_newer in [false, true] {
-        let older = commit(&origin);
+    for (month, is_first_newer) in [("01", false), ("02", true)] {
+        // Shallow clones can't order distant commits of one second, so each has a day of its own.
+        let older = commit_at(&origin, &format!("2024-{month}-01 12:00"));
         origin.write(&format!("{is_first_newer}.py"), REFUND);
-        let newer = commit(&origin);
+        let newer = commit_at(&origin, &format!("2024-{month}-02 12:00"));
         let mut clones = [&older, &newer].map(|commit| server.shallow_clone(&origin, commit));
         if is_first_newer {
             clones.reverse();
         }
         let relay = Relay::to(&server.host);
         relay.set(Mode::HoldingAt("f.nodes_digest"));
-        let first = start_publishing(&clones[0], &relay.uri);
-        eventually("the first publisher began", || relay.is_holding());
-        assert_eq!(publish(&clones[1], "--timeout 2")["outcome"], "sent");
+        let mut first = start_publishing(&clones[0], &relay.uri);
+        assert!(is_held_up(&relay, &mut first), "{}", outcome_of(first));
+        let second = until_answered(clones[1].program("publish --timeout 2"));
+        assert_eq!(second["data"]["outcome"], "sent");
         relay.set(Mode::Passing);
         let expected = if is_first_newer { "sent" } else { "skipped" };
         assert_eq!(outcome_of(first), expected);
@@ -141,25 +150,11 @@ fn kill_publisher(server: &'static Neo4j, repo: &Repo, messages: usize) -> bool 
     let relay = Relay::to(&server.host);
     relay.set(Mode::HoldingAfter(messages));
     let mut publisher = start_publishing(repo, &relay.uri);
-    eventually("the publisher was held up, or ended", || {
-        relay.is_holding() || publisher.try_wait().unwrap().is_some()
-    });
+    let was_held_up = is_held_up(&relay, &mut publisher);
     publisher.kill().unwrap();
     publisher.wait().unwrap();
     relay.set(Mode::HangingUp);
-    relay.is_holding()
-}
-
-/// A reader waits for a write for half of its timeout, so that is short. On a busy machine it can
-/// be too short for any answer.
-fn ask_briefly(reader: &Repo, question: &str) -> Value {
-    let mut told = Value::Null;
-    eventually("the reader was answered", || {
-        let mut program = reader.program(question);
-        told = envelope(&program.env("INTEL_QUERY_TIMEOUT", "2").output().unwrap());
-        told["status"] == "ok"
-    });
-    told
+    was_held_up
 }
 
 #[test]
@@ -184,7 +179,10 @@ fn a_killed_publisher_leaves_the_old_graph_the_new_one_or_a_flag_and_the_next_re
         let new = commit(&repo);
         let was_cut_off = kill_publisher(server, &repo, messages);
 
-        let plans = ask_briefly(&reader, &format!("plans --repo {name}"));
+        // A reader waits for a write for half of its timeout, so that is short.
+        let mut question = reader.program(&format!("plans --repo {name}"));
+        question.env("INTEL_QUERY_TIMEOUT", "2");
+        let plans = until_answered(question);
         let mut state = "flag";
         if plans["stale"] == true {
             assert_contains(plans["warnings"].to_string(), "was cut off");
@@ -210,7 +208,7 @@ fn a_killed_publisher_leaves_the_old_graph_the_new_one_or_a_flag_and_the_next_re
             write_version(&repo, old_version);
             next = commit(&repo);
         }
-        publish(&repo, &format!("--timeout 200ms --ref {next}"));
+        until_answered(repo.program(&format!("publish --timeout 200ms --ref {next}")));
         assert_eq!(published_commit(&repo), next, "{messages}");
         assert!(rows(&repo, CONTENT) == contents[old_version], "{messages}");
         if !was_cut_off {
