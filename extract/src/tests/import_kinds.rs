@@ -83,6 +83,34 @@ fn a_type_may_be_kept_for_a_decorator_and_a_component_imports_at_once() {
 }
 
 #[test]
+fn other_languages_defer_what_a_function_loads() {
+    for (loaded, loading) in [
+        (
+            "a.rb",
+            "b.rb\nrequire_relative 'a'\ndef f; require_relative 'a'; end",
+        ),
+        (
+            "a.lua",
+            "b.lua\nrequire('a')\nfunction f() require('a') end",
+        ),
+        ("a.sh", "b.sh\nsource ./a.sh\nf() { source ./a.sh; }"),
+        (
+            "a.dart",
+            "b.dart\nimport 'a.dart';\nimport 'a.dart' deferred as a;",
+        ),
+    ] {
+        let fixture = format!("//- {loaded}\n//- {loading}\n");
+        check_special(&fixture, &[&format!("2 {loaded} Deferred")]);
+    }
+}
+
+#[test]
+fn a_dart_part_only_says_what_belongs_together() {
+    let fixture = "//- a.dart\npart of 'b.dart';\n//- b.dart\npart 'a.dart';";
+    check_special(fixture, &["1 a.dart Structural"]);
+}
+
+#[test]
 fn a_module_declaration_only_says_what_belongs_together() {
     let fixture = "//- src/a.rs\npub fn f() {}\n//- src/lib.rs\nmod a;\nuse a::f;";
     check_special(fixture, &["1 src/a.rs Structural"]);
