@@ -30,7 +30,7 @@ def measure(binary: Path, roots: list[Path], question: list[str], rounds: int) -
     of_all = [*question, "--repo", ",".join(root.name for root in roots)]
     for root in roots:
         seconds_of(binary, root, question)
-        for kept in root.glob(".intel/ties-*"):
+        for kept in [*root.glob(".intel/ties-*"), *root.glob(".intel/shapes-*")]:
             kept.unlink()
     first = seconds_of(binary, roots[0], of_all)
     together = []

@@ -156,12 +156,17 @@ pub(crate) enum Slot {
     /// Shared: the namespaces to which a file adds for other repositories, by the names of their
     /// offers. Only queries look it up.
     Portions,
+    /// Shared: the keys under which types look for the interfaces of a file. Only queries look it up.
+    Shapes,
 }
 
 impl Slot {
     /// Whether what a repository's providers share under it holds for its own types too.
     pub fn spans_repositories(self) -> bool {
-        matches!(self, Self::ImplItem | Self::ImplTrait | Self::Requirement)
+        matches!(
+            self,
+            Self::ImplItem | Self::ImplTrait | Self::Requirement | Self::Alias
+        )
     }
 }
 
@@ -201,6 +206,10 @@ impl<'a> Key<'a> {
         Self::shared(Slot::Portions, "", "")
     }
 
+    pub fn of_shapes() -> Self {
+        Self::shared(Slot::Shapes, "", "")
+    }
+
     pub fn hash(self) -> u64 {
         let mut hash = self.slot as u64;
         for part in [self.path, self.owner, self.name] {
@@ -213,6 +222,25 @@ impl<'a> Key<'a> {
 /// The key that a file declares if `name` stands in it at a place that could not be parsed.
 pub fn key_of_unparsed(name: &str) -> u64 {
     Key::shared(Slot::Unparsed, name, "").hash()
+}
+
+/// The key that a file declares if a type can satisfy one of its interfaces without naming it.
+pub fn key_of_shapes() -> u64 {
+    Key::of_shapes().hash()
+}
+
+/// The keys under which a type looks for those interfaces of a repository that it can satisfy
+/// without naming them, sorted.
+pub fn keys_of_shapes(lookup: impl FnOnce(u64) -> Vec<Declared>) -> Vec<u64> {
+    let mut keys = Vec::new();
+    for (_, declaration) in lookup(key_of_shapes()) {
+        if let Statement::Key(key) = declaration.0 {
+            keys.push(key);
+        }
+    }
+    keys.sort_unstable();
+    keys.dedup();
+    keys
 }
 
 /// One value under a key.
@@ -262,6 +290,8 @@ pub(crate) enum Statement {
     KotlinSignature(KotlinSignature),
     /// What a manifest publishes and requires.
     Distribution(Box<Distribution>),
+    /// The hash of another key.
+    Key(u64),
 }
 
 /// How a C# method can be called, apart from the types of its parameters.

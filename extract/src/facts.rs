@@ -384,6 +384,9 @@ pub(crate) enum Usage {
     Conversion,
     /// It is surely an HTTP request, so it is reported if it fits no route.
     Request,
+    /// It is an import that gives a definition another name, or a use of that name. It has the
+    /// definition's own name, and is only there to be reported if it stays unresolved.
+    Renamed,
 }
 
 impl Usage {
@@ -391,7 +394,7 @@ impl Usage {
     pub fn names_its_target(self) -> bool {
         !matches!(
             self,
-            Self::StoredFunction | Self::Structural | Self::Conversion
+            Self::StoredFunction | Self::Structural | Self::Conversion | Self::Renamed
         )
     }
 }

@@ -35,7 +35,7 @@ use graph::flow::FileFlow;
 use graph::{FileGraph, Symbol};
 
 pub use caps::Cap;
-pub use declaration::{Declaration, Declared, key_of_unparsed};
+pub use declaration::{Declaration, Declared, key_of_shapes, key_of_unparsed, keys_of_shapes};
 pub use digests::{Digests, SymbolDigest, TopStatement};
 pub use distribution::{Offer, Required, names_serving};
 pub use facts::Facts;

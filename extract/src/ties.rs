@@ -4,7 +4,7 @@ use graph::repository_paths::split;
 use graph::{Edge, EdgeKind, InheritedUse, Name, NodeId};
 use serde::{Deserialize, Serialize};
 
-use crate::facts::Facts;
+use crate::facts::{Facts, Usage};
 use crate::link::LinkedFile;
 
 /// One file's edges into other repositories, whose nodes have qualified paths.
@@ -48,7 +48,9 @@ impl FileTies {
         let mut uses = Vec::new();
         for (reference, outcome) in facts.references.iter().zip(&linked.outcomes) {
             let mut targets = outcome.targets.iter();
-            if outcome.origin.is_none() && targets.any(|target| is_foreign(&target.item.path)) {
+            let may_be_foreign = reference.usage == Usage::Renamed
+                || targets.any(|target| is_foreign(&target.item.path));
+            if outcome.origin.is_none() && may_be_foreign {
                 uses.push((reference.line, reference.name.clone()));
             }
         }

@@ -63,6 +63,8 @@ pub struct BoundarySummary {
     pub has_routes: bool,
     /// Whether it makes requests that fit none of those.
     pub has_requests: bool,
+    /// Whether it has interfaces that a type can satisfy without naming them.
+    pub has_shapes: bool,
 }
 
 /// Where one repository meets others.
@@ -92,6 +94,7 @@ impl Boundary {
             wanted: store.wanted_packages()?,
             has_routes: store.has_routes()?,
             has_requests: untied + outbound > 0,
+            has_shapes: store.is_declared(extract::key_of_shapes())?,
         };
         Ok(Self {
             manifests,

@@ -111,6 +111,7 @@ impl Builder {
         let mut references = std::mem::take(&mut self.references);
         let mut copier = Copier::new(&self, None);
         references.retain_mut(|reference| self.resolve(reference, &mut copier));
+        references.extend(self.uses_of_aliases(&references));
         let hints = self.resolved_hints(&mut copier);
         let symbols = self.symbols.all.iter().zip(&self.symbols.places);
         let owners = symbols.map(|(symbol, place)| OwnerFacts {

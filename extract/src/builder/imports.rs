@@ -1,10 +1,10 @@
-//! Notes when an import takes effect, which decides whether it can close a circle.
+//! Notes what an import is called, and when it takes effect, which decides whether it can close a circle.
 
 use graph::{EdgeKind, ImportKind, Name, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Builder, Draft, Mark};
-use crate::facts::{ExprId, Hint, Space};
+use super::{Builder, Draft, Mark, text};
+use crate::facts::{ExprId, Hint, Reference, Space, Usage};
 
 /// How a file uses an imported name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,6 +15,46 @@ enum Need {
 }
 
 impl Builder {
+    /// Notes that `imported` goes by `alias`. If the import leads nowhere, a question about the
+    /// original name must still hear of it.
+    pub fn note_alias(&mut self, imported: ExprId, alias: &str, line: u32) {
+        let Some((original, _)) = self.written_name(imported) else {
+            return;
+        };
+        if original == alias || original == "default" {
+            return;
+        }
+        let original = original.clone();
+        self.original_names
+            .insert(text::name(alias), original.clone());
+        self.references.push(Reference {
+            usage: Usage::Renamed,
+            name: original,
+            ..self.reference(EdgeKind::References, imported, Space::Value, line)
+        });
+    }
+
+    /// A copy of each of `references` that uses an alias, under the original name.
+    pub(super) fn uses_of_aliases(&self, references: &[Reference]) -> Vec<Reference> {
+        let mut copies = Vec::new();
+        for reference in references {
+            let is_reported = matches!(reference.usage, Usage::Written | Usage::Annotation);
+            let is_use = matches!(reference.kind, EdgeKind::Calls | EdgeKind::References);
+            if is_reported
+                && is_use
+                && !reference.is_member
+                && let Some(original) = self.original_names.get(&reference.name)
+            {
+                copies.push(Reference {
+                    usage: Usage::Renamed,
+                    name: original.clone(),
+                    ..reference.clone()
+                });
+            }
+        }
+        copies
+    }
+
     /// The kind of an import at this point, unless its walker knows better.
     pub(super) fn import_kind_here(&self) -> ImportKind {
         let owner = self.symbols.owner_kind();

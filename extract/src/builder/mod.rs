@@ -62,6 +62,8 @@ pub(crate) struct Builder {
     hints: Vec<(u32, Hint)>,
     /// The owner of each symbol's expression.
     owners_by_expr: FxHashMap<ExprId, Owner>,
+    /// The own name of each definition that is imported under another, by that other name.
+    original_names: FxHashMap<Name, Name>,
 }
 
 impl Builder {
@@ -79,6 +81,7 @@ impl Builder {
             statements: Vec::new(),
             hints: Vec::new(),
             owners_by_expr: FxHashMap::default(),
+            original_names: FxHashMap::default(),
         };
         builder.state(Key::of_file(path, Slot::Exists), Statement::Present);
         builder

@@ -126,6 +126,13 @@ impl Builder {
     pub fn require(&mut self, family: &str, interface: ExprId, method: &str) {
         let key = Key::new("", family, Slot::Requirement, method);
         self.declare_under(key, Spaces::ALL, interface);
+        self.note_shape(key);
+    }
+
+    /// Notes that types find an interface of this file through `key`. The types of another
+    /// repository need not import this one, so only that key can tell which of them to examine.
+    pub fn note_shape(&mut self, key: Key<'_>) {
+        self.state(Key::of_shapes(), Statement::Key(key.hash()));
     }
 
     /// Notes that the current owner, the method `name` of `class`, overrides its namesake in each

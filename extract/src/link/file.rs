@@ -120,6 +120,9 @@ impl FileLinker<'_> {
             Usage::Conversion => {
                 super::promises::promise_of_conversion(&mut self.resolver, self.facts, reference);
             }
+            Usage::Renamed => {
+                outcome.origin = origin::of_renamed(&mut self.resolver, self.facts, reference);
+            }
             _ if reference.kind == EdgeKind::Imports => {
                 outcome.from = NodeId::file(self.path.clone());
                 outcome.targets = self.imports(reference);

@@ -79,6 +79,25 @@ pub(super) fn origin_of(
     Some(Origin::Member)
 }
 
+/// Where the original name of an import under an alias comes from. `None` if it leads somewhere.
+pub(super) fn of_renamed(
+    resolver: &mut Resolver<'_>,
+    facts: &Facts,
+    reference: &Reference,
+) -> Option<Origin> {
+    for space in [Space::Value, Space::Type, Space::Method] {
+        let meanings = resolver.evaluate_own(facts, reference.target, space);
+        if !meanings.is_empty() {
+            return None;
+        }
+    }
+    match origin_of(resolver, facts, reference, false)? {
+        // The last part of an import's path is no member of a value.
+        Origin::Member => Some(Origin::Name),
+        origin => Some(origin),
+    }
+}
+
 /// Whether the class of `value` names a base that the repository doesn't define.
 fn has_outside_base(resolver: &mut Resolver<'_>, value: &Value) -> bool {
     let bases = resolver.each_declared(&value.item, Slot::Bases, "", Space::Type);

@@ -1,6 +1,7 @@
 //! Fixtures of several files in one string, each starting at a `//- path` line. A check lists all
 //! the edges of its kinds, so it also says which must not exist. `?` marks an inferred edge.
 
+mod aliases;
 mod annotations;
 mod bundlers;
 mod c_names;

@@ -83,6 +83,13 @@ impl SqliteCodeGraph {
         paths_for(self.connection(), select, [key as i64])
     }
 
+    /// Whether any file does.
+    pub fn is_declared(&self, key: u64) -> Result<bool> {
+        let select = "SELECT 1 FROM declarations WHERE key = ?";
+        let mut statement = self.connection().prepare_cached(select)?;
+        Ok(statement.exists([key as i64])?)
+    }
+
     /// The imports in the file at `path` that don't take effect when it is loaded, sorted.
     pub fn special_imports(&self, path: &str) -> Result<Vec<SpecialImport>> {
         Ok(self.detail_head(path)?.special_imports)

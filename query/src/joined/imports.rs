@@ -1,29 +1,13 @@
-//! The edges that a repository's imports give into others, and the file that keeps them.
-//!
-//! A file's edges rest on its own facts and on declarations alone. So they are kept under a digest
-//! of the declarations of every repository that they can reach, and hold for as long as that does.
+//! The edges that a repository's imports give into others.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::time::SystemTime;
 
-use extract::{Facts, FileTies, Linker};
-use graph::sqlite::SqliteCodeGraph;
-use graph::{CodeGraph, File, Name, StoreError};
-use serde::{Deserialize, Serialize};
-use staleness::Digest;
+use extract::FileTies;
+use graph::Name;
 
-use super::linking::Among;
+use super::kept::Work;
 use super::member::Member;
 use super::packages::Packages;
-
-#[derive(Default, Serialize, Deserialize)]
-struct Kept {
-    /// A digest of all else that the edges rest on.
-    basis: String,
-    /// Each file has the time at which it was parsed.
-    files: BTreeMap<Name, (SystemTime, FileTies)>,
-}
 
 /// The ties of each file of `user` that imports something which another repository provides.
 pub(super) fn ties_of(
@@ -31,7 +15,8 @@ pub(super) fn ties_of(
     packages: &Packages,
     user: usize,
 ) -> graph::Result<BTreeMap<Name, FileTies>> {
-    if packages.providers_of(user)?.is_empty() {
+    let others = packages.providers_of(user)?;
+    if others.is_empty() {
         return Ok(BTreeMap::new());
     }
     let member = &members[user];
@@ -44,86 +29,12 @@ pub(super) fn ties_of(
             served.push(wanted.clone());
         }
     }
-    let files = store.files(&Vec::from_iter(store.files_wanting(&served)?))?;
-
-    let basis = basis_of(members, packages, user)?;
-    let place = place_of(member);
-    let mut earlier = BTreeMap::new();
-    if let Some(kept) = history::kept::load::<Kept>(&place)
-        && kept.basis == basis
-    {
-        earlier = kept.files;
-    }
-    let mut kept = Kept {
-        basis,
-        files: BTreeMap::new(),
+    let work = Work {
+        members,
+        packages,
+        user,
+        others,
+        purpose: "ties",
     };
-    let mut unlinked = Vec::new();
-    for file in files {
-        match earlier.remove(&file.path) {
-            Some(entry) if entry.0 == file.indexed_at => {
-                kept.files.insert(file.path, entry);
-            }
-            _ => unlinked.push(file),
-        }
-    }
-    if !unlinked.is_empty() {
-        tracing::debug!(repository = %member.name, files = unlinked.len(), "linking among repositories");
-        let among = Among::new(members, packages, user);
-        let outcome = link(store, &among, unlinked, &mut kept);
-        among.finish()?;
-        // Work that was stopped is kept too, so that the next try gets further.
-        history::kept::save(&place, &kept);
-        outcome?;
-    }
-    let files = kept.files.into_iter();
-    Ok(files.map(|(path, (_, ties))| (path, ties)).collect())
-}
-
-/// The facts of the source file at `path`.
-pub(crate) fn facts_of(store: &SqliteCodeGraph, path: &str) -> graph::Result<Facts> {
-    let lacks_facts = || StoreError::Damaged(format!("{path} has no facts"));
-    store.facts(path)?.ok_or_else(lacks_facts)?.unpack()
-}
-
-fn link(
-    store: &SqliteCodeGraph,
-    among: &Among<'_>,
-    files: Vec<File>,
-    kept: &mut Kept,
-) -> graph::Result<()> {
-    let mut linker = Linker::new(among);
-    for file in files {
-        crate::stopping::check()?;
-        let ties = linker.ties(&file.path, &facts_of(store, &file.path)?);
-        kept.files.insert(file.path, (file.indexed_at, ties));
-    }
-    Ok(())
-}
-
-/// A digest of the declarations that the files of `user` can reach, and of who provides what.
-fn basis_of(members: &[Member<'_>], packages: &Packages, user: usize) -> graph::Result<String> {
-    let mut involved = vec![user];
-    involved.extend(packages.providers_of(user)?);
-    // The order in which repositories are named matters only where it decides who provides.
-    involved.sort_by_key(|position| members[*position].name);
-    let mut basis = heal::CODE_FINGERPRINT.to_owned();
-    for position in involved {
-        let member = &members[position];
-        let digest = member.store().map(SqliteCodeGraph::declarations_digest);
-        basis += &format!("\n{:?} {:?}", member.name, digest.transpose()?);
-        for wanted in &member.summary()?.wanted {
-            for (provider, offer) in packages.serving(members, position, wanted)? {
-                basis += &format!(" {wanted:?} {:?} {offer:?}", members[provider].name);
-            }
-        }
-    }
-    Ok(Digest::of(basis.as_bytes()).to_string())
-}
-
-/// Repositories with no checkout share the state folder of the one that asks.
-fn place_of(member: &Member<'_>) -> PathBuf {
-    let name = Digest::of(member.name.as_bytes());
-    let folder = member.code.workspace().state_folder();
-    folder.join(format!("ties-{name}.bin"))
+    work.ties_of(store, store.files_wanting(&served)?)
 }

@@ -1,6 +1,7 @@
 //! The declarations of all the repositories, as the files of one are linked against them.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use extract::{Declarations, Declared, Neighbours, Offer};
 use graph::{Name, StoreError};
@@ -13,6 +14,8 @@ pub(crate) struct Among<'a> {
     members: &'a [Member<'a>],
     packages: &'a Packages,
     home: usize,
+    /// The repositories whose interfaces its types may satisfy, if those are more than its providers.
+    relatives: Option<&'a BTreeSet<usize>>,
     stored: Vec<OnceCell<Option<StoredDeclarations<'a>>>>,
     /// A repository that is read in another state than its store's.
     replaced: Option<(usize, &'a dyn Declarations)>,
@@ -26,6 +29,7 @@ impl<'a> Among<'a> {
             members,
             packages,
             home,
+            relatives: None,
             stored: members.iter().map(|_| OnceCell::new()).collect(),
             replaced: None,
             failure: OnceCell::new(),
@@ -36,6 +40,14 @@ impl<'a> Among<'a> {
     pub fn with(self, position: usize, declarations: &'a dyn Declarations) -> Self {
         Self {
             replaced: Some((position, declarations)),
+            ..self
+        }
+    }
+
+    /// The same, where the types of its files may satisfy the interfaces of `relatives`.
+    pub(super) fn meeting(self, relatives: &'a BTreeSet<usize>) -> Self {
+        Self {
+            relatives: Some(relatives),
             ..self
         }
     }
@@ -92,10 +104,12 @@ impl Neighbours for Among<'_> {
     }
 
     fn all_providers(&self, user: &str) -> Vec<Name> {
-        let providers = self
-            .position_of(user)
-            .map(|user| self.packages.providers_of(user));
-        let positions = providers.into_iter().flatten().flatten();
+        let providers = match (self.position_of(user), self.relatives) {
+            (Some(user), Some(relatives)) if user == self.home => Some(relatives),
+            (Some(user), _) => self.packages.providers_of(user).ok(),
+            (None, _) => None,
+        };
+        let positions = providers.into_iter().flatten();
         positions
             .map(|position| self.members[*position].name.clone())
             .collect()

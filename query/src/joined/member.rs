@@ -2,11 +2,11 @@
 
 use std::cell::{Cell, OnceCell};
 
-use extract::Offer;
+use extract::{Declarations, Offer};
 use graph::repository_paths::{qualified, qualified_node};
 use graph::sqlite::SqliteCodeGraph;
 use graph::{Edge, Name, NodeId, Symbol};
-use heal::{Boundary, BoundarySummary, GapKind};
+use heal::{Boundary, BoundarySummary, GapKind, StoredDeclarations};
 
 use crate::code::Reader;
 use crate::context::{Asked, Context};
@@ -20,6 +20,7 @@ pub(crate) struct Member<'a> {
     has_noted_no_store: Cell<bool>,
     boundary: OnceCell<Boundary>,
     summary_on_server: OnceCell<Option<BoundarySummary>>,
+    shape_keys: OnceCell<Vec<u64>>,
 }
 
 /// What `cell` holds, or else what `fill` gives.
@@ -44,6 +45,7 @@ impl<'a> Member<'a> {
             has_noted_no_store: Cell::new(false),
             boundary: OnceCell::new(),
             summary_on_server: OnceCell::new(),
+            shape_keys: OnceCell::new(),
         }
     }
 
@@ -101,6 +103,21 @@ impl<'a> Member<'a> {
             Some(summary) => Ok(summary),
             None => Ok(&self.boundary()?.summary),
         }
+    }
+
+    /// See [`extract::keys_of_shapes`].
+    pub(super) fn shape_keys(&self) -> graph::Result<&Vec<u64>> {
+        filled(&self.shape_keys, || {
+            if !self.summary()?.has_shapes {
+                return Ok(Vec::new());
+            }
+            let Some(declarations) = self.store().map(StoredDeclarations::new) else {
+                return Ok(Vec::new());
+            };
+            let keys = extract::keys_of_shapes(|key| declarations.lookup(key));
+            declarations.finish()?;
+            Ok(keys)
+        })
     }
 
     /// One of its nodes, with a qualified path.

@@ -5,10 +5,12 @@
 //! graph every path is qualified (see [`graph::repository_paths`]).
 
 mod imports;
+mod kept;
 mod linking;
 mod member;
 mod packages;
 mod requests;
+mod shapes;
 mod versions;
 mod walking;
 
@@ -19,10 +21,10 @@ use extract::FileTies;
 use graph::naming::is_test_path;
 use graph::repository_paths::split;
 use graph::routes::{OUTBOUND_REQUEST, Route, UNTIED_REQUEST, split_route};
-use graph::{Edge, Name, NodeId, Symbol, UnresolvedUse};
+use graph::{Edge, EdgeKind, Name, NodeId, Symbol, UnresolvedUse};
 use heal::GapKind;
 
-pub(crate) use imports::facts_of;
+pub(crate) use kept::facts_of;
 pub(crate) use member::Member;
 
 use crate::code::{Reached, Reader, Targets};
@@ -40,6 +42,7 @@ pub(crate) struct Joined<'a> {
     imports: Vec<OnceCell<Imports>>,
     routes: Vec<OnceCell<Vec<Route>>>,
     requests: Vec<OnceCell<Ties>>,
+    shapes: Vec<OnceCell<Ties>>,
 }
 
 /// What one repository's gaps have to cover of an answer's subject in the others.
@@ -116,6 +119,7 @@ impl<'a> Joined<'a> {
             imports: members.iter().map(|_| OnceCell::new()).collect(),
             routes: members.iter().map(|_| OnceCell::new()).collect(),
             requests: members.iter().map(|_| OnceCell::new()).collect(),
+            shapes: members.iter().map(|_| OnceCell::new()).collect(),
             members,
         }
     }
@@ -229,6 +233,35 @@ impl<'a> Joined<'a> {
             }
         }
         Ok(found)
+    }
+
+    /// The edges that the shapes of the types of `user` give, besides those of its imports.
+    fn shapes(&self, user: usize) -> graph::Result<&Ties> {
+        filled(&self.shapes[user], || {
+            let edges = shapes::ties_of(&self.members, self.packages()?, user)?;
+            let mut ties = Ties::new(&self.members[user], &edges);
+            if !edges.is_empty() {
+                let imported = &self.imports(user)?.ties;
+                ties.0
+                    .retain(|edge| !imported.ending_at(&edge.to).contains(edge));
+            }
+            Ok(ties)
+        })
+    }
+
+    /// The edges by which the methods of `user` may be run through another repository's interface,
+    /// of which their own files know nothing.
+    pub fn overrides_of(&self, user: usize) -> graph::Result<Vec<&Edge>> {
+        let mut has_shapes = false;
+        for relative in self.packages()?.relatives_of(user)? {
+            has_shapes |= self.members[relative].summary()?.has_shapes;
+        }
+        if !has_shapes {
+            return Ok(Vec::new());
+        }
+        let edges = self.imports_of(user)?.iter().chain(&self.shapes(user)?.0);
+        let overrides = edges.filter(|edge| edge.kind == EdgeKind::Overrides);
+        Ok(overrides.collect())
     }
 
     fn routes(&self, position: usize) -> graph::Result<&Vec<Route>> {

@@ -77,6 +77,20 @@ impl Packages {
         })
     }
 
+    /// The others that can be in one program with `position`: its providers, its users, and theirs.
+    pub fn relatives_of(&self, position: usize) -> graph::Result<BTreeSet<usize>> {
+        let mut relatives = BTreeSet::new();
+        for user in 0..self.direct.len() {
+            let providers = self.providers_of(user)?;
+            if user == position || providers.contains(&position) {
+                relatives.insert(user);
+                relatives.extend(providers);
+            }
+        }
+        relatives.remove(&position);
+        Ok(relatives)
+    }
+
     /// The repositories that serve an import of `wanted` in `user`, best first.
     pub fn serving(
         &self,

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use graph::routes::split_route;
 use graph::{Edge, EdgeKind, InheritedUse, Name, NodeId, Symbol, UnresolvedUse};
 
-use super::Joined;
 use super::member::Member;
+use super::{Joined, shapes};
 use crate::code::{Reached, Searched, Walk, Walkable};
 use crate::failure::Result;
 
@@ -25,6 +25,11 @@ impl Walkable for Joined<'_> {
             let mut arriving = Vec::new();
             for user in self.users_of(position)? {
                 arriving.push(&self.imports(user)?.ties);
+            }
+            if kinds.iter().copied().any(shapes::can_give) && member.summary()?.has_shapes {
+                for relative in self.packages()?.relatives_of(position)? {
+                    arriving.push(self.shapes(relative)?);
+                }
             }
             if own.iter().any(is_route) {
                 for user in (0..self.members.len()).filter(|user| *user != position) {
@@ -51,8 +56,12 @@ impl Walkable for Joined<'_> {
                 continue;
             }
             let starts = BTreeSet::from_iter(member.nodes(&own));
-            let ties = self.imports(position)?.ties.0.iter();
-            let leaving = ties.filter(|edge| edge.kind == kind && starts.contains(&edge.from));
+            let mut ties = Vec::from_iter(&self.imports(position)?.ties.0);
+            if shapes::can_give(kind) {
+                ties.extend(&self.shapes(position)?.0);
+            }
+            let is_leaving = |edge: &&Edge| edge.kind == kind && starts.contains(&edge.from);
+            let leaving = ties.into_iter().filter(is_leaving);
             edges.extend(leaving.cloned());
         }
         Ok(edges)

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use graph::paths::folder_of;
 use graph::reach::{Fact, Reason};
 use graph::repository_paths::split;
 use graph::sqlite::SqliteCodeGraph;
@@ -51,6 +52,39 @@ pub(super) fn use_of(node: &NodeId) -> Fact {
     }
 }
 
+impl Crossings {
+    /// Lets a type that is in use run those of its methods that another repository's interface asks
+    /// for. The types are those at `position`, which is known here as `repository`.
+    fn add_dispatch(
+        &mut self,
+        joined: &Joined<'_>,
+        position: usize,
+        repository: Option<&str>,
+    ) -> Result<()> {
+        let graph = joined.members[position].code.view.nearest();
+        let edges = joined.overrides_of(position)?;
+        for method in BTreeSet::from_iter(edges.iter().map(|edge| &edge.from)) {
+            let Some((_, path)) = split(&method.path) else {
+                continue;
+            };
+            let Some((holder, _)) = method.symbol.rsplit_once('.') else {
+                continue;
+            };
+            let mut holders = vec![NodeId::new(path, holder)];
+            // A Go method may stand in another file of the package than its type.
+            let namesakes = graph.symbols_named(&[holder.into()])?.into_iter();
+            let is_beside = |other: &NodeId| folder_of(&other.path) == folder_of(path);
+            holders.extend(namesakes.map(|symbol| symbol.id).filter(is_beside));
+            let then = fact_in(repository, Fact::symbol_used(path, &method.symbol));
+            for holder in BTreeSet::from_iter(holders) {
+                let when = fact_in(repository, Fact::used(&holder));
+                self.rules.push((when, then, Reason::Implicit));
+            }
+        }
+        Ok(())
+    }
+}
+
 impl<'a> Providers<'a> {
     /// Whether the tests may run code of the repository `name`.
     pub fn include(&self, name: &Name) -> bool {
@@ -65,6 +99,9 @@ impl<'a> Providers<'a> {
     pub fn of(joined: &'a Joined<'a>, user: usize, changes: &[&'a Changes]) -> Result<Self> {
         let mut providers = Self::default();
         let has_changed = |position: &usize| changes[*position].touch_code();
+        if has_changed(&user) {
+            providers.crossings.add_dispatch(joined, user, None)?;
+        }
         let mut others = (0..changes.len()).filter(|position| *position != user);
         if !others.any(|position| has_changed(&position))
             || !joined.possible_providers(user)?.iter().any(has_changed)
@@ -75,8 +112,13 @@ impl<'a> Providers<'a> {
         if !positions.iter().any(has_changed) {
             return Ok(providers);
         }
+        if !has_changed(&user) {
+            providers.crossings.add_dispatch(joined, user, None)?;
+        }
         for position in positions {
             let member = &joined.members[position];
+            let crossings = &mut providers.crossings;
+            crossings.add_dispatch(joined, position, Some(member.name))?;
             providers.all.extend(member.store().map(|store| Provider {
                 member,
                 store,

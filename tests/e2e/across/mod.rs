@@ -3,6 +3,7 @@
 mod commands;
 mod ecosystems;
 mod requests;
+mod shapes;
 mod unused;
 mod versions;
 

@@ -172,10 +172,11 @@ impl WalkerState {
     pub fn import(&mut self, dotted: &str, alias: Option<&str>, line: u32) {
         let mut imported = self.qualified(dotted);
         match alias {
-            Some(alias) => self
-                .out
-                .scopes
-                .bind(alias, Spaces::ALL, imported, Binding::Hoisted),
+            Some(alias) => {
+                let scopes = &mut self.out.scopes;
+                scopes.bind(alias, Spaces::ALL, imported, Binding::Hoisted);
+                self.out.note_alias(imported, alias, line);
+            }
             None => {
                 let namespace = self.namespace_named(dotted);
                 imported = self.out.first([imported, namespace]);

@@ -65,6 +65,7 @@ impl Walker {
 
         let alias = text::name(node.field_text("name"));
         if !alias.is_empty() {
+            self.state.out.note_alias(used, &alias, node.line());
             let outside = self.outside_type(super::plain_type_name(target.text()), Vec::new());
             used = self.state.out.first([used, outside]);
         }

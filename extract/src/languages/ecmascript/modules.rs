@@ -147,6 +147,7 @@ impl Walker {
                 _ => {
                     for (original, local) in part.children().filter_map(specifier_names) {
                         let imported = self.imported_name(module, original);
+                        self.out.note_alias(imported, local, original.line());
                         self.bind(local, Spaces::ALL, imported);
                         self.remember_import(node, original.text(), local);
                         names.push(local.into());
@@ -189,6 +190,7 @@ impl Walker {
                 match source {
                     Some(module) => {
                         let value = self.imported_name(module, original);
+                        self.out.note_alias(value, exported, original.line());
                         self.add_export(exported, Spaces::ALL, value);
                     }
                     None => self.export_name(original, exported),

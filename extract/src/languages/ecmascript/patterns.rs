@@ -36,6 +36,9 @@ impl Walker {
             "pair_pattern" => {
                 if let Some((key, inner)) = pattern.field("key").zip(pattern.field("value")) {
                     let property = self.property_at(key, value, source);
+                    if matches!(source, Source::Module) && inner.kind() == "identifier" {
+                        self.out.note_alias(property, inner.text(), inner.line());
+                    }
                     self.destructure(inner, property, source, parts);
                 }
             }

@@ -32,6 +32,7 @@ pub(super) fn file(
     let mut file_under = |type_key: &str, method: &str| {
         let key = Key::shared(Slot::Requirement, type_key, method);
         out.state(key, Statement::Names(vec![id.clone()]));
+        out.note_shape(key);
     };
     // Of equals, the first counts, so that a new method seldom moves the interface.
     let keyed = methods

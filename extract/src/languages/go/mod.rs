@@ -392,7 +392,10 @@ impl Walker {
         };
         let out = &mut self.state.out;
         let keys = Statement::Names(alias.possible_keys());
-        out.state(Key::shared(Slot::Alias, &aliased.first_key(), ""), keys);
+        let first_key = aliased.first_key();
+        let key = Key::shared(Slot::Alias, &first_key, "");
+        out.state(key, keys);
+        out.note_shape(key);
         out.state(
             Key::new(&package, name, Slot::Spelling, ""),
             Statement::Spelled(aliased),

@@ -56,7 +56,9 @@ impl Walker<'_> {
             // The imported name may be a submodule.
             self.out
                 .refer(EdgeKind::Imports, imported, Space::Value, node.line());
-            self.bind(item.field("alias").map_or(name, Node::text), imported);
+            let alias = item.field("alias").map_or(name, Node::text);
+            self.out.note_alias(imported, alias, item.line());
+            self.bind(alias, imported);
         }
     }
 

@@ -217,6 +217,7 @@ impl Walker<'_> {
         }
         if let Some(alias) = alias {
             self.renames.insert(text::name(alias), text::name(name));
+            self.out.note_alias(imported, alias, node.line());
         }
         let is_module_only = path.is_some_and(|path| path.kind() == "self");
         let spaces = if is_module_only {

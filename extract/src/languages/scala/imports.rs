@@ -97,6 +97,7 @@ impl Walker {
             self.state
                 .out
                 .refer(EdgeKind::Imports, taken, Space::Type, line);
+            self.state.out.note_alias(taken, spelled(alias), line);
             self.take_one(clause, spelled(alias), taken);
         }
     }

@@ -142,6 +142,14 @@ fn outside_uses<'j>(joined: &'j Joined<'j>) -> Result<Vec<Outside<'j>>> {
                 all[provider].uses.push((target, user));
             }
         }
+        for edge in joined.overrides_of(position)? {
+            if let Some((_, path)) = joined.locate(&edge.from.path)
+                && let Some((_, interface)) = joined.locate(&edge.to.path)
+            {
+                let method = NodeId::new(path, edge.from.symbol.clone());
+                all[position].uses.push((method, interface));
+            }
+        }
         for user in joined.users_of(position)? {
             if user != position {
                 all[position].stores.extend(joined.members[user].store());
