@@ -21,6 +21,7 @@ fn reader_for(path: &str) -> Option<Reader> {
         "pubspec.yaml" => dart_package,
         "package.json" => npm_package,
         "pnpm-workspace.yaml" | "lerna.json" | ".npmrc" => npm_workspace,
+        _ if python::is_requirements_file(path) => python_requirements,
         _ if csharp::is_project_file(path) => |path, text| Some(csharp::read_project(path, text)),
         _ if ecmascript::holds_aliases(path) => aliases,
         _ if paths::extension(path) == "json" => tsconfig,
@@ -98,6 +99,10 @@ fn python_project(path: &str, text: &str) -> Option<Statements> {
         stated(key, ProjectFact::Python(project)),
         published(distribution),
     ])
+}
+
+fn python_requirements(_: &str, text: &str) -> Option<Statements> {
+    Some(vec![published(python::read_requirements(text))])
 }
 
 fn npm_package(path: &str, text: &str) -> Option<Statements> {

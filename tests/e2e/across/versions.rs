@@ -38,6 +38,22 @@ fn a_version_outside_the_range_is_named() {
 }
 
 #[test]
+fn a_pin_in_a_list_of_requirements_counts_too() {
+    let team = shop();
+    let pin = |version: &str| {
+        let text = format!("Money-Kit=={version}  # pinned\r\n");
+        team.repo("app").write("requirements/base.txt", text);
+    };
+    pin("1.3.0");
+    assert_contains(
+        warnings(&team, "tax"),
+        "requirements/base.txt requires money_kit ==1.3.0, but edges lead into `lib`, which is at 1.4.0",
+    );
+    pin("1.4.0");
+    assert_eq!(warnings(&team, "tax"), "");
+}
+
+#[test]
 fn of_two_providers_the_one_whose_version_will_do_is_taken() {
     let old = LIB.replace("1.4.0", "1.0.0");
     let team = Team::new(&[("old", &old), ("lib", LIB), ("app", APP)]);

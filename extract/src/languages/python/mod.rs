@@ -12,6 +12,7 @@ mod narrowing;
 mod operators;
 mod own_package;
 mod project;
+mod requirements;
 mod rules;
 mod search_path;
 mod setup_script;
@@ -22,6 +23,7 @@ use graph::{ImportKind, Name};
 use rustc_hash::FxHashMap;
 
 pub(super) use project::read_project;
+pub(super) use requirements::{is_requirements_file, read_requirements};
 
 use super::{Language, dotted_module_name};
 use crate::builder::{Builder, Defined, Narrowings, ScopeKind};

@@ -40,7 +40,7 @@ pub(super) fn distribution_name(requirement: &str) -> String {
 }
 
 /// What a requirement such as `lib[fast] (>=2); python_version < "3.12"` asks of its package.
-fn required_by(requirement: &str) -> Option<Required> {
+pub(super) fn required_by(requirement: &str) -> Option<Required> {
     let requirement = requirement.split(';').next()?;
     if let Some((_, url)) = requirement.split_once('@') {
         // The revision follows the path, and a user's name stands before the host.
