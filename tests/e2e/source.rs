@@ -102,6 +102,16 @@ Call `app.bill` first.
 }
 
 #[test]
+fn a_name_that_is_used_and_not_defined_has_gaps() {
+    let repo = Repo::new("//- app.py\ndef bill(): levy()\n//- rates.ex\ndef levy\n");
+    for command in ["neighbours", "source"] {
+        let answer = assert_valid(&repo, &format!("{command} levy"));
+        assert_eq!(column(&answer["gaps"], "kind"), ["unresolved", "unread"]);
+        assert_contains(answer["gaps"].to_string(), "see `references levy`");
+    }
+}
+
+#[test]
 fn neighbours_has_the_gaps_of_callees_and_of_importers() {
     let repo = Repo::new(
         "//- lib.py

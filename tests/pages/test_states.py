@@ -47,6 +47,7 @@ def test_a_gap_is_shown(page, url, store):
     store.write({"web/more.py": "def more(thing):\n    return thing.tax(1)\n", "a.ex": "tax(1)\n"})
     expect(page.locator("#notes")).to_contain_text("gap")
     expect(page.locator("main")).to_contain_text("a.ex")
+    expect(page.locator("#notes")).not_to_contain_text("see unre")
     assert serious_findings(page) == []
 
 

@@ -166,7 +166,7 @@ impl Frame<'_> {
         let list = html! {
             ul {
                 @for reason in &stale { li { span.tag.warn { "stale" } span { (prose(reason)) } } }
-                @for gap in gaps { li { span.tag.warn { "gap" } span { (prose(&gap.hint)) } } }
+                @for gap in gaps { li { span.tag.warn { "gap" } span { (prose(without_field(&gap.hint))) } } }
                 @for warning in warnings { li { span.tag { "note" } span { (prose(warning)) } } }
             }
         };
@@ -180,5 +180,13 @@ impl Frame<'_> {
                 div #notes .notes { (list) }
             }
         }
+    }
+}
+
+/// `hint` without its pointer to a field of the JSON, which a page shows as a list with a title.
+fn without_field(hint: &str) -> &str {
+    match hint.rsplit_once("; see ") {
+        Some((start, "`unresolved`" | "`unresolved_calls`" | "`unread`")) => start,
+        _ => hint,
     }
 }

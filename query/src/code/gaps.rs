@@ -7,10 +7,11 @@ use graph::{Name, NodeId, Origin, Symbol, UnresolvedUse};
 use heal::GapKind;
 use history::Repository;
 
-use super::Reader;
 use super::unresolved::may_mean;
+use super::{Reader, Targets};
 use crate::failure::Result;
-use crate::page::List;
+use crate::page::{List, Matches, Page};
+use crate::report::NoMatch;
 use crate::results::gaps::{Unread, UnresolvedSite};
 use crate::text::counted;
 
@@ -130,22 +131,38 @@ impl Reader<'_> {
         let Some(symbol) = symbols.first() else {
             return Ok(Vec::new());
         };
-        let name = &symbol.name;
         let mut unresolved = self.unresolved_uses(&symbols, None)?;
         sort_uses(&mut unresolved);
+        self.note_unlisted(&symbol.name, &unresolved, &format!("callers {node}"))?;
+        Ok(unresolved)
+    }
+
+    /// The answer for a `text` that has matched no `targets`. The code may still use that name.
+    pub fn no_match(&self, text: &str, targets: &Targets) -> Result<NoMatch> {
+        if let Some(name) = &targets.name {
+            let unresolved = self.unresolved_named(name)?;
+            self.note_unlisted(name, &unresolved, &format!("references {name}"))?;
+        }
+        Ok(Matches {
+            list: Page::default().cut(Vec::new()),
+            suggestions: Some(self.suggest_symbols(text)?),
+        })
+    }
+
+    /// Notes the gaps about `name`, whose places the `command` lists.
+    fn note_unlisted(&self, name: &str, unresolved: &[UnresolvedUse], command: &str) -> Result<()> {
         let hint = format!(
-            "{} of `{name}` could not be tied to a definition; see `callers {node}`",
+            "{} of `{name}` could not be tied to a definition; see `{command}`",
             counted(unresolved.len(), "use")
         );
         self.note_gap(GapKind::Unresolved, unresolved.len(), hint);
         let unread = self.unread_files(&[name], |_| true)?.total;
         let hint = format!(
-            "`{name}` also stands in {} that could not be read as code; see `callers {node}`",
+            "`{name}` also stands in {} that could not be read as code; see `{command}`",
             counted(unread, "file")
         );
         self.note_gap(GapKind::Unread, unread, hint);
-        self.note_missing_files()?;
-        Ok(unresolved)
+        self.note_missing_files()
     }
 
     /// Notes the files that have one of `words` and are not searched, for a search that found nothing.

@@ -16,7 +16,7 @@ use crate::context::Context;
 use crate::definition::{CommandDefinition, Offered};
 use crate::failure::Result;
 use crate::limits::{self, Checked};
-use crate::page::{List, Matches, Page};
+use crate::page::List;
 use crate::plans::{Topics, pages_about};
 use crate::report::{Lookup, MergeRule, Report};
 use crate::results::gaps::{Unread, UnresolvedSite, write_unread, write_unresolved};
@@ -111,10 +111,7 @@ impl CommandDefinition for NeighboursCommand {
         let targets = code.targets(&self.symbol)?;
         let ids = targets.ids();
         if ids.is_empty() {
-            return Ok(Lookup::NoMatch(Matches {
-                list: Page::default().cut(Vec::new()),
-                suggestions: Some(code.suggest_symbols(&self.symbol)?),
-            }));
+            return Ok(Lookup::NoMatch(code.no_match(&self.symbol, &targets)?));
         }
         let users = code.walk(&Walk::new(Direction::Callers(&USES), 1, false), ids.clone())?;
         let unseen = if targets.symbols.is_empty() {

@@ -15,7 +15,7 @@ use crate::context::Context;
 use crate::definition::{CommandDefinition, Offered};
 use crate::failure::Result;
 use crate::limits::{self, Checked};
-use crate::page::{List, Matches, Page};
+use crate::page::List;
 use crate::report::{Lookup, MergeRule, Report};
 use crate::results::symbols::Hit;
 use crate::text::{DIM, PLAIN, Writer};
@@ -67,12 +67,10 @@ impl CommandDefinition for SourceCommand {
 
     fn run(&self, context: &Context<'_>) -> Result<Lookup<Source>> {
         let code = context.code()?;
-        let ids = code.targets(&self.symbol)?.ids();
+        let targets = code.targets(&self.symbol)?;
+        let ids = targets.ids();
         let Some(id) = ids.first().cloned() else {
-            return Ok(Lookup::NoMatch(Matches {
-                list: Page::default().cut(Vec::new()),
-                suggestions: Some(code.suggest_symbols(&self.symbol)?),
-            }));
+            return Ok(Lookup::NoMatch(code.no_match(&self.symbol, &targets)?));
         };
         let (mut others, _) = code.target_hits(ids)?;
         let target = others.remove(0);
