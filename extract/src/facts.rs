@@ -467,6 +467,17 @@ pub struct Facts {
 }
 
 impl Facts {
+    /// Only those that bear on which interfaces the file's types satisfy. They link much faster.
+    #[must_use]
+    pub fn into_shapes(mut self) -> Self {
+        // An embedded type lends its methods to the shape.
+        self.references.retain(|reference| {
+            reference.usage == Usage::Structural || reference.kind == EdgeKind::Extends
+        });
+        self.hints.clear();
+        self
+    }
+
     /// The expression `id`, unless that is unknown.
     pub(crate) fn expr(&self, id: ExprId) -> Option<&Expr> {
         self.exprs.get(id.index()?)

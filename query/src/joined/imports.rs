@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use extract::FileTies;
 use graph::Name;
 
-use super::kept::Work;
+use super::kept::{Purpose, Work};
 use super::member::Member;
 use super::packages::Packages;
 
@@ -34,7 +34,7 @@ pub(super) fn ties_of(
         packages,
         user,
         others,
-        purpose: "ties",
+        purpose: Purpose::Imports,
     };
     work.ties_of(store, store.files_wanting(&served)?)
 }

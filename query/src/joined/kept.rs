@@ -32,8 +32,14 @@ pub(super) struct Work<'a> {
     pub user: usize,
     /// The repositories that their edges can reach.
     pub others: &'a BTreeSet<usize>,
-    /// The start of the name of the file that keeps the edges.
-    pub purpose: &'static str,
+    pub purpose: Purpose,
+}
+
+/// Which of a file's edges are wanted.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    Imports,
+    Shapes,
 }
 
 impl Work<'_> {
@@ -68,7 +74,7 @@ impl Work<'_> {
             let repository = self.members[self.user].name;
             tracing::debug!(%repository, files = unlinked.len(), "linking among repositories");
             let among = Among::new(self.members, self.packages, self.user).meeting(self.others);
-            let outcome = link(store, &among, unlinked, &mut kept);
+            let outcome = self.link(store, &among, unlinked, &mut kept);
             among.finish()?;
             // Work that was stopped is kept too, so that the next try gets further.
             history::kept::save(&place, &kept);
@@ -80,23 +86,13 @@ impl Work<'_> {
 
     /// A digest of the declarations that the files can reach, and of who provides what.
     fn basis(&self) -> graph::Result<String> {
-        let Self {
-            members, packages, ..
-        } = self;
         let mut involved = vec![self.user];
         involved.extend(self.others);
         // The order in which repositories are named matters only where it decides who provides.
-        involved.sort_by_key(|position| members[*position].name);
+        involved.sort_by_key(|position| self.members[*position].name);
         let mut basis = heal::CODE_FINGERPRINT.to_owned();
         for position in involved {
-            let member = &members[position];
-            let digest = member.store().map(SqliteCodeGraph::declarations_digest);
-            basis += &format!("\n{:?} {:?}", member.name, digest.transpose()?);
-            for wanted in &member.summary()?.wanted {
-                for (provider, offer) in packages.serving(members, position, wanted)? {
-                    basis += &format!(" {wanted:?} {:?} {offer:?}", members[provider].name);
-                }
-            }
+            basis += self.packages.state_of(self.members, position)?;
         }
         Ok(Digest::of(basis.as_bytes()).to_string())
     }
@@ -106,7 +102,30 @@ impl Work<'_> {
         let member = &self.members[self.user];
         let name = Digest::of(member.name.as_bytes());
         let folder = member.code.workspace().state_folder();
-        folder.join(format!("{}-{name}.bin", self.purpose))
+        match self.purpose {
+            Purpose::Imports => folder.join(format!("ties-{name}.bin")),
+            Purpose::Shapes => folder.join(format!("shapes-{name}.bin")),
+        }
+    }
+
+    fn link(
+        &self,
+        store: &SqliteCodeGraph,
+        among: &Among<'_>,
+        files: Vec<File>,
+        kept: &mut Kept,
+    ) -> graph::Result<()> {
+        let mut linker = Linker::new(among);
+        for file in files {
+            crate::stopping::check()?;
+            let facts = facts_of(store, &file.path)?;
+            let ties = match self.purpose {
+                Purpose::Imports => linker.ties(&file.path, &facts),
+                Purpose::Shapes => linker.ties(&file.path, &facts.into_shapes()),
+            };
+            kept.files.insert(file.path, (file.indexed_at, ties));
+        }
+        Ok(())
     }
 }
 
@@ -114,19 +133,4 @@ impl Work<'_> {
 pub(crate) fn facts_of(store: &SqliteCodeGraph, path: &str) -> graph::Result<Facts> {
     let lacks_facts = || StoreError::Damaged(format!("{path} has no facts"));
     store.facts(path)?.ok_or_else(lacks_facts)?.unpack()
-}
-
-fn link(
-    store: &SqliteCodeGraph,
-    among: &Among<'_>,
-    files: Vec<File>,
-    kept: &mut Kept,
-) -> graph::Result<()> {
-    let mut linker = Linker::new(among);
-    for file in files {
-        crate::stopping::check()?;
-        let ties = linker.ties(&file.path, &facts_of(store, &file.path)?);
-        kept.files.insert(file.path, (file.indexed_at, ties));
-    }
-    Ok(())
 }

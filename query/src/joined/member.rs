@@ -1,6 +1,7 @@
 //! One of the repositories that are read together.
 
 use std::cell::{Cell, OnceCell};
+use std::collections::BTreeSet;
 
 use extract::{Declarations, Offer};
 use graph::repository_paths::{qualified, qualified_node};
@@ -21,6 +22,7 @@ pub(crate) struct Member<'a> {
     boundary: OnceCell<Boundary>,
     summary_on_server: OnceCell<Option<BoundarySummary>>,
     shape_keys: OnceCell<Vec<u64>>,
+    shape_files: OnceCell<BTreeSet<Name>>,
 }
 
 /// What `cell` holds, or else what `fill` gives.
@@ -46,6 +48,7 @@ impl<'a> Member<'a> {
             boundary: OnceCell::new(),
             summary_on_server: OnceCell::new(),
             shape_keys: OnceCell::new(),
+            shape_files: OnceCell::new(),
         }
     }
 
@@ -108,9 +111,6 @@ impl<'a> Member<'a> {
     /// See [`extract::keys_of_shapes`].
     pub(super) fn shape_keys(&self) -> graph::Result<&Vec<u64>> {
         filled(&self.shape_keys, || {
-            if !self.summary()?.has_shapes {
-                return Ok(Vec::new());
-            }
             let Some(declarations) = self.store().map(StoredDeclarations::new) else {
                 return Ok(Vec::new());
             };
@@ -118,6 +118,18 @@ impl<'a> Member<'a> {
             declarations.finish()?;
             Ok(keys)
         })
+    }
+
+    /// Whether one of its `nodes` is in a file with an interface that a type can satisfy by shape.
+    pub(super) fn has_shape_among(&self, nodes: &[NodeId]) -> graph::Result<bool> {
+        if !self.summary()?.has_shapes {
+            return Ok(false);
+        }
+        let files = filled(&self.shape_files, || match self.store() {
+            Some(store) => store.files_declaring(extract::key_of_shapes()),
+            None => Ok(BTreeSet::new()),
+        })?;
+        Ok(nodes.iter().any(|node| files.contains(&node.path)))
     }
 
     /// One of its nodes, with a qualified path.

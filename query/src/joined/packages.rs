@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use extract::{Offer, names_serving};
 use graph::Name;
+use graph::sqlite::SqliteCodeGraph;
 
 use super::member::{Member, filled};
 use super::versions::differences;
@@ -17,6 +18,8 @@ pub(super) struct Packages {
     direct: Vec<BTreeSet<usize>>,
     /// For each repository, those and theirs in turn. A value's type can come from any of them.
     indirect: Vec<OnceCell<BTreeSet<usize>>>,
+    /// For each repository, what [`Self::state_of`] gives.
+    states: Vec<OnceCell<String>>,
     /// For a user and a provider, how the versions that are required differ from those that are there.
     differences: RefCell<HashMap<(usize, usize), Vec<String>>>,
 }
@@ -41,6 +44,7 @@ impl Packages {
             offering: HashMap::new(),
             direct: Vec::new(),
             indirect: vec![OnceCell::new(); members.len()],
+            states: vec![OnceCell::new(); members.len()],
             differences: RefCell::default(),
         };
         for (position, member) in members.iter().enumerate() {
@@ -114,6 +118,21 @@ impl Packages {
             }
         }
         Ok(chosen)
+    }
+
+    /// A text that changes with the declarations at `position`, and with who serves its imports.
+    pub fn state_of(&self, members: &[Member<'_>], position: usize) -> graph::Result<&String> {
+        filled(&self.states[position], || {
+            let member = &members[position];
+            let digest = member.store().map(SqliteCodeGraph::declarations_digest);
+            let mut state = format!("\n{:?} {:?}", member.name, digest.transpose()?);
+            for wanted in &member.summary()?.wanted {
+                for (provider, offer) in self.serving(members, position, wanted)? {
+                    state += &format!(" {wanted:?} {:?} {offer:?}", members[provider].name);
+                }
+            }
+            Ok(state)
+        })
     }
 
     /// Of several repositories that publish one package, the first with a version that will do.

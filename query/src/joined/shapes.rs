@@ -9,7 +9,7 @@ use graph::naming::is_test_path;
 use graph::repository_paths::split;
 use graph::{Edge, EdgeKind};
 
-use super::kept::Work;
+use super::kept::{Purpose, Work};
 use super::member::Member;
 use super::packages::Packages;
 
@@ -24,11 +24,18 @@ pub(super) fn ties_of(
     packages: &Packages,
     user: usize,
 ) -> graph::Result<Vec<Edge>> {
-    let relatives = packages.relatives_of(user)?;
+    let providers = packages.providers_of(user)?;
+    let mut others = providers.clone();
     let mut keys = BTreeSet::new();
-    for relative in &relatives {
-        keys.extend(members[*relative].shape_keys()?);
+    for relative in packages.relatives_of(user)? {
+        if members[relative].summary()?.has_shapes {
+            keys.extend(members[relative].shape_keys()?);
+            others.insert(relative);
+            // An interface's signatures may name the types of these.
+            others.extend(packages.providers_of(relative)?);
+        }
     }
+    others.remove(&user);
     if keys.is_empty() {
         return Ok(Vec::new());
     }
@@ -44,12 +51,11 @@ pub(super) fn ties_of(
         members,
         packages,
         user,
-        others: &relatives,
-        purpose: "shapes",
+        others: &others,
+        purpose: Purpose::Shapes,
     };
     let files = work.ties_of(store, paths)?;
 
-    let providers = packages.providers_of(user)?;
     let ends_in_provider = |edge: &Edge| {
         let repository = split(&edge.to.path).unwrap_or_default().0;
         providers.iter().any(|one| members[*one].name == repository)

@@ -26,7 +26,7 @@ impl Walkable for Joined<'_> {
             for user in self.users_of(position)? {
                 arriving.push(&self.imports(user)?.ties);
             }
-            if kinds.iter().copied().any(shapes::can_give) && member.summary()?.has_shapes {
+            if kinds.iter().copied().any(shapes::can_give) && member.has_shape_among(&own)? {
                 for relative in self.packages()?.relatives_of(position)? {
                     arriving.push(self.shapes(relative)?);
                 }

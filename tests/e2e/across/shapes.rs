@@ -113,6 +113,21 @@ fn a_type_of_the_library_implements_its_users_interface() {
 }
 
 #[test]
+fn a_method_that_an_embedded_type_lends_completes_the_shape() {
+    let team = go_team();
+    let interface = "package lib\ntype Pool interface { Take(); Give() }";
+    team.repo("lib").write("pool.go", interface);
+    team.repo("app").write_all(
+        "//- half/half.go\npackage half\ntype Half struct{}\nfunc (half Half) Take() {}
+//- half/whole.go\npackage half\ntype Whole struct{ Half }\nfunc (whole Whole) Give() {}",
+    );
+    assert_eq!(
+        team.results("implementations Pool.Take"),
+        ["app:half/half.go#Half.Take"]
+    );
+}
+
+#[test]
 fn only_repositories_that_can_be_in_one_program_satisfy_each_other() {
     let cloud = "//- go.mod\nmodule example.com/cloud\n//- cloud.go\npackage cloud
 type Bucket struct{}
