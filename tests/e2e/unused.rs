@@ -343,6 +343,9 @@ class String
 end
 class Forgotten
 end
+Notifier.module_eval do
+  def send_notice; end
+end
 //- .prettierrc.js
 module.exports = {
   useTabs: false,

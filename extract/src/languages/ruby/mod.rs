@@ -32,17 +32,30 @@ pub(super) static RUBY: Language = Language {
     lower: None,
 };
 
+/// The methods that run their block as the body of some other class.
+const REOPENERS: [&str; 6] = [
+    "class_eval",
+    "class_exec",
+    "instance_eval",
+    "module_eval",
+    "module_exec",
+    "refine",
+];
+
 struct Walker {
     state: WalkerState,
     /// The superclass and the modules of the present class so far. A later one hides earlier ones.
     bases: Vec<ExprId>,
     /// The methods so far, by their owner and name, which an alias may stand for.
     methods: FxHashMap<(u32, Name), ExprId>,
+    /// The one of [`REOPENERS`] in whose block the walk is.
+    reopener: Option<&'static str>,
 }
 
 fn walk(_: &mut Parser, path: &str, root: Option<Node<'_>>) -> Builder {
     let mut walker = Walker {
         state: WalkerState::new(path, "ruby", "::", &RULES),
+        reopener: None,
         bases: Vec::new(),
         methods: FxHashMap::default(),
     };
@@ -176,6 +189,10 @@ impl Visit for Walker {
                 let method = self.function(node, name, name.text(), end);
                 let key = (self.state.out.symbols.owner().0, text::name(name.text()));
                 self.methods.insert(key, method.expr);
+                // Outside code may call it, as it may call what a decorator registers.
+                if let Some(reopener) = self.reopener {
+                    self.state.out.annotate(method.owner, reopener);
+                }
             }
             "alias" => self.alias(
                 node.field_text("name"),
@@ -314,7 +331,11 @@ impl Walker {
                 }
                 self.named_methods(node, name.text(), receiver);
                 let callee = self.state.callee(receiver, name);
+                let outer = self.reopener;
+                let own = REOPENERS.into_iter().find(|one| *one == name.text());
+                self.reopener = own.or(outer);
                 self.call(callee, name, arguments());
+                self.reopener = outer;
             }
         }
         ExprId::UNKNOWN
