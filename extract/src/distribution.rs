@@ -56,7 +56,7 @@ impl Distribution {
 
     pub fn require(&mut self, package: &str, required: Required) {
         let (Required::Versions(text) | Required::Revision(text)) = &required;
-        if !matches!(text.trim(), "" | "*") {
+        if !package.is_empty() && !matches!(text.trim(), "" | "*") {
             self.requirements.push((package.to_owned(), required));
         }
     }

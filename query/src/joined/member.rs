@@ -8,6 +8,7 @@ use graph::repository_paths::{qualified, qualified_node};
 use graph::sqlite::SqliteCodeGraph;
 use graph::{Edge, Name, NodeId, Symbol};
 use heal::{Boundary, BoundarySummary, GapKind, StoredDeclarations};
+use history::Repository;
 
 use crate::code::Reader;
 use crate::context::{Asked, Context};
@@ -21,6 +22,7 @@ pub(crate) struct Member<'a> {
     has_noted_no_store: Cell<bool>,
     boundary: OnceCell<Boundary>,
     summary_on_server: OnceCell<Option<BoundarySummary>>,
+    tags: OnceCell<Vec<String>>,
     shape_keys: OnceCell<Vec<u64>>,
     shape_files: OnceCell<BTreeSet<Name>>,
 }
@@ -47,6 +49,7 @@ impl<'a> Member<'a> {
             has_noted_no_store: Cell::new(false),
             boundary: OnceCell::new(),
             summary_on_server: OnceCell::new(),
+            tags: OnceCell::new(),
             shape_keys: OnceCell::new(),
             shape_files: OnceCell::new(),
         }
@@ -106,6 +109,22 @@ impl<'a> Member<'a> {
             Some(summary) => Ok(summary),
             None => Ok(&self.boundary()?.summary),
         }
+    }
+
+    /// Its git repository, if it has a checkout in one.
+    pub(super) fn repository(&self) -> Option<Repository> {
+        if !self.context.settings().has_checkout {
+            return None;
+        }
+        Repository::around(self.code.root).ok()
+    }
+
+    /// The tags of the commit that is checked out. It takes a process to learn them.
+    pub(super) fn tags(&self) -> &[String] {
+        self.tags.get_or_init(|| {
+            let tags = self.repository().map(|git| git.tags_at_head());
+            tags.and_then(Result::ok).unwrap_or_default()
+        })
     }
 
     /// See [`extract::keys_of_shapes`].

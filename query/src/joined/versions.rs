@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use extract::{Required, Requirement};
-use history::Repository;
 
 use super::member::Member;
 
@@ -45,15 +44,10 @@ pub(super) fn differences(user: &Member<'_>, provider: &Member<'_>) -> graph::Re
 
 /// What `provider` is at, unless that is known to meet the `requirement`.
 fn unfitting_state(requirement: &Requirement, provider: &Member<'_>) -> Option<String> {
-    let commit = provider.code.healed.freshness.git_sha.as_deref();
-    let mut repository = None;
-    if provider.context.settings().has_checkout {
-        repository = Repository::around(provider.code.root).ok();
-    }
     if let Required::Revision(revision) = &requirement.required {
-        return other_revision(revision, commit, repository.as_ref());
+        return other_revision(revision, provider);
     }
-    let tagged = || tagged_version(repository.as_ref()?);
+    let tagged = || tagged_version(provider.tags());
     match requirement.version.clone().or_else(tagged) {
         Some(version) if requirement.admits(&version) => None,
         Some(version) => Some(format!("which is at {version}")),
@@ -61,11 +55,10 @@ fn unfitting_state(requirement: &Requirement, provider: &Member<'_>) -> Option<S
     }
 }
 
-fn other_revision(
-    revision: &str,
-    stored_commit: Option<&str>,
-    repository: Option<&Repository>,
-) -> Option<String> {
+fn other_revision(revision: &str, provider: &Member<'_>) -> Option<String> {
+    let stored_commit = provider.code.healed.freshness.git_sha.as_deref();
+    let repository = provider.repository();
+    let repository = repository.as_ref();
     // A commit that changes no code leaves the store, and the hash in it, as they are.
     let head = repository.and_then(|repository| repository.head_commit().ok()?);
     let Some(commit) = head.as_deref().or(stored_commit) else {
@@ -78,8 +71,7 @@ fn other_revision(
     if meant.as_deref() == Some(commit) {
         return None;
     }
-    let tags = repository.and_then(|repository| repository.tags_at_head().ok());
-    if let Some([tag, ..]) = tags.as_deref() {
+    if let [tag, ..] = provider.tags() {
         return Some(format!("which is at {tag}"));
     }
     let short = commit.get(..SHORT_HASH).unwrap_or(commit);
@@ -91,9 +83,9 @@ fn other_revision(
     }
 }
 
-/// The version in a tag of the commit that is checked out, such as `v1.2` or `release-1.2`.
-fn tagged_version(repository: &Repository) -> Option<String> {
-    repository.tags_at_head().ok()?.iter().find_map(|tag| {
+/// The version in one of `tags`, such as `v1.2` or `release-1.2`.
+fn tagged_version(tags: &[String]) -> Option<String> {
+    tags.iter().find_map(|tag| {
         let version = tag.trim_start_matches(|one: char| !one.is_ascii_digit());
         version.contains('.').then(|| version.to_owned())
     })

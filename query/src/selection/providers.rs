@@ -8,6 +8,7 @@ use graph::repository_paths::split;
 use graph::sqlite::SqliteCodeGraph;
 use graph::{Name, NodeId};
 
+use crate::code::language_family;
 use crate::diff::Changes;
 use crate::failure::Result;
 use crate::joined::{Joined, Member};
@@ -72,9 +73,11 @@ impl Crossings {
             };
             let mut holders = vec![NodeId::new(path, holder)];
             // A Go method may stand in another file of the package than its type.
-            let namesakes = graph.symbols_named(&[holder.into()])?.into_iter();
-            let is_beside = |other: &NodeId| folder_of(&other.path) == folder_of(path);
-            holders.extend(namesakes.map(|symbol| symbol.id).filter(is_beside));
+            if language_family(path) == Some("go") {
+                let namesakes = graph.symbols_named(&[holder.into()])?.into_iter();
+                let is_beside = |other: &NodeId| folder_of(&other.path) == folder_of(path);
+                holders.extend(namesakes.map(|symbol| symbol.id).filter(is_beside));
+            }
             let then = fact_in(repository, Fact::symbol_used(path, &method.symbol));
             for holder in BTreeSet::from_iter(holders) {
                 let when = fact_in(repository, Fact::used(&holder));

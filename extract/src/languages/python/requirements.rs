@@ -1,17 +1,29 @@
 //! pip's lists of requirements, as far as they ask for versions.
 
+use graph::naming::is_test_folder;
+
 use super::project::{distribution_name, required_by};
 use crate::distribution::{Distribution, Ecosystem};
 use crate::paths;
 
-/// Whether the file at `path` is such a list, going by the usual names.
+/// The lists in a `requirements` folder that are about the program, and not about tools or old versions.
+const MAIN_LISTS: [&str; 5] = [
+    "base.txt",
+    "common.txt",
+    "main.txt",
+    "prod.txt",
+    "production.txt",
+];
+/// A list below one of these is for building pages, or belongs to a sample.
+const OTHER_FOLDERS: [&str; 4] = ["doc", "docs", "example", "examples"];
+
+/// Whether the file at `path` lists what a program needs to run, going by the usual names.
 pub(in crate::languages) fn is_requirements_file(path: &str) -> bool {
     let name = paths::file_name(path);
-    let folder = paths::file_name(paths::folder_of(path));
-    let has_usual_name = name.starts_with("requirements")
-        || name.starts_with("constraints")
-        || name.ends_with("-requirements.txt");
-    paths::extension(path) == "txt" && (has_usual_name || folder == "requirements")
+    let folder = paths::folder_of(path);
+    let is_main = paths::file_name(folder) == "requirements" && MAIN_LISTS.contains(&name);
+    let is_other = |part: &str| OTHER_FOLDERS.contains(&part) || is_test_folder(part);
+    (name == "requirements.txt" || is_main) && !folder.split('/').any(is_other)
 }
 
 /// What the list requires. It publishes nothing.
@@ -50,6 +62,21 @@ mod tests {
     use crate::distribution::Required::{Revision, Versions};
 
     #[test]
+    fn only_the_lists_of_the_program_itself_count() {
+        for path in ["requirements.txt", "api/requirements/base.txt"] {
+            assert!(is_requirements_file(path), "{path}");
+        }
+        for path in [
+            "requirements/tests-min.txt",
+            "docs/requirements.txt",
+            "tests/app/requirements.txt",
+            "base.txt",
+        ] {
+            assert!(!is_requirements_file(path), "{path}");
+        }
+    }
+
+    #[test]
     fn pins_are_read_among_options_hashes_and_comments() {
         let text = "\
 # flask==0.1
@@ -61,6 +88,7 @@ Werkzeug==3.1.3 ; python_version >= '3.9' \\
 jinja2==3.1.4\\
     --hash=sha256:0b
 click
+=====
 -e git+https://example.invalid/money.git@v2#egg=Money-Kit&subdirectory=kit
 ";
         let expected = [
