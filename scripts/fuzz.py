@@ -2,7 +2,7 @@
 """Fuzz the extractors, the linker, flow analysis, and the readers of Markdown and plans.
 
 The tests' fixtures are the seeds, and findings go to .fuzz/artifacts.
-It needs `cargo install cargo-fuzz`.
+It needs `cargo install --locked cargo-fuzz`.
 """
 
 import argparse
