@@ -100,11 +100,21 @@ impl<'a> Providers<'a> {
 
     /// Those of the repository at `user`. `changes` has those of each member.
     pub fn of(joined: &'a Joined<'a>, user: usize, changes: &[&'a Changes]) -> Result<Self> {
-        let mut providers = Self::default();
-        let has_changed = |position: &usize| changes[*position].touch_code();
-        if has_changed(&user) {
+        let mut providers = Self::if_one_changed(joined, user, changes)?;
+        if changes[user].touch_code() || !providers.is_empty() {
             providers.crossings.add_dispatch(joined, user, None)?;
         }
+        Ok(providers)
+    }
+
+    /// All the providers of `user` if one of them has changed, and else none.
+    fn if_one_changed(
+        joined: &'a Joined<'a>,
+        user: usize,
+        changes: &[&'a Changes],
+    ) -> Result<Self> {
+        let mut providers = Self::default();
+        let has_changed = |position: &usize| changes[*position].touch_code();
         let mut others = (0..changes.len()).filter(|position| *position != user);
         if !others.any(|position| has_changed(&position))
             || !joined.possible_providers(user)?.iter().any(has_changed)
@@ -114,9 +124,6 @@ impl<'a> Providers<'a> {
         let (positions, edges) = joined.providers(user)?;
         if !positions.iter().any(has_changed) {
             return Ok(providers);
-        }
-        if !has_changed(&user) {
-            providers.crossings.add_dispatch(joined, user, None)?;
         }
         for position in positions {
             let member = &joined.members[position];
