@@ -81,8 +81,7 @@ impl Item {
 
     /// The name that its definition has.
     pub fn name(&self) -> &str {
-        let last = self.id.rsplit('.').next().unwrap_or_default();
-        last.split('~').next().unwrap_or_default()
+        graph::flow::last_name(&self.id)
     }
 
     pub fn node(&self) -> NodeId {

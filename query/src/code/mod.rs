@@ -35,6 +35,7 @@ pub(crate) use naming::{Targets, relative_path, sort_by_place, split_line};
 pub(crate) use relations::{CallsReached, PathGlobs};
 pub(crate) use searched::{Searched, last_name};
 pub(crate) use traversal::{Direction, Reached, Walk};
+pub(crate) use unread::is_whole_word;
 pub(crate) use unresolved::language_family;
 pub(crate) use walkable::{Single, Walkable};
 

@@ -24,8 +24,7 @@ pub(crate) trait Searched {
 
 /// The name of the symbol `node`, going by its id. A file has none.
 pub(crate) fn last_name(node: &NodeId) -> &str {
-    let last = node.symbol.rsplit('.').next().unwrap_or_default();
-    last.split('~').next().unwrap_or_default()
+    graph::flow::last_name(&node.symbol)
 }
 
 impl Searched for Reader<'_> {

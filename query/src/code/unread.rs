@@ -43,9 +43,12 @@ impl Cause {
 /// The offset of `word` in `text`, where it stands as a word of its own.
 pub(super) fn find_word(text: &str, word: &str) -> Option<usize> {
     let mut places = text.match_indices(word).map(|(at, _)| at);
-    places.find(|&at| {
-        !text[..at].ends_with(is_word_part) && !text[at + word.len()..].starts_with(is_word_part)
-    })
+    places.find(|&at| is_whole_word(text, at, word.len()))
+}
+
+/// Whether a whole word of `length` bytes starts at `offset`.
+pub(crate) fn is_whole_word(text: &str, offset: usize, length: usize) -> bool {
+    !text[..offset].ends_with(is_word_part) && !text[offset + length..].starts_with(is_word_part)
 }
 
 /// The number and text of the first line of `text` that has one of `words`.

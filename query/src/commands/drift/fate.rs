@@ -5,8 +5,9 @@ use history::{BlobId, CommitId};
 use rustc_hash::FxHashSet;
 
 use super::kept::Definition;
-use super::past::{FileVersion, Past, is_source, name_of, squeezed};
+use super::past::{FileVersion, Past, is_source, squeezed};
 use super::words::likeness;
+use crate::code::last_name;
 
 /// A node is followed through this many moves. The bound ends a circle of them.
 const MOST_MOVES: usize = 32;
@@ -200,7 +201,7 @@ impl<'a> Past<'a> {
 
     /// The one namesake of `old` that `commit` added, with its code, its id in the file or its type.
     fn moved_symbol(&mut self, old: &Definition, commit: CommitId) -> Option<NodeId> {
-        let name = name_of(&old.symbol.id);
+        let name = last_name(&old.symbol.id);
         let mut arrivals = Vec::new();
         for (path, change) in self.timeline.changes_in(commit) {
             let Some(blob) = change.after else {

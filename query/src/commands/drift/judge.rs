@@ -4,10 +4,11 @@ use graph::{Mention, NodeId, Stage, Symbol, SymbolKind, paths};
 use history::CommitId;
 
 use super::meaning::Spelling;
-use super::past::{Past, name_of};
+use super::past::Past;
 use super::report::DriftKind;
 use super::wording::Wording;
 use super::words::words_of;
+use crate::code::last_name;
 
 /// A shorter name in an open item is more often a key or a variable than what is to be built.
 const SHORTEST_NAME: usize = 3;
@@ -279,7 +280,7 @@ impl Past<'_> {
                 return claim.line.contains(node.path.as_str())
                     && !claim.spelling.text.contains(node.path.as_str());
             }
-            let name = name_of(node);
+            let name = last_name(node);
             name != claim.spelling.name
                 && claim
                     .line
@@ -302,7 +303,7 @@ impl Past<'_> {
 /// Whether `was` became `now` by a change of its name, and not of its place.
 fn is_renaming(was: &NodeId, now: &NodeId) -> bool {
     if !was.is_file() {
-        return name_of(was) != name_of(now);
+        return last_name(was) != last_name(now);
     }
     let [old_folder, new_folder] =
         [was, now].map(|node| paths::folder_of(node.path.trim_end_matches('/')));

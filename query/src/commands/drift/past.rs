@@ -12,6 +12,7 @@ use staleness::parallel;
 
 use super::kept::{Definition, Learned};
 use super::words::{WordFilter, digest, likeness};
+use crate::code::last_name;
 
 /// As for git, a file was renamed if half of it lives on.
 const LEAST_LIKENESS: f64 = 0.5;
@@ -53,12 +54,6 @@ pub(super) struct Past<'a> {
 
 pub(super) fn is_source(path: &str) -> bool {
     extract::classify(path) == Some(FileKind::Source)
-}
-
-/// The name of the symbol `node`, without its parents and the number of an overload.
-pub(super) fn name_of(node: &NodeId) -> &str {
-    let last = node.symbol.rsplit('.').next().unwrap_or_default();
-    last.split('~').next().unwrap_or_default()
 }
 
 /// `text` without the layout that a formatter may change.
@@ -193,7 +188,7 @@ impl<'a> Past<'a> {
 
     /// The symbol `node` as `blob` defines it, if it does and can be read.
     pub fn definition(&mut self, node: &NodeId, blob: BlobId) -> Option<Definition> {
-        let namesakes = self.definitions((&node.path, blob), name_of(node))?;
+        let namesakes = self.definitions((&node.path, blob), last_name(node))?;
         namesakes.into_iter().find(|one| one.symbol.id == *node)
     }
 
@@ -205,7 +200,7 @@ impl<'a> Past<'a> {
         if node.is_file() {
             return Some(true);
         }
-        let namesakes = self.definitions((&node.path, blob), name_of(node))?;
+        let namesakes = self.definitions((&node.path, blob), last_name(node))?;
         Some(namesakes.iter().any(|one| one.symbol.id == *node))
     }
 

@@ -38,11 +38,8 @@ impl<'a> Users<'a> {
     /// The names of the most used definitions in `files`, which are sorted.
     pub fn most_used_in(&self, files: &[usize]) -> Vec<String> {
         let mut names = Vec::new();
-        let (Some(first), Some(last)) = (files.first(), files.last()) else {
-            return names;
-        };
         for (file, id, _) in &self.0 {
-            if file < first || file > last || files.binary_search(file).is_err() {
+            if files.binary_search(file).is_err() {
                 continue;
             }
             // A member adds little to a type that is named already.

@@ -158,11 +158,6 @@ pub(super) fn module_binding<'l>(line: &'l str, stem: &'l str) -> Option<&'l str
     })
 }
 
-/// Whether a whole word of `length` bytes starts at `offset`.
-pub(super) fn is_whole_word(text: &str, offset: usize, length: usize) -> bool {
-    !text[..offset].ends_with(is_word_part) && !text[offset + length..].starts_with(is_word_part)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

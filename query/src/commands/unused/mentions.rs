@@ -12,9 +12,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::affixes::{is_appended, is_completed, prefix_of, suffix_of};
 use super::conventions::word_of;
 use super::inventory::{Inventory, Item, SourceFile};
-use super::lines::{Lines, is_comment, is_doctest, is_prototype_of, is_whole_word};
+use super::lines::{Lines, is_comment, is_doctest, is_prototype_of};
 use super::liveness::{Level, Liveness};
 use super::modules::{keep_exports, stem_of};
+use crate::code::{is_whole_word, last_name};
 use crate::failure::Result;
 use crate::unavailable::Unavailable;
 
@@ -291,12 +292,6 @@ fn owners_by_line(graph: &FileGraph) -> Vec<Vec<&Symbol>> {
     owners
 }
 
-/// The name that the symbol `id` ends with.
-fn last_name(id: &str) -> &str {
-    let last = id.rsplit('.').next().unwrap_or_default();
-    last.split('~').next().unwrap_or_default()
-}
-
 /// The words of a file whose meanings the graph knows.
 struct Accounts<'g> {
     counts: FxHashMap<(u32, &'g str), usize>,
@@ -332,14 +327,14 @@ impl<'g> Accounts<'g> {
         meanings.sort_unstable();
         meanings.dedup();
         for (line, target) in meanings {
-            *counts.entry((line, last_name(&target.symbol))).or_default() += 1;
+            *counts.entry((line, last_name(target))).or_default() += 1;
         }
         let targets = graph.links.edges.iter().map(|edge| &edge.to);
         let targets: FxHashSet<_> = targets.filter(|to| to.path != graph.file.path).collect();
         Self {
             counts,
             owners: owners_by_line(graph),
-            used_names: targets.iter().map(|to| last_name(&to.symbol)).collect(),
+            used_names: targets.iter().map(|to| last_name(to)).collect(),
             targets,
         }
     }

@@ -5,9 +5,10 @@ use graph::{Edge, SymbolKind};
 
 use super::conventions::has_keyword;
 use super::inventory::{Inventory, Item, SourceFile};
-use super::lines::{Lines, is_whole_word, module_binding};
+use super::lines::{Lines, module_binding};
 use super::liveness::{Level, Liveness};
 use super::modules::{keep_exports, stem_of};
+use crate::code::is_whole_word;
 
 /// With one of these, a script can find any of its own definitions by a computed name.
 fn self_lookups(language: &str) -> &'static [&'static str] {
